@@ -1,0 +1,49 @@
+cmake_minimum_required(VERSION 3.22)
+# C++ is enabled only to link: the MLIR archives need its runtime.
+project(tileref-mutate VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+option(BUILD_TESTING "Build the tests" ON)
+set(TILEREF_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+include(cmake/Dependencies.cmake)
+
+# A fused multiply-add would make results depend on the host, so contraction stays off.
+add_compile_options(
+  -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla
+  -Werror -ffp-contract=off -fno-math-errno -fno-semantic-interposition
+  -ffunction-sections -fdata-sections)
+add_compile_definitions(_GNU_SOURCE)
+add_link_options(-Wl,--gc-sections)
+if(TILEREF_SANITIZE)
+  add_compile_options(-fsanitize=${TILEREF_SANITIZE} -fno-sanitize-recover=all -g)
+  add_link_options(-fsanitize=${TILEREF_SANITIZE})
+else()
+  add_link_options(-static-libstdc++ -static-libgcc)
+endif()
+
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c refs/*.c mutators/*.c)
+file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
+list(FILTER core_sources EXCLUDE REGEX "/src/cli/[^/]*$")
+
+add_library(tileref-core STATIC ${core_sources})
+target_include_directories(tileref-core PUBLIC include src .)
+target_link_libraries(tileref-core PUBLIC tileref-dependencies)
+
+if(cli_sources)
+  add_executable(tileref-mutate ${cli_sources})
+  target_link_libraries(tileref-mutate PRIVATE tileref-core)
+endif()
+
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

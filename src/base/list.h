@@ -1,0 +1,27 @@
+// Growable arrays. A zeroed list is empty and ready. Growing moves the items.
+#pragma once
+
+#include "base/arena.h"
+
+#include <stddef.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+#define LIST(type)                                                                                 \
+    struct {                                                                                       \
+        type *items;                                                                               \
+        size_t count;                                                                              \
+        size_t capacity;                                                                           \
+    }
+
+// Appends to a list whose items live in `arena`. `list` is evaluated several times, and the new
+// item's expression must not use it.
+#define LIST_ADD(arena, list, ...)                                                                 \
+    ((list).items =                                                                                \
+         list_reserve(arena, (list).items, (list).count, &(list).capacity, sizeof *(list).items),  \
+     (list).items[(list).count++] = (__VA_ARGS__))
+
+// The same on the heap: the owner frees `items`.
+#define LIST_PUSH(list, ...) LIST_ADD(NULL, list, __VA_ARGS__)
+
+void *list_reserve(struct arena *arena, void *items, size_t count, size_t *capacity, size_t size);

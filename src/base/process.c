@@ -1,0 +1,205 @@
+#include "base/process.h"
+
+#include "base/clock.h"
+#include "base/list.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+    PRINTED_LIMIT = 1 << 20,
+};
+
+static bool is_changed(const char *entry, const char *const *changes) {
+    size_t length = strcspn(entry, "=");
+    for (; changes && *changes; changes++) {
+        if (strcspn(*changes, "=") == length && memcmp(*changes, entry, length) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static const char **changed_environment(const char *const *changes) {
+    LIST(const char *) entries = {0};
+    for (char **entry = environ; *entry; entry++) {
+        if (!is_changed(*entry, changes)) {
+            LIST_PUSH(entries, *entry);
+        }
+    }
+    for (; changes && *changes; changes++) {
+        if (strchr(*changes, '=')) {
+            LIST_PUSH(entries, *changes);
+        }
+    }
+    LIST_PUSH(entries, NULL);
+    return entries.items;
+}
+
+struct child_setup {
+    const char *const *arguments;
+    const char **environment;
+    pid_t parent;
+    int channel;
+    int output;
+    int failure; // receives errno if the program cannot be run
+};
+
+// Runs between fork and exec, so it may only make system calls.
+static _Noreturn void become_child(const struct child_setup *setup) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    // Its own group keeps a terminal's interrupt from reaching it before the parent.
+    setpgid(0, 0);
+    int failure = fcntl(setup->failure, F_DUPFD_CLOEXEC, PROCESS_CHANNEL + 1);
+    int channel = fcntl(setup->channel, F_DUPFD_CLOEXEC, PROCESS_CHANNEL + 1);
+    dup2(setup->output, STDOUT_FILENO);
+    dup2(setup->output, STDERR_FILENO);
+    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    dup2(channel, PROCESS_CHANNEL);
+    if (getppid() == setup->parent) {
+        execvpe(setup->arguments[0], (char *const *)setup->arguments,
+                (char *const *)setup->environment);
+    }
+    int cause = errno;
+    _exit(write(failure, &cause, sizeof cause) < 0 ? 126 : 127);
+}
+
+static void close_descriptor(int *descriptor) {
+    if (*descriptor >= 0) {
+        close(*descriptor);
+    }
+    *descriptor = -1;
+}
+
+bool process_start(struct process *process, const struct process_command *command,
+                   struct error *error) {
+    int channel[2] = {-1, -1};
+    int output[2] = {-1, -1};
+    int failure[2] = {-1, -1};
+    const char **environment = changed_environment(command->environment);
+    pid_t id = -1;
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel) == 0 &&
+        pipe2(output, O_CLOEXEC) == 0 && pipe2(failure, O_CLOEXEC) == 0) {
+        struct child_setup setup = {command->arguments, environment, getpid(),
+                                    channel[1],         output[1],   failure[1]};
+        id = fork();
+        if (id == 0) {
+            become_child(&setup);
+        }
+    }
+    int cause = id < 0 ? errno : 0;
+    free(environment);
+    close_descriptor(&channel[1]);
+    close_descriptor(&output[1]);
+    close_descriptor(&failure[1]);
+    while (id > 0 && read(failure[0], &cause, sizeof cause) < 0 && errno == EINTR) {
+    }
+    close_descriptor(&failure[0]);
+    *process = (struct process){.id = id, .channel = channel[0], .output = output[0]};
+    if (cause != 0) {
+        process_finish(process, 0);
+        return error_set(error, ERROR_MACHINE, "cannot run %s: %s", command->arguments[0],
+                         strerror(cause));
+    }
+    return true;
+}
+
+static void collect_output(struct process *process) {
+    char chunk[16384];
+    ssize_t got = read(process->output, chunk, sizeof chunk);
+    if (got > 0 && process->printed.size < PRINTED_LIMIT) {
+        buffer_append(&process->printed, chunk, (size_t)got);
+    } else if (got == 0 || (got < 0 && errno != EINTR)) {
+        close_descriptor(&process->output);
+    }
+}
+
+// Waits a while for the channel, collecting output meanwhile. Returns whether it is ready.
+static bool wait_briefly(struct process *process, short events, int milliseconds) {
+    struct pollfd watched[] = {{process->channel, events, 0}, {process->output, POLLIN, 0}};
+    if (poll(watched, COUNT_OF(watched), milliseconds) > 0 && watched[1].revents) {
+        collect_output(process);
+    }
+    return watched[0].revents != 0;
+}
+
+static enum process_transfer transfer(struct process *process, short direction, char *bytes,
+                                      size_t size, double deadline) {
+    for (size_t done = 0; done < size;) {
+        if (!wait_briefly(process, direction, 50)) {
+            if (clock_seconds() > deadline) {
+                return PROCESS_LATE;
+            }
+            continue;
+        }
+        ssize_t moved =
+            direction == POLLIN
+                ? recv(process->channel, bytes + done, size - done, MSG_DONTWAIT)
+                : send(process->channel, bytes + done, size - done, MSG_DONTWAIT | MSG_NOSIGNAL);
+        if (moved > 0) {
+            done += (size_t)moved;
+        } else if (moved == 0 || (errno != EINTR && errno != EAGAIN)) {
+            return PROCESS_CLOSED;
+        }
+    }
+    return PROCESS_DONE;
+}
+
+enum process_transfer process_send(struct process *process, const void *bytes, size_t size,
+                                   double deadline) {
+    return transfer(process, POLLOUT, (char *)bytes, size, deadline);
+}
+
+enum process_transfer process_receive(struct process *process, void *bytes, size_t size,
+                                      double deadline) {
+    return transfer(process, POLLIN, bytes, size, deadline);
+}
+
+// Leaves the child unreaped, so that its group's id cannot yet be given to another process.
+static bool has_ended(pid_t id) {
+    siginfo_t status = {0};
+    return waitid(P_PID, (id_t)id, &status, WEXITED | WNOHANG | WNOWAIT) != 0 || status.si_pid;
+}
+
+struct process_exit process_finish(struct process *process, double deadline) {
+    struct process_exit ending = {0};
+    close_descriptor(&process->channel);
+    if (process->id > 0) {
+        while (!ending.late && !has_ended(process->id)) {
+            ending.late = clock_seconds() > deadline;
+            wait_briefly(process, 0, ending.late ? 0 : process->output >= 0 ? 20 : 1);
+        }
+        kill(-process->id, SIGKILL);
+        int status = 0;
+        while (waitpid(process->id, &status, 0) < 0 && errno == EINTR) {
+        }
+        ending.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+        ending.status = WIFEXITED(status) ? WEXITSTATUS(status) : 0;
+    }
+    struct pollfd rest = {process->output, POLLIN, 0};
+    while (process->output >= 0 && process->printed.size < PRINTED_LIMIT && poll(&rest, 1, 0) > 0) {
+        collect_output(process);
+    }
+    close_descriptor(&process->output);
+    process->id = -1;
+    return ending;
+}
+
+void process_describe(struct process_exit ending, struct buffer *text) {
+    if (ending.late) {
+        buffer_text(text, "did not end in time");
+    } else if (ending.signal) {
+        buffer_format(text, "was killed by signal %d (%s)", ending.signal,
+                      strsignal(ending.signal));
+    } else {
+        buffer_format(text, "exited with status %d", ending.status);
+    }
+}

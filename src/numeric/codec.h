@@ -1,0 +1,31 @@
+// Float formats to and from double, which holds every value of each of them exactly.
+#pragma once
+
+#include "numeric/format.h"
+
+// Numbered as in bytecode. The codec treats APPROX and FULL as NEAREST_EVEN, and INT_TO_ZERO as
+// ZERO.
+enum rounding {
+    ROUND_NEAREST_EVEN,
+    ROUND_ZERO,
+    ROUND_NEGATIVE_INF,
+    ROUND_POSITIVE_INF,
+    ROUND_APPROX,
+    ROUND_FULL,
+    ROUND_INT_TO_ZERO,
+    ROUND_NEAREST_AWAY,
+};
+
+double codec_decode(enum format format, uint64_t bits);
+
+// Rounds once. A format with no infinity saturates, and one with no NaN gives its largest value
+// for a NaN.
+uint64_t codec_encode(enum format format, double value, enum rounding rounding);
+
+// The largest finite value, and the smallest normal one.
+double codec_largest(enum format format);
+double codec_smallest_normal(enum format format);
+
+static inline double codec_round(enum format format, double value, enum rounding rounding) {
+    return codec_decode(format, codec_encode(format, value, rounding));
+}
