@@ -1,0 +1,178 @@
+// Tile IR's attributes, held in the discardable dictionary as builtin MLIR attributes. A number
+// that is at its op's fallback is not stored, so equal ops have equal attributes.
+#pragma once
+
+#include "ir/context.h"
+#include "numeric/format.h"
+
+#include <mlir-c/BuiltinAttributes.h>
+
+enum ir_attr {
+    IR_ATTR_NONE,
+    IR_ATTR_ALIGNMENT,
+    IR_ATTR_ASSUMPTION,
+    IR_ATTR_CONSTANT,
+    IR_ATTR_DIM,
+    IR_ATTR_ELEMENTS,
+    IR_ATTR_FAST_ACC,
+    IR_ATTR_FLUSH,
+    IR_ATTR_HINTS,
+    IR_ATTR_IDENTITIES, // the bits of each, in its operand's format
+    IR_ATTR_INBOUNDS,
+    IR_ATTR_MESSAGE, // of `assert`; the format of `print_tko`
+    IR_ATTR_MODE,
+    IR_ATTR_NAME,
+    IR_ATTR_ORDER,
+    IR_ATTR_ORDERED,
+    IR_ATTR_OVERFLOW,
+    IR_ATTR_PERMUTATION,
+    IR_ATTR_PREDICATE,
+    IR_ATTR_PRODUCER,
+    IR_ATTR_PROPAGATE_NAN,
+    IR_ATTR_REVERSE,
+    IR_ATTR_RHS_SIGNEDNESS,
+    IR_ATTR_ROUNDING, // an `enum rounding`
+    IR_ATTR_SATURATING,
+    IR_ATTR_SCOPE,
+    IR_ATTR_SHARED, // `global` on an `alloca`
+    IR_ATTR_SIGNEDNESS,
+    IR_ATTR_TYPE, // of a global
+    IR_ATTR_UNSIGNED,
+    IR_ATTR_VALUE,
+    IR_ATTR_VISIBILITY,
+    // Any op may have this one. It is no part of Tile IR, and never changes what an op does.
+    IR_ATTR_VALUE_NAMES, // an array of strings: the text's names for results, then arguments
+    IR_ATTR_COUNT,
+};
+
+enum ir_attr_kind {
+    // Numbers, read with ir_number:
+    IR_KIND_FLAG, // present or not
+    IR_KIND_BOOL,
+    IR_KIND_ENUM,
+    IR_KIND_INTEGER,
+    IR_KIND_AXES, // a bit for each axis
+    // The rest:
+    IR_KIND_STRING,
+    IR_KIND_ARRAY, // of integers
+    IR_KIND_DENSE,
+    IR_KIND_ASSUMPTION,
+    IR_KIND_TYPE,
+    IR_KIND_HINTS, // a dictionary from architecture to a dictionary of i32 and bool attributes
+    IR_KIND_NAMES,
+};
+
+struct ir_attr_info {
+    const char *name; // as in the specification
+    enum ir_attr_kind kind;
+    const char *const *words; // of an enum: the keyword of each value, ending with NULL
+};
+
+extern const struct ir_attr_info ir_attr_table[IR_ATTR_COUNT];
+
+// What ir_number gives for an attribute that is left out and has no fallback.
+#define IR_ABSENT INT64_MIN
+
+// The enums are numbered as in bytecode.
+enum ir_signedness {
+    IR_UNSIGNED,
+    IR_SIGNED,
+};
+
+enum ir_overflow {
+    IR_MAY_WRAP,
+    IR_NO_SIGNED_WRAP,
+    IR_NO_UNSIGNED_WRAP,
+    IR_NO_WRAP,
+};
+
+enum ir_predicate {
+    IR_EQUAL,
+    IR_NOT_EQUAL,
+    IR_LESS,
+    IR_LESS_EQUAL,
+    IR_GREATER,
+    IR_GREATER_EQUAL,
+};
+
+enum ir_order {
+    IR_WEAK,
+    IR_RELAXED,
+    IR_ACQUIRE,
+    IR_RELEASE,
+    IR_ACQUIRE_RELEASE,
+};
+
+enum ir_memory_scope {
+    IR_BLOCK_SCOPE,
+    IR_DEVICE_SCOPE,
+    IR_SYSTEM_SCOPE,
+};
+
+enum ir_atomic_mode {
+    IR_ATOMIC_AND,
+    IR_ATOMIC_OR,
+    IR_ATOMIC_XOR,
+    IR_ATOMIC_ADD,
+    IR_ATOMIC_ADDF,
+    IR_ATOMIC_MAX,
+    IR_ATOMIC_MIN,
+    IR_ATOMIC_UMAX,
+    IR_ATOMIC_UMIN,
+    IR_ATOMIC_EXCHANGE,
+};
+
+enum ir_visibility {
+    IR_PUBLIC,
+    IR_PRIVATE,
+};
+
+// Unpacked elements (see format_size), in row-major order. A count of 1 stands for every lane.
+struct ir_dense {
+    enum format format;
+    size_t count;
+    const void *elements; // may be unaligned
+};
+
+static inline uint64_t ir_dense_bits(struct ir_dense dense, size_t lane) {
+    return format_load(dense.format, dense.elements, dense.count == 1 ? 0 : lane);
+}
+
+enum ir_assumption_kind {
+    IR_DIVISIBLE,
+    IR_BOUNDED,
+    IR_SAME_ELEMENTS,
+};
+
+struct ir_assumption {
+    enum ir_assumption_kind kind;
+    uint64_t divisor;
+    bool has_every, has_along, has_lower, has_upper;
+    int64_t every, along, lower, upper;
+    int group_count; // of same_elements: the size of a group on each axis
+    int64_t groups[16];
+};
+
+// Null if the op does not have it.
+MlirAttribute ir_attr(MlirOperation op, enum ir_attr attr);
+int64_t ir_number(MlirOperation op, enum ir_attr attr);
+// Followed by a NUL, and empty if absent.
+MlirStringRef ir_string(MlirOperation op, enum ir_attr attr);
+int ir_array_size(MlirOperation op, enum ir_attr attr);
+int64_t ir_array_at(MlirOperation op, enum ir_attr attr, int index);
+// The IR_ATTR_VALUE of a `constant` or `global`.
+struct ir_dense ir_dense(MlirOperation op);
+struct ir_assumption ir_assumption(MlirOperation op);
+const struct ir_type *ir_global_type(MlirOperation global);
+
+MlirAttribute ir_number_attr(struct ir_context *context, int64_t number);
+MlirAttribute ir_string_attr(struct ir_context *context, const char *text, size_t length);
+MlirAttribute ir_array_attr(struct ir_context *context, int count, const int64_t *numbers);
+// Elements that are all alike are stored once.
+MlirAttribute ir_dense_attr(struct ir_context *context, struct ir_dense dense);
+MlirAttribute ir_assumption_attr(struct ir_context *context,
+                                 const struct ir_assumption *assumption);
+
+// A null attribute removes it.
+void ir_set_attr(MlirOperation op, enum ir_attr attr, MlirAttribute value);
+void ir_set_number(MlirOperation op, enum ir_attr attr, int64_t number);

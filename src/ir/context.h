@@ -1,0 +1,24 @@
+// An MLIR context, with the descriptions of types and locations that go with it. Several threads
+// may use one context, each on modules of its own or all reading one module.
+#pragma once
+
+#include <mlir-c/IR.h>
+
+struct ir_context;
+
+struct ir_context *ir_context_create(void);
+// Every module of the context must be destroyed first.
+void ir_context_destroy(struct ir_context *context);
+MlirContext ir_context_mlir(const struct ir_context *context);
+
+// A copy that lives as long as the context.
+void *ir_context_keep(struct ir_context *context, const void *bytes, size_t size);
+
+// Fills in the derived fields of a new copy, before any other thread sees it.
+typedef void ir_completion(struct ir_context *context, void *copy);
+
+// The same, but equal bytes give the same address, so a struct's padding must be zero. `complete`
+// may be NULL.
+const void *ir_context_intern(struct ir_context *context, const void *bytes, size_t size,
+                              ir_completion *complete);
+const char *ir_context_string(struct ir_context *context, const char *text, size_t length);

@@ -1,0 +1,70 @@
+#include "ir/walk.h"
+
+// The first op in the regions of `op` from `region` on, or a null op.
+static MlirOperation first_within(MlirOperation op, int region) {
+    MlirOperation first = {NULL};
+    for (; !first.ptr && region < ir_region_count(op); region++) {
+        first = mlirBlockGetFirstOperation(ir_body(op, region));
+    }
+    return first;
+}
+
+static int region_index(MlirOperation op) {
+    int region = 0;
+    while (ir_body(ir_parent(op), region).ptr != mlirOperationGetBlock(op).ptr) {
+        region++;
+    }
+    return region;
+}
+
+MlirOperation ir_next_op(MlirOperation root, MlirOperation op) {
+    MlirOperation next = first_within(op, 0);
+    for (; !next.ptr && op.ptr != root.ptr; op = ir_parent(op)) {
+        next = mlirOperationGetNextInBlock(op);
+        if (!next.ptr) {
+            next = first_within(ir_parent(op), region_index(op) + 1);
+        }
+    }
+    return next;
+}
+
+MlirOperation ir_terminator(MlirBlock block) {
+    MlirOperation last = {NULL};
+    IR_EACH_OP (op, block) {
+        last = op;
+    }
+    return last;
+}
+
+MlirOperation ir_enclosing(MlirOperation op, enum ir_opcode opcode) {
+    do {
+        op = ir_parent(op);
+    } while (op.ptr && !ir_is(op, opcode));
+    return op;
+}
+
+MlirOperation ir_enclosing_loop(MlirOperation op) {
+    do {
+        op = ir_parent(op);
+    } while (op.ptr && !ir_is(op, IR_FOR) && !ir_is(op, IR_LOOP));
+    return op;
+}
+
+bool ir_contains(MlirOperation outer, MlirOperation inner) {
+    while (inner.ptr && inner.ptr != outer.ptr) {
+        inner = ir_parent(inner);
+    }
+    return inner.ptr;
+}
+
+MlirOperation ir_argument_owner(MlirValue value) {
+    if (!mlirValueIsABlockArgument(value)) {
+        return (MlirOperation){NULL};
+    }
+    return mlirBlockGetParentOperation(mlirBlockArgumentGetOwner(value));
+}
+
+int ir_value_index(MlirValue value) {
+    return (int)(mlirValueIsABlockArgument(value) ? mlirBlockArgumentGetArgNumber(value)
+                                                  : mlirOpResultGetResultNumber(value));
+}
