@@ -1,0 +1,170 @@
+// A case file, read and checked against its kernels. The case owns all that it points to, and is
+// not changed once loaded, so threads may share it.
+#pragma once
+
+#include "base/list.h"
+#include "case/expression.h"
+#include "ir/module.h"
+
+enum {
+    CASE_MAX_RANK = 8,
+};
+
+struct case_place {
+    int line;
+    int column;
+};
+
+enum case_pin {
+    CASE_PIN_NAN = 1 << 0,
+    CASE_PIN_SIGNED_ZERO = 1 << 1,
+    CASE_PIN_SUBNORMAL = 1 << 2,
+    CASE_PIN_ROUNDING = 1 << 3, // also set by an exact tolerance
+};
+
+// "nan", "signed-zero", "subnormal" or "rounding".
+const char *case_pin_name(enum case_pin pin);
+
+struct tolerance {
+    bool exact;
+    double rtol;
+    double atol;
+};
+
+enum case_role {
+    CASE_IN,
+    CASE_OUT,
+    CASE_INOUT,
+    CASE_SCRATCH, // starts as poison, and is not judged but for its guards
+};
+
+// A buffer among the case's args.
+struct case_buffer {
+    const char *name;
+    struct case_place place;
+    enum format format;
+    bool is_unsigned;
+    enum case_role role;
+    int rank;
+    const struct expression *shape[CASE_MAX_RANK];
+    const struct expression *strides[CASE_MAX_RANK]; // in elements; row-major unless given
+    // The buffer whose memory this one lies in, and where, in elements. Without an alias that is
+    // the buffer's own index, and `offset` is NULL.
+    size_t storage;
+    const struct expression *offset;
+};
+
+// A scalar among the case's args: the param of that name, in a type.
+struct case_scalar {
+    const char *name;
+    enum format format;
+    bool is_unsigned;
+};
+
+// One parameter of an entry, after the ABI has been applied.
+struct case_operand {
+    bool is_pointer;
+    size_t buffer;                  // of a pointer
+    const struct expression *value; // a scalar's; a pointer's offset in elements, or NULL
+    enum format format;             // as the entry declares it
+    const char *name;               // for people: "n", "x", "x.shape[1]"
+};
+
+struct case_launch {
+    struct case_place place;
+    size_t module;
+    const char *entry;
+    LIST(struct case_operand) operands;
+    const struct expression *grid[3]; // the number 1 for an axis that is left out
+};
+
+// A run of launches that is gone through several times. Repeats do not overlap.
+struct case_repeat {
+    size_t first;
+    size_t count;
+    const struct expression *times;
+    const char *counter; // a name that counts from 0 in the launches' expressions, or NULL
+};
+
+// The legal values of a param, or of every element of a buffer. Both ends are legal. The ends of a
+// buffer's range may depend on params.
+struct case_range {
+    const char *name;
+    struct case_place place;
+    const struct expression *low;
+    const struct expression *high;
+};
+
+struct case_requirement {
+    struct case_place place;
+    const char *text;
+    const struct expression *condition;
+};
+
+struct case_domain {
+    LIST(struct case_range) ranges;
+    LIST(struct case_requirement) requirements;
+};
+
+struct case_input {
+    const char *name;
+    struct case_place place;
+    struct bindings params; // the case's params, with this input's in their place
+};
+
+struct case_waiver {
+    struct case_place place;
+    const char *mutant;
+    const char *reason;
+};
+
+enum case_reference_kind {
+    CASE_NO_REFERENCE,
+    CASE_BUILTIN,
+    CASE_PYTHON,
+    CASE_LIBRARY,
+};
+
+struct case_reference {
+    enum case_reference_kind kind;
+    struct case_place place;
+    const char *name;   // for reports: the built-in's, "refs.py:softmax", or "expect"
+    const char *path;   // of the Python file or the library
+    const char *symbol; // the function in it
+};
+
+struct case_file {
+    struct arena arena;
+    struct ir_context *context;
+    const char *path;
+    const char *name;
+    LIST(struct ir_module *) modules; // each kernel file once; verified and numbered
+    LIST(struct case_buffer) buffers;
+    LIST(struct case_scalar) scalars;
+    LIST(struct case_launch) launches;
+    LIST(struct case_repeat) repeats;
+    struct bindings params;
+    struct case_domain domain;
+    struct case_reference reference;
+    struct tolerance tolerance;
+    unsigned pins;
+    int opt_level;
+    LIST(struct case_input) inputs;
+    LIST(struct case_waiver) waivers;
+    LIST(const char *) dependencies; // every file that the case names, and the case file itself
+};
+
+// Runs no code that the file names.
+struct case_file *case_load(const char *path, struct error *error);
+// The same, as if `path` held this text.
+struct case_file *case_load_text(const char *path, const char *text, size_t size,
+                                 struct error *error);
+void case_destroy(struct case_file *file);
+
+// Reads one more input, such as "{name: big, data: {x: {constant: 9}}}", exactly as if it stood in
+// the file. It lives in `arena`, and is not added to the case.
+const struct case_input *case_read_input(const struct case_file *file, struct arena *arena,
+                                         const char *text, struct error *error);
+
+// NULL if the domain has no range for that name.
+const struct case_range *case_find_range(const struct case_file *file, const char *name);

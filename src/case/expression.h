@@ -1,0 +1,71 @@
+// The expressions of a case file: sizes, grids, launch arguments and preconditions.
+#pragma once
+
+#include "base/arena.h"
+#include "base/error.h"
+
+#include <stdint.h>
+
+// A number as the file wrote it. An integer is never passed through a double.
+struct number {
+    bool is_real;
+    int64_t integer;
+    double real;
+};
+
+static inline double number_real(struct number number) {
+    return number.is_real ? number.real : (double)number.integer;
+}
+
+struct binding {
+    const char *name;
+    struct number value;
+};
+
+struct bindings {
+    struct binding *items;
+    size_t count;
+    size_t capacity;
+};
+
+enum expression_kind {
+    EXPRESSION_NUMBER,
+    EXPRESSION_NAME,
+    EXPRESSION_ADD,
+    EXPRESSION_SUBTRACT, // -x is 0 - x
+    EXPRESSION_MULTIPLY,
+    EXPRESSION_DIVIDE, // integers round down
+    EXPRESSION_REMAINDER,
+    EXPRESSION_CDIV,
+    EXPRESSION_MIN,
+    EXPRESSION_MAX,
+    // These give 0 or 1.
+    EXPRESSION_EQUAL,
+    EXPRESSION_NOT_EQUAL,
+    EXPRESSION_LESS,
+    EXPRESSION_LESS_EQUAL,
+    EXPRESSION_GREATER,
+    EXPRESSION_GREATER_EQUAL,
+    EXPRESSION_AND,
+    EXPRESSION_OR,
+};
+
+struct expression {
+    enum expression_kind kind;
+    struct number number;
+    const char *name;
+    const struct expression *left;
+    const struct expression *right;
+};
+
+// The errors of both have no place: the caller knows it.
+const struct expression *expression_parse(struct arena *arena, const char *text,
+                                          struct error *error);
+// Fails on an unknown name, an overflow or a division by zero.
+bool expression_evaluate(const struct expression *expression, const struct bindings *bindings,
+                         struct number *value, struct error *error);
+
+bool expression_same(const struct expression *a, const struct expression *b);
+
+// NULL if there is none of that name.
+const struct number *bindings_find(const struct bindings *bindings, const char *name);

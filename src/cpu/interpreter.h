@@ -1,0 +1,42 @@
+// The `cpu` backend, and the specification that the device is held to. It is deterministic: blocks
+// run in order, and a block that waits on another lets it run.
+#pragma once
+
+#include "memory/trial.h"
+
+// A module lowered to flat code. It no longer needs the module, only its context. Threads may
+// share it.
+struct cpu_program;
+
+// Fails only for a module past the interpreter's limits.
+struct cpu_program *cpu_lower(const struct ir_module *module, struct error *error);
+void cpu_program_destroy(struct cpu_program *program);
+
+// What the ops of one origin did over a whole run, so that two runs can be compared.
+struct cpu_probe {
+    uint64_t visits;
+    uint64_t operands; // a digest of every operand's value, visit by visit, tokens apart
+    uint64_t effects;  // a digest of the addresses and bytes written, and of the text printed
+};
+
+struct cpu_request {
+    const struct trial *trial;
+    const struct cpu_program *const *programs; // one for each of the case's modules
+    const struct plan *plan;
+    uint64_t fuel; // the loop trips that a block may make in one launch
+
+    // Looking for races costs time, and matters only if the check accepts the run.
+    bool find_races;
+    // Allows the run to end at the first store that is sure to fail the check.
+    bool may_stop_early;
+
+    // If not NULL, zeroed probes for each origin of the module at `probed_module`.
+    struct cpu_probe *probes;
+    size_t probed_module;
+    // If not NULL, these receive memory after the run and the printed text. The caller frees them.
+    struct image *after;
+    struct buffer *printed;
+};
+
+// Runs the plan on a copy of the trial's memory, and checks what it leaves.
+void cpu_run(const struct cpu_request *request, struct outcome *outcome);

@@ -1,0 +1,213 @@
+#include "mutate/mutant.h"
+
+#include "base/die.h"
+#include "base/map.h"
+#include "ir/verify.h"
+#include "mutate/offers.h"
+#include "mutate/slice.h"
+
+#include <stdlib.h>
+
+enum {
+    SITE_DIGITS_MASK = 0xffffff,
+};
+
+struct search {
+    struct mutant_set *set;
+    const struct case_file *file;
+    const struct mutator *const *mutators;
+    size_t mutator_count;
+    struct map taken; // ids that are in use
+};
+
+// Sites that look alike get the next free hash, in the order of the text.
+static const char *make_id(struct search *search, const struct mutator *mutator, struct hash site,
+                           const char *key) {
+    hash_add_string(&site, key);
+    uint64_t name = hash_bytes(mutator->name, strlen(mutator->name)).low << 24;
+    while (map_find(&search->taken, name | (site.low & SITE_DIGITS_MASK), NULL)) {
+        hash_add_word(&site, 1);
+    }
+    map_put(&search->taken, name | (site.low & SITE_DIGITS_MASK), true);
+    return arena_format(&search->set->arena, "%s/%s/%06x", search->file->name, mutator->name,
+                        (unsigned)(site.low & SITE_DIGITS_MASK));
+}
+
+// The first launch of the entry that is or holds `op`, or NULL.
+static const struct case_launch *find_launch(const struct case_file *file, size_t module,
+                                             MlirOperation op) {
+    MlirOperation entry = ir_is(op, IR_ENTRY) ? op : ir_enclosing(op, IR_ENTRY);
+    for (size_t i = 0; entry.ptr && i < file->launches.count; i++) {
+        const struct case_launch *launch = &file->launches.items[i];
+        if (launch->module == module &&
+            strcmp(launch->entry, ir_string(entry, IR_ATTR_NAME).data) == 0) {
+            return launch;
+        }
+    }
+    return NULL;
+}
+
+static void call_mutator(const struct mutator *mutator, struct site site) {
+    struct ir_builder before = ir_before(site.op);
+    struct ir_builder after = ir_after(site.op);
+    struct arena arena = {0};
+    site.before = &before;
+    site.after = &after;
+    site.arena = &arena;
+    mutator->at_op(&site);
+    arena_free(&arena);
+}
+
+// Returns whether the offers that the mutator made count.
+static bool is_pinned(struct search *search, const struct mutator *mutator,
+                      const struct offers *offers) {
+    bool wants_pin = mutator->pin & ~search->file->pins;
+    search->set->unpinned += offers->unpinned || (wants_pin && offers->noted.count > 0);
+    return !wants_pin;
+}
+
+static void find_at_op(struct search *search, struct site site, size_t module, struct hash slice) {
+    for (size_t m = 0; m < search->mutator_count; m++) {
+        const struct mutator *mutator = search->mutators[m];
+        if (!mutator->at_op) {
+            continue;
+        }
+        struct offers offers = {.arena = &search->set->arena, .accept = -1};
+        site.offers = &offers;
+        call_mutator(mutator, site);
+        if (!is_pinned(search, mutator, &offers)) {
+            continue;
+        }
+        for (size_t i = 0; i < offers.noted.count; i++) {
+            const struct offer *offer = &offers.noted.items[i];
+            struct mutant mutant = {
+                .mutator = mutator,
+                .id = make_id(search, mutator, slice, offer->key),
+                .description = offer->description,
+                .location = ir_location_of(offer->blamed),
+                .site = ir_origin(site.op),
+                .offer = (int)i,
+                .blamed = ir_origin(offer->blamed),
+                .variant = {.module_index = module},
+            };
+            LIST_ADD(&search->set->arena, search->set->mutants, mutant);
+        }
+    }
+}
+
+static void find_in_module(struct search *search, size_t index) {
+    const struct ir_module *module = search->file->modules.items[index];
+    struct hash *slices = slice_hashes(module);
+    IR_EACH_NESTED_OP (op, module->op) {
+        const struct case_launch *launch = find_launch(search->file, index, op);
+        if (!launch && !ir_is(op, IR_GLOBAL)) {
+            continue;
+        }
+        struct hash slice = slices[ir_origin(op)];
+        if (launch && search->file->launches.count > 1) {
+            hash_add_string(&slice, launch->entry);
+        }
+        struct site site = {.op = op, .module = module, .file = search->file, .launch = launch};
+        find_at_op(search, site, index, slice);
+    }
+    free(slices);
+}
+
+static void find_at_launch(struct search *search, size_t index) {
+    const struct case_file *file = search->file;
+    const struct case_launch *launch = &file->launches.items[index];
+    struct hash slice = {0};
+    if (file->launches.count > 1) {
+        hash_add_string(&slice, launch->entry);
+    }
+    struct ir_location place = {.file = file->path,
+                                .line = (uint32_t)launch->place.line,
+                                .column = (uint32_t)launch->place.column};
+    for (size_t m = 0; m < search->mutator_count; m++) {
+        const struct mutator *mutator = search->mutators[m];
+        struct offers offers = {.arena = &search->set->arena, .accept = -1};
+        if (mutator->at_launch) {
+            mutator->at_launch(&(struct launch_site){file, index, &offers});
+        }
+        for (size_t i = 0; i < offers.noted.count; i++) {
+            const struct offer *offer = &offers.noted.items[i];
+            struct mutant mutant = {
+                .mutator = mutator,
+                .id = make_id(search, mutator, slice, offer->key),
+                .description = offer->description,
+                .location = ir_location_get(file->context, &place),
+                .variant = {.module_index = launch->module, .edit = offer->edit},
+            };
+            LIST_ADD(&search->set->arena, search->set->mutants, mutant);
+        }
+    }
+}
+
+void mutant_find_all(struct mutant_set *set, const struct case_file *file,
+                     const struct mutator *const *mutators, size_t mutator_count) {
+    struct search search = {set, file, mutators, mutator_count, .taken = {0}};
+    for (size_t i = 0; i < file->modules.count; i++) {
+        find_in_module(&search, i);
+    }
+    for (size_t i = 0; i < file->launches.count; i++) {
+        find_at_launch(&search, i);
+    }
+    map_free(&search.taken);
+}
+
+void mutant_set_free(struct mutant_set *set) {
+    for (size_t i = 0; i < set->mutants.count; i++) {
+        mutant_release(&set->mutants.items[i]);
+    }
+    arena_free(&set->arena);
+    *set = (struct mutant_set){0};
+}
+
+static bool is_unused(MlirOperation op) {
+    for (int i = 0; i < ir_result_count(op); i++) {
+        if (ir_is_used(ir_result(op, i))) {
+            return false;
+        }
+    }
+    return !ir_has_effect(op);
+}
+
+// Going backwards frees an op's operands before they are looked at.
+static void remove_unused(struct ir_module *module) {
+    LIST(MlirOperation) ops = {0};
+    IR_EACH_NESTED_OP (op, module->op) {
+        LIST_PUSH(ops, op);
+    }
+    while (ops.count > 0) {
+        MlirOperation op = ops.items[--ops.count];
+        if (is_unused(op)) {
+            ir_erase(op);
+        }
+    }
+    free(ops.items);
+}
+
+bool mutant_build(struct mutant *mutant, const struct case_file *file, struct error *error) {
+    if (!mutant->mutator->at_op || mutant->variant.module) {
+        return true;
+    }
+    size_t index = mutant->variant.module_index;
+    struct ir_module *module = ir_module_clone(file->modules.items[index]);
+    MlirOperation op = ir_module_find_origin(module, mutant->site);
+    struct offers offers = {.accept = mutant->offer};
+    call_mutator(mutant->mutator,
+                 (struct site){op, module, file, find_launch(file, index, op), .offers = &offers});
+    REQUIRE(offers.made > mutant->offer);
+    if (!ir_verify(module, error)) {
+        ir_module_destroy(module);
+        return false;
+    }
+    remove_unused(module);
+    mutant->variant.module = module;
+    return true;
+}
+
+void mutant_release(struct mutant *mutant) {
+    ir_module_destroy((struct ir_module *)mutant->variant.module);
+    mutant->variant.module = NULL;
+}

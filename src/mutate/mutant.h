@@ -1,0 +1,32 @@
+// The mutants of a case: finding them, naming them and making their modules.
+#pragma once
+
+#include "mutate/mutator.h"
+
+struct mutant {
+    const struct mutator *mutator;
+    const char *id; // CASE/MUTATOR/SITE
+    const char *description;
+    const struct ir_location *location; // a launch mutant's is in the case file; may be NULL
+    int site;                           // the origin of the op that it was offered at, or 0
+    int offer;                          // which of the mutator's offers there
+    int blamed;                         // the origin of the op at `location`, or 0
+    struct variant variant;             // its module is NULL until mutant_build
+};
+
+struct mutant_set {
+    struct arena arena;
+    LIST(struct mutant) mutants; // in the order of the text, then of the mutators, then launches
+    size_t unpinned;             // the sites left out for want of a pin
+};
+
+// Adds every mutant that these mutators offer. An id does not depend on which others are given.
+void mutant_find_all(struct mutant_set *set, const struct case_file *file,
+                     const struct mutator *const *mutators, size_t mutator_count);
+// Also releases each mutant.
+void mutant_set_free(struct mutant_set *set);
+
+// Makes the mutant's module, if it has one, and verifies it. Failing that is a fault in its
+// mutator. Threads may build different mutants of one case at once.
+bool mutant_build(struct mutant *mutant, const struct case_file *file, struct error *error);
+void mutant_release(struct mutant *mutant);

@@ -1,0 +1,20 @@
+// Private to src/mutate: one call of a mutator, as seen from outside it.
+#pragma once
+
+#include "mutate/mutant.h"
+
+struct offer {
+    const char *key;
+    const char *description;
+    MlirOperation blamed;
+    struct plan_edit edit;
+};
+
+struct offers {
+    struct arena *arena;
+    int accept; // the offer to accept, or -1 to note them all
+    int made;
+    bool unpinned;
+    MlirOperation blamed;
+    LIST(struct offer) noted;
+};

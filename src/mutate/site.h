@@ -1,0 +1,71 @@
+// What a mutator is written against.
+//
+// A mutator is one function, called at every op of a kernel. It looks at the op, and makes an
+// offer for each change that it could make there:
+//
+//     void mutate_store_mask_dropped(struct site *site) {
+//         if (ir_is(site->op, IR_STORE_PTR_TKO) && ir_operand(site->op, IR_MASK).ptr &&
+//             site_offer(site, "", "every lane stores")) {
+//             site_drop_operand(site, IR_MASK);
+//         }
+//     }
+//
+// It first runs on the original, where every offer is noted and declined. Then, for each offer, it
+// runs again on a copy, where that one offer is accepted. So it must change nothing before an offer
+// is accepted, must decide the same way each time, and should return once it has made its change.
+// Ops that the change leaves unused are removed for it.
+#pragma once
+
+#include "case/plan.h"
+#include "ir/make.h"
+#include "ir/walk.h"
+
+struct site {
+    // An op inside an entry that the case launches, that entry itself, or a global. A mutant that
+    // changes all sites at once is offered at the entry.
+    MlirOperation op;
+    const struct ir_module *module;
+    const struct case_file *file;
+    const struct case_launch *launch; // the first that runs this entry; NULL at a global
+    struct ir_builder *before;        // builds just before `op`, with its location
+    struct ir_builder *after;         // and just after it
+    struct arena *arena;              // lasts until the mutator returns
+    struct offers *offers;
+};
+
+// `key` tells apart the offers that one mutator makes at one op, and is part of the mutant's id.
+// The description says what the mutant does, in the present tense.
+bool site_offer(struct site *site, const char *key, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+// Reports the offers that follow at this op's line, and not at the site's.
+void site_blame(struct site *site, MlirOperation op);
+
+// Whether the case lists the pin. If not, the site is counted as left out for want of it. Only for
+// a mutator that needs a pin at some sites: otherwise the catalogue names it.
+bool site_pinned(struct site *site, enum case_pin pin);
+
+// Common changes. Those that rebuild the op keep `site->op` and the builders up to date.
+
+// The users of the op's first result get `value` in its place, but for the ops just built to
+// compute `value`.
+void site_replace(struct site *site, MlirValue value);
+// The same for any value.
+void site_replace_value(MlirValue old, MlirValue value);
+void site_rebuild(struct site *site, const struct ir_draft *draft);
+// Keeps the operands, and the attributes that the new opcode takes.
+void site_change_opcode(struct site *site, enum ir_opcode opcode);
+void site_drop_operand(struct site *site, enum ir_role role);
+// Removes an op that gives at most a token, which the token that it waited for then stands for.
+void site_remove(struct site *site);
+
+// A launch mutator is called once for each of the case's launches.
+struct launch_site {
+    const struct case_file *file;
+    size_t launch;
+    struct offers *offers;
+};
+
+// `edit.launch` is filled in.
+void launch_offer(struct launch_site *site, struct plan_edit edit, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));

@@ -1,0 +1,19 @@
+// Proofs that a mutant equals the original, or another mutant, on every legal input. They use the
+// case's domain and never its inputs. A proof that fails says nothing.
+#pragma once
+
+#include "case/plan.h"
+
+// What is known of a case and its original. Threads may share it.
+struct prover;
+
+struct prover *prover_create(const struct case_file *file);
+void prover_destroy(struct prover *prover);
+
+// The hash of the variant's canonical form. Variants with the same hash behave alike, stray reads
+// and undefined behaviour included. Cheap enough for every mutant.
+struct hash prover_fingerprint(const struct prover *prover, const struct variant *variant);
+
+// The name of a proof that the variant leaves the same bytes as the original, prints the same,
+// ends the same way and does no harm that the original does not; or NULL.
+const char *prover_equivalent(const struct prover *prover, const struct variant *variant);
