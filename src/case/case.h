@@ -8,6 +8,12 @@
 
 enum {
     CASE_MAX_RANK = 8,
+    CASE_MAX_ARGS = 256,           // and as many params, and as many launches in the file
+    CASE_MAX_INPUTS = 4096,        //
+    CASE_MAX_ELEMENTS = 1 << 26,   // of all the buffers of one input together
+    CASE_MAX_STEPS = 100000,       // launches of one input, with repeats written out
+    CASE_MAX_BLOCKS = 1 << 24,     // of one launch
+    CASE_REFERENCE_SECONDS = 30,   // unless the case gives a timeout
 };
 
 struct case_place {
@@ -52,6 +58,8 @@ struct case_buffer {
     // the buffer's own index, and `offset` is NULL.
     size_t storage;
     const struct expression *offset;
+    const struct tolerance *tolerance; // its own, or NULL
+    bool is_flat;                      // passed as a bare pointer under every ABI
 };
 
 // A scalar among the case's args: the param of that name, in a type.
@@ -68,6 +76,23 @@ struct case_operand {
     const struct expression *value; // a scalar's; a pointer's offset in elements, or NULL
     enum format format;             // as the entry declares it
     const char *name;               // for people: "n", "x", "x.shape[1]"
+    bool is_unsigned;               // the value fits `format` read this way, else read as signed
+};
+
+enum case_relation {
+    CASE_EQUALS,
+    CASE_MULTIPLE_OF,
+    CASE_AT_LEAST,
+    CASE_AT_MOST,
+    CASE_APART_FROM, // a pointer whose buffer must not overlap that of the operand `value`
+};
+
+// What a kernel was specialised for. A pointer's value is its offset in bytes.
+struct case_constraint {
+    size_t operand;
+    enum case_relation relation;
+    int64_t value;
+    const char *source; // for people: "its symbol", "an assume"
 };
 
 struct case_launch {
@@ -76,6 +101,7 @@ struct case_launch {
     const char *entry;
     LIST(struct case_operand) operands;
     const struct expression *grid[3]; // the number 1 for an axis that is left out
+    LIST(struct case_constraint) constraints;
 };
 
 // A run of launches that is gone through several times. Repeats do not overlap.
@@ -87,7 +113,8 @@ struct case_repeat {
 };
 
 // The legal values of a param, or of every element of a buffer. Both ends are legal. The ends of a
-// buffer's range may depend on params.
+// range may depend on params. For a float buffer or scalar, they are first rounded to its type, to
+// nearest even. A buffer's range holds before the first launch. Pin `nan` adds NaNs and infinities.
 struct case_range {
     const char *name;
     struct case_place place;
@@ -101,7 +128,28 @@ struct case_requirement {
     const struct expression *condition;
 };
 
+enum case_order {
+    CASE_UNSORTED,
+    CASE_ASCENDING,
+    CASE_DESCENDING,
+};
+
+// What the domain says of a buffer besides its range. A row runs along the last axis. An input that
+// gives no `data` for the buffer gets legal data.
+struct case_structure {
+    size_t buffer;
+    struct case_place place;
+    const struct expression *step; // every element is a whole multiple of it; or NULL
+    enum case_order order;         // of each row
+    bool is_permutation;           // each row, of 0 to its length - 1
+    bool is_distinct;              // within each row
+    bool is_positive_definite;     // and symmetric: each matrix of the last two axes
+    bool repeats_half;             // the second half of each row equals the first
+    const struct generator *fixed; // if not NULL, an input may give no `data` for the buffer
+};
+
 struct case_domain {
+    LIST(struct case_structure) structures;
     LIST(struct case_range) ranges;
     LIST(struct case_requirement) requirements;
 };
@@ -110,6 +158,19 @@ struct case_input {
     const char *name;
     struct case_place place;
     struct bindings params; // the case's params, with this input's in their place
+    const char *seed;       // its name, unless it gives another
+    const struct generator **data;     // for each buffer; NULL where the input gives none
+    const struct generator **expected; // likewise; NULL itself if `expect` names no buffer
+    const char *expected_text;         // or NULL
+    bool expects_assert;
+};
+
+// A param that is worked out from earlier ones. It is among every input's params, but no input may
+// set it. To treat it as free is safe, if weak.
+struct case_derived {
+    const char *name;
+    struct case_place place;
+    const struct expression *value;
 };
 
 struct case_waiver {
@@ -131,6 +192,9 @@ struct case_reference {
     const char *name;   // for reports: the built-in's, "refs.py:softmax", or "expect"
     const char *path;   // of the Python file or the library
     const char *symbol; // the function in it
+    double timeout;     // in seconds, for one call
+    const struct builtin_reference *builtin;
+    struct server *server; // runs a Python or library reference; started at the first call
 };
 
 struct case_file {
@@ -144,6 +208,7 @@ struct case_file {
     LIST(struct case_launch) launches;
     LIST(struct case_repeat) repeats;
     struct bindings params;
+    LIST(struct case_derived) derived;
     struct case_domain domain;
     struct case_reference reference;
     struct tolerance tolerance;
@@ -168,3 +233,18 @@ const struct case_input *case_read_input(const struct case_file *file, struct ar
 
 // NULL if the domain has no range for that name.
 const struct case_range *case_find_range(const struct case_file *file, const char *name);
+// NULL if the domain gives that buffer no structure.
+const struct case_structure *case_find_structure(const struct case_file *file, size_t buffer);
+// NULL for a param that inputs may set.
+const struct case_derived *case_find_derived(const struct case_file *file, const char *name);
+// NULL if there is none of that name.
+const struct case_buffer *case_find_buffer(const struct case_file *file, const char *name);
+const struct case_scalar *case_find_scalar(const struct case_file *file, const char *name);
+
+static inline bool case_has_data(const struct case_buffer *buffer) {
+    return buffer->role == CASE_IN || buffer->role == CASE_INOUT;
+}
+
+static inline bool case_is_output(const struct case_buffer *buffer) {
+    return buffer->role == CASE_OUT || buffer->role == CASE_INOUT;
+}

@@ -11,7 +11,16 @@ struct number {
     bool is_real;
     int64_t integer;
     double real;
+    bool is_wide; // an integer from 2^63 up: `is_real` is set, and `integer` has its exact bits
 };
+
+static inline struct number number_of_integer(int64_t integer) {
+    return (struct number){.integer = integer};
+}
+
+static inline struct number number_of_real(double real) {
+    return (struct number){.is_real = true, .real = real};
+}
 
 static inline double number_real(struct number number) {
     return number.is_real ? number.real : (double)number.integer;
@@ -48,6 +57,11 @@ enum expression_kind {
     EXPRESSION_GREATER_EQUAL,
     EXPRESSION_AND,
     EXPRESSION_OR,
+    EXPRESSION_POWER, // the exponent is an integer
+    // These have the same operand on both sides.
+    EXPRESSION_ABS,
+    EXPRESSION_FLOOR, // an integer
+    EXPRESSION_SQRT,  // a real
 };
 
 struct expression {
@@ -64,6 +78,15 @@ const struct expression *expression_parse(struct arena *arena, const char *text,
 // Fails on an unknown name, an overflow or a division by zero.
 bool expression_evaluate(const struct expression *expression, const struct bindings *bindings,
                          struct number *value, struct error *error);
+
+// The same, and fails unless the value is an integer.
+bool expression_integer(const struct expression *expression, const struct bindings *bindings,
+                        int64_t *value, struct error *error);
+
+const struct expression *expression_number(struct arena *arena, struct number number);
+const struct expression *expression_binary(struct arena *arena, enum expression_kind kind,
+                                           const struct expression *left,
+                                           const struct expression *right);
 
 bool expression_same(const struct expression *a, const struct expression *b);
 

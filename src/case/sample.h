@@ -1,6 +1,7 @@
 // An input made concrete: its sizes, its data and its plan.
 #pragma once
 
+#include "base/buffer.h"
 #include "case/plan.h"
 
 struct sample_buffer {
@@ -10,6 +11,18 @@ struct sample_buffer {
     int64_t count;
     size_t storage_size; // in bytes; 0 for a buffer that lies in another's memory
     void *elements;      // unpacked and row-major; NULL where the role is `out` or `scratch`
+    bool is_dense;       // row-major, with no gaps
+    int64_t first_slot;  // the part of its storage that it spans, in elements
+    int64_t end_slot;
+};
+
+// An i64 in memory that is to hold an address. The image has there the offset in bytes from the
+// start of `target`: a backend adds that storage's address before the first launch, and subtracts
+// it after the last.
+struct sample_relocation {
+    size_t storage;
+    size_t offset; // in bytes
+    size_t target;
 };
 
 struct sample {
@@ -18,6 +31,7 @@ struct sample {
     const struct case_input *input;
     struct sample_buffer *buffers; // one for each of the case's
     struct plan plan;
+    LIST(struct sample_relocation) relocations;
 };
 
 // Fails if the input is outside the case's domain, or breaks what the kernel was specialised for.
@@ -25,3 +39,20 @@ struct sample {
 bool sample_create(struct sample *sample, const struct case_file *file,
                    const struct case_input *input, struct error *error);
 void sample_free(struct sample *sample);
+
+// Where an element, numbered in row-major order, lies in its storage, in elements.
+static inline int64_t sample_slot(const struct sample_buffer *buffer, int rank, int64_t index) {
+    if (buffer->is_dense) {
+        return buffer->offset + index;
+    }
+    int64_t slot = buffer->offset;
+    for (int axis = rank - 1; axis >= 0; axis--) {
+        slot += index % buffer->shape[axis] * buffer->strides[axis];
+        index /= buffer->shape[axis];
+    }
+    return slot;
+}
+
+// Appends an element's name, such as "out[3, 17]".
+void sample_name_element(const struct sample *sample, size_t buffer, int64_t index,
+                         struct buffer *text);

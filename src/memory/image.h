@@ -33,3 +33,28 @@ uint8_t *image_guards(struct image *image, size_t storage);
 // Copies a buffer out: unpacked and row-major, `count * format_size` bytes.
 void image_read_buffer(const struct image *image, const struct sample *sample, size_t buffer,
                        void *elements);
+
+// One element of a storage. The 4-bit formats lie two to a byte, the first in the low half. An i1
+// takes a byte, and all of that byte is given.
+static inline uint64_t image_load(enum format format, const uint8_t *bytes, int64_t slot) {
+    switch (format_bits(format)) {
+    case 4:
+        return bytes[slot / 2] >> (slot % 2 * 4) & 15;
+    case 16:
+        return bytes[slot * 2] | (uint64_t)bytes[slot * 2 + 1] << 8;
+    case 32: {
+        uint32_t word;
+        memcpy(&word, bytes + slot * 4, sizeof word);
+        return word;
+    }
+    case 64: {
+        uint64_t word;
+        memcpy(&word, bytes + slot * 8, sizeof word);
+        return word;
+    }
+    default:
+        return bytes[slot];
+    }
+}
+
+void image_store(enum format format, uint8_t *bytes, int64_t slot, uint64_t bits);
