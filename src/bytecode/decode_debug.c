@@ -1,0 +1,197 @@
+#include "bytecode/decoder.h"
+
+#include <inttypes.h>
+
+// A scope, a location, or neither if the place is unknown.
+struct record {
+    const struct ir_scope *scope;
+    const struct ir_location *location;
+    int depth;         // of a scope, the blocks around it; of a location, the length of its chain
+    size_t name_bytes; // in the file names of a location's chain
+};
+
+static struct record read_record(struct decoder *decoder, const struct cursor *from, uint64_t index,
+                                 int level);
+
+static const char *read_name(struct decoder *decoder, struct cursor *in) {
+    MlirStringRef text = decode_string(decoder, in);
+    return ir_context_string(decoder->context, text.data, text.length);
+}
+
+static uint32_t read_position(struct cursor *in) {
+    return (uint32_t)cursor_bounded(in, UINT32_MAX, "a line or column");
+}
+
+static const struct ir_scope *read_scope(struct decoder *decoder, struct cursor *in, int level,
+                                         enum ir_scope_kind kind, const char *what) {
+    const struct ir_scope *scope = read_record(decoder, in, cursor_varint(in), level + 1).scope;
+    if (!scope || scope->kind != kind) {
+        cursor_fail(in, "expected debug information for %s", what);
+    }
+    return scope;
+}
+
+static const struct ir_scope *read_file(struct decoder *decoder, struct cursor *in, int level) {
+    return read_scope(decoder, in, level, IR_SCOPE_FILE, "a file");
+}
+
+static struct record read_local_scope(struct decoder *decoder, struct cursor *in, int level) {
+    struct record record = read_record(decoder, in, cursor_varint(in), level + 1);
+    if (!record.scope || record.scope->kind < IR_SCOPE_SUBPROGRAM) {
+        cursor_fail(in, "expected debug information for a subprogram or a lexical block");
+    }
+    return record;
+}
+
+static struct record parse_scope(struct decoder *decoder, struct cursor *in, uint64_t tag,
+                                 int level) {
+    struct ir_scope scope = {0};
+    int depth = 0;
+    if (tag == DEBUG_TAG_FILE) {
+        scope.kind = IR_SCOPE_FILE;
+        scope.name = read_name(decoder, in);
+        scope.directory = read_name(decoder, in);
+    } else if (tag == DEBUG_TAG_COMPILE_UNIT) {
+        scope.kind = IR_SCOPE_COMPILE_UNIT;
+        scope.file = read_file(decoder, in, level);
+    } else if (tag == DEBUG_TAG_SUBPROGRAM) {
+        scope.kind = IR_SCOPE_SUBPROGRAM;
+        scope.file = read_file(decoder, in, level);
+        scope.line = read_position(in);
+        scope.name = read_name(decoder, in);
+        scope.linkage_name = read_name(decoder, in);
+        scope.parent = read_scope(decoder, in, level, IR_SCOPE_COMPILE_UNIT, "a compile unit");
+        scope.scope_line = read_position(in);
+    } else if (tag == DEBUG_TAG_LEXICAL_BLOCK) {
+        struct record parent = read_local_scope(decoder, in, level);
+        depth = parent.depth + 1;
+        scope.kind = IR_SCOPE_LEXICAL_BLOCK;
+        scope.parent = parent.scope;
+        scope.file = read_file(decoder, in, level);
+        scope.line = read_position(in);
+        scope.column = read_position(in);
+    } else {
+        cursor_fail(in, "unknown debug information tag %" PRIu64, tag);
+    }
+    return (struct record){.scope = ir_scope_get(decoder->context, &scope), .depth = depth};
+}
+
+static struct record parse_location(struct decoder *decoder, struct cursor *in, int level) {
+    struct ir_location location = {.scope = read_local_scope(decoder, in, level).scope};
+    location.file = read_name(decoder, in);
+    location.line = read_position(in);
+    location.column = read_position(in);
+    return (struct record){.location = ir_location_get(decoder->context, &location),
+                           .depth = 1,
+                           .name_bytes = strlen(location.file)};
+}
+
+static struct record read_location(struct decoder *decoder, const struct cursor *from,
+                                   uint64_t index, int level) {
+    struct record record = read_record(decoder, from, index, level);
+    if (record.scope) {
+        cursor_fail(from, "expected a location, found debug information for a scope");
+    }
+    // Each use copies the chain, which costs its links as well as its names.
+    decode_expand(decoder, from,
+                  record.name_bytes + (size_t)record.depth * sizeof(struct ir_location));
+    return record;
+}
+
+// The callee may be a chain itself. The caller goes at its far end.
+static const struct ir_location *join(struct ir_context *context, const struct ir_location *callee,
+                                      const struct ir_location *caller) {
+    if (!callee) {
+        return caller;
+    }
+    struct ir_location link = *callee;
+    link.caller = join(context, callee->caller, caller);
+    return ir_location_get(context, &link);
+}
+
+static struct record parse_call_site(struct decoder *decoder, struct cursor *in, int level) {
+    struct record callee = read_location(decoder, in, cursor_varint(in), level + 1);
+    struct record caller = read_location(decoder, in, cursor_varint(in), level + 1);
+    if (!cursor_ok(in)) {
+        return (struct record){0};
+    }
+    return (struct record){.location = join(decoder->context, callee.location, caller.location),
+                           .depth = callee.depth + caller.depth,
+                           .name_bytes = callee.name_bytes + caller.name_bytes};
+}
+
+static struct record parse_record(struct decoder *decoder, struct cursor *in, int level) {
+    uint64_t tag = cursor_varint(in);
+    switch (tag) {
+    case DEBUG_TAG_UNKNOWN:
+        return (struct record){0};
+    case DEBUG_TAG_LOCATION:
+        return parse_location(decoder, in, level);
+    case DEBUG_TAG_CALL_SITE:
+        return parse_call_site(decoder, in, level);
+    default:
+        return parse_scope(decoder, in, tag, level);
+    }
+}
+
+// Records count from 1. `level` is how many are being read, which stops a cycle.
+static struct record read_record(struct decoder *decoder, const struct cursor *from, uint64_t index,
+                                 int level) {
+    struct record record = {0};
+    uint64_t known;
+    if (index == 0 || !cursor_ok(from)) {
+        return record;
+    }
+    if (map_find(&decoder->known_records, index, &known)) {
+        return *(const struct record *)(uintptr_t)known;
+    }
+    struct cursor item = cursor_item(from, &decoder->debug_records, index - 1, "debug record");
+    bool may_descend = level <= 3 * BYTECODE_MAX_DEBUG_DEPTH;
+    if (may_descend) {
+        record = parse_record(decoder, &item, level);
+    }
+    if (!may_descend || record.depth > BYTECODE_MAX_DEBUG_DEPTH) {
+        cursor_fail(from, "debug information refers to itself, or nests more than %d deep",
+                    BYTECODE_MAX_DEBUG_DEPTH);
+    }
+    cursor_finish(&item, "a debug record");
+    map_put(&decoder->known_records, index,
+            (uintptr_t)arena_copy(&decoder->arena, &record, sizeof record));
+    return record;
+}
+
+// A count, padding, and that many integers.
+static struct cursor read_array(struct cursor *in, size_t width) {
+    uint64_t count = cursor_bounded(in, cursor_left(in) / width, "the length of a debug table");
+    cursor_align(in, width);
+    return cursor_take(in, count * width);
+}
+
+void decode_debug_section(struct decoder *decoder, struct cursor *in) {
+    decoder->debug_starts = read_array(in, 4);
+    decoder->debug_indices = read_array(in, 8);
+    decoder->debug_records = cursor_table(in, 4);
+    if (decoder->debug_records.count > BYTECODE_MAX_DEBUG_RECORDS) {
+        cursor_fail(in, "more than %d debug records", BYTECODE_MAX_DEBUG_RECORDS);
+    }
+}
+
+struct location_stream decode_location_stream(struct decoder *decoder, struct cursor *in) {
+    struct cursor starts = decoder->debug_starts;
+    uint64_t function = cursor_bounded(in, cursor_left(&starts) / 4, "an entry's debug index");
+    if (function == 0) {
+        return (struct location_stream){0};
+    }
+    struct location_stream stream = {true, decoder->debug_indices};
+    cursor_take(&starts, 4 * (function - 1));
+    cursor_take(&stream.indices, 8 * cursor_fixed(&starts, 4));
+    return stream;
+}
+
+const struct ir_location *decode_location(struct decoder *decoder, struct location_stream *stream) {
+    if (!stream->is_present) {
+        return NULL;
+    }
+    uint64_t index = cursor_fixed(&stream->indices, 8);
+    return read_location(decoder, &stream->indices, index, 0).location;
+}

@@ -1,0 +1,104 @@
+// Private to src/bytecode: the numbers of the format, and how a row of the op table is laid out.
+// The reader and the writer share nothing else.
+#pragma once
+
+#include "ir/op.h"
+
+#define BYTECODE_MAGIC "\x7fTileIR" // with its NUL
+
+enum {
+    BYTECODE_MAJOR = 13,
+    BYTECODE_PADDING = 0xCB,
+    BYTECODE_SECTION_IS_ALIGNED = 0x80,
+    BYTECODE_FUNCTION_IS_ENTRY = 0x02,
+    BYTECODE_FUNCTION_HAS_HINTS = 0x04,
+};
+
+// The first version of each thing that has no row in a table.
+enum {
+    SINCE_PRINT_TOKENS = 2,
+    SINCE_MORE_VIEWS = 3, // strided and gather views; the flags of every view come first
+    SINCE_POINTER_FLAGS = 4,
+    SINCE_NEAREST_AWAY = 4,
+    SINCE_RETURN_IN_LOOP = 4,
+};
+
+enum section {
+    SECTION_END,
+    SECTION_STRINGS,
+    SECTION_FUNCTIONS,
+    SECTION_DEBUG,
+    SECTION_CONSTANTS,
+    SECTION_TYPES,
+    SECTION_GLOBALS,
+    SECTION_PRODUCER,
+    SECTION_COUNT,
+};
+
+// The tags of the element formats are in encoding_formats.
+enum type_tag {
+    TYPE_TAG_POINTER = 12,
+    TYPE_TAG_TILE = 13,
+    TYPE_TAG_TENSOR_VIEW = 14,
+    TYPE_TAG_PARTITION_VIEW = 15,
+    TYPE_TAG_FUNCTION = 16,
+    TYPE_TAG_TOKEN = 17,
+    TYPE_TAG_GATHER_VIEW = 20,
+    TYPE_TAG_STRIDED_VIEW = 21,
+};
+
+enum attribute_tag {
+    ATTRIBUTE_TAG_INTEGER = 1,
+    ATTRIBUTE_TAG_FLOAT = 2,
+    ATTRIBUTE_TAG_BOOL = 3,
+    ATTRIBUTE_TAG_DIVISIBLE = 8,
+    ATTRIBUTE_TAG_SAME_ELEMENTS = 9,
+    ATTRIBUTE_TAG_DICTIONARY = 10,
+    ATTRIBUTE_TAG_HINTS = 11,
+    ATTRIBUTE_TAG_BOUNDED = 12,
+};
+
+enum debug_tag {
+    DEBUG_TAG_UNKNOWN,
+    DEBUG_TAG_COMPILE_UNIT,
+    DEBUG_TAG_FILE,
+    DEBUG_TAG_LEXICAL_BLOCK,
+    DEBUG_TAG_LOCATION,
+    DEBUG_TAG_SUBPROGRAM,
+    DEBUG_TAG_CALL_SITE,
+};
+
+struct encoding_format {
+    unsigned tag;
+    int since;
+    int dropped_bits; // the low bits of a value that are not stored
+};
+
+extern const struct encoding_format encoding_formats[FORMAT_COUNT];
+
+static inline int encoding_bits(enum format format) {
+    return format_bits(format) - encoding_formats[format].dropped_bits;
+}
+
+// The bytes of one element of a constant, unless it is i1.
+static inline size_t encoding_size(enum format format) {
+    return (size_t)(encoding_bits(format) + 7) / 8;
+}
+
+// An op is: opcode, result types, flags, attributes, operands, regions.
+struct op_layout {
+    bool counts_results;  // the result types follow their count
+    bool counts_operands; // one count covers every operand; else each variadic role has its own
+    bool has_tokens;      // false for `print_tko` before it took or gave a token
+    int flag_count;       // one for each flagged attribute, then one for each optional operand
+};
+
+struct op_layout encoding_layout(enum ir_opcode opcode, int version);
+
+// Whether a bit of the flags says if the op has this attribute.
+static inline bool encoding_is_flagged(const struct ir_attr_use *use) {
+    return use->optional || ir_attr_table[use->attr].kind == IR_KIND_FLAG;
+}
+
+// The first version in which an enum attribute may have this value.
+int encoding_word_since(enum ir_attr attr, int64_t value);

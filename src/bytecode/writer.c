@@ -1,0 +1,141 @@
+#include "bytecode/writer.h"
+
+#include "bytecode/encoder.h"
+#include "ir/walk.h"
+
+enum {
+    USUAL_VERSION = 3,
+};
+
+static uint64_t count_symbols(const struct encoder *encoder, enum ir_opcode kind) {
+    uint64_t count = 0;
+    IR_EACH_OP (op, ir_body(encoder->module->op, 0)) {
+        count += ir_is(op, kind);
+    }
+    return count;
+}
+
+static void write_global(struct encoder *encoder, struct buffer *out, MlirOperation global) {
+    static const enum ir_attr fields[] = {IR_ATTR_NAME,      IR_ATTR_TYPE,       IR_ATTR_VALUE,
+                                          IR_ATTR_ALIGNMENT, IR_ATTR_VISIBILITY, IR_ATTR_CONSTANT};
+    encoder->op = global;
+    for (size_t i = 0; i < COUNT_OF(fields); i++) {
+        if (encode_has_place(encoder, global, ir_find_attr_use(IR_GLOBAL, fields[i]))) {
+            encode_attribute(encoder, out, global, fields[i]);
+        }
+    }
+}
+
+static void write_entry(struct encoder *encoder, struct buffer *out, MlirOperation entry,
+                        bool debug_info) {
+    bool has_hints = ir_attr(entry, IR_ATTR_HINTS).ptr;
+    encoder->op = entry;
+    encode_attribute(encoder, out, entry, IR_ATTR_NAME);
+    encode_signature(encoder, out, ir_body(entry, 0));
+    buffer_byte(out, BYTECODE_FUNCTION_IS_ENTRY | (has_hints ? BYTECODE_FUNCTION_HAS_HINTS : 0));
+    emit_varint(out, debug_info ? encode_entry_location(encoder, entry) : 0);
+    if (has_hints) {
+        emit_varint(out, ATTRIBUTE_TAG_HINTS);
+        encode_attribute(encoder, out, entry, IR_ATTR_HINTS);
+    }
+    struct buffer body = {0};
+    encode_body(encoder, &body, entry);
+    emit_varint(out, body.size);
+    buffer_append(out, buffer_string(&body), body.size);
+    buffer_free(&body);
+}
+
+static void write_symbols(struct encoder *encoder, struct buffer *file, bool debug_info) {
+    struct buffer globals = {0};
+    struct buffer entries = {0};
+    uint64_t global_count = count_symbols(encoder, IR_GLOBAL);
+    emit_varint(&globals, global_count);
+    emit_varint(&entries, count_symbols(encoder, IR_ENTRY));
+    // Globals go first wherever they stand, as they do in a module that has been read back.
+    IR_EACH_OP (op, ir_body(encoder->module->op, 0)) {
+        if (ir_is(op, IR_GLOBAL)) {
+            write_global(encoder, &globals, op);
+        }
+    }
+    IR_EACH_OP (op, ir_body(encoder->module->op, 0)) {
+        if (ir_is(op, IR_ENTRY)) {
+            write_entry(encoder, &entries, op, debug_info);
+        }
+    }
+    emit_section(file, SECTION_FUNCTIONS, 8, &entries);
+    if (global_count) {
+        emit_section(file, SECTION_GLOBALS, 1, &globals);
+    }
+    buffer_free(&globals);
+}
+
+static void write_pool(struct buffer *file, enum section id, const struct item_pool *pool,
+                       size_t width) {
+    struct buffer contents = {0};
+    emit_table(&contents, pool, width);
+    emit_section(file, id, width, &contents);
+}
+
+static void write_file(struct encoder *encoder, struct buffer *file, bool debug_info) {
+    MlirOperation module = encoder->module->op;
+    struct buffer contents = {0};
+    buffer_append(file, BYTECODE_MAGIC, sizeof BYTECODE_MAGIC);
+    buffer_byte(file, BYTECODE_MAJOR);
+    buffer_byte(file, (uint8_t)encoder->version);
+    emit_fixed(file, 0, 2); // a release, with no preview features
+    write_symbols(encoder, file, debug_info);
+    write_pool(file, SECTION_CONSTANTS, &encoder->constants, 8);
+    if (encoder->debug_starts.size) {
+        encode_debug_section(encoder, &contents);
+        emit_section(file, SECTION_DEBUG, 8, &contents);
+    }
+    write_pool(file, SECTION_TYPES, &encoder->types, 4);
+    encoder->op = module;
+    if (encode_has_place(encoder, module, ir_find_attr_use(IR_MODULE, IR_ATTR_PRODUCER)) &&
+        ir_attr(module, IR_ATTR_PRODUCER).ptr) {
+        encode_attribute(encoder, &contents, module, IR_ATTR_PRODUCER);
+        emit_section(file, SECTION_PRODUCER, 1, &contents);
+    }
+    write_pool(file, SECTION_STRINGS, &encoder->strings, 4);
+    buffer_byte(file, SECTION_END);
+}
+
+// `bytes` may be NULL, to learn only whether the version can hold the module.
+static bool write_version(const struct ir_module *module, int version, bool debug_info,
+                          struct buffer *bytes, struct error *error) {
+    struct encoder encoder = {.module = module, .version = version, .error = error};
+    struct buffer file = {0};
+    write_file(&encoder, &file, debug_info);
+    if (bytes && !encoder.failed) {
+        buffer_append(bytes, file.data, file.size);
+    }
+    buffer_free(&file);
+    item_pool_free(&encoder.strings);
+    item_pool_free(&encoder.types);
+    item_pool_free(&encoder.constants);
+    item_pool_free(&encoder.debug_records);
+    map_free(&encoder.indices);
+    map_free(&encoder.numbers);
+    buffer_free(&encoder.debug_starts);
+    buffer_free(&encoder.debug_indices);
+    return !encoder.failed;
+}
+
+int bytecode_default_version(const struct ir_module *module) {
+    struct error refusal;
+    return write_version(module, USUAL_VERSION, false, NULL, &refusal) ? USUAL_VERSION
+                                                                       : IR_NEWEST_VERSION;
+}
+
+bool bytecode_write(const struct ir_module *module, const struct bytecode_style *style,
+                    struct buffer *bytes, struct error *error) {
+    int version = style->version ? style->version : module->version;
+    if (version == 0) {
+        version = bytecode_default_version(module);
+    }
+    if (version < IR_OLDEST_VERSION || version > IR_NEWEST_VERSION) {
+        return error_set(error, ERROR_INPUT, "bytecode 13.%d is not supported: use 13.%d to 13.%d",
+                         version, IR_OLDEST_VERSION, IR_NEWEST_VERSION);
+    }
+    return write_version(module, version, style->debug_info, bytes, error);
+}
