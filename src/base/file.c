@@ -49,6 +49,14 @@ bool file_read(const char *path, size_t limit, struct buffer *contents, struct e
     return ok;
 }
 
+bool file_hash(const char *path, struct hash *hash, struct error *error) {
+    struct buffer contents = {0};
+    bool ok = file_read(path, (size_t)4 << 30, &contents, error);
+    *hash = hash_bytes(contents.data, contents.size);
+    buffer_free(&contents);
+    return ok;
+}
+
 // A full or broken disk is the machine's failure. Anything else is a bad path from the user.
 static bool cannot(const char *verb, const char *path, int cause, struct error *error) {
     error_at(error, path, 0, 0, "cannot %s: %s", verb, strerror(cause));
@@ -126,6 +134,11 @@ bool file_exists(const char *path) {
 bool file_is_folder(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool file_is_regular(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
 char *file_join(struct arena *arena, const char *folder, const char *name) {

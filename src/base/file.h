@@ -4,6 +4,7 @@
 #include "base/arena.h"
 #include "base/buffer.h"
 #include "base/error.h"
+#include "base/hash.h"
 
 // Appends the file to `contents`. A file of more than `limit` bytes is refused.
 bool file_read(const char *path, size_t limit, struct buffer *contents, struct error *error);
@@ -12,9 +13,13 @@ bool file_read(const char *path, size_t limit, struct buffer *contents, struct e
 // its permissions. Safe against other threads and processes writing the same path.
 bool file_write(const char *path, const void *bytes, size_t size, struct error *error);
 
+// The same as hash_bytes of its contents.
+bool file_hash(const char *path, struct hash *hash, struct error *error);
+
 bool file_make_folder(const char *path, struct error *error);
 bool file_exists(const char *path);
 bool file_is_folder(const char *path);
+bool file_is_regular(const char *path);
 
 // `name` as seen from `folder`; an absolute name stands as it is.
 char *file_join(struct arena *arena, const char *folder, const char *name);

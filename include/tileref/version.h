@@ -1,0 +1,6 @@
+#ifndef TILEREF_VERSION_H
+#define TILEREF_VERSION_H
+
+#define TILEREF_VERSION "0.1.0"
+
+#endif
