@@ -1,0 +1,32 @@
+// How to run cases.
+#pragma once
+
+#include "cuda/backend.h"
+#include "run/result.h"
+#include "run/selection.h"
+
+struct run_options {
+    enum backend backend;
+    struct cuda_backend *device; // needed unless the backend is the interpreter alone
+    bool schemata;               // as the device was opened
+    // Judges on the interpreter, and fills the device's cache with all that a run on it would need.
+    bool compile_only;
+
+    struct selection selection;
+    const struct tolerance *tolerance; // in place of the cases', or NULL
+    bool full_matrix;
+    int shard;
+    int shard_count; // 0 for all the work
+
+    struct pool *pool;       // may be NULL
+    const char *cache;       // the folder of the verdict cache, or NULL
+    double deadline;         // on clock_seconds(), after which mutants are skipped; 0 for none
+    const atomic_bool *stop; // once set, the rest is skipped; may be NULL
+
+    // Called as each case ends, by one thread at a time. May be NULL.
+    void (*progress)(void *context, const struct case_result *result, size_t done, size_t total);
+    void *progress_context;
+};
+
+// "interrupted" or "budget" if no more work should start, else NULL.
+const char *run_options_why_stop(const struct run_options *options);
