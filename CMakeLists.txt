@@ -1,6 +1,8 @@
 cmake_minimum_required(VERSION 3.22)
+file(STRINGS include/tileref/version.h version REGEX "define TILEREF_VERSION ")
+string(REGEX MATCH "[0-9.]+" version "${version}")
 # C++ is enabled only to link: the MLIR archives need its runtime.
-project(tileref-mutate VERSION 0.1.0 LANGUAGES C CXX)
+project(tileref-mutate VERSION ${version} LANGUAGES C CXX)
 
 set(CMAKE_C_STANDARD 17)
 set(CMAKE_C_STANDARD_REQUIRED ON)
@@ -38,10 +40,10 @@ add_library(tileref-core STATIC ${core_sources})
 target_include_directories(tileref-core PUBLIC include src .)
 target_link_libraries(tileref-core PUBLIC tileref-dependencies)
 
-if(cli_sources)
-  add_executable(tileref-mutate ${cli_sources})
-  target_link_libraries(tileref-mutate PRIVATE tileref-core)
-endif()
+add_executable(tileref-mutate ${cli_sources})
+target_link_libraries(tileref-mutate PRIVATE tileref-core)
+set_source_files_properties(src/cli/corpus.c PROPERTIES
+  COMPILE_DEFINITIONS CHECKOUT_CORPUS="${PROJECT_SOURCE_DIR}/kernels")
 
 if(BUILD_TESTING)
   enable_testing()

@@ -1,0 +1,190 @@
+#include "cli/arguments.h"
+
+#include "base/suggest.h"
+#include "cli/command.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    LARGEST_COUNT = 4096, // of threads or shards
+};
+
+// Each scanner reads up to `end`, and returns the text after that, or NULL.
+static const char *scan_whole(const char *text, char end, int least, int most, int *number) {
+    char *rest = NULL;
+    long value = text && isdigit((unsigned char)*text) ? strtol(text, &rest, 10) : -1;
+    *number = (int)value;
+    return value >= least && value <= most && *rest == end ? rest + (end != '\0') : NULL;
+}
+
+static const char *scan_real(const char *text, char end, double most, double *number) {
+    char *rest = NULL;
+    *number = text ? strtod(text, &rest) : NAN;
+    return *number >= 0 && *number <= most && rest != text && *rest == end ? rest + (end != '\0')
+                                                                           : NULL;
+}
+
+#define READER(name)                                                                               \
+    static bool read_##name(const char *text __attribute__((unused)), void *field,                 \
+                            struct arena *arena __attribute__((unused)))
+
+READER(flag) {
+    *(bool *)field = true;
+    return true;
+}
+
+READER(text) {
+    *(const char **)field = text;
+    return *text != '\0';
+}
+
+READER(name) {
+    LIST_ADD(arena, *(name_list *)field, text);
+    return true;
+}
+
+READER(backend) {
+    enum backend *backend = field;
+    for (*backend = 0; *backend <= BACKEND_BOTH; ++*backend) {
+        if (strcmp(text, backend_name(*backend)) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+READER(tolerance) {
+    struct tolerance *tolerance = field;
+    *tolerance = (struct tolerance){.exact = strcmp(text, "exact") == 0};
+    return tolerance->exact ||
+           scan_real(scan_real(text, ',', 1e300, &tolerance->rtol), '\0', 1e300, &tolerance->atol);
+}
+
+READER(percent) {
+    const char *after_sign = scan_real(text, '%', 100, field);
+    return (after_sign && *after_sign == '\0') || scan_real(text, '\0', 100, field);
+}
+
+READER(seconds) {
+    return scan_real(text, '\0', 1e9, field);
+}
+
+READER(count) {
+    return scan_whole(text, '\0', 1, LARGEST_COUNT, field);
+}
+
+READER(shard) {
+    struct shard *shard = field;
+    const char *rest = scan_whole(text, '/', 0, LARGEST_COUNT, &shard->index);
+    return rest && scan_whole(rest, '\0', shard->index + 1, LARGEST_COUNT, &shard->count);
+}
+
+READER(arch) {
+    int number;
+    *(const char **)field = text;
+    return strncmp(text, "sm_", 3) == 0 && scan_whole(text + 3, '\0', 10, 999, &number);
+}
+
+// Whether the version is one that can be written is for the writer to say.
+READER(version) {
+    return strncmp(text, "13.", 3) == 0 && scan_whole(text + 3, '\0', 1, 255, field);
+}
+
+const struct option option_table[OPTION_COUNT] = {
+#define CLI_OPTION(enumerator, name, letter, value, reader, field, help)                           \
+    {name, letter, value, help, offsetof(struct arguments, field), read_##reader},
+#include "cli/options.def"
+#undef CLI_OPTION
+};
+
+// Also finds a value in the same word, as in "--out=DIR" or "-j8".
+static const struct option *find_option(const char *word, const char **value, struct error *error) {
+    struct suggestion suggestion = {.typed = word};
+    size_t length = strcspn(word, "=");
+    for (const struct option *option = option_table; option < option_table + OPTION_COUNT;
+         option++) {
+        if (strlen(option->name) == length && strncmp(word, option->name, length) == 0) {
+            *value = word[length] ? word + length + 1 : NULL;
+            return option;
+        }
+        if (option->letter && strncmp(word, option->letter, 2) == 0) {
+            *value = word[2] ? word + 2 : NULL;
+            return option;
+        }
+        suggest_offer(&suggestion, option->name);
+    }
+    error_set(error, ERROR_INPUT, "unknown option '%s'%s", word, suggestion.text);
+    return NULL;
+}
+
+// Moves `*word` to the last word that the option takes.
+static bool read_option(struct arguments *arguments, char ***word, struct error *error) {
+    const option_set bears_on_verdicts =
+        OPTION(MUTATOR) | OPTION(MUTANT) | OPTION(INPUT) | OPTION(TOLERANCE) | OPTION(FULL_MATRIX);
+    const char *value = NULL;
+    const struct option *option = find_option(**word, &value, error);
+    if (!option) {
+        return false;
+    }
+    if (!option->value && value) {
+        return error_set(error, ERROR_INPUT, "%s takes no value", option->name);
+    }
+    if (option->value && !value) {
+        value = *++*word;
+    }
+    if (option->value && !value) {
+        return error_set(error, ERROR_INPUT, "%s needs a value: %s", option->name, option->value);
+    }
+    if (!option->read(value, (char *)arguments + option->offset, &arguments->arena)) {
+        return error_set(error, ERROR_INPUT, "%s takes %s, not '%s' (%s)", option->name,
+                         option->value, value, option->help);
+    }
+    option_set bit = (option_set)1 << (option - option_table);
+    arguments->given |= bit;
+    if (bit & bears_on_verdicts) {
+        LIST_ADD(&arguments->arena, arguments->verdict_options, option->name);
+        if (value) {
+            LIST_ADD(&arguments->arena, arguments->verdict_options, value);
+        }
+    }
+    return true;
+}
+
+static bool check_options_apply(const struct arguments *arguments, struct error *error) {
+    const struct command *command = arguments->command;
+    option_set stray = arguments->given & ~(command->options | OPTION(HELP) | OPTION(VERSION));
+    return !stray || error_set(error, ERROR_INPUT, "%s does not apply to %s",
+                               option_table[__builtin_ctzll(stray)].name,
+                               command->name ? command->name : "certifying");
+}
+
+bool arguments_read(struct arguments *arguments, int count, char **words, struct error *error) {
+    arguments->command = commands;
+    bool options_ended = false;
+    for (char **word = words + 1; word < words + count; word++) {
+        bool may_be_command =
+            !options_ended && arguments->command == commands && arguments->operands.count == 0;
+        if (!options_ended && strcmp(*word, "--") == 0) {
+            options_ended = true;
+        } else if (!options_ended && (*word)[0] == '-' && (*word)[1]) {
+            if (!read_option(arguments, &word, error)) {
+                return false;
+            }
+        } else if (may_be_command && command_find(*word)) {
+            arguments->command = command_find(*word);
+        } else {
+            LIST_ADD(&arguments->arena, arguments->operands, *word);
+        }
+    }
+    return check_options_apply(arguments, error);
+}
+
+bool arguments_expect(const struct arguments *arguments, size_t operands, struct error *error) {
+    const struct command *command = arguments->command;
+    bool lacks_out = strstr(command->operands, " -") && !arguments->out;
+    return (arguments->operands.count == operands && !lacks_out) ||
+           error_set(error, ERROR_INPUT, "usage: tileref-mutate %s %s", command->name,
+                     command->operands);
+}

@@ -1,0 +1,55 @@
+// The command line, read and checked.
+#pragma once
+
+#include "run/result.h"
+#include "run/selection.h"
+
+enum option_id {
+#define CLI_OPTION(name, ...) OPTION_##name,
+#include "cli/options.def"
+#undef CLI_OPTION
+    OPTION_COUNT,
+};
+
+typedef uint64_t option_set;
+#define OPTION(name) ((option_set)1 << OPTION_##name)
+
+struct option {
+    const char *name;
+    const char *letter; // such as "-j", or NULL
+    const char *value;  // what its value is called, or NULL if it takes none
+    const char *help;
+    size_t offset;
+    bool (*read)(const char *text, void *field, struct arena *arena);
+};
+
+extern const struct option option_table[OPTION_COUNT];
+
+struct shard {
+    int index;
+    int count;
+};
+
+// An option that was not given is zero.
+struct arguments {
+    struct arena arena;
+    const struct command *command;
+    name_list operands;
+    option_set given;
+    name_list verdict_options; // those that bear on verdicts, word by word
+
+    bool all, full_matrix, no_cache, no_schemata, help, version;
+    enum backend backend; // 0 for auto
+    const char *out, *cache, *arch;
+    struct selection selection;
+    struct tolerance tolerance;
+    double min_score, budget;
+    int jobs, bytecode_version;
+    struct shard shard;
+};
+
+// Fills zeroed arguments, which point into `words`. The caller frees the arena either way.
+bool arguments_read(struct arguments *arguments, int count, char **words, struct error *error);
+
+// Fails with the command's usage unless it was given that many operands.
+bool arguments_expect(const struct arguments *arguments, size_t operands, struct error *error);

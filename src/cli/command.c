@@ -1,0 +1,36 @@
+#include "cli/command.h"
+
+#define CASES (OPTION(ALL) | OPTION(JOBS))
+#define NARROWING (OPTION(MUTATOR) | OPTION(MUTANT) | OPTION(INPUT))
+#define CACHING (OPTION(CACHE) | OPTION(NO_CACHE))
+#define JUDGING                                                                                    \
+    (CASES | NARROWING | CACHING | OPTION(TOLERANCE) | OPTION(NO_SCHEMATA) | OPTION(SHARD))
+
+const struct command commands[] = {
+    {NULL, "(--all | CASE...)", "certify: the original must pass, and every mutant fail",
+     JUDGING | OPTION(BACKEND) | OPTION(OUT) | OPTION(FULL_MATRIX) | OPTION(MIN_SCORE) |
+         OPTION(BUDGET),
+     command_certify},
+    {"list", "(--all | CASE...)", "print the mutants' ids; runs nothing", CASES | NARROWING,
+     command_list},
+    {"mutators", "", "print the catalogue of mutators", 0, command_mutators},
+    {"show", "CASE MUTANT", "print a mutant as a diff, at its source line", 0, command_show},
+    {"exec", "CASE --out DIR", "run the original, and write DIR/INPUT/ARG.npy",
+     OPTION(OUT) | OPTION(BACKEND) | OPTION(INPUT) | OPTION(JOBS) | CACHING, command_exec},
+    {"convert", "IN -o OUT", "write text if OUT ends in .mlir, else bytecode",
+     OPTION(OUT) | OPTION(BYTECODE_VERSION), command_convert},
+    {"compile", "(--all | CASE...)", "fill the cache for a GPU host that has no tileiras",
+     JUDGING | OPTION(ARCH), command_compile},
+    {"doctor", "", "say what is installed, what is wrong and how to mend it", OPTION(CACHE),
+     command_doctor},
+    {0},
+};
+
+const struct command *command_find(const char *name) {
+    for (const struct command *command = commands + 1; command->run; command++) {
+        if (strcmp(command->name, name) == 0) {
+            return command;
+        }
+    }
+    return NULL;
+}

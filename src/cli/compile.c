@@ -1,0 +1,62 @@
+// `compile`: the cubins that a run on a GPU would need, made on a machine that has none.
+#include "cli/command.h"
+#include "cli/terminal.h"
+#include "cli/workbench.h"
+#include "report/findings.h"
+#include "run/run.h"
+
+// A mutant that tileiras refuses is no failure, since a run judges it on the interpreter.
+static size_t report_refusals(struct page *page, const struct case_result *result) {
+    size_t refused = 0;
+    for (size_t i = 0; i < result->mutants.count; i++) {
+        const struct mutant_result *mutant = &result->mutants.items[i];
+        if (mutant->off_device) {
+            diagnostic_heading(page, mutant->place, SEVERITY_WARNING, mutant->off_device);
+            diagnostic_detail(page, "id", "%s", mutant->id);
+            refused++;
+        }
+    }
+    return refused;
+}
+
+static enum exit_code report(const struct run_result *run, const char *arch) {
+    struct page page = terminal_page(stdout);
+    size_t refused = 0;
+    for (size_t i = 0; i < run->cases.count; i++) {
+        const struct case_result *result = &run->cases.items[i];
+        if (result->baseline != BASELINE_ACCEPTED) {
+            findings_of_case(&page, run, result);
+        }
+        refused += report_refusals(&page, result);
+    }
+    struct tally tally = tally_run(run);
+    size_t undone = tally.by_status[STATUS_SKIPPED] + tally.by_status[STATUS_INVALID];
+    page_write(&page, INK_PLAIN,
+               "%s: compiled %zu of %zu cases with %zu mutants; %zu refused, %zu left undone; "
+               "%.1f s in tileiras",
+               arch, tally.by_baseline[BASELINE_ACCEPTED], tally.cases,
+               tally_live(&tally) - refused, refused, undone, run->compiler_seconds);
+    page_end_line(&page);
+    terminal_flush(&page, stdout);
+    if (run->interrupted) {
+        return EXIT_INTERRUPTED;
+    }
+    if (tally.by_baseline[BASELINE_REJECTED]) {
+        return EXIT_REJECTED;
+    }
+    return undone || tally.by_baseline[BASELINE_SKIPPED] ? EXIT_NOT_CERTIFIED : EXIT_DONE;
+}
+
+enum exit_code command_compile(const struct arguments *arguments, struct error *error) {
+    const char *arch = arguments->arch ? arguments->arch : "sm_90";
+    struct workbench workbench;
+    struct run_result run = {0};
+    bool ok = workbench_open(&workbench, arguments, arguments->operands.count, error) &&
+              workbench_choose_compiler(&workbench, arch, error) &&
+              run_cases(workbench.files, workbench.file_count, &workbench.options, &run, error);
+    terminal_end_progress();
+    enum exit_code code = ok ? report(&run, arch) : EXIT_ERROR;
+    run_result_free(&run);
+    workbench_close(&workbench);
+    return code;
+}

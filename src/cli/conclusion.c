@@ -1,0 +1,44 @@
+#include "cli/conclusion.h"
+
+#include "cli/terminal.h"
+#include "report/findings.h"
+#include "report/folder.h"
+
+const char *conclusion_folder(const struct arguments *arguments) {
+    return arguments->out ? arguments->out : "reports/latest";
+}
+
+static enum exit_code exit_code_of(const struct run_result *run,
+                                   const struct arguments *arguments) {
+    struct tally tally = tally_run(run);
+    if (run->interrupted) {
+        return EXIT_INTERRUPTED;
+    }
+    if (tally.by_baseline[BASELINE_REJECTED]) {
+        return EXIT_REJECTED;
+    }
+    if (tally.disagreements) {
+        return EXIT_DISAGREEMENT;
+    }
+    bool is_good_enough =
+        tally.by_status[STATUS_SURVIVED] == 0 ||
+        ((arguments->given & OPTION(MIN_SCORE)) && tally_score(&tally) >= arguments->min_score);
+    return tally_is_complete(run) && is_good_enough ? EXIT_DONE : EXIT_NOT_CERTIFIED;
+}
+
+enum exit_code conclusion_reach(const struct run_result *run, const struct arguments *arguments,
+                                struct pool *pool, struct error *error) {
+    // Files first, since a closed pipe on standard output ends the program.
+    bool written = report_write_folder(run, conclusion_folder(arguments), pool, error);
+    struct page page = terminal_page(stdout);
+    for (size_t i = 0; i < run->cases.count; i++) {
+        findings_of_case(&page, run, &run->cases.items[i]);
+    }
+    findings_summary(&page, run);
+    if (written) {
+        page_write(&page, INK_FAINT, "reports are in %s", conclusion_folder(arguments));
+        page_end_line(&page);
+    }
+    terminal_flush(&page, stdout);
+    return written ? exit_code_of(run, arguments) : EXIT_ERROR;
+}

@@ -1,0 +1,31 @@
+// `convert`: between text and bytecode, and between versions of bytecode.
+#include "base/file.h"
+#include "bytecode/writer.h"
+#include "cli/command.h"
+#include "text/load.h"
+#include "text/printer.h"
+
+static bool render(const struct ir_module *module, const struct arguments *arguments,
+                   struct buffer *bytes, struct error *error) {
+    if (file_has_extension(arguments->out, ".mlir")) {
+        text_print(module, &(struct text_style){.debug_info = true}, bytes);
+        return true;
+    }
+    struct bytecode_style style = {.version = arguments->bytecode_version, .debug_info = true};
+    return bytecode_write(module, &style, bytes, error);
+}
+
+enum exit_code command_convert(const struct arguments *arguments, struct error *error) {
+    if (!arguments_expect(arguments, 1, error)) {
+        return EXIT_ERROR;
+    }
+    struct ir_context *context = ir_context_create();
+    struct ir_module *module = text_load(context, arguments->operands.items[0], error);
+    struct buffer bytes = {0};
+    bool ok = module && render(module, arguments, &bytes, error) &&
+              file_write(arguments->out, bytes.data, bytes.size, error);
+    buffer_free(&bytes);
+    ir_module_destroy(module);
+    ir_context_destroy(context);
+    return ok ? EXIT_DONE : EXIT_ERROR;
+}

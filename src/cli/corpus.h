@@ -1,0 +1,15 @@
+// From what the user typed to the paths of case files.
+#pragma once
+
+#include "run/selection.h"
+
+// The folder of the built-in cases: $TILEREF_CORPUS, else the one installed or checked out beside
+// the program. NULL if there is none.
+const char *corpus_folder(struct arena *arena);
+
+// Adds the paths of every built-in case.
+bool corpus_find_all(struct arena *arena, name_list *paths, struct error *error);
+
+// Adds the paths for a case file, a folder of them, a built-in name or a glob of names. A file that
+// is already there is not added again.
+bool corpus_find(struct arena *arena, const char *word, name_list *paths, struct error *error);

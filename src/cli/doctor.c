@@ -1,0 +1,113 @@
+// `doctor`: what is installed, what is wrong and how to mend it.
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/process.h"
+#include "cli/command.h"
+#include "cli/corpus.h"
+#include "cli/terminal.h"
+#include "cli/workbench.h"
+
+#include <stdlib.h>
+#include <tileref/version.h>
+#include <unistd.h>
+
+enum {
+    PYTHON_SECONDS = 20,
+};
+
+static void say(struct page *page, bool ok, const char *subject, const char *text) {
+    page_write(page, ok ? INK_GREEN : INK_RED, "%-8s", ok ? "ok" : "missing");
+    page_write(page, INK_BOLD, "%-13s", subject);
+    page_write(page, INK_PLAIN, "%s", text);
+    page_end_line(page);
+}
+
+static void check_corpus(struct page *page, struct arena *arena) {
+    name_list paths = {0};
+    struct error error = {0};
+    bool ok = corpus_find_all(arena, &paths, &error);
+    say(page, ok, "corpus",
+        ok ? arena_format(arena, "%zu cases in %s", paths.count, corpus_folder(arena))
+           : error.message);
+}
+
+static void check_cache(struct page *page, struct arena *arena, const char *folder) {
+    struct error error = {0};
+    if (!folder) {
+        say(page, false, "cache", "there is no home folder; set TILEREF_CACHE or give --cache");
+    } else if (!file_make_folder(folder, &error) || access(folder, W_OK) != 0) {
+        say(page, false, "cache",
+            arena_format(arena, "%s cannot be written; set TILEREF_CACHE or give --cache", folder));
+    } else {
+        say(page, true, "cache", folder);
+    }
+}
+
+static void check_compiler(struct page *page, struct arena *arena) {
+    struct error error = {0};
+    struct cuda_backend *backend =
+        cuda_open(&(struct cuda_options){.jobs = 1, .arch = "sm_90"}, &error);
+    say(page, backend, "tileiras",
+        backend ? arena_string(arena, cuda_describe(backend)->compiler) : error.message);
+    if (backend) {
+        cuda_close(backend);
+    }
+}
+
+static bool check_gpu(struct page *page, struct arena *arena, const char *cache) {
+    struct error error = {0};
+    struct cuda_backend *backend =
+        cuda_open(&(struct cuda_options){.jobs = 1, .cache = cache}, &error);
+    if (!backend) {
+        say(page, false, "GPU", error.message);
+        return false;
+    }
+    const struct cuda_description *device = cuda_describe(backend);
+    say(page, true, "GPU",
+        arena_format(arena, "%d x %s (%s), driver %s", device->gpu_count, device->gpu, device->arch,
+                     device->driver));
+    cuda_close(backend);
+    return true;
+}
+
+static void check_python(struct page *page, struct arena *arena) {
+    const char *python = getenv("TILEREF_PYTHON");
+    python = python && *python ? python : "python3";
+    const char *words[] = {python, "-c", "import numpy; print(numpy.__version__, end='')", NULL};
+    struct process process;
+    struct error error = {0};
+    bool ok = process_start(&process, &(struct process_command){.arguments = words}, &error);
+    if (ok) {
+        struct process_exit ending = process_finish(&process, clock_seconds() + PYTHON_SECONDS);
+        ok = ending.status == 0 && ending.signal == 0;
+    }
+    say(page, ok, "Python",
+        ok ? arena_format(arena, "%s with NumPy %s", python, buffer_string(&process.printed))
+           : arena_format(arena,
+                          "%s has no NumPy, which only Python references need; install it, or "
+                          "set TILEREF_PYTHON",
+                          python));
+    buffer_free(&process.printed);
+}
+
+enum exit_code command_doctor(const struct arguments *arguments, struct error *error) {
+    if (!arguments_expect(arguments, 0, error)) {
+        return EXIT_ERROR;
+    }
+    struct arena arena = {0};
+    struct page page = terminal_page(stdout);
+    const char *cache = workbench_cache_folder(&arena, arguments);
+    say(&page, true, "interpreter",
+        arena_format(&arena, "tileref-mutate %s, Tile IR 13.%d to 13.%d", TILEREF_VERSION,
+                     IR_OLDEST_VERSION, IR_NEWEST_VERSION));
+    check_corpus(&page, &arena);
+    check_cache(&page, &arena, cache);
+    check_python(&page, &arena);
+    check_compiler(&page, &arena);
+    bool has_gpu = check_gpu(&page, &arena, cache);
+    page_write(&page, INK_PLAIN, "--backend auto takes the %s", has_gpu ? "GPU" : "interpreter");
+    page_end_line(&page);
+    terminal_flush(&page, stdout);
+    arena_free(&arena);
+    return EXIT_DONE;
+}

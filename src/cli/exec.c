@@ -1,0 +1,99 @@
+// `exec`: the original's outputs, as .npy files.
+#include "base/file.h"
+#include "case/npy.h"
+#include "cli/command.h"
+#include "cli/terminal.h"
+#include "cli/workbench.h"
+#include "run/original.h"
+
+// A name from a case file must not lead out of the folder.
+static const char *as_file_name(struct arena *arena, const char *name) {
+    char *safe = arena_string(arena, *name ? name : "_");
+    for (char *slash = strchr(safe, '/'); slash; slash = strchr(slash, '/')) {
+        *slash = '_';
+    }
+    return strspn(safe, ".") == strlen(safe) ? arena_format(arena, "_%s", safe) : safe;
+}
+
+static bool write_outputs(const struct sample *sample, const struct image *after,
+                          const char *folder, struct error *error) {
+    struct arena arena = {0};
+    folder = file_join(&arena, folder, as_file_name(&arena, sample->input->name));
+    bool ok = true;
+    for (size_t i = 0; ok && i < sample->file->buffers.count; i++) {
+        const struct case_buffer *buffer = &sample->file->buffers.items[i];
+        if (buffer->role != CASE_OUT && buffer->role != CASE_INOUT) {
+            continue;
+        }
+        struct npy_array array = {.format = buffer->format,
+                                  .is_unsigned = buffer->is_unsigned,
+                                  .rank = buffer->rank,
+                                  .count = sample->buffers[i].count};
+        memcpy(array.shape, sample->buffers[i].shape, sizeof array.shape);
+        void *elements = arena_alloc(&arena, (size_t)array.count, format_size(array.format));
+        image_read_buffer(after, sample, i, elements);
+        array.elements = elements;
+        const char *path =
+            arena_format(&arena, "%s/%s.npy", folder, as_file_name(&arena, buffer->name));
+        ok = npy_write(path, &array, error);
+    }
+    arena_free(&arena);
+    return ok;
+}
+
+// The outputs are written whatever the reference says of them, since that is when they are wanted.
+static enum exit_code execute(const struct workbench *workbench, const struct case_input *input,
+                              struct error *error) {
+    const struct case_file *file = workbench->files[0];
+    struct original original;
+    enum exit_code code = EXIT_ERROR;
+    if (original_run(&original, file, input, &workbench->options, error)) {
+        const struct outcome *outcome = &original.outcome;
+        bool finished = outcome->finding < FINDING_FAULT;
+        code = finished ? EXIT_DONE : EXIT_REJECTED;
+        if (finding_detects(outcome->finding)) {
+            terminal_note("input '%s': %s: %s", input->name, finding_name(outcome->finding),
+                          outcome->evidence.text);
+        }
+        if (finished && original.after->file &&
+            !write_outputs(original.sample, original.after, workbench->arguments->out, error)) {
+            code = EXIT_ERROR;
+        }
+    }
+    original_free(&original);
+    return code;
+}
+
+static enum exit_code execute_all(struct workbench *workbench, struct error *error) {
+    if (workbench->file_count != 1 || workbench->arguments->backend == BACKEND_BOTH) {
+        error_set(error, ERROR_INPUT, "exec runs one case on one backend");
+        return EXIT_ERROR;
+    }
+    if (!workbench_choose_backend(workbench, error)) {
+        return EXIT_ERROR;
+    }
+    const struct case_file *file = workbench->files[0];
+    enum exit_code worst = EXIT_DONE;
+    for (size_t i = 0; worst != EXIT_ERROR && i < file->inputs.count; i++) {
+        if (run_options_why_stop(&workbench->options)) {
+            return EXIT_INTERRUPTED;
+        }
+        if (selection_has_input(&workbench->options.selection, file->inputs.items[i].name)) {
+            enum exit_code code = execute(workbench, &file->inputs.items[i], error);
+            worst = code == EXIT_DONE ? worst : code;
+        }
+    }
+    return worst;
+}
+
+enum exit_code command_exec(const struct arguments *arguments, struct error *error) {
+    if (!arguments_expect(arguments, 1, error)) {
+        return EXIT_ERROR;
+    }
+    struct workbench workbench;
+    enum exit_code code = workbench_open(&workbench, arguments, 1, error)
+                              ? execute_all(&workbench, error)
+                              : EXIT_ERROR;
+    workbench_close(&workbench);
+    return code;
+}

@@ -1,0 +1,46 @@
+#include "cli/help.h"
+#include "cli/interrupt.h"
+#include "cli/terminal.h"
+#include "cuda/backend.h"
+
+#include <errno.h>
+#include <tileref/version.h>
+
+static enum exit_code dispatch(const struct arguments *arguments, struct error *error) {
+    if (arguments->help) {
+        help_print(arguments->command);
+        return EXIT_DONE;
+    }
+    if (arguments->version) {
+        puts("tileref-mutate " TILEREF_VERSION);
+        return EXIT_DONE;
+    }
+    return arguments->command->run(arguments, error);
+}
+
+int main(int count, char **words) {
+    static const enum exit_code codes[] = {
+        [ERROR_NONE] = EXIT_INTERNAL,           [ERROR_INPUT] = EXIT_BAD_INPUT,
+        [ERROR_MACHINE] = EXIT_MACHINE,         [ERROR_INTERNAL] = EXIT_INTERNAL,
+        [ERROR_INTERRUPTED] = EXIT_INTERRUPTED,
+    };
+    if (count == 2 && strcmp(words[1], CUDA_WORKER_ARGUMENT) == 0) {
+        return cuda_worker_main();
+    }
+    interrupt_report_crashes();
+    struct arguments arguments = {0};
+    struct error error = {0};
+    enum exit_code code = arguments_read(&arguments, count, words, &error)
+                              ? dispatch(&arguments, &error)
+                              : EXIT_ERROR;
+    if (code == EXIT_DONE && (fflush(stdout) != 0 || ferror(stdout))) {
+        error_set(&error, ERROR_MACHINE, "cannot write to standard output: %s", strerror(errno));
+        code = EXIT_ERROR;
+    }
+    if (code == EXIT_ERROR) {
+        terminal_error(&error);
+        code = codes[error.kind];
+    }
+    arena_free(&arguments.arena);
+    return code;
+}

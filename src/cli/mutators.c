@@ -1,0 +1,19 @@
+// `mutators`: the catalogue.
+#include "cli/command.h"
+#include "mutators/catalogue.h"
+
+#include <stdio.h>
+
+enum exit_code command_mutators(const struct arguments *arguments, struct error *error) {
+    if (!arguments_expect(arguments, 0, error)) {
+        return EXIT_ERROR;
+    }
+    for (const struct mutator *each = catalogue; each < catalogue + catalogue_size; each++) {
+        printf("%-30s %-10s %s", each->name, each->class_name, each->description);
+        if (each->pin) {
+            printf(" (pin %s)", case_pin_name(each->pin));
+        }
+        puts(each->opt_in ? " (opt-in)" : "");
+    }
+    return EXIT_DONE;
+}

@@ -1,0 +1,73 @@
+// `show`: one mutant, as a diff at its source line.
+#include "cli/command.h"
+#include "cli/terminal.h"
+#include "cli/workbench.h"
+#include "run/listing.h"
+#include "run/places.h"
+
+enum {
+    DIFF_CONTEXT = 3,
+};
+
+static void print_mutant(const struct case_file *file, const struct mutant *mutant) {
+    struct listing *listings = listing_create(file);
+    struct case_result result = {.path = file->path};
+    struct mutant_result record = {0};
+    places_locate_mutant(&result, file, listing_locate(listings, file, mutant), &record);
+    LIST_ADD(&result.arena, result.mutants, record);
+    places_read_sources(&result, file);
+
+    struct page page = terminal_page(stdout);
+    diagnostic_heading(
+        &page, record.place, SEVERITY_NOTE,
+        arena_format(&result.arena, "%s [%s]", mutant->description, mutant->mutator->name));
+    diagnostic_excerpt(&page, record.place, diagnostic_source(&result, record.place));
+    for (size_t i = 0; i < record.callers.count; i++) {
+        diagnostic_heading(&page, record.callers.items[i], SEVERITY_NOTE, "called from here");
+    }
+    struct buffer hunks = {0};
+    listing_diff(listings, mutant, DIFF_CONTEXT, &hunks);
+    if (hunks.size) {
+        page_write(&page, INK_BOLD, "--- %s",
+                   file->modules.items[mutant->variant.module_index]->path);
+        page_end_line(&page);
+        page_write(&page, INK_BOLD, "+++ %s", mutant->id);
+        page_end_line(&page);
+        diagnostic_diff(&page, hunks.data);
+    }
+    terminal_flush(&page, stdout);
+    buffer_free(&hunks);
+    case_result_free(&result);
+    listing_destroy(listings, file);
+}
+
+static bool show(struct workbench *workbench, const char *id, struct error *error) {
+    // The case is already named, so its part of the id may be left out.
+    if (workbench->file_count == 1 && strchr(id, '/') == strrchr(id, '/')) {
+        id = arena_format(&workbench->arena, "%s/%s", workbench->files[0]->name, id);
+    }
+    struct selection selection = {.mutants = {&id, 1, 1}};
+    bool ok = selection_check(&selection, workbench->files, workbench->file_count, error);
+    for (size_t f = 0; ok && f < workbench->file_count; f++) {
+        const struct case_file *file = workbench->files[f];
+        struct mutant_set set = {0};
+        selection_find_mutants(&selection, file, &set);
+        ok = set.mutants.count == 0 || mutant_build(set.mutants.items, file, error);
+        if (ok && set.mutants.count) {
+            print_mutant(file, set.mutants.items);
+        }
+        mutant_set_free(&set);
+    }
+    return ok;
+}
+
+enum exit_code command_show(const struct arguments *arguments, struct error *error) {
+    if (!arguments_expect(arguments, 2, error)) {
+        return EXIT_ERROR;
+    }
+    struct workbench workbench;
+    bool ok = workbench_open(&workbench, arguments, 1, error) &&
+              show(&workbench, arguments->operands.items[1], error);
+    workbench_close(&workbench);
+    return ok ? EXIT_DONE : EXIT_ERROR;
+}

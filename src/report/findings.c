@@ -1,0 +1,170 @@
+#include "report/findings.h"
+
+#include <math.h>
+#include <string.h>
+
+static const char *plural(size_t count) {
+    return count == 1 ? "" : "s";
+}
+
+static void show(struct page *page, const struct case_result *result, struct place place,
+                 enum severity severity, const char *message) {
+    diagnostic_heading(page, place, severity, message ? message : "");
+    diagnostic_excerpt(page, place, diagnostic_source(result, place));
+}
+
+static void show_mutant(struct page *page, const struct case_result *result,
+                        const struct mutant_result *mutant, enum severity severity,
+                        const char *what) {
+    struct buffer message = {0};
+    buffer_format(&message, "%s: %s [%s]", what, mutant->description, mutant->mutator);
+    show(page, result, mutant->place, severity, message.data);
+    buffer_free(&message);
+    for (size_t i = 0; i < mutant->callers.count; i++) {
+        struct place caller = mutant->callers.items[i];
+        diagnostic_detail(page, "from", "%s:%d", caller.file ? caller.file : "", caller.line);
+    }
+}
+
+static void report_mutant(struct page *page, const struct case_result *result,
+                          const struct mutant_result *mutant) {
+    if (mutant->disagrees) {
+        show_mutant(page, result, mutant, SEVERITY_ERROR, "the backends disagree");
+        diagnostic_detail(page, "note", "%s on the interpreter, %s on the GPU",
+                          status_name(mutant->cpu_status), status_name(mutant->cuda_status));
+    } else if (mutant->status == STATUS_SURVIVED) {
+        show_mutant(page, result, mutant, SEVERITY_WARNING, "survived");
+        diagnostic_detail(page, "note", "%s (%s)", mutant->diagnosis ? mutant->diagnosis : "",
+                          mutant->reason);
+        diagnostic_detail(page, "help", "%s", mutant->advice ? mutant->advice : "");
+    } else if (mutant->status == STATUS_INVALID) {
+        show_mutant(page, result, mutant, SEVERITY_ERROR, "a mutator made invalid IR");
+        diagnostic_detail(page, "note", "%s", mutant->reason);
+    } else if (mutant->status == STATUS_SKIPPED && mutant->evidence) {
+        show_mutant(page, result, mutant, SEVERITY_ERROR, "not judged");
+        diagnostic_detail(page, "note", "%s (%s)", mutant->evidence, mutant->reason);
+    } else {
+        return;
+    }
+    diagnostic_detail(page, "id", "%s", mutant->id);
+    page_end_line(page);
+}
+
+void findings_of_case(struct page *page, const struct run_result *run,
+                      const struct case_result *result) {
+    for (size_t i = 0; i < result->warnings.count; i++) {
+        const struct remark *warning = &result->warnings.items[i];
+        show(page, result, warning->place, SEVERITY_WARNING, warning->text);
+    }
+    if (result->baseline != BASELINE_ACCEPTED) {
+        const struct remark *remark = &result->baseline_remark;
+        if (result->baseline == BASELINE_REJECTED) {
+            show(page, result, remark->place, SEVERITY_ERROR, remark->text);
+        } else if (!run->interrupted) {
+            diagnostic_heading(page, remark->place, SEVERITY_WARNING,
+                               remark->text ? remark->text : "");
+        }
+        return;
+    }
+    for (size_t i = 0; i < result->mutants.count; i++) {
+        report_mutant(page, result, &result->mutants.items[i]);
+    }
+    for (size_t i = 0; i < result->stale_waivers.count; i++) {
+        const struct remark *stale = &result->stale_waivers.items[i];
+        show(page, result, stale->place, SEVERITY_ERROR, stale->text);
+    }
+    struct place file = {result->path, 0, 0};
+    struct tally tally = tally_case(result);
+    if (result->checks_nothing) {
+        diagnostic_heading(page, file, tally_is_partial(run) ? SEVERITY_WARNING : SEVERITY_ERROR,
+                           "every input accepts a kernel that does nothing");
+    } else if (tally.nothing_killed && !tally_is_partial(run) && !tally.by_status[STATUS_SKIPPED]) {
+        diagnostic_heading(page, file, SEVERITY_ERROR, "the reference rejected no mutant");
+    }
+}
+
+void findings_counts(struct page *page, const struct tally *tally) {
+    page_write(page, INK_PLAIN, "%zu mutant%s", tally->mutants, plural(tally->mutants));
+    const char *separator = ": ";
+    for (enum status status = 0; status < STATUS_COUNT; status++) {
+        if (tally->by_status[status] == 0) {
+            continue;
+        }
+        bool is_bad = status == STATUS_SURVIVED || status >= STATUS_INVALID;
+        page_write(page, INK_PLAIN, "%s", separator);
+        page_write(page, is_bad ? INK_RED : INK_PLAIN, "%zu %s", tally->by_status[status],
+                   status_name(status));
+        separator = ", ";
+    }
+}
+
+static void write_notes(struct page *page, const struct run_result *run,
+                        const struct tally *tally) {
+    size_t off_device = 0;
+    for (size_t c = 0; c < run->cases.count; c++) {
+        for (size_t m = 0; m < run->cases.items[c].mutants.count; m++) {
+            off_device += run->cases.items[c].mutants.items[m].off_device != NULL;
+        }
+    }
+    const struct {
+        size_t count;
+        const char *noun;
+        const char *what;
+    } notes[] = {
+        {tally->interpreter_only, "trapped mutant", "did harm that only the interpreter sees"},
+        {off_device, "mutant", "had to be judged on the interpreter"},
+        {tally->unpinned, "site", "would need a pin"},
+        {tally->by_baseline[BASELINE_UNSUPPORTED], "case", "cannot run on this GPU"},
+    };
+    for (size_t i = 0; i < COUNT_OF(notes); i++) {
+        if (notes[i].count) {
+            page_write(page, INK_FAINT, "  %zu %s%s %s", notes[i].count, notes[i].noun,
+                       plural(notes[i].count), notes[i].what);
+            page_end_line(page);
+        }
+    }
+}
+
+static void write_obstacles(struct page *page, const struct tally *tally) {
+    const struct {
+        size_t count;
+        const char *noun;
+    } obstacles[] = {
+        {tally->by_baseline[BASELINE_REJECTED], "rejected original"},
+        {tally->disagreements, "disagreement"},
+        {tally->by_status[STATUS_SURVIVED], "survivor"},
+        {tally->stale_waivers, "stale waiver"},
+        {tally->by_status[STATUS_INVALID], "invalid mutant"},
+        {tally->by_status[STATUS_SKIPPED], "skipped mutant"},
+    };
+    const char *separator = ": ";
+    for (size_t i = 0; i < COUNT_OF(obstacles); i++) {
+        if (obstacles[i].count) {
+            page_write(page, INK_PLAIN, "%s%zu %s%s", separator, obstacles[i].count,
+                       obstacles[i].noun, plural(obstacles[i].count));
+            separator = ", ";
+        }
+    }
+}
+
+void findings_summary(struct page *page, const struct run_result *run) {
+    struct tally tally = tally_run(run);
+    page_write(page, INK_PLAIN, "%zu case%s on %s, ", tally.cases, plural(tally.cases),
+               run->backend == BACKEND_BOTH ? "both backends" : backend_name(run->backend));
+    findings_counts(page, &tally);
+    page_end_line(page);
+    write_notes(page, run, &tally);
+    if (tally_certifies_run(run)) {
+        page_write(page, INK_GREEN, "certified");
+    } else if (tally_is_complete(run) && tally.by_status[STATUS_SURVIVED] == 0) {
+        page_write(page, INK_GREEN, "no survivor in this part");
+    } else {
+        page_write(page, INK_RED, run->interrupted ? "interrupted" : "not certified");
+        write_obstacles(page, &tally);
+    }
+    if (tally_live(&tally)) {
+        // Rounded down, so that only a perfect score reads as 100.
+        page_write(page, INK_PLAIN, " (score %.1f%%)", floor(10 * tally_score(&tally)) / 10);
+    }
+    page_end_line(page);
+}

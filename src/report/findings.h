@@ -1,0 +1,15 @@
+// A run as it reads in a terminal or a log.
+#pragma once
+
+#include "report/diagnostic.h"
+#include "run/tally.h"
+
+// All that stands between the case and a certificate, and its warnings.
+void findings_of_case(struct page *page, const struct run_result *run,
+                      const struct case_result *result);
+
+// "41 mutants: 35 killed, 3 trapped, 3 equivalent", with no end of line.
+void findings_counts(struct page *page, const struct tally *tally);
+
+// The counts, the score and the verdict.
+void findings_summary(struct page *page, const struct run_result *run);

@@ -1,0 +1,171 @@
+#include "report/json.h"
+
+#include "base/json.h"
+#include "run/tally.h"
+
+enum {
+    REPORT_VERSION = 1,
+};
+
+static void set_text(json_t *object, const char *key, const char *text) {
+    json_object_set_new(object, key, json_from_text(text));
+}
+
+static void set_text_if_any(json_t *object, const char *key, const char *text) {
+    if (text) {
+        set_text(object, key, text);
+    }
+}
+
+static void set_count(json_t *object, const char *key, size_t count) {
+    json_object_set_new(object, key, json_integer((json_int_t)count));
+}
+
+static json_t *location(struct place place) {
+    return json_pack("{so si si}", "file", json_from_text(place.file), "line", place.line, "column",
+                     place.column);
+}
+
+static json_t *remark(const struct remark *remark, const char *subject) {
+    json_t *object = json_object();
+    set_text_if_any(object, subject, remark->subject);
+    set_text(object, "message", remark->text);
+    json_object_set_new(object, "location", location(remark->place));
+    return object;
+}
+
+static json_t *remarks(const struct remark *items, size_t count, const char *subject) {
+    json_t *array = json_array();
+    for (size_t i = 0; i < count; i++) {
+        json_array_append_new(array, remark(&items[i], subject));
+    }
+    return array;
+}
+
+static json_t *summary(const struct tally *tally) {
+    json_t *object = json_object();
+    set_count(object, "cases", tally->cases);
+    set_count(object, "mutants", tally->mutants);
+    for (enum status status = 0; status < STATUS_COUNT; status++) {
+        set_count(object, status_name(status), tally->by_status[status]);
+    }
+    return object;
+}
+
+static json_t *killers(const struct case_result *result, const struct mutant_result *mutant) {
+    json_t *names = json_array();
+    for (size_t i = 0; status_detects(mutant->status) && i < mutant->cells.count; i++) {
+        if (mutant->cells.items[i].detects) {
+            json_array_append_new(names, json_from_text(result->inputs.items[i].name));
+        }
+    }
+    return names;
+}
+
+static json_t *mutant(const struct run_result *run, const struct case_result *result,
+                      const struct mutant_result *mutant) {
+    json_t *object = json_object();
+    set_text(object, "id", mutant->id);
+    set_text(object, "mutator", mutant->mutator);
+    set_text(object, "class", mutant->class_name);
+    set_text(object, "description", mutant->description);
+    json_object_set_new(object, "location", location(mutant->place));
+    if (mutant->callers.count) {
+        json_t *callers = json_array();
+        for (size_t i = 0; i < mutant->callers.count; i++) {
+            json_array_append_new(callers, location(mutant->callers.items[i]));
+        }
+        json_object_set_new(object, "called_from", callers);
+    }
+    set_text(object, "status", status_name(mutant->status));
+    set_text(object, "reason", mutant->reason);
+    json_object_set_new(object, "killed_by", killers(result, mutant));
+    set_text_if_any(object, "evidence", mutant->evidence);
+    set_text_if_any(object, "diagnosis", mutant->diagnosis);
+    set_text_if_any(object, "advice", mutant->advice);
+    if (mutant->diagnosis) {
+        json_object_set_new(object, "error", json_from_double(mutant->error));
+    }
+    set_text_if_any(object, "judged_on_interpreter", mutant->off_device);
+    if (run->backend == BACKEND_BOTH) {
+        json_object_set_new(object, "backends",
+                            json_pack("{ss ss}", "cpu", status_name(mutant->cpu_status), "cuda",
+                                      status_name(mutant->cuda_status)));
+    }
+    if (mutant->disagrees) {
+        json_object_set_new(object, "disagreement", json_true());
+    }
+    return object;
+}
+
+static json_t *inputs(const struct case_result *result) {
+    json_t *array = json_array();
+    for (size_t i = 0; i < result->inputs.count; i++) {
+        const struct input_result *input = &result->inputs.items[i];
+        json_array_append_new(array, json_pack("{so so}", "name", json_from_text(input->name),
+                                               "error", json_from_double(input->error)));
+    }
+    return array;
+}
+
+static json_t *one_case(const struct run_result *run, const struct case_result *result) {
+    json_t *object = json_object();
+    set_text(object, "name", result->name);
+    set_text(object, "file", result->path);
+    set_text(object, "reference", result->reference);
+    set_text(object, "baseline", baseline_name(result->baseline));
+    if (result->baseline != BASELINE_ACCEPTED) {
+        json_object_set_new(object, "baseline_cause", remark(&result->baseline_remark, "input"));
+    }
+    json_object_set_new(object, "certified", json_boolean(tally_certifies_case(run, result)));
+    json_object_set_new(object, "checks_nothing", json_boolean(result->checks_nothing));
+    set_count(object, "unpinned_sites", result->unpinned);
+    json_object_set_new(object, "inputs", inputs(result));
+    json_object_set_new(object, "warnings",
+                        remarks(result->warnings.items, result->warnings.count, "input"));
+    json_object_set_new(
+        object, "stale_waivers",
+        remarks(result->stale_waivers.items, result->stale_waivers.count, "mutant"));
+    json_t *mutants = json_array();
+    for (size_t i = 0; i < result->mutants.count; i++) {
+        json_array_append_new(mutants, mutant(run, result, &result->mutants.items[i]));
+    }
+    json_object_set_new(object, "mutants", mutants);
+    return object;
+}
+
+static json_t *device(const struct machine *machine) {
+    json_t *object = json_object();
+    set_text(object, "gpu", machine->gpu);
+    set_text(object, "arch", machine->arch);
+    set_text(object, "driver", machine->driver);
+    set_text(object, "tileiras", machine->compiler);
+    return object;
+}
+
+void report_json(const struct run_result *run, struct buffer *text) {
+    struct tally tally = tally_run(run);
+    json_t *report =
+        json_pack("{si ss}", "version", REPORT_VERSION, "backend", backend_name(run->backend));
+    if (run->backend & BACKEND_CUDA) {
+        json_object_set_new(report, "device", device(&run->machine));
+    }
+    json_object_set_new(report, "certified", json_boolean(tally_certifies_run(run)));
+    json_object_set_new(report, "narrowed", json_boolean(run->narrowed));
+    json_object_set_new(report, "interrupted", json_boolean(run->interrupted));
+    if (run->shard_count) {
+        json_object_set_new(report, "shard",
+                            json_pack("{si si}", "index", run->shard, "count", run->shard_count));
+    }
+    json_object_set_new(report, "summary", summary(&tally));
+    json_object_set_new(report, "score",
+                        tally_live(&tally) ? json_real(tally_score(&tally)) : json_null());
+    set_count(report, "trapped_only_by_interpreter", tally.interpreter_only);
+    set_count(report, "disagreements", tally.disagreements);
+    json_t *cases = json_array();
+    for (size_t i = 0; i < run->cases.count; i++) {
+        json_array_append_new(cases, one_case(run, &run->cases.items[i]));
+    }
+    json_object_set_new(report, "cases", cases);
+    json_append_document(text, report, JSON_INDENT(1) | JSON_REAL_PRECISION(6));
+}
