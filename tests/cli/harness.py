@@ -1,0 +1,85 @@
+"""Running the built program as a user would."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("TILEREF_BUILD", ROOT / "build"))
+PROGRAM = BUILD / "tileref-mutate"
+
+
+def nvidia_tool(name):
+    found = list(ROOT.glob(f".tools/venv/lib/python3*/site-packages/nvidia/cu13/bin/{name}"))
+    if not found:
+        pytest.skip(f"{name} is not installed")
+    return found[0]
+
+
+@dataclass
+class Run:
+    status: int
+    out: str
+    err: str
+    folder: Path  # where its reports went
+
+    @property
+    def report(self):
+        return json.loads((self.folder / "report.json").read_text())
+
+    def mutants(self, mutator=None):
+        every = [mutant for case in self.report["cases"] for mutant in case["mutants"]]
+        return [mutant for mutant in every if mutator in (None, mutant["mutator"])]
+
+    def statuses(self, mutator):
+        return {mutant["status"] for mutant in self.mutants(mutator)}
+
+
+class Tool:
+    def __init__(self, folder):
+        self.folder = folder
+        self.environment = {
+            **os.environ,
+            "TILEREF_CACHE": str(folder / "cache"),
+            "TILEREF_PYTHON": sys.executable,
+            "TILEREF_LIBCUDA": str(folder / "no-driver.so"),
+        }
+
+    def start(self, *words):
+        return subprocess.Popen(
+            [PROGRAM, *map(str, words)],
+            cwd=self.folder,
+            env=self.environment,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+        )
+
+    def __call__(self, *words, status=0):
+        """Runs the program, and requires that exit status unless it is None."""
+        with self.start(*words) as process:
+            out, err = process.communicate()
+        assert status in (None, process.returncode), f"exit {process.returncode}\n{out}\n{err}"
+        folder = words[words.index("--out") + 1] if "--out" in words[:-1] else "reports/latest"
+        return Run(process.returncode, out, err, self.folder / folder)
+
+    def write(self, name, text):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+        return name
+
+    def edit(self, name, old, new):
+        text = (self.folder / name).read_text()
+        assert old in text
+        return self.write(name, text.replace(old, new))
+
+    def copy_example(self, name):
+        """Puts the files of examples/NAME into the folder."""
+        shutil.copytree(ROOT / "examples" / name, self.folder, dirs_exist_ok=True)
