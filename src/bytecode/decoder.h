@@ -31,9 +31,9 @@ struct decoder {
     struct item_table debug_records;
     struct cursor debug_starts;  // for each function, its first place in `debug_indices`
     struct cursor debug_indices; // a record for each function and op
-    struct map known_types; // by the address of the encoding
-    struct map known_records; // by index
-    LIST(MlirValue) values; // those in scope, by number
+    struct map known_types;      // by the address of the encoding
+    struct map known_records;    // by index
+    LIST(MlirValue) values;      // those in scope, by number
     size_t op_count;
     size_t value_count;
     size_t expanded_bytes;
