@@ -36,7 +36,7 @@ bool bench_add_input(struct bench *bench, const struct case_input *input,
 void bench_drop_last_input(struct bench *bench);
 
 // Runs the original on one input. Threads may run different inputs at once.
-void bench_run_original(struct bench *bench, size_t input);
+void bench_run_original(struct bench *bench, size_t index);
 
 // Whether the original has that hazard on some input. It then says nothing against a mutant.
 bool bench_has_hazard(const struct bench *bench, enum hazard hazard);
