@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 enum {
-    LARGEST_COUNT = 4096, // of threads or shards
+    LARGEST_COUNT = 4096, // of threads, shards or tries
 };
 
 // Each scanner reads up to `end`, and returns the text after that, or NULL.

@@ -38,13 +38,13 @@ struct arguments {
     option_set given;
     name_list verdict_options; // those that bear on verdicts, word by word
 
-    bool all, full_matrix, no_cache, no_schemata, help, version;
+    bool all, full_matrix, no_cache, no_schemata, write, help, version;
     enum backend backend; // 0 for auto
     const char *out, *cache, *arch;
     struct selection selection;
     struct tolerance tolerance;
     double min_score, budget;
-    int jobs, bytecode_version;
+    int jobs, tries, bytecode_version;
     struct shard shard;
 };
 

@@ -15,6 +15,10 @@ const struct command commands[] = {
      command_list},
     {"mutators", "", "print the catalogue of mutators", 0, command_mutators},
     {"show", "CASE MUTANT", "print a mutant as a diff, at its source line", 0, command_show},
+    {"audit", "(--all | CASE...)", "find the inputs and the tolerance that kill the survivors",
+     CASES | CACHING | OPTION(MUTATOR) | OPTION(MUTANT) | OPTION(TOLERANCE) | OPTION(BACKEND) |
+         OPTION(WRITE) | OPTION(TRIES) | OPTION(BUDGET),
+     command_audit},
     {"exec", "CASE --out DIR", "run the original, and write DIR/INPUT/ARG.npy",
      OPTION(OUT) | OPTION(BACKEND) | OPTION(INPUT) | OPTION(JOBS) | CACHING, command_exec},
     {"convert", "IN -o OUT", "write text if OUT ends in .mlir, else bytecode",

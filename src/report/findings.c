@@ -13,9 +13,8 @@ static void show(struct page *page, const struct case_result *result, struct pla
     diagnostic_excerpt(page, place, diagnostic_source(result, place));
 }
 
-static void show_mutant(struct page *page, const struct case_result *result,
-                        const struct mutant_result *mutant, enum severity severity,
-                        const char *what) {
+void findings_mutant(struct page *page, const struct case_result *result,
+                     const struct mutant_result *mutant, enum severity severity, const char *what) {
     struct buffer message = {0};
     buffer_format(&message, "%s: %s [%s]", what, mutant->description, mutant->mutator);
     show(page, result, mutant->place, severity, message.data);
@@ -29,19 +28,19 @@ static void show_mutant(struct page *page, const struct case_result *result,
 static void report_mutant(struct page *page, const struct case_result *result,
                           const struct mutant_result *mutant) {
     if (mutant->disagrees) {
-        show_mutant(page, result, mutant, SEVERITY_ERROR, "the backends disagree");
+        findings_mutant(page, result, mutant, SEVERITY_ERROR, "the backends disagree");
         diagnostic_detail(page, "note", "%s on the interpreter, %s on the GPU",
                           status_name(mutant->cpu_status), status_name(mutant->cuda_status));
     } else if (mutant->status == STATUS_SURVIVED) {
-        show_mutant(page, result, mutant, SEVERITY_WARNING, "survived");
+        findings_mutant(page, result, mutant, SEVERITY_WARNING, "survived");
         diagnostic_detail(page, "note", "%s (%s)", mutant->diagnosis ? mutant->diagnosis : "",
                           mutant->reason);
         diagnostic_detail(page, "help", "%s", mutant->advice ? mutant->advice : "");
     } else if (mutant->status == STATUS_INVALID) {
-        show_mutant(page, result, mutant, SEVERITY_ERROR, "a mutator made invalid IR");
+        findings_mutant(page, result, mutant, SEVERITY_ERROR, "a mutator made invalid IR");
         diagnostic_detail(page, "note", "%s", mutant->reason);
     } else if (mutant->status == STATUS_SKIPPED && mutant->evidence) {
-        show_mutant(page, result, mutant, SEVERITY_ERROR, "not judged");
+        findings_mutant(page, result, mutant, SEVERITY_ERROR, "not judged");
         diagnostic_detail(page, "note", "%s (%s)", mutant->evidence, mutant->reason);
     } else {
         return;

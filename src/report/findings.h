@@ -4,6 +4,10 @@
 #include "report/diagnostic.h"
 #include "run/tally.h"
 
+// "WHAT: its description [its mutator]", at its line and under the calls that lead there.
+void findings_mutant(struct page *page, const struct case_result *result,
+                     const struct mutant_result *mutant, enum severity severity, const char *what);
+
 // All that stands between the case and a certificate, and its warnings.
 void findings_of_case(struct page *page, const struct run_result *run,
                       const struct case_result *result);

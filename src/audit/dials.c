@@ -1,0 +1,217 @@
+#include "audit/dials.h"
+
+#include <math.h>
+
+enum {
+    // A scalar may count a loop's trips, in the reference too, which has no fuel.
+    LARGEST_TRIP_COUNT = 2048,
+};
+
+struct dialling {
+    struct arena *arena;
+    const struct case_file *file;
+    const struct landmarks *landmarks;
+    struct dial dial;
+    struct number low;
+    struct number high;
+};
+
+static bool mentions(const struct case_file *file, const struct expression *expression,
+                     const char *name) {
+    if (!expression || expression->kind == EXPRESSION_NUMBER) {
+        return false;
+    }
+    if (expression->kind != EXPRESSION_NAME) {
+        return mentions(file, expression->left, name) ||
+               (expression->right != expression->left && mentions(file, expression->right, name));
+    }
+    const struct case_derived *derived = case_find_derived(file, expression->name);
+    return strcmp(expression->name, name) == 0 || (derived && mentions(file, derived->value, name));
+}
+
+static bool sizes_something(const struct case_file *file, const char *name) {
+    bool found = false;
+    for (size_t i = 0; i < file->buffers.count; i++) {
+        for (int axis = 0; axis < file->buffers.items[i].rank; axis++) {
+            found |= mentions(file, file->buffers.items[i].shape[axis], name);
+        }
+    }
+    for (size_t i = 0; i < file->launches.count; i++) {
+        for (int axis = 0; axis < 3; axis++) {
+            found |= mentions(file, file->launches.items[i].grid[axis], name);
+        }
+    }
+    for (size_t i = 0; i < file->repeats.count; i++) {
+        found |= mentions(file, file->repeats.items[i].times, name);
+    }
+    return found;
+}
+
+static bool reaches_a_kernel(const struct case_file *file, const char *name) {
+    bool found = false;
+    for (size_t i = 0; i < file->launches.count; i++) {
+        const struct case_launch *launch = &file->launches.items[i];
+        for (size_t j = 0; j < launch->operands.count; j++) {
+            found |= mentions(file, launch->operands.items[j].value, name);
+        }
+    }
+    return found;
+}
+
+void dials_range(const struct case_file *file, const char *name, const struct bindings *params,
+                 struct number *low, struct number *high) {
+    const struct case_range *range = case_find_range(file, name);
+    struct error ignored = {0};
+    struct number ends[2];
+    if (range && expression_evaluate(range->low, params, &ends[0], &ignored) &&
+        expression_evaluate(range->high, params, &ends[1], &ignored)) {
+        *low = ends[0];
+        *high = ends[1];
+    }
+}
+
+// A range that depends on other params is checked for each candidate, and not here.
+static void offer(struct dialling *d, struct number value) {
+    const struct case_range *range =
+        case_find_range(d->file, d->file->params.items[d->dial.param].name);
+    double real = number_real(value);
+    bool is_fixed = range && range->high->kind == EXPRESSION_NUMBER;
+    if (!isfinite(real) || real < number_real(d->low) ||
+        (is_fixed && real > number_real(d->high))) {
+        return;
+    }
+    for (size_t i = 0; i < d->dial.values.count; i++) {
+        if (number_real(d->dial.values.items[i]) == real) {
+            return;
+        }
+    }
+    LIST_ADD(d->arena, d->dial.values, value);
+}
+
+static void offer_integers(struct dialling *d, int64_t usual, size_t count, const int64_t *values) {
+    bool may_be_huge =
+        d->dial.is_size || !d->landmarks->has_loop || fabs((double)usual) > LARGEST_TRIP_COUNT;
+    for (size_t i = 0; i < count; i++) {
+        if (may_be_huge || fabs((double)values[i]) <= LARGEST_TRIP_COUNT) {
+            offer(d, number_of_integer(values[i]));
+        }
+    }
+}
+
+#define OFFER_INTEGERS(d, usual, ...)                                                              \
+    offer_integers(d, usual, COUNT_OF(((int64_t[]){__VA_ARGS__})), (int64_t[]){__VA_ARGS__})
+
+static int64_t nudged(int64_t value, int by) {
+    return (int64_t)((uint64_t)value + (uint64_t)by);
+}
+
+static void offer_whole_values(struct dialling *d, int64_t usual) {
+    for (size_t i = 0; i < d->landmarks->extents.count; i++) {
+        int64_t tile = d->landmarks->extents.items[i];
+        OFFER_INTEGERS(d, usual, tile / 2 + 3, tile - 1, tile, tile + 1, 2 * tile,
+                       2 * tile + tile / 2 + 1);
+    }
+    OFFER_INTEGERS(d, usual, 1, 2, 3, 5, 16, 48, 0, nudged(usual, -1), nudged(usual, 1), usual);
+    if (!d->dial.is_size) {
+        OFFER_INTEGERS(d, usual, -1, -7, nudged(~usual, 1));
+    }
+    for (size_t i = 0; i < d->landmarks->integers.count; i++) {
+        int64_t constant = d->landmarks->integers.items[i];
+        OFFER_INTEGERS(d, usual, constant, nudged(constant, -1), nudged(constant, 1));
+    }
+    if (!d->low.is_real) {
+        OFFER_INTEGERS(d, usual, d->low.integer);
+    }
+    if (!d->high.is_real) {
+        OFFER_INTEGERS(d, usual, nudged(d->high.integer, -1), d->high.integer);
+    }
+}
+
+static void offer_real_values(struct dialling *d, double usual) {
+    double low = number_real(d->low);
+    double high = number_real(d->high);
+    const double values[] = {usual, 1.5 * usual, -usual,     0,   1,    -1,
+                             0.3,   16 * usual,  usual / 16, low, high, low / 2 + high / 2};
+    for (size_t i = 0; i < COUNT_OF(values); i++) {
+        offer(d, number_of_real(values[i]));
+    }
+    for (size_t i = 0; i < d->landmarks->reals.count; i++) {
+        offer(d, number_of_real(d->landmarks->reals.items[i]));
+    }
+}
+
+dial_list dials_find(struct arena *arena, const struct case_file *file,
+                     const struct landmarks *landmarks) {
+    dial_list dials = {0};
+    for (size_t i = 0; i < file->params.count; i++) {
+        const struct binding *param = &file->params.items[i];
+        struct dialling d = {arena, file, landmarks,
+                             .dial = {i, sizes_something(file, param->name)}};
+        if (case_find_derived(file, param->name) ||
+            !(d.dial.is_size || reaches_a_kernel(file, param->name))) {
+            continue;
+        }
+        d.low = d.dial.is_size ? number_of_integer(0) : number_of_real(-INFINITY);
+        d.high = number_of_real(INFINITY);
+        dials_range(file, param->name, &file->params, &d.low, &d.high);
+        const struct case_scalar *scalar = case_find_scalar(file, param->name);
+        if (scalar ? format_is_float(scalar->format) : param->value.is_real) {
+            offer_real_values(&d, number_real(param->value));
+        } else {
+            offer_whole_values(&d, param->value.integer);
+        }
+        if (d.dial.values.count > 1) {
+            LIST_ADD(arena, dials, d.dial);
+        }
+    }
+    return dials;
+}
+
+static double value_of(const struct expression *expression, const struct bindings *params,
+                       double otherwise) {
+    struct number value;
+    struct error ignored = {0};
+    return expression_evaluate(expression, params, &value, &ignored) ? number_real(value)
+                                                                     : otherwise;
+}
+
+bool dials_settle(const struct case_file *file, struct bindings *params) {
+    struct error ignored = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < params->count; i++) {
+        const struct case_derived *derived = case_find_derived(file, params->items[i].name);
+        ok = !derived ||
+             expression_evaluate(derived->value, params, &params->items[i].value, &ignored);
+    }
+    for (size_t i = 0; ok && i < params->count; i++) {
+        struct number low = params->items[i].value;
+        struct number high = low;
+        dials_range(file, params->items[i].name, params, &low, &high);
+        double value = number_real(params->items[i].value);
+        ok = !(value < number_real(low) || value > number_real(high));
+    }
+    for (size_t i = 0; ok && i < file->domain.requirements.count; i++) {
+        ok = value_of(file->domain.requirements.items[i].condition, params, 0) != 0;
+    }
+    return ok;
+}
+
+double dials_weigh(const struct case_file *file, const struct bindings *params) {
+    double weight = 0;
+    for (size_t i = 0; i < file->buffers.count; i++) {
+        double elements = 1;
+        for (int axis = 0; axis < file->buffers.items[i].rank; axis++) {
+            elements *= fabs(value_of(file->buffers.items[i].shape[axis], params, INFINITY));
+        }
+        weight += elements;
+    }
+    for (size_t i = 0; i < file->launches.count; i++) {
+        double blocks = 1;
+        // A grid that uses a repeat's counter has no value here.
+        for (int axis = 0; axis < 3; axis++) {
+            blocks *= fabs(value_of(file->launches.items[i].grid[axis], params, 1));
+        }
+        weight += blocks;
+    }
+    return isnan(weight) ? INFINITY : weight;
+}

@@ -1,0 +1,51 @@
+// `audit`: the inputs and the tolerance that a case lacks.
+#include "report/audit.h"
+#include "audit/amend.h"
+#include "cli/command.h"
+#include "cli/interrupt.h"
+#include "cli/terminal.h"
+#include "cli/workbench.h"
+
+static enum exit_code audit_one(const struct workbench *workbench, const struct case_file *file,
+                                struct error *error) {
+    const struct arguments *arguments = workbench->arguments;
+    struct audit audit = {0};
+    enum exit_code code = EXIT_ERROR;
+    size_t tries = arguments->tries ? (size_t)arguments->tries : AUDIT_TRIES;
+    if (audit_case(file, &workbench->options, tries, &audit, error)) {
+        bool interrupted = atomic_load(workbench->options.stop);
+        bool writes = arguments->write && audit.inputs.count > 0 && !interrupted;
+        bool written = writes && amend_case_file(&audit, file->path, error);
+        struct page page = terminal_page(stdout);
+        report_audit(&page, &audit, written);
+        terminal_flush(&page, stdout);
+        code = audit.stopped ? EXIT_NOT_CERTIFIED : EXIT_DONE;
+        code = audit.result.baseline == BASELINE_REJECTED ? EXIT_REJECTED : code;
+        code = interrupted ? EXIT_INTERRUPTED : code;
+        code = writes && !written ? EXIT_ERROR : code;
+    }
+    audit_free(&audit);
+    return code;
+}
+
+enum exit_code command_audit(const struct arguments *arguments, struct error *error) {
+    if (arguments->backend & BACKEND_CUDA) {
+        error_set(error, ERROR_INPUT, "audit runs on the interpreter; certify on a GPU after it");
+        return EXIT_ERROR;
+    }
+    struct workbench workbench;
+    enum exit_code worst = EXIT_ERROR;
+    if (workbench_open(&workbench, arguments, arguments->operands.count, error)) {
+        workbench.options.stop = interrupt_watch();
+        worst = EXIT_DONE;
+    }
+    for (size_t i = 0; worst != EXIT_ERROR && worst != EXIT_INTERRUPTED && i < workbench.file_count;
+         i++) {
+        if (selection_has_case(&arguments->selection, workbench.files[i])) {
+            enum exit_code code = audit_one(&workbench, workbench.files[i], error);
+            worst = code == EXIT_ERROR || code > worst ? code : worst;
+        }
+    }
+    workbench_close(&workbench);
+    return worst;
+}

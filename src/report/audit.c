@@ -1,0 +1,117 @@
+#include "report/audit.h"
+
+#include "audit/amend.h"
+#include "report/findings.h"
+
+static size_t count_fate(const struct audit *audit, enum status status, enum audit_fate fate) {
+    size_t count = 0;
+    for (size_t i = 0; i < audit->survivors.count; i++) {
+        const struct audit_survivor *survivor = &audit->survivors.items[i];
+        count += survivor->mutant->status == status && survivor->fate == fate;
+    }
+    return count;
+}
+
+static void write_headline(struct page *page, const struct audit *audit) {
+    struct tally tally = tally_case(&audit->result);
+    size_t survivors = tally.by_status[STATUS_SURVIVED];
+    page_write(page, INK_BOLD, "%s: ", audit->result.name);
+    page_write(page, survivors ? INK_RED : INK_GREEN, "%zu of %zu mutants survive", survivors,
+               tally.mutants);
+    if (survivors) {
+        page_write(page, INK_PLAIN, "; new inputs kill %zu, a tighter tolerance %zu (%zu tried)",
+                   count_fate(audit, STATUS_SURVIVED, AUDIT_KILLED),
+                   count_fate(audit, STATUS_SURVIVED, AUDIT_TOLERANCE), audit->tried);
+    }
+    page_end_line(page);
+}
+
+static void write_inputs(struct page *page, const struct audit *audit, bool written) {
+    page_write(page, INK_PLAIN,
+               written ? "added to %s:" : "add these to %s, or give --write:", audit->result.path);
+    page_end_line(page);
+    struct buffer items = {0};
+    buffer_text(&items, "inputs:\n");
+    amend_write_items(audit, 2, "\n", &items);
+    for (const char *line = items.data; *line; line += strcspn(line, "\n") + 1) {
+        page_write(page, INK_GREEN, "%.*s", (int)strcspn(line, "\n"), line);
+        page_end_line(page);
+    }
+    buffer_free(&items);
+}
+
+static void write_survivor(struct page *page, const struct audit *audit,
+                           const struct audit_survivor *survivor) {
+    const struct mutant_result *mutant = survivor->mutant;
+    bool is_waived = mutant->status == STATUS_WAIVED;
+    if (is_waived != (survivor->fate == AUDIT_KILLED)) {
+        return;
+    }
+    if (is_waived) {
+        findings_mutant(page, &audit->result, mutant, SEVERITY_ERROR,
+                        "waived, but a new input kills it");
+    } else if (survivor->fate == AUDIT_TOLERANCE) {
+        findings_mutant(page, &audit->result, mutant, SEVERITY_NOTE, "hidden by the tolerance");
+    } else {
+        findings_mutant(page, &audit->result, mutant, SEVERITY_WARNING,
+                        "no input was found that kills it");
+        diagnostic_detail(page, "note", "%s (%s)", mutant->diagnosis, mutant->reason);
+    }
+    if (!is_waived && survivor->error > audit->original_error) {
+        diagnostic_detail(page, "error", "%.2g of the tolerance", survivor->error);
+    }
+    diagnostic_detail(page, "id", "%s", mutant->id);
+}
+
+static void write_window(struct page *page, const struct audit *audit) {
+    page_write(page, INK_PLAIN,
+               "tolerance window: the original uses %.2g of it, and needs %.2g with room for "
+               "another order of summation",
+               audit->original_error, audit->floor);
+    if (audit->smallest_error > 0) {
+        page_write(page, INK_PLAIN, "; the nearest survivor uses %.2g", audit->smallest_error);
+        page_end_line(page);
+        page_write(page, INK_PLAIN, "suggested ");
+        page_write(page, INK_GREEN, "tolerance: {rtol: %g, atol: %g}", audit->suggested.rtol,
+                   audit->suggested.atol);
+        page_write(page, INK_PLAIN, ", or --tolerance %g,%g", audit->suggested.rtol,
+                   audit->suggested.atol);
+    }
+    page_end_line(page);
+}
+
+static void write_notes(struct page *page, const struct audit *audit) {
+    for (size_t i = 0; i < audit->idle_inputs.count; i++) {
+        diagnostic_detail(page, "note", "input '%s' kills nothing of its own",
+                          audit->idle_inputs.items[i]);
+    }
+    if (audit->rejected) {
+        diagnostic_detail(page, "note",
+                          "the original fails on %zu inputs in the domain, which were passed over; "
+                          "the first is %s",
+                          audit->rejected, audit->first_rejection);
+    }
+    if (audit->stopped) {
+        diagnostic_detail(page, "note", "the audit was cut short (%s)", audit->stopped);
+    } else if (audit->survivors.count && audit->tried == 0) {
+        diagnostic_detail(page, "note", "with no `reference`, no new input can be judged");
+    }
+}
+
+void report_audit(struct page *page, const struct audit *audit, bool written) {
+    if (audit->result.baseline != BASELINE_ACCEPTED) {
+        findings_of_case(page, &(struct run_result){0}, &audit->result);
+        return;
+    }
+    write_headline(page, audit);
+    for (size_t i = 0; i < audit->survivors.count; i++) {
+        write_survivor(page, audit, &audit->survivors.items[i]);
+    }
+    if (audit->inputs.count) {
+        write_inputs(page, audit, written);
+    }
+    if (audit->floor > 0) {
+        write_window(page, audit);
+    }
+    write_notes(page, audit);
+}
