@@ -18,6 +18,9 @@ struct cuda_options {
     const char *arch;
     // Once this is set, unfinished work is given up. May be NULL.
     const atomic_bool *stop;
+    // How long one compile and one run may take. 0 gives 300 and 20.
+    double compile_seconds;
+    double run_seconds;
 };
 
 // For reports. Empty where unknown.
@@ -33,6 +36,9 @@ struct cuda_description {
 struct cuda_backend *cuda_open(const struct cuda_options *options, struct error *error);
 void cuda_close(struct cuda_backend *backend);
 const struct cuda_description *cuda_describe(const struct cuda_backend *backend);
+
+// For `doctor`: fills in all but `compiler`, whether or not there is one. tileiras.h finds that.
+bool cuda_probe(struct cuda_description *description, struct error *error);
 
 // The seconds spent in tileiras so far, summed over its runs.
 double cuda_compiler_seconds(const struct cuda_backend *backend);

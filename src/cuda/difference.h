@@ -1,0 +1,31 @@
+// How a mutant's module differs from its original, op by op. Origins only suggest the pairs: each
+// is checked, so a mutator that moves or copies ops makes the difference larger, never wrong.
+#pragma once
+
+#include "base/map.h"
+#include "ir/module.h"
+
+// What an op of the mutant is. Paired ops lie in paired blocks, in the same order.
+enum difference_kind {
+    DIFFERENCE_NEW,      // it has no twin; nothing inside it is paired
+    DIFFERENCE_REPLACES, // its twin has the same results, none a view; nothing inside is paired
+    // Its twin is the same op, but perhaps for operands other than views and for what the blocks of
+    // an `if` or a loop hold. Such a block's terminator is always kept.
+    DIFFERENCE_KEPT,
+};
+
+struct difference {
+    struct map twins;
+    struct map kinds;
+};
+
+// Fails if the two differ outside the bodies of their entries. The caller frees it either way.
+bool difference_find(struct difference *difference, const struct ir_module *original,
+                     const struct ir_module *mutant);
+void difference_free(struct difference *difference);
+
+enum difference_kind difference_kind(const struct difference *difference, MlirOperation op);
+// The op of the original, or a null op.
+MlirOperation difference_twin(const struct difference *difference, MlirOperation op);
+// Whether a kept op takes the counterpart of its twin's operand at that position.
+bool difference_same_operand(const struct difference *difference, MlirOperation op, int position);
