@@ -51,7 +51,7 @@ static bool settle_version(struct compiler *compiler, struct error *error) {
     }
     *tool = (struct tileiras){.newest_bytecode = INT_MAX};
     struct buffer version = {0};
-    bool found = store_get(compiler->cache, key, &version);
+    bool found = !compiler->must_keep && store_get(compiler->cache, key, &version);
     snprintf(tool->version, sizeof tool->version, "%s", buffer_string(&version));
     buffer_free(&version);
     if (!found) {
