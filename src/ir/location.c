@@ -2,6 +2,13 @@
 
 #include "ir/note.h"
 
+const char *const ir_scope_names[IR_SCOPE_LEXICAL_BLOCK + 1] = {
+    "di_file",
+    "di_compile_unit",
+    "di_subprogram",
+    "di_lexical_block",
+};
+
 static const char *kept(struct ir_context *context, const char *text) {
     return text ? ir_context_string(context, text, strlen(text)) : NULL;
 }

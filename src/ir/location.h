@@ -13,6 +13,9 @@ enum ir_scope_kind {
     IR_SCOPE_LEXICAL_BLOCK,
 };
 
+// As the text spells them.
+extern const char *const ir_scope_names[IR_SCOPE_LEXICAL_BLOCK + 1];
+
 struct ir_scope {
     enum ir_scope_kind kind;
     uint32_t line;                 // of a subprogram or block

@@ -83,6 +83,31 @@ const struct ir_op_info ir_op_table[IR_OPCODE_COUNT] = {
 };
 // clang-format on
 
+const char *const ir_role_names[IR_ROLE_COUNT] = {
+    [IR_SOURCE] = "source",
+    [IR_LHS] = "left operand",
+    [IR_RHS] = "right operand",
+    [IR_ACC] = "accumulator",
+    [IR_LHS_SCALE] = "left scale",
+    [IR_RHS_SCALE] = "right scale",
+    [IR_CONDITION] = "condition",
+    [IR_DESTINATION] = "destination",
+    [IR_LOWER] = "lower bound",
+    [IR_UPPER] = "upper bound",
+    [IR_STEP] = "step",
+    [IR_POINTER] = "pointer",
+    [IR_VIEW] = "view",
+    [IR_VALUE] = "value",
+    [IR_COMPARAND] = "comparand",
+    [IR_MASK] = "mask",
+    [IR_PADDING] = "padding",
+    [IR_TOKEN] = "token",
+    [IR_VALUES] = "value",
+    [IR_INDICES] = "index",
+    [IR_SIZES] = "size",
+    [IR_STRIDES] = "stride",
+};
+
 enum ir_opcode ir_find_opcode(const char *mnemonic, size_t length) {
     for (enum ir_opcode opcode = 0; opcode < IR_OPCODE_COUNT; opcode++) {
         const char *known = ir_op_table[opcode].mnemonic;

@@ -42,6 +42,13 @@ enum ir_role {
     IR_STRIDES,
 };
 
+enum {
+    IR_ROLE_COUNT = IR_STRIDES + 1,
+};
+
+// For messages: "left operand", "mask".
+extern const char *const ir_role_names[IR_ROLE_COUNT];
+
 static inline bool ir_role_is_variadic(enum ir_role role) {
     return role >= IR_VALUES;
 }

@@ -66,7 +66,9 @@ static void spell(struct buffer *text, const struct ir_type *type) {
     switch (type->kind) {
     case IR_TYPE_TILE:
         spell_shape(text, "tile<", type);
-        buffer_format(text, type->is_pointer ? "ptr<%s>>" : "%s>", format_name(type->format));
+        buffer_format(text, type->is_pointer ? "ptr<%s" : "%s", format_name(type->format));
+        buffer_text(text, type->pointer_attr ? ", <none>" : "");
+        buffer_text(text, type->is_pointer ? ">>" : ">");
         break;
     case IR_TYPE_TOKEN:
         buffer_text(text, "token");
@@ -77,7 +79,7 @@ static void spell(struct buffer *text, const struct ir_type *type) {
         if (type->rank) {
             spell_strides(text, "strides", type);
         }
-        buffer_byte(text, '>');
+        buffer_text(text, type->pointer_attr ? ", #cuda_tile.ptr_attr<none>>" : ">");
         break;
     case IR_TYPE_PARTITION_VIEW:
         spell_tiled_view(text, "partition_view", type);

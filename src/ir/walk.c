@@ -68,3 +68,21 @@ int ir_value_index(MlirValue value) {
     return (int)(mlirValueIsABlockArgument(value) ? mlirBlockArgumentGetArgNumber(value)
                                                   : mlirOpResultGetResultNumber(value));
 }
+
+const char *ir_value_name(MlirValue value) {
+    bool is_argument = mlirValueIsABlockArgument(value);
+    MlirOperation op = is_argument ? ir_argument_owner(value) : ir_definer(value);
+    MlirAttribute names = op.ptr ? ir_attr(op, IR_ATTR_VALUE_NAMES) : (MlirAttribute){NULL};
+    if (!names.ptr) {
+        return "";
+    }
+    // An op that has gained or lost values no longer fits its names.
+    int results = ir_result_count(op);
+    int count = results + (ir_region_count(op) ? ir_argument_count(ir_body(op, 0)) : 0);
+    int index = ir_value_index(value) + (is_argument ? results : 0);
+    if (mlirArrayAttrGetNumElements(names) != count || index >= count) {
+        return "";
+    }
+    MlirStringRef name = mlirStringAttrGetValue(mlirArrayAttrGetElement(names, index));
+    return name.length ? name.data : "";
+}

@@ -35,6 +35,10 @@ MlirOperation ir_argument_owner(MlirValue value);
 // The value's place among its op's results or its block's arguments.
 int ir_value_index(MlirValue value);
 
+// What the text called the value, without its '%': "sum", or "sizes#1" for one of a group. Empty if
+// it had no name.
+const char *ir_value_name(MlirValue value);
+
 static inline bool ir_is_used(MlirValue value) {
     return mlirValueGetFirstUse(value).ptr;
 }

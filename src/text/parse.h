@@ -1,0 +1,133 @@
+// Private to src/text: what the files of the parser share. Each parse_ function reads at the
+// cursor, and returns false or NULL with the scanner's error set.
+#pragma once
+
+#include "base/list.h"
+#include "base/map.h"
+#include "ir/module.h"
+#include "text/scanner.h"
+
+enum {
+    PARSE_MAX_ARGUMENTS = 4096, // of one block
+    PARSE_MAX_DEPTH = 256,      // of types and locations, and of chains of calls and scopes
+    PARSE_MAX_REGIONS = 2,
+};
+
+// Names are keyed by their address in the context, which interns them.
+struct parser {
+    struct scanner scanner;
+    struct ir_context *context;
+    struct arena arena;
+    struct buffer string; // the last one read
+    struct map type_aliases;
+    struct map attribute_aliases;
+    struct map values;
+    LIST(const char *) visible; // the names in `values`, innermost last
+    int op_count;
+    int nesting;
+    int module_nesting;
+    int depth;
+};
+
+// A number or pointer type stands only inside another type. It is held as a scalar tile.
+struct parsed_type {
+    const struct ir_type *type;
+    bool is_element;
+};
+
+// What a `#name` stands for. A location may be NULL: unknown.
+struct attribute_alias {
+    enum {
+        ALIAS_LOCATION,
+        ALIAS_SCOPE,
+        ALIAS_ASSUMPTION,
+    } kind;
+    const struct ir_location *location;
+    const struct ir_scope *scope;
+    MlirAttribute assumption;
+};
+
+struct parsed_argument {
+    const char *at;
+    const char *name;
+    const struct ir_type *type;
+};
+
+struct parsed_numbers {
+    int count;
+    int64_t items[IR_MAX_RANK];
+};
+
+// An op while it is read. It is built last, since its location follows its regions.
+struct statement {
+    const char *at; // its mnemonic
+    struct ir_draft draft;
+    LIST(struct parsed_argument) arguments; // of its first region
+    MlirRegion regions[PARSE_MAX_REGIONS];
+    int region_count;
+    struct parsed_numbers sizes, strides; // as make_tensor_view lists them
+    struct parsed_numbers segments;       // the operands of each role, in the generic form
+};
+
+// parse_block.c
+// One op, added to the end of `block`.
+bool parse_statement(struct parser *parser, MlirBlock block);
+// The statement's next region, with the arguments read so far.
+bool parse_region(struct parser *parser, struct statement *statement);
+bool parse_argument_name(struct parser *parser, struct statement *statement,
+                         const struct ir_type *type);
+// `%name: type` for each, up to a closing parenthesis.
+bool parse_parameters(struct parser *parser, struct statement *statement);
+
+// parse_value.c
+const char *parse_name(struct parser *parser, char sigil);
+bool parse_operand(struct parser *parser, struct statement *statement, enum ir_role role);
+bool parse_result_types(struct parser *parser, struct statement *statement);
+// A type, which `value` must have.
+bool parse_type_of(struct parser *parser, MlirValue value);
+// `values` must live in the parser's arena.
+bool parse_define(struct parser *parser, const char *at, const char *name, int count,
+                  const MlirValue *values);
+// Forgets all but the first `count` visible names.
+void parse_forget(struct parser *parser, size_t count);
+
+// parse_custom.c and parse_generic.c: what follows the mnemonic.
+bool parse_custom(struct parser *parser, struct statement *statement);
+bool parse_generic(struct parser *parser, struct statement *statement);
+
+// parse_type.c
+bool parse_any_type(struct parser *parser, struct parsed_type *parsed);
+const struct ir_type *parse_type(struct parser *parser);
+bool parse_format(struct parser *parser, enum format *format);
+
+// parse_literal.c
+// `<format: elements> : type`. Sets the statement's value and type.
+bool parse_dense(struct parser *parser, struct statement *statement);
+bool parse_identities(struct parser *parser, struct statement *statement);
+// `[1, 2]` or `array<i32: 1, 2>`. Booleans count as 0 and 1.
+bool parse_numbers(struct parser *parser, struct parsed_numbers *numbers);
+
+// parse_attribute.c
+bool parse_attribute(struct parser *parser, struct statement *statement, enum ir_attr attr);
+// Whether the next token could start an attribute that has no keyword before it.
+bool parse_sees_attribute(const struct parser *parser, enum ir_attr attr);
+// Attributes by name, in braces. Those that the op does not take are dropped, as is everything if
+// `statement` is NULL.
+bool parse_dictionary(struct parser *parser, struct statement *statement);
+bool parse_assumption(struct parser *parser, MlirAttribute *attribute);
+// The parser owns the text.
+const char *parse_string(struct parser *parser);
+
+// parse_location.c
+// `loc(...)`, if it is next. `location` is left alone if there is none, or if it is unknown.
+bool parse_trailing_location(struct parser *parser, const struct ir_location **location);
+// What follows `#name =`, or a use of such a name.
+bool parse_alias_value(struct parser *parser, struct attribute_alias *alias);
+
+// Brackets a step of recursion that the input controls.
+bool parse_descend(struct parser *parser);
+
+static inline bool parse_ascend(struct parser *parser, bool ok) {
+    parser->depth--;
+    return ok;
+}

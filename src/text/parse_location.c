@@ -1,0 +1,291 @@
+// Locations and the scopes of debug information.
+#include "text/parse.h"
+
+#include <stddef.h>
+
+#define KIND(kind) (1u << IR_SCOPE_##kind)
+#define LOCAL_SCOPES (KIND(SUBPROGRAM) | KIND(LEXICAL_BLOCK))
+
+enum field_type {
+    FIELD_NUMBER,
+    FIELD_STRING,
+    FIELD_SCOPE,
+};
+
+// What may stand between the angle brackets of a scope.
+static const struct field {
+    const char *name;
+    unsigned owners; // the kinds of scope that have it
+    bool is_optional;
+    enum field_type type;
+    unsigned kinds; // that a scope may be of
+    size_t offset;
+} fields[] = {
+#define AT(member) offsetof(struct ir_scope, member)
+    {"file", KIND(COMPILE_UNIT) | LOCAL_SCOPES, false, FIELD_SCOPE, KIND(FILE), AT(file)},
+    {"line", LOCAL_SCOPES, false, FIELD_NUMBER, 0, AT(line)},
+    {"column", KIND(LEXICAL_BLOCK), true, FIELD_NUMBER, 0, AT(column)},
+    {"scope", KIND(LEXICAL_BLOCK), false, FIELD_SCOPE, LOCAL_SCOPES, AT(parent)},
+    {"name", KIND(SUBPROGRAM), false, FIELD_STRING, 0, AT(name)},
+    {"linkageName", KIND(SUBPROGRAM), false, FIELD_STRING, 0, AT(linkage_name)},
+    {"compileUnit", KIND(SUBPROGRAM), false, FIELD_SCOPE, KIND(COMPILE_UNIT), AT(parent)},
+    {"scopeLine", KIND(SUBPROGRAM), true, FIELD_NUMBER, 0, AT(scope_line)},
+#undef AT
+};
+
+static bool parse_location(struct parser *parser, const struct ir_location **location);
+static bool parse_scope_body(struct parser *parser, enum ir_scope_kind kind,
+                             const struct ir_scope **scope);
+
+static bool parse_kept_string(struct parser *parser, const char **kept) {
+    const char *text = parse_string(parser);
+    *kept = text ? ir_context_string(parser->context, text, strlen(text)) : NULL;
+    return text;
+}
+
+static bool parse_unsigned(struct parser *parser, uint32_t *number) {
+    int64_t wide = 0;
+    bool ok = scanner_integer_between(&parser->scanner, 0, UINT32_MAX, &wide);
+    *number = (uint32_t)wide;
+    return ok;
+}
+
+static bool parse_scope(struct parser *parser, unsigned kinds, const struct ir_scope **scope) {
+    const char *at = parser->scanner.at;
+    // Where only one kind fits, MLIR may leave out its name.
+    if (*at == '<' && kinds != LOCAL_SCOPES) {
+        return parse_scope_body(parser, (enum ir_scope_kind)__builtin_ctz(kinds), scope);
+    }
+    struct attribute_alias alias;
+    if (!parse_alias_value(parser, &alias)) {
+        return false;
+    }
+    *scope = alias.scope;
+    if (alias.kind == ALIAS_SCOPE && kinds >> alias.scope->kind & 1) {
+        return true;
+    }
+    return scanner_fail(&parser->scanner, at, "expected a %s",
+                        kinds == LOCAL_SCOPES ? "di_subprogram or di_lexical_block"
+                                              : ir_scope_names[__builtin_ctz(kinds)]);
+}
+
+static bool parse_field(struct parser *parser, struct ir_scope *scope, unsigned *seen) {
+    struct scanner *scanner = &parser->scanner;
+    for (size_t i = 0; i < COUNT_OF(fields); i++) {
+        const struct field *field = &fields[i];
+        if (!(field->owners >> scope->kind & 1) || *seen >> i & 1 ||
+            !scanner_accept(scanner, field->name)) {
+            continue;
+        }
+        *seen |= 1u << i;
+        void *member = (char *)scope + field->offset;
+        if (!scanner_expect(scanner, "=")) {
+            return false;
+        }
+        if (field->type == FIELD_SCOPE) {
+            return parse_scope(parser, field->kinds, member);
+        }
+        return field->type == FIELD_NUMBER ? parse_unsigned(parser, member)
+                                           : parse_kept_string(parser, member);
+    }
+    return scanner_expected(scanner, "another field of this scope");
+}
+
+static bool parse_fields(struct parser *parser, struct ir_scope *scope) {
+    struct scanner *scanner = &parser->scanner;
+    const char *at = scanner->at;
+    unsigned seen = 0;
+    do {
+        if (!parse_field(parser, scope, &seen)) {
+            return false;
+        }
+    } while (scanner_accept(scanner, ","));
+    for (size_t i = 0; i < COUNT_OF(fields); i++) {
+        if (fields[i].owners >> scope->kind & 1 && !fields[i].is_optional && !(seen >> i & 1)) {
+            return scanner_fail(scanner, at, "this %s has no '%s'", ir_scope_names[scope->kind],
+                                fields[i].name);
+        }
+    }
+    int depth = 0;
+    for (const struct ir_scope *outer = scope; outer; outer = outer->parent) {
+        depth++;
+    }
+    return depth <= PARSE_MAX_DEPTH ||
+           scanner_fail(scanner, at, "scopes may nest at most %d deep", PARSE_MAX_DEPTH);
+}
+
+static bool parse_scope_body(struct parser *parser, enum ir_scope_kind kind,
+                             const struct ir_scope **scope) {
+    struct scanner *scanner = &parser->scanner;
+    struct ir_scope wanted = {.kind = kind};
+    bool ok = scanner_expect(scanner, "<") &&
+              (kind == IR_SCOPE_FILE
+                   ? parse_kept_string(parser, &wanted.name) && scanner_expect(scanner, "in") &&
+                         parse_kept_string(parser, &wanted.directory)
+                   : parse_fields(parser, &wanted)) &&
+              scanner_expect(scanner, ">");
+    *scope = ok ? ir_scope_get(parser->context, &wanted) : NULL;
+    return ok;
+}
+
+static bool parse_alias_location(struct parser *parser, const struct ir_location **location) {
+    const char *at = parser->scanner.at;
+    struct attribute_alias alias;
+    if (!parse_alias_value(parser, &alias)) {
+        return false;
+    }
+    *location = alias.location;
+    return alias.kind == ALIAS_LOCATION ||
+           scanner_fail(&parser->scanner, at, "expected a location");
+}
+
+static bool parse_debug_location(struct parser *parser, const struct ir_location **location) {
+    struct scanner *scanner = &parser->scanner;
+    const char *at = scanner->at;
+    const struct ir_location *place = NULL;
+    const struct ir_scope *scope = NULL;
+    if (!scanner_expect(scanner, "<") || !parse_alias_location(parser, &place) ||
+        !scanner_expect(scanner, "in") || !parse_scope(parser, LOCAL_SCOPES, &scope)) {
+        return false;
+    }
+    if (!place || place->scope || place->caller) {
+        return scanner_fail(scanner, at, "a di_loc needs a plain file, line and column");
+    }
+    struct ir_location wanted = *place;
+    wanted.scope = scope;
+    *location = ir_location_get(parser->context, &wanted);
+    return scanner_expect(scanner, ">");
+}
+
+// `callee`'s chain of calls, continued by `caller`'s.
+static const struct ir_location *join(struct ir_context *context, const struct ir_location *callee,
+                                      const struct ir_location *caller) {
+    if (!callee) {
+        return caller;
+    }
+    struct ir_location wanted = *callee;
+    wanted.caller = join(context, callee->caller, caller);
+    return ir_location_get(context, &wanted);
+}
+
+static bool parse_call_site(struct parser *parser, const struct ir_location **location) {
+    struct scanner *scanner = &parser->scanner;
+    const char *at = scanner->at;
+    const struct ir_location *callee = NULL;
+    const struct ir_location *caller = NULL;
+    if (!parse_location(parser, &callee) || !scanner_expect(scanner, "at") ||
+        !parse_location(parser, &caller)) {
+        return false;
+    }
+    *location = join(parser->context, callee, caller);
+    int depth = 0;
+    for (const struct ir_location *call = *location; call; call = call->caller) {
+        depth++;
+    }
+    return depth <= PARSE_MAX_DEPTH
+               ? scanner_expect(scanner, ")")
+               : scanner_fail(scanner, at, "calls may nest at most %d deep", PARSE_MAX_DEPTH);
+}
+
+// One of several places has to stand for them all: the first with debug information, if any has.
+static bool parse_fused(struct parser *parser, const struct ir_location **location) {
+    struct scanner *scanner = &parser->scanner;
+    if (scanner_accept(scanner, "<") &&
+        !(scanner_skip_item(scanner) && scanner_expect(scanner, ">"))) {
+        return false;
+    }
+    bool ok = scanner_expect(scanner, "[");
+    for (bool more = *scanner->at != ']'; ok && more; more = scanner_accept(scanner, ",")) {
+        const struct ir_location *part = NULL;
+        ok = parse_location(parser, &part);
+        if (!*location || (part && part->scope && !(*location)->scope)) {
+            *location = part;
+        }
+    }
+    return ok && scanner_expect(scanner, "]");
+}
+
+// "file":line:column, or a "name" that may have a location in parentheses.
+static bool parse_quoted(struct parser *parser, const struct ir_location **location) {
+    struct scanner *scanner = &parser->scanner;
+    struct ir_location wanted = {0};
+    if (!parse_kept_string(parser, &wanted.file)) {
+        return false;
+    }
+    if (scanner_accept(scanner, "(")) {
+        return parse_location(parser, location) && scanner_expect(scanner, ")");
+    }
+    if (!scanner_accept(scanner, ":")) {
+        return true;
+    }
+    bool ok = parse_unsigned(parser, &wanted.line) &&
+              (!scanner_accept(scanner, ":") || parse_unsigned(parser, &wanted.column));
+    *location = ir_location_get(parser->context, &wanted);
+    return ok && (!scanner_accept(scanner, "to") || scanner_skip_item(scanner));
+}
+
+static bool parse_location_kind(struct parser *parser, const struct ir_location **location) {
+    struct scanner *scanner = &parser->scanner;
+    if (*scanner->at == '#') {
+        return parse_alias_location(parser, location);
+    }
+    if (*scanner->at == '"') {
+        return parse_quoted(parser, location);
+    }
+    if (scanner_accept(scanner, "callsite (")) {
+        return parse_call_site(parser, location);
+    }
+    if (scanner_accept(scanner, "fused")) {
+        return parse_fused(parser, location);
+    }
+    return scanner_accept(scanner, "unknown") || scanner_expected(scanner, "a location");
+}
+
+// `location` must be NULL, and stays so if the place is unknown.
+static bool parse_location(struct parser *parser, const struct ir_location **location) {
+    return parse_descend(parser) && parse_ascend(parser, parse_location_kind(parser, location));
+}
+
+bool parse_trailing_location(struct parser *parser, const struct ir_location **location) {
+    const struct ir_location *given = NULL;
+    bool ok = !scanner_accept(&parser->scanner, "loc (") ||
+              (parse_location(parser, &given) && scanner_expect(&parser->scanner, ")"));
+    *location = given ? given : *location;
+    return ok;
+}
+
+static bool parse_named_value(struct parser *parser, struct attribute_alias *alias) {
+    static const char prefix[] = "cuda_tile.";
+    struct scanner *scanner = &parser->scanner;
+    const char *at = scanner->at;
+    const char *name = parse_name(parser, '#');
+    if (!name) {
+        return false;
+    }
+    if (strncmp(name, prefix, strlen(prefix)) != 0) {
+        const struct attribute_alias *known = map_pointer(&parser->attribute_aliases, name);
+        *alias = known ? *known : *alias;
+        return known || scanner_fail(scanner, at, "#%s is not defined", name);
+    }
+    name += strlen(prefix);
+    if (strcmp(name, "di_loc") == 0) {
+        return parse_debug_location(parser, &alias->location);
+    }
+    for (enum ir_scope_kind kind = 0; kind <= IR_SCOPE_LEXICAL_BLOCK; kind++) {
+        if (strcmp(name, ir_scope_names[kind]) == 0) {
+            alias->kind = ALIAS_SCOPE;
+            return parse_scope_body(parser, kind, &alias->scope);
+        }
+    }
+    alias->kind = ALIAS_ASSUMPTION;
+    scanner_seek(scanner, at);
+    return parse_assumption(parser, &alias->assumption);
+}
+
+bool parse_alias_value(struct parser *parser, struct attribute_alias *alias) {
+    *alias = (struct attribute_alias){.kind = ALIAS_LOCATION};
+    if (scanner_accept(&parser->scanner, "loc (")) {
+        return parse_location(parser, &alias->location) && scanner_expect(&parser->scanner, ")");
+    }
+    return parse_descend(parser) && parse_ascend(parser, parse_named_value(parser, alias));
+}

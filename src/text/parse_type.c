@@ -1,0 +1,259 @@
+// Types. Only their form is checked here; the verifier judges their shapes.
+#include "base/suggest.h"
+#include "text/parse.h"
+
+typedef bool type_parser(struct parser *parser, struct ir_type *type);
+
+static bool find_format(MlirStringRef word, enum format *format) {
+    // tileirdisasm 13.4 has its own name for this one.
+    if (text_equals(word, "fnv8E5M3FNU")) {
+        *format = FORMAT_E5M3;
+        return true;
+    }
+    return format_find(word.data, word.length, format);
+}
+
+static bool sees_size(const struct scanner *scanner) {
+    return *scanner->at == '?' || (*scanner->at >= '0' && *scanner->at <= '9');
+}
+
+static bool parse_size(struct parser *parser, int64_t *size) {
+    struct scanner *scanner = &parser->scanner;
+    if (scanner_accept(scanner, "?")) {
+        *size = IR_DYNAMIC;
+        return true;
+    }
+    // The x of 0xf32 would start a hexadecimal number.
+    if (scanner->at[0] == '0' && scanner->at[1] == 'x') {
+        return scanner_fail(scanner, scanner->at, "a size must be positive");
+    }
+    return scanner_integer_between(scanner, 1, INT64_MAX, size);
+}
+
+// Sizes with an x between them, and after the last if `is_followed`.
+static bool parse_shape(struct parser *parser, struct ir_type *type, bool is_followed) {
+    struct scanner *scanner = &parser->scanner;
+    while (sees_size(scanner)) {
+        if (type->rank == IR_MAX_RANK) {
+            return scanner_fail(scanner, scanner->at, "a rank may be at most %d", IR_MAX_RANK);
+        }
+        if (!parse_size(parser, &type->shape[type->rank++])) {
+            return false;
+        }
+        if (*scanner->at != 'x') {
+            return !is_followed || scanner_expected(scanner, "'x'");
+        }
+        scanner_seek(scanner, scanner->at + 1);
+    }
+    return is_followed || scanner_expected(scanner, "a size");
+}
+
+static bool parse_element(struct parser *parser, struct ir_type *type, bool may_point) {
+    const char *at = parser->scanner.at;
+    struct parsed_type element;
+    if (!parse_any_type(parser, &element)) {
+        return false;
+    }
+    if (!element.is_element || (element.type->is_pointer && !may_point)) {
+        return scanner_fail(&parser->scanner, at, "expected a number type%s",
+                            may_point ? " or a pointer type" : "");
+    }
+    type->format = element.type->format;
+    type->is_pointer = element.type->is_pointer;
+    type->pointer_attr = element.type->pointer_attr;
+    return true;
+}
+
+bool parse_format(struct parser *parser, enum format *format) {
+    struct ir_type element = {0};
+    bool ok = parse_element(parser, &element, false);
+    *format = element.format;
+    return ok;
+}
+
+static bool parse_pointer_attr(struct parser *parser, struct ir_type *type) {
+    if (!scanner_accept(&parser->scanner, ",")) {
+        return true;
+    }
+    type->pointer_attr = 1;
+    scanner_accept(&parser->scanner, "#cuda_tile.ptr_attr");
+    return scanner_expect(&parser->scanner, "<none>");
+}
+
+// `[a, b]`, with one number for each axis of the type.
+static bool parse_axes(struct parser *parser, const struct ir_type *type, bool are_strides,
+                       int64_t *numbers) {
+    struct scanner *scanner = &parser->scanner;
+    const char *at = scanner->at;
+    int count = 0;
+    bool ok = scanner_expect(scanner, "[");
+    for (bool more = *scanner->at != ']'; ok && more; more = scanner_accept(scanner, ",")) {
+        int64_t number = 0;
+        ok = are_strides ? parse_size(parser, &number)
+                         : scanner_integer_between(scanner, 0, INT32_MAX, &number);
+        numbers[count++ % IR_MAX_RANK] = number;
+    }
+    return ok && scanner_expect(scanner, "]") &&
+           (count == type->rank || scanner_fail(scanner, at,
+                                                "expected %d numbers, one for each "
+                                                "axis, found %d",
+                                                type->rank, count));
+}
+
+static bool parse_pointer(struct parser *parser, struct ir_type *type) {
+    bool ok = parse_element(parser, type, false) && parse_pointer_attr(parser, type);
+    type->is_pointer = true;
+    return ok;
+}
+
+static bool parse_tile(struct parser *parser, struct ir_type *type) {
+    return parse_shape(parser, type, true) && parse_element(parser, type, true);
+}
+
+static bool parse_tensor_view(struct parser *parser, struct ir_type *type) {
+    return parse_shape(parser, type, true) && parse_element(parser, type, false) &&
+           (!type->rank || (scanner_expect(&parser->scanner, ", strides =") &&
+                            parse_axes(parser, type, true, type->strides))) &&
+           parse_pointer_attr(parser, type);
+}
+
+static bool parse_padding(struct parser *parser, struct ir_type *type) {
+    struct scanner *scanner = &parser->scanner;
+    for (enum ir_padding padding = IR_PAD_ZERO; padding < IR_PADDING_COUNT; padding++) {
+        if (scanner_accept(scanner, ir_padding_names[padding])) {
+            type->padding = padding;
+            return scanner_expect(scanner, ",");
+        }
+    }
+    return scanner_expected(scanner, "zero, neg_zero, nan, pos_inf or neg_inf");
+}
+
+static bool parse_viewed_tensor(struct parser *parser, struct ir_type *type) {
+    const char *at = parser->scanner.at;
+    type->tensor = parse_type(parser);
+    return type->tensor && (type->tensor->kind == IR_TYPE_TENSOR_VIEW ||
+                            scanner_fail(&parser->scanner, at, "expected a tensor_view, found a %s",
+                                         type->tensor->spelling));
+}
+
+static bool parse_axis_choice(struct parser *parser, struct ir_type *type) {
+    struct scanner *scanner = &parser->scanner;
+    int64_t axes[IR_MAX_RANK] = {0};
+    if (type->kind == IR_TYPE_GATHER_VIEW) {
+        bool ok = scanner_expect(scanner, ", sparse_dim =") &&
+                  scanner_integer_between(scanner, 0, INT32_MAX, axes);
+        type->sparse_dim = (int32_t)axes[0];
+        return ok;
+    }
+    bool is_mapped = scanner_accept(scanner, ",");
+    bool ok = !is_mapped ||
+              (scanner_expect(scanner, "dim_map =") && parse_axes(parser, type, false, axes));
+    for (int axis = 0; axis < type->rank; axis++) {
+        type->dim_map[axis] = is_mapped ? (int32_t)axes[axis] : axis;
+    }
+    return ok;
+}
+
+static bool parse_tiled_view(struct parser *parser, struct ir_type *type) {
+    struct scanner *scanner = &parser->scanner;
+    return scanner_expect(scanner, "tile = (") && parse_shape(parser, type, false) &&
+           scanner_expect(scanner, "),") &&
+           (type->kind != IR_TYPE_STRIDED_VIEW ||
+            (scanner_expect(scanner, "traversal_strides =") &&
+             parse_axes(parser, type, false, type->strides) && scanner_expect(scanner, ","))) &&
+           (!scanner_accept(scanner, "padding_value =") || parse_padding(parser, type)) &&
+           parse_viewed_tensor(parser, type) && parse_axis_choice(parser, type);
+}
+
+static const struct {
+    const char *word;
+    enum ir_type_kind kind;
+    type_parser *parse; // what stands in the angle brackets
+} kinds[] = {
+    {"tile", IR_TYPE_TILE, parse_tile},
+    {"ptr", IR_TYPE_TILE, parse_pointer},
+    {"token", IR_TYPE_TOKEN, NULL},
+    {"tensor_view", IR_TYPE_TENSOR_VIEW, parse_tensor_view},
+    {"partition_view", IR_TYPE_PARTITION_VIEW, parse_tiled_view},
+    {"strided_view", IR_TYPE_STRIDED_VIEW, parse_tiled_view},
+    {"gather_scatter_view", IR_TYPE_GATHER_VIEW, parse_tiled_view},
+};
+
+static bool fail_unknown(struct parser *parser, MlirStringRef word) {
+    struct suggestion suggestion = {.typed =
+                                        arena_substring(&parser->arena, word.data, word.length)};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        suggest_offer(&suggestion, kinds[i].word);
+    }
+    for (enum format format = 0; format < FORMAT_COUNT; format++) {
+        suggest_offer(&suggestion, format_name(format));
+    }
+    return scanner_fail(&parser->scanner, word.data, "unknown type '%.100s'%s", suggestion.typed,
+                        suggestion.text);
+}
+
+static bool parse_spelled(struct parser *parser, struct parsed_type *parsed) {
+    struct scanner *scanner = &parser->scanner;
+    MlirStringRef word = scanner_peek_word(scanner);
+    if (!word.length) {
+        return scanner_expected(scanner, "a type");
+    }
+    scanner_skip_token(scanner);
+    struct ir_type type = {.kind = IR_TYPE_TILE};
+    if (find_format(word, &type.format)) {
+        *parsed = (struct parsed_type){ir_type_get(parser->context, &type), true};
+        return true;
+    }
+    size_t i = 0;
+    while (i < COUNT_OF(kinds) && !text_equals(word, kinds[i].word)) {
+        i++;
+    }
+    if (i == COUNT_OF(kinds)) {
+        return fail_unknown(parser, word);
+    }
+    type.kind = kinds[i].kind;
+    if (kinds[i].parse && !(scanner_expect(scanner, "<") && kinds[i].parse(parser, &type) &&
+                            scanner_expect(scanner, ">"))) {
+        return false;
+    }
+    *parsed =
+        (struct parsed_type){ir_type_get(parser->context, &type), kinds[i].parse == parse_pointer};
+    return true;
+}
+
+static bool parse_type_alias(struct parser *parser, struct parsed_type *parsed) {
+    const char *at = parser->scanner.at;
+    const char *name = parse_name(parser, '!');
+    const struct parsed_type *known = name ? map_pointer(&parser->type_aliases, name) : NULL;
+    if (!known) {
+        return name && scanner_fail(&parser->scanner, at, "the type !%s is not defined", name);
+    }
+    *parsed = *known;
+    return true;
+}
+
+bool parse_any_type(struct parser *parser, struct parsed_type *parsed) {
+    static const char prefix[] = "!cuda_tile.";
+    struct scanner *scanner = &parser->scanner;
+    if (strncmp(scanner->at, prefix, strlen(prefix)) == 0) {
+        scanner_seek(scanner, scanner->at + strlen(prefix));
+    } else if (*scanner->at == '!') {
+        return parse_type_alias(parser, parsed);
+    }
+    return parse_descend(parser) && parse_ascend(parser, parse_spelled(parser, parsed));
+}
+
+const struct ir_type *parse_type(struct parser *parser) {
+    const char *at = parser->scanner.at;
+    struct parsed_type parsed;
+    if (!parse_any_type(parser, &parsed)) {
+        return NULL;
+    }
+    if (parsed.is_element) {
+        scanner_fail(&parser->scanner, at,
+                     "a value cannot have an element type; did you mean '%s'?",
+                     parsed.type->spelling);
+        return NULL;
+    }
+    return parsed.type;
+}

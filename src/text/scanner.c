@@ -1,0 +1,270 @@
+#include "text/scanner.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    QUOTED_LIMIT = 40, // characters of the input that a message repeats
+};
+
+static bool is_digit(char character) {
+    return character >= '0' && character <= '9';
+}
+
+static bool starts_word(char character) {
+    return ((character | 0x20) >= 'a' && (character | 0x20) <= 'z') || character == '_';
+}
+
+static bool continues_word(char character) {
+    return starts_word(character) || is_digit(character) || character == '$' || character == '.';
+}
+
+static bool continues_character(char byte) {
+    return (byte & 0xC0) == 0x80;
+}
+
+// The length of the token at `text`; 0 at its end.
+static size_t token_length(const char *text) {
+    size_t length = 0;
+    while (continues_word(text[length])) {
+        length++;
+    }
+    if (length || !*text) {
+        return length;
+    }
+    return text[0] == '-' && text[1] == '>' ? 2 : 1;
+}
+
+int text_hex_digit(char character) {
+    int lower = character | 0x20;
+    if (is_digit(character)) {
+        return character - '0';
+    }
+    return lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
+}
+
+bool text_is_word(MlirStringRef text) {
+    size_t length = 0;
+    while (length < text.length && continues_word(text.data[length])) {
+        length++;
+    }
+    return length && length == text.length && starts_word(text.data[0]);
+}
+
+bool text_equals(MlirStringRef text, const char *word) {
+    return strlen(word) == text.length && memcmp(text.data, word, text.length) == 0;
+}
+
+struct scanner scanner_start(const char *path, const char *text, size_t size, struct error *error) {
+    const char *start = strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? text + 3 : text;
+    struct scanner scanner = {path, start, text + size, start, error, start, {1, 1}};
+    scanner_seek(&scanner, start);
+    return scanner;
+}
+
+void scanner_seek(struct scanner *scanner, const char *at) {
+    at += strspn(at, " \t\r\n");
+    while (at[0] == '/' && at[1] == '/') {
+        at += strcspn(at, "\n");
+        at += strspn(at, " \t\r\n");
+    }
+    scanner->at = at;
+}
+
+struct text_place scanner_place(struct scanner *scanner, const char *at) {
+    if (at < scanner->counted) {
+        scanner->counted = scanner->start;
+        scanner->place = (struct text_place){1, 1};
+    }
+    for (; scanner->counted < at; scanner->counted++) {
+        if (*scanner->counted == '\n') {
+            scanner->place = (struct text_place){scanner->place.line + 1, 1};
+        } else if (!continues_character(*scanner->counted)) {
+            scanner->place.column++;
+        }
+    }
+    return scanner->place;
+}
+
+bool scanner_fail(struct scanner *scanner, const char *at, const char *format, ...) {
+    struct text_place place = scanner_place(scanner, at);
+    va_list arguments;
+    va_start(arguments, format);
+    error_at_list(scanner->error, scanner->path, place.line, place.column, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool scanner_expected(struct scanner *scanner, const char *what) {
+    const char *at = scanner->at;
+    if (at == scanner->end) {
+        return scanner_fail(scanner, at, "expected %s, but the file ends", what);
+    }
+    if (*at < ' ' || *at > '~') {
+        return scanner_fail(scanner, at, "expected %s, found the byte 0x%02X", what, *at & 0xFF);
+    }
+    size_t sigil = strchr("%@#!", *at) && continues_word(at[1]);
+    size_t length = sigil + token_length(at + sigil);
+    return scanner_fail(scanner, at, "expected %s, found '%.*s'", what,
+                        (int)(length < QUOTED_LIMIT ? length : QUOTED_LIMIT), at);
+}
+
+bool scanner_sees(const struct scanner *scanner, const char *tokens) {
+    tokens += strspn(tokens, " ");
+    size_t length = token_length(tokens);
+    return *scanner->at == *tokens && token_length(scanner->at) == length &&
+           memcmp(scanner->at, tokens, length) == 0;
+}
+
+// Moves past as many of the tokens as are there, and returns the rest.
+static const char *match(struct scanner *scanner, const char *tokens) {
+    tokens += strspn(tokens, " ");
+    while (*tokens && scanner_sees(scanner, tokens)) {
+        size_t length = token_length(tokens);
+        scanner_seek(scanner, scanner->at + length);
+        tokens += length + strspn(tokens + length, " ");
+    }
+    return tokens;
+}
+
+bool scanner_accept(struct scanner *scanner, const char *tokens) {
+    const char *start = scanner->at;
+    if (*match(scanner, tokens)) {
+        scanner->at = start;
+        return false;
+    }
+    return true;
+}
+
+bool scanner_expect(struct scanner *scanner, const char *tokens) {
+    const char *rest = match(scanner, tokens);
+    if (!*rest) {
+        return true;
+    }
+    char quoted[QUOTED_LIMIT];
+    snprintf(quoted, sizeof quoted, "'%.*s'", (int)token_length(rest), rest);
+    return scanner_expected(scanner, quoted);
+}
+
+MlirStringRef scanner_peek_word(const struct scanner *scanner) {
+    const char *at = scanner->at;
+    return mlirStringRefCreate(at, starts_word(*at) ? token_length(at) : 0);
+}
+
+bool scanner_name(struct scanner *scanner, char sigil, MlirStringRef *name) {
+    const char *start = scanner->at + 1;
+    size_t length = 0;
+    while (*scanner->at == sigil &&
+           (continues_word(start[length]) || (start[length] == '-' && start[length + 1] != '>'))) {
+        length++;
+    }
+    if (!length) {
+        char what[QUOTED_LIMIT];
+        snprintf(what, sizeof what, "a name that starts with '%c'", sigil);
+        return scanner_expected(scanner, what);
+    }
+    *name = mlirStringRefCreate(start, length);
+    scanner_seek(scanner, start + length);
+    return true;
+}
+
+// `at` is just after the backslash. Returns the bytes that the escape takes, or 0 if it is none.
+static int unescape(const char *at, uint8_t *byte) {
+    static const char letters[] = "\"\\nt";
+    const char *letter = *at ? strchr(letters, *at) : NULL;
+    if (letter) {
+        *byte = (uint8_t)"\"\\\n\t"[letter - letters];
+        return 1;
+    }
+    if (text_hex_digit(at[0]) < 0 || text_hex_digit(at[1]) < 0) {
+        return 0;
+    }
+    *byte = (uint8_t)(text_hex_digit(at[0]) * 16 + text_hex_digit(at[1]));
+    return 2;
+}
+
+bool scanner_string(struct scanner *scanner, struct buffer *text) {
+    if (*scanner->at != '"') {
+        return scanner_expected(scanner, "a string");
+    }
+    const char *at = scanner->at + 1;
+    while (*at != '"') {
+        if (*at == '\n' || at == scanner->end) {
+            return scanner_fail(scanner, scanner->at, "this string does not end on its line");
+        }
+        uint8_t byte = (uint8_t)*at++;
+        if (byte == '\\') {
+            int length = unescape(at, &byte);
+            if (!length) {
+                return scanner_fail(scanner, at - 1, "unknown escape in a string");
+            }
+            at += length;
+        }
+        if (text) {
+            buffer_byte(text, byte);
+        }
+    }
+    scanner_seek(scanner, at + 1);
+    return true;
+}
+
+bool scanner_integer(struct scanner *scanner, struct text_integer *integer) {
+    *integer = (struct text_integer){.is_negative = *scanner->at == '-'};
+    const char *at = scanner->at + integer->is_negative;
+    if (!is_digit(*at)) {
+        return scanner_expected(scanner, "an integer");
+    }
+    int base = at[0] == '0' && at[1] == 'x' && text_hex_digit(at[2]) >= 0 ? 16 : 10;
+    for (at += base == 16 ? 2 : 0; text_hex_digit(*at) >= 0 && text_hex_digit(*at) < base; at++) {
+        if (__builtin_mul_overflow(integer->magnitude, base, &integer->magnitude) ||
+            __builtin_add_overflow(integer->magnitude, text_hex_digit(*at), &integer->magnitude)) {
+            return scanner_fail(scanner, scanner->at, "this integer does not fit in 64 bits");
+        }
+    }
+    if (*at == '.') {
+        return scanner_expected(scanner, "an integer");
+    }
+    scanner_seek(scanner, at);
+    return true;
+}
+
+bool scanner_integer_between(struct scanner *scanner, int64_t low, int64_t high, int64_t *number) {
+    const char *start = scanner->at;
+    struct text_integer integer;
+    if (!scanner_integer(scanner, &integer)) {
+        return false;
+    }
+    *number = (int64_t)(integer.is_negative ? -integer.magnitude : integer.magnitude);
+    if (integer.magnitude > (uint64_t)INT64_MAX + integer.is_negative || *number < low ||
+        *number > high) {
+        return scanner_fail(scanner, start, "expected an integer from %" PRId64 " to %" PRId64, low,
+                            high);
+    }
+    return true;
+}
+
+bool scanner_skip_token(struct scanner *scanner) {
+    if (*scanner->at == '"') {
+        return scanner_string(scanner, NULL);
+    }
+    if (!*scanner->at) {
+        return scanner_expected(scanner, "more text");
+    }
+    scanner_seek(scanner, scanner->at + token_length(scanner->at));
+    return true;
+}
+
+bool scanner_skip_item(struct scanner *scanner) {
+    for (int depth = 0;;) {
+        char next = *scanner->at;
+        bool closes = next && strchr(")]}>", next);
+        if (depth == 0 && (closes || next == ',')) {
+            return true;
+        }
+        depth += (next && strchr("([{<", next)) - closes;
+        if (!scanner_skip_token(scanner)) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,67 @@
+// Private to src/text. The tokens of MLIR's text, read on demand: a shape such as 4x8xf32 is one
+// word or several, depending on who asks. Between calls `at` is on a token, never on a space.
+#pragma once
+
+#include "base/buffer.h"
+#include "base/error.h"
+
+#include <mlir-c/Support.h>
+
+struct text_place {
+    int line;
+    int column; // from 1, in characters
+};
+
+struct scanner {
+    const char *path;
+    const char *start;
+    const char *end; // points at a NUL
+    const char *at;
+    struct error *error;
+    const char *counted; // how far lines have been counted
+    struct text_place place;
+};
+
+// An integer of either sign, before its type is known.
+struct text_integer {
+    bool is_negative;
+    uint64_t magnitude;
+};
+
+// `text` must be followed by a NUL, and outlive the scanner.
+struct scanner scanner_start(const char *path, const char *text, size_t size, struct error *error);
+// Moves to `at`, then past spaces and comments.
+void scanner_seek(struct scanner *scanner, const char *at);
+// Quick if places are asked for in order.
+struct text_place scanner_place(struct scanner *scanner, const char *at);
+
+// Both return false. The second says what stands at the cursor instead of `what`.
+bool scanner_fail(struct scanner *scanner, const char *at, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+bool scanner_expected(struct scanner *scanner, const char *what);
+
+// `tokens` holds words and punctuation, spaced at will. The first moves only if all are there.
+bool scanner_accept(struct scanner *scanner, const char *tokens);
+bool scanner_expect(struct scanner *scanner, const char *tokens);
+// Whether the first of `tokens` is next.
+bool scanner_sees(const struct scanner *scanner, const char *tokens);
+
+// The word at the cursor, which stays put. Empty if there is none.
+MlirStringRef scanner_peek_word(const struct scanner *scanner);
+// The name after a sigil such as '%', which must be next.
+bool scanner_name(struct scanner *scanner, char sigil, MlirStringRef *name);
+// Appends the string with its escapes undone. `text` may be NULL.
+bool scanner_string(struct scanner *scanner, struct buffer *text);
+bool scanner_integer(struct scanner *scanner, struct text_integer *integer);
+bool scanner_integer_between(struct scanner *scanner, int64_t low, int64_t high, int64_t *number);
+
+// Moves past one token or string, whatever it is.
+bool scanner_skip_token(struct scanner *scanner);
+// Moves to the next comma or closing bracket that is not inside brackets.
+bool scanner_skip_item(struct scanner *scanner);
+
+// -1 if it is not one.
+int text_hex_digit(char character);
+// Whether the text is a word, and so needs no quotes.
+bool text_is_word(MlirStringRef text);
+bool text_equals(MlirStringRef text, const char *word);
