@@ -146,7 +146,7 @@ dial_list dials_find(struct arena *arena, const struct case_file *file,
     for (size_t i = 0; i < file->params.count; i++) {
         const struct binding *param = &file->params.items[i];
         struct dialling d = {arena, file, landmarks,
-                             .dial = {i, sizes_something(file, param->name)}};
+                             .dial = {.param = i, .is_size = sizes_something(file, param->name)}};
         if (case_find_derived(file, param->name) ||
             !(d.dial.is_size || reaches_a_kernel(file, param->name))) {
             continue;

@@ -16,7 +16,7 @@ const char *theme_name(size_t theme);
 
 // A generator within the buffer's domain, such as "{uniform: [-4, 4]}". NULL if the theme does not
 // suit the buffer.
-const char *theme_generator(const struct theme_setting *setting, size_t theme, size_t buffer);
+const char *theme_generator(const struct theme_setting *setting, size_t index, size_t buffer);
 
 // The shortest text that reads back as that number.
 const char *theme_number(struct arena *arena, struct number number);

@@ -1,0 +1,15 @@
+version: 1
+kernel: dtype_i4.mlir
+reference: dtype_i4
+tolerance: exact
+params: {n: 75}
+args:
+  - {name: a, type: i32, shape: [n]}
+  - {name: b, type: i32, shape: [n]}
+  - {name: out, type: i32, shape: [5, n], role: out}
+  - {name: n, type: i32}
+grid: ["cdiv(n, 32)"]
+domain: {n: [0, 0x10000000]}
+inputs:
+  - {name: ragged-blocks, data: {a: {bits: random}, b: {bits: random}}}
+  - {name: one-full-tile, params: {n: 32}, data: {a: {bits: random}, b: {bits: random}}}
