@@ -102,19 +102,10 @@ REFERENCE(loop_return) {
     }
 }
 
-static void affine(struct ref *ref, double factor, double addend) {
-    int64_t n = ref_size(ref, "n");
-    const double *x = ref_in(ref, 0, n);
-    double *out = ref_out(ref, 1, n);
-    for (int64_t i = 0; i < n; i++) {
-        out[i] = factor * x[i] + addend;
-    }
-}
-
 // x[n] -> out[n]
 // x + 1.
 REFERENCE(assert_pass) {
-    affine(ref, 1, 1);
+    dense_affine_buffer(ref, ref_size(ref, "n"), 1, 1);
 }
 
 // x[n] -> out[n]; divisor
@@ -132,13 +123,13 @@ REFERENCE(assume_divby) {
 // x[n] -> out[n]
 // 3 x.
 REFERENCE(assume_same) {
-    affine(ref, 3, -0.0);
+    dense_affine_buffer(ref, ref_size(ref, "n"), 3, -0.0);
 }
 
 // x[n] -> out[n]
 // x + 5.
 REFERENCE(assume_bounded) {
-    affine(ref, 1, 5);
+    dense_affine_buffer(ref, ref_size(ref, "n"), 1, 5);
 }
 
 // x[n] -> out[3, n]
@@ -166,7 +157,7 @@ REFERENCE(print_tile) {
 // x[n] -> out[n]; s
 // x s.
 REFERENCE(scalar_scale) {
-    affine(ref, ref_real(ref, "s"), -0.0);
+    dense_affine_buffer(ref, ref_size(ref, "n"), ref_real(ref, "s"), -0.0);
 }
 
 // x[n] -> out[n]

@@ -189,3 +189,11 @@ void dense_copy_buffer(struct ref *ref, int to, int from, int64_t n) {
         dense_copy(ref_out(ref, to, n), x, n);
     }
 }
+
+void dense_affine_buffer(struct ref *ref, int64_t n, double factor, double addend) {
+    const double *x = ref_in(ref, 0, n);
+    double *out = ref_out(ref, 1, n);
+    for (int64_t i = 0; i < n; i++) {
+        out[i] = factor * x[i] + addend;
+    }
+}

@@ -51,3 +51,6 @@ void dense_add(double *x, const double *y, int64_t n);
 void dense_copy(double *out, const double *x, int64_t n);
 // The first n elements of one buffer into another. Integers stay exact.
 void dense_copy_buffer(struct ref *ref, int to, int from, int64_t n);
+// factor x + addend, from the first n elements of buffer 0 into buffer 1. Adding -0 changes
+// nothing.
+void dense_affine_buffer(struct ref *ref, int64_t n, double factor, double addend);
