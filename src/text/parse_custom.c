@@ -174,15 +174,11 @@ static bool parse_content(struct parser *parser, struct statement *statement,
     return false;
 }
 
-static const char *lead_of(const struct ir_draft *draft, const struct piece *piece) {
-    return piece->kind == PIECE_LOOP_RESULTS && !draft->operand_count ? ":" : piece->lead;
-}
-
 // Whether the piece is next, or has to be.
 static bool is_due(const struct parser *parser, const struct ir_draft *draft,
                    const struct piece *piece) {
     const struct scanner *scanner = &parser->scanner;
-    const char *lead = lead_of(draft, piece);
+    const char *lead = syntax_lead(piece, draft->operand_count);
     switch (piece->kind) {
     case PIECE_DICTIONARY:
         return *scanner->at == '{' || scanner_sees(scanner, "attributes");
@@ -230,7 +226,7 @@ bool parse_custom(struct parser *parser, struct statement *statement) {
             piece++;
             continue;
         }
-        if (!scanner_expect(scanner, lead_of(&statement->draft, piece)) ||
+        if (!scanner_expect(scanner, syntax_lead(piece, statement->draft.operand_count)) ||
             !parse_content(parser, statement, piece) || !scanner_expect(scanner, piece->trail)) {
             return false;
         }

@@ -14,5 +14,6 @@ struct text_style {
     int *origin_lines;
 };
 
+// Appends to `text`. The module need not verify, but every operand must still exist.
 void text_print(const struct ir_module *module, const struct text_style *style,
                 struct buffer *text);

@@ -43,6 +43,10 @@ struct piece {
 // Ends with PIECE_END.
 const struct piece *syntax_of(enum ir_opcode opcode);
 
+static inline const char *syntax_lead(const struct piece *piece, int operand_count) {
+    return piece->kind == PIECE_LOOP_RESULTS && !operand_count ? " : " : piece->lead;
+}
+
 // The terminator that a region of this op may leave out, or IR_NO_OP.
 enum ir_opcode syntax_implicit_terminator(enum ir_opcode opcode);
 

@@ -1,0 +1,47 @@
+// Private to src/text: what the files of the printer share.
+#pragma once
+
+#include "base/list.h"
+#include "base/map.h"
+#include "text/printer.h"
+
+// Names are keyed by their address in the context, which interns them.
+struct value_names {
+    struct map spellings; // from a value to what stands after its '%'
+    struct map reserved;  // every name that an author chose, or that has been made up
+    struct map in_scope;
+    LIST(const char *) visible; // the names in scope, innermost last
+    int next_number;
+};
+
+struct printer {
+    const struct ir_module *module;
+    const struct text_style *style;
+    struct buffer *text;
+    struct arena arena;
+    struct value_names names;
+    struct map aliases;        // from a location or scope to its number
+    struct buffer definitions; // of the aliases
+    size_t counted;            // how far the lines of `text` have been counted
+    int line;
+    int indent;
+};
+
+// print_name.c
+void print_reserve_names(struct printer *printer);
+// Chooses the names of the op's results, and prints them with their equals sign.
+void print_targets(struct printer *printer, MlirOperation op);
+// Brings those names into scope.
+void print_define_results(struct printer *printer, MlirOperation op);
+void print_define_arguments(struct printer *printer, MlirBlock block);
+// Takes all but the first `count` visible names out of scope.
+void print_forget(struct printer *printer, size_t count);
+void print_value(struct printer *printer, MlirValue value);
+
+// print_attribute.c
+void print_attribute(struct buffer *text, MlirOperation op, enum ir_attr attr);
+void print_string(struct buffer *text, MlirStringRef string);
+
+// print_location.c
+// ` loc(#alias)`, which is added to the definitions if it is new.
+void print_location(struct printer *printer, const struct ir_location *location);
