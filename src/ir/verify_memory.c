@@ -75,9 +75,6 @@ static bool verify_pointers(const struct subject *subject, const char *what,
 }
 
 bool verify_load_pointer(const struct subject *subject) {
-    if (subject->operand[IR_PADDING] && !subject->operand[IR_MASK]) {
-        return verify_fail(subject, "padding needs a mask");
-    }
     return verify_pointers(subject, "result", subject->result) &&
            verify_same(subject, "padding", subject->operand[IR_PADDING], subject->result) &&
            verify_reads(subject);

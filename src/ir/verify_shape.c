@@ -185,8 +185,8 @@ static bool verify_combiner(const struct subject *subject) {
                           verify_operand_type(subject, i / 2), 0, subject->result->shape);
     }
     IR_EACH_NESTED_OP (op, subject->op) {
-        bool is_pure = ir_has_trait(op, IR_TRAIT_PURE) || ir_is(op, IR_YIELD) || ir_is(op, IR_IF) ||
-                       ir_is(op, IR_FOR) || ir_is(op, IR_CONTINUE);
+        bool is_pure = (ir_has_trait(op, IR_TRAIT_PURE) && !ir_is(op, IR_ASSUME)) ||
+                       ir_is(op, IR_IF) || ir_is(op, IR_YIELD);
         ok = ok && (is_pure || verify_fail(subject, "its body cannot hold '%s'", ir_mnemonic(op)));
     }
     return ok;

@@ -10,6 +10,7 @@
 enum {
     PARSE_MAX_ARGUMENTS = 4096, // of one block
     PARSE_MAX_DEPTH = 256,      // of types and locations, and of chains of calls and scopes
+    PARSE_MAX_CALLS = 1 << 20, // links in all the chains of calls
     PARSE_MAX_REGIONS = 2,
 };
 
@@ -24,6 +25,7 @@ struct parser {
     struct map values;
     LIST(const char *) visible; // the names in `values`, innermost last
     int op_count;
+    int call_count;
     int nesting;
     int module_nesting;
     int depth;
@@ -61,6 +63,7 @@ struct parsed_numbers {
 // An op while it is read. It is built last, since its location follows its regions.
 struct statement {
     const char *at; // its mnemonic
+    bool is_generic;
     struct ir_draft draft;
     LIST(struct parsed_argument) arguments; // of its first region
     MlirRegion regions[PARSE_MAX_REGIONS];

@@ -79,7 +79,8 @@ static bool find_opcode(struct parser *parser, struct statement *statement, Mlir
 
 static bool parse_op(struct parser *parser, struct statement *statement) {
     struct scanner *scanner = &parser->scanner;
-    if (*scanner->at == '"') {
+    statement->is_generic = *scanner->at == '"';
+    if (statement->is_generic) {
         const char *name = parse_string(parser);
         return name && find_opcode(parser, statement, mlirStringRefCreateFromCString(name)) &&
                parse_generic(parser, statement);
@@ -161,7 +162,10 @@ static bool build(struct parser *parser, struct ir_builder builder, struct state
         if (i < statement->region_count) {
             mlirRegionTakeBody(mlirOperationGetRegion(op, i), statement->regions[i]);
         }
-        add_implicit_terminator(ir_at_end(ir_body(op, i)), draft->opcode);
+        // The generic form may leave out only an `else`.
+        if (!statement->is_generic || (i == 1 && !ir_terminator(ir_body(op, i)).ptr)) {
+            add_implicit_terminator(ir_at_end(ir_body(op, i)), draft->opcode);
+        }
     }
     return define_results(parser, op, targets);
 }

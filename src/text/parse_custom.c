@@ -218,6 +218,16 @@ static const struct piece *first_option(const struct piece *first, const struct 
     return piece;
 }
 
+// Where a load has padding but no mask, tileirdisasm prints the padding in the mask's place.
+static void find_lone_padding(struct ir_draft *draft) {
+    MlirValue mask = operand_of(draft, IR_MASK);
+    if (draft->opcode == IR_LOAD_PTR_TKO && mask.ptr && !operand_of(draft, IR_PADDING).ptr &&
+        ir_type_of(mask) == draft->results[0] && draft->results[0]->format != FORMAT_I1) {
+        ir_draft_set(draft, IR_MASK, (MlirValue){NULL});
+        ir_draft_add(draft, IR_PADDING, mask);
+    }
+}
+
 bool parse_custom(struct parser *parser, struct statement *statement) {
     struct scanner *scanner = &parser->scanner;
     const struct piece *first = syntax_of(statement->draft.opcode);
@@ -233,5 +243,6 @@ bool parse_custom(struct parser *parser, struct statement *statement) {
         bool may_repeat = piece->kind == PIECE_OPTION && statement->draft.attrs[piece->subject].ptr;
         piece = may_repeat ? first_option(first, piece) : piece + 1;
     }
+    find_lone_padding(&statement->draft);
     return *scanner->at != '{' || parse_dictionary(parser, statement);
 }

@@ -168,6 +168,10 @@ static const struct ir_location *join(struct ir_context *context, const struct i
     return ir_location_get(context, &wanted);
 }
 
+static int chain_length(const struct ir_location *location) {
+    return location ? 1 + chain_length(location->caller) : 0;
+}
+
 static bool parse_call_site(struct parser *parser, const struct ir_location **location) {
     struct scanner *scanner = &parser->scanner;
     const char *at = scanner->at;
@@ -177,14 +181,16 @@ static bool parse_call_site(struct parser *parser, const struct ir_location **lo
         !parse_location(parser, &caller)) {
         return false;
     }
-    *location = join(parser->context, callee, caller);
-    int depth = 0;
-    for (const struct ir_location *call = *location; call; call = call->caller) {
-        depth++;
+    int links = chain_length(callee);
+    if (links + chain_length(caller) > PARSE_MAX_DEPTH) {
+        return scanner_fail(scanner, at, "calls may nest at most %d deep", PARSE_MAX_DEPTH);
     }
-    return depth <= PARSE_MAX_DEPTH
-               ? scanner_expect(scanner, ")")
-               : scanner_fail(scanner, at, "calls may nest at most %d deep", PARSE_MAX_DEPTH);
+    parser->call_count += links;
+    if (parser->call_count > PARSE_MAX_CALLS) {
+        return scanner_fail(scanner, at, "there may be at most %d call sites", PARSE_MAX_CALLS);
+    }
+    *location = join(parser->context, callee, caller);
+    return scanner_expect(scanner, ")");
 }
 
 // One of several places has to stand for them all: the first with debug information, if any has.

@@ -12,12 +12,13 @@ bool parse_descend(struct parser *parser) {
 }
 
 static bool sees_alias_definition(const struct parser *parser) {
-    struct error ignored;
     struct scanner ahead = parser->scanner;
-    ahead.error = &ignored;
-    MlirStringRef name;
-    char sigil = *ahead.at;
-    return (sigil == '#' || sigil == '!') && scanner_name(&ahead, sigil, &name) && *ahead.at == '=';
+    if (*ahead.at != '#' && *ahead.at != '!') {
+        return false;
+    }
+    size_t length = text_name_length(ahead.at + 1);
+    scanner_seek(&ahead, ahead.at + 1 + length);
+    return length && *ahead.at == '=';
 }
 
 static bool parse_alias_definition(struct parser *parser) {

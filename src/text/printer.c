@@ -189,7 +189,9 @@ static bool has_content(struct printer *printer, MlirOperation op, const struct 
     case PIECE_OPERANDS:
     case PIECE_TYPES:
     case PIECE_ONE_TYPE:
-        return ir_operands(op, piece->subject).count;
+        // Padding does nothing without a mask, and would be read back as one.
+        return ir_operands(op, piece->subject).count &&
+               (piece->subject != IR_PADDING || ir_operand(op, IR_MASK).ptr);
     case PIECE_ATTRIBUTE: {
         const struct ir_attr_use *use = ir_find_attr_use(ir_opcode(op), piece->subject);
         return use && (use->fallback != IR_ABSENT || ir_attr(op, piece->subject).ptr);

@@ -44,6 +44,14 @@ int text_hex_digit(char character) {
     return lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
 }
 
+size_t text_name_length(const char *text) {
+    size_t length = 0;
+    while (continues_word(text[length]) || (text[length] == '-' && text[length + 1] != '>')) {
+        length++;
+    }
+    return length;
+}
+
 bool text_is_word(MlirStringRef text) {
     size_t length = 0;
     while (length < text.length && continues_word(text.data[length])) {
@@ -154,11 +162,7 @@ MlirStringRef scanner_peek_word(const struct scanner *scanner) {
 
 bool scanner_name(struct scanner *scanner, char sigil, MlirStringRef *name) {
     const char *start = scanner->at + 1;
-    size_t length = 0;
-    while (*scanner->at == sigil &&
-           (continues_word(start[length]) || (start[length] == '-' && start[length + 1] != '>'))) {
-        length++;
-    }
+    size_t length = *scanner->at == sigil ? text_name_length(start) : 0;
     if (!length) {
         char what[QUOTED_LIMIT];
         snprintf(what, sizeof what, "a name that starts with '%c'", sigil);

@@ -62,6 +62,8 @@ bool scanner_skip_item(struct scanner *scanner);
 
 // -1 if it is not one.
 int text_hex_digit(char character);
+// How much of `text` can be the name after a sigil.
+size_t text_name_length(const char *text);
 // Whether the text is a word, and so needs no quotes.
 bool text_is_word(MlirStringRef text);
 bool text_equals(MlirStringRef text, const char *word);
