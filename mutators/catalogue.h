@@ -2,6 +2,7 @@
 #pragma once
 
 #include "mutate/mutator.h"
+#include "mutate/phrase.h"
 
 #define AT_OP(function, ...) void mutate_##function(struct site *site);
 #define AT_LAUNCH(function, ...) void mutate_##function(struct launch_site *site);

@@ -59,6 +59,10 @@ MlirValue ir_make_convert(const struct ir_builder *builder, MlirValue source, en
     return ir_make(builder, conversion(type->format, format), ir_type_as(type, format), 1, &source);
 }
 
+MlirValue ir_make_bitcast(const struct ir_builder *builder, MlirValue source, enum format format) {
+    return ir_make(builder, IR_BITCAST, ir_type_as(ir_type_of(source), format), 1, &source);
+}
+
 MlirValue ir_make_bits(const struct ir_builder *builder, const struct ir_type *type,
                        uint64_t bits) {
     bits &= format_mask(type->format);

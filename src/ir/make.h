@@ -21,6 +21,7 @@ MlirValue ir_make_select(const struct ir_builder *builder, MlirValue condition, 
                          MlirValue if_false);
 // Converts the value with whichever op fits, reading integers as signed; no op if none is needed.
 MlirValue ir_make_convert(const struct ir_builder *builder, MlirValue source, enum format format);
+MlirValue ir_make_bitcast(const struct ir_builder *builder, MlirValue source, enum format format);
 
 // The same value in every lane. `ir_make_number` rounds it to the type.
 MlirValue ir_make_bits(const struct ir_builder *builder, const struct ir_type *type, uint64_t bits);

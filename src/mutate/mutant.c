@@ -33,20 +33,6 @@ static const char *make_id(struct search *search, const struct mutator *mutator,
                         (unsigned)(site.low & SITE_DIGITS_MASK));
 }
 
-// The first launch of the entry that is or holds `op`, or NULL.
-static const struct case_launch *find_launch(const struct case_file *file, size_t module,
-                                             MlirOperation op) {
-    MlirOperation entry = ir_is(op, IR_ENTRY) ? op : ir_enclosing(op, IR_ENTRY);
-    for (size_t i = 0; entry.ptr && i < file->launches.count; i++) {
-        const struct case_launch *launch = &file->launches.items[i];
-        if (launch->module == module &&
-            strcmp(launch->entry, ir_string(entry, IR_ATTR_NAME).data) == 0) {
-            return launch;
-        }
-    }
-    return NULL;
-}
-
 static void call_mutator(const struct mutator *mutator, struct site site) {
     struct ir_builder before = ir_before(site.op);
     struct ir_builder after = ir_after(site.op);
@@ -88,6 +74,7 @@ static void find_at_op(struct search *search, struct site site, size_t module, s
                 .site = ir_origin(site.op),
                 .offer = (int)i,
                 .blamed = ir_origin(offer->blamed),
+                .flow = site.flow,
                 .variant = {.module_index = module},
             };
             LIST_ADD(&search->set->arena, search->set->mutants, mutant);
@@ -97,17 +84,18 @@ static void find_at_op(struct search *search, struct site site, size_t module, s
 
 static void find_in_module(struct search *search, size_t index) {
     const struct ir_module *module = search->file->modules.items[index];
+    const struct flow *flow = flow_create(&search->set->arena, search->file, index);
     struct hash *slices = slice_hashes(module);
     IR_EACH_NESTED_OP (op, module->op) {
-        const struct case_launch *launch = find_launch(search->file, index, op);
-        if (!launch && !ir_is(op, IR_GLOBAL)) {
+        const struct case_launch *launch = parameter_launch(search->file, index, op);
+        struct site site = {op, module, search->file, launch, .flow = flow};
+        if (launch ? !site_could_be(&site, op) : !ir_is(op, IR_GLOBAL)) {
             continue;
         }
         struct hash slice = slices[ir_origin(op)];
         if (launch && search->file->launches.count > 1) {
             hash_add_string(&slice, launch->entry);
         }
-        struct site site = {.op = op, .module = module, .file = search->file, .launch = launch};
         find_at_op(search, site, index, slice);
     }
     free(slices);
@@ -195,8 +183,8 @@ bool mutant_build(struct mutant *mutant, const struct case_file *file, struct er
     struct ir_module *module = ir_module_clone(file->modules.items[index]);
     MlirOperation op = ir_module_find_origin(module, mutant->site);
     struct offers offers = {.accept = mutant->offer};
-    call_mutator(mutant->mutator,
-                 (struct site){op, module, file, find_launch(file, index, op), .offers = &offers});
+    call_mutator(mutant->mutator, (struct site){op, module, file, parameter_launch(file, index, op),
+                                                mutant->flow, .offers = &offers});
     REQUIRE(offers.made > mutant->offer);
     if (!ir_verify(module, error)) {
         ir_module_destroy(module);

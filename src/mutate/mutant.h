@@ -11,6 +11,7 @@ struct mutant {
     int site;                           // the origin of the op that it was offered at, or 0
     int offer;                          // which of the mutator's offers there
     int blamed;                         // the origin of the op at `location`, or 0
+    const struct flow *flow;            // of the original; the set owns it
     struct variant variant;             // its module is NULL until mutant_build
 };
 

@@ -2,7 +2,9 @@
 
 #include "base/die.h"
 #include "mutate/offers.h"
+#include "numeric/codec.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 bool site_offer(struct site *site, const char *key, const char *format, ...) {
@@ -48,6 +50,21 @@ bool site_pinned(struct site *site, enum case_pin pin) {
     return pinned;
 }
 
+// An op that nothing depends on, or that changes nothing, has no mutants. Nor has an `assume`, or
+// an op inside a combiner: to change either leaves the result up to the compiler.
+bool site_could_be(const struct site *site, MlirOperation op) {
+    if (ir_is(op, IR_ASSUME) || match_unchanged_operand(op).ptr ||
+        ir_enclosing(op, IR_REDUCE).ptr || ir_enclosing(op, IR_SCAN).ptr) {
+        return false;
+    }
+    for (int i = 0; i < ir_result_count(op); i++) {
+        if (site_is_used(site, ir_result(op, i))) {
+            return true;
+        }
+    }
+    return ir_has_effect(op);
+}
+
 void site_replace_value(MlirValue old, MlirValue value) {
     LIST(MlirOpOperand) uses = {0};
     IR_EACH_USE (use, old) {
@@ -72,10 +89,61 @@ void site_rebuild(struct site *site, const struct ir_draft *draft) {
     *site->before = ir_before(site->op);
 }
 
-void site_change_opcode(struct site *site, enum ir_opcode opcode) {
-    struct ir_draft draft = ir_draft_of(site->op);
+static struct ir_draft draft_as(MlirOperation op, enum ir_opcode opcode,
+                                enum ir_signedness signedness) {
+    struct ir_draft draft = ir_draft_of(op);
     draft.opcode = opcode;
+    memset(draft.attrs, 0, sizeof draft.attrs);
+    draft.attrs[IR_ATTR_SIGNEDNESS] = ir_number_attr(ir_context_of(op), signedness);
+    draft.attrs[IR_ATTR_VALUE_NAMES] = ir_attr(op, IR_ATTR_VALUE_NAMES);
+    return draft;
+}
+
+void site_change_opcode(struct site *site, enum ir_opcode opcode) {
+    int64_t signedness = ir_number(site->op, IR_ATTR_SIGNEDNESS);
+    struct ir_draft draft =
+        draft_as(site->op, opcode, signedness == IR_UNSIGNED ? IR_UNSIGNED : IR_SIGNED);
     site_rebuild(site, &draft);
+}
+
+static uint64_t identity(enum ir_opcode opcode, enum format format, enum ir_signedness signedness) {
+    uint64_t ones = format_mask(format);
+    switch (opcode) {
+    case IR_MAXF:
+        return codec_encode(format, -INFINITY, ROUND_NEAREST_EVEN);
+    case IR_MINF:
+        return codec_encode(format, INFINITY, ROUND_NEAREST_EVEN);
+    case IR_MULF:
+        return codec_encode(format, 1, ROUND_NEAREST_EVEN);
+    case IR_MULI:
+        return 1;
+    case IR_MAXI:
+        return signedness == IR_SIGNED ? ones ^ (ones >> 1) : 0;
+    case IR_MINI:
+        return signedness == IR_SIGNED ? ones >> 1 : ones;
+    case IR_ANDI:
+        return ones;
+    default:
+        return 0;
+    }
+}
+
+void site_change_combiner(struct site *site, enum ir_opcode opcode, enum ir_signedness signedness) {
+    MlirOperation combiner = match_combiner(site->op);
+    struct ir_draft draft = draft_as(combiner, opcode, signedness);
+    ir_rebuild(combiner, &draft);
+    int64_t bits = (int64_t)identity(opcode, site_type(site)->format, signedness);
+    ir_set_attr(site->op, IR_ATTR_IDENTITIES, ir_array_attr(site->before->context, 1, &bits));
+}
+
+void site_set_operand(struct site *site, int position, MlirValue value) {
+    mlirOperationSetOperand(site->op, position, value);
+}
+
+void site_swap_operands(struct site *site, int first, int second) {
+    MlirValue kept = site_operand(site, first);
+    site_set_operand(site, first, site_operand(site, second));
+    site_set_operand(site, second, kept);
 }
 
 void site_drop_operand(struct site *site, enum ir_role role) {
@@ -86,10 +154,11 @@ void site_drop_operand(struct site *site, enum ir_role role) {
 
 void site_remove(struct site *site) {
     if (ir_result_count(site->op) > 0) {
-        const struct ir_type *type = ir_type_of(ir_result(site->op, 0));
-        REQUIRE(ir_result_count(site->op) == 1 && type->kind == IR_TYPE_TOKEN);
+        MlirValue last = ir_result(site->op, ir_result_count(site->op) - 1);
+        const struct ir_type *type = ir_type_of(last);
+        REQUIRE(type->kind == IR_TYPE_TOKEN);
         MlirValue token = ir_operand(site->op, IR_TOKEN);
-        ir_replace_uses(ir_result(site->op, 0),
+        ir_replace_uses(last,
                         token.ptr ? token : ir_make(site->before, IR_MAKE_TOKEN, type, 0, NULL));
     }
     ir_erase(site->op);

@@ -14,11 +14,18 @@
 // runs again on a copy, where that one offer is accepted. So it must change nothing before an offer
 // is accepted, must decide the same way each time, and should return once it has made its change.
 // Ops that the change leaves unused are removed for it.
+//
+// It is not called at an op that nothing depends on, at one such as x * 1 that changes nothing, at
+// an `assume`, or inside the body of a `reduce` or `scan`.
 #pragma once
 
 #include "case/plan.h"
 #include "ir/make.h"
-#include "ir/walk.h"
+#include "mutate/access.h"
+#include "mutate/carry.h"
+#include "mutate/flow.h"
+#include "mutate/match.h"
+#include "mutate/parameter.h"
 
 struct site {
     // An op inside an entry that the case launches, that entry itself, or a global. A mutant that
@@ -27,9 +34,10 @@ struct site {
     const struct ir_module *module;
     const struct case_file *file;
     const struct case_launch *launch; // the first that runs this entry; NULL at a global
-    struct ir_builder *before;        // builds just before `op`, with its location
-    struct ir_builder *after;         // and just after it
-    struct arena *arena;              // lasts until the mutator returns
+    const struct flow *flow;
+    struct ir_builder *before; // builds just before `op`, with its location
+    struct ir_builder *after;  // and just after it
+    struct arena *arena;       // lasts until the mutator returns
     struct offers *offers;
 };
 
@@ -45,6 +53,51 @@ void site_blame(struct site *site, MlirOperation op);
 // a mutator that needs a pin at some sites: otherwise the catalogue names it.
 bool site_pinned(struct site *site, enum case_pin pin);
 
+// Common questions.
+
+// Whether mutators are called at this op of the entry.
+bool site_could_be(const struct site *site, MlirOperation op);
+
+static inline MlirValue site_result(const struct site *site) {
+    return ir_result(site->op, 0);
+}
+
+static inline const struct ir_type *site_type(const struct site *site) {
+    return ir_type_of(site_result(site));
+}
+
+static inline MlirValue site_operand(const struct site *site, int position) {
+    return ir_operand_at(site->op, position);
+}
+
+static inline MlirOperation site_entry(const struct site *site) {
+    return ir_is(site->op, IR_ENTRY) ? site->op : ir_enclosing(site->op, IR_ENTRY);
+}
+
+// The newest Tile IR 13.N that a mutant may use. A kernel in text is compiled as 13.3, unless it
+// needs more.
+static inline int site_version(const struct site *site) {
+    return site->module->version ? site->module->version : 3;
+}
+
+static inline bool site_is_used(const struct site *site, MlirValue value) {
+    return flow_of(site->flow, value).uses != 0;
+}
+
+static inline bool site_may_be_negative(const struct site *site, MlirValue value) {
+    return flow_of(site->flow, value).may_be_negative;
+}
+
+// Whether a front end wrote the op, and the kernel's author never saw it.
+static inline bool site_is_plumbing(const struct site *site) {
+    return ir_result_count(site->op) > 0 && flow_of(site->flow, site_result(site)).is_plumbing;
+}
+
+// The buffer that pointers or a view lead to, or NULL.
+static inline const struct case_buffer *site_buffer(const struct site *site, MlirValue target) {
+    return access_buffer(site->file, site->launch, target);
+}
+
 // Common changes. Those that rebuild the op keep `site->op` and the builders up to date.
 
 // The users of the op's first result get `value` in its place, but for the ops just built to
@@ -53,10 +106,14 @@ void site_replace(struct site *site, MlirValue value);
 // The same for any value.
 void site_replace_value(MlirValue old, MlirValue value);
 void site_rebuild(struct site *site, const struct ir_draft *draft);
-// Keeps the operands, and the attributes that the new opcode takes.
+// Keeps the operands and the signedness. Other attributes, such as a promise not to overflow, go.
 void site_change_opcode(struct site *site, enum ir_opcode opcode);
+// Gives a `reduce` or `scan` that match_combiner knows another op, and that op's identity.
+void site_change_combiner(struct site *site, enum ir_opcode opcode, enum ir_signedness signedness);
+void site_set_operand(struct site *site, int position, MlirValue value);
+void site_swap_operands(struct site *site, int first, int second);
 void site_drop_operand(struct site *site, enum ir_role role);
-// Removes an op that gives at most a token, which the token that it waited for then stands for.
+// Removes an op of which at most the token is used. The token that it waited for stands for that.
 void site_remove(struct site *site);
 
 // A launch mutator is called once for each of the case's launches.

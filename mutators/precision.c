@@ -1,0 +1,201 @@
+// Faults that cost bits: a narrower format, or the wrong one.
+#include "mutators/catalogue.h"
+
+#include "numeric/codec.h"
+
+#include <math.h>
+
+// FORMAT_COUNT where there is none.
+static enum format narrower(enum format format) {
+    switch (format) {
+    case FORMAT_F64:
+        return FORMAT_F32;
+    case FORMAT_F32:
+    case FORMAT_TF32:
+        return FORMAT_BF16;
+    case FORMAT_F16:
+    case FORMAT_BF16:
+        return FORMAT_E4M3;
+    default:
+        return FORMAT_COUNT;
+    }
+}
+
+// Whether passing through the next narrower format may change the value.
+static bool may_lose_bits(MlirValue value) {
+    enum format narrow = narrower(ir_type_of(value)->format);
+    if (!ir_type_is_float(ir_type_of(value)) || narrow == FORMAT_COUNT) {
+        return false;
+    }
+    if (match_is_constant(value)) {
+        double number = match_number(value);
+        return isfinite(number) && codec_round(narrow, number, ROUND_NEAREST_EVEN) != number;
+    }
+    return !match_fits_in(ir_type_of(match_source(value))->format, narrow);
+}
+
+static const char *narrower_name(MlirValue value) {
+    return format_name(narrower(ir_type_of(value)->format));
+}
+
+static MlirValue narrowed(const struct ir_builder *builder, MlirValue value) {
+    enum format format = ir_type_of(value)->format;
+    return ir_make_convert(builder, ir_make_convert(builder, value, narrower(format)), format);
+}
+
+void mutate_result_narrowed(struct site *site) {
+    if (!access_is_store(site->op) && ir_number(site->op, IR_ATTR_MODE) != IR_ATOMIC_ADDF) {
+        return;
+    }
+    MlirValue value = ir_operand(site->op, IR_VALUE);
+    if (may_lose_bits(value) &&
+        site_offer(site, "", "what is stored to %s passes through %s",
+                   phrase_memory(site, access_target(site->op)), narrower_name(value))) {
+        ir_set_operand(site->op, IR_VALUE, narrowed(site->before, value));
+    }
+}
+
+// Whether `value` is `total` with something added to it or multiplied into it.
+static bool accumulates(MlirValue value, MlirValue total, bool has_grown, int depth) {
+    value = match_source(value);
+    MlirOperation op = ir_definer(value);
+    if (ir_same(value, total) || depth == 0) {
+        return has_grown && ir_same(value, total);
+    }
+    int first = 0;
+    switch (ir_opcode(op)) {
+    case IR_IF:
+        for (int arm = 0; arm < 2; arm++) {
+            MlirOperation last = ir_terminator(ir_body(op, arm));
+            if (ir_is(last, IR_YIELD) && accumulates(ir_operand_at(last, ir_value_index(value)),
+                                                     total, has_grown, depth - 1)) {
+                return true;
+            }
+        }
+        return false;
+    case IR_SELECT:
+        first = 1;
+        break;
+    case IR_ADDF:
+    case IR_SUBF:
+    case IR_MULF:
+    case IR_FMA:
+    case IR_MMAF:
+    case IR_MMAF_SCALED:
+        has_grown = true;
+        break;
+    default:
+        return false;
+    }
+    for (int i = first; i < ir_operand_count(op); i++) {
+        if (accumulates(ir_operand_at(op, i), total, has_grown, depth - 1)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void mutate_accumulator_narrowed(struct site *site) {
+    MlirOperation combiner = match_combiner(site->op);
+    if ((ir_is(combiner, IR_ADDF) || ir_is(combiner, IR_MULF)) &&
+        may_lose_bits(site_result(site)) &&
+        site_offer(site, "", "%s passes through %s", phrase_op(site, site->op),
+                   narrower_name(site_result(site)))) {
+        site_replace(site, narrowed(site->after, site_result(site)));
+    }
+    for (int i = 0; ir_is(site->op, IR_CONTINUE) && i < ir_operand_count(site->op); i++) {
+        MlirValue next = site_operand(site, i);
+        MlirValue total = carry_argument((struct carry){ir_enclosing_loop(site->op), i});
+        if (!may_lose_bits(next) || !site_is_used(site, total) ||
+            !accumulates(next, total, false, MATCH_DEPTH)) {
+            continue;
+        }
+        site_blame(site, match_op(next));
+        if (site_offer(site, phrase_key(site, i), "%s passes through %s on every trip",
+                       phrase_value(site, next), narrower_name(next))) {
+            site_set_operand(site, i, narrowed(site->before, next));
+            return;
+        }
+    }
+}
+
+void mutate_mma_inputs_narrowed(struct site *site) {
+    if (ir_is(site->op, IR_MMAF) &&
+        (may_lose_bits(site_operand(site, 0)) || may_lose_bits(site_operand(site, 1))) &&
+        site_offer(site, "", "the operands of %s pass through %s", phrase_op(site, site->op),
+                   narrower_name(site_operand(site, 0)))) {
+        site_set_operand(site, 0, narrowed(site->before, site_operand(site, 0)));
+        site_set_operand(site, 1, narrowed(site->before, site_operand(site, 1)));
+    }
+}
+
+// The format of the same width that this one is taken for, or FORMAT_COUNT.
+static enum format lookalike(enum format format) {
+    static const enum format pairs[][2] = {{FORMAT_F16, FORMAT_BF16}, {FORMAT_E4M3, FORMAT_E5M2}};
+    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
+        if (pairs[i][0] == format || pairs[i][1] == format) {
+            return pairs[i][pairs[i][0] == format];
+        }
+    }
+    return FORMAT_COUNT;
+}
+
+static MlirValue through_f32(const struct ir_builder *builder, MlirValue value,
+                             enum format format) {
+    return ir_make_convert(builder, ir_make_convert(builder, value, FORMAT_F32), format);
+}
+
+void mutate_float_format_confused(struct site *site) {
+    bool loads = access_is_load(site->op);
+    if (!loads && !access_is_store(site->op)) {
+        return;
+    }
+    MlirValue value = loads ? site_result(site) : ir_operand(site->op, IR_VALUE);
+    enum format format = ir_type_of(value)->format;
+    enum format other = lookalike(format);
+    // A store chooses a format only where the kernel converts for it.
+    if (other == FORMAT_COUNT || (!loads && ir_type_of(match_source(value))->format == format) ||
+        !site_offer(site, "", "%s is %s as %s, not as %s",
+                    phrase_memory(site, access_target(site->op)), loads ? "read" : "written",
+                    format_name(other), format_name(format))) {
+        return;
+    }
+    if (loads) {
+        site_replace(site,
+                     through_f32(site->after, ir_make_bitcast(site->after, value, other), format));
+    } else {
+        ir_set_operand(
+            site->op, IR_VALUE,
+            ir_make_bitcast(site->before, through_f32(site->before, value, other), format));
+    }
+}
+
+// The value under any `minf` and `maxf` against constants.
+static MlirValue unclamped(MlirValue value) {
+    for (MlirOperation op = ir_definer(value); ir_is(op, IR_MINF) || ir_is(op, IR_MAXF);
+         op = ir_definer(value)) {
+        int bound = match_is_constant(ir_operand_at(op, 1));
+        if (!match_is_constant(ir_operand_at(op, bound))) {
+            break;
+        }
+        value = ir_operand_at(op, !bound);
+    }
+    return value;
+}
+
+// Out of range, a plain `ftoi` is undefined, and a GPU saturates anyway. So the mutant converts to
+// 64 bits and wraps.
+void mutate_saturation_dropped(struct site *site) {
+    if (!ir_is(site->op, IR_FTOI) || site_type(site)->format == FORMAT_I64) {
+        return;
+    }
+    MlirValue source = unclamped(site_operand(site, 0));
+    bool saturates = ir_number(site->op, IR_ATTR_SATURATING);
+    if ((saturates || !ir_same(source, site_operand(site, 0))) &&
+        site_offer(site, "", "the conversion of %s to %s wraps, and does not saturate",
+                   phrase_value(site, source), format_name(site_type(site)->format))) {
+        MlirValue wide = ir_with(ir_make_convert(site->before, source, FORMAT_I64),
+                                 IR_ATTR_SATURATING, saturates);
+        site_replace(site, ir_make_convert(site->before, wide, site_type(site)->format));
+    }
+}

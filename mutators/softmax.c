@@ -1,0 +1,138 @@
+// Faults of the reduction class that lie in a softmax's use of the maximum.
+#include "mutators/catalogue.h"
+
+static MlirValue find_maximum(MlirValue value, int depth);
+
+static MlirValue maximum_among(MlirOperation op, int first, int depth) {
+    MlirValue found = {NULL};
+    for (int i = first; i < ir_operand_count(op) && !found.ptr; i++) {
+        found = find_maximum(ir_operand_at(op, i), depth);
+    }
+    return found;
+}
+
+static bool is_running_maximum(MlirOperation op) {
+    for (int side = 0; side < 2; side++) {
+        MlirValue next = carry_update(match_source(ir_operand_at(op, side)));
+        if (match_op(next).ptr == op.ptr) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// The `reduce` or running maximum that gives the value, perhaps scaled or negated; or a null value.
+static MlirValue find_maximum(MlirValue value, int depth) {
+    value = match_source(value);
+    MlirOperation op = ir_definer(value);
+    if (!value.ptr || depth == 0) {
+        return (MlirValue){NULL};
+    }
+    switch (ir_opcode(op)) {
+    case IR_REDUCE:
+        return ir_is(match_combiner(op), IR_MAXF) ? value : (MlirValue){NULL};
+    case IR_MAXF:
+        return is_running_maximum(op) || maximum_among(op, 0, depth - 1).ptr ? value
+                                                                             : (MlirValue){NULL};
+    case IR_MULF:
+    case IR_NEGF:
+        return maximum_among(op, 0, depth - 1);
+    case IR_DIVF:
+        return find_maximum(ir_operand_at(op, 0), depth - 1);
+    case IR_SELECT: // a guard against a row of minus infinity
+        return maximum_among(op, 1, depth - 1);
+    default:
+        return find_maximum(carry_update(value), depth - 1);
+    }
+}
+
+// An exponent of the form `minuend - maximum`.
+struct shift {
+    MlirOperation op; // the subtraction; null if there is none
+    MlirValue minuend;
+    MlirValue maximum;
+};
+
+static struct shift find_shift(MlirValue exponent, int depth) {
+    MlirOperation op = match_op(exponent);
+    struct shift shift = {0};
+    if (ir_is(op, IR_MULF) || ir_is(op, IR_DIVF)) {
+        for (int side = 0; side <= ir_is(op, IR_MULF) && depth > 0 && !shift.op.ptr; side++) {
+            shift = find_shift(ir_operand_at(op, side), depth - 1);
+        }
+    } else if (ir_is(op, IR_SUBF) || ir_is(op, IR_ADDF) || ir_is(op, IR_FMA)) {
+        MlirValue last = ir_operand_at(op, ir_operand_count(op) - 1);
+        int minuend = ir_is(op, IR_FMA) && match_is_uniform(ir_operand_at(op, 0)) &&
+                      !match_is_uniform(ir_operand_at(op, 1));
+        shift = (struct shift){op, ir_operand_at(op, minuend), find_maximum(last, MATCH_DEPTH)};
+    }
+    return shift.maximum.ptr ? shift : (struct shift){0};
+}
+
+static struct shift shift_of(MlirOperation op) {
+    return ir_is(op, IR_EXP) || ir_is(op, IR_EXP2) ? find_shift(ir_operand_at(op, 0), 2)
+                                                   : (struct shift){0};
+}
+
+// exp(old maximum - new maximum)
+static bool is_rescale(struct shift shift) {
+    return shift.op.ptr && ir_same(find_maximum(shift.minuend, MATCH_DEPTH), shift.maximum);
+}
+
+// exp(x - max(x))
+static struct shift stabilising_shift(struct site *site, MlirOperation op) {
+    struct shift shift = shift_of(op);
+    if (!shift.op.ptr || is_rescale(shift) || !site_could_be(site, op)) {
+        return (struct shift){0};
+    }
+    uint64_t own = flow_of(site->flow, shift.minuend).loads;
+    uint64_t maximum = flow_of(site->flow, shift.maximum).loads;
+    return own == maximum || (own & maximum) ? shift : (struct shift){0};
+}
+
+// The maximum becomes zero for all its users. So the rescaling of an online softmax, a second pass
+// and a log-sum-exp all stay right, and only overflow or underflow shows the fault.
+void mutate_softmax_no_max_subtract(struct site *site) {
+    struct shift shift = stabilising_shift(site, site->op);
+    if (!shift.op.ptr) {
+        return;
+    }
+    LIST(MlirOperation) subtractions = {0};
+    MlirOperation entry = site_entry(site);
+    IR_EACH_NESTED_OP (op, entry) {
+        struct shift other = stabilising_shift(site, op);
+        if (ir_same(other.maximum, shift.maximum)) {
+            if (subtractions.count == 0 && op.ptr != site->op.ptr) {
+                return; // the first exponential has made the offer
+            }
+            LIST_ADD(site->arena, subtractions, other.op);
+        }
+    }
+    if (!site_offer(site, "", "%s takes the values without their maximum subtracted",
+                    ir_mnemonic(site->op))) {
+        return;
+    }
+    for (size_t i = 0; i < subtractions.count; i++) {
+        MlirOperation op = subtractions.items[i];
+        if (!ir_is(op, IR_FMA)) {
+            site_replace_value(ir_result(op, 0), ir_operand_at(op, 0));
+        }
+    }
+    struct ir_builder builder = ir_after(ir_definer(shift.maximum));
+    site_replace_value(shift.maximum, ir_make_number(&builder, ir_type_of(shift.maximum), 0));
+}
+
+void mutate_online_rescale_dropped(struct site *site) {
+    for (int side = 0; side < 2 && (ir_is(site->op, IR_MULF) || ir_is(site->op, IR_FMA)); side++) {
+        MlirValue total = site_operand(site, !side);
+        if (!is_rescale(shift_of(match_op(site_operand(site, side)))) ||
+            !site_offer(site, "", "%s is not rescaled when the maximum rises",
+                        phrase_value(site, total))) {
+            continue;
+        }
+        site_replace(site, ir_is(site->op, IR_MULF) ? total
+                                                    : ir_make_binary(site->before, IR_ADDF, total,
+                                                                     site_operand(site, 2)));
+        return;
+    }
+}

@@ -1,0 +1,32 @@
+// What each value of a module feeds, and what feeds it. It is worked out once, and kept by origin,
+// so it also answers for a copy of the module, though not for ops that were added to the copy.
+//
+// These facts choose which mutants are worth making. They are not proofs, and no verdict rests on
+// them.
+#pragma once
+
+#include "case/case.h"
+
+enum flow_use {
+    FLOW_DATA = 1 << 0,    // it reaches something stored or printed
+    FLOW_ADDRESS = 1 << 1, // a pointer, a view or an index of an access
+    FLOW_MASK = 1 << 2,
+    FLOW_CONTROL = 1 << 3, // a branch, an assertion or the bounds of a loop
+};
+
+struct flow_facts {
+    unsigned uses;  // 0 if nothing depends on it
+    uint64_t loads; // bit N % 63: computed from a load through parameter N; bit 63: any other load
+    // An integer whose top bit may be set. Indices are taken not to overflow.
+    bool may_be_negative;
+    bool may_be_large; // so that a sum or a product may overflow
+    // Part of what a front end wraps around the index of a gather or a scatter: the widening to 64
+    // bits, the test against the extent, and the sum of the products with the strides.
+    bool is_plumbing;
+};
+
+struct flow;
+
+// The module is one of the case's. The result lives in `arena`.
+const struct flow *flow_create(struct arena *arena, const struct case_file *file, size_t module);
+struct flow_facts flow_of(const struct flow *flow, MlirValue value);

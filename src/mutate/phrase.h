@@ -1,0 +1,21 @@
+// Words for the descriptions of mutants, as near to the source's as the module and the case allow.
+// Each lasts until the mutator returns.
+#pragma once
+
+#include "mutate/site.h"
+
+// Such as "0.5", "n", "x" for what was loaded from x, "%mean" or "the maximum".
+const char *phrase_value(struct site *site, MlirValue value);
+// The memory that pointers or a view lead to, such as "out" or "@table".
+const char *phrase_memory(struct site *site, MlirValue target);
+// A binary op on two values, such as "x + bias" or "max(x, 0)".
+const char *phrase_binary(struct site *site, enum ir_opcode opcode, MlirValue lhs, MlirValue rhs);
+// The op as it stands.
+const char *phrase_op(struct site *site, MlirOperation op);
+// What an op gives, such as "sum".
+const char *phrase_noun(enum ir_opcode opcode);
+const char *phrase_number(struct site *site, enum format format, uint64_t bits);
+const char *phrase_predicate(enum ir_predicate predicate);
+
+// A key for site_offer.
+const char *phrase_key(struct site *site, int number);
