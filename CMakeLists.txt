@@ -36,6 +36,11 @@ file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c refs/*.c mutators/*.c)
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 list(FILTER core_sources EXCLUDE REGEX "/src/cli/[^/]*$")
 
+# The interpreter's loops must vectorise. Neither option changes a result.
+file(GLOB cpu_sources CONFIGURE_DEPENDS src/cpu/*.c)
+set_source_files_properties(${cpu_sources} PROPERTIES
+  COMPILE_OPTIONS "-fno-trapping-math;-fopenmp-simd")
+
 add_library(tileref-core STATIC ${core_sources})
 target_include_directories(tileref-core PUBLIC include src .)
 target_link_libraries(tileref-core PUBLIC tileref-dependencies)

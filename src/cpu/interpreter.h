@@ -4,6 +4,15 @@
 
 #include "memory/trial.h"
 
+enum {
+    CPU_MAX_FRAME_BYTES = 256 << 20, // the live tiles and allocations of one block; also globals
+    CPU_MAX_WAITING_BLOCKS = 8192,   // more than any GPU holds at once
+    CPU_MAX_PRINTED_BYTES = 16 << 20,
+};
+
+// A run that has computed this many lanes times out, whatever its fuel.
+#define CPU_MAX_WORK (UINT64_C(1) << 37)
+
 // A module lowered to flat code. It no longer needs the module, only its context. Threads may
 // share it.
 struct cpu_program;

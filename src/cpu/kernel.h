@@ -1,0 +1,81 @@
+// Private to src/cpu. Loops over lanes, written for the C compiler to vectorise.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+// Compiles a function once for each vector width, and lets the loader choose. No lane's arithmetic
+// depends on the width, so neither do the results. The loader chooses before a sanitizer is ready.
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && __GNUC__ >= 12 &&          \
+    !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+#define VECTORISED __attribute__((target_clones("default", "arch=x86-64-v3", "arch=x86-64-v4")))
+#else
+#define VECTORISED
+#endif
+
+// For the parts of a vectorised loop, which must be compiled with it.
+#define INLINED static inline __attribute__((always_inline))
+
+enum {
+    KERNEL_CHUNK = 256, // the lanes that an op with several stages takes through them at a time
+};
+
+// `out` overlaps no input. Inputs that a kernel does not use must still be readable.
+typedef void kernel(size_t count, void *restrict out, const void *first, const void *second,
+                    const void *third);
+
+// Defines a kernel whose lane is an expression in x, y and z. `lane` names their type.
+#define KERNEL(name, input, output, ...)                                                           \
+    VECTORISED static void name(size_t count, void *restrict out, const void *first,               \
+                                const void *second, const void *third) {                           \
+        typedef input lane;                                                                        \
+        for (size_t i = 0; i < count; i++) {                                                       \
+            __attribute__((unused)) lane x = ((const lane *)first)[i];                             \
+            __attribute__((unused)) lane y = ((const lane *)second)[i];                            \
+            __attribute__((unused)) lane z = ((const lane *)third)[i];                             \
+            ((output *)out)[i] = (output)(__VA_ARGS__);                                            \
+        }                                                                                          \
+    }
+
+// 0 to 3 for lanes of 1 to 8 bytes.
+static inline int kernel_width(size_t lane_size) {
+    return __builtin_ctzll(lane_size);
+}
+
+INLINED uint64_t lane_load(const void *lanes, size_t size, size_t index) {
+    const uint8_t *bytes = (const uint8_t *)lanes + index * size;
+    uint16_t half;
+    uint32_t word;
+    uint64_t wide;
+    switch (size) {
+    case 1:
+        return *bytes;
+    case 2:
+        memcpy(&half, bytes, sizeof half);
+        return half;
+    case 4:
+        memcpy(&word, bytes, sizeof word);
+        return word;
+    default:
+        memcpy(&wide, bytes, sizeof wide);
+        return wide;
+    }
+}
+
+INLINED void lane_store(void *lanes, size_t size, size_t index, uint64_t bits) {
+    uint8_t *bytes = (uint8_t *)lanes + index * size;
+    switch (size) {
+    case 1:
+        *bytes = (uint8_t)bits;
+        break;
+    case 2:
+        memcpy(bytes, &bits, 2);
+        break;
+    case 4:
+        memcpy(bytes, &bits, 4);
+        break;
+    default:
+        memcpy(bytes, &bits, 8);
+    }
+}
