@@ -19,8 +19,19 @@ enum rounding {
 double codec_decode(enum format format, uint64_t bits);
 
 // Rounds once. A format with no infinity saturates, and one with no NaN gives its largest value
-// for a NaN.
+// for a NaN. A format with no sign takes the absolute value, and f8E8M0FNU, which has no zero,
+// gives 2^-127 for anything smaller. Every NaN becomes the positive one whose other bits are all
+// set.
 uint64_t codec_encode(enum format format, double value, enum rounding rounding);
+
+// What ftof gives: as codec_encode, except that f8E5M2 saturates too, even an infinity.
+uint64_t codec_convert(enum format format, double value, enum rounding rounding);
+// What itof gives, with one rounding. A signed integer must be extended to 64 bits.
+uint64_t codec_convert_integer(enum format format, uint64_t integer, bool is_signed,
+                               enum rounding rounding);
+
+// A subnormal becomes the zero of its sign.
+uint64_t codec_flush(enum format format, uint64_t bits);
 
 // The largest finite value, and the smallest normal one.
 double codec_largest(enum format format);
