@@ -110,9 +110,8 @@ static double f32_flush(double x) {
     return fabs(x) < FLT_MIN ? copysign(0, x) : x;
 }
 
-// A result is tiny if it is subnormal after rounding to 24 bits with no bound on the exponent.
 static double f32_flushed_result(double x) {
-    return fabs(f32_nearest(4 * x)) < 4 * FLT_MIN ? copysign(0, x) : f32_nearest(x);
+    return f32_flush(f32_nearest(x));
 }
 
 // x[blocks, 128], y[blocks, 128] -> out[blocks, 4, 128]

@@ -94,15 +94,19 @@ static double leading_bit(double x) {
 
 // x[n], y[n] -> out[2, n]
 // x widened, then y rounded to x's type, to nearest even. For f8E8M0FNU, y is rounded to f32 and
-// then toward zero, as ftof allows no nearest mode there.
+// then toward zero, as ftof allows no nearest mode there. The 8-bit types saturate.
 REFERENCE(dtype_convert) {
     int64_t n = ref_size(ref, "n");
     const double *x = ref_in(ref, 0, n);
     const double *y = ref_in(ref, 1, n);
     double *out = ref_out(ref, 2, 2, n);
     bool is_scale = strcmp(ref_buffer(ref, 0)->type, "f8E8M0FNU") == 0;
+    bool is_e5m2 = strcmp(ref_buffer(ref, 0)->type, "f8E5M2") == 0;
     for (int64_t i = 0; i < n; i++) {
         double value = is_scale ? leading_bit(ref_round(ref, "f32", y[i])) : y[i];
+        if (is_e5m2 && fabs(value) > 57344) {
+            value = copysign(57344, value);
+        }
         out[i] = x[i];
         out[n + i] = ref_round_as(ref, 0, value);
     }

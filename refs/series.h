@@ -16,7 +16,7 @@ double ref_erf(double x); // within 32 ulps
 
 double ref_sin(double x);
 double ref_cos(double x);
-double ref_tan(double x);
+double ref_tan(double x); // within 8 ulps
 double ref_atan(double x);
 double ref_atan2(double y, double x);
 
