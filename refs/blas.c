@@ -47,6 +47,11 @@ static struct blas always_complex(struct ref *ref) {
     return (struct blas){ref, true};
 }
 
+// Not CMPLX, which some C libraries define only for GCC.
+static double complex pair(double real, double imaginary) {
+    return __builtin_complex(real, imaginary);
+}
+
 static double complex *at(struct operand x, int64_t row, int64_t col) {
     return &x.elements[row * x.cols + col];
 }
@@ -56,18 +61,18 @@ static double complex times(double complex a, double complex b) {
     if (cimag(a) == 0 && cimag(b) == 0) {
         return creal(a) * creal(b);
     }
-    return CMPLX(creal(a) * creal(b) - cimag(a) * cimag(b),
-                 creal(a) * cimag(b) + cimag(a) * creal(b));
+    return pair(creal(a) * creal(b) - cimag(a) * cimag(b),
+                creal(a) * cimag(b) + cimag(a) * creal(b));
 }
 
 static double complex alpha_of(struct blas blas) {
-    return CMPLX(ref_real_or(blas.ref, "alpha", 1),
-                 blas.is_complex ? ref_real_or(blas.ref, "alpha_im", 0) : 0);
+    return pair(ref_real_or(blas.ref, "alpha", 1),
+                blas.is_complex ? ref_real_or(blas.ref, "alpha_im", 0) : 0);
 }
 
 static double complex beta_of(struct blas blas) {
-    return CMPLX(ref_real_or(blas.ref, "beta", 0),
-                 blas.is_complex ? ref_real_or(blas.ref, "beta_im", 0) : 0);
+    return pair(ref_real_or(blas.ref, "beta", 0),
+                blas.is_complex ? ref_real_or(blas.ref, "beta_im", 0) : 0);
 }
 
 static enum op op_of(struct blas blas, const char *name) {
@@ -94,7 +99,7 @@ static struct operand load(struct blas blas, int index, int64_t rows, int64_t co
     const double *reals = ref_in(blas.ref, index, rows, cols, 1 + blas.is_complex);
     struct operand x = zeros(blas, rows, cols);
     for (int64_t i = 0; i < rows * cols; i++) {
-        x.elements[i] = blas.is_complex ? CMPLX(reals[2 * i], reals[2 * i + 1]) : reals[i];
+        x.elements[i] = blas.is_complex ? pair(reals[2 * i], reals[2 * i + 1]) : reals[i];
     }
     return x;
 }
