@@ -82,14 +82,6 @@ static void run_resize(struct block *block, const struct instruction *instructio
     }
 }
 
-// A device saturates on its way to an 8-bit float, even to the one that has infinities.
-static uint64_t encode(enum format format, double value, enum rounding rounding) {
-    if (format == FORMAT_E5M2 && fabs(value) > codec_largest(format)) {
-        value = copysign(codec_largest(format), value);
-    }
-    return codec_encode(format, value, rounding);
-}
-
 static void run_ftof(struct block *block, const struct instruction *instruction) {
     struct conversion conversion = conversion_of(block, instruction);
     enum format from = conversion.from;
@@ -97,7 +89,7 @@ static void run_ftof(struct block *block, const struct instruction *instruction)
     if (from == FORMAT_F64 || to == FORMAT_F64 || to == FORMAT_E5M2) {
         for (size_t i = 0; i < conversion.count; i++) {
             format_store(to, conversion.out, i,
-                         encode(to, real_load(from, conversion.in, i), conversion.rounding));
+                         codec_convert(to, real_load(from, conversion.in, i), conversion.rounding));
         }
         return;
     }
@@ -133,33 +125,12 @@ static void run_ftoi(struct block *block, const struct instruction *instruction)
     }
 }
 
-// A double that rounds to `format` as the integer itself would.
-static double stand_in(uint64_t magnitude, bool is_negative, enum format format,
-                       enum rounding rounding) {
-    int extra = magnitude >> 53 ? 11 - __builtin_clzll(magnitude) : 0;
-    uint64_t kept = magnitude >> extra;
-    uint64_t lost = magnitude - (kept << extra);
-    if (lost && format != FORMAT_F64) {
-        kept |= 1;
-    } else if (lost) {
-        uint64_t half = UINT64_C(1) << (extra - 1);
-        kept += rounding == ROUND_NEAREST_EVEN ? lost + (kept & 1) > half
-                : rounding == ROUND_NEAREST_AWAY
-                    ? lost >= half
-                    : rounding == (is_negative ? ROUND_NEGATIVE_INF : ROUND_POSITIVE_INF);
-    }
-    return ldexp(is_negative ? -(double)kept : (double)kept, extra);
-}
-
 static void run_itof(struct block *block, const struct instruction *instruction) {
     struct conversion conversion = conversion_of(block, instruction);
     for (size_t i = 0; i < conversion.count; i++) {
-        uint64_t bits = extended(&conversion, i);
-        bool is_negative = conversion.is_signed && bits >> 63;
-        double value =
-            stand_in(is_negative ? -bits : bits, is_negative, conversion.to, conversion.rounding);
-        format_store(conversion.to, conversion.out, i,
-                     codec_encode(conversion.to, value, conversion.rounding));
+        uint64_t bits = codec_convert_integer(conversion.to, extended(&conversion, i),
+                                              conversion.is_signed, conversion.rounding);
+        format_store(conversion.to, conversion.out, i, bits);
     }
 }
 
