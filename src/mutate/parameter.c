@@ -60,6 +60,19 @@ static double literal_or(const struct expression *expression, double otherwise) 
                : otherwise;
 }
 
+// A function of one number has it on both sides.
+static bool has_two_operands(const struct expression *expression) {
+    return expression->left != expression->right;
+}
+
+// What a derived param stands for, or else the expression itself.
+static const struct expression *definition(const struct case_file *file,
+                                           const struct expression *expression) {
+    const struct case_derived *derived =
+        expression->kind == EXPRESSION_NAME ? case_find_derived(file, expression->name) : NULL;
+    return derived ? derived->value : expression;
+}
+
 static struct hash hash_expression(const struct expression *expression) {
     struct hash hash = {0};
     hash_add_word(&hash, expression->kind);
@@ -70,16 +83,19 @@ static struct hash hash_expression(const struct expression *expression) {
         hash_add(&hash, hash_bytes(&number, sizeof number));
     } else {
         hash_add(&hash, hash_expression(expression->left));
-        hash_add(&hash, hash_expression(expression->right));
+        if (has_two_operands(expression)) {
+            hash_add(&hash, hash_expression(expression->right));
+        }
     }
     return hash;
 }
 
-struct product product_of_expression(const struct case_file *file,
-                                     const struct expression *expression) {
-    if (expression->kind == EXPRESSION_MULTIPLY) {
-        return product_times(product_of_expression(file, expression->left),
-                             product_of_expression(file, expression->right));
+static struct product factorise(const struct case_file *file, const struct expression *expression,
+                                int depth) {
+    expression = definition(file, expression);
+    if (expression->kind == EXPRESSION_MULTIPLY && depth > 0) {
+        return product_times(factorise(file, expression->left, depth - 1),
+                             factorise(file, expression->right, depth - 1));
     }
     const struct case_range *range =
         expression->kind == EXPRESSION_NAME ? case_find_range(file, expression->name) : NULL;
@@ -94,6 +110,11 @@ struct product product_of_expression(const struct case_file *file,
         return (struct product){(uint64_t)(int64_t)fixed, 0};
     }
     return (struct product){1, hash_expression(expression).low};
+}
+
+struct product product_of_expression(const struct case_file *file,
+                                     const struct expression *expression) {
+    return factorise(file, expression, MATCH_DEPTH);
 }
 
 static struct product product_within(const struct case_file *file, const struct case_launch *launch,
@@ -168,7 +189,8 @@ static bool mentions(const struct expression *expression, const char *name) {
         return strcmp(expression->name, name) == 0;
     }
     return expression->kind != EXPRESSION_NUMBER &&
-           (mentions(expression->left, name) || mentions(expression->right, name));
+           (mentions(expression->left, name) ||
+            (has_two_operands(expression) && mentions(expression->right, name)));
 }
 
 static bool is_size(const struct case_file *file, const char *name) {
@@ -200,16 +222,20 @@ static struct bounds named_bounds(const struct case_file *file, const char *name
 }
 
 static struct bounds expression_bounds(const struct case_file *file,
-                                       const struct expression *expression) {
+                                       const struct expression *expression, int depth) {
     if (expression->kind == EXPRESSION_NAME) {
-        return named_bounds(file, expression->name);
+        struct bounds bounds = named_bounds(file, expression->name);
+        expression = definition(file, expression);
+        if (bounds.low > -INFINITY || expression->kind == EXPRESSION_NAME) {
+            return bounds;
+        }
     }
     if (expression->kind == EXPRESSION_NUMBER) {
         return (struct bounds){number_real(expression->number), number_real(expression->number)};
     }
-    bool is_natural = expression->kind != EXPRESSION_SUBTRACT &&
-                      expression_bounds(file, expression->left).low >= 0 &&
-                      expression_bounds(file, expression->right).low >= 0;
+    bool is_natural = depth > 0 && expression->kind != EXPRESSION_SUBTRACT &&
+                      expression_bounds(file, expression->left, depth - 1).low >= 0 &&
+                      expression_bounds(file, expression->right, depth - 1).low >= 0;
     return (struct bounds){is_natural ? 0 : -INFINITY, PARAMETER_LARGEST_SIZE};
 }
 
@@ -222,7 +248,7 @@ struct bounds parameter_bounds(const struct case_file *file, const struct case_l
                 parameter_operand(&file->launches.items[i], parameter);
             struct bounds one = parameter_is_implicit(operand)
                                     ? (struct bounds){0, PARAMETER_LARGEST_SIZE}
-                                    : expression_bounds(file, operand->value);
+                                    : expression_bounds(file, operand->value, MATCH_DEPTH);
             all = (struct bounds){fmin(all.low, one.low), fmax(all.high, one.high)};
         }
     }
@@ -231,6 +257,11 @@ struct bounds parameter_bounds(const struct case_file *file, const struct case_l
 
 struct bounds parameter_element_bounds(const struct case_file *file,
                                        const struct case_buffer *buffer) {
-    return buffer && buffer->role == CASE_IN ? named_bounds(file, buffer->name)
-                                             : (struct bounds){-INFINITY, INFINITY};
+    if (!buffer || buffer->role != CASE_IN) {
+        return (struct bounds){-INFINITY, INFINITY};
+    }
+    const struct case_structure *structure =
+        case_find_structure(file, (size_t)(buffer - file->buffers.items));
+    return structure && structure->is_permutation ? (struct bounds){0, PARAMETER_LARGEST_SIZE}
+                                                  : named_bounds(file, buffer->name);
 }

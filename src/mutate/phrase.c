@@ -2,6 +2,7 @@
 
 #include "numeric/codec.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 
 static const struct {
@@ -64,18 +65,9 @@ const char *phrase_key(struct site *site, int number) {
 
 // What the text calls the value, unless that is only a number.
 static const char *written_name(struct site *site, MlirValue value) {
-    MlirOperation definer = ir_definer(value);
-    MlirOperation owner = definer.ptr ? definer : ir_argument_owner(value);
-    MlirAttribute names = ir_attr(owner, IR_ATTR_VALUE_NAMES);
-    int index = ir_value_index(value) + (definer.ptr ? 0 : ir_result_count(owner));
-    if (!names.ptr || index >= mlirArrayAttrGetNumElements(names)) {
-        return NULL;
-    }
-    MlirStringRef name = mlirStringAttrGetValue(mlirArrayAttrGetElement(names, index));
-    if (name.length == 0 || (name.data[0] >= '0' && name.data[0] <= '9')) {
-        return NULL;
-    }
-    return arena_format(site->arena, "%%%.*s", (int)name.length, name.data);
+    const char *name = ir_value_name(value);
+    return name[0] && !isdigit((unsigned char)name[0]) ? arena_format(site->arena, "%%%s", name)
+                                                       : NULL;
 }
 
 const char *phrase_memory(struct site *site, MlirValue target) {
