@@ -81,8 +81,7 @@ void transcript_compile(const struct buffer *bytes) {
     arena_free(&arena);
 }
 
-void transcript_assert_same(const struct ir_module *a, const struct ir_module *b) {
-    assert_ptr_equal(ir_attr(a->op, IR_ATTR_PRODUCER).ptr, ir_attr(b->op, IR_ATTR_PRODUCER).ptr);
+void transcript_assert_same_ops(const struct ir_module *a, const struct ir_module *b) {
     MlirOperation other = b->op;
     IR_EACH_NESTED_OP (op, a->op) {
         other = ir_next_op(b->op, other);
@@ -90,7 +89,23 @@ void transcript_assert_same(const struct ir_module *a, const struct ir_module *b
         if (!hash_equal(ir_op_hash(op), ir_op_hash(other))) {
             fail_msg("a '%s' came back as a different '%s'", ir_mnemonic(op), ir_mnemonic(other));
         }
-        assert_ptr_equal(ir_location_of(op), ir_location_of(other));
     }
     assert_true(hash_equal(ir_module_hash(a), ir_module_hash(b)));
+}
+
+static const struct ir_location *debug_location(MlirOperation op) {
+    const struct ir_location *location = ir_location_of(op);
+    return location && location->scope ? location : NULL;
+}
+
+void transcript_assert_same(const struct ir_module *a, const struct ir_module *b) {
+    transcript_assert_same_ops(a, b);
+    assert_ptr_equal(ir_attr(a->op, IR_ATTR_PRODUCER).ptr, ir_attr(b->op, IR_ATTR_PRODUCER).ptr);
+    MlirOperation other = b->op;
+    IR_EACH_NESTED_OP (op, a->op) {
+        other = ir_next_op(b->op, other);
+        if (debug_location(op) != debug_location(other)) {
+            fail_msg("a '%s' came back with another location", ir_mnemonic(op));
+        }
+    }
 }

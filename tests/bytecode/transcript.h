@@ -16,5 +16,6 @@ struct buffer transcript_disassemble(const struct buffer *bytes);
 // Requires tileiras to compile the bytes for sm_90, with line tables, and to report no error.
 void transcript_compile(const struct buffer *bytes);
 
-// Requires the same ops, producer, and location for each op. Both must be of one context.
+void transcript_assert_same_ops(const struct ir_module *a, const struct ir_module *b);
+// Also requires the same producer and debug information. Both must be of one context.
 void transcript_assert_same(const struct ir_module *a, const struct ir_module *b);
