@@ -52,15 +52,22 @@ const struct ir_type *pointers_to(const struct ir_type *tile) {
     return ir_type_get(tile->context, &pointers);
 }
 
+static int draw_pointer_attr(struct generator *generator) {
+    return generator->version >= 4 && draw_chance(generator, 30);
+}
+
 const struct ir_type *draw_any_tile(struct generator *generator) {
-    const struct ir_type *tile = draw_tile(generator, draw_format(generator));
-    return draw_chance(generator, 15) ? pointers_to(tile) : tile;
+    struct ir_type tile = *draw_tile(generator, draw_format(generator));
+    tile.is_pointer = draw_chance(generator, 15);
+    tile.pointer_attr = draw_pointer_attr(generator);
+    return ir_type_get(generator->context, &tile);
 }
 
 const struct ir_type *draw_tensor_view(struct generator *generator) {
     static const int64_t extents[] = {IR_DYNAMIC, IR_DYNAMIC, 1, 2, 100, 4096, INT32_MAX - 1};
     struct ir_type view = {.kind = IR_TYPE_TENSOR_VIEW, .format = draw_format(generator)};
     view.rank = draw_below(generator, 4);
+    view.pointer_attr = draw_pointer_attr(generator);
     for (int axis = 0; axis < view.rank; axis++) {
         view.shape[axis] = DRAW_FROM(generator, extents);
         view.strides[axis] = DRAW_FROM(generator, extents);
@@ -101,7 +108,7 @@ uint64_t draw_bits(struct generator *generator, enum format format) {
     return format == FORMAT_TF32 ? bits >> 13 << 13 : bits;
 }
 
-MlirAttribute draw_string(struct generator *generator) {
+static MlirAttribute draw_string(struct generator *generator) {
     static const char *const texts[] = {"plain", "two\nlines\t", "\"quoted\" \\", "caf\xc3\xa9",
                                         "// no comment }"};
     const char *text = DRAW_FROM(generator, texts);

@@ -43,7 +43,6 @@ const struct ir_type *pointers_to(const struct ir_type *tile);
 
 // Any bits at all, so NaNs and infinities too.
 uint64_t draw_bits(struct generator *generator, enum format format);
-MlirAttribute draw_string(struct generator *generator);
 // Fills in each attribute that the draft lacks and that the version has.
 void draw_attributes(struct generator *generator, struct ir_draft *draft);
 const struct ir_scope *draw_subprogram(struct generator *generator, const char *linkage_name);

@@ -266,7 +266,8 @@ void propose_view(struct generator *generator, struct ir_draft *draft, const str
     if (view->tensor) {
         add(generator, draft, IR_SOURCE, view->tensor);
     } else {
-        add(generator, draft, IR_POINTER, pointers_to(scalar(generator, view->format)));
+        struct ir_type base = {IR_TYPE_TILE, view->format, true, .pointer_attr = view->pointer_attr};
+        add(generator, draft, IR_POINTER, ir_type_get(generator->context, &base));
     }
     for (int axis = 0; axis < view->rank; axis++) {
         if (view->shape[axis] == IR_DYNAMIC) {

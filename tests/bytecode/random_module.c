@@ -54,6 +54,10 @@ MlirValue generator_value(struct generator *generator, const struct ir_type *typ
     struct ir_draft draft = {.opcode = type->is_pointer ? IR_INT_TO_PTR : makers[type->kind]};
     if (type->is_pointer) {
         ir_draft_add(&draft, IR_SOURCE, generator_value(generator, ir_type_as(type, FORMAT_I64)));
+    } else if (ir_type_is_number(type) && type->format == FORMAT_E5M3) {
+        // Such a constant keeps the module from tileirdisasm, so let them be rare.
+        draft.opcode = IR_BITCAST;
+        ir_draft_add(&draft, IR_SOURCE, generator_value(generator, ir_type_as(type, FORMAT_I8)));
     }
     if (type->kind >= IR_TYPE_TENSOR_VIEW) {
         propose_view(generator, &draft, type);
@@ -233,7 +237,8 @@ struct ir_module *random_module(struct ir_context *context, int version, uint64_
     struct generator generator = {.context = context, .version = version, .random = {seed}};
     generator.module = ir_module_create(context, "random.mlir", "kernels");
     if (version >= 3 && draw_chance(&generator, 50)) {
-        ir_set_attr(generator.module->op, IR_ATTR_PRODUCER, draw_string(&generator));
+        const char *producer = "a \"compiler\" 1.0";
+        ir_set_attr(generator.module->op, IR_ATTR_PRODUCER, ir_string_attr(context, producer, strlen(producer)));
     }
     for (int count = draw_below(&generator, 4); count > 0; count--) {
         add_global(&generator, count);

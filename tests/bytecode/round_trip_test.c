@@ -12,7 +12,6 @@
 
 enum {
     USUAL_SEEDS = 100, // for each version; TILEREF_TEST_SEEDS asks for more
-    SEEDS_FOR_NVIDIA = 4, // one in this many goes through tileirdisasm
 };
 
 struct specimen {
@@ -133,9 +132,24 @@ static void a_module_survives_its_text(void **state) {
     for_each_specimen(state, check_text);
 }
 
+// Release 13.4.92 crashes on an f8E5M3FNU value and on a shape query of rank 0. It does so too for
+// bytecode that cuTile Python's own encoder writes.
+static bool tileirdisasm_can_print(const struct ir_module *module) {
+    IR_EACH_NESTED_OP (op, module->op) {
+        bool is_e5m3 = ir_attr(op, IR_ATTR_VALUE).ptr && ir_dense(op).format == FORMAT_E5M3;
+        for (int i = 0; i < ir_array_size(op, IR_ATTR_IDENTITIES); i++) {
+            is_e5m3 |= ir_type_of(ir_result(op, i))->format == FORMAT_E5M3;
+        }
+        if (is_e5m3 || (ir_is(op, IR_GET_TENSOR_SHAPE) && ir_result_count(op) == 0)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 // NVIDIA's text leaves out the producer, and terminators that have no operands, with their places.
 static void check_disassembly(const struct specimen *specimen) {
-    if (specimen->seed % SEEDS_FOR_NVIDIA) {
+    if (!tileirdisasm_can_print(specimen->module)) {
         return;
     }
     struct buffer bytes = transcript_write(specimen->module, specimen->version);
