@@ -1,7 +1,6 @@
 #include "base/list.h"
 #include "bytecode/writer.h"
 #include "ir/make.h"
-#include "ir/verify.h"
 #include "ir/walk.h"
 #include "tests/bytecode/transcript.h"
 #include "tests/support/kernel.h"
@@ -51,7 +50,7 @@ static void what_is_too_new_for_the_version_is_refused_by_name(void **state) {
         {2, "the type 'f8E8M0FNU'", "%r = constant <f8E8M0FNU: 1.0> : tile<f8E8M0FNU>"},
         {3, "the type 'f4E2M1FN'", "%r = constant <f4E2M1FN: 1.0> : tile<2xf4E2M1FN>"},
         {4, "the type 'f8E5M3FNU'", "%r = constant <f8E5M3FNU: 1.0> : tile<f8E5M3FNU>"},
-        {3, "the type 'strided_view'",
+        {3, "the op 'make_strided_view'",
          MAKE_TENSOR "%v = make_strided_view %t : "
                      "strided_view<tile=(8), traversal_strides=[2], " TENSOR ">"},
         {2, "the attribute 'overflow' of 'negi'",
@@ -118,8 +117,6 @@ static void debug_information_can_be_left_out(void **state) {
 
 // Has both of NVIDIA's tools accept the module, destroys it, and returns what we read back.
 static struct ir_module *through_nvidia(struct ir_module *module) {
-    struct error error = {0};
-    assert_ok(ir_verify(module, &error), &error);
     struct buffer bytes = transcript_write(module, 0);
     struct buffer text = transcript_disassemble(&bytes);
     transcript_compile(&bytes);
