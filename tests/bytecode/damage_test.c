@@ -16,7 +16,12 @@ enum {
     DAMAGES = 200,     // of each module
 };
 
-enum fate { UNREAD, INVALID, VALID, FATE_COUNT };
+enum fate {
+    UNREAD,
+    INVALID,
+    VALID,
+    FATE_COUNT
+};
 
 // The copy has no slack, so that a sanitizer sees a read past its end.
 static struct ir_module *read_exactly(struct ir_context *context, const void *bytes, size_t size,

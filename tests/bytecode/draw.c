@@ -134,8 +134,10 @@ static MlirAttribute draw_assumption(struct generator *generator, const struct i
     } else if (it.kind == IR_BOUNDED) {
         it.has_lower = draw_chance(generator, 70);
         it.has_upper = draw_chance(generator, 70);
-        it.lower = it.has_lower ? format_signed(type->format, draw_bits(generator, type->format)) : 0;
-        it.upper = it.has_upper ? format_signed(type->format, draw_bits(generator, type->format)) : 0;
+        it.lower =
+            it.has_lower ? format_signed(type->format, draw_bits(generator, type->format)) : 0;
+        it.upper =
+            it.has_upper ? format_signed(type->format, draw_bits(generator, type->format)) : 0;
     } else {
         it.group_count = type->rank;
         for (int axis = 0; axis < type->rank; axis++) {
@@ -252,8 +254,10 @@ const struct ir_scope *draw_subprogram(struct generator *generator, const char *
     file.directory = DRAW_FROM(generator, folders);
     struct ir_scope unit = {IR_SCOPE_COMPILE_UNIT, .file = ir_scope_get(generator->context, &file)};
     struct ir_scope subprogram = {
-        IR_SCOPE_SUBPROGRAM,         .name = "function",
-        .linkage_name = linkage_name, .file = unit.file,
+        IR_SCOPE_SUBPROGRAM,
+        .name = "function",
+        .linkage_name = linkage_name,
+        .file = unit.file,
         .parent = ir_scope_get(generator->context, &unit),
     };
     subprogram.line = (uint32_t)draw_below(generator, 1000);

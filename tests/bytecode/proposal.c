@@ -29,7 +29,8 @@ static void map_to(struct generator *generator, struct ir_draft *draft, const st
                    const struct ir_type *to) {
     for (const enum ir_role *role = ir_op_table[draft->opcode].roles; *role; role++) {
         if (*role < IR_MASK) {
-            add(generator, draft, *role, *role == IR_CONDITION ? ir_type_as(from, FORMAT_I1) : from);
+            add(generator, draft, *role,
+                *role == IR_CONDITION ? ir_type_as(from, FORMAT_I1) : from);
         }
     }
     ir_draft_result(draft, to);
@@ -230,8 +231,12 @@ static void add_access(struct generator *generator, struct ir_draft *draft,
                        const struct ir_type *tile) {
     add(generator, draft, IR_VALUE, tile);
     add(generator, draft, IR_COMPARAND, tile);
+    int unmasked = draft->operand_count;
     add(generator, draft, IR_MASK, ir_type_as(tile, FORMAT_I1));
-    add(generator, draft, IR_PADDING, tile);
+    // Padding with no mask does nothing, and Tile IR's syntax has no way to write it.
+    if (draft->operand_count > unmasked) {
+        add(generator, draft, IR_PADDING, tile);
+    }
     if (ir_op_table[draft->opcode].results == 2) {
         ir_draft_result(draft, tile);
     }
@@ -266,7 +271,8 @@ void propose_view(struct generator *generator, struct ir_draft *draft, const str
     if (view->tensor) {
         add(generator, draft, IR_SOURCE, view->tensor);
     } else {
-        struct ir_type base = {IR_TYPE_TILE, view->format, true, .pointer_attr = view->pointer_attr};
+        struct ir_type base = {IR_TYPE_TILE, view->format, true,
+                               .pointer_attr = view->pointer_attr};
         add(generator, draft, IR_POINTER, ir_type_get(generator->context, &base));
     }
     for (int axis = 0; axis < view->rank; axis++) {

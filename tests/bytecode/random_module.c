@@ -198,7 +198,8 @@ static void fill(struct generator *generator, MlirBlock block, int count, int de
 }
 
 static struct ir_draft symbol(struct generator *generator, enum ir_opcode opcode, int number) {
-    const char *name = arena_format(&generator->arena, "%s_%d", ir_op_table[opcode].mnemonic, number);
+    const char *name =
+        arena_format(&generator->arena, "%s_%d", ir_op_table[opcode].mnemonic, number);
     struct ir_draft draft = {.opcode = opcode};
     draft.attrs[IR_ATTR_NAME] = ir_string_attr(generator->context, name, strlen(name));
     generator->builder = ir_at_end(ir_body(generator->module->op, 0));
@@ -238,7 +239,8 @@ struct ir_module *random_module(struct ir_context *context, int version, uint64_
     generator.module = ir_module_create(context, "random.mlir", "kernels");
     if (version >= 3 && draw_chance(&generator, 50)) {
         const char *producer = "a \"compiler\" 1.0";
-        ir_set_attr(generator.module->op, IR_ATTR_PRODUCER, ir_string_attr(context, producer, strlen(producer)));
+        ir_set_attr(generator.module->op, IR_ATTR_PRODUCER,
+                    ir_string_attr(context, producer, strlen(producer)));
     }
     for (int count = draw_below(&generator, 4); count > 0; count--) {
         add_global(&generator, count);

@@ -12,7 +12,13 @@
 // Up to the count of the ops in its first arm.
 #define IF 0x32, 0, 0, 2, 1, 0
 
-enum { I1, FLAG, SIGNATURE, TOKEN, FIRST_FREE_TYPE };
+enum {
+    I1,
+    FLAG,
+    SIGNATURE,
+    TOKEN,
+    FIRST_FREE_TYPE
+};
 
 // One entry, @k, that takes a tile<i1> as value 0. String 0 is "k".
 struct assembly {
@@ -174,6 +180,13 @@ static void a_print_of_13_1_takes_no_value_number(void **state) {
     assert_int_equal(ir_result_count(kernel_find(it->module, IR_PRINT_TKO)), 1);
 }
 
+static void a_load_may_have_padding_and_no_mask(void **state) {
+    struct assembly *it = *state;
+    assert_read(it, BYTES(0x3D, FLAG, TOKEN, 0x08, 0, 0, 0, RETURN));
+    assert_null(ir_operand(kernel_find(it->module, IR_LOAD_PTR_TKO), IR_MASK).ptr);
+    assert_non_null(ir_operand(kernel_find(it->module, IR_LOAD_PTR_TKO), IR_PADDING).ptr);
+}
+
 // Reads a constant of 16 lanes, whose elements have the type of that tag.
 static bool read_constant(struct assembly *it, uint8_t tag, const uint8_t *data, size_t size) {
     uint8_t element = (uint8_t)item_pool_add(&it->types, &tag, 1);
@@ -287,6 +300,7 @@ int main(void) {
         TEST(a_value_is_not_visible_after_its_region),
         TEST(an_if_with_no_else_gets_an_empty_one),
         TEST(a_print_of_13_1_takes_no_value_number),
+        TEST(a_load_may_have_padding_and_no_mask),
         TEST(constants_of_i1_are_packed_or_one_for_all),
         TEST(a_tf32_constant_has_19_bits),
         TEST(nesting_is_limited),
