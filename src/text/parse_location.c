@@ -224,6 +224,9 @@ static bool parse_quoted(struct parser *parser, const struct ir_location **locat
     if (!scanner_accept(scanner, ":")) {
         return true;
     }
+    if (strlen(wanted.file) > PARSE_MAX_PATH) {
+        return scanner_fail(scanner, scanner->at, "a path may have at most %d bytes", PARSE_MAX_PATH);
+    }
     bool ok = parse_unsigned(parser, &wanted.line) &&
               (!scanner_accept(scanner, ":") || parse_unsigned(parser, &wanted.column));
     *location = ir_location_get(parser->context, &wanted);
