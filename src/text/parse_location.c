@@ -225,7 +225,8 @@ static bool parse_quoted(struct parser *parser, const struct ir_location **locat
         return true;
     }
     if (strlen(wanted.file) > PARSE_MAX_PATH) {
-        return scanner_fail(scanner, scanner->at, "a path may have at most %d bytes", PARSE_MAX_PATH);
+        return scanner_fail(scanner, scanner->at, "a path may have at most %d bytes",
+                            PARSE_MAX_PATH);
     }
     bool ok = parse_unsigned(parser, &wanted.line) &&
               (!scanner_accept(scanner, ":") || parse_unsigned(parser, &wanted.column));

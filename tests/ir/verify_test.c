@@ -20,7 +20,8 @@ static const char prelude[] =
     "%view = make_partition_view %tensor : !view\n";
 
 #define DEBUG_SCOPES                                                                               \
-    "#file = #cuda_tile.di_file<\"k.py\" in \"\"> #unit = #cuda_tile.di_compile_unit<file = #file>" \
+    "#file = #cuda_tile.di_file<\"k.py\" in \"\"> #unit = #cuda_tile.di_compile_unit<file = "      \
+    "#file>"                                                                                       \
     "#k = #cuda_tile.di_subprogram<file = #file, line = 1, name = \"k\", linkageName = \"k\", "    \
     "compileUnit = #unit> #in_k = #cuda_tile.di_loc<loc(\"k.py\":1:0) in #k>\n"
 
@@ -45,7 +46,8 @@ static struct error refusal(struct ir_module *module, const char *message) {
     return error;
 }
 
-static struct error text_refusal(struct ir_context *context, const char *text, const char *message) {
+static struct error text_refusal(struct ir_context *context, const char *text,
+                                 const char *message) {
     struct error error = {0};
     struct ir_module *module = text_parse(context, "bad.mlir", text, strlen(text), &error);
     assert_ok(module, &error);

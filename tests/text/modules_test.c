@@ -56,8 +56,8 @@ static void assert_reads_back(const struct ir_module *original, const struct buf
     struct ir_module *copy =
         text_load_bytes(original->context, "copy.mlir", text->data, text->size, &error);
     if (!copy || !hash_equal(ir_module_hash(copy), ir_module_hash(original))) {
-        fail_msg("%s came back as\n%s\nline %d: %s", original->path, buffer_string(text), error.line,
-                 copy ? "(it is read, but differs)" : error.message);
+        fail_msg("%s came back as\n%s\nline %d: %s", original->path, buffer_string(text),
+                 error.line, copy ? "(it is read, but differs)" : error.message);
         return;
     }
     MlirOperation twin = copy->op;

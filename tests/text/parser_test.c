@@ -47,10 +47,12 @@ static void wrappers_prefixes_and_aliases_change_nothing(void **state) {
     static const char *const spellings[] = {
         "cuda_tile.module @m { entry @k(%p: tile<ptr<f32>>) { return } }",
         "module { cuda_tile.module @m { cuda_tile.entry @k(%q: tile<ptr<f32>>) {} } }",
-        "builtin.module attributes {a.b = [1, {c}]} { module @m { entry @k(%0: tile<ptr<f32>>) {}}}",
+        "builtin.module attributes {a.b = [1, {c}]} { module @m { entry @k(%0: tile<ptr<f32>>) "
+        "{}}}",
         "entry @\"k\"(%p: !cuda_tile.tile<!cuda_tile.ptr<f32>> {unused} loc(unknown)) {}",
         "!e = f32\n!p = ptr<!e>\n!t = !cuda_tile.tile<!p>\nentry @k(%p: !t) {}",
-        "\xEF\xBB\xBF// caf\xC3\xA9 {\r\nentry @k(%p : tile< ptr<f32> >) optimization_hints=<> {\r\n}\r\n",
+        "\xEF\xBB\xBF// caf\xC3\xA9 {\r\nentry @k(%p : tile< ptr<f32> >) optimization_hints=<> "
+        "{\r\n}\r\n",
         ("\"cuda_tile.entry\"() <{function_type = (tile<ptr<f32>>) -> (), sym_name = \"k\"}> ({\n"
          "^bb0(%p: !cuda_tile.tile<ptr<f32>>): \"cuda_tile.return\"() : () -> () }) : () -> ()"),
     };
@@ -119,7 +121,8 @@ static void literals_have_the_bits_that_the_formats_define(void **state) {
 
 static void padding_that_stands_in_the_place_of_a_mask_is_padding(void **state) {
     struct ir_module *module = kernel_parse(
-        *state, ENTRY("%r:2 = load_ptr_tko weak %p, %x : tile<ptr<f32>>, tile<f32> -> tile<f32>, token"));
+        *state,
+        ENTRY("%r:2 = load_ptr_tko weak %p, %x : tile<ptr<f32>>, tile<f32> -> tile<f32>, token"));
     MlirOperation load = kernel_find(module, IR_LOAD_PTR_TKO);
     assert_null(ir_operand(load, IR_MASK).ptr);
     assert_string_equal(ir_value_name(ir_operand(load, IR_PADDING)), "x");
@@ -127,10 +130,11 @@ static void padding_that_stands_in_the_place_of_a_mask_is_padding(void **state) 
 }
 
 static void an_op_is_located_at_its_mnemonic_unless_it_says_otherwise(void **state) {
-    struct ir_module *module = kernel_parse(
-        *state, ENTRY("  %a = absf %x : tile<f32> loc(unknown)\n"
-                      "%b = negf %x : tile<f32> loc(callsite(\"f\"(\"a.py\":1:2) at #outer))")
-                    "\n#outer = loc(fused[unknown, \"b.py\":3:4, \"c.py\":5:6])");
+    struct ir_module *module =
+        kernel_parse(*state, ENTRY("  %a = absf %x : tile<f32> loc(unknown)\n"
+                                   "%b = negf %x : tile<f32> loc(callsite(\"f\"(\"a.py\":1:2) at "
+                                   "#outer))") "\n#outer = loc(fused[unknown, \"b.py\":3:4, "
+                                               "\"c.py\":5:6])");
     const struct ir_location *plain = ir_location_of(kernel_find(module, IR_ABSF));
     const struct ir_location *called = ir_location_of(kernel_find(module, IR_NEGF));
     assert_string_equal(plain->file, "test.mlir");
@@ -169,11 +173,13 @@ static void each_mistake_is_named_at_its_place(void **state) {
         {ENTRY("%y = absf %x : f32"), 2, 16, "did you mean 'tile<f32>'?"},
         {ENTRY("%y = absf %x : !real"), 2, 16, "!real is not defined"},
         {ENTRY("%y = absf %x : tile<f32> loc(#gone)"), 2, 30, "#gone is not defined"},
-        {ENTRY("%y = bitcast %x : tile<i32> -> tile<f32>"), 2, 19, "is a tile<f32>, not a tile<i32>"},
+        {ENTRY("%y = bitcast %x : tile<i32> -> tile<f32>"), 2, 19,
+         "is a tile<f32>, not a tile<i32>"},
         {ENTRY("%y = shri %n, %n : tile<i32>"), 2, 18, "expected unsigned or signed, found ':'"},
         {ENTRY("%y = iota : tile<0xi32>"), 2, 18, "a size must be positive"},
         {ENTRY("constant <i8: 256> : tile<i8>"), 2, 15, "does not fit in i8"},
-        {ENTRY("constant <i64: 18446744073709551616> : tile<i64>"), 2, 16, "does not fit in 64 bits"},
+        {ENTRY("constant <i64: 18446744073709551616> : tile<i64>"), 2, 16,
+         "does not fit in 64 bits"},
         {ENTRY("constant <f32: 1> : tile<f32>"), 2, 16, "a decimal point"},
         {ENTRY("constant <f8E4M3FN: 500.0> : tile<f8E4M3FN>"), 2, 21, "outside the range"},
         {ENTRY("constant <i8: [1, 2, 3]> : tile<4xi8>"), 2, 15, "this list has 3 items"},
