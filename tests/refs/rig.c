@@ -1,4 +1,4 @@
-#include "tests/refs/bench.h"
+#include "tests/refs/rig.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -10,19 +10,19 @@ enum {
     MAX_VALUES = 4096
 };
 
-void bench_clear(struct bench *bench) {
-    arena_free(&bench->arena);
-    bench->arena = (struct arena){0};
-    bench->buffer_count = 0;
+void rig_clear(struct rig *rig) {
+    arena_free(&rig->arena);
+    rig->arena = (struct arena){0};
+    rig->buffer_count = 0;
 }
 
-static struct tileref_buffer *add_buffer(struct bench *bench, const char *name, const char *type,
+static struct tileref_buffer *add_buffer(struct rig *rig, const char *name, const char *type,
                                          int64_t capacity) {
-    assert_true(bench->buffer_count < BENCH_MAX_BUFFERS);
-    struct arena *arena = &bench->arena;
-    struct tileref_buffer *buffer = &bench->buffers[bench->buffer_count++];
+    assert_true(rig->buffer_count < RIG_MAX_BUFFERS);
+    struct arena *arena = &rig->arena;
+    struct tileref_buffer *buffer = &rig->buffers[rig->buffer_count++];
     *buffer = (struct tileref_buffer){
-        .call = &bench->call,
+        .call = &rig->call,
         .name = arena_substring(arena, name, strcspn(name, ":")),
         .type = type,
         .rank = 1,
@@ -34,13 +34,12 @@ static struct tileref_buffer *add_buffer(struct bench *bench, const char *name, 
     return buffer;
 }
 
-static void commit(struct bench *bench, struct tileref_buffer *buffer) {
+static void commit(struct rig *rig, struct tileref_buffer *buffer) {
     if (buffer->type[0] == 'i') {
         buffer->integers =
-            arena_copy(&bench->arena, buffer->new_integers, buffer->count * sizeof(int64_t));
+            arena_copy(&rig->arena, buffer->new_integers, buffer->count * sizeof(int64_t));
     } else {
-        buffer->reals =
-            arena_copy(&bench->arena, buffer->new_reals, buffer->count * sizeof(double));
+        buffer->reals = arena_copy(&rig->arena, buffer->new_reals, buffer->count * sizeof(double));
     }
 }
 
@@ -59,9 +58,9 @@ static void append_values(struct tileref_buffer *buffer, const char *word) {
     }
 }
 
-struct tileref_buffer *bench_define(struct bench *bench, const char *name, const char *values) {
-    struct tileref_buffer *buffer = add_buffer(bench, name, "f64", MAX_VALUES);
-    char *rest = arena_string(&bench->arena, values);
+struct tileref_buffer *rig_define(struct rig *rig, const char *name, const char *values) {
+    struct tileref_buffer *buffer = add_buffer(rig, name, "f64", MAX_VALUES);
+    char *rest = arena_string(&rig->arena, values);
     for (char *word; (word = strtok_r(rest, " ", &rest));) {
         enum format format;
         if (format_find(word, strlen(word), &format)) {
@@ -70,37 +69,37 @@ struct tileref_buffer *bench_define(struct bench *bench, const char *name, const
             append_values(buffer, word);
         }
     }
-    commit(bench, buffer);
+    commit(rig, buffer);
     return buffer;
 }
 
-struct tileref_buffer *bench_buffer(struct bench *bench, const char *name) {
-    for (int i = 0; i < bench->buffer_count; i++) {
-        if (strcmp(bench->buffers[i].name, name) == 0) {
-            return &bench->buffers[i];
+struct tileref_buffer *rig_buffer(struct rig *rig, const char *name) {
+    for (int i = 0; i < rig->buffer_count; i++) {
+        if (strcmp(rig->buffers[i].name, name) == 0) {
+            return &rig->buffers[i];
         }
     }
     int64_t count = strchr(name, ':') ? strtoll(strchr(name, ':') + 1, NULL, 10) : 256;
-    struct tileref_buffer *buffer = add_buffer(bench, name, "f64", count);
+    struct tileref_buffer *buffer = add_buffer(rig, name, "f64", count);
     while (buffer->count < count) {
-        buffer->new_reals[buffer->count++] = 2 * random_unit(&bench->random) - 1;
+        buffer->new_reals[buffer->count++] = 2 * random_unit(&rig->random) - 1;
     }
-    commit(bench, buffer);
+    commit(rig, buffer);
     return buffer;
 }
 
-static struct bench *bench_of(struct tileref_call *call) {
-    return (struct bench *)call;
+static struct rig *rig_of(struct tileref_call *call) {
+    return (struct rig *)call;
 }
 
 static struct tileref_buffer *get_buffer(struct tileref_call *call, int index) {
     assert_true(index >= 0 && index < call->buffer_count);
-    return bench_of(call)->arguments[index];
+    return rig_of(call)->arguments[index];
 }
 
 static const char *find_param(struct tileref_call *call, const char *name) {
-    const char *key = arena_format(&bench_of(call)->arena, " %s=", name);
-    const char *found = strstr(bench_of(call)->params, key);
+    const char *key = arena_format(&rig_of(call)->arena, " %s=", name);
+    const char *found = strstr(rig_of(call)->params, key);
     return found ? found + strlen(key) : NULL;
 }
 
@@ -124,26 +123,26 @@ static double round_to(struct tileref_call *call, const char *type, double value
 }
 
 static void *get_scratch(struct tileref_call *call, int64_t count, size_t size) {
-    return arena_alloc(&bench_of(call)->arena, count, size);
+    return arena_alloc(&rig_of(call)->arena, count, size);
 }
 
 static void add_text(struct tileref_call *call, const char *text) {
-    struct bench *bench = bench_of(call);
-    bench->printed = arena_format(&bench->arena, "%s%s", bench->printed, text);
+    struct rig *rig = rig_of(call);
+    rig->printed = arena_format(&rig->arena, "%s%s", rig->printed, text);
 }
 
 static void set_failure(struct tileref_call *call, const char *cause) {
-    bench_of(call)->failure = arena_string(&bench_of(call)->arena, cause);
+    rig_of(call)->failure = arena_string(&rig_of(call)->arena, cause);
 }
 
 static void refuse_index(const struct tileref_buffer *buffer, int64_t index, bool is_put) {
     fail_msg("%s element %ld of '%s'", is_put ? "put" : "got", (long)index, buffer->name);
 }
 
-static tileref_reference *find_reference(struct bench *bench, const char *name) {
-    for (size_t i = 0; i < BENCH_MAX_REFERENCES && builtin_reference_at(i); i++) {
+static tileref_reference *find_reference(struct rig *rig, const char *name) {
+    for (size_t i = 0; i < RIG_MAX_REFERENCES && builtin_reference_at(i); i++) {
         if (strcmp(builtin_reference_at(i)->name, name) == 0) {
-            bench->was_called[i] = true;
+            rig->was_called[i] = true;
             return builtin_reference_at(i)->function;
         }
     }
@@ -151,38 +150,36 @@ static tileref_reference *find_reference(struct bench *bench, const char *name) 
     abort();
 }
 
-bool bench_try(struct bench *bench, const char *reference, const char *params,
-               const char *buffers) {
-    struct tileref_call *call = &bench->call;
+bool rig_try(struct rig *rig, const char *reference, const char *params, const char *buffers) {
+    struct tileref_call *call = &rig->call;
     *call = (struct tileref_call){0,        get_buffer,  get_integer, get_real,    has_param,
                                   round_to, get_scratch, add_text,    set_failure, refuse_index};
-    bench->params = arena_format(&bench->arena, " %s", params);
-    bench->failure = NULL;
-    bench->printed = "";
-    char *rest = arena_string(&bench->arena, buffers);
+    rig->params = arena_format(&rig->arena, " %s", params);
+    rig->failure = NULL;
+    rig->printed = "";
+    char *rest = arena_string(&rig->arena, buffers);
     for (char *name; (name = strtok_r(rest, " ", &rest));) {
-        struct tileref_buffer *buffer = bench_buffer(bench, name);
+        struct tileref_buffer *buffer = rig_buffer(rig, name);
         memset(buffer->is_put, 0, buffer->count);
-        bench->arguments[call->buffer_count++] = buffer;
+        rig->arguments[call->buffer_count++] = buffer;
     }
-    find_reference(bench, reference)(call);
+    find_reference(rig, reference)(call);
     for (int i = 0; i < call->buffer_count; i++) {
-        commit(bench, bench->arguments[i]);
+        commit(rig, rig->arguments[i]);
     }
-    return !bench->failure;
+    return !rig->failure;
 }
 
-void bench_run(struct bench *bench, const char *reference, const char *params,
-               const char *buffers) {
-    if (!bench_try(bench, reference, params, buffers)) {
-        fail_msg("%s: %s", reference, bench->failure);
+void rig_run(struct rig *rig, const char *reference, const char *params, const char *buffers) {
+    if (!rig_try(rig, reference, params, buffers)) {
+        fail_msg("%s: %s", reference, rig->failure);
     }
 }
 
-void bench_compare(struct bench *bench, const char *left, const char *right, int64_t count) {
+void rig_compare(struct rig *rig, const char *left, const char *right, int64_t count) {
     for (int64_t i = 0; i < count; i++) {
-        double a = tileref_get(bench_buffer(bench, left), i);
-        double b = tileref_get(bench_buffer(bench, right), i);
+        double a = tileref_get(rig_buffer(rig, left), i);
+        double b = tileref_get(rig_buffer(rig, right), i);
         if (!(fabs(a - b) <= 1e-11 * (1 + fabs(b)))) {
             fail_msg("%s[%ld] is %.17g, and %s has %.17g", left, (long)i, a, right, b);
         }
