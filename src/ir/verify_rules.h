@@ -22,7 +22,7 @@ typedef bool verify_rule(const struct subject *subject);
 
 // One rule for each form of ops.def.
 #define IR_OP(name, mnemonic, opcode, since, form, ...) verify_rule verify_##form;
-#include "ir/ops.def" // NOLINT(readability-redundant-declaration)
+#include "ir/ops.def"
 #undef IR_OP
 
 // A set of element types: a bit for each format, and one for pointers.
