@@ -17,6 +17,7 @@ option(BUILD_TESTING "Build the tests" ON)
 set(TILEREF_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 include(cmake/Dependencies.cmake)
+include(cmake/Embed.cmake)
 
 # A fused multiply-add would make results depend on the host, so contraction stays off.
 add_compile_options(
@@ -44,6 +45,7 @@ set_source_files_properties(${cpu_sources} PROPERTIES
 add_library(tileref-core STATIC ${core_sources})
 target_include_directories(tileref-core PUBLIC include src .)
 target_link_libraries(tileref-core PUBLIC tileref-dependencies)
+embed_files(tileref-core src/report/page/page.html src/report/page/page.css src/report/page/page.js)
 
 add_executable(tileref-mutate ${cli_sources})
 target_link_libraries(tileref-mutate PRIVATE tileref-core)

@@ -14,11 +14,21 @@ const struct mutator catalogue[] = {
 
 const size_t catalogue_size = COUNT_OF(catalogue);
 
-const struct mutator *catalogue_find(const char *name) {
+static const struct mutator *find(const char *name, size_t length) {
     for (size_t i = 0; i < catalogue_size; i++) {
-        if (strcmp(catalogue[i].name, name) == 0) {
+        if (strlen(catalogue[i].name) == length && memcmp(catalogue[i].name, name, length) == 0) {
             return &catalogue[i];
         }
     }
     return NULL;
+}
+
+const struct mutator *catalogue_find(const char *name) {
+    return find(name, strlen(name));
+}
+
+const struct mutator *catalogue_find_in_id(const char *id) {
+    const char *end = strrchr(id, '/');
+    const char *slash = end ? memrchr(id, '/', (size_t)(end - id)) : NULL;
+    return slash ? find(slash + 1, (size_t)(end - slash - 1)) : NULL;
 }

@@ -15,3 +15,5 @@ extern const size_t catalogue_size;
 
 // NULL if there is none of that name.
 const struct mutator *catalogue_find(const char *name);
+// The mutator in the middle of CASE/MUTATOR/SITE, or NULL.
+const struct mutator *catalogue_find_in_id(const char *id);

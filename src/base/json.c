@@ -1,9 +1,15 @@
 #include "base/json.h"
 
 #include "base/die.h"
+#include "base/file.h"
 #include "base/utf8.h"
 
 #include <math.h>
+#include <string.h>
+
+enum {
+    LARGEST_FILE = 1 << 30,
+};
 
 json_t *json_from_text(const char *text) {
     json_t *value = text ? json_string(text) : json_null();
@@ -20,6 +26,43 @@ json_t *json_from_text(const char *text) {
 
 json_t *json_from_double(double number) {
     return isfinite(number) ? json_real(number) : json_null();
+}
+
+void json_set_text(json_t *object, const char *key, const char *text) {
+    json_object_set_new(object, key, json_from_text(text));
+}
+
+void json_set_text_if_any(json_t *object, const char *key, const char *text) {
+    if (text) {
+        json_set_text(object, key, text);
+    }
+}
+
+void json_set_count(json_t *object, const char *key, size_t count) {
+    json_object_set_new(object, key, json_integer((json_int_t)count));
+}
+
+const char *json_get_text(const json_t *object, const char *key) {
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
+}
+
+json_t *json_read_file(const char *path, struct error *error) {
+    struct buffer text = {0};
+    json_t *document = NULL;
+    if (file_read(path, LARGEST_FILE, &text, error)) {
+        size_t mark = strncmp(text.data, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+        json_error_t syntax;
+        document = json_loadb(text.data + mark, text.size - mark, JSON_REJECT_DUPLICATES, &syntax);
+        if (!json_is_object(document)) {
+            error_at(error, path, document ? 1 : syntax.line, document ? 1 : syntax.column, "%s",
+                     document ? "expected a JSON object" : syntax.text);
+            json_decref(document);
+            document = NULL;
+        }
+    }
+    buffer_free(&text);
+    return document;
 }
 
 static int append_chunk(const char *bytes, size_t size, void *text) {

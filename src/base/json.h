@@ -1,7 +1,8 @@
-// What Jansson leaves to its caller. Each function returns a new reference.
+// What Jansson leaves to its caller. A `json_t *` that is returned is a new reference.
 #pragma once
 
 #include "base/buffer.h"
+#include "base/error.h"
 
 #include <jansson.h>
 
@@ -10,6 +11,17 @@ json_t *json_from_text(const char *text);
 
 // JSON has no infinity, so that and NaN become null.
 json_t *json_from_double(double number);
+
+void json_set_text(json_t *object, const char *key, const char *text);
+// Sets nothing for NULL.
+void json_set_text_if_any(json_t *object, const char *key, const char *text);
+void json_set_count(json_t *object, const char *key, size_t count);
+
+// The string under that key, or "" if there is none.
+const char *json_get_text(const json_t *object, const char *key);
+
+// A file that holds one JSON object. The caller releases it.
+json_t *json_read_file(const char *path, struct error *error);
 
 // Appends the document and a newline, and releases the reference. `flags` are Jansson's.
 void json_append_document(struct buffer *text, json_t *document, size_t flags);

@@ -9,7 +9,7 @@
 const struct command commands[] = {
     {NULL, "(--all | CASE...)", "certify: the original must pass, and every mutant fail",
      JUDGING | OPTION(BACKEND) | OPTION(OUT) | OPTION(FULL_MATRIX) | OPTION(MIN_SCORE) |
-         OPTION(BUDGET),
+         OPTION(BASELINE) | OPTION(BUDGET),
      command_certify},
     {"list", "(--all | CASE...)", "print the mutants' ids; runs nothing", CASES | NARROWING,
      command_list},
@@ -25,6 +25,10 @@ const struct command commands[] = {
      OPTION(OUT) | OPTION(BYTECODE_VERSION), command_convert},
     {"compile", "(--all | CASE...)", "fill the cache for a GPU host that has no tileiras",
      JUDGING | OPTION(ARCH), command_compile},
+    {"merge", "DIR... --out DIR", "join the reports of shards",
+     OPTION(OUT) | OPTION(MIN_SCORE) | OPTION(BASELINE), command_merge},
+    {"verify", "DIR", "audit a report against its receipt", OPTION(REPLAY) | OPTION(JOBS),
+     command_verify},
     {"doctor", "", "say what is installed, what is wrong and how to mend it", OPTION(CACHE),
      command_doctor},
     {0},

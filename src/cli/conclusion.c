@@ -21,7 +21,7 @@ static enum exit_code exit_code_of(const struct run_result *run,
         return EXIT_DISAGREEMENT;
     }
     bool is_good_enough =
-        tally.by_status[STATUS_SURVIVED] == 0 ||
+        tally.by_status[STATUS_SURVIVED] == tally.known ||
         ((arguments->given & OPTION(MIN_SCORE)) && tally_score(&tally) >= arguments->min_score);
     return tally_is_complete(run) && is_good_enough ? EXIT_DONE : EXIT_NOT_CERTIFIED;
 }

@@ -199,3 +199,14 @@ void mutant_release(struct mutant *mutant) {
     ir_module_destroy((struct ir_module *)mutant->variant.module);
     mutant->variant.module = NULL;
 }
+
+struct hash mutant_hash(const struct mutant *mutant) {
+    const struct variant *variant = &mutant->variant;
+    if (variant->module) {
+        return ir_module_hash(variant->module);
+    }
+    const struct plan_edit *edit = &variant->edit;
+    uint64_t fields[] = {edit->change, edit->launch, (uint64_t)edit->axis, edit->storage,
+                         edit->producer};
+    return hash_bytes(fields, sizeof fields);
+}

@@ -31,3 +31,6 @@ void mutant_set_free(struct mutant_set *set);
 // mutator. Threads may build different mutants of one case at once.
 bool mutant_build(struct mutant *mutant, const struct case_file *file, struct error *error);
 void mutant_release(struct mutant *mutant);
+
+// Of a built mutant's module, or of its change to the launches.
+struct hash mutant_hash(const struct mutant *mutant);

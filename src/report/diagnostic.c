@@ -62,12 +62,17 @@ void diagnostic_heading(struct page *page, struct place place, enum severity sev
     }
 }
 
-void diagnostic_excerpt(struct page *page, struct place place, const char *source) {
-    for (int line = 1; source && line < place.line; line++) {
+const char *diagnostic_line(const char *source, int line) {
+    for (int at = 1; source && at < line; at++) {
         source = strchr(source, '\n');
         source = source ? source + 1 : NULL;
     }
-    if (!source || place.line <= 0 || *source == '\0') {
+    return line > 0 && source && *source ? source : NULL;
+}
+
+void diagnostic_excerpt(struct page *page, struct place place, const char *source) {
+    source = diagnostic_line(source, place.line);
+    if (!source) {
         return;
     }
     struct buffer line = {0};

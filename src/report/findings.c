@@ -1,5 +1,7 @@
 #include "report/findings.h"
 
+#include "report/faults.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -32,7 +34,8 @@ static void report_mutant(struct page *page, const struct case_result *result,
         diagnostic_detail(page, "note", "%s on the interpreter, %s on the GPU",
                           status_name(mutant->cpu_status), status_name(mutant->cuda_status));
     } else if (mutant->status == STATUS_SURVIVED) {
-        findings_mutant(page, result, mutant, SEVERITY_WARNING, "survived");
+        findings_mutant(page, result, mutant, mutant->is_known ? SEVERITY_NOTE : SEVERITY_WARNING,
+                        mutant->is_known ? "still survives" : "survived");
         diagnostic_detail(page, "note", "%s (%s)", mutant->diagnosis ? mutant->diagnosis : "",
                           mutant->reason);
         diagnostic_detail(page, "help", "%s", mutant->advice ? mutant->advice : "");
@@ -55,30 +58,35 @@ void findings_of_case(struct page *page, const struct run_result *run,
         const struct remark *warning = &result->warnings.items[i];
         show(page, result, warning->place, SEVERITY_WARNING, warning->text);
     }
-    if (result->baseline != BASELINE_ACCEPTED) {
-        const struct remark *remark = &result->baseline_remark;
-        if (result->baseline == BASELINE_REJECTED) {
-            show(page, result, remark->place, SEVERITY_ERROR, remark->text);
-        } else if (!run->interrupted) {
-            diagnostic_heading(page, remark->place, SEVERITY_WARNING,
-                               remark->text ? remark->text : "");
-        }
-        return;
+    if (result->baseline == BASELINE_UNSUPPORTED && run->whole_corpus) {
+        diagnostic_heading(page, result->baseline_remark.place, SEVERITY_NOTE,
+                           result->baseline_remark.text ? result->baseline_remark.text : "");
     }
     for (size_t i = 0; i < result->mutants.count; i++) {
         report_mutant(page, result, &result->mutants.items[i]);
     }
-    for (size_t i = 0; i < result->stale_waivers.count; i++) {
-        const struct remark *stale = &result->stale_waivers.items[i];
-        show(page, result, stale->place, SEVERITY_ERROR, stale->text);
+    struct arena arena = {0};
+    fault_list faults = faults_of_case(&arena, run, result);
+    // After an interrupt, the cases that never started need no word each.
+    for (size_t i = 0;
+         i < faults.count && !(run->interrupted && result->baseline == BASELINE_SKIPPED); i++) {
+        show(page, result, faults.items[i].place, SEVERITY_ERROR, faults.items[i].text);
     }
-    struct place file = {result->path, 0, 0};
-    struct tally tally = tally_case(result);
-    if (result->checks_nothing) {
-        diagnostic_heading(page, file, tally_is_partial(run) ? SEVERITY_WARNING : SEVERITY_ERROR,
-                           "every input accepts a kernel that does nothing");
-    } else if (tally.nothing_killed && !tally_is_partial(run) && !tally.by_status[STATUS_SKIPPED]) {
-        diagnostic_heading(page, file, SEVERITY_ERROR, "the reference rejected no mutant");
+    arena_free(&arena);
+}
+
+void findings_describe(struct buffer *text, const struct mutant_result *mutant) {
+    buffer_format(text, "%s: %s (%s)", mutant->description, status_name(mutant->status),
+                  mutant->reason);
+    if (mutant->disagrees) {
+        buffer_format(text, "; the backends disagree: %s on the interpreter, %s on the GPU",
+                      status_name(mutant->cpu_status), status_name(mutant->cuda_status));
+    }
+    const char *details[] = {mutant->evidence, mutant->diagnosis, mutant->advice};
+    for (size_t i = 0; i < COUNT_OF(details); i++) {
+        if (details[i]) {
+            buffer_format(text, "; %s", details[i]);
+        }
     }
 }
 
@@ -146,17 +154,12 @@ static void write_obstacles(struct page *page, const struct tally *tally) {
     }
 }
 
-void findings_summary(struct page *page, const struct run_result *run) {
+bool findings_verdict(struct page *page, const struct run_result *run) {
     struct tally tally = tally_run(run);
-    page_write(page, INK_PLAIN, "%zu case%s on %s, ", tally.cases, plural(tally.cases),
-               run->backend == BACKEND_BOTH ? "both backends" : backend_name(run->backend));
-    findings_counts(page, &tally);
-    page_end_line(page);
-    write_notes(page, run, &tally);
-    if (tally_certifies_run(run)) {
-        page_write(page, INK_GREEN, "certified");
-    } else if (tally_is_complete(run) && tally.by_status[STATUS_SURVIVED] == 0) {
-        page_write(page, INK_GREEN, "no survivor in this part");
+    bool is_good = tally_is_complete(run) && tally.by_status[STATUS_SURVIVED] == 0;
+    if (is_good) {
+        page_write(page, INK_GREEN,
+                   tally_certifies_run(run) ? "certified" : "no survivor in this part");
     } else {
         page_write(page, INK_RED, run->interrupted ? "interrupted" : "not certified");
         write_obstacles(page, &tally);
@@ -165,5 +168,29 @@ void findings_summary(struct page *page, const struct run_result *run) {
         // Rounded down, so that only a perfect score reads as 100.
         page_write(page, INK_PLAIN, " (score %.1f%%)", floor(10 * tally_score(&tally)) / 10);
     }
+    return is_good;
+}
+
+static void write_comparison(struct page *page, const struct run_result *run,
+                             const struct tally *tally) {
+    for (size_t i = 0; i < run->fixed.count; i++) {
+        diagnostic_detail(page, "fixed", "%s", run->fixed.items[i]);
+    }
+    page_write(page, INK_PLAIN, "against the baseline: %zu new, %zu fixed, %zu still there",
+               tally->by_status[STATUS_SURVIVED] - tally->known, run->fixed.count, tally->known);
+    page_end_line(page);
+}
+
+void findings_summary(struct page *page, const struct run_result *run) {
+    struct tally tally = tally_run(run);
+    page_write(page, INK_PLAIN, "%zu case%s on %s, ", tally.cases, plural(tally.cases),
+               run->backend == BACKEND_BOTH ? "both backends" : backend_name(run->backend));
+    findings_counts(page, &tally);
+    page_end_line(page);
+    write_notes(page, run, &tally);
+    if (run->is_compared) {
+        write_comparison(page, run, &tally);
+    }
+    findings_verdict(page, run);
     page_end_line(page);
 }

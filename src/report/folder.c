@@ -1,35 +1,58 @@
 #include "report/folder.h"
 
 #include "base/file.h"
+#include "report/formats.h"
 #include "report/json.h"
+#include "run/merge.h"
+#include "run/record.h"
 
+#include <unistd.h>
+
+// The slowest to render come first. Only a shard has the last.
 static const struct {
     const char *name;
     void (*render)(const struct run_result *run, struct buffer *text);
 } formats[] = {
-    {"report.json", report_json},
+    {"report.html", report_page},         {"report.json", report_json},
+    {"mutation.json", report_stryker},    {"junit.xml", report_junit},
+    {"report.sarif", report_sarif},       {"summary.md", report_summary},
+    {MERGE_SHARD_FILE, record_write_run},
 };
 
+// The receipt is the last text.
 struct rendering {
     const struct run_result *run;
-    struct buffer texts[COUNT_OF(formats)];
+    struct buffer texts[COUNT_OF(formats) + 1];
+    struct report_file files[COUNT_OF(formats) + 1];
 };
 
 static void render(void *context, size_t index) {
     struct rendering *rendering = context;
-    formats[index].render(rendering->run, &rendering->texts[index]);
+    struct buffer *text = &rendering->texts[index];
+    formats[index].render(rendering->run, text);
+    rendering->files[index] =
+        (struct report_file){formats[index].name, hash_bytes(text->data, text->size)};
 }
 
 bool report_write_folder(const struct run_result *run, const char *folder, struct pool *pool,
                          struct error *error) {
     struct rendering rendering = {.run = run};
-    pool_for(pool, COUNT_OF(formats), render, &rendering);
+    size_t count = COUNT_OF(formats) - (run->shard_count == 0);
+    pool_for(pool, count, render, &rendering);
+    report_receipt(run, rendering.files, count, &rendering.texts[count]);
+    rendering.files[count++].name = "receipt.json";
+
+    // What an earlier run left must not pass for this one's, whatever happens next.
     struct arena arena = {0};
-    bool ok = true;
+    unlink(file_join(&arena, folder, "receipt.json"));
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        unlink(file_join(&arena, folder, formats[i].name));
+    }
+    bool ok = true;
+    for (size_t i = 0; i < count; i++) {
         struct buffer *text = &rendering.texts[i];
-        ok = ok &&
-             file_write(file_join(&arena, folder, formats[i].name), text->data, text->size, error);
+        ok = ok && file_write(file_join(&arena, folder, rendering.files[i].name), text->data,
+                              text->size, error);
         buffer_free(text);
     }
     arena_free(&arena);

@@ -1,25 +1,8 @@
 #include "report/json.h"
 
-#include "base/json.h"
-#include "run/tally.h"
-
 enum {
     REPORT_VERSION = 1,
 };
-
-static void set_text(json_t *object, const char *key, const char *text) {
-    json_object_set_new(object, key, json_from_text(text));
-}
-
-static void set_text_if_any(json_t *object, const char *key, const char *text) {
-    if (text) {
-        set_text(object, key, text);
-    }
-}
-
-static void set_count(json_t *object, const char *key, size_t count) {
-    json_object_set_new(object, key, json_integer((json_int_t)count));
-}
 
 static json_t *location(struct place place) {
     return json_pack("{so si si}", "file", json_from_text(place.file), "line", place.line, "column",
@@ -28,8 +11,8 @@ static json_t *location(struct place place) {
 
 static json_t *remark(const struct remark *remark, const char *subject) {
     json_t *object = json_object();
-    set_text_if_any(object, subject, remark->subject);
-    set_text(object, "message", remark->text);
+    json_set_text_if_any(object, subject, remark->subject);
+    json_set_text(object, "message", remark->text);
     json_object_set_new(object, "location", location(remark->place));
     return object;
 }
@@ -42,17 +25,17 @@ static json_t *remarks(const struct remark *items, size_t count, const char *sub
     return array;
 }
 
-static json_t *summary(const struct tally *tally) {
+json_t *report_json_summary(const struct tally *tally) {
     json_t *object = json_object();
-    set_count(object, "cases", tally->cases);
-    set_count(object, "mutants", tally->mutants);
+    json_set_count(object, "cases", tally->cases);
+    json_set_count(object, "mutants", tally->mutants);
     for (enum status status = 0; status < STATUS_COUNT; status++) {
-        set_count(object, status_name(status), tally->by_status[status]);
+        json_set_count(object, status_name(status), tally->by_status[status]);
     }
     return object;
 }
 
-static json_t *killers(const struct case_result *result, const struct mutant_result *mutant) {
+json_t *report_json_killers(const struct case_result *result, const struct mutant_result *mutant) {
     json_t *names = json_array();
     for (size_t i = 0; status_detects(mutant->status) && i < mutant->cells.count; i++) {
         if (mutant->cells.items[i].detects) {
@@ -65,10 +48,10 @@ static json_t *killers(const struct case_result *result, const struct mutant_res
 static json_t *mutant(const struct run_result *run, const struct case_result *result,
                       const struct mutant_result *mutant) {
     json_t *object = json_object();
-    set_text(object, "id", mutant->id);
-    set_text(object, "mutator", mutant->mutator);
-    set_text(object, "class", mutant->class_name);
-    set_text(object, "description", mutant->description);
+    json_set_text(object, "id", mutant->id);
+    json_set_text(object, "mutator", mutant->mutator);
+    json_set_text(object, "class", mutant->class_name);
+    json_set_text(object, "description", mutant->description);
     json_object_set_new(object, "location", location(mutant->place));
     if (mutant->callers.count) {
         json_t *callers = json_array();
@@ -77,16 +60,16 @@ static json_t *mutant(const struct run_result *run, const struct case_result *re
         }
         json_object_set_new(object, "called_from", callers);
     }
-    set_text(object, "status", status_name(mutant->status));
-    set_text(object, "reason", mutant->reason);
-    json_object_set_new(object, "killed_by", killers(result, mutant));
-    set_text_if_any(object, "evidence", mutant->evidence);
-    set_text_if_any(object, "diagnosis", mutant->diagnosis);
-    set_text_if_any(object, "advice", mutant->advice);
+    json_set_text(object, "status", status_name(mutant->status));
+    json_set_text(object, "reason", mutant->reason);
+    json_object_set_new(object, "killed_by", report_json_killers(result, mutant));
+    json_set_text_if_any(object, "evidence", mutant->evidence);
+    json_set_text_if_any(object, "diagnosis", mutant->diagnosis);
+    json_set_text_if_any(object, "advice", mutant->advice);
     if (mutant->diagnosis) {
         json_object_set_new(object, "error", json_from_double(mutant->error));
     }
-    set_text_if_any(object, "judged_on_interpreter", mutant->off_device);
+    json_set_text_if_any(object, "judged_on_interpreter", mutant->off_device);
     if (run->backend == BACKEND_BOTH) {
         json_object_set_new(object, "backends",
                             json_pack("{ss ss}", "cpu", status_name(mutant->cpu_status), "cuda",
@@ -110,16 +93,16 @@ static json_t *inputs(const struct case_result *result) {
 
 static json_t *one_case(const struct run_result *run, const struct case_result *result) {
     json_t *object = json_object();
-    set_text(object, "name", result->name);
-    set_text(object, "file", result->path);
-    set_text(object, "reference", result->reference);
-    set_text(object, "baseline", baseline_name(result->baseline));
+    json_set_text(object, "name", result->name);
+    json_set_text(object, "file", result->path);
+    json_set_text(object, "reference", result->reference);
+    json_set_text(object, "baseline", baseline_name(result->baseline));
     if (result->baseline != BASELINE_ACCEPTED) {
         json_object_set_new(object, "baseline_cause", remark(&result->baseline_remark, "input"));
     }
     json_object_set_new(object, "certified", json_boolean(tally_certifies_case(run, result)));
     json_object_set_new(object, "checks_nothing", json_boolean(result->checks_nothing));
-    set_count(object, "unpinned_sites", result->unpinned);
+    json_set_count(object, "unpinned_sites", result->unpinned);
     json_object_set_new(object, "inputs", inputs(result));
     json_object_set_new(object, "warnings",
                         remarks(result->warnings.items, result->warnings.count, "input"));
@@ -134,13 +117,31 @@ static json_t *one_case(const struct run_result *run, const struct case_result *
     return object;
 }
 
-static json_t *device(const struct machine *machine) {
+json_t *report_json_device(const struct machine *machine) {
     json_t *object = json_object();
-    set_text(object, "gpu", machine->gpu);
-    set_text(object, "arch", machine->arch);
-    set_text(object, "driver", machine->driver);
-    set_text(object, "tileiras", machine->compiler);
+    json_set_text(object, "gpu", machine->gpu);
+    json_set_text(object, "arch", machine->arch);
+    json_set_text(object, "driver", machine->driver);
+    json_set_text(object, "tileiras", machine->compiler);
     return object;
+}
+
+static json_t *comparison(const struct run_result *run) {
+    json_t *fresh = json_array();
+    json_t *known = json_array();
+    json_t *fixed = json_array();
+    for (size_t c = 0; c < run->cases.count; c++) {
+        for (size_t m = 0; m < run->cases.items[c].mutants.count; m++) {
+            const struct mutant_result *each = &run->cases.items[c].mutants.items[m];
+            if (each->status == STATUS_SURVIVED) {
+                json_array_append_new(each->is_known ? known : fresh, json_from_text(each->id));
+            }
+        }
+    }
+    for (size_t i = 0; i < run->fixed.count; i++) {
+        json_array_append_new(fixed, json_from_text(run->fixed.items[i]));
+    }
+    return json_pack("{so so so}", "new", fresh, "fixed", fixed, "still_there", known);
 }
 
 void report_json(const struct run_result *run, struct buffer *text) {
@@ -148,7 +149,7 @@ void report_json(const struct run_result *run, struct buffer *text) {
     json_t *report =
         json_pack("{si ss}", "version", REPORT_VERSION, "backend", backend_name(run->backend));
     if (run->backend & BACKEND_CUDA) {
-        json_object_set_new(report, "device", device(&run->machine));
+        json_object_set_new(report, "device", report_json_device(&run->machine));
     }
     json_object_set_new(report, "certified", json_boolean(tally_certifies_run(run)));
     json_object_set_new(report, "narrowed", json_boolean(run->narrowed));
@@ -157,11 +158,14 @@ void report_json(const struct run_result *run, struct buffer *text) {
         json_object_set_new(report, "shard",
                             json_pack("{si si}", "index", run->shard, "count", run->shard_count));
     }
-    json_object_set_new(report, "summary", summary(&tally));
+    json_object_set_new(report, "summary", report_json_summary(&tally));
     json_object_set_new(report, "score",
                         tally_live(&tally) ? json_real(tally_score(&tally)) : json_null());
-    set_count(report, "trapped_only_by_interpreter", tally.interpreter_only);
-    set_count(report, "disagreements", tally.disagreements);
+    json_set_count(report, "trapped_only_by_interpreter", tally.interpreter_only);
+    json_set_count(report, "disagreements", tally.disagreements);
+    if (run->is_compared) {
+        json_object_set_new(report, "against_baseline", comparison(run));
+    }
     json_t *cases = json_array();
     for (size_t i = 0; i < run->cases.count; i++) {
         json_array_append_new(cases, one_case(run, &run->cases.items[i]));

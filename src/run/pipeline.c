@@ -50,16 +50,6 @@ static void find_mutants(struct docket *docket, struct mutant_share share) {
     }
 }
 
-static struct hash variant_hash(const struct variant *variant) {
-    if (variant->module) {
-        return ir_module_hash(variant->module);
-    }
-    const struct plan_edit *edit = &variant->edit;
-    uint64_t fields[] = {edit->change, edit->launch, (uint64_t)edit->axis, edit->storage,
-                         edit->producer};
-    return hash_bytes(fields, sizeof fields);
-}
-
 // Returns whether it had to be.
 static bool skip_if_stopped(const struct docket *docket, struct entrant *entrant) {
     const char *stop = run_options_why_stop(docket->options);
@@ -87,7 +77,7 @@ static void build_mutant(void *context, size_t index) {
     }
     entrant->fingerprint = prover_fingerprint(docket->prover, &entrant->mutant->variant);
     if (entrant->is_ours) {
-        entrant->hash = variant_hash(&entrant->mutant->variant);
+        entrant->hash = mutant_hash(entrant->mutant);
         listing_diff(docket->listings, entrant->mutant, DIFF_CONTEXT, &entrant->diff);
     }
 }

@@ -45,7 +45,7 @@ typedef LIST(char) any_list;
      .item_size = sizeof *((struct type *)NULL)->member.items}
 // clang-format on
 
-static const struct field option_fields[] = {{"text", .kind = FIELD_NAME}, {0}};
+static const struct field text_fields[] = {{"text", .kind = FIELD_NAME}, {0}};
 
 static const struct field place_fields[] = {
     FIELD(place, file, TEXT),
@@ -80,6 +80,7 @@ static const struct field mutant_fields[] = {
     ITEMS(mutant_result, cells, cell_fields),
     FIELD(mutant_result, interpreter_only, FLAG),
     FIELD(mutant_result, off_device, TEXT),
+    FIELD(mutant_result, is_known, FLAG),
     NUMBER(mutant_result, cpu_status, STATUS_COUNT - 1),
     NUMBER(mutant_result, cuda_status, STATUS_COUNT - 1),
     FIELD(mutant_result, disagrees, FLAG),
@@ -149,11 +150,12 @@ static const struct field machine_fields[] = {
 static const struct field run_fields[] = {
     NUMBER(run_result, backend, BACKEND_BOTH), STRUCT(run_result, machine, machine_fields),
     FIELD(run_result, tool_version, NAME),     FIELD(run_result, tool_hash, NAME),
-    FIELD(run_result, work_hash, NAME),        ITEMS(run_result, options, option_fields),
+    FIELD(run_result, work_hash, NAME),        ITEMS(run_result, options, text_fields),
     FIELD(run_result, narrowed, FLAG),         FIELD(run_result, whole_corpus, FLAG),
     FIELD(run_result, interrupted, FLAG),      NUMBER(run_result, shard, INT_MAX),
     NUMBER(run_result, shard_count, INT_MAX),  FIELD(run_result, case_total, SIZE),
-    ITEMS(run_result, cases, case_fields),     FIELD(run_result, seconds, REAL),
+    ITEMS(run_result, cases, case_fields),     FIELD(run_result, is_compared, FLAG),
+    ITEMS(run_result, fixed, text_fields),     FIELD(run_result, seconds, REAL),
     FIELD(run_result, compiler_seconds, REAL), {0},
 };
 
@@ -277,13 +279,9 @@ static bool read_struct(struct reading *reading, const struct field *fields, con
     return json_is_object(json);
 }
 
-static bool read_document(const char *path, const struct buffer *text, const struct field *fields,
+// Releases the document.
+static bool read_document(const char *path, json_t *document, const struct field *fields,
                           void *object, struct arena *arena, struct error *error) {
-    json_error_t syntax;
-    json_t *document = json_loadb(buffer_string(text), text->size, 0, &syntax);
-    if (!document) {
-        return error_at(error, path, syntax.line, syntax.column, "%s", syntax.text);
-    }
     struct reading reading = {.arena = arena};
     bool ok = json_integer_value(json_object_get(document, "version")) == RECORD_VERSION ||
               error_at(error, path, 0, 0, "this release reads results of version %d only",
@@ -307,15 +305,16 @@ static bool check_cells(const char *path, const struct case_result *result, stru
     return true;
 }
 
-bool record_read_case(const char *path, const struct buffer *text, struct case_result *result,
-                      struct error *error) {
-    return read_document(path, text, case_fields, result, &result->arena, error) &&
-           check_cells(path, result, error);
+bool record_read_case(const struct buffer *text, struct case_result *result) {
+    struct error ignored = {0};
+    json_t *document = json_loadb(buffer_string(text), text->size, 0, NULL);
+    return read_document("", document, case_fields, result, &result->arena, &ignored) &&
+           check_cells("", result, &ignored);
 }
 
-bool record_read_run(const char *path, const struct buffer *text, struct run_result *result,
-                     struct error *error) {
-    bool ok = read_document(path, text, run_fields, result, &result->arena, error);
+bool record_read_run(const char *path, struct run_result *result, struct error *error) {
+    json_t *document = json_read_file(path, error);
+    bool ok = document && read_document(path, document, run_fields, result, &result->arena, error);
     for (size_t i = 0; ok && i < result->cases.count; i++) {
         ok = check_cells(path, &result->cases.items[i], error);
     }

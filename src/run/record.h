@@ -1,4 +1,5 @@
-// Results as JSON with nothing left out, for the verdict cache and for merging shards.
+// Results as JSON with nothing left out, for the verdict cache, for merging shards and for the
+// page.
 #pragma once
 
 #include "base/buffer.h"
@@ -8,8 +9,6 @@
 void record_write_case(const struct case_result *result, struct buffer *text);
 void record_write_run(const struct run_result *result, struct buffer *text);
 
-// Each fills a zeroed result, which the caller frees either way. `path` is for messages.
-bool record_read_case(const char *path, const struct buffer *text, struct case_result *result,
-                      struct error *error);
-bool record_read_run(const char *path, const struct buffer *text, struct run_result *result,
-                     struct error *error);
+// Each fills a zeroed result, which the caller frees either way.
+bool record_read_case(const struct buffer *text, struct case_result *result);
+bool record_read_run(const char *path, struct run_result *result, struct error *error);

@@ -1,5 +1,7 @@
 #include "run/result.h"
 
+#include <stdlib.h>
+
 const char *status_name(enum status status) {
     static const char *const names[STATUS_COUNT] = {
         "killed", "trapped", "survived", "equivalent", "duplicate", "waived", "invalid", "skipped",
@@ -36,6 +38,19 @@ const char *finding_name(enum finding finding) {
 const char *hazard_name(enum hazard hazard) {
     static const char *const names[HAZARD_COUNT] = {"stray-read", "undefined", "race"};
     return names[hazard];
+}
+
+static int by_place(const void *a, const void *b) {
+    struct place left = ((const struct remark *)a)->place;
+    struct place right = ((const struct remark *)b)->place;
+    return left.line != right.line ? left.line - right.line : left.column - right.column;
+}
+
+void case_result_sort_waivers(struct case_result *result) {
+    if (result->stale_waivers.count) {
+        qsort(result->stale_waivers.items, result->stale_waivers.count, sizeof(struct remark),
+              by_place);
+    }
 }
 
 void case_result_free(struct case_result *result) {

@@ -76,6 +76,8 @@ struct mutant_result {
     bool interpreter_only;   // trapped by harm that no reference rejected
     const char *off_device;  // why the interpreter judged it in the device's place
 
+    bool is_known; // it survived in the earlier report that this run is compared with
+
     // Under `--backend both`:
     enum status cpu_status;
     enum status cuda_status;
@@ -158,9 +160,14 @@ struct run_result {
     int shard_count;   // 0 if the run is not a shard
     size_t case_total; // in all shards
     LIST(struct case_result) cases;
+    bool is_compared;         // with an earlier report
+    LIST(const char *) fixed; // the ids that survived there and do not now
     double seconds;
     double compiler_seconds;
 };
+
+// Puts the stale waivers in the order of the case file.
+void case_result_sort_waivers(struct case_result *result);
 
 void case_result_free(struct case_result *result);
 void run_result_free(struct run_result *result);

@@ -138,4 +138,5 @@ void ruling_record(struct docket *docket) {
             add_stale_waiver(result, waiver, "there is no such mutant");
         }
     }
+    case_result_sort_waivers(result);
 }

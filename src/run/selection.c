@@ -1,11 +1,9 @@
 #include "run/selection.h"
 
-#include "base/heap.h"
 #include "base/suggest.h"
 #include "mutators/catalogue.h"
 
 #include <fnmatch.h>
-#include <stdlib.h>
 
 static bool is_listed(const name_list *names, const char *name) {
     for (size_t i = 0; i < names->count; i++) {
@@ -24,19 +22,6 @@ bool selection_has_input(const struct selection *selection, const char *name) {
     return selection->inputs.count == 0 || is_listed(&selection->inputs, name);
 }
 
-// The mutator in the middle of CASE/MUTATOR/SITE, or NULL.
-static const struct mutator *mutator_of(const char *id) {
-    const char *end = strrchr(id, '/');
-    const char *slash = end ? memrchr(id, '/', (size_t)(end - id)) : NULL;
-    if (!slash) {
-        return NULL;
-    }
-    char *name = heap_format("%.*s", (int)(end - slash - 1), slash + 1);
-    const struct mutator *mutator = catalogue_find(name);
-    free(name);
-    return mutator;
-}
-
 static bool is_of_case(const char *id, const struct case_file *file) {
     size_t length = strlen(file->name);
     return strncmp(id, file->name, length) == 0 && id[length] == '/';
@@ -45,7 +30,7 @@ static bool is_of_case(const char *id, const struct case_file *file) {
 static bool has_mutator(const struct selection *selection, const struct mutator *mutator) {
     bool in_an_id = false;
     for (size_t i = 0; i < selection->mutants.count; i++) {
-        in_an_id |= mutator_of(selection->mutants.items[i]) == mutator;
+        in_an_id |= catalogue_find_in_id(selection->mutants.items[i]) == mutator;
     }
     bool matches = selection->mutators.count == 0;
     for (size_t i = 0; i < selection->mutators.count; i++) {
@@ -59,7 +44,7 @@ bool selection_has_mutant(const struct selection *selection, const char *id) {
     if (selection->mutants.count && !is_listed(&selection->mutants, id)) {
         return false;
     }
-    const struct mutator *mutator = mutator_of(id);
+    const struct mutator *mutator = catalogue_find_in_id(id);
     return mutator ? has_mutator(selection, mutator) : selection->mutators.count == 0;
 }
 
@@ -120,7 +105,7 @@ static bool check_input(const char *name, struct case_file *const *files, size_t
 
 static bool check_mutant(const char *id, struct case_file *const *files, size_t file_count,
                          struct error *error) {
-    const struct mutator *mutator = mutator_of(id);
+    const struct mutator *mutator = catalogue_find_in_id(id);
     struct selection wider = {0};
     if (mutator) {
         wider.mutators = (name_list){(const char **)&mutator->name, 1, 1};

@@ -6,6 +6,7 @@ static void add_case(struct tally *tally, const struct case_result *result) {
         const struct mutant_result *mutant = &result->mutants.items[i];
         tally->by_status[mutant->status]++;
         tally->interpreter_only += mutant->interpreter_only;
+        tally->known += mutant->is_known;
         tally->disagreements += mutant->disagrees;
     }
     tally->cases++;

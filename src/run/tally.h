@@ -8,6 +8,7 @@ struct tally {
     size_t mutants;
     size_t by_status[STATUS_COUNT];
     size_t interpreter_only; // among the trapped
+    size_t known;            // among the survivors
     size_t disagreements;
     size_t stale_waivers;
     size_t unpinned;

@@ -63,9 +63,7 @@ bool verdict_cache_recall(const struct run_options *options, struct hash key,
                           struct case_result *result) {
     struct buffer text = {0};
     struct case_result stored = {0};
-    struct error ignored = {0};
-    bool hit = store_get(folder_of(options), key, &text) &&
-               record_read_case(options->cache, &text, &stored, &ignored);
+    bool hit = store_get(folder_of(options), key, &text) && record_read_case(&text, &stored);
     buffer_free(&text);
     if (!hit) {
         case_result_free(&stored);

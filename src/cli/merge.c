@@ -1,0 +1,22 @@
+// `merge`: the reports of shards, as one.
+#include "run/merge.h"
+#include "cli/conclusion.h"
+#include "run/comparison.h"
+
+enum exit_code command_merge(const struct arguments *arguments, struct error *error) {
+    const name_list *folders = &arguments->operands;
+    if (!arguments_expect(arguments, folders->count ? folders->count : 1, error)) {
+        return EXIT_ERROR;
+    }
+    struct merger merger = {0};
+    struct comparison earlier = {0};
+    enum exit_code code = EXIT_ERROR;
+    if (comparison_read(&earlier, arguments->baseline, error) &&
+        merge_folders(&merger, folders->items, folders->count, error)) {
+        comparison_apply(&earlier, &merger.whole);
+        code = conclusion_reach(&merger.whole, arguments, NULL, error);
+    }
+    comparison_free(&earlier);
+    merge_free(&merger);
+    return code;
+}

@@ -1,0 +1,116 @@
+#include "base/utf8.h"
+#include "report/faults.h"
+#include "report/findings.h"
+#include "report/formats.h"
+
+#include <string.h>
+
+enum result_element {
+    PASSED,
+    FAILURE,
+    ERROR,
+    SKIPPED,
+};
+
+struct suite {
+    struct buffer tests;
+    size_t counts[SKIPPED + 1];
+};
+
+// XML 1.0 has no way to hold most control characters, even escaped.
+static void write_attribute(struct buffer *xml, const char *name, const char *value) {
+    buffer_format(xml, " %s=\"", name);
+    while (value && *value) {
+        uint32_t character = utf8_next(&value);
+        if (character < 0x80 && strchr("<>&\"\t\n\r", (int)character)) {
+            buffer_format(xml, "&#%u;", character);
+        } else {
+            bool is_allowed = character >= 0x20 && character != 0xfffe && character != 0xffff;
+            utf8_append(xml, is_allowed ? character : UTF8_REPLACEMENT);
+        }
+    }
+    buffer_byte(xml, '"');
+}
+
+static void write_test(struct suite *suite, const char *group, const char *name, struct place place,
+                       enum result_element element, const char *status, const char *message) {
+    static const char *const elements[] = {NULL, "failure", "error", "skipped"};
+    struct buffer *xml = &suite->tests;
+    suite->counts[element]++;
+    buffer_text(xml, "    <testcase");
+    write_attribute(xml, "classname", group);
+    write_attribute(xml, "name", name);
+    write_attribute(xml, "file", place.file);
+    buffer_format(xml,
+                  " line=\"%d\"><properties><property name=\"status\" value=\"%s\"/>"
+                  "</properties>",
+                  place.line, status);
+    if (element != PASSED) {
+        buffer_format(xml, "<%s", elements[element]);
+        write_attribute(xml, "message", message);
+        buffer_text(xml, "/>");
+    }
+    buffer_text(xml, "</testcase>\n");
+}
+
+static enum result_element element_for(const struct mutant_result *mutant) {
+    if (mutant->disagrees || mutant->status >= STATUS_INVALID) {
+        return ERROR;
+    }
+    if (mutant->status == STATUS_SURVIVED && !mutant->is_known) {
+        return FAILURE;
+    }
+    return status_detects(mutant->status) ? PASSED : SKIPPED;
+}
+
+static void fill_suite(struct suite *suite, const struct run_result *run,
+                       const struct case_result *result) {
+    struct buffer message = {0};
+    for (size_t i = 0; i < result->mutants.count; i++) {
+        const struct mutant_result *mutant = &result->mutants.items[i];
+        buffer_truncate(&message, 0);
+        findings_describe(&message, mutant);
+        write_test(suite, result->name, mutant->id, mutant->place, element_for(mutant),
+                   status_name(mutant->status), message.data);
+    }
+    buffer_free(&message);
+    struct arena arena = {0};
+    fault_list faults = faults_of_case(&arena, run, result);
+    for (size_t i = 0; i < faults.count; i++) {
+        const struct fault *fault = &faults.items[i];
+        write_test(suite, result->name, arena_format(&arena, "%s %zu", fault->kind, i + 1),
+                   fault->place, ERROR, fault->kind, fault->text);
+    }
+    arena_free(&arena);
+}
+
+static void write_counts(struct buffer *xml, const size_t *counts) {
+    buffer_format(xml, " tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"%zu\">\n",
+                  counts[PASSED] + counts[FAILURE] + counts[ERROR] + counts[SKIPPED],
+                  counts[FAILURE], counts[ERROR], counts[SKIPPED]);
+}
+
+void report_junit(const struct run_result *run, struct buffer *text) {
+    struct suite all = {0};
+    for (size_t i = 0; i < run->cases.count; i++) {
+        struct suite suite = {0};
+        fill_suite(&suite, run, &run->cases.items[i]);
+        buffer_text(&all.tests, "  <testsuite");
+        write_attribute(&all.tests, "name", run->cases.items[i].name);
+        write_counts(&all.tests, suite.counts);
+        buffer_text(&all.tests, buffer_string(&suite.tests));
+        buffer_text(&all.tests, "  </testsuite>\n");
+        for (enum result_element element = PASSED; element <= SKIPPED; element++) {
+            all.counts[element] += suite.counts[element];
+        }
+        buffer_free(&suite.tests);
+    }
+    buffer_format(text,
+                  "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+                  "<testsuites name=\"tileref-mutate on %s\"",
+                  backend_name(run->backend));
+    write_counts(text, all.counts);
+    buffer_text(text, buffer_string(&all.tests));
+    buffer_text(text, "</testsuites>\n");
+    buffer_free(&all.tests);
+}

@@ -1,0 +1,69 @@
+#include "base/json.h"
+#include "report/faults.h"
+#include "report/findings.h"
+#include "report/formats.h"
+#include "run/record.h"
+
+// The files of report/page, as the build embeds them.
+#include "embedded/page.css.h"
+#include "embedded/page.html.h"
+#include "embedded/page.js.h"
+
+#include <string.h>
+
+// Inside a script element, only a "<" can end the data early. JSON has it nowhere but in strings.
+static void write_data(struct buffer *html, const char *id, struct buffer *json) {
+    buffer_format(html, "<script type=\"application/json\" id=\"%s\">", id);
+    for (const char *at = json->data; *at;) {
+        size_t plain = strcspn(at, "<");
+        buffer_append(html, at, plain);
+        buffer_text(html, at[plain] ? "\\u003c" : "");
+        at += plain + (at[plain] != '\0');
+    }
+    buffer_text(html, "</script>\n");
+    buffer_free(json);
+}
+
+static json_t *problems(const struct run_result *run) {
+    struct arena arena = {0};
+    json_t *texts = json_array();
+    for (size_t c = 0; c < run->cases.count; c++) {
+        const struct case_result *result = &run->cases.items[c];
+        fault_list faults = faults_of_case(&arena, run, result);
+        for (size_t i = 0; i < faults.count; i++) {
+            json_array_append_new(texts, json_from_text(arena_format(&arena, "%s: %s", result->name,
+                                                                     faults.items[i].text)));
+        }
+    }
+    arena_free(&arena);
+    return texts;
+}
+
+// The page shows the judge's conclusions, and draws none of its own.
+static json_t *conclusions(const struct run_result *run) {
+    json_t *statuses = json_array();
+    for (enum status status = 0; status < STATUS_COUNT; status++) {
+        json_array_append_new(statuses, json_string(status_name(status)));
+    }
+    json_t *findings = json_array();
+    for (enum finding finding = 0; finding <= FINDING_TIMEOUT; finding++) {
+        json_array_append_new(findings, json_string(finding_name(finding)));
+    }
+    struct page page = {0};
+    bool is_good = findings_verdict(&page, run);
+    json_t *object = json_pack("{ss sb ss so so so}", "verdict", page.text.data, "good", is_good,
+                               "backend", backend_name(run->backend), "problems", problems(run),
+                               "statuses", statuses, "findings", findings);
+    buffer_free(&page.text);
+    return object;
+}
+
+void report_page(const struct run_result *run, struct buffer *text) {
+    struct buffer json = {0};
+    buffer_format(text, "%s<style>\n%s</style>\n", page_html, page_css);
+    json_append_document(&json, conclusions(run), JSON_COMPACT);
+    write_data(text, "conclusions", &json);
+    record_write_run(run, &json);
+    write_data(text, "run", &json);
+    buffer_format(text, "<script>\n%s</script>\n", page_js);
+}

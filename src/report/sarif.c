@@ -1,0 +1,125 @@
+#include "base/json.h"
+#include "mutators/catalogue.h"
+#include "report/faults.h"
+#include "report/findings.h"
+#include "report/formats.h"
+
+#include <ctype.h>
+
+struct log {
+    json_t *rules; // an object while it is filled, so that each rule is there once
+    json_t *results;
+};
+
+// SARIF reads braces as placeholders, and [text](target) as a link.
+static json_t *message(const char *raw) {
+    struct buffer text = {0};
+    for (const char *at = raw; *at; at++) {
+        buffer_byte(&text, (uint8_t)*at);
+        if (*at == '{' || *at == '}') {
+            buffer_byte(&text, (uint8_t)*at);
+        } else if (*at == ']' && at[1] == '(') {
+            buffer_byte(&text, ' ');
+        }
+    }
+    json_t *object = json_pack("{so}", "text", json_from_text(buffer_string(&text)));
+    buffer_free(&text);
+    return object;
+}
+
+static json_t *location(struct place place) {
+    const char *path = place.file ? place.file : "";
+    struct buffer uri = {0};
+    buffer_text(&uri, *path == '/' ? "file://" : "");
+    for (const unsigned char *at = (const unsigned char *)path; *at; at++) {
+        buffer_format(&uri, isalnum(*at) || strchr("/-._~", *at) ? "%c" : "%%%02X", *at);
+    }
+    json_t *physical = json_pack("{s{ss}}", "artifactLocation", "uri", buffer_string(&uri));
+    buffer_free(&uri);
+    if (place.line > 0) {
+        json_object_set_new(physical, "region",
+                            json_pack("{si si}", "startLine", place.line, "startColumn",
+                                      place.column > 0 ? place.column : 1));
+    }
+    return json_pack("{so}", "physicalLocation", physical);
+}
+
+// The log owns the result.
+static json_t *add_result(struct log *log, const char *rule, const char *level, struct place place,
+                          const char *text) {
+    if (!json_object_get(log->rules, rule)) {
+        const struct mutator *mutator = catalogue_find(rule);
+        json_object_set_new(log->rules, rule,
+                            json_pack("{ss so}", "id", rule, "shortDescription",
+                                      message(mutator ? mutator->description : rule)));
+    }
+    json_t *result = json_pack("{ss ss so s[o]}", "ruleId", rule, "level", level, "message",
+                               message(text), "locations", location(place));
+    json_array_append_new(log->results, result);
+    return result;
+}
+
+static void add_mutant(struct log *log, const struct run_result *run,
+                       const struct mutant_result *mutant) {
+    bool is_error = mutant->disagrees || mutant->status == STATUS_INVALID;
+    if (!is_error && mutant->status != STATUS_SURVIVED) {
+        return;
+    }
+    struct buffer text = {0};
+    findings_describe(&text, mutant);
+    const char *level = is_error ? "error" : mutant->is_known ? "note" : "warning";
+    json_t *result = add_result(log, mutant->mutator, level, mutant->place, text.data);
+    buffer_free(&text);
+    json_object_set_new(result, "partialFingerprints",
+                        json_pack("{so}", "mutantId/v1", json_from_text(mutant->id)));
+    json_object_set_new(result, "properties",
+                        json_pack("{so ss}", "mutant", json_from_text(mutant->id), "status",
+                                  status_name(mutant->status)));
+    if (run->is_compared) {
+        json_set_text(result, "baselineState", mutant->is_known ? "unchanged" : "new");
+    }
+    json_t *callers = json_array();
+    for (size_t i = 0; i < mutant->callers.count; i++) {
+        json_t *caller = location(mutant->callers.items[i]);
+        json_set_count(caller, "id", i + 1);
+        json_object_set_new(caller, "message", message("called from here"));
+        json_array_append_new(callers, caller);
+    }
+    json_object_set_new(result, "relatedLocations", callers);
+}
+
+static void add_case(struct log *log, const struct run_result *run,
+                     const struct case_result *result) {
+    for (size_t i = 0; i < result->mutants.count; i++) {
+        add_mutant(log, run, &result->mutants.items[i]);
+    }
+    struct arena arena = {0};
+    fault_list faults = faults_of_case(&arena, run, result);
+    for (size_t i = 0; i < faults.count; i++) {
+        add_result(log, faults.items[i].kind, "error", faults.items[i].place, faults.items[i].text);
+    }
+    arena_free(&arena);
+}
+
+void report_sarif(const struct run_result *run, struct buffer *text) {
+    struct log log = {json_object(), json_array()};
+    for (size_t i = 0; i < run->cases.count; i++) {
+        add_case(&log, run, &run->cases.items[i]);
+    }
+    json_t *rules = json_array();
+    for (void *at = json_object_iter(log.rules); at; at = json_object_iter_next(log.rules, at)) {
+        json_array_append(rules, json_object_iter_value(at));
+    }
+    json_decref(log.rules);
+    bool is_finished = !run->interrupted && tally_run(run).by_status[STATUS_SKIPPED] == 0;
+    json_t *sarif_run = json_pack("{s{s{ss so so}} s[{sb}] ss so s{ss}}", "tool", "driver", "name",
+                                  "tileref-mutate", "version", json_from_text(run->tool_version),
+                                  "rules", rules, "invocations", "executionSuccessful", is_finished,
+                                  "columnKind", "unicodeCodePoints", "results", log.results,
+                                  "properties", "backend", backend_name(run->backend));
+    json_append_document(text,
+                         json_pack("{ss ss s[o]}", "$schema",
+                                   "https://json.schemastore.org/sarif-2.1.0.json", "version",
+                                   "2.1.0", "runs", sarif_run),
+                         JSON_INDENT(1));
+}

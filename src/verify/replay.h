@@ -1,0 +1,24 @@
+// Private to src/verify: running kills again on the interpreter.
+#pragma once
+
+#include "cpu/interpreter.h"
+#include "mutate/mutant.h"
+#include "verify/claims.h"
+
+// Start with the file and the trials, which it then owns.
+struct replayer {
+    const struct case_file *file;
+    LIST(struct trial *) trials;
+    struct arena arena;
+    struct cpu_program **programs;
+    struct outcome *originals; // one for each trial
+};
+
+// Returns whether every input accepts the original.
+bool replay_original(struct replayer *replayer, struct case_claims *claims);
+
+// Each input that the receipt's entry names must detect the built mutant.
+void replay_kill(struct replayer *replayer, const struct mutant *mutant, const json_t *entry,
+                 struct case_claims *claims);
+
+void replay_close(struct replayer *replayer);
