@@ -47,6 +47,14 @@ target_include_directories(tileref-core PUBLIC include src .)
 target_link_libraries(tileref-core PUBLIC tileref-dependencies)
 embed_files(tileref-core src/report/page/page.html src/report/page/page.css src/report/page/page.js)
 
+# The script that serves Python references is embedded, as a list of bytes.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/case/driver.py)
+file(READ src/case/driver.py driver_bytes HEX)
+string(REGEX REPLACE "(..)" "0x\\1," driver_bytes ${driver_bytes})
+file(CONFIGURE OUTPUT generated/case/driver.inc CONTENT "${driver_bytes}\n")
+set_source_files_properties(src/case/server.c PROPERTIES
+  INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR}/generated)
+
 add_executable(tileref-mutate ${cli_sources})
 target_link_libraries(tileref-mutate PRIVATE tileref-core)
 set_source_files_properties(src/cli/corpus.c PROPERTIES

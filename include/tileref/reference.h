@@ -13,7 +13,8 @@
 //
 // Reads always see a buffer as it was before the kernel ran, so an in-place answer needs no copy.
 // An element that is never put must be left alone by the kernel. A mistake, such as an index out
-// of range or a missing param, marks the call as failed and is reported once it returns.
+// of range or a missing param, ends the call at once, by longjmp, and is reported as an error. So
+// take memory from `scratch`, and make these calls only from the thread that was called.
 #ifndef TILEREF_REFERENCE_H
 #define TILEREF_REFERENCE_H
 
@@ -59,7 +60,7 @@ struct tileref_call {
     void *(*scratch)(struct tileref_call *call, int64_t count, size_t size);
     // Adds to the text that the kernel must print.
     void (*print)(struct tileref_call *call, const char *text);
-    // Says that there is no answer for this input. The first cause is kept.
+    // Says that there is no answer for this input. It ends the call.
     void (*fail)(struct tileref_call *call, const char *cause);
     void (*bad_index)(const struct tileref_buffer *buffer, int64_t index, bool is_put);
 };

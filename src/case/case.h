@@ -3,17 +3,17 @@
 #pragma once
 
 #include "base/list.h"
-#include "case/expression.h"
+#include "case/element.h"
 #include "ir/module.h"
 
 enum {
     CASE_MAX_RANK = 8,
-    CASE_MAX_ARGS = 256,           // and as many params, and as many launches in the file
-    CASE_MAX_INPUTS = 4096,        //
-    CASE_MAX_ELEMENTS = 1 << 26,   // of all the buffers of one input together
-    CASE_MAX_STEPS = 100000,       // launches of one input, with repeats written out
-    CASE_MAX_BLOCKS = 1 << 24,     // of one launch
-    CASE_REFERENCE_SECONDS = 30,   // unless the case gives a timeout
+    CASE_MAX_ARGS = 256,         // and as many params, and as many launches in the file
+    CASE_MAX_INPUTS = 4096,      //
+    CASE_MAX_ELEMENTS = 1 << 26, // of all the buffers of one input together
+    CASE_MAX_STEPS = 100000,     // launches of one input, with repeats written out
+    CASE_MAX_BLOCKS = 1 << 24,   // of one launch
+    CASE_REFERENCE_SECONDS = 30, // unless the case gives a timeout
 };
 
 struct case_place {
@@ -157,8 +157,8 @@ struct case_domain {
 struct case_input {
     const char *name;
     struct case_place place;
-    struct bindings params; // the case's params, with this input's in their place
-    const char *seed;       // its name, unless it gives another
+    struct bindings params;            // the case's params, with this input's in their place
+    const char *seed;                  // its name, unless it gives another
     const struct generator **data;     // for each buffer; NULL where the input gives none
     const struct generator **expected; // likewise; NULL itself if `expect` names no buffer
     const char *expected_text;         // or NULL
@@ -247,4 +247,8 @@ static inline bool case_has_data(const struct case_buffer *buffer) {
 
 static inline bool case_is_output(const struct case_buffer *buffer) {
     return buffer->role == CASE_OUT || buffer->role == CASE_INOUT;
+}
+
+static inline struct element_type case_element_type(const struct case_buffer *buffer) {
+    return (struct element_type){buffer->format, buffer->is_unsigned};
 }

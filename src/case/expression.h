@@ -58,7 +58,7 @@ enum expression_kind {
     EXPRESSION_AND,
     EXPRESSION_OR,
     EXPRESSION_POWER, // the exponent is an integer
-    // These have the same operand on both sides.
+    // Of the left operand; the right one is the number 0.
     EXPRESSION_ABS,
     EXPRESSION_FLOOR, // an integer
     EXPRESSION_SQRT,  // a real

@@ -40,14 +40,22 @@ struct generator {
     LIST(struct generator_override) overrides;
 };
 
+// What a formula calls the row-major index, then the index on each axis. Ends with NULL.
+extern const char *const generator_index_names[];
+
 // Fills the unpacked elements of one of the sample's buffers, whose sizes are known. `is_given` is
-// NULL for data; for an answer it receives whether each element has a value. Addresses are left as
-// offsets. The error has the generator's place.
-bool generator_run(const struct generator *generator, const struct sample *sample, size_t buffer,
+// NULL for data; for an answer it receives whether each element has a value. Addresses add to the
+// sample's relocations. The error has the generator's place.
+bool generator_run(const struct generator *generator, struct sample *sample, size_t buffer,
                    void *elements, bool *is_given, struct error *error);
 
-// If an operand of `addresses`, or of a launch, is `NAME` or `NAME + OFFSET` for a buffer, gives that
-// buffer, and in `offset` the rest or NULL.
+// For a buffer that an input gives no data: the domain's fixed generator, or one that keeps to the
+// domain. It lives in the sample's arena.
+const struct generator *generator_default(struct sample *sample, size_t buffer,
+                                          struct error *error);
+
+// If an operand of `addresses` or of a launch is `BUFFER` or `BUFFER + OFFSET`, gives that buffer,
+// and in `offset` the rest or NULL. Else gives NULL, and leaves `offset` alone.
 const struct case_buffer *generator_address(struct arena *arena, const struct case_file *file,
                                             const struct expression *operand,
                                             const struct expression **offset);

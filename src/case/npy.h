@@ -29,3 +29,6 @@ bool npy_read(struct arena *arena, const char *path, struct npy_array *array, st
 // Appends the whole file. The array may be of any format.
 void npy_encode(const struct npy_array *array, struct buffer *bytes);
 bool npy_write(const char *path, const struct npy_array *array, struct error *error);
+
+// Appends a shape as Python writes it: "(3, 4)" or "(5,)".
+void npy_describe_shape(int rank, const int64_t *shape, struct buffer *text);

@@ -56,3 +56,17 @@ static inline int64_t sample_slot(const struct sample_buffer *buffer, int rank, 
 // Appends an element's name, such as "out[3, 17]".
 void sample_name_element(const struct sample *sample, size_t buffer, int64_t index,
                          struct buffer *text);
+
+// Whether two buffers have an element in common.
+bool sample_buffers_overlap(const struct sample *sample, size_t a, size_t b);
+
+// Works out `buffer + offset`, where `offset` counts elements and may be NULL. The error has no
+// place.
+bool sample_address(const struct sample *sample, size_t buffer, const struct expression *offset,
+                    const struct bindings *bindings, struct plan_argument *address,
+                    struct error *error);
+
+// A param as the kernel receives it: rounded to the type of its arg, if it has a float one.
+struct number sample_param(const struct sample *sample, const struct binding *param);
+// That float type, or FORMAT_I64 for a param that is not rounded.
+enum format sample_param_format(const struct case_file *file, const char *name);

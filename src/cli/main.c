@@ -1,3 +1,4 @@
+#include "case/library.h"
 #include "cli/help.h"
 #include "cli/interrupt.h"
 #include "cli/terminal.h"
@@ -26,6 +27,9 @@ int main(int count, char **words) {
     };
     if (count == 2 && strcmp(words[1], CUDA_WORKER_ARGUMENT) == 0) {
         return cuda_worker_main();
+    }
+    if (count == 4 && strcmp(words[1], LIBRARY_SERVE_ARGUMENT) == 0) {
+        return library_serve(words[2], words[3]);
     }
     interrupt_report_crashes();
     struct arguments arguments = {0};

@@ -1,0 +1,264 @@
+#include "case/sample.h"
+
+#include "base/heap.h"
+#include "case/generator.h"
+#include "case/legality.h"
+#include "case/schedule.h"
+#include "numeric/codec.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+static bool too_large(struct error *error) {
+    return error_set(error, ERROR_INPUT, "the buffers are past the limit of %d elements",
+                     CASE_MAX_ELEMENTS);
+}
+
+static bool is_small(int64_t amount) {
+    return amount >= -CASE_MAX_ELEMENTS && amount <= CASE_MAX_ELEMENTS;
+}
+
+static bool measure(const struct case_buffer *buffer, const struct bindings *params,
+                    struct sample_buffer *sized, struct error *error) {
+    if (buffer->offset && !expression_integer(buffer->offset, params, &sized->offset, error)) {
+        return false;
+    }
+    if (!is_small(sized->offset)) {
+        return too_large(error);
+    }
+    sized->count = 1;
+    sized->is_dense = true;
+    sized->first_slot = sized->offset;
+    sized->end_slot = sized->offset + 1;
+    for (int axis = buffer->rank - 1; axis >= 0; axis--) {
+        if (!expression_integer(buffer->shape[axis], params, &sized->shape[axis], error) ||
+            !expression_integer(buffer->strides[axis], params, &sized->strides[axis], error)) {
+            return false;
+        }
+        int64_t size = sized->shape[axis];
+        int64_t stride = sized->strides[axis];
+        if (size < 0) {
+            return error_set(error, ERROR_INPUT, "one of its sizes is %" PRId64, size);
+        }
+        if (!is_small(size) || !is_small(stride) || !is_small(sized->count * size)) {
+            return too_large(error);
+        }
+        sized->is_dense &= size == 1 || stride == sized->count;
+        sized->count *= size;
+        *(stride < 0 ? &sized->first_slot : &sized->end_slot) += (size - 1) * stride;
+    }
+    if (sized->count == 0) {
+        sized->first_slot = sized->end_slot = sized->offset;
+    }
+    return sized->first_slot >= 0 ||
+           error_set(error, ERROR_INPUT, "it starts before the memory that it lies in");
+}
+
+static bool measure_buffers(struct sample *sample, struct error *error) {
+    const struct case_file *file = sample->file;
+    int64_t total = 0;
+    for (size_t i = 0; i < file->buffers.count; i++) {
+        const struct case_buffer *buffer = &file->buffers.items[i];
+        struct sample_buffer *sized = &sample->buffers[i];
+        if (!measure(buffer, &sample->input->params, sized, error)) {
+            return error_prefix(error, "'%s': ", buffer->name);
+        }
+        total += sized->count > sized->end_slot ? sized->count : sized->end_slot;
+        if (!is_small(total)) {
+            return too_large(error);
+        }
+        size_t slots = (size_t)sized->end_slot;
+        size_t size = format_bits(buffer->format) == 4 ? (slots + 1) / 2
+                                                       : slots * format_size(buffer->format);
+        size_t *storage_size = &sample->buffers[buffer->storage].storage_size;
+        *storage_size = size > *storage_size ? size : *storage_size;
+    }
+    return true;
+}
+
+static bool generate(struct sample *sample, size_t index, struct error *error) {
+    const struct generator *generator = sample->input->data[index];
+    struct sample_buffer *sized = &sample->buffers[index];
+    sized->elements = arena_alloc(&sample->arena, (size_t)sized->count,
+                                  format_size(sample->file->buffers.items[index].format));
+    generator = generator ? generator : generator_default(sample, index, error);
+    return generator && generator_run(generator, sample, index, sized->elements, NULL, error);
+}
+
+static bool has_own_data(const struct sample *sample, size_t buffer) {
+    const struct case_structure *structure = case_find_structure(sample->file, buffer);
+    return sample->input->data[buffer] || (structure && structure->fixed);
+}
+
+// Where elements share memory they must agree. Data that the case gives wins over a default, the
+// last such over earlier ones, and the first default over later ones.
+static void share_memory(struct sample *sample, size_t storage) {
+    enum {
+        FILL_GAPS,
+        OVERWRITE,
+        READ_BACK,
+        PASSES
+    };
+    const struct case_file *file = sample->file;
+    enum format format = file->buffers.items[storage].format;
+    size_t slots = sample->buffers[storage].storage_size * 2;
+    void *memory = heap_alloc(slots, 1);
+    bool *is_set = heap_alloc(slots, sizeof *is_set);
+    for (int pass = 0; pass < PASSES; pass++) {
+        for (size_t index = storage; index < file->buffers.count; index++) {
+            const struct case_buffer *buffer = &file->buffers.items[index];
+            const struct sample_buffer *sized = &sample->buffers[index];
+            if (buffer->storage != storage || !case_has_data(buffer) ||
+                (pass == OVERWRITE && !has_own_data(sample, index))) {
+                continue;
+            }
+            for (size_t i = 0; i < (size_t)sized->count; i++) {
+                size_t slot = (size_t)sample_slot(sized, buffer->rank, (int64_t)i);
+                if (pass == READ_BACK) {
+                    format_store(format, sized->elements, i, format_load(format, memory, slot));
+                } else if (pass == OVERWRITE || !is_set[slot]) {
+                    format_store(format, memory, slot, format_load(format, sized->elements, i));
+                    is_set[slot] = true;
+                }
+            }
+        }
+    }
+    free(is_set);
+    free(memory);
+}
+
+static bool may_share_memory(const struct sample *sample, size_t storage) {
+    const struct case_file *file = sample->file;
+    for (size_t i = storage; i < file->buffers.count; i++) {
+        const struct case_buffer *buffer = &file->buffers.items[i];
+        if (buffer->storage == storage && case_has_data(buffer) &&
+            (i != storage || !sample->buffers[i].is_dense)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool fill_buffers(struct sample *sample, struct error *error) {
+    const struct case_file *file = sample->file;
+    for (size_t i = 0; i < file->buffers.count; i++) {
+        if (case_has_data(&file->buffers.items[i]) && !generate(sample, i, error)) {
+            return false;
+        }
+    }
+    for (size_t i = 0; i < file->buffers.count; i++) {
+        if (may_share_memory(sample, i)) {
+            share_memory(sample, i);
+        }
+        if (case_has_data(&file->buffers.items[i]) && !legality_check_buffer(sample, i, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool sample_create(struct sample *sample, const struct case_file *file,
+                   const struct case_input *input, struct error *error) {
+    *sample = (struct sample){.file = file, .input = input};
+    sample->buffers = ARENA_NEW(&sample->arena, struct sample_buffer, file->buffers.count);
+    if (legality_check_params(sample, error) && measure_buffers(sample, error) &&
+        schedule_launches(sample, error) && fill_buffers(sample, error)) {
+        return true;
+    }
+    error_prefix(error, "input '%s': ", input->name);
+    return error_locate(error, file->path, input->place.line, input->place.column);
+}
+
+void sample_free(struct sample *sample) {
+    arena_free(&sample->arena);
+    *sample = (struct sample){0};
+}
+
+void sample_name_element(const struct sample *sample, size_t buffer, int64_t index,
+                         struct buffer *text) {
+    const struct case_buffer *declared = &sample->file->buffers.items[buffer];
+    const struct sample_buffer *sized = &sample->buffers[buffer];
+    int64_t span = sized->count;
+    buffer_format(text, "%s[", declared->name);
+    for (int axis = 0; axis < declared->rank; axis++) {
+        span /= sized->shape[axis];
+        buffer_format(text, "%s%" PRId64, axis ? ", " : "", index / span % sized->shape[axis]);
+    }
+    buffer_text(text, "]");
+}
+
+bool sample_buffers_overlap(const struct sample *sample, size_t a, size_t b) {
+    const struct case_buffer *buffers = sample->file->buffers.items;
+    const struct sample_buffer *first = &sample->buffers[a];
+    const struct sample_buffer *second = &sample->buffers[b];
+    if (buffers[a].storage != buffers[b].storage || first->end_slot <= second->first_slot ||
+        second->end_slot <= first->first_slot) {
+        return false;
+    }
+    bool *is_taken = heap_alloc((size_t)first->end_slot, sizeof *is_taken);
+    for (int64_t i = 0; i < first->count; i++) {
+        is_taken[sample_slot(first, buffers[a].rank, i)] = true;
+    }
+    bool overlaps = false;
+    for (int64_t i = 0; !overlaps && i < second->count; i++) {
+        int64_t slot = sample_slot(second, buffers[b].rank, i);
+        overlaps = slot < first->end_slot && is_taken[slot];
+    }
+    free(is_taken);
+    return overlaps;
+}
+
+bool sample_address(const struct sample *sample, size_t buffer, const struct expression *offset,
+                    const struct bindings *bindings, struct plan_argument *address,
+                    struct error *error) {
+    const struct case_buffer *declared = &sample->file->buffers.items[buffer];
+    int64_t slot = 0;
+    if (offset && !expression_integer(offset, bindings, &slot, error)) {
+        return false;
+    }
+    bool is_packed = format_bits(declared->format) == 4;
+    int64_t size = (int64_t)sample->buffers[declared->storage].storage_size;
+    int64_t bytes = -1;
+    if (is_small(slot)) {
+        slot += sample->buffers[buffer].offset;
+        bytes = is_packed ? slot / 2 : slot * (int64_t)format_size(declared->format);
+    }
+    if (bytes < 0 || bytes > size) {
+        return error_set(error, ERROR_INPUT, "it points outside the memory of '%s'",
+                         declared->name);
+    }
+    if (is_packed && slot % 2 != 0) {
+        return error_set(error, ERROR_INPUT, "it points into the middle of a byte");
+    }
+    *address =
+        (struct plan_argument){.is_pointer = true, .storage = declared->storage, .offset = bytes};
+    return true;
+}
+
+enum format sample_param_format(const struct case_file *file, const char *name) {
+    const struct case_scalar *scalar = case_find_scalar(file, name);
+    if (scalar) {
+        return format_is_float(scalar->format) ? scalar->format : FORMAT_I64;
+    }
+    // An undeclared param is rounded only if every launch takes it as the same float.
+    enum format format = FORMAT_COUNT;
+    for (size_t i = 0; i < file->launches.count; i++) {
+        const struct case_launch *launch = &file->launches.items[i];
+        for (size_t k = 0; k < launch->operands.count; k++) {
+            const struct case_operand *operand = &launch->operands.items[k];
+            if (strcmp(operand->name, name) == 0) {
+                bool agrees = format == FORMAT_COUNT || format == operand->format;
+                format = agrees && format_is_float(operand->format) ? operand->format : FORMAT_I64;
+            }
+        }
+    }
+    return format == FORMAT_COUNT ? FORMAT_I64 : format;
+}
+
+struct number sample_param(const struct sample *sample, const struct binding *param) {
+    enum format format = sample_param_format(sample->file, param->name);
+    if (!format_is_float(format)) {
+        return param->value;
+    }
+    return number_of_real(codec_round(format, number_real(param->value), ROUND_NEAREST_EVEN));
+}
