@@ -91,7 +91,12 @@ static void clobber_first_element(struct site *site, MlirValue input, MlirValue 
     MlirValue lane =
         ir_make(after, IR_EXTRACT, ir_type_shaped(type, 1, (int64_t[]){1}), 2, operands);
     lane = ir_make_convert(after, ir_make_reshape(after, lane, 0, NULL), ir_type_of(input)->format);
-    ir_make(after, IR_STORE_PTR_TKO, ir_type_token(type->context), 2, (MlirValue[]){input, lane});
+    struct ir_draft draft = {.opcode = IR_STORE_PTR_TKO};
+    ir_draft_add(&draft, IR_POINTER, input);
+    ir_draft_add(&draft, IR_VALUE, lane);
+    ir_draft_add(&draft, IR_TOKEN, site_result(site));
+    ir_draft_result(&draft, site_type(site));
+    ir_build(after, &draft);
 }
 
 // The result goes where a tile of its type was loaded from. Failing that, one lane of it goes to
