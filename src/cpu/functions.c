@@ -28,7 +28,7 @@ INLINED double power_of_two(double t, double one) {
 }
 
 INLINED float hyperbolic_tangent(float x) {
-    double grown = power_of_two(fabs(x) * (2 * M_LOG2E), 1);
+    double grown = power_of_two(fabsf(x) * (2 * M_LOG2E), 1);
     return copysignf((float)(grown / (grown + 2)), x);
 }
 
