@@ -86,7 +86,7 @@ static void run_ftof(struct block *block, const struct instruction *instruction)
     struct conversion conversion = conversion_of(block, instruction);
     enum format from = conversion.from;
     enum format to = conversion.to;
-    if (from == FORMAT_F64 || to == FORMAT_F64 || to == FORMAT_E5M2) {
+    if (from == FORMAT_F64 || to == FORMAT_F64) {
         for (size_t i = 0; i < conversion.count; i++) {
             format_store(to, conversion.out, i,
                          codec_convert(to, real_load(from, conversion.in, i), conversion.rounding));

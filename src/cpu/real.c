@@ -69,7 +69,7 @@ void real_narrow(enum format format, enum rounding rounding, size_t count, void 
         return;
     }
     for (size_t i = 0; i < count; i++) {
-        format_store(format, out, i, codec_encode(format, values[i], rounding));
+        format_store(format, out, i, codec_convert(format, values[i], rounding));
     }
 }
 
