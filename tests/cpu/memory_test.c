@@ -193,10 +193,10 @@ static void an_access_beyond_the_band_or_misaligned_faults(void **state) {
 
 static void a_write_outside_a_global_or_to_a_constant_is_undefined(void **state) {
     (void)state;
-    assert_hazard(SETUP("%g = get_global @g : !q" AT("%g", 1) STORE,
+    assert_hazard(SETUP("%g = get_global @g : !q " AT("%g", 1) STORE,
                         .globals = "global @g <i32: [5]> : tile<1xi32>"),
                   HAZARD_UNDEFINED, 3, "past the end of @g");
-    assert_hazard(SETUP("%p = get_global @g : !q" STORE,
+    assert_hazard(SETUP("%p = get_global @g : !q " STORE,
                         .globals = "global constant @g <i32: [5]> : tile<1xi32>"),
                   HAZARD_UNDEFINED, 2, "which is constant");
 }

@@ -5,7 +5,7 @@
 
 // Adds 1 to m[1] under the lock m[0]. The tokens are those given to the load and to the release.
 #define LOCKED(acquire, release, load_token, release_token)                                        \
-    "%held = loop -> token {\n"                                                                    \
+    "%held = loop : token {\n"                                                                     \
     "%old, %u = atomic_cas_tko " acquire " %m, %c0, %c1 : !q, !s -> !s, token\n"                   \
     "%won = cmpi equal %old, %c0, signed : !s -> !b if %won { break %u : token } }\n"              \
     "%p = offset %m, %c1 : !q, !s -> !q\n"                                                         \
@@ -91,7 +91,7 @@ static void only_tokens_order_the_accesses_of_one_block(void **state) {
     assert_race(SETUP(WRITE "%v, %w = load_ptr_tko weak %m : !q -> !s, token"), 3,
                 "no token between them");
     assert_clean(SETUP(WRITE "%j = join_tokens %t, %u : token\n"
-                             "%f = memory_fence_alias_tko %j : token -> token\n"
+                             "%f = memory_fence_alias_tko %j : token\n"
                              "%g = gdc_wait_tko token=%f -> token\n"
                              "%h = gdc_launch_dependents_tko token=%g -> token\n"
                              "%v, %w = load_ptr_tko weak %m token=%h : !q -> !s, token\n"));
