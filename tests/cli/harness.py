@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import shutil
 import subprocess
 import sys
@@ -44,6 +45,7 @@ class Run:
 class Tool:
     def __init__(self, folder):
         self.folder = folder
+        self.file_size_limit = None  # stands in for a full disk
         self.environment = {
             **os.environ,
             "TILEREF_CACHE": str(folder / "cache"),
@@ -59,7 +61,11 @@ class Tool:
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             encoding="utf-8",
+            preexec_fn=self._limit_file_size if self.file_size_limit else None,
         )
+
+    def _limit_file_size(self):
+        resource.setrlimit(resource.RLIMIT_FSIZE, (self.file_size_limit, self.file_size_limit))
 
     def __call__(self, *words, status=0):
         """Runs the program, and requires that exit status unless it is None."""

@@ -1,0 +1,116 @@
+"""report.html in headless Chromium."""
+
+import shlex
+import shutil
+
+import hostile
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not shutil.which("chromium"):
+        pytest.skip("chromium is not installed")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.fixture
+def run(tool):
+    hostile.write_case(tool)
+    return tool(hostile.CASE, "matmul", "loop_count", "--full-matrix", status=2)
+
+
+@pytest.fixture
+def page(browser, run):
+    """The open report. It must throw nothing, open no dialog and fetch nothing but itself."""
+    page = browser.new_page(color_scheme="light")
+    events = []
+    for kind in ("pageerror", "dialog", "request"):
+        page.on(kind, lambda event, kind=kind: events.append(kind))
+    page.goto((run.folder / "report.html").as_uri())
+    yield page
+    page.close()
+    assert events == ["request"]
+
+
+def listed(page):
+    while page.is_visible("#more"):
+        page.click("#more")
+    return page.eval_on_selector_all(
+        "details", "rows => Object.fromEntries(rows.map(row => [row.dataset.id, row.className]))"
+    )
+
+
+def test_it_opens_on_the_verdict_and_the_survivors(page, run):
+    expect(page.locator("h1")).to_contain_text("not certified")
+    survivors = [mutant for mutant in run.mutants() if mutant["status"] == "survived"]
+    assert list(listed(page)) == [mutant["id"] for mutant in survivors]
+    expect(page.locator("details[open]")).to_contain_text(survivors[0]["diagnosis"])
+    expect(page.locator("details[open] .diff")).to_be_visible()
+
+
+def test_it_has_the_verdicts_of_the_report(page, run):
+    page.keyboard.press("Escape")
+    assert listed(page) == {mutant["id"]: mutant["status"] for mutant in run.mutants()}
+
+
+def test_search_and_filters_narrow_the_list(page, run):
+    page.keyboard.press("Escape")
+    page.keyboard.press("/")
+    page.keyboard.type("mma-accumulator")
+    assert list(listed(page)) == [m["id"] for m in run.mutants("mma-accumulator-dropped")]
+    page.select_option("#case", "loop_count")
+    assert listed(page) == {}
+
+
+def test_the_keyboard_reaches_a_mutant_and_the_heat_map(page, run):
+    page.keyboard.press("j")
+    page.keyboard.press("j")
+    page.keyboard.press("Enter")
+    expect(page.locator("details[open] .command")).to_have_count(2)
+    page.focus("#heat button[tabindex='0']")
+    for key in ("ArrowDown", "ArrowRight", "Enter"):
+        page.keyboard.press(key)
+    chosen = page.input_value("#class")
+    assert list(listed(page)) == [
+        m["id"] for m in run.report["cases"][1]["mutants"] if m["class"] == chosen
+    ]
+    expect(page.locator("#focus-name")).to_have_text("Case matmul")
+
+
+def test_a_case_shows_its_source_its_matrix_and_its_errors(page, run):
+    page.select_option("#case", "matmul")
+    case = run.report["cases"][1]
+    live = [m for m in case["mutants"] if m["status"] not in ("equivalent", "duplicate")]
+    expect(page.locator("#sources .mark")).to_have_count(len(case["mutants"]))
+    expect(page.locator("#plot circle")).to_have_count(len(live))
+    filled = page.locator("#matrix .mark:not(.accepted):not(.not-run)")
+    expect(filled).to_have_count(sum(len(mutant["killed_by"]) for mutant in live))
+
+
+def test_users_text_stays_text(page):
+    page.click("#counts .waived")
+    page.locator("details", has_text="store-mask-dropped").first.evaluate("row => row.open = true")
+    expect(page.locator("details[open]").first).to_contain_text(hostile.MARKUP)
+    expect(page.locator("#sources")).to_contain_text(hostile.MARKUP)
+    expect(page.locator("#matrix th")).to_have_text(hostile.INPUT)
+    expect(page.locator("img, i, a")).to_have_count(0)
+
+
+def test_the_command_to_rerun_a_mutant_reruns_it(page, tool):
+    mutant = page.get_attribute("details[open]", "data-id")
+    _, *words = shlex.split(page.inner_text("details[open] .command"))
+    assert [each["id"] for each in tool(*words, "--out", "again", status=2).mutants()] == [mutant]
+
+
+def test_it_follows_the_system_theme_until_told_otherwise(page):
+    def paper():
+        return page.evaluate("getComputedStyle(document.body).backgroundColor")
+
+    light = paper()
+    page.emulate_media(color_scheme="dark")
+    assert paper() != light
+    page.click("#theme")
+    assert paper() == light

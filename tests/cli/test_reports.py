@@ -1,0 +1,154 @@
+"""Every format gives the same verdicts, and users' text stays text in each."""
+
+import json
+import os
+import re
+from pathlib import Path
+from urllib.parse import unquote
+from xml.etree import ElementTree
+
+import hostile
+import jsonschema
+import pytest
+from markdown_it import MarkdownIt
+
+STRYKER = {
+    **{"killed": "Killed", "trapped": "Killed", "survived": "Survived"},
+    **{"equivalent": "Ignored", "duplicate": "Ignored", "waived": "Ignored"},
+}
+
+
+@pytest.fixture
+def run(tool):
+    hostile.write_case(tool)
+    return tool(hostile.CASE, "loop_count", status=2)
+
+
+def load(run, name):
+    return json.loads((run.folder / name).read_text())
+
+
+def verdicts(run):
+    return {mutant["id"]: mutant["status"] for mutant in run.mutants()}
+
+
+def survivors(run):
+    return {id for id, status in verdicts(run).items() if status == "survived"}
+
+
+def test_the_summary_counts_every_status(run):
+    statuses = list(verdicts(run).values())
+    names = [*STRYKER, "invalid", "skipped"]
+    counts = {name: statuses.count(name) for name in names}
+    assert run.report["summary"] == {"cases": 2, "mutants": len(statuses), **counts}
+    assert min(counts[name] for name in ("killed", "trapped", "survived", "waived")) > 0
+
+
+def test_junit_has_a_test_for_each_mutant(run):
+    root = ElementTree.parse(run.folder / "junit.xml").getroot()
+    tests = {test.get("name"): test for test in root.iter("testcase")}
+    stated = {name: test.find("properties/property").get("value") for name, test in tests.items()}
+    assert stated == verdicts(run)
+    failed = {name for name, test in tests.items() if test.find("failure") is not None}
+    assert failed == survivors(run)
+    assert (root.get("tests"), root.get("failures")) == (str(len(tests)), str(len(failed)))
+    assert any(hostile.MARKUP in skipped.get("message") for skipped in root.iter("skipped"))
+
+
+def test_sarif_puts_each_survivor_on_its_line(run):
+    (log,) = load(run, "report.sarif")["runs"]
+    places = {}
+    for result in log["results"]:
+        physical = result["locations"][0]["physicalLocation"]
+        assert re.fullmatch(r"[\w/.%-]+", physical["artifactLocation"]["uri"], re.ASCII)
+        places[result["properties"]["mutant"]] = {
+            "file": unquote(physical["artifactLocation"]["uri"]),
+            "line": physical["region"]["startLine"],
+            "column": physical["region"]["startColumn"],
+        }
+    assert places == {m["id"]: m["location"] for m in run.mutants() if m["status"] == "survived"}
+    rules = {rule["id"] for rule in log["tool"]["driver"]["rules"]}
+    assert rules == {result["ruleId"] for result in log["results"]}
+
+
+def test_the_stryker_report_has_the_same_ids(run):
+    report = load(run, "mutation.json")
+    mutants = {m["id"]: m for file in report["files"].values() for m in file["mutants"]}
+    tests = {test["id"] for file in report["testFiles"].values() for test in file["tests"]}
+    assert mutants.keys() == verdicts(run).keys()
+    for mutant in run.mutants():
+        theirs = mutants[mutant["id"]]
+        is_timeout = (mutant["status"], mutant["reason"]) == ("trapped", "timeout")
+        assert theirs["status"] == ("Timeout" if is_timeout else STRYKER[mutant["status"]])
+        assert theirs["statusReason"] == f"{mutant['status']}: {mutant['reason']}"
+        assert set(theirs["killedBy"]) <= tests
+    assert "Timeout" in {mutant["status"] for mutant in mutants.values()}
+
+
+def test_the_stryker_report_fits_its_schema(run):
+    path = os.environ.get("TILEREF_STRYKER_SCHEMA")
+    if not path:
+        pytest.skip("TILEREF_STRYKER_SCHEMA does not name the Stryker project's schema")
+    jsonschema.validate(load(run, "mutation.json"), json.loads(Path(path).read_text()))
+
+
+def test_the_receipt_has_the_same_verdicts(run):
+    cases = load(run, "receipt.json")["cases"]
+    assert {m["id"]: m["status"] for case in cases for m in case["mutants"]} == verdicts(run)
+
+
+def test_the_markdown_summary_lists_the_survivors_as_text(run):
+    tokens = MarkdownIt("commonmark").enable("table").parse((run.folder / "summary.md").read_text())
+    inline = [token.children for token in tokens if token.type == "inline"]
+    assert {part.type for parts in inline for part in parts} <= {"text", "code_inline", "softbreak"}
+    cells = {"".join(part.content for part in parts) for parts in inline}
+    assert survivors(run) <= cells
+
+
+def test_the_markdown_summary_fits_a_comment_however_many_survive(tool):
+    run = tool("--all", "--mutator", "constant-perturbed", "--tolerance", "1,1e30", status=2)
+    summary = (run.folder / "summary.md").read_text()
+    assert f"the other {len(survivors(run)) - 25}." in summary
+    assert len(summary) < 65536
+
+
+def test_the_terminal_gets_no_control_character(run):
+    assert hostile.MARKUP[:20] in run.out
+    assert not re.search(r"[\x00-\x09\x0b-\x1f]", run.out + run.err)
+
+
+def test_a_rejected_original_shows_in_every_format(tool):
+    tool.copy_example("softmax")
+    tool.edit("weak.yaml", "reference: softmax", "reference: relu")
+    run = tool("weak.yaml", status=4)
+    for name in ("junit.xml", "report.sarif", "summary.md", "report.html"):
+        assert "the original fails on input" in (run.folder / name).read_text()
+
+
+def test_a_baseline_lets_old_survivors_pass_and_lists_the_fixed(tool):
+    tool.copy_example("softmax")
+    before = tool("weak.yaml", "--out", "old", status=2)
+    assert "0 new, 0 fixed" in tool("weak.yaml", "--baseline", "old/report.json").out
+    tool.edit("weak.yaml", "inputs:\n", "inputs:\n  - {name: ragged, params: {n: 77}}\n")
+    after = tool("weak.yaml", "--baseline", "old")
+    changes = after.report["against_baseline"]
+    assert changes["new"] == []
+    assert set(changes["still_there"]) == survivors(after)
+    assert set(changes["fixed"]) == survivors(before) - survivors(after) != set()
+
+
+def test_a_new_survivor_fails_against_a_baseline(tool):
+    tool.copy_example("softmax")
+    tool("strong.yaml", "--out", "old")
+    tool.edit("strong.yaml", "[1000, 1016]", "[0, 16]")
+    run = tool("strong.yaml", "--baseline", "old", status=2)
+    assert set(run.report["against_baseline"]["new"]) == survivors(run) != set()
+
+
+def test_a_failed_write_leaves_no_half_file(tool):
+    tool.copy_example("softmax")
+    tool("strong.yaml")
+    tool.file_size_limit = 4096
+    run = tool("weak.yaml", status=3)
+    assert "cannot write" in run.err
+    assert list(run.folder.iterdir()) == []
