@@ -46,9 +46,10 @@ void access_prepare(struct lowering *lowering, struct instruction *instruction, 
     lowering->atomic_reads += reads && instruction->attrs[IR_ATTR_ORDER] != IR_WEAK;
 }
 
-struct access access_begin(struct block *block, const struct instruction *instruction) {
+void access_begin(struct access *access, struct block *block,
+                  const struct instruction *instruction) {
     const struct access_form *form = instruction->detail;
-    struct access access = {
+    *access = (struct access){
         .block = block,
         .instruction = instruction,
         .form = form,
@@ -57,10 +58,9 @@ struct access access_begin(struct block *block, const struct instruction *instru
         .stored = form->value < 0 ? NULL : block_operand(block, instruction, form->value),
     };
     if (block->machine->races) {
-        races_begin(&access,
+        races_begin(access,
                     form->token < 0 ? 0 : (uint32_t)block_scalar(block, instruction, form->token));
     }
-    return access;
 }
 
 void access_end(const struct access *access) {
@@ -229,7 +229,9 @@ static void digest_write(const struct access *access, uint64_t address, uint64_t
     }
 }
 
-static void access_element(struct access *access, uint64_t address, size_t lane) {
+// Kept out of line, so that the plain path stays small.
+__attribute__((noinline)) static void access_element(struct access *access, uint64_t address,
+                                                     size_t lane) {
     const struct access_form *form = access->form;
     const struct instruction *instruction = access->instruction;
     struct region *region = admit(access, address);
@@ -271,20 +273,19 @@ static void use_lanes(const struct access *access, size_t lane, size_t count) {
     }
 }
 
-// Whether a span is a plain load or store, with nothing to report.
-static bool is_plain(const struct access *access, const struct region *region, uint64_t address,
-                     uint64_t step, size_t count) {
+// Whether `count` stretches of `size` bytes are a plain load or store, with nothing to report.
+INLINED bool is_plain(const struct access *access, const struct region *region, uint64_t address,
+                      uint64_t step, size_t count, size_t size) {
     if (!region || access->form->kind == ACCESS_UPDATE || step > UINT32_MAX ||
         (address | step) & (access->size - 1) ||
         access->instruction->attrs[IR_ATTR_ORDER] != IR_WEAK) {
         return false;
     }
     if (access->stored && (region->is_constant || access->block->machine->probes ||
-                           (access->form->is_in_loop && step != access->size))) {
+                           (access->form->is_in_loop && step != size))) {
         return false;
     }
-    return lies_inside(region, (int64_t)(address - region->base),
-                       (count - 1) * step + access->size);
+    return lies_inside(region, (int64_t)(address - region->base), (count - 1) * step + size);
 }
 
 void access_span(struct access *access, uint64_t address, uint64_t step, size_t lane,
@@ -293,7 +294,7 @@ void access_span(struct access *access, uint64_t address, uint64_t step, size_t 
     struct region *region = region_at(machine, address);
     size_t size = access->size;
     use_lanes(access, lane, count);
-    if (!is_plain(access, region, address, step, count)) {
+    if (!is_plain(access, region, address, step, count, size)) {
         for (size_t i = 0; i < count && !machine_has_halted(machine); i++) {
             access_element(access, address + i * step, lane + i);
         }
@@ -315,6 +316,28 @@ void access_span(struct access *access, uint64_t address, uint64_t step, size_t 
         copy_rows(region_own(region) + offset, step, lanes, size, size, count);
         machine->version++;
     }
+}
+
+bool access_rows(struct access *access, uint64_t address, uint64_t step, size_t rows, size_t lane,
+                 size_t pitch, size_t count) {
+    struct machine *machine = access->block->machine;
+    struct region *region = region_at(machine, address);
+    size_t size = access->size;
+    if (!is_plain(access, region, address, step, rows, count * size) || access->block->is_tainted ||
+        (access->event && (access->stored || !region->is_only_read)) ||
+        (access->stored && access->form->is_in_loop)) {
+        return false;
+    }
+    size_t offset = address - region->base;
+    if (access->stored) {
+        copy_rows(region_own(region) + offset, step, access->stored + lane * size, pitch * size,
+                  count * size, rows);
+        machine->version++;
+    } else {
+        copy_rows(access->loaded + lane * size, pitch * size, region->bytes + offset, step,
+                  count * size, rows);
+    }
+    return true;
 }
 
 void access_nibble(struct access *access, uint64_t address, bool is_high, size_t lane) {

@@ -41,9 +41,14 @@ struct access {
 
 void access_prepare(struct lowering *lowering, struct instruction *instruction, MlirOperation op);
 
-struct access access_begin(struct block *block, const struct instruction *instruction);
+void access_begin(struct access *access, struct block *block,
+                  const struct instruction *instruction);
 // `count` lanes from `lane` on, which lie `step` bytes apart from `address` on.
 void access_span(struct access *access, uint64_t address, uint64_t step, size_t lane, size_t count);
+// Several spans of `count` neighbouring lanes, `step` bytes apart in memory and `pitch` lanes apart
+// in the tile. Returns false, having done nothing, unless they are simply bytes to copy.
+bool access_rows(struct access *access, uint64_t address, uint64_t step, size_t rows, size_t lane,
+                 size_t pitch, size_t count);
 // One lane of a 4-bit format.
 void access_nibble(struct access *access, uint64_t address, bool is_high, size_t lane);
 // Fills loaded lanes that the specification leaves open.

@@ -58,7 +58,7 @@ void copy_fill(void *to, uint64_t bits, size_t lane_size, size_t count) {
 
 void copy_rows(uint8_t *to, size_t to_step, const uint8_t *from, size_t from_step, size_t size,
                size_t rows) {
-    if (to_step == size && from_step == size) {
+    if (rows == 1 || (to_step == size && from_step == size)) {
         memcpy(to, from, size * rows);
     } else if (to_step == size && from_step == 0 && size <= sizeof(uint64_t)) {
         fill(to, lane_load(from, size, 0), size, rows);

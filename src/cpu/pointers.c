@@ -44,17 +44,17 @@ static void run_offset(struct block *block, const struct instruction *instructio
 
 // How many of the pointers lie `step` apart, from the first on.
 VECTORISED static size_t evenly_spaced(const uint64_t *pointers, uint64_t step, size_t count) {
-    size_t done = 1;
+    size_t done = 0;
     for (; done + STRETCH <= count; done += STRETCH) {
         uint64_t uneven = 0;
-        _Pragma("omp simd reduction(|: uneven)") for (size_t i = done; i < done + STRETCH; i++) {
-            uneven |= (pointers[i] - pointers[i - 1]) ^ step;
+        _Pragma("omp simd reduction(|: uneven)") for (size_t i = 0; i < STRETCH; i++) {
+            uneven |= pointers[done + i] ^ (pointers[0] + (done + i) * step);
         }
         if (uneven) {
             break;
         }
     }
-    while (done < count && pointers[done] - pointers[done - 1] == step) {
+    while (done < count && pointers[done] == pointers[0] + done * step) {
         done++;
     }
     return done;
@@ -89,7 +89,8 @@ static void skip_lanes(const struct access *access, size_t lane, size_t end) {
 }
 
 static void run_pointers(struct block *block, const struct instruction *instruction) {
-    struct access access = access_begin(block, instruction);
+    struct access access;
+    access_begin(&access, block, instruction);
     const struct access_form *form = access.form;
     const uint64_t *pointers = block_operand(block, instruction, form->pointer);
     const uint8_t *mask = form->mask < 0 ? NULL : block_operand(block, instruction, form->mask);

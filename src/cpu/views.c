@@ -90,6 +90,23 @@ static void touch(struct window *window, uint64_t element, uint64_t stride, size
     }
 }
 
+// The last two axes in one copy, where the rows are contiguous and there is nothing to watch.
+static bool touch_rows(struct window *window, int depth, uint64_t element, size_t lane) {
+    const struct window_axis *rows = &window->axes[depth];
+    const struct window_axis *row = rows + 1;
+    size_t size = window->access.size;
+    if (depth + 2 != window->rank || !rows->inside || !row->inside || row->stride != 1 ||
+        format_bits(window->type->format) == 4 ||
+        !access_rows(&window->access, window->base + (element + row->start) * size,
+                     rows->stride * size, rows->inside, lane, row->length, row->inside)) {
+        return false;
+    }
+    for (size_t i = 0; row->inside < row->length && i < rows->inside; i++) {
+        pad(window, lane + i * row->length + row->inside, row->length - row->inside);
+    }
+    return true;
+}
+
 static void walk(struct window *window, int depth, uint64_t element, size_t lane) {
     if (depth == window->rank) {
         touch(window, element, 1, lane, 1);
@@ -110,7 +127,8 @@ static void walk(struct window *window, int depth, uint64_t element, size_t lane
     }
     element += axis->start * axis->stride;
     if (depth + 1 < window->rank) {
-        for (size_t i = 0; i < axis->inside; i++) {
+        size_t left = touch_rows(window, depth, element, lane) ? 0 : axis->inside;
+        for (size_t i = 0; i < left; i++) {
             walk(window, depth + 1, element + i * axis->stride, lane + i * axis->lanes);
         }
     } else if (axis->inside) {
@@ -162,18 +180,18 @@ static uint64_t padding_bits(const struct ir_type *type) {
 
 static void run_view_access(struct block *block, const struct instruction *instruction) {
     struct window window;
-    window.access = access_begin(block, instruction);
+    access_begin(&window.access, block, instruction);
     const uint64_t *view = block_operand(block, instruction, window.access.form->view);
     window.type = instruction->operands[window.access.form->view].type;
     window.base = view[0];
     window.padding = padding_bits(window.type);
     window.rank = window.type->rank;
-    size_t lanes = (size_t)window.type->lanes;
-    for (int axis = 0; axis < window.rank; axis++) {
+    size_t lanes = 1;
+    for (int axis = window.rank - 1; axis >= 0; axis--) {
         size_t length = (size_t)window.type->shape[axis];
-        lanes /= length;
         window.axes[axis] = (struct window_axis){.length = length, .lanes = lanes};
         place_axis(&window, axis, view);
+        lanes *= length;
     }
     walk(&window, 0, 0, 0);
     access_end(&window.access);

@@ -91,7 +91,7 @@ static void only_tokens_order_the_accesses_of_one_block(void **state) {
     assert_race(SETUP(WRITE "%v, %w = load_ptr_tko weak %m : !q -> !s, token"), 3,
                 "no token between them");
     assert_clean(SETUP(WRITE "%j = join_tokens %t, %u : token\n"
-                             "%f = memory_fence_alias_tko %j : token\n"
+                             "%f = memory_fence_alias_tko %j\n"
                              "%g = gdc_wait_tko token=%f -> token\n"
                              "%h = gdc_launch_dependents_tko token=%g -> token\n"
                              "%v, %w = load_ptr_tko weak %m token=%h : !q -> !s, token\n"));
