@@ -64,6 +64,14 @@ void mutate_select_forced(struct site *site) {
         match_same(site_operand(site, 1), site_operand(site, 2))) {
         return;
     }
+    MlirOperation remainder = match_floored_remainder(site->op);
+    if (remainder.ptr && flow_of(site->flow, site_operand(site, 0)).is_expansion) {
+        if ((ir_is(remainder, IR_REMF) || site_may_be_negative(site, ir_result(remainder, 0))) &&
+            site_offer(site, "", "%s takes the sign of the dividend", phrase_op(site, remainder))) {
+            site_replace(site, site_operand(site, 2));
+        }
+        return;
+    }
     for (int arm = 1; arm <= 2; arm++) {
         if (site_offer(site, phrase_key(site, arm), "the selection always gives %s, as if %s",
                        phrase_value(site, site_operand(site, arm)), arm == 1 ? "true" : "false")) {

@@ -1,6 +1,8 @@
 // Faults of the index class that lie in pointer arithmetic.
 #include "mutators/catalogue.h"
 
+#include <math.h>
+
 static const char *memory(struct site *site) {
     return phrase_memory(site, site_result(site));
 }
@@ -29,7 +31,7 @@ void mutate_offset_wraps_32(struct site *site) {
         return;
     }
     MlirValue offset = site_operand(site, 1);
-    if (ir_type_of(offset)->format == FORMAT_I64 &&
+    if (ir_type_of(offset)->format == FORMAT_I64 && !(fabs(match_number(offset)) <= INT32_MAX) &&
         ir_type_of(match_index_source(offset))->format == FORMAT_I64 &&
         site_offer(site, "", "an offset into %s passes through 32 bits", memory(site))) {
         MlirValue narrow = ir_make_convert(site->before, offset, FORMAT_I32);

@@ -26,7 +26,7 @@ enum sign_rule {
 struct edge {
     struct flow_facts *from;
     struct flow_facts *to;
-    unsigned use; // what `from` is to a load that gives `to`; 0 if `to` is computed from it
+    unsigned use; // what `from` is to a load or `select` that gives `to`; 0 if it goes into `to`
     enum sign_rule sign;
 };
 
@@ -93,8 +93,6 @@ static enum sign_rule sign_rule(MlirOperation op, int position) {
     case IR_SHRI:
     case IR_REMI:
         return is_unsigned && match_number(ir_operand_at(op, 1)) > 0 ? SIGN_IGNORED : SIGN_COPIED;
-    case IR_SELECT:
-        return position == 0 ? SIGN_IGNORED : SIGN_COPIED;
     case IR_GET_TENSOR_SHAPE:
     case IR_GET_INDEX_SPACE_SHAPE:
         return SIGN_IGNORED;
@@ -124,6 +122,8 @@ static void connect_operand(struct analysis *analysis, MlirOperation op, int pos
     } else if (access_is_load(op)) {
         connect(analysis, operand, ir_result(op, 0), role == IR_PADDING ? 0 : use_of_role(role),
                 role == IR_PADDING ? SIGN_COPIED : SIGN_IGNORED);
+    } else if (ir_is(op, IR_SELECT) && role == IR_CONDITION) {
+        connect(analysis, operand, ir_result(op, 0), FLOW_CONTROL, SIGN_IGNORED);
     } else if (ir_has_trait(op, IR_TRAIT_PURE)) {
         for (int i = 0; i < ir_result_count(op); i++) {
             connect(analysis, operand, ir_result(op, i), 0, sign_rule(op, position));
@@ -251,6 +251,39 @@ static bool is_plumbing(const struct analysis *analysis, MlirOperation op) {
     }
 }
 
+// The ops that compute this value only for `user`.
+static void mark_expansion(struct analysis *analysis, MlirValue value, MlirOperation user,
+                           int depth) {
+    MlirOperation op = ir_definer(value);
+    if (depth == 0 || !op.ptr || match_sole_user(value).ptr != user.ptr) {
+        return;
+    }
+    facts(analysis->flow, value)->is_expansion = true;
+    for (int i = 0; i < ir_operand_count(op); i++) {
+        mark_expansion(analysis, ir_operand_at(op, i), op, depth - 1);
+    }
+}
+
+// A front end's ABI passes sizes of its own. Where there are none, the author wrote every op.
+static void mark_generated_ops(struct analysis *analysis, MlirOperation entry) {
+    bool is_generated = false;
+    for (size_t i = 0; i < analysis->launch->operands.count; i++) {
+        is_generated |= parameter_is_implicit(&analysis->launch->operands.items[i]);
+    }
+    if (!is_generated) {
+        return;
+    }
+    IR_EACH_NESTED_OP (op, entry) {
+        if (ir_result_count(op) == 1) {
+            facts(analysis->flow, ir_result(op, 0))->is_plumbing = is_plumbing(analysis, op);
+        }
+        if (match_floored_remainder(op).ptr) {
+            mark_expansion(analysis, ir_operand_at(op, 0), op, 3);
+            mark_expansion(analysis, ir_operand_at(op, 1), op, 1);
+        }
+    }
+}
+
 static void analyse_entry(struct analysis *analysis, MlirOperation entry) {
     IR_EACH_NESTED_OP (op, entry) {
         for (int i = 0; i < ir_operand_count(op); i++) {
@@ -268,10 +301,10 @@ static void analyse_entry(struct analysis *analysis, MlirOperation entry) {
     IR_EACH_NESTED_OP (op, entry) {
         if (ir_result_count(op) > 0 && ir_type_of(ir_result(op, 0))->kind == IR_TYPE_TILE) {
             seed_result(analysis, op, ir_result(op, 0));
-            facts(analysis->flow, ir_result(op, 0))->is_plumbing = is_plumbing(analysis, op);
         }
     }
     spread_sources(analysis);
+    mark_generated_ops(analysis, entry);
 }
 
 const struct flow *flow_create(struct arena *arena, const struct case_file *file, size_t module) {

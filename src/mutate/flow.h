@@ -11,7 +11,7 @@ enum flow_use {
     FLOW_DATA = 1 << 0,    // it reaches something stored or printed
     FLOW_ADDRESS = 1 << 1, // a pointer, a view or an index of an access
     FLOW_MASK = 1 << 2,
-    FLOW_CONTROL = 1 << 3, // a branch, an assertion or the bounds of a loop
+    FLOW_CONTROL = 1 << 3, // a branch, a `select`, an assertion or the bounds of a loop
 };
 
 struct flow_facts {
@@ -23,6 +23,8 @@ struct flow_facts {
     // Part of what a front end wraps around the index of a gather or a scatter: the widening to 64
     // bits, the test against the extent, and the sum of the products with the strides.
     bool is_plumbing;
+    // A step in a front end's spelling of one operator, such as Python's %. It has no mutants.
+    bool is_expansion;
 };
 
 struct flow;

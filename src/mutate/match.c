@@ -32,6 +32,19 @@ static uint64_t convert(MlirOperation op, uint64_t bits) {
     return (is_signed ? (uint64_t)format_signed(from, bits) : bits) & format_mask(to);
 }
 
+static bool fold(MlirValue value, uint64_t *bits, int depth);
+
+static bool fold_arithmetic(MlirOperation op, uint64_t *bits, int depth) {
+    uint64_t lhs = 0;
+    uint64_t rhs = 0;
+    bool has_lhs = fold(ir_operand_at(op, 0), &lhs, depth);
+    bool has_rhs = fold(ir_operand_at(op, 1), &rhs, depth);
+    bool has_zero = (has_lhs && lhs == 0) || (has_rhs && rhs == 0);
+    *bits = (ir_is(op, IR_ADDI) ? lhs + rhs : lhs * rhs) &
+            format_mask(ir_type_of(ir_result(op, 0))->format);
+    return (has_lhs && has_rhs) || (has_zero && ir_is(op, IR_MULI));
+}
+
 static bool fold(MlirValue value, uint64_t *bits, int depth) {
     MlirOperation op = ir_definer(skip_shapes(value));
     switch (ir_opcode(op)) {
@@ -48,6 +61,9 @@ static bool fold(MlirValue value, uint64_t *bits, int depth) {
         }
         *bits = convert(op, *bits);
         return true;
+    case IR_ADDI:
+    case IR_MULI:
+        return depth > 0 && fold_arithmetic(op, bits, depth / 2);
     default:
         return false;
     }
@@ -192,8 +208,15 @@ static bool sees_sign(MlirOperation user, enum ir_role role) {
     }
 }
 
+// Masked lanes are often set to zero before they are squared.
+static bool sees_sign_past_select(MlirOperation user, enum ir_role role) {
+    return ir_is(user, IR_SELECT) && role != IR_CONDITION
+               ? match_any_use(ir_result(user, 0), sees_sign)
+               : sees_sign(user, role);
+}
+
 bool match_sign_is_lost(MlirValue value) {
-    return value.ptr && !match_any_use(value, sees_sign);
+    return value.ptr && !match_any_use(value, sees_sign_past_select);
 }
 
 MlirOperation match_combiner(MlirOperation op) {
@@ -205,6 +228,21 @@ MlirOperation match_combiner(MlirOperation op) {
                     ir_argument_owner(ir_operand_at(combiner, 0)).ptr == op.ptr &&
                     ir_argument_owner(ir_operand_at(combiner, 1)).ptr == op.ptr;
     return is_plain ? combiner : (MlirOperation){NULL};
+}
+
+MlirOperation match_floored_remainder(MlirOperation op) {
+    if (!ir_is(op, IR_SELECT)) {
+        return (MlirOperation){NULL};
+    }
+    MlirOperation test = ir_definer(ir_operand_at(op, 0));
+    MlirOperation sum = ir_definer(ir_operand_at(op, 1));
+    MlirOperation remainder = ir_definer(ir_operand_at(op, 2));
+    bool matches = (ir_is(remainder, IR_REMI) || ir_is(remainder, IR_REMF)) &&
+                   (ir_is(sum, IR_ADDI) || ir_is(sum, IR_ADDF)) && ir_is(test, IR_ANDI) &&
+                   ir_is(ir_definer(ir_operand_at(test, 0)), IR_XORI) &&
+                   ir_same(ir_operand_at(sum, 0), ir_result(remainder, 0)) &&
+                   match_same(ir_operand_at(sum, 1), ir_operand_at(remainder, 1));
+    return matches ? remainder : (MlirOperation){NULL};
 }
 
 MlirOperation match_exit(MlirOperation op, int arm) {

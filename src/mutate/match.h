@@ -47,6 +47,9 @@ bool match_sign_is_lost(MlirValue value);
 
 // The one op in the body of a `reduce` or `scan` of one tile, or a null op.
 MlirOperation match_combiner(MlirOperation op);
+// If this `select` turns a remainder r into Python's, as `signs differ && r != 0 ? r + divisor :
+// r`, the op that gives r. Otherwise a null op.
+MlirOperation match_floored_remainder(MlirOperation op);
 // The `break`, `continue` or `return` that ends one arm of an `if`, or a null op.
 MlirOperation match_exit(MlirOperation op, int arm);
 // Whether this is an `if` that decides when a `loop` ends.

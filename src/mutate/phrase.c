@@ -36,6 +36,14 @@ static const struct {
     [IR_CMPF] = {"comparison", NULL},
     [IR_CMPI] = {"comparison", NULL},
     [IR_SELECT] = {"selection", NULL},
+    [IR_REDUCE] = {"reduction", NULL},
+    [IR_ABSF] = {"magnitude", NULL},
+    [IR_ABSI] = {"magnitude", NULL},
+    [IR_EXP] = {"exponential", NULL},
+    [IR_SQRT] = {"root", NULL},
+    [IR_RSQRT] = {"reciprocal root", NULL},
+    [IR_ATOMIC_CAS_TKO] = {"old value", NULL},
+    [IR_ATOMIC_RMW_TKO] = {"old value", NULL},
     [IR_IOTA] = {"lane number", NULL},
     [IR_FOR] = {"loop's result", NULL},
     [IR_LOOP] = {"loop's result", NULL},
@@ -126,6 +134,13 @@ const char *phrase_binary(struct site *site, enum ir_opcode opcode, MlirValue lh
 }
 
 const char *phrase_op(struct site *site, MlirOperation op) {
+    if (access_target(op).ptr) {
+        return arena_format(site->arena, "the access to %s",
+                            phrase_memory(site, access_target(op)));
+    }
+    if (ir_is(op, IR_FOR) || ir_is(op, IR_LOOP) || ir_is(op, IR_CONTINUE) || ir_is(op, IR_BREAK)) {
+        return "the loop";
+    }
     if (ir_is(op, IR_CMPI) || ir_is(op, IR_CMPF)) {
         return spell(site, phrase_predicate((enum ir_predicate)ir_number(op, IR_ATTR_PREDICATE)),
                      ir_operand_at(op, 0), ir_operand_at(op, 1));

@@ -58,8 +58,9 @@ bool site_could_be(const struct site *site, MlirOperation op) {
         return false;
     }
     for (int i = 0; i < ir_result_count(op); i++) {
-        if (site_is_used(site, ir_result(op, i))) {
-            return true;
+        struct flow_facts facts = flow_of(site->flow, ir_result(op, i));
+        if (facts.uses) {
+            return !facts.is_expansion;
         }
     }
     return ir_has_effect(op);
