@@ -24,12 +24,12 @@ cuda_tile.module @control {
         : !words, !words, tile<i32> -> !words, tile<i32> {
       %moving = cmpi not_equal %value, %ones, signed : !words -> !flags
       %step = exti %moving unsigned : !flags -> !words
-      %movers = reduce %step dim=0 identities=[0 : i32] : !words -> tile<i32>
+      %any_moving = reduce %step dim=0 identities=[0 : i32] : !words -> tile<i32>
         (%p: tile<i32>, %q: tile<i32>) {
-          %r = addi %p, %q : tile<i32>
+          %r = maxi %p, %q unsigned : tile<i32>
           yield %r : tile<i32>
         }
-      %settled = cmpi equal %movers, %c0, signed : tile<i32> -> tile<i1>
+      %settled = cmpi equal %any_moving, %c0, signed : tile<i32> -> tile<i1>
       %spent = cmpi greater_than_or_equal %round, %fuel, signed : tile<i32> -> tile<i1>
       %done = ori %settled, %spent : tile<i1>
       if %done {

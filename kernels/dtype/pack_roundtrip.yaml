@@ -12,3 +12,6 @@ domain: {n: [0, 0x10000000]}
 inputs:
   - {name: ragged-blocks, data: {a: {bits: random}}}
   - {name: one-full-tile, params: {n: 32}, data: {a: {bits: random}}}
+waivers:
+  - mutant: pack_roundtrip/pack-halves-swapped/6a2787
+    reason: the control; a round trip puts the nibbles back in the order in which it took them

@@ -12,4 +12,4 @@ grid: ["cdiv(n, 128)"]
 domain: {n: [0, 0x40000000]}
 inputs:
   - {name: ragged-blocks, data: {a: {uniform: [-4, 4]}, b: {uniform: [-4, 4]}}}
-  - {name: one-full-tile, params: {n: 128}}
+  - {name: part-of-a-tile, params: {n: 5}}

@@ -11,4 +11,4 @@ grid: ["cdiv(n, 128)"]
 domain: {n: [0, 0x40000000]}
 inputs:
   - {name: ragged-blocks, data: {x: {uniform: [-4, 4]}}}
-  - {name: one-full-tile, params: {n: 128}}
+  - {name: positive-to-the-end, params: {n: 5}, data: {x: {uniform: [1, 2]}}}

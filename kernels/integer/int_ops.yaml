@@ -14,4 +14,4 @@ domain: {n: [0, 0x40000000], a: [-2147483647, 2147483647]}
 inputs:
   - name: ragged-full-range
     data: {a: {uniform: [-2147483647, 2147483647]}, b: {bits: random}}
-  - {name: ties, params: {n: 128}, data: {a: {uniform: [-3, 3]}, b: {uniform: [-3, 3]}}}
+  - {name: ties, params: {n: 100}, data: {a: {uniform: [-3, 3]}, b: {uniform: [-3, 3]}}}

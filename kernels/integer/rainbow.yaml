@@ -13,4 +13,4 @@ grid: ["cdiv(n, 128)"]
 domain: {n: [0, 0x40000000], rounds: [0, 0x10000]}
 inputs:
   - {name: ragged-full-range, data: {x: {bits: random}}}
-  - {name: one-tile-one-round, params: {n: 128, rounds: 1}}
+  - {name: one-round, params: {n: 5, rounds: 1}}

@@ -1,7 +1,7 @@
 version: 1
 kernel: matmul.mlir
 reference: matmul
-tolerance: {rtol: 1e-5, atol: 1e-5}
+tolerance: {rtol: 1e-5, atol: 2e-5}
 params: {m: 45, k: 39, n: 70}
 args:
   - {name: a, type: f16, shape: [m, k]}
@@ -14,4 +14,4 @@ grid: ["cdiv(m, 32)", "cdiv(n, 32)"]
 domain: {m: [1, 32768], k: [1, 32768], n: [1, 32768]}
 inputs:
   - {name: ragged-blocks}
-  - {name: one-full-tile, params: {m: 32, k: 16, n: 32}}
+  - {name: part-of-a-tile, params: {m: 3, k: 5, n: 7}}

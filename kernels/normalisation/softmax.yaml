@@ -12,3 +12,4 @@ domain: {n: [1, 128]}
 inputs:
   - {name: ragged, params: {n: 77}, data: {x: {uniform: [-4, 4]}}}
   - {name: overflowing, data: {x: {uniform: [1000, 1016]}}}
+  - {name: late-peak, data: {x: {uniform: [-4, 4], set: {100: 500}}}}

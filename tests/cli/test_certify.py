@@ -161,7 +161,8 @@ def test_min_score_is_inclusive(softmax):
 def test_a_full_matrix_names_every_killer(softmax):
     words = ("strong.yaml", "--mutator", "store-dropped")
     assert len(softmax(*words).mutants()[0]["killed_by"]) == 1
-    assert softmax(*words, "--full-matrix").mutants()[0]["killed_by"] == ["ragged", "large"]
+    every = ["ragged", "large", "late-peak"]
+    assert softmax(*words, "--full-matrix").mutants()[0]["killed_by"] == every
 
 
 def test_narrowing_to_an_input_leaves_the_others_out(softmax):
