@@ -161,7 +161,9 @@ def answer(path: str, name: str, request: bytes) -> bytes:
             untouched = np.ma.masked_all(buffer.array.shape, buffer.array.dtype)
             reply.append(encode_result(buffer, results.get(buffer.name, untouched)))
     text = results.get("stdout")
-    reply.append(word(isinstance(text, str)) + blob(text.encode() if isinstance(text, str) else b""))
+    reply.append(
+        word(isinstance(text, str)) + blob(text.encode() if isinstance(text, str) else b"")
+    )
     return b"".join(reply)
 
 
