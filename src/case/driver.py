@@ -145,7 +145,8 @@ def encode_result(buffer: Buffer, result: Any) -> bytes:
         raise MisuseError(f"returned '{buffer.name}' as {array.dtype}, not as real numbers")
     values = array.filled(0)
     if wanted.dtype.kind != "f" and values.dtype.kind == "f":
-        if not np.all((np.abs(values.astype("f8")) < 2.0**63) & (values == np.floor(values))):
+        is_whole = (np.abs(values.astype("f8")) < 2.0**63) & (values == np.floor(values))
+        if not is_whole.all():
             raise MisuseError(f"returned values that are not integers for '{buffer.name}'")
     is_put = ~np.ma.getmaskarray(array)
     return blob(is_put.tobytes()) + blob(values.astype(wire_type(wanted.dtype)).tobytes())

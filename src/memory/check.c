@@ -97,8 +97,12 @@ static void reject_element(struct check *check, size_t buffer, int64_t index, in
 
 static bool is_as_expected(const struct check *check, size_t storage) {
     const struct image_storage *want = &check->trial->expectation->memory.storages[storage];
+    const uint8_t *got = check->after->storages[storage].bytes;
+    // A backend may hand back the trial's own bytes for a storage that was never written.
+    bool is_untouched = got == check->trial->initial.storages[storage].bytes;
     return !check->trial->expectation->is_judged[storage] ||
-           memcmp(check->after->storages[storage].bytes, want->bytes, want->size) == 0;
+           (is_untouched && check->trial->expectation->is_constant[storage]) ||
+           memcmp(got, want->bytes, want->size) == 0;
 }
 
 static void check_buffer(struct check *check, size_t index) {
