@@ -1,0 +1,256 @@
+// A double of libcuda. Device memory is host memory, mapped and protected as the real driver would,
+// and an error in a kernel is reported late and then for ever.
+#include "cuda/stage.h"
+#include "memory/image.h"
+#include "tests/cuda/doubles/device.h"
+#include "tests/cuda/doubles/script.h"
+
+#include <signal.h>
+#include <sys/mman.h>
+
+#define DECLARE(member, symbol, parameters) int symbol parameters;
+DRIVER_FUNCTIONS(DECLARE)
+
+// The driver's functions take many arguments that a double has no use for.
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+// NOLINTBEGIN(misc-unused-parameters)
+
+enum {
+    INVALID_VALUE = 1,
+    INVALID_IMAGE = 200,
+    NOT_FOUND = 500,
+    STEP = 2 << 20,
+};
+
+static struct {
+    int gpu;
+    int broken; // the result of the kernel that went wrong
+    device_address stage;
+    size_t stage_size;
+    void *mailbox;
+    struct device_module *module; // of the function that was last asked for
+    char entry[1024];
+} state;
+
+// Stands for both the module and the function of the sweep.
+static char sweep_handle;
+
+static void *host(device_address address) {
+    return (void *)(uintptr_t)address;
+}
+
+int cuDriverGetVersion(int *version) {
+    *version = script_wants("old-driver") ? 12040 : 13000;
+    return DRIVER_SUCCESS;
+}
+
+int cuInit(unsigned flags) {
+    script_log("worker", getpid());
+    return script_number("DOUBLE_GPUS", 1) > 0 ? DRIVER_SUCCESS : DRIVER_NO_DEVICE;
+}
+
+int cuGetErrorName(int result, const char **name) {
+    *name = result == DRIVER_OUT_OF_MEMORY     ? "CUDA_ERROR_OUT_OF_MEMORY"
+            : result == DRIVER_ILLEGAL_ADDRESS ? "CUDA_ERROR_ILLEGAL_ADDRESS"
+                                               : NULL;
+    return DRIVER_SUCCESS;
+}
+
+int cuDeviceGetCount(int *count) {
+    *count = (int)script_number("DOUBLE_GPUS", 1);
+    return DRIVER_SUCCESS;
+}
+
+int cuDeviceGet(int *device, int ordinal) {
+    *device = ordinal;
+    return DRIVER_SUCCESS;
+}
+
+int cuDeviceGetName(char *name, int size, int device) {
+    snprintf(name, (size_t)size, "Test double");
+    return DRIVER_SUCCESS;
+}
+
+int cuDeviceGetAttribute(int *value, int attribute, int device) {
+    *value = attribute == DRIVER_CAPABILITY_MINOR ? 0 : script_wants("old-gpu") ? 7 : 9;
+    return DRIVER_SUCCESS;
+}
+
+int cuDevicePrimaryCtxRetain(void **context, int device) {
+    state.gpu = device;
+    *context = &state;
+    return DRIVER_SUCCESS;
+}
+
+int cuCtxSetCurrent(void *context) {
+    return DRIVER_SUCCESS;
+}
+
+int cuCtxSynchronize(void) {
+    return state.broken;
+}
+
+int cuModuleLoadData(void **module, const void *image) {
+    if (memcmp(image, ".version", strlen(".version")) == 0) {
+        *module = &sweep_handle;
+        return DRIVER_SUCCESS;
+    }
+    if (script_wants("out-of-memory")) {
+        return DRIVER_OUT_OF_MEMORY;
+    }
+    *module = device_load(image);
+    return *module ? state.broken : INVALID_IMAGE;
+}
+
+int cuModuleUnload(void *module) {
+    device_unload(module);
+    return state.broken;
+}
+
+int cuModuleGetFunction(void **function, void *module, const char *name) {
+    *function = module;
+    if (module == &sweep_handle) {
+        return strcmp(name, STAGE_SWEEP) == 0 ? DRIVER_SUCCESS : NOT_FOUND;
+    }
+    state.module = module;
+    snprintf(state.entry, sizeof state.entry, "%s", name);
+    return device_has_entry(module, name) ? state.broken : NOT_FOUND;
+}
+
+// Only the pages that a kernel can reach here are looked at: a band's width past the input, and
+// the end of the moat, which is what lies before the stage.
+static void sweep(size_t pages, void **arguments) {
+    uint8_t *words[4];
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        words[i] = host(*(device_address *)arguments[i]);
+    }
+    size_t count = *(uint64_t *)arguments[4];
+    size_t band = IMAGE_GUARD / PROTOCOL_PAGE;
+    uint8_t filler[PROTOCOL_PAGE];
+    memset(filler, STAGE_FILLER, sizeof filler);
+    for (size_t page = 0; page < pages; page++) {
+        size_t at = page * PROTOCOL_PAGE;
+        const uint8_t *wanted = page < count ? words[1] + at : filler;
+        if ((page < count + band || page >= pages - band) &&
+            memcmp(words[0] + at, wanted, PROTOCOL_PAGE) != 0) {
+            if (page < count) {
+                memcpy(words[2] + at, words[0] + at, PROTOCOL_PAGE);
+            }
+            memcpy(words[0] + at, wanted, PROTOCOL_PAGE);
+            words[3][page < count ? page : count] = 1;
+        }
+    }
+}
+
+int cuLaunchKernel(void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
+                   unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
+                   void *stream, void **arguments, void **extra) {
+    if (state.broken) {
+        return state.broken;
+    }
+    if (function == &sweep_handle) {
+        sweep(grid_x, arguments);
+        return DRIVER_SUCCESS;
+    }
+    if (!grid_x || !grid_y || !grid_z || block_x * block_y * block_z != 1 || shared_bytes) {
+        return INVALID_VALUE;
+    }
+    script_log("launch", state.gpu);
+    if (script_wants("killed")) {
+        raise(SIGKILL);
+    }
+    if (script_wants("stuck")) {
+        pause();
+    }
+    state.broken =
+        device_launch(state.module, state.entry, (unsigned[]){grid_x, grid_y, grid_z}, arguments,
+                      (struct device_range){host(state.stage), state.stage_size},
+                      (struct device_range){state.mailbox, sizeof(uint32_t)});
+    return DRIVER_SUCCESS;
+}
+
+int cuMemGetAllocationGranularity(size_t *size, const struct driver_allocation *kind, int option) {
+    *size = STEP;
+    return DRIVER_SUCCESS;
+}
+
+static int result_of(bool ok) {
+    return ok ? state.broken : INVALID_VALUE;
+}
+
+int cuMemAddressReserve(device_address *address, size_t size, size_t alignment,
+                        device_address wanted, uint64_t flags) {
+    void *start = mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    *address = (uintptr_t)start;
+    return result_of(start != MAP_FAILED && size % STEP == 0);
+}
+
+int cuMemAddressFree(device_address address, size_t size) {
+    return result_of(munmap(host(address), size) == 0);
+}
+
+int cuMemCreate(uint64_t *handle, size_t size, const struct driver_allocation *kind,
+                uint64_t flags) {
+    int file = memfd_create("device", MFD_CLOEXEC);
+    *handle = (uint64_t)file;
+    return result_of(file >= 0 && size % STEP == 0 && ftruncate(file, (off_t)size) == 0);
+}
+
+int cuMemRelease(uint64_t handle) {
+    return result_of(close((int)handle) == 0);
+}
+
+int cuMemMap(device_address address, size_t size, size_t offset, uint64_t handle, uint64_t flags) {
+    return result_of(mmap(host(address), size, PROT_NONE, MAP_SHARED | MAP_FIXED, (int)handle, 0) !=
+                     MAP_FAILED);
+}
+
+int cuMemUnmap(device_address address, size_t size) {
+    return result_of(mmap(host(address), size, PROT_NONE,
+                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1,
+                          0) != MAP_FAILED);
+}
+
+int cuMemSetAccess(device_address address, size_t size, const struct driver_access *access,
+                   size_t count) {
+    int protection = access->protection == DRIVER_READ ? PROT_READ : PROT_READ | PROT_WRITE;
+    return result_of(mprotect(host(address), size, protection) == 0);
+}
+
+int cuMemHostAlloc(void **block, size_t size, unsigned flags) {
+    *block = state.mailbox = malloc(size);
+    state.stage = 0;
+    return result_of(*block != NULL);
+}
+
+int cuMemFreeHost(void *block) {
+    free(block);
+    return state.broken;
+}
+
+int cuMemHostGetDevicePointer_v2(device_address *address, void *block, unsigned flags) {
+    *address = (uintptr_t)block;
+    return state.broken;
+}
+
+int cuMemcpyHtoD_v2(device_address to, const void *from, size_t size) {
+    script_log("upload", (long)size);
+    memcpy(host(to), from, size);
+    return state.broken;
+}
+
+// The first copy after the stage is built puts an input on it, and so says where it is.
+int cuMemcpyDtoD_v2(device_address to, device_address from, size_t size) {
+    if (!state.stage || to == state.stage) {
+        state.stage = to;
+        state.stage_size = size;
+    }
+    memcpy(host(to), host(from), size);
+    return state.broken;
+}
+
+int cuMemsetD8_v2(device_address to, unsigned char byte, size_t size) {
+    memset(host(to), byte, size);
+    return state.broken;
+}
+// NOLINTEND(misc-unused-parameters)

@@ -1,0 +1,191 @@
+// A schema with a selector must do what that mutant does alone. The interpreter runs both, for
+// every mutant of the built-in cases, or of those that a pattern on the command line names.
+#include "base/heap.h"
+#include "cpu/interpreter.h"
+#include "cuda/schema.h"
+#include "ir/verify.h"
+#include "mutate/mutant.h"
+#include "mutators/catalogue.h"
+#include "tests/support/unit.h"
+
+#include <glob.h>
+#include <stdlib.h>
+
+enum {
+    GROUP = 24,
+    FUEL = 2000,
+};
+
+struct trace {
+    struct outcome outcome;
+    struct image after;
+    struct buffer printed;
+};
+
+struct subject {
+    struct case_file *file;
+    struct trial *trial;
+    struct cpu_program **programs;
+    size_t module;
+};
+
+static glob_t paths;
+static size_t joined;
+static size_t left_out;
+
+static struct cpu_program *lower(const struct ir_module *module) {
+    struct error error = {0};
+    assert_ok(ir_verify(module, &error), &error);
+    struct cpu_program *program = cpu_lower(module, &error);
+    assert_ok(program, &error);
+    return program;
+}
+
+// A program that is no schema takes a negative selector.
+static struct trace run(const struct subject *subject, struct cpu_program *program, int selector) {
+    struct arena arena = {0};
+    struct plan plan = plan_apply(&arena, &subject->trial->sample.plan, &(struct plan_edit){0});
+    for (size_t i = 0; selector >= 0 && i < plan.steps.count; i++) {
+        struct plan_step *step = &plan.steps.items[i];
+        if (subject->file->launches.items[step->launch].module == subject->module) {
+            struct plan_argument *more =
+                ARENA_NEW(&arena, struct plan_argument, step->argument_count + 1);
+            for (size_t a = 0; a < step->argument_count; a++) {
+                more[a] = step->arguments[a];
+            }
+            more[step->argument_count++].bits = (uint64_t)selector;
+            step->arguments = more;
+        }
+    }
+    const struct cpu_program **programs = arena_copy(
+        &arena, subject->programs, subject->file->modules.count * sizeof(struct cpu_program *));
+    programs[subject->module] = program;
+    struct trace trace = {0};
+    cpu_run(&(struct cpu_request){subject->trial, programs, &plan, FUEL, .after = &trace.after,
+                                  .printed = &trace.printed},
+            &trace.outcome);
+    arena_free(&arena);
+    return trace;
+}
+
+static bool same_memory(struct image *a, struct image *b) {
+    bool same = a->count == b->count;
+    for (size_t i = 0; same && i < a->count; i++) {
+        const struct image_storage *left = &a->storages[i];
+        const struct image_storage *right = &b->storages[i];
+        same = !left->bytes || memcmp(left->bytes, right->bytes, left->size) == 0;
+        if (same && (left->guards || right->guards)) {
+            same = memcmp(image_guards(a, i), image_guards(b, i), (size_t)2 * IMAGE_GUARD) == 0;
+        }
+    }
+    return same;
+}
+
+static void compare(const struct subject *subject, struct cpu_program *schema, int selector,
+                    const struct ir_module *module, const char *name) {
+    struct cpu_program *program = lower(module);
+    struct trace traces[] = {run(subject, program, -1), run(subject, schema, selector)};
+    bool has_ended = traces[0].outcome.finding < FINDING_FAULT;
+    if (traces[0].outcome.finding != traces[1].outcome.finding ||
+        (has_ended && !same_memory(&traces[0].after, &traces[1].after)) ||
+        strcmp(buffer_string(&traces[0].printed), buffer_string(&traces[1].printed)) != 0) {
+        fail_msg("%s: alone '%s', in the schema '%s'", name, traces[0].outcome.evidence.text,
+                 traces[1].outcome.evidence.text);
+    }
+    for (size_t i = 0; i < COUNT_OF(traces); i++) {
+        image_free(&traces[i].after);
+        buffer_free(&traces[i].printed);
+    }
+    cpu_program_destroy(program);
+}
+
+static void check_group(const struct subject *subject, struct mutant **group, size_t count) {
+    const struct ir_module *original = subject->file->modules.items[subject->module];
+    const struct ir_module *modules[GROUP];
+    for (size_t i = 0; i < count; i++) {
+        modules[i] = group[i]->variant.module;
+    }
+    struct ir_module *schema = schema_build(original, modules, count);
+    struct cpu_program *program = lower(schema);
+    compare(subject, program, 0, original, subject->file->name);
+    for (size_t i = 0; i < count; i++) {
+        compare(subject, program, (int)i + 1, modules[i], group[i]->id);
+        mutant_release(group[i]);
+    }
+    joined += count;
+    cpu_program_destroy(program);
+    ir_module_destroy(schema);
+}
+
+static void check_module(const struct subject *subject, struct mutant_set *set) {
+    struct mutant *group[GROUP];
+    size_t count = 0;
+    for (size_t i = 0; i < set->mutants.count; i++) {
+        struct mutant *mutant = &set->mutants.items[i];
+        struct error error = {0};
+        if (mutant->variant.module_index != subject->module ||
+            !mutant_build(mutant, subject->file, &error) || !mutant->variant.module) {
+            continue;
+        }
+        if (!schema_accepts(subject->file->modules.items[subject->module],
+                            mutant->variant.module)) {
+            left_out++;
+            continue;
+        }
+        group[count++] = mutant;
+        if (count == GROUP) {
+            check_group(subject, group, count);
+            count = 0;
+        }
+    }
+    check_group(subject, group, count);
+}
+
+static void check_case(const char *path, const struct mutator *const *mutators) {
+    struct error error = {0};
+    struct subject subject = {.file = case_load(path, &error)};
+    struct case_file *file = subject.file;
+    assert_ok(file, &error);
+    subject.trial = trial_create(file, &file->inputs.items[0], file->tolerance, &error);
+    assert_ok(subject.trial, &error);
+    subject.programs = heap_alloc(file->modules.count, sizeof(struct cpu_program *));
+    for (size_t i = 0; i < file->modules.count; i++) {
+        subject.programs[i] = lower(file->modules.items[i]);
+    }
+    struct mutant_set set = {0};
+    mutant_find_all(&set, file, mutators, catalogue_size);
+    for (; subject.module < file->modules.count; subject.module++) {
+        check_module(&subject, &set);
+    }
+    mutant_set_free(&set);
+    for (size_t i = 0; i < file->modules.count; i++) {
+        cpu_program_destroy(subject.programs[i]);
+    }
+    free(subject.programs);
+    trial_destroy(subject.trial);
+    case_destroy(file);
+}
+
+static void each_selector_leaves_the_bytes_of_its_mutant(void **state) {
+    (void)state;
+    const struct mutator **mutators = heap_alloc(catalogue_size, sizeof(const struct mutator *));
+    for (size_t i = 0; i < catalogue_size; i++) {
+        mutators[i] = &catalogue[i];
+    }
+    for (size_t i = 0; i < paths.gl_pathc; i++) {
+        check_case(paths.gl_pathv[i], mutators);
+    }
+    free(mutators);
+    print_message("%zu mutants joined a schema, and %zu could not\n", joined, left_out);
+    assert_true(joined > 50 * left_out);
+}
+
+int main(int count, char **arguments) {
+    glob(count > 1 ? arguments[1] : SOURCE_ROOT "/kernels/*/*.yaml", 0, NULL, &paths);
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_selector_leaves_the_bytes_of_its_mutant),
+    };
+    int failed = cmocka_run_group_tests(tests, NULL, NULL);
+    globfree(&paths);
+    return failed;
+}
