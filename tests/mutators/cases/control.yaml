@@ -1,4 +1,5 @@
 version: 1
+name: fixture_control
 kernel: control.mlir
 # tileiras 13.4 miscompiles the value that a loop breaks with, from -O1 up.
 opt-level: 0

@@ -1,4 +1,5 @@
 version: 1
+name: fixture_formula
 kernel: formula.mlir
 tolerance: {rtol: 1e-5, atol: 1e-6}
 args:

@@ -1,4 +1,5 @@
 version: 1
+name: fixture_histogram
 kernel: histogram.mlir
 tolerance: exact
 params: {stride: 3, far: 0x100000000}

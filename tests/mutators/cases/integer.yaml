@@ -1,4 +1,5 @@
 version: 1
+name: fixture_integer
 kernel: integer.mlir
 tolerance: exact
 args:

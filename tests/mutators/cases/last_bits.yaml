@@ -1,4 +1,5 @@
 version: 1
+name: fixture_last_bits
 kernel: last_bits.mlir
 tolerance: exact
 pins: [nan, subnormal]

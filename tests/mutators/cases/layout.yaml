@@ -1,4 +1,5 @@
 version: 1
+name: fixture_layout
 kernel: layout.mlir
 tolerance: exact
 args:

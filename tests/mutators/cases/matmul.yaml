@@ -1,4 +1,5 @@
 version: 1
+name: fixture_matmul
 kernel: matmul.mlir
 tolerance: exact
 params: {m: 20, k: 35, n: 18, lda: k + 3}

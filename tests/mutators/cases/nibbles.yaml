@@ -1,4 +1,5 @@
 version: 1
+name: fixture_nibbles
 kernel: nibbles.mlir
 tolerance: exact
 args:

@@ -1,4 +1,5 @@
 version: 1
+name: fixture_normalise
 kernel: normalise.mlir
 tolerance: {rtol: 1e-5, atol: 1e-6}
 params: {n: 6}

@@ -1,4 +1,5 @@
 version: 1
+name: fixture_online_softmax
 kernel: online_softmax.mlir
 tolerance: {rtol: 1e-5, atol: 1e-7}
 params: {n: 6}

@@ -1,4 +1,5 @@
 version: 1
+name: fixture_scaled_matmul
 kernel: scaled_matmul.mlir
 tolerance: exact
 args:

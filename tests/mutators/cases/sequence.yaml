@@ -1,4 +1,5 @@
 version: 1
+name: fixture_sequence
 kernel: sequence.mlir
 args:
   - {name: x, type: i32, shape: [1]}

@@ -1,4 +1,5 @@
 version: 1
+name: fixture_storage
 kernel: storage.mlir
 args:
   - {name: out, type: i32, shape: [1], role: inout}

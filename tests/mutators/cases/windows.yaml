@@ -1,4 +1,5 @@
 version: 1
+name: fixture_windows
 kernel: windows.mlir
 tolerance: exact
 params: {n: 10, size: 2 * n - 4}
