@@ -126,11 +126,6 @@ void mutate_padding_poisoned(struct site *site) {
     }
 }
 
-static bool is_access(MlirOperation user, enum ir_role role) {
-    (void)user;
-    return role == IR_VIEW;
-}
-
 static bool is_load(MlirOperation user, enum ir_role role) {
     return role == IR_VIEW && access_is_load(user);
 }
@@ -139,11 +134,8 @@ static bool is_atomic(MlirOperation user, enum ir_role role) {
     return role == IR_VIEW && ir_is(user, IR_ATOMIC_RED_VIEW_TKO);
 }
 
-// The tensor under the site, if that makes a tiled view which is read or written.
-static struct tensor accessed_tensor(struct site *site) {
-    return view_is_tiled(site->op) && match_any_use(site_result(site), is_access)
-               ? view_tensor(site_result(site))
-               : (struct tensor){0};
+static bool makes_accessed_view(struct site *site) {
+    return view_is_tiled(site->op) && view_is_accessed(site_result(site));
 }
 
 // Builds `opcode(value, number)` before the site.
@@ -154,10 +146,10 @@ static MlirValue with_number(struct site *site, enum ir_opcode opcode, MlirValue
 }
 
 void mutate_view_extent_rounded_up(struct site *site) {
-    if (!view_is_tiled(site->op)) {
+    if (!makes_accessed_view(site)) {
         return;
     }
-    struct tensor tensor = accessed_tensor(site);
+    struct tensor tensor = view_tensor(site_result(site));
     const struct ir_type *type = site_type(site);
     for (int axis = 0; axis < tensor.rank; axis++) {
         int64_t tile = type->shape[axis];
@@ -182,10 +174,10 @@ void mutate_view_extent_rounded_up(struct site *site) {
 }
 
 void mutate_view_extent_short(struct site *site) {
-    if (!view_is_tiled(site->op)) {
+    if (!makes_accessed_view(site)) {
         return;
     }
-    struct tensor tensor = accessed_tensor(site);
+    struct tensor tensor = view_tensor(site_result(site));
     struct ir_type type = *site_type(site);
     for (int axis = 0; axis < tensor.rank; axis++) {
         struct extent *size = &tensor.sizes[axis];

@@ -1,4 +1,4 @@
-// Faults in which element is meant: strides, block ids, offsets and indices.
+// Faults in which element is meant: the strides, axes and indices of views and tiles.
 #include "mutators/catalogue.h"
 
 #include "mutate/view.h"
@@ -12,8 +12,12 @@ static bool has_whole_bytes(struct site *site) {
     return format_bits(site_type(site)->format) != 4;
 }
 
+static bool may_change_strides(struct site *site) {
+    return has_whole_bytes(site) && view_is_accessed(site_result(site));
+}
+
 void mutate_strides_swapped(struct site *site) {
-    if (!ir_is(site->op, IR_MAKE_TENSOR_VIEW) || !has_whole_bytes(site)) {
+    if (!ir_is(site->op, IR_MAKE_TENSOR_VIEW) || !may_change_strides(site)) {
         return;
     }
     struct tensor tensor = view_tensor(site_result(site));
@@ -60,7 +64,7 @@ static struct extent extent_times(struct site *site, struct extent a, struct ext
 
 static void make_view_dense(struct site *site) {
     struct tensor tensor = view_tensor(site_result(site));
-    if (!has_whole_bytes(site) || is_dense(site, &tensor) ||
+    if (!may_change_strides(site) || is_dense(site, &tensor) ||
         !site_offer(site, "", "%s is taken to be dense and row-major",
                     phrase_memory(site, site_result(site)))) {
         return;
@@ -162,47 +166,6 @@ void mutate_traversal_as_tile(struct site *site) {
                    phrase_memory(site, site_result(site)))) {
         memcpy(type.strides, type.shape, sizeof type.shape);
         view_change_tiling(site, type, site_operand(site, 0));
-    }
-}
-
-static bool has_blocks(struct site *site, int axis) {
-    return !parameter_axis_is_one(site->file, site->launch, axis);
-}
-
-// Only one id changes: if both did, a square grid would still do all the work.
-void mutate_block_axes_swapped(struct site *site) {
-    for (int axis = 0; ir_is(site->op, IR_GET_TILE_BLOCK_ID) && axis < 3; axis++) {
-        int other = has_blocks(site, (axis + 1) % 3) ? (axis + 1) % 3 : (axis + 2) % 3;
-        if (site_is_used(site, ir_result(site->op, axis)) && has_blocks(site, other) &&
-            site_offer(site, phrase_key(site, axis), "block id %c stands for block id %c",
-                       "xyz"[other], "xyz"[axis])) {
-            site_replace_value(ir_result(site->op, axis), ir_result(site->op, other));
-            return;
-        }
-    }
-}
-
-static void fix_grid_query(struct site *site, const char *noun, int number) {
-    for (int axis = 0; axis < 3; axis++) {
-        MlirValue answer = ir_result(site->op, axis);
-        if (site_is_used(site, answer) && has_blocks(site, axis) &&
-            site_offer(site, phrase_key(site, axis), "the %s on axis %c is always %d", noun,
-                       "xyz"[axis], number)) {
-            site_replace_value(answer, ir_make_number(site->before, ir_type_of(answer), number));
-            return;
-        }
-    }
-}
-
-void mutate_block_id_zero(struct site *site) {
-    if (ir_is(site->op, IR_GET_TILE_BLOCK_ID)) {
-        fix_grid_query(site, "block id", 0);
-    }
-}
-
-void mutate_grid_size_one(struct site *site) {
-    if (ir_is(site->op, IR_GET_NUM_TILE_BLOCKS)) {
-        fix_grid_query(site, "block count", 1);
     }
 }
 

@@ -27,6 +27,14 @@ struct tensor view_tensor(MlirValue view) {
     return tensor;
 }
 
+static bool accesses(MlirOperation user, enum ir_role role) {
+    return role == IR_VIEW || (view_is_tiled(user) && view_is_accessed(ir_result(user, 0)));
+}
+
+bool view_is_accessed(MlirValue view) {
+    return match_any_use(view, accesses);
+}
+
 struct product view_product(struct site *site, struct extent extent) {
     return extent.value.ptr ? product_of_value(site->file, site->launch, extent.value)
                             : (struct product){(uint64_t)extent.fixed, 0};

@@ -24,6 +24,9 @@ static inline bool view_is_tiled(MlirOperation op) {
 // The tensor under a tensor view or a tiled view.
 struct tensor view_tensor(MlirValue view);
 
+// Whether a load, store or atomic goes through the view. Some are made only to count their tiles.
+bool view_is_accessed(MlirValue view);
+
 struct product view_product(struct site *site, struct extent extent);
 // The extent as a scalar of this format.
 MlirValue view_extent_value(struct site *site, struct extent extent, enum format format);

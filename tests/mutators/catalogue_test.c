@@ -54,18 +54,22 @@ static void read_claims(struct fixture *fixture, const char *path, const char *m
     }
 }
 
-static void fixture_open(struct fixture *fixture, const char *path, const char *marker) {
+static struct case_file *load(const char *path) {
     struct error error = {0};
-    *fixture = (struct fixture){.file = case_load(path, &error)};
-    assert_ok(fixture->file, &error);
+    struct case_file *file = case_load(path, &error);
+    assert_ok(file, &error);
+    return file;
+}
+
+// The fixture takes over the case.
+static void fixture_open(struct fixture *fixture, struct case_file *file) {
+    *fixture = (struct fixture){.file = file};
     const struct mutator **all =
         ARENA_NEW(&fixture->set.arena, const struct mutator *, catalogue_size);
     for (size_t i = 0; i < catalogue_size; i++) {
         all[i] = &catalogue[i];
     }
     mutant_find_all(&fixture->set, fixture->file, all, catalogue_size);
-    read_claims(fixture, fixture->file->path, marker);
-    read_claims(fixture, fixture->file->modules.items[0]->path, marker);
 }
 
 static void fixture_close(struct fixture *fixture) {
@@ -92,7 +96,9 @@ static void check_folder(const char *pattern, const char *marker, int (*check)(s
     int failures = 0;
     for (size_t i = 0; i < paths.gl_pathc; i++) {
         struct fixture fixture;
-        fixture_open(&fixture, paths.gl_pathv[i], marker);
+        fixture_open(&fixture, load(paths.gl_pathv[i]));
+        read_claims(&fixture, fixture.file->path, marker);
+        read_claims(&fixture, fixture.file->modules.items[0]->path, marker);
         failures += check(&fixture);
         for (size_t c = 0; c < fixture.claims.count; c++) {
             is_named[fixture.claims.items[c].mutator - catalogue] = true;
@@ -250,12 +256,36 @@ static void no_mutant_of_generated_code_is_invalid(void **state) {
     assert_int_equal(glob(SOURCE_ROOT "/examples/cutile/*.yaml", 0, NULL, &paths), 0);
     for (size_t i = 0; i < paths.gl_pathc; i++) {
         struct fixture fixture;
-        fixture_open(&fixture, paths.gl_pathv[i], "fires:");
+        fixture_open(&fixture, load(paths.gl_pathv[i]));
         assert_true(fixture.set.mutants.count > 0);
         assert_int_equal(build_all(&fixture), 0);
         fixture_close(&fixture);
     }
     globfree(&paths);
+}
+
+static void a_mutant_needs_no_newer_version_than_its_original(void **state) {
+    (void)state;
+    static const char *const names[] = {"hash32", "matmul", "softmax"};
+    struct arena arena = {0};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const char *path = arena_format(&arena, SOURCE_ROOT "/examples/cutile/%s.yaml", names[i]);
+        char *text = read_text(&arena, path);
+        char *extension = strstr(text, ".tileirbc");
+        assert_non_null(extension);
+        for (int version = IR_OLDEST_VERSION; version <= IR_NEWEST_VERSION; version++) {
+            extension[-1] = (char)('0' + version);
+            struct error error = {0};
+            struct case_file *file = case_load_text(path, text, strlen(text), &error);
+            assert_ok(file, &error);
+            assert_int_equal(file->modules.items[0]->version, version);
+            struct fixture fixture;
+            fixture_open(&fixture, file);
+            assert_int_equal(build_all(&fixture), 0);
+            fixture_close(&fixture);
+        }
+    }
+    arena_free(&arena);
 }
 
 static void the_idioms_are_found_in_generated_code(void **state) {
@@ -275,10 +305,8 @@ static void the_idioms_are_found_in_generated_code(void **state) {
     };
     for (size_t i = 0; i < COUNT_OF(idioms); i++) {
         struct mutant_set set = {0};
-        struct error error = {0};
-        struct case_file *file = case_load(
-            arena_format(&set.arena, SOURCE_ROOT "/examples/cutile/%s.yaml", idioms[i][0]), &error);
-        assert_ok(file, &error);
+        struct case_file *file =
+            load(arena_format(&set.arena, SOURCE_ROOT "/examples/cutile/%s.yaml", idioms[i][0]));
         const struct mutator *mutator = catalogue_find(idioms[i][1]);
         mutant_find_all(&set, file, &mutator, 1);
         if (set.mutants.count == 0) {
@@ -315,6 +343,7 @@ int main(void) {
         cmocka_unit_test(each_mutator_fires_verifies_and_is_detected),
         cmocka_unit_test(each_mutator_spares_a_near_miss),
         cmocka_unit_test(no_mutant_of_generated_code_is_invalid),
+        cmocka_unit_test(a_mutant_needs_no_newer_version_than_its_original),
         cmocka_unit_test(the_idioms_are_found_in_generated_code),
         cmocka_unit_test(the_docs_have_a_row_for_each_mutator_and_no_other),
     };

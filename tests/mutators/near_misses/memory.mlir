@@ -5,6 +5,7 @@
 !cell = tensor_view<1xf32, strides=[1]>
 !cell_tiles = strided_view<tile=(1), traversal_strides=[1], !cell>
 !diagonal = tensor_view<2x2xf32, strides=[1,1]>
+!narrow = tensor_view<?x2xf32, strides=[?,1]>
 !ints = tile<8xi32>
 !pointers = tile<8xptr<i32>>
 !mask = tile<8xi1>
@@ -30,7 +31,14 @@ cuda_tile.module @m {
     %count:2 = get_index_space_shape %x_tiles : !whole_tiles -> !int
     // spares: strides-swapped
     %skewed = make_tensor_view %x, shape = [2, 2], strides = [1, 1] : !diagonal
-    %sizes:2 = get_tensor_shape %skewed : !diagonal -> !int
+    %skewed_tiles = make_partition_view %skewed : partition_view<tile=(2x2), !diagonal>
+    %four, %four_read = load_view_tko weak %skewed_tiles[%c0, %c0]
+        : partition_view<tile=(2x2), !diagonal>, !int -> tile<2x2xf32>, token
+    %four_shown = print_tko "%f", %four : tile<2x2xf32> -> token
+    // Nothing goes through this view.
+    // spares: strides-swapped, stride-as-extent
+    %measured = make_tensor_view %x, shape = [%n, 2], strides = [%n, 1] : !int -> !narrow
+    %sizes:2 = get_tensor_shape %measured : !narrow -> !int
     %out_view = make_tensor_view %out, shape = [1], strides = [1] : !cell
     // spares: view-extent-short, dim-map-reversed, traversal-as-tile
     %out_tiles = make_strided_view %out_view : !cell_tiles
