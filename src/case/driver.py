@@ -159,7 +159,7 @@ def answer(path: str, name: str, request: bytes) -> bytes:
     reply = [word(ANSWERED)]
     for buffer in buffers:
         if buffer.role != IN:
-            untouched = np.ma.masked_all(buffer.array.shape, buffer.array.dtype)
+            untouched: Any = np.ma.MaskedArray(buffer.array, mask=True)
             reply.append(encode_result(buffer, results.get(buffer.name, untouched)))
     text = results.get("stdout")
     reply.append(

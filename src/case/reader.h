@@ -17,7 +17,7 @@ struct reader {
 #define NODE_EACH(item, parent)                                                                    \
     for (size_t item##_index = 0; (parent) && item##_index < (parent)->items.count;                \
          item##_index++)                                                                           \
-        for (const struct node *item = (parent)->items.items[item##_index]; item; (item) = NULL)
+        for (const struct node *(item) = (parent)->items.items[item##_index]; item; (item) = NULL)
 
 // A list of words that ends with NULL.
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})

@@ -18,7 +18,7 @@ struct expectation {
     uint8_t **claims;             // for each storage, one for each element
     size_t *slot_counts;          // for each storage
     bool *is_judged;              // for each storage: not scratch throughout
-    bool *is_constant; // for each storage: it must end as it began
+    bool *is_constant;            // for each storage: it must end as it began
     struct tolerance *tolerances; // for each buffer
     const char *text;             // or NULL
     bool is_text_ordered;

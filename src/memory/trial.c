@@ -79,7 +79,8 @@ static void expect_memory(struct trial *trial, const struct answer *answer) {
     }
     expectation->is_constant = ARENA_NEW(&expectation->arena, bool, count);
     for (size_t i = 0; i < count; i++) {
-        expectation->is_constant[i] = !memchr(expectation->claims[i], CLAIM_WRITTEN, expectation->slot_counts[i]);
+        expectation->is_constant[i] =
+            !memchr(expectation->claims[i], CLAIM_WRITTEN, expectation->slot_counts[i]);
         for (size_t slot = 0; slot < expectation->slot_counts[i] && !expectation->is_judged[i];
              slot++) {
             expectation->is_judged[i] = expectation->claims[i][slot] != CLAIM_SCRATCH;

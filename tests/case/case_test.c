@@ -149,6 +149,32 @@ static void a_python_reference_answers_or_is_blamed(void **state) {
     }
 }
 
+static void a_library_reference_answers_or_is_blamed(void **state) {
+    (void)state;
+#define LIBRARY(rest) "reference: {library: '" REFERENCES "', symbol: " rest "}"
+    static const char *const rows[][2] = {
+        {LIBRARY("overruns"), "overruns' writes element 4 of 'x', which has 4"},
+        {LIBRARY("crashes"), "crashes' gave no answer: it was killed by signal 9"},
+        {LIBRARY("hangs, timeout: 0.2"), "hangs' did not answer"},
+        {LIBRARY("absent"), "absent' cannot be loaded"},
+    };
+    const char *folder = unit_folder();
+    struct error error = {0};
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        assert_null(attempt(folder, "seed: s", rows[i][0], &error));
+        assert_contains(error.message, rows[i][1]);
+    }
+    struct trial *trial = attempt(folder, "seed: s", LIBRARY("counts"), &error);
+    assert_ok(trial, &error);
+    struct trial *twin =
+        attempt(folder, "seed: s, expect: {x: {values: [0.1, ~, 2.1, ~]}, stdout: \"done\\n\"}", "",
+                &error);
+    assert_ok(twin, &error);
+    assert_true(hash_equal(trial_expected_hash(trial), trial_expected_hash(twin)));
+    release(twin);
+    release(trial);
+}
+
 static void a_big_endian_fortran_npy_is_read_row_major(void **state) {
     (void)state;
     static const char file[] = "\x93NUMPY\3\0\x39\0\0\0"
@@ -174,6 +200,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(mistakes_are_refused_with_their_line_and_cause),
         cmocka_unit_test(a_repeat_is_written_out_with_its_counter),
         cmocka_unit_test(a_python_reference_answers_or_is_blamed),
+        cmocka_unit_test(a_library_reference_answers_or_is_blamed),
         cmocka_unit_test(a_big_endian_fortran_npy_is_read_row_major),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
