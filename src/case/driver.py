@@ -127,7 +127,9 @@ def name_results(result: Any, buffers: list[Buffer]) -> Mapping[str, Any]:
             kind = "nothing" if result is None else f"a {type(result).__name__}"
             raise MisuseError(f"returned {kind}, not a dict of its outputs: {', '.join(outputs)}")
         return {outputs[0]: result}
-    for name in result:
+    for name, value in result.items():
+        if name == "stdout" and name not in outputs and not isinstance(value, str):
+            raise MisuseError(f"returned 'stdout' as a {type(value).__name__}, not as a str")
         if name != "stdout" and name not in outputs:
             raise MisuseError(f"returned {name!r}, but the outputs are: {', '.join(outputs)}")
     for buffer in buffers:

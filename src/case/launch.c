@@ -42,7 +42,7 @@ static bool read_kernel(struct launch_reader *state) {
             return true;
         }
     }
-    if (!file_exists(path)) {
+    if (!file_exists(path) || file_is_folder(path)) {
         return reader_fail(reader, kernel, "there is no kernel file '%s'", path);
     }
     struct ir_module *module = text_load(file->context, path, reader->error);

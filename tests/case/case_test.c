@@ -75,6 +75,7 @@ static void mistakes_are_refused_with_their_line_and_cause(void **state) {
         {PLAIN, "tolerence: exact", 5, "did you mean 'tolerance'?"},
         {PLAIN, "reference: sofmax", 5, "did you mean 'softmax'?"},
         {PLAIN, "grid: [2]", 5, "given twice"},
+        {PLAIN, "kernel: .", 5, "no kernel file"},
         {PLAIN, "name: ../up", 5, "no slash"},
         {PLAIN, "pins: &a [*a]", 5, "no anchor"},
         {PLAIN, "launches: [{args: [n, x], grid: [1]}]", 5, "the entry takes: (ptr<f32>, i32)"},
@@ -120,6 +121,7 @@ static void a_python_reference_answers_or_is_blamed(void **state) {
     static const char *const rows[][2] = {
         {"return np.ma.array(x * 0 + n, mask=[0, 1, 0, 1])", NULL},
         {"raise KeyError('lost')", "'r.py:f' raised KeyError"},
+        {"return {'stdout': b'text'}", "not as a str"},
         {"return x[:2]", "with shape (2,), not (4,)"},
         {"os.kill(os.getpid(), 9)", "signal 9"},
         {"time.sleep(99)", "did not answer"},
