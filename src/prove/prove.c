@@ -1,36 +1,176 @@
 #include "prove/prove.h"
 
 #include "base/heap.h"
+#include "ir/walk.h"
+#include "prove/model.h"
+#include "prove/refinement.h"
 
 #include <stdlib.h>
 
+enum {
+    PROOF_STEPS = 400000,
+    MAX_TWIN_ROUNDS = 32,
+};
+
 struct prover {
     const struct case_file *file;
+    struct model model;
+    struct model plain; // without the domain; it only tells which name a proof gets
 };
 
 struct prover *prover_create(const struct case_file *file) {
     struct prover *prover = heap_alloc(1, sizeof *prover);
     prover->file = file;
+    model_create(&prover->model, file, true);
+    model_create(&prover->plain, file, false);
     return prover;
 }
 
 void prover_destroy(struct prover *prover) {
-    free(prover);
+    if (prover) {
+        model_free(&prover->model);
+        model_free(&prover->plain);
+        free(prover);
+    }
 }
 
-struct hash prover_fingerprint(const struct prover *prover, const struct variant *variant) {
-    const struct plan_edit *edit = &variant->edit;
-    uint64_t fields[] = {edit->change, edit->launch, (uint64_t)edit->axis, edit->storage};
-    struct hash hash = hash_bytes(fields, sizeof fields);
-    for (size_t i = 0; i < prover->file->modules.count; i++) {
-        bool is_changed = variant->module && variant->module_index == i;
-        hash_add(&hash,
-                 ir_module_hash(is_changed ? variant->module : prover->file->modules.items[i]));
+static int owner_origin(MlirValue value) {
+    MlirOperation definer = ir_definer(value);
+    return definer.ptr ? ir_origin(definer) : -ir_origin(ir_argument_owner(value));
+}
+
+// Attributes are unique in their context, and one of them holds an op's kind and origin.
+static bool is_copy(MlirOperation copy, MlirOperation op) {
+    intptr_t attributes = mlirOperationGetNumAttributes(op);
+    bool is_same = mlirOperationGetNumAttributes(copy) == attributes &&
+                   ir_operand_count(copy) == ir_operand_count(op) &&
+                   ir_result_count(copy) == ir_result_count(op) &&
+                   ir_origin(ir_parent(copy)) == ir_origin(ir_parent(op));
+    for (intptr_t i = 0; is_same && i < attributes; i++) {
+        MlirNamedAttribute a = mlirOperationGetAttribute(copy, i);
+        MlirNamedAttribute b = mlirOperationGetAttribute(op, i);
+        is_same = a.name.ptr == b.name.ptr && a.attribute.ptr == b.attribute.ptr;
+    }
+    for (int i = 0; is_same && i < ir_operand_count(op); i++) {
+        MlirValue a = ir_operand_at(copy, i);
+        MlirValue b = ir_operand_at(op, i);
+        is_same = owner_origin(a) == owner_origin(b) && ir_value_index(a) == ir_value_index(b);
+    }
+    for (int i = 0; is_same && i < ir_result_count(op); i++) {
+        is_same = ir_type_of(ir_result(copy, i)) == ir_type_of(ir_result(op, i));
+    }
+    return is_same;
+}
+
+// Whether the variant runs other code in that launch.
+static bool is_affected(const struct case_file *file, const struct variant *variant, size_t index) {
+    const struct case_launch *launch = &file->launches.items[index];
+    if (!variant->module || launch->module != variant->module_index) {
+        return false;
+    }
+    MlirOperation entry =
+        ir_module_find(file->modules.items[launch->module], IR_ENTRY, launch->entry);
+    MlirOperation twin = ir_module_find(variant->module, IR_ENTRY, launch->entry);
+    MlirOperation copy = ir_next_op(twin, twin);
+    IR_EACH_NESTED_OP (op, entry) {
+        if (!copy.ptr || !is_copy(copy, op)) {
+            return true;
+        }
+        copy = ir_next_op(twin, copy);
+    }
+    return copy.ptr;
+}
+
+static struct hash globals_hash(const struct ir_module *module) {
+    struct hash hash = {0};
+    IR_EACH_OP (op, ir_body(module->op, 0)) {
+        if (ir_is(op, IR_GLOBAL)) {
+            hash_add(&hash, ir_op_hash(op));
+        }
     }
     return hash;
 }
 
+static bool changes_globals(const struct case_file *file, const struct variant *variant) {
+    return variant->module && !hash_equal(globals_hash(variant->module),
+                                          globals_hash(file->modules.items[variant->module_index]));
+}
+
+struct hash prover_fingerprint(const struct prover *prover, const struct variant *variant) {
+    const struct case_file *file = prover->file;
+    const struct plan_edit *edit = &variant->edit;
+    struct hash hash = {0};
+    if (edit->change != PLAN_UNCHANGED) {
+        uint64_t fields[] = {edit->change, edit->launch, (uint64_t)edit->axis, edit->storage,
+                             edit->producer};
+        hash_add_bytes(&hash, fields, sizeof fields);
+    }
+    bool is_lost = changes_globals(file, variant) || (variant->module && edit->change);
+    struct graph graph = model_graph(&prover->model);
+    for (size_t i = 0; i < file->launches.count && !is_lost; i++) {
+        struct hash launch = prover->model.launches[i].hash;
+        if (is_affected(file, variant, i)) {
+            struct trace trace = model_translate(&prover->model, &graph, i, variant->module, NULL);
+            is_lost = trace.is_lost;
+            launch = trace_hash(&trace);
+        }
+        hash_add(&hash, launch);
+    }
+    graph_free(&graph);
+    if (is_lost) {
+        hash = hash_bytes(&hash, 0);
+        hash_add_word(&hash, variant->module_index);
+        hash_add(&hash, ir_module_hash(variant->module));
+        hash_add_bytes(&hash, (uint64_t[]){edit->change, edit->launch}, 2 * sizeof(uint64_t));
+    }
+    return hash;
+}
+
+// The least reach that proves the launch equivalent, from `least` up to `most`; -1 if none does.
+static int prove_launch(const struct model *model, size_t launch, const struct ir_module *module,
+                        int least, int most) {
+    const struct trace *original = &model->launches[launch].trace;
+    struct graph graph = model_graph(model);
+    struct twins twins = {0};
+    struct trace mutant = model_translate(model, &graph, launch, module, NULL);
+    for (int round = 0; !mutant.is_lost && trace_find_twins(original, &mutant, &twins); round++) {
+        mutant = model_translate(model, &graph, launch, module, &twins);
+        mutant.is_lost |= round == MAX_TWIN_ROUNDS;
+    }
+    int found = -1;
+    for (int reach = least; reach <= most && found < 0; reach++) {
+        graph.steps = PROOF_STEPS;
+        found = refinement_holds(&graph, original, &mutant, (enum reach)reach) ? reach : -1;
+    }
+    map_free(&twins.slots);
+    graph_free(&graph);
+    return found;
+}
+
+static int prove_launches(const struct prover *prover, const struct model *model,
+                          const struct variant *variant, int most) {
+    int reach = REACH_ALGEBRA;
+    for (size_t i = 0; i < prover->file->launches.count && reach >= 0; i++) {
+        if (is_affected(prover->file, variant, i)) {
+            reach = prove_launch(model, i, variant->module, reach, most);
+        }
+    }
+    return reach;
+}
+
 const char *prover_equivalent(const struct prover *prover, const struct variant *variant) {
-    struct hash original = prover_fingerprint(prover, &(struct variant){0});
-    return hash_equal(prover_fingerprint(prover, variant), original) ? "canonical-form" : NULL;
+    static const char *const names[] = {
+        [REACH_ALGEBRA] = "ranges",
+        [REACH_CASES] = "demanded-lanes",
+        [REACH_EXHAUSTIVE] = "exhaustive",
+    };
+    if (!model_ignores(&prover->model, &variant->edit) || changes_globals(prover->file, variant)) {
+        return NULL;
+    }
+    int reach = prove_launches(prover, &prover->model, variant, REACH_EXHAUSTIVE);
+    if (reach == REACH_ALGEBRA && model_ignores(&prover->plain, &variant->edit) &&
+        prove_launches(prover, &prover->plain, variant, REACH_ALGEBRA) == REACH_ALGEBRA) {
+        return "canonical-form";
+    }
+    return reach < 0 ? NULL : names[reach];
 }

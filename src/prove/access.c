@@ -1,0 +1,329 @@
+// Views, loads, stores and atomics as terms. Each access comes to an address and a mask for each
+// lane.
+#include "prove/translator.h"
+
+#include <math.h>
+
+struct access {
+    MlirOperation op;
+    const struct ir_type *type; // gives the shape, and the format in memory
+    const struct term *address;
+    const struct term *mask;
+    const struct term *padding; // NULL if it is unspecified
+    const struct term *token;
+    storages storages;
+    struct hash signature;
+};
+
+static const struct term *read_unsigned(struct translator *translator, MlirValue value) {
+    return integer_read(translator->graph, translator_term(translator, value),
+                        ir_type_of(value)->format, false);
+}
+
+void translate_tensor_view(struct translator *translator, MlirOperation op) {
+    struct graph *graph = translator->graph;
+    const struct ir_type *type = ir_type_of(ir_result(op, 0));
+    struct view *view = ARENA_NEW(&graph->arena, struct view, 1);
+    int operand = 0;
+    view->base = translator_term(translator, ir_operand_at(op, operand++));
+    for (int i = 0; i < 2 * type->rank; i++) {
+        int axis = i % type->rank;
+        int64_t known = i < type->rank ? type->shape[axis] : type->strides[axis];
+        (i < type->rank ? view->sizes : view->strides)[axis] =
+            known == IR_DYNAMIC ? read_unsigned(translator, ir_operand_at(op, operand++))
+                                : term_integer(graph, known);
+    }
+    translator_define(translator, ir_result(op, 0), view);
+}
+
+// The elements between the tiles of neighbouring indices.
+static int64_t traversal(const struct ir_type *type, int axis) {
+    if (type->kind == IR_TYPE_GATHER_VIEW || type->kind == IR_TYPE_TENSOR_VIEW) {
+        return 1;
+    }
+    return type->kind == IR_TYPE_STRIDED_VIEW ? type->strides[axis] : type->shape[axis];
+}
+
+void translate_shape_query(struct translator *translator, MlirOperation op) {
+    struct graph *graph = translator->graph;
+    const struct ir_type *type = ir_type_of(ir_operand_at(op, 0));
+    const struct view *view = map_pointer(&translator->values, ir_operand_at(op, 0).ptr);
+    for (int axis = 0; axis < ir_result_count(op); axis++) {
+        enum format format = ir_type_of(ir_result(op, axis))->format;
+        int64_t step = traversal(type, axis);
+        const struct term *count =
+            integer_divide(graph, poly_offset(graph, view->sizes[type->dim_map[axis]], step - 1),
+                           term_integer(graph, step));
+        translator_harm(translator, op, logic_outside(graph, count, integer_span(format, false)));
+        translator_define(translator, ir_result(op, axis), integer_wrap(graph, count, format));
+    }
+}
+
+// The position in the tensor of a lane of the tile, on one axis.
+static const struct term *place_on_axis(struct translator *translator, const struct access *access,
+                                        const struct term *size, int axis, const struct term *at) {
+    struct graph *graph = translator->graph;
+    const struct ir_type *type = access->type;
+    MlirOperation op = access->op;
+    MlirValue value = ir_operand_at(op, ir_operands(op, IR_INDICES).first + axis);
+    const struct term *index = read_unsigned(translator, value);
+    bool gathers = type->kind == IR_TYPE_GATHER_VIEW;
+    const struct term *start = poly_scale(graph, index, traversal(type, axis));
+    const struct term *position =
+        gathers && axis == type->sparse_dim
+            ? lanes_read(graph, index, ir_type_of(value), &(struct lane){{at}})
+            : poly_plus(graph, start, at);
+    if (!gathers) {
+        translator_harm(translator, op, logic_compare(graph, IR_GREATER_EQUAL, start, size));
+    }
+    int64_t promised = ir_number(op, IR_ATTR_INBOUNDS);
+    if (promised != IR_ABSENT && promised >> axis & 1) {
+        translator_harm(translator, op, logic_compare(graph, IR_GREATER_EQUAL, position, size));
+    }
+    return position;
+}
+
+static void locate_in_view(struct translator *translator, struct access *access) {
+    static const double paddings[IR_PADDING_COUNT] = {
+        [IR_PAD_NEGATIVE_ZERO] = -0.0,
+        [IR_PAD_NAN] = NAN,
+        [IR_PAD_POSITIVE_INF] = INFINITY,
+        [IR_PAD_NEGATIVE_INF] = -INFINITY,
+    };
+    struct graph *graph = translator->graph;
+    MlirValue value = ir_operand(access->op, IR_VIEW);
+    const struct view *view = map_pointer(&translator->values, value.ptr);
+    const struct ir_type *type = access->type = ir_type_of(value);
+    struct lane lane = lanes_own(graph, type);
+    const struct term *elements = term_integer(graph, 0);
+    access->mask = term_integer(graph, 1);
+    for (int axis = 0; axis < type->rank; axis++) {
+        const struct term *size = view->sizes[type->dim_map[axis]];
+        const struct term *position = place_on_axis(translator, access, size, axis, lane.at[axis]);
+        access->mask =
+            logic_and(graph, access->mask,
+                      logic_decide(graph, logic_compare(graph, IR_LESS, position, size)));
+        elements = poly_plus(graph, elements,
+                             poly_times(graph, position, view->strides[type->dim_map[axis]]));
+    }
+    // A 4-bit element may start in the middle of a byte, so its address counts those.
+    bool is_packed = format_bits(type->format) == 4;
+    access->address = poly_combine(graph, poly_scale(graph, view->base, is_packed ? 2 : 1),
+                                   (wide)format_size(type->format), elements);
+    access->storages = setting_provenance(view->base);
+    if (type->padding) {
+        uint64_t bits =
+            type->padding == IR_PAD_ZERO
+                ? 0
+                : codec_encode(type->format, paddings[type->padding], ROUND_NEAREST_EVEN);
+        access->padding = term_of_bits(graph, type->format, bits);
+    }
+}
+
+static void locate_by_pointer(struct translator *translator, struct access *access) {
+    struct graph *graph = translator->graph;
+    MlirOperation op = access->op;
+    const struct term *pointer = translator_operand(translator, op, IR_POINTER);
+    const struct term *mask = translator_operand(translator, op, IR_MASK);
+    access->type = ir_type_of(ir_operand(op, IR_POINTER));
+    access->address =
+        format_bits(access->type->format) == 4 ? poly_scale(graph, pointer, 2) : pointer;
+    access->storages = setting_provenance(pointer);
+    access->mask = mask ? logic_decide(graph, logic_truth(graph, mask)) : term_integer(graph, 1);
+    access->padding = translator_operand(translator, op,
+                                         ir_is(op, IR_ATOMIC_CAS_TKO) ? IR_COMPARAND : IR_PADDING);
+}
+
+static void use_taints(struct translator *translator, const struct access *access) {
+    struct graph *graph = translator->graph;
+    MlirOperation op = access->op;
+    for (int i = 0; translator->taints.count > 0 && i < ir_operand_count(op); i++) {
+        enum ir_role role = ir_role_at(op, i);
+        const struct term *taint = translator_taint(translator, ir_operand_at(op, i));
+        bool is_masked = role == IR_POINTER || role == IR_VALUE;
+        translator_harm(translator, op, is_masked ? logic_and(graph, taint, access->mask) : taint);
+    }
+}
+
+static struct hash signature_of(const struct access *access) {
+    MlirOperation op = access->op;
+    unsigned traits = ir_op_table[ir_opcode(op)].traits;
+    int64_t fields[] = {traits, access->type->format, ir_number(op, IR_ATTR_ORDER),
+                        ir_number(op, IR_ATTR_SCOPE), ir_number(op, IR_ATTR_MODE)};
+    struct hash signature = lanes_shape_hash(access->type);
+    hash_add_bytes(&signature, fields, sizeof fields);
+    return signature;
+}
+
+enum unknown {
+    UNKNOWN_PADDING = 1,
+    UNKNOWN_CONTENTS,
+    UNKNOWN_ANSWER,
+    UNKNOWN_READ_TOKEN,
+    UNKNOWN_EFFECT_TOKEN,
+};
+
+static const struct term *unknown(struct translator *translator, const struct access *access,
+                                  enum unknown what, int64_t number, const struct term *argument) {
+    struct label label = {.kind = TERM_OPAQUE, .index = what, .extent = number};
+    const struct term *operands[2];
+    struct term draft = translator_unknown(translator, label, argument, operands);
+    if (what < UNKNOWN_READ_TOKEN) {
+        draft.label.operation.format = (uint8_t)access->type->format;
+        term_set_format(&draft, access->type->format);
+    }
+    return term_make(translator->graph, &draft);
+}
+
+static void define_results(struct translator *translator, const struct access *access,
+                           const struct term *loaded, const struct term *token) {
+    struct graph *graph = translator->graph;
+    MlirOperation op = access->op;
+    int count = ir_result_count(op);
+    translator_define(translator, ir_result(op, count - 1), token);
+    if (count == 1) {
+        return;
+    }
+    const struct term *padding = access->padding;
+    if (!padding) {
+        padding = unknown(translator, access, UNKNOWN_PADDING, translator_site(translator, op),
+                          lanes_own_number(graph, access->type));
+    }
+    translator_define(translator, ir_result(op, 0),
+                      logic_select(graph, access->mask, loaded, padding));
+}
+
+// Whether every lane that the access touches is an element of the buffer.
+static bool is_in_bounds(struct translator *translator, const struct access *access,
+                         const struct case_buffer *buffer) {
+    struct graph *graph = translator->graph;
+    if (!buffer || buffer->format != access->type->format) {
+        return false;
+    }
+    const struct facts *facts = graph->facts;
+    graph_assume(graph, access->mask);
+    bool is_inside =
+        setting_contains(graph, translator->request->setting, buffer->storage, access->address);
+    graph->facts = facts;
+    return is_inside;
+}
+
+static const struct term *input_at(struct graph *graph, const struct case_buffer *buffer,
+                                   const struct setting_buffer *known, const struct term *address) {
+    struct term draft = known->element;
+    draft.label.kind = TERM_INPUT;
+    draft.label.operation.format = (uint8_t)buffer->format;
+    draft.count = known->low ? 3 : 1;
+    draft.operands = (const struct term *[]){address, known->low, known->high};
+    const struct term *input = term_settle(graph, &draft);
+    return input->is_real ? input : integer_wrap(graph, input, buffer->format);
+}
+
+static void translate_weak_load(struct translator *translator, const struct access *access) {
+    struct graph *graph = translator->graph;
+    const struct trace_request *request = translator->request;
+    const struct case_buffer *buffer = setting_owner(request->setting, access->address);
+    bool may_race = access->storages & request->usage.written;
+    size_t epoch = translator->trace.effects.count;
+    struct event read = {.signature = access->signature,
+                         .site = translator_site(translator, access->op),
+                         .epoch = epoch,
+                         .guard = logic_and(graph, translator->guard, access->mask),
+                         .count = may_race ? 2 : 1,
+                         .is_in_bounds = is_in_bounds(translator, access, buffer)};
+    const struct term *token = access->token;
+    if (may_race) {
+        hash_add_word(&read.signature, (uint64_t)read.site);
+        token = unknown(translator, access, UNKNOWN_READ_TOKEN, read.site, token);
+    }
+    if ((may_race || !read.is_in_bounds) && !term_is_integer(read.guard, 0)) {
+        const struct term *operands[] = {access->address, access->token};
+        read.operands = arena_copy(&graph->arena, operands, sizeof operands);
+        LIST_ADD(&graph->arena, translator->trace.reads, read);
+    }
+    const struct setting_buffer *known =
+        buffer ? &request->setting->buffers[buffer->storage] : NULL;
+    const struct term *loaded;
+    if (read.is_in_bounds && case_has_data(buffer) && !known->is_shared &&
+        !(access->storages & request->usage.changed)) {
+        loaded = input_at(graph, buffer, known, access->address);
+    } else if (may_race) {
+        loaded = unknown(translator, access, UNKNOWN_CONTENTS, (int64_t)epoch, access->address);
+    } else {
+        struct term draft = {
+            .label = {.kind = TERM_INPUT}, .count = 1, .operands = &access->address};
+        draft.label.operation.format = (uint8_t)access->type->format;
+        term_set_format(&draft, access->type->format);
+        loaded = term_make(graph, &draft);
+    }
+    define_results(translator, access, loaded, token);
+}
+
+// The check takes any NaN for another, and either zero for the other unless the case pins them. A
+// launch that reads the value might not, and may also put it back where the bytes are compared.
+static enum likeness stored_likeness(const struct trace_request *request,
+                                     const struct access *access,
+                                     const struct case_buffer *buffer) {
+    if (!buffer || buffer->format != access->type->format || buffer->role == CASE_IN ||
+        request->setting->buffers[buffer->storage].is_shared) {
+        return LIKE_BITS;
+    }
+    if (access->storages & request->usage.read) {
+        return buffer->role == CASE_SCRATCH && !request->usage.inspects_bits ? LIKE_VALUE
+                                                                             : LIKE_BITS;
+    }
+    return request->setting->file->pins & CASE_PIN_SIGNED_ZERO ? LIKE_VALUE : LIKE_NUMBER;
+}
+
+static void translate_effect(struct translator *translator, const struct access *access) {
+    struct graph *graph = translator->graph;
+    MlirOperation op = access->op;
+    const struct term *operands[4] = {access->address, access->token};
+    struct event event = {.signature = access->signature, .guard = access->mask, .count = 2};
+    event.operands = operands;
+    for (enum ir_role role = IR_VALUE; role <= IR_COMPARAND; role++) {
+        operands[event.count] = translator_operand(translator, op, role);
+        event.count += operands[event.count] != NULL;
+    }
+    if (!ir_has_trait(op, IR_TRAIT_READS)) {
+        const struct case_buffer *buffer =
+            setting_owner(translator->request->setting, access->address);
+        event.likeness = stored_likeness(translator->request, access, buffer);
+    }
+    translator_effect(translator, event);
+    int64_t number = (int64_t)translator->trace.effects.count;
+    const struct term *answer = ir_result_count(op) > 1
+                                    ? unknown(translator, access, UNKNOWN_ANSWER, number,
+                                              lanes_own_number(graph, access->type))
+                                    : NULL;
+    define_results(translator, access, answer,
+                   unknown(translator, access, UNKNOWN_EFFECT_TOKEN, number, NULL));
+}
+
+void translate_access(struct translator *translator, MlirOperation op) {
+    struct trace *trace = &translator->trace;
+    struct access access = {.op = op, .token = translator_operand(translator, op, IR_TOKEN)};
+    access.token = access.token ? access.token : term_integer(translator->graph, 0);
+    if (ir_takes_role(ir_opcode(op), IR_VIEW)) {
+        locate_in_view(translator, &access);
+    } else {
+        locate_by_pointer(translator, &access);
+    }
+    use_taints(translator, &access);
+    access.signature = signature_of(&access);
+    bool writes = ir_has_trait(op, IR_TRAIT_WRITES);
+    bool reads = ir_has_trait(op, IR_TRAIT_READS);
+    const struct case_buffer *buffer = setting_owner(translator->request->setting, access.address);
+    trace->read |= reads ? access.storages : 0;
+    trace->written |= writes ? access.storages : 0;
+    trace->inspects_bits |= reads && (writes || !buffer || buffer->format != access.type->format);
+    if (ir_number(op, IR_ATTR_ORDER) != IR_WEAK || (reads && writes)) {
+        translate_effect(translator, &access);
+    } else if (reads) {
+        translate_weak_load(translator, &access);
+    } else if (term_is_integer(access.mask, 0)) {
+        define_results(translator, &access, NULL, access.token);
+    } else {
+        translate_effect(translator, &access);
+    }
+}

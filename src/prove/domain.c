@@ -1,0 +1,376 @@
+#include "prove/domain.h"
+
+#include "prove/integer.h"
+
+#include <math.h>
+
+static bool is_integer_name(const struct domain *domain, const char *name) {
+    for (size_t i = 0; i < domain->integers.count; i++) {
+        if (strcmp(domain->integers.items[i], name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// The expression must give an integer. These operators give one only from integers.
+static void note_integers(struct domain *domain, const struct expression *expression) {
+    if (!expression) {
+        return;
+    }
+    if (expression->kind == EXPRESSION_NAME && !is_integer_name(domain, expression->name)) {
+        LIST_ADD(&domain->graph->arena, domain->integers, expression->name);
+        const struct case_derived *derived = case_find_derived(domain->file, expression->name);
+        note_integers(domain, derived ? derived->value : NULL);
+    } else if (expression->kind >= EXPRESSION_ADD && expression->kind <= EXPRESSION_MAX) {
+        note_integers(domain, expression->left);
+        note_integers(domain, expression->right);
+    }
+}
+
+static void note_all_integers(struct domain *domain) {
+    const struct case_file *file = domain->file;
+    for (size_t i = 0; i < file->buffers.count; i++) {
+        for (int axis = 0; axis < file->buffers.items[i].rank; axis++) {
+            note_integers(domain, file->buffers.items[i].shape[axis]);
+            note_integers(domain, file->buffers.items[i].strides[axis]);
+        }
+        note_integers(domain, file->buffers.items[i].offset);
+    }
+    for (size_t i = 0; i < file->repeats.count; i++) {
+        note_integers(domain, file->repeats.items[i].times);
+    }
+    for (size_t i = 0; i < file->launches.count; i++) {
+        const struct case_launch *launch = &file->launches.items[i];
+        for (int axis = 0; axis < 3; axis++) {
+            note_integers(domain, launch->grid[axis]);
+        }
+        for (size_t j = 0; j < launch->operands.count; j++) {
+            const struct case_operand *operand = &launch->operands.items[j];
+            if (operand->is_pointer || !format_is_float(operand->format)) {
+                note_integers(domain, operand->value);
+            }
+        }
+    }
+}
+
+static bool is_name(const struct expression *expression, const char *name) {
+    return expression && expression->kind == EXPRESSION_NAME && strcmp(expression->name, name) == 0;
+}
+
+static bool constant_of(const struct expression *expression, struct number *number) {
+    struct error error;
+    return expression_evaluate(expression, &(struct bindings){0}, number, &error);
+}
+
+// No legal value lies beyond this, in the direction of `sign`.
+static wide integer_end(struct domain *domain, const struct expression *end, int sign) {
+    struct number number;
+    if (constant_of(end, &number) && number.is_real) {
+        double near = sign < 0 ? floor(number.real) : ceil(number.real);
+        return number.is_wide        ? (wide)(uint64_t)number.integer
+               : fabs(near) < 0x1p53 ? (wide)near
+                                     : sign * WIDE_LIMIT;
+    }
+    const struct term *term = domain_try_integer(domain, end);
+    return !term ? sign * WIDE_LIMIT : sign < 0 ? term->interval.low : term->interval.high;
+}
+
+struct interval domain_interval(struct domain *domain, const char *name, struct interval span) {
+    const struct case_range *range = domain->is_used ? case_find_range(domain->file, name) : NULL;
+    if (!range) {
+        return span;
+    }
+    struct interval legal =
+        interval_meet(span, interval_between(integer_end(domain, range->low, -1),
+                                             integer_end(domain, range->high, 1)));
+    return legal.low <= legal.high ? legal : span;
+}
+
+static double real_end(struct domain *domain, const struct expression *end, int sign) {
+    struct number number;
+    if (constant_of(end, &number)) {
+        return isnan(number_real(number)) ? sign * (double)INFINITY : number_real(number);
+    }
+    wide bound = integer_end(domain, end, sign);
+    return wide_abs(bound) < (wide)1 << 53 ? (double)bound : sign * (double)INFINITY;
+}
+
+struct spread domain_spread(struct domain *domain, const char *name, enum format format) {
+    if (!domain->is_used || domain->file->pins & CASE_PIN_NAN || !format_table[format].has_sign) {
+        return spread_of_format(format);
+    }
+    const struct case_range *range = case_find_range(domain->file, name);
+    if (!range) {
+        return spread_between(format, -codec_largest(format), codec_largest(format));
+    }
+    return spread_between(
+        format, codec_round(format, real_end(domain, range->low, -1), ROUND_NEAREST_EVEN),
+        codec_round(format, real_end(domain, range->high, 1), ROUND_NEAREST_EVEN));
+}
+
+// What the uses of a param allow: a size is not negative, and a scalar fits its type.
+static struct interval span_of_uses(const struct domain *domain, const char *name) {
+    const struct case_file *file = domain->file;
+    struct interval span = interval_between(INT64_MIN, UINT64_MAX);
+    const struct case_scalar *scalar = case_find_scalar(file, name);
+    if (scalar && scalar->format > FORMAT_I1 && !format_is_float(scalar->format)) {
+        span = integer_span(scalar->format, !scalar->is_unsigned);
+    }
+    for (size_t i = 0; i < file->buffers.count; i++) {
+        for (int axis = 0; axis < file->buffers.items[i].rank; axis++) {
+            if (is_name(file->buffers.items[i].shape[axis], name)) {
+                span = interval_meet(span, interval_between(0, INT64_MAX));
+            }
+        }
+    }
+    return span;
+}
+
+static wide constant_step(const struct expression *step) {
+    struct number number;
+    return constant_of(step, &number) && !number.is_real && number.integer > 0 ? number.integer : 1;
+}
+
+// What the requirement says that a param is a multiple of, or equal to.
+static void read_requirement(const struct expression *condition, const char *name, wide *step,
+                             const struct expression **equal) {
+    if (condition->kind == EXPRESSION_AND) {
+        read_requirement(condition->left, name, step, equal);
+        read_requirement(condition->right, name, step, equal);
+    } else if (condition->kind == EXPRESSION_EQUAL) {
+        const struct expression *left = condition->left;
+        struct number right;
+        if (is_name(left, name)) {
+            *equal = condition->right;
+        } else if (left->kind == EXPRESSION_REMAINDER && is_name(left->left, name) &&
+                   constant_of(condition->right, &right) && number_real(right) == 0) {
+            *step = wide_max(*step, constant_step(left->right));
+        }
+    }
+}
+
+static const struct term *free_param(struct domain *domain, const char *name, wide step) {
+    struct interval range = domain_interval(domain, name, span_of_uses(domain, name));
+    struct term draft = {.label = {.kind = TERM_PARAM, .key = hash_bytes(name, strlen(name))}};
+    draft.interval =
+        interval_between(-wide_floor_divide(-range.low, step), wide_floor_divide(range.high, step));
+    if (draft.interval.low > draft.interval.high) {
+        draft.interval = range;
+        step = 1;
+    }
+    return poly_scale(domain->graph, term_settle(domain->graph, &draft), step);
+}
+
+static const struct term *define_name(struct domain *domain, const char *name) {
+    const struct case_file *file = domain->file;
+    const struct case_derived *derived = case_find_derived(file, name);
+    const struct expression *equal = NULL;
+    wide step = 1;
+    for (size_t i = 0; domain->is_used && i < file->domain.requirements.count; i++) {
+        read_requirement(file->domain.requirements.items[i].condition, name, &step, &equal);
+    }
+    equal = derived ? derived->value : equal;
+    const struct term *value = equal ? domain_try_integer(domain, equal) : NULL;
+    if (value || !is_integer_name(domain, name)) {
+        return value;
+    }
+    return free_param(domain, name, step);
+}
+
+static const struct term *name_term(struct domain *domain, const char *name) {
+    for (size_t i = domain->names.count; i > 0; i--) {
+        if (strcmp(domain->names.items[i - 1].name, name) == 0) {
+            return domain->names.items[i - 1].term;
+        }
+    }
+    // A param that only equals an integer may still be a real, and divide as one.
+    if (!is_integer_name(domain, name) && !case_find_derived(domain->file, name)) {
+        return NULL;
+    }
+    size_t place = domain->names.count;
+    LIST_ADD(&domain->graph->arena, domain->names, (struct domain_name){name, NULL});
+    const struct term *term = define_name(domain, name);
+    domain->names.items[place].term = term;
+    return term;
+}
+
+static const struct term *is_true(struct graph *graph, const struct term *a) {
+    return a->interval.low >= 0 ? logic_truth(graph, a)
+                                : logic_compare(graph, IR_NOT_EQUAL, a, term_integer(graph, 0));
+}
+
+static const struct term *division(struct graph *graph, enum expression_kind kind,
+                                   const struct term *a, const struct term *b) {
+    if (b->interval.low < 0) {
+        return NULL;
+    }
+    if (kind == EXPRESSION_CDIV) {
+        return integer_divide(graph, poly_offset(graph, poly_plus(graph, a, b), -1), b);
+    }
+    return kind == EXPRESSION_DIVIDE ? integer_divide(graph, a, b) : integer_remainder(graph, a, b);
+}
+
+static const struct term *power(struct graph *graph, const struct term *a, const struct term *b) {
+    if (b->interval.low < 0 || b->interval.high > 62) {
+        return NULL;
+    }
+    if (term_is_integer(a, 2)) {
+        return integer_power_of_two(graph, b);
+    }
+    return term_is_integer(b, 2) ? poly_times(graph, a, a) : NULL;
+}
+
+static const struct term *combine(struct graph *graph, enum expression_kind kind,
+                                  const struct term *a, const struct term *b) {
+    switch (kind) {
+    case EXPRESSION_ADD:
+        return poly_plus(graph, a, b);
+    case EXPRESSION_SUBTRACT:
+        return poly_minus(graph, a, b);
+    case EXPRESSION_MULTIPLY:
+        return poly_times(graph, a, b);
+    case EXPRESSION_DIVIDE:
+    case EXPRESSION_REMAINDER:
+    case EXPRESSION_CDIV:
+        return division(graph, kind, a, b);
+    case EXPRESSION_MIN:
+    case EXPRESSION_MAX:
+        return integer_extreme(graph, kind == EXPRESSION_MIN ? IR_MINI : IR_MAXI, a, b);
+    case EXPRESSION_POWER:
+        return power(graph, a, b);
+    case EXPRESSION_ABS:
+        return integer_extreme(graph, IR_MAXI, a, poly_scale(graph, a, -1));
+    case EXPRESSION_FLOOR:
+        return a;
+    case EXPRESSION_AND:
+        return logic_number(graph, logic_and(graph, is_true(graph, a), is_true(graph, b)));
+    case EXPRESSION_OR:
+        return logic_number(graph, logic_or(graph, is_true(graph, a), is_true(graph, b)));
+    default:
+        if (kind < EXPRESSION_EQUAL || kind > EXPRESSION_GREATER_EQUAL) {
+            return NULL;
+        }
+        // The comparisons are in the same order in both enums.
+        return logic_number(
+            graph, logic_compare(graph, (enum ir_predicate)(kind - EXPRESSION_EQUAL), a, b));
+    }
+}
+
+const struct term *domain_try_integer(struct domain *domain, const struct expression *expression) {
+    if (expression->kind == EXPRESSION_NUMBER) {
+        struct number number = expression->number;
+        return number.is_real ? NULL : term_integer(domain->graph, number.integer);
+    }
+    if (expression->kind == EXPRESSION_NAME) {
+        return name_term(domain, expression->name);
+    }
+    const struct term *a = domain_try_integer(domain, expression->left);
+    const struct term *b =
+        expression->right == expression->left ? a : domain_try_integer(domain, expression->right);
+    return a && b ? combine(domain->graph, expression->kind, a, b) : NULL;
+}
+
+static struct hash expression_hash(const struct expression *expression) {
+    struct hash hash = {.low = expression->kind};
+    if (expression->kind == EXPRESSION_NUMBER) {
+        hash_add_word(&hash, (uint64_t)expression->number.integer);
+        hash_add_bytes(&hash, &expression->number.real, sizeof(double));
+        hash_add_word(&hash, expression->number.is_real);
+    } else if (expression->kind == EXPRESSION_NAME) {
+        hash_add_string(&hash, expression->name);
+    } else {
+        hash_add(&hash, expression_hash(expression->left));
+        if (expression->right != expression->left) {
+            hash_add(&hash, expression_hash(expression->right));
+        }
+    }
+    return hash;
+}
+
+const struct term *domain_integer(struct domain *domain, const struct expression *expression,
+                                  struct interval span) {
+    const struct term *term = domain_try_integer(domain, expression);
+    if (!term) {
+        return term_make(
+            domain->graph,
+            &(struct term){.label = {.kind = TERM_PARAM, .key = expression_hash(expression)},
+                           .interval = span});
+    }
+    graph_assume(domain->graph, logic_not(domain->graph, logic_outside(domain->graph, term, span)));
+    return term;
+}
+
+const struct term *domain_real(struct domain *domain, const struct expression *expression,
+                               enum format format) {
+    const struct case_file *file = domain->file;
+    struct term draft = {.label = {.kind = TERM_PARAM, .key = expression_hash(expression)}};
+    draft.label.operation.format = (uint8_t)format;
+    term_set_format(&draft, format);
+    struct number number;
+    if (constant_of(expression, &number) && format_bits(format) > 8 &&
+        (number.is_real ? !number.is_wide : wide_abs(number.integer) < (wide)1 << 53)) {
+        uint64_t bits = codec_encode(format, number_real(number), ROUND_NEAREST_EVEN);
+        return term_of_bits(domain->graph, format, bits);
+    }
+    if (expression->kind == EXPRESSION_NAME && format_bits(format) > 8) {
+        // A range is checked in the scalar's own type, and a finite param may overflow another.
+        const struct case_scalar *scalar = case_find_scalar(file, expression->name);
+        if (scalar ? scalar->format == format : case_find_range(file, expression->name) != NULL) {
+            draft.spread = domain_spread(domain, expression->name, format);
+        }
+    }
+    return term_settle(domain->graph, &draft);
+}
+
+static void assume_condition(struct domain *domain, const struct expression *condition) {
+    if (condition->kind == EXPRESSION_AND) {
+        assume_condition(domain, condition->left);
+        assume_condition(domain, condition->right);
+        return;
+    }
+    const struct term *term = domain_try_integer(domain, condition);
+    if (term) {
+        graph_assume(domain->graph, is_true(domain->graph, term));
+    }
+}
+
+static void assume_range(struct domain *domain, const struct case_range *range) {
+    const struct case_scalar *scalar = case_find_scalar(domain->file, range->name);
+    if (case_find_buffer(domain->file, range->name) ||
+        (scalar && format_is_float(scalar->format))) {
+        return;
+    }
+    struct expression name = {.kind = EXPRESSION_NAME, .name = range->name};
+    struct expression test = {.kind = EXPRESSION_GREATER_EQUAL, .left = &name, .right = range->low};
+    assume_condition(domain, &test);
+    test.kind = EXPRESSION_LESS_EQUAL;
+    test.right = range->high;
+    assume_condition(domain, &test);
+}
+
+void domain_open(struct domain *domain, struct graph *graph, const struct case_file *file,
+                 bool is_used) {
+    *domain = (struct domain){.graph = graph, .file = file, .is_used = is_used};
+    note_all_integers(domain);
+    for (size_t i = 0; is_used && i < file->domain.ranges.count; i++) {
+        assume_range(domain, &file->domain.ranges.items[i]);
+    }
+    for (size_t i = 0; is_used && i < file->domain.requirements.count; i++) {
+        assume_condition(domain, file->domain.requirements.items[i].condition);
+    }
+}
+
+void domain_count(struct domain *domain, const struct case_repeat *repeat) {
+    struct graph *graph = domain->graph;
+    const struct term *times =
+        domain_integer(domain, repeat->times, interval_of_format(FORMAT_I64));
+    wide most = wide_max(1, wide_min(times->interval.high, INT64_MAX));
+    const struct term *counter =
+        term_settle(graph, &(struct term){.label = {.kind = TERM_PARAM, .index = 1},
+                                          .interval = interval_between(0, most - 1)});
+    graph_assume(graph, logic_compare(graph, IR_LESS, counter, times));
+    if (repeat->counter) {
+        LIST_ADD(&graph->arena, domain->names, (struct domain_name){repeat->counter, counter});
+    }
+}

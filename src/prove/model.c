@@ -1,0 +1,122 @@
+#include "prove/model.h"
+
+enum {
+    TRANSLATION_STEPS = 2000000,
+};
+
+static struct trace translate_original(struct model *model, size_t launch, struct usage usage) {
+    const struct case_file *file = model->setting.file;
+    struct trace_request request = {&model->setting, launch,
+                                    file->modules.items[file->launches.items[launch].module], usage,
+                                    .original = NULL};
+    model->graph.steps = TRANSLATION_STEPS;
+    struct trace trace = trace_translate(&model->graph, &request);
+    if (trace.is_lost) {
+        trace.read = STORAGES_ANY;
+        trace.written = STORAGES_ANY;
+        trace.inspects_bits = true;
+    }
+    return trace;
+}
+
+// The last launch that may run before this one does.
+static size_t last_before(const struct case_file *file, size_t launch) {
+    for (size_t i = 0; i < file->repeats.count; i++) {
+        const struct case_repeat *repeat = &file->repeats.items[i];
+        if (launch - repeat->first < repeat->count) {
+            return repeat->first + repeat->count - 1;
+        }
+    }
+    return launch;
+}
+
+// Goes by traces that took nothing for granted.
+static struct usage usage_of(const struct model *model, size_t launch) {
+    const struct case_file *file = model->setting.file;
+    struct usage usage = {.written = model->launches[launch].trace.written};
+    for (size_t i = 0; i < file->launches.count; i++) {
+        const struct trace *trace = &model->launches[i].trace;
+        usage.changed |= i <= last_before(file, launch) ? trace->written : 0;
+        usage.read |= trace->read;
+        usage.inspects_bits |= trace->inspects_bits;
+    }
+    return usage;
+}
+
+void model_create(struct model *model, const struct case_file *file, bool uses_domain) {
+    size_t count = file->launches.count;
+    *model = (struct model){.graph = {.steps = TRANSLATION_STEPS}};
+    model->setting = setting_create(&model->graph, file, uses_domain);
+    model->launches = ARENA_NEW(&model->graph.arena, struct model_launch, count);
+    struct usage anything = {STORAGES_ANY, STORAGES_ANY, STORAGES_ANY, true};
+    for (size_t i = 0; i < count; i++) {
+        model->launches[i].trace = translate_original(model, i, anything);
+    }
+    for (size_t i = 0; i < count; i++) {
+        model->launches[i].usage = usage_of(model, i);
+    }
+    for (size_t i = 0; i < count; i++) {
+        struct model_launch *launch = &model->launches[i];
+        launch->trace = translate_original(model, i, launch->usage);
+        launch->hash = trace_hash(&launch->trace);
+    }
+    map_free(&model->graph.memo);
+}
+
+void model_free(struct model *model) {
+    graph_free(&model->graph);
+}
+
+struct graph model_graph(const struct model *model) {
+    return (struct graph){.base = &model->graph, .is_too_deep = model->graph.is_too_deep};
+}
+
+struct trace model_translate(const struct model *model, struct graph *graph, size_t launch,
+                             const struct ir_module *module, const struct twins *twins) {
+    const struct model_launch *original = &model->launches[launch];
+    struct trace_request request = {&model->setting, launch,           module,
+                                    original->usage, &original->trace, twins};
+    graph->steps = TRANSLATION_STEPS;
+    struct trace trace = trace_translate(graph, &request);
+    trace.is_lost |= original->trace.is_lost || (trace.written & ~original->usage.written) != 0;
+    return trace;
+}
+
+static bool has_one_block(const struct model *model, size_t launch, int axis) {
+    const struct setting_launch *known = &model->setting.launches[launch];
+    struct graph graph = model_graph(model);
+    graph.facts = known->facts;
+    graph.steps = TRANSLATION_STEPS;
+    bool holds = logic_holds(
+        &graph, logic_compare(&graph, IR_LESS_EQUAL, known->grid[axis], term_integer(&graph, 1)));
+    holds &= !graph.is_too_deep;
+    graph_free(&graph);
+    return holds;
+}
+
+static bool does_nothing(const struct trace *trace) {
+    for (size_t i = 0; i < trace->reads.count; i++) {
+        if (!trace->reads.items[i].is_in_bounds) {
+            return false;
+        }
+    }
+    return !trace->is_lost && trace->effects.count == 0;
+}
+
+bool model_ignores(const struct model *model, const struct plan_edit *edit) {
+    const struct model_launch *launch = &model->launches[edit->launch];
+    switch (edit->change) {
+    case PLAN_UNCHANGED:
+        return true;
+    case PLAN_AXIS_ONE:
+        return has_one_block(model, edit->launch, edit->axis);
+    case PLAN_LAUNCH_DROPPED:
+        return does_nothing(&launch->trace);
+    case PLAN_STORAGE_STALE:
+        return !((launch->trace.read | launch->trace.written) & storages_of(edit->storage));
+    case PLAN_MODULES_RELOADED:
+        return !(launch->usage.changed & STORAGES_PRIVATE);
+    default:
+        return false;
+    }
+}

@@ -1,0 +1,52 @@
+// A case as terms: its params, its buffers and the arguments of its launches.
+#pragma once
+
+#include "case/case.h"
+#include "prove/term.h"
+
+// A set of storages. All memory past the first few storages has one bit, and so has all that is not
+// the case's: globals and allocations.
+typedef uint64_t storages;
+
+#define STORAGES_PRIVATE ((storages)1 << 63)
+#define STORAGES_ANY UINT64_MAX
+
+static inline storages storages_of(size_t storage) {
+    return (storages)1 << (storage < 62 ? storage : 62);
+}
+
+struct setting_buffer {
+    const struct term *base; // the address of its storage
+    const struct term *shape[CASE_MAX_RANK];
+    const struct term *strides[CASE_MAX_RANK];
+    const struct term *count;
+    bool is_dense;
+    bool is_shared;          // with another buffer
+    struct term element;     // a draft with the range of its data, as the case's type reads it
+    const struct term *low;  // the ends of that range where they depend on params, or NULL
+    const struct term *high; //
+};
+
+struct setting_launch {
+    const struct term **arguments;
+    const struct term *grid[3];
+    const struct term *block[3];
+    const struct facts *facts; // the domain's, and what holds of a repeat's counter
+};
+
+struct setting {
+    const struct case_file *file;
+    struct setting_buffer *buffers;
+    struct setting_launch *launches;
+};
+
+// Lives in the graph. Without `uses_domain`, a param or an element may be anything of its type.
+struct setting setting_create(struct graph *graph, const struct case_file *file, bool uses_domain);
+
+// The storages that an address may lie in.
+storages setting_provenance(const struct term *address);
+// The buffer that owns the storage, if the address is plainly relative to one; else NULL.
+const struct case_buffer *setting_owner(const struct setting *setting, const struct term *address);
+// Whether the facts show that the address is that of one of the buffer's elements.
+bool setting_contains(struct graph *graph, const struct setting *setting, size_t buffer,
+                      const struct term *address);
