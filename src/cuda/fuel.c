@@ -145,12 +145,10 @@ static void break_if(const struct ir_builder *builder, MlirOperation loop, MlirV
     MlirOperation branch = ir_build(builder, &draft);
     struct ir_builder arm = ir_at_end(ir_body(branch, 0));
     raise_flag(&arm, flag, (MlirValue){NULL});
-    MlirBlock body = ir_body(loop, 0);
+    // Not the carried values: breaking with those is what tileiras 13.4 miscompiles.
     MlirValue results[IR_MAX_RESULTS];
     for (int i = 0; i < ir_result_count(loop); i++) {
-        const struct ir_type *type = ir_type_of(ir_result(loop, i));
-        bool is_carried = i < ir_argument_count(body) && ir_type_of(ir_argument(body, i)) == type;
-        results[i] = is_carried ? ir_argument(body, i) : blank_value(&arm, type);
+        results[i] = blank_value(&arm, ir_type_of(ir_result(loop, i)));
     }
     ir_make_terminator(&arm, IR_BREAK, ir_result_count(loop), results);
     arm = ir_at_end(ir_body(branch, 1));

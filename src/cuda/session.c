@@ -273,11 +273,16 @@ enum cuda_status session_run(struct session *session, const struct session_run *
         if (is_answered || (answer.is_late && !is_stopped(session))) {
             conclude(session, run, base, &answer, outcome);
             session->ran_out = answer.reply.out_of_fuel;
-            status = CUDA_DONE;
+            bool is_doubted = outcome->finding == FINDING_FAULT && !run->may_trap && i == 0;
+            status = is_doubted ? CUDA_FAILED : CUDA_DONE;
         }
         free_answer(&answer);
     }
-    return status != CUDA_DONE && is_stopped(session) ? CUDA_PENDING : status;
+    if (status == CUDA_DONE) {
+        return status;
+    }
+    *outcome = (struct outcome){0};
+    return is_stopped(session) ? CUDA_PENDING : CUDA_FAILED;
 }
 
 void session_pause(struct session *session) {

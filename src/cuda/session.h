@@ -24,6 +24,7 @@ struct session_run {
     uint32_t selector;
     size_t trial;
     uint32_t fuel;
+    bool may_trap;       // if not, a fault counts only when a second worker has it too
     struct image *after; // if not NULL, it is replaced when the launches all finish
 };
 

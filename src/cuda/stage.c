@@ -5,7 +5,7 @@
 enum {
     FIRST_CAPACITY = 8 << 20,
     MOAT_BYTES = 32 << 20,
-    MOAT_COPIES = 64, // on each side
+    MOAT_COPIES = 256, // on each side: as far as any i32 index reaches among f32s
     SWEEP_THREADS = PROTOCOL_PAGE / 16,
 };
 

@@ -111,14 +111,25 @@ static void a_schema_is_compiled_once_and_inputs_are_sent_once(void **state) {
     assert_three_are_judged(rig);
     assert_int_equal(rig_finding(rig, 3), FINDING_STDOUT);
     assert_int_equal(rig_count(rig, "compile"), 1);
-    assert_int_equal(rig_count(rig, "--opt-level=3"), 1);
     assert_int_equal(rig_count(rig, "upload"), RIG_TRIALS);
+}
+
+static void what_is_compiled_alone_has_the_level_of_its_case(void **state) {
+    struct rig *rig = *state;
+    rig->file->opt_level = 2;
+    rig->batch.alone = true;
+    add_three_mutants(rig);
+    rig_add_original(rig);
+    assert_three_are_judged(rig);
+    assert_true(rig_count(rig, "compile") >= 4);
+    assert_int_equal(rig_count(rig, "--opt-level=2"), rig_count(rig, "compile"));
 }
 
 static void a_schema_that_is_refused_is_split(void **state) {
     struct rig *rig = *state;
     add_three_mutants(rig);
     rig_add_mutant(rig, "addi %a, %b", "xori %a, %b");
+    rig->file->opt_level = 0;
     const char *troubles[] = {"refuse", "crash"};
     for (size_t i = 0; i < COUNT_OF(troubles); i++) {
         char *mark = heap_format("%s/%s", rig->folder, troubles[i]);
@@ -237,7 +248,8 @@ static void a_filled_cache_serves_a_host_with_no_compiler(void **state) {
 static void a_machine_that_fails_once_changes_no_verdict(void **state) {
     struct rig *rig = *state;
     add_three_mutants(rig);
-    const char *troubles[] = {"killed", "out-of-memory"};
+    rig->options.schemata = false;
+    const char *troubles[] = {"killed", "out-of-memory", "glitch"};
     for (size_t i = 0; i < COUNT_OF(troubles); i++) {
         char *mark = heap_format("%s/%s", rig->folder, troubles[i]);
         setenv("DOUBLE_TROUBLE", troubles[i], true);
@@ -325,6 +337,7 @@ int main(int count, char **arguments) {
     };
     const struct CMUnitTest machinery[] = {
         TEST(a_schema_is_compiled_once_and_inputs_are_sent_once),
+        TEST(what_is_compiled_alone_has_the_level_of_its_case),
         TEST(a_schema_that_is_refused_is_split),
         TEST(a_compiler_in_trouble_gives_no_verdict),
         TEST(a_compiler_that_refuses_everything_has_failed),

@@ -159,6 +159,10 @@ int cuLaunchKernel(void *function, unsigned grid_x, unsigned grid_y, unsigned gr
     if (script_wants("killed")) {
         raise(SIGKILL);
     }
+    if (script_wants("glitch")) {
+        state.broken = DRIVER_LAUNCH_FAILED;
+        return DRIVER_SUCCESS;
+    }
     if (script_wants("stuck")) {
         pause();
     }

@@ -1,0 +1,178 @@
+#include "cuda/build.h"
+
+#include "base/heap.h"
+#include "bytecode/writer.h"
+#include "cuda/fuel.h"
+#include "ir/verify.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    FUEL_FACTOR = 1024,
+    FUEL_LEAST = 4096,
+    FUEL_MOST = 1 << 30,
+    FUEL_MARGIN = 16, // the original must pass on this fraction of what the mutants get
+};
+
+void workshop_open(struct workshop *work, const struct cuda_options *options,
+                   struct compiler *compiler, struct crew *crew, struct cuda_batch *batch) {
+    *work = (struct workshop){options, compiler, batch, .file = batch->file};
+    pthread_mutex_init(&work->baseline_lock, NULL);
+    pthread_mutex_init(&work->error_lock, NULL);
+    for (size_t i = 0; i < batch->file->modules.count; i++) {
+        work->has_loops |= fuel_is_needed(batch->file->modules.items[i]);
+    }
+    size_t count = crew ? batch->trial_count : 0;
+    work->layouts = heap_alloc(count, sizeof *work->layouts);
+    for (size_t i = 0; i < count; i++) {
+        layout_create(&work->layouts[i], batch->trials[i]);
+    }
+    work->session = (struct session){crew, options, crew ? crew_new_owner(crew) : 0, work->layouts,
+                                     .layout_count = count};
+}
+
+bool workshop_close(struct workshop *work, struct error *error) {
+    for (size_t i = 0; i < work->session.layout_count; i++) {
+        layout_free(&work->layouts[i]);
+    }
+    free(work->layouts);
+    build_free(work, &work->baseline);
+    pthread_mutex_destroy(&work->baseline_lock);
+    pthread_mutex_destroy(&work->error_lock);
+    if (work->has_error) {
+        *error = work->error;
+    }
+    return !work->has_error;
+}
+
+bool workshop_is_stopped(const struct workshop *work) {
+    return work->has_error || (work->options->stop && *work->options->stop);
+}
+
+static void set_status(struct build *build, enum cuda_status status, const char *message) {
+    build->status = status;
+    snprintf(build->message, sizeof build->message, "%.*s", (int)sizeof build->message - 1,
+             message);
+}
+
+static struct build build_start(const struct workshop *work, int opt_level) {
+    struct build build = {.status = CUDA_DONE, .opt_level = opt_level};
+    build.owned = heap_alloc(work->file->modules.count, sizeof *build.owned);
+    build.cubins = heap_alloc(work->file->modules.count, sizeof(const struct cubin *));
+    build.fuel = heap_alloc(work->batch->trial_count, sizeof *build.fuel);
+    for (size_t i = 0; work->session.crew && i < work->batch->trial_count; i++) {
+        uint64_t trips = work->batch->trips ? work->batch->trips[i] : 0;
+        build.fuel[i] = trips < FUEL_MOST / FUEL_FACTOR ? (uint32_t)trips * FUEL_FACTOR : FUEL_MOST;
+        build.fuel[i] += FUEL_LEAST;
+    }
+    return build;
+}
+
+void build_free(const struct workshop *work, struct build *build) {
+    for (size_t i = 0; build->owned && i < work->file->modules.count; i++) {
+        buffer_free(&build->owned[i].bytes);
+    }
+    free(build->owned);
+    free(build->cubins);
+    free(build->fuel);
+}
+
+void build_module(struct workshop *work, struct build *build, size_t index,
+                  const struct ir_module *module, bool is_schema) {
+    if (build->status != CUDA_DONE || workshop_is_stopped(work)) {
+        build->status = build->status == CUDA_DONE ? CUDA_PENDING : build->status;
+        return;
+    }
+    const struct ir_module *original = work->file->modules.items[index];
+    int version = original->version ? original->version : bytecode_default_version(original);
+    struct compiler_request request = {module, version, build->opt_level, is_schema};
+    struct cubin *cubin = &build->owned[index];
+    struct error error = {0};
+    build->cubins[index] = cubin;
+    if (!compiler_compile(work->compiler, &request, cubin, &error)) {
+        pthread_mutex_lock(&work->error_lock);
+        work->error = error;
+        work->has_error = true;
+        pthread_mutex_unlock(&work->error_lock);
+        build->status = CUDA_PENDING;
+    } else if (cubin->status != CUDA_DONE) {
+        set_status(build, cubin->status, buffer_string(&cubin->bytes));
+    }
+}
+
+void build_with_fuel(struct workshop *work, struct build *build, size_t index,
+                     struct ir_module *module, bool is_schema) {
+    struct error error = {0};
+    if (fuel_is_needed(module) && !fuel_add(module)) {
+        set_status(build, CUDA_REFUSED, "a loop carries too many values to be given fuel");
+    } else if (!ir_verify(module, &error)) {
+        set_status(build, CUDA_REFUSED, error.message);
+    }
+    build_module(work, build, index, module, is_schema);
+    ir_module_destroy(module);
+}
+
+void build_check(struct workshop *work, struct session *session, struct build *build,
+                 size_t schema_module) {
+    struct variant original = {.module_index = schema_module};
+    struct session_run run = {&original, build->cubins, .in_schema = schema_module != SIZE_MAX};
+    while (session->crew && build->status == CUDA_DONE && run.trial < work->batch->trial_count) {
+        uint32_t *fuel = &build->fuel[run.trial];
+        struct outcome outcome = {0};
+        struct error error = {0};
+        run.fuel = *fuel / FUEL_MARGIN;
+        enum cuda_status status = session_run(session, &run, &outcome, &error);
+        if (status != CUDA_DONE) {
+            set_status(build, status, error.message);
+        } else if (outcome.finding == FINDING_ACCEPTED) {
+            run.trial++;
+        } else if (session->ran_out && *fuel < FUEL_MOST / 4) {
+            *fuel *= 4;
+        } else {
+            error_set(&error, ERROR_MACHINE, "the original fails once it is given fuel: %s",
+                      outcome.evidence.text);
+            set_status(build, CUDA_FAILED, error.message);
+        }
+    }
+}
+
+static struct build make_baseline(struct workshop *work, int opt_level) {
+    struct build build = build_start(work, opt_level);
+    for (size_t i = 0; i < work->file->modules.count; i++) {
+        build_with_fuel(work, &build, i, ir_module_clone(work->file->modules.items[i]), false);
+    }
+    if (work->has_loops) {
+        struct session session = work->session;
+        build_check(work, &session, &build, SIZE_MAX);
+        session_pause(&session);
+    }
+    return build;
+}
+
+static const struct build *baseline(struct workshop *work) {
+    pthread_mutex_lock(&work->baseline_lock);
+    if (!work->has_baseline) {
+        work->has_baseline = true;
+        work->baseline = make_baseline(work, work->file->opt_level);
+        // The optimiser is known to break some loops, and fuel changes their shape.
+        if (work->baseline.status == CUDA_FAILED && work->has_loops && work->file->opt_level > 0) {
+            build_free(work, &work->baseline);
+            work->baseline = make_baseline(work, 0);
+        }
+    }
+    pthread_mutex_unlock(&work->baseline_lock);
+    return &work->baseline;
+}
+
+struct build build_derive(struct workshop *work, bool from_baseline) {
+    if (!from_baseline) {
+        return build_start(work, work->file->opt_level);
+    }
+    const struct build *base = baseline(work);
+    struct build build = build_start(work, base->opt_level);
+    set_status(&build, base->status, base->message);
+    memcpy(build.cubins, base->cubins, work->file->modules.count * sizeof(const struct cubin *));
+    memcpy(build.fuel, base->fuel, work->batch->trial_count * sizeof *build.fuel);
+    return build;
+}
