@@ -24,6 +24,7 @@ static const struct {
     {"greater_than %n", "less_than %n", FINDING_ASSERT},
     {SHIFT, "<i64: 16384>", FINDING_GUARD},           // the last bytes of the band
     {SHIFT, "<i64: 20000>", FINDING_GUARD},           // past the band
+    {SHIFT, "<i64: 55000>", FINDING_GUARD},           // past every buffer and band
     {SHIFT, "<i64: -16384>", FINDING_GUARD},          // the first bytes of the band before
     {"addi %a, %b", "addi %b, %a", FINDING_ACCEPTED}, // after all that harm
     {"%t5 =",
@@ -78,6 +79,21 @@ static void changes_to_the_launches_are_carried_out(void **state) {
     assert_int_equal(rig_finding(rig, 2), FINDING_STDOUT);
     assert_int_equal(rig_finding(rig, 3), FINDING_MISMATCH);
     assert_int_equal(rig_finding(rig, 4), FINDING_ACCEPTED);
+}
+
+// As with a spin lock, the device makes far more trips than the interpreter counted.
+static void fuel_is_raised_until_the_original_passes(void **state) {
+    struct rig *rig = *state;
+    rig_add_mutant(rig, "%end = loop iter_values(%k = %zero)",
+                   "%early = constant <i32: -20000> : tile<i32>\n"
+                   "%end = loop iter_values(%k = %early)");
+    assert_ok(rig_judge(rig), &rig->error);
+    assert_int_equal(rig_finding(rig, 0), FINDING_TIMEOUT);
+
+    ir_module_destroy(rig->file->modules.items[0]);
+    rig->file->modules.items[0] = ir_module_clone(rig->jobs[0].variant.module);
+    assert_ok(rig_judge(rig), &rig->error);
+    assert_int_equal(rig_finding(rig, 0), FINDING_ACCEPTED);
 }
 
 static void memory_after_the_last_trial_is_handed_over(void **state) {
@@ -333,6 +349,7 @@ int main(int count, char **arguments) {
         TEST(harmful_mutants_in_a_schema_leave_the_rest_judged_rightly),
         TEST(harmful_mutants_alone_leave_the_rest_judged_rightly),
         TEST(changes_to_the_launches_are_carried_out),
+        TEST(fuel_is_raised_until_the_original_passes),
         TEST(memory_after_the_last_trial_is_handed_over),
     };
     const struct CMUnitTest machinery[] = {

@@ -6,7 +6,7 @@
 
 enum {
     RIG_TRIALS = 2,
-    RIG_MAX_JOBS = 16,
+    RIG_MAX_JOBS = 32,
 };
 
 struct rig {
