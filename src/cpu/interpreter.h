@@ -11,7 +11,7 @@ enum {
 };
 
 // A run that has computed this many lanes times out, whatever its fuel.
-#define CPU_MAX_WORK (UINT64_C(1) << 37)
+#define CPU_MAX_WORK (UINT64_C(1) << 35)
 
 // A module lowered to flat code. It no longer needs the module, only its context. Threads may
 // share it.
