@@ -71,6 +71,12 @@ void access_end(const struct access *access) {
         }
     }
     block_give(access->block, instruction, instruction->result_count - 1, access->token);
+    enum ir_order order = instruction->attrs[IR_ATTR_ORDER];
+    struct machine *machine = access->block->machine;
+    if ((order == IR_ACQUIRE || order == IR_ACQUIRE_RELEASE) && machine->contests > 0) {
+        machine->contests--;
+        block_pause(access->block, instruction, BLOCK_YIELDED);
+    }
 }
 
 void access_poison(const struct access *access, size_t lane, size_t count) {

@@ -65,6 +65,15 @@ __attribute__((format(printf, 4, 0))) static void describe(struct incident *inci
     }
 }
 
+void block_pause(struct block *block, const struct instruction *instruction,
+                 enum block_state state) {
+    block->state = state;
+    block->waits_at = instruction;
+    block->resumes_at = block->next;
+    block->stuck_version = block->machine->version;
+    block->next = NULL;
+}
+
 void block_halt(struct block *block, const struct instruction *instruction, enum finding finding,
                 const char *format, ...) {
     block->next = NULL;

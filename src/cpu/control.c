@@ -222,14 +222,6 @@ static void run_loop_start(struct block *block, const struct instruction *instru
     spend_fuel(block, instruction);
 }
 
-static void pause_block(struct block *block, const struct instruction *instruction,
-                        enum block_state state) {
-    block->state = state;
-    block->waits_at = instruction;
-    block->stuck_version = block->machine->version;
-    block->next = NULL;
-}
-
 static void run_loop_next(struct block *block, const struct instruction *instruction) {
     const struct loop_form *form = instruction->detail;
     struct loop_state *state = block_result(block, instruction, 0);
@@ -239,12 +231,12 @@ static void run_loop_next(struct block *block, const struct instruction *instruc
     block->next = instruction->target;
     if (!is_stuck(block, instruction, state)) {
         if (form->reads_atomically && ++state->trips % TRIPS_BETWEEN_TURNS == 0) {
-            pause_block(block, instruction, BLOCK_YIELDED);
+            block_pause(block, instruction, BLOCK_YIELDED);
         }
     } else if (form->reads) {
         // How long a block waits is the schedule's doing, so those trips are given back.
         block->trips -= state->quiet_trips;
-        pause_block(block, instruction, BLOCK_STUCK);
+        block_pause(block, instruction, BLOCK_STUCK);
     } else {
         block->trips = block->machine->request->fuel;
         block_halt(block, instruction, FINDING_TIMEOUT, "the loop never ends: its state repeats");

@@ -8,6 +8,9 @@
 
 enum {
     MOST_WAITING_BYTES = 1 << 30,
+    // A broken lock does no harm unless it is contended, so after the first few acquires of a
+    // launch the block gives way. After every one, blocks would queue for quadratic time.
+    CONTESTS = 4,
 };
 
 struct launch {
@@ -120,7 +123,7 @@ static bool take_turns(struct launch *launch) {
             !machine_has_halted(launch->machine) &&
             (block->state == BLOCK_YIELDED || block->stuck_version != launch->machine->version);
         any_ran = any_ran || is_ready;
-        if (!is_ready || run_from(launch, block, block->waits_at->target)) {
+        if (!is_ready || run_from(launch, block, block->resumes_at)) {
             launch->waiting.items[kept++] = block;
         }
     }
@@ -140,6 +143,7 @@ void machine_launch(struct machine *machine) {
     if (!machine->step->grid[0] || !machine->step->grid[1]) {
         return;
     }
+    machine->contests = CONTESTS;
     size_t region_count = machine->regions.count;
     size_t fit = MOST_WAITING_BYTES / (machine->entry->frame_size + machine->entry->alloca_bytes);
     struct launch launch = {

@@ -34,6 +34,7 @@ struct machine {
     const struct program_entry *entry;
     size_t first_global; // among the regions
     struct cpu_probe *probes;
+    int contests; // the acquires after which a block is still to give way
 };
 
 enum block_state {
@@ -59,7 +60,8 @@ struct block {
     size_t first_alloca; // among the regions
 
     enum block_state state;
-    const struct instruction *waits_at; // the end of the loop, where it is not running
+    const struct instruction *waits_at; // the last that it ran, while it is not running
+    const struct instruction *resumes_at;
     uint64_t stuck_version;
 };
 
@@ -82,6 +84,10 @@ void block_run(struct block *block, const struct instruction *first);
 void block_idle(struct block *block, const struct instruction *instruction);
 // Calls the instruction's kernel on its first three operands.
 void block_run_kernel(struct block *block, const struct instruction *instruction);
+
+// Lets other blocks run. This one later goes on from `block->next`.
+void block_pause(struct block *block, const struct instruction *instruction,
+                 enum block_state state);
 
 // Ends the run.
 void block_halt(struct block *block, const struct instruction *instruction, enum finding finding,

@@ -85,6 +85,17 @@ static void a_lock_with_any_link_missing_races(void **state) {
                 "m[1]");
 }
 
+static void a_lock_that_keeps_nobody_out_races(void **state) {
+    (void)state;
+    assert_race(
+        SETUP("%old, %u = atomic_cas_tko acquire device %m, %c0, %c1 : !q, !s -> !s, token\n"
+              "%p = offset %m, %c1 : !q, !s -> !q\n"
+              "%written = store_ptr_tko weak %p, %bx token=%u : !q, !s -> token\n"
+              "store_ptr_tko release device %m, %c0 token=%written : !q, !s -> token",
+              TWO_BLOCKS),
+        4, "m[1]");
+}
+
 static void only_tokens_order_the_accesses_of_one_block(void **state) {
     (void)state;
 #define WRITE "%u = store_ptr_tko weak %ms, %lane : !p, !i -> token\n"
@@ -116,6 +127,7 @@ int main(void) {
         cmocka_unit_test(atomics_race_only_outside_their_scope),
         cmocka_unit_test(a_lock_that_acquires_and_releases_is_clean),
         cmocka_unit_test(a_lock_with_any_link_missing_races),
+        cmocka_unit_test(a_lock_that_keeps_nobody_out_races),
         cmocka_unit_test(only_tokens_order_the_accesses_of_one_block),
         cmocka_unit_test(two_lanes_of_one_store_race),
     };
