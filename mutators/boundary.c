@@ -161,12 +161,12 @@ void mutate_view_extent_rounded_up(struct site *site) {
                         phrase_memory(site, site_result(site)), (long long)tile)) {
             continue;
         }
-        // The size of a tile is a power of two.
         if (size->value.ptr) {
-            size->value = with_number(site, IR_ANDI,
-                                      with_number(site, IR_ADDI, size->value, tile - 1), -tile);
+            MlirValue count = ir_with(with_number(site, IR_DIVI, size->value, tile),
+                                      IR_ATTR_ROUNDING, ROUND_POSITIVE_INF);
+            size->value = with_number(site, IR_MULI, count, tile);
         } else {
-            size->fixed = (size->fixed + tile - 1) & -tile;
+            size->fixed = (size->fixed + tile - 1) / tile * tile;
         }
         view_change_tiling(site, *type, view_make_tensor(site, &tensor));
         return;

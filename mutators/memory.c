@@ -99,20 +99,29 @@ static void clobber_first_element(struct site *site, MlirValue input, MlirValue 
     ir_build(after, &draft);
 }
 
+static MlirOperation source_of_bits(MlirValue value) {
+    MlirOperation op = match_op(value);
+    while (ir_is(op, IR_BITCAST) || ir_is(op, IR_PACK) || ir_is(op, IR_UNPACK)) {
+        op = match_op(ir_operand_at(op, 0));
+    }
+    return op;
+}
+
 // The result goes where a tile of its type was loaded from. Failing that, one lane of it goes to
-// the start of an input.
+// the start of an input. A copy is not written back over its source, which it would not change.
 void mutate_input_clobbered(struct site *site) {
     if (!stored_buffer(site)) {
         return;
     }
     MlirValue value = ir_operand(site->op, IR_VALUE);
     const struct ir_type *type = ir_type_of(value);
+    MlirOperation copied = source_of_bits(value);
     MlirOperation whole = {NULL};
     MlirOperation part = {NULL};
     MlirOperation entry = site_entry(site);
     IR_EACH_NESTED_OP (op, entry) {
         const struct case_buffer *input = loaded_input(site, op);
-        if (!input || match_op(value).ptr == op.ptr || !match_has_arithmetic(input->format)) {
+        if (!input || copied.ptr == op.ptr || !match_has_arithmetic(input->format)) {
             continue;
         }
         if (!whole.ptr && ir_type_of(ir_result(op, 0)) == type && match_dominates(op, site->op)) {
