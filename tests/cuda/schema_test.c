@@ -101,7 +101,7 @@ static void compare(const struct subject *subject, struct cpu_program *schema, i
 
 static void check_group(const struct subject *subject, struct mutant **group, size_t count) {
     const struct ir_module *original = subject->file->modules.items[subject->module];
-    const struct ir_module *modules[GROUP];
+    const struct ir_module *modules[GROUP] = {0};
     for (size_t i = 0; i < count; i++) {
         modules[i] = group[i]->variant.module;
     }
