@@ -1,0 +1,20 @@
+version: 1
+kernel: decay_scores.mlir
+reference: decay_scores
+tolerance: {rtol: 1e-5, atol: 1e-5}
+params: {m: 45, k: 39, n: 70, scale: 0.25, ln_gamma: -0.05}
+args:
+  - {name: q, type: f32, shape: [m, k]}
+  - {name: keys, type: f32, shape: [n, k]}
+  - {name: s, type: f32, shape: [m, n], role: out}
+  - {name: m, type: i32}
+  - {name: k, type: i32}
+  - {name: n, type: i32}
+  - {name: scale, type: f32}
+  - {name: ln_gamma, type: f32}
+grid: ["cdiv(m, 32)", "cdiv(n, 32)"]
+domain: {m: [1, 32768], k: [1, 32768], n: [1, 32768], ln_gamma: [-100, 0]}
+inputs:
+  - {name: ragged-blocks}
+  - {name: full-tiles-future-overflows, params: {m: 64, k: 16, n: 32, scale: 0.5, ln_gamma: -4}}
+  - {name: more-queries-than-keys, params: {m: 70, k: 5, n: 37}}

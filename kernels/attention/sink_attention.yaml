@@ -1,0 +1,38 @@
+# Causal attention over the first keys and the last w. Every query must have one.
+version: 1
+reference: sink_attention
+tolerance: {rtol: 1e-5, atol: 2e-6}
+params: {m: 75, n: 70, d: 35, scale: 0.25, sinks: 3, w: 9}
+args:
+  - {name: q, type: f32, shape: [m, d]}
+  - {name: k, type: f32, shape: [n, d]}
+  - {name: v, type: f32, shape: [n, d]}
+  - {name: o, type: f32, shape: [m, d], role: out}
+  - {name: s, type: f32, shape: [m, n], role: scratch}
+  - {name: p, type: f32, shape: [m, n], role: scratch}
+launches:
+  - kernel: sink_scores.mlir
+    args: [q, k, s, m, d, n, scale, sinks, w]
+    grid: ["cdiv(m, 32)", "cdiv(n, 32)"]
+  - {kernel: ../normalisation/row_softmax.mlir, args: [s, p, m, n], grid: ["cdiv(m, 4)"]}
+  - {kernel: attn_context.mlir, args: [p, v, o, m, n, d], grid: ["cdiv(m, 32)", "cdiv(d, 32)"]}
+domain:
+  m: [1, 32768]
+  n: [1, 32768]
+  d: [1, 32768]
+  sinks: [0, 32768]
+  w: [1, 32768]
+  require: ["sinks > 0 or m < n + w"]
+inputs:
+  - {name: ragged-blocks}
+  - {name: full-tiles, params: {m: 64, n: 64, d: 32, scale: 0.125, sinks: 0, w: 5}}
+  - name: underflowing
+    params: {m: 5, n: 9, d: 16, scale: -0.5, sinks: 0, w: 5}
+    data:
+      q: {uniform: [4, 5], step: 1}
+      k: {uniform: [4, 5], step: 1}
+  - name: peak-far-above-the-rest
+    params: {m: 90, n: 80, d: 4, scale: 16, sinks: 34, w: 30}
+    data:
+      q: {uniform: [-8, 8], step: 1}
+      k: {uniform: [-8, 8], step: 1}

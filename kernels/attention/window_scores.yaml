@@ -1,0 +1,19 @@
+version: 1
+kernel: window_scores.mlir
+reference: window_scores
+tolerance: {rtol: 1e-5, atol: 1e-5}
+params: {m: 45, k: 39, n: 70, scale: 0.25, w: 20}
+args:
+  - {name: q, type: f32, shape: [m, k]}
+  - {name: keys, type: f32, shape: [n, k]}
+  - {name: s, type: f32, shape: [m, n], role: out}
+  - {name: m, type: i32}
+  - {name: k, type: i32}
+  - {name: n, type: i32}
+  - {name: scale, type: f32}
+  - {name: w, type: i32}
+grid: ["cdiv(m, 32)", "cdiv(n, 32)"]
+domain: {m: [1, 32768], k: [1, 32768], n: [1, 32768], w: [0, 32768]}
+inputs:
+  - {name: ragged-blocks}
+  - {name: full-tiles-diagonal-only, params: {m: 64, k: 16, n: 32, scale: 0.5, w: 0}}

@@ -1,0 +1,40 @@
+// o_h = p[h] v_h for m queries and n values, where head h owns dk columns of each row of v and o.
+// The f16 values are widened, so the weights lose nothing. Each block makes 32 features of 32
+// queries of one head.
+!single = !cuda_tile.tensor_view<?x?x?xf32, strides=[?,?,1]>
+!half = !cuda_tile.tensor_view<?x?x?xf16, strides=[?,?,1]>
+!p_tiles = !cuda_tile.partition_view<tile=(1x32x16), padding_value = zero, !single>
+!v_tiles = !cuda_tile.partition_view<tile=(1x16x32), padding_value = zero, !half>
+!o_tiles = !cuda_tile.partition_view<tile=(1x32x32), !single>
+
+cuda_tile.module @multihead {
+  entry @xattn_context(%p: tile<ptr<f32>>, %v: tile<ptr<f16>>, %o: tile<ptr<f32>>,
+                       %heads: tile<i32>, %m: tile<i32>, %n: tile<i32>, %dk: tile<i32>) {
+    %row, %column, %head = get_tile_block_id : tile<i32>
+    %dmodel = muli %heads, %dk : tile<i32>
+    %area = muli %m, %n : tile<i32>
+    %p_heads = make_tensor_view %p, shape = [%heads, %m, %n], strides = [%area, %n, 1] : tile<i32> -> !single
+    %v_heads = make_tensor_view %v, shape = [%heads, %n, %dk], strides = [%dk, %dmodel, 1] : tile<i32> -> !half
+    %o_heads = make_tensor_view %o, shape = [%heads, %m, %dk], strides = [%dk, %dmodel, 1] : tile<i32> -> !single
+    %p_tiles = make_partition_view %p_heads : !p_tiles
+    %v_tiles = make_partition_view %v_heads : !v_tiles
+    %o_tiles = make_partition_view %o_heads : !o_tiles
+    %layers, %rows, %steps = get_index_space_shape %p_tiles : !p_tiles -> tile<i32>
+
+    %c0 = constant <i32: 0> : tile<i32>
+    %c1 = constant <i32: 1> : tile<i32>
+    %zeros = constant <f32: 0.0> : tile<32x32xf32>
+    %context = for %step in (%c0 to %steps, step %c1) : tile<i32> iter_values(%partial = %zeros) -> (tile<32x32xf32>) {
+      %weights1, %t0 = load_view_tko weak %p_tiles[%head, %row, %step] : !p_tiles, tile<i32> -> tile<1x32x16xf32>, token
+      %weights = reshape %weights1 : tile<1x32x16xf32> -> tile<32x16xf32>
+      %values1, %t1 = load_view_tko weak %v_tiles[%head, %step, %column] : !v_tiles, tile<i32> -> tile<1x16x32xf16>, token
+      %values = reshape %values1 : tile<1x16x32xf16> -> tile<16x32xf16>
+      %widened = ftof %values : tile<16x32xf16> -> tile<16x32xf32>
+      %next = mmaf %weights, %widened, %partial : tile<32x16xf32>, tile<16x32xf32>, tile<32x32xf32>
+      continue %next : tile<32x32xf32>
+    }
+    %context1 = reshape %context : tile<32x32xf32> -> tile<1x32x32xf32>
+    %t2 = store_view_tko weak %context1, %o_tiles[%head, %row, %column] : tile<1x32x32xf32>, !o_tiles, tile<i32> -> token
+    return
+  }
+}
