@@ -1,4 +1,5 @@
-# Below the range of q, a whole row of phi(q) may underflow, and above it their sum may overflow.
+# z is a sum of values of phi, so it is never negative. Below the range of q a whole row of phi(q)
+# may underflow, and above the ranges the divisor may overflow.
 version: 1
 kernel: lin_attn_out.mlir
 reference: lin_attn_out
@@ -12,7 +13,7 @@ args:
   - {name: m, type: i32}
   - {name: d, type: i32}
 grid: ["cdiv(m, 32)", "cdiv(d, 32)"]
-domain: {m: [1, 32768], d: [1, 32768], q: [-80, 1e30]}
+domain: {m: [1, 32768], d: [1, 32768], q: [-80, 1e16], z: [0, 1e16]}
 inputs:
   - {name: ragged-blocks, data: {q: {uniform: [-4, 4]}, z: {uniform: [0.5, 2]}}}
   - name: full-tiles
