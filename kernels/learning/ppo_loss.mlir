@@ -39,8 +39,10 @@ cuda_tile.module @learning {
       %adv_at = offset %adv_base, %index : !pointers, !lanes -> !pointers
       %new, %t0 = load_ptr_tko weak %new_at, %inside : !pointers, !mask -> !run, token
       %old, %t1 = load_ptr_tko weak %old_at, %inside : !pointers, !mask -> !run, token
-      %advantage, %t2 = load_ptr_tko weak %adv_at, %inside : !pointers, !mask -> !run, token
+      %advantage, %t2 = load_ptr_tko weak %adv_at, %inside, %zeros
+          : !pointers, !mask, !run -> !run, token
 
+      // A lane past the end gains 0 whatever its ratio: the clip is finite, and minf ignores a NaN.
       %change = subf %new, %old : !run
       %ratio = exp %change : !run
       %raised = maxf %ratio, %lows : !run
@@ -48,8 +50,7 @@ cuda_tile.module @learning {
       %plain = mulf %ratio, %advantage : !run
       %cautious = mulf %clipped, %advantage : !run
       %gain = minf %plain, %cautious : !run
-      %kept = select %inside, %gain, %zeros : !mask, !run
-      %next = addf %partial, %kept : !run
+      %next = addf %partial, %gain : !run
       continue %next : !run
     }
     %total = reduce %gains dim=0 identities=[0.0 : f32] : !run -> tile<f32>
