@@ -1,5 +1,5 @@
 // out = the index of the nearest other point in space, the lowest of equals. A block measures one
-// point against all the others, of which there are at most 128. A fourth axis reads as zero.
+// point against them all, and there are at most 128. A fourth axis reads as zero.
 !matrix = tensor_view<?x3xf32, strides=[3,1]>
 !whole = partition_view<tile=(128x4), padding_value = zero, !matrix>
 !single = partition_view<tile=(1x4), padding_value = zero, !matrix>

@@ -1,5 +1,5 @@
-# The answer is exact, but how a distance rounds is up to the compiler and is not pinned. Coordinates
-# lie on a lattice, where no distance that matters rounds at all.
+# The answer is exact, but how a distance rounds is up to the compiler and is not pinned.
+# Coordinates lie on a lattice, where no distance that matters rounds at all.
 version: 1
 kernel: nearest_idx.mlir
 reference: nearest_idx

@@ -49,8 +49,8 @@ cuda_tile.module @learning {
     %target_stored, %t2 = load_ptr_tko weak %target_at : tile<ptr<bf16>> -> tile<bf16>, token
     %target = ftof %target_stored : tile<bf16> -> tile<f32>
     %gap = subf %peak, %target : tile<f32>
-    %spread = log %total : tile<f32>
-    %loss = addf %spread, %gap : tile<f32>
+    %log_total = log %total : tile<f32>
+    %loss = addf %log_total, %gap : tile<f32>
     %out_at = offset %out, %row : tile<ptr<f32>>, tile<i32> -> tile<ptr<f32>>
     %t3 = store_ptr_tko weak %out_at, %loss : tile<ptr<f32>>, tile<f32> -> token
     return

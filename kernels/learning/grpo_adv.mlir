@@ -1,5 +1,5 @@
-// adv = (reward - mean) / (deviation + eps) within each group. A block takes 4 groups of at most 16
-    // adv = (reward - mean) / (deviation + eps) within each group. A block takes 4 groups of at most 16.
+// adv = (reward - mean) / (deviation + eps) within each group. A block takes 4 groups, of at
+// most 16 rewards each.
 !matrix = tensor_view<?x?xf32, strides=[?,1]>
 !padded = partition_view<tile=(4x16), padding_value = zero, !matrix>
 !tiles = partition_view<tile=(4x16), !matrix>

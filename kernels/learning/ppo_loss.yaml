@@ -14,5 +14,5 @@ grid: [1]
 domain: {n: [1, 0x1000000], eps: [0, 1], log_new: [-40, 0], log_old: [-40, 0], adv: [-1e6, 1e6]}
 inputs:
   - name: clipped-on-both-sides
-    data: &drifted {log_new: {uniform: [-2, 0]}, log_old: {uniform: [-2, 0]}, adv: {normal: [0, 1]}}
+    data: &drifted {log_new: &near {uniform: [-2, 0]}, log_old: *near, adv: {normal: [0, 1]}}
   - {name: full-tile-and-a-wide-clip, params: {n: 64, eps: 0.5}, data: *drifted}

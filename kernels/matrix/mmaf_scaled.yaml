@@ -1,4 +1,4 @@
-# The inputs keep every partial sum a whole number below 2^24, so the order of the sum is free.
+# The inputs keep every partial sum a whole number below 2^24, which is exact in any order.
 version: 1
 kernel: mmaf_scaled.mlir
 reference: mmaf_scaled

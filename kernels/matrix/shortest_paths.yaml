@@ -1,4 +1,5 @@
-# Floyd-Warshall: a round for each vertex. The reference adds the edges of a path in another order.
+# Floyd-Warshall: a round for each vertex.
+# Not exact, as the reference adds the edges of a path in another order.
 version: 1
 reference: shortest_paths
 tolerance: {rtol: 2e-6, atol: 0}

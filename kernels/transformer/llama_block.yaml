@@ -48,9 +48,15 @@ launches:
   - kernel: &norm ../normalisation/llama_rms.mlir
     args: [x, norm1, t, s, d, eps]
     grid: ["cdiv(s, 4)"]
-  - {kernel: head_major_bt.mlir, args: [t, wq, q, s, d, hd], grid: ["cdiv(s, 16)", "cdiv(hd, 8)", hq]}
-  - {kernel: head_major_bt.mlir, args: [t, wk, k, s, d, hd], grid: ["cdiv(s, 16)", "cdiv(hd, 8)", hkv]}
-  - {kernel: head_major_bt.mlir, args: [t, wv, v, s, d, hd], grid: ["cdiv(s, 16)", "cdiv(hd, 8)", hkv]}
+  - kernel: head_major_bt.mlir
+    args: [t, wq, q, s, d, hd]
+    grid: ["cdiv(s, 16)", "cdiv(hd, 8)", hq]
+  - kernel: head_major_bt.mlir
+    args: [t, wk, k, s, d, hd]
+    grid: ["cdiv(s, 16)", "cdiv(hd, 8)", hkv]
+  - kernel: head_major_bt.mlir
+    args: [t, wv, v, s, d, hd]
+    grid: ["cdiv(s, 16)", "cdiv(hd, 8)", hkv]
   - {kernel: rope.mlir, args: [q, cos, sin, q_turned, s, half], grid: ["cdiv(s, 8)", hq]}
   - {kernel: rope.mlir, args: [k, cos, sin, k_turned, s, half], grid: ["cdiv(s, 8)", hkv]}
   - kernel: ../multihead/gqa_causal_scores.mlir

@@ -12,9 +12,13 @@ args:
   - {name: base, type: f32, shape: [m, n], role: scratch}
   - {name: h, type: f32, shape: [m, r], role: scratch}
 launches:
-  - {kernel: ../matrix/linear.mlir, args: [x, w, base, m, k, n], grid: ["cdiv(m, 16)", "cdiv(n, 16)"]}
+  - kernel: ../matrix/linear.mlir
+    args: [x, w, base, m, k, n]
+    grid: ["cdiv(m, 16)", "cdiv(n, 16)"]
   - {kernel: ../matrix/linear.mlir, args: [x, a, h, m, k, r], grid: ["cdiv(m, 16)", "cdiv(r, 16)"]}
-  - {kernel: lora_out.mlir, args: [base, h, b, out, m, r, n, scale], grid: ["cdiv(m, 16)", "cdiv(n, 16)"]}
+  - kernel: lora_out.mlir
+    args: [base, h, b, out, m, r, n, scale]
+    grid: ["cdiv(m, 16)", "cdiv(n, 16)"]
 domain: {m: [1, 32768], k: [1, 32768], r: [1, 32768], n: [1, 32768]}
 inputs:
   - {name: ragged-blocks}
