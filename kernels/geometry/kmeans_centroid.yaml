@@ -16,11 +16,10 @@ domain:
   k: [1, 0x1000000]
   data_x: [-1e15, 1e15]
   data_y: [-1e15, 1e15]
-  labels: [0, 0x7fffffff]
 inputs:
   - name: ragged-tiles
     data: &square {data_x: &near {uniform: [-1, 1]}, data_y: *near, labels: {uniform: [0, k - 1]}}
   - {name: empty-clusters, params: {n: 32, k: 40}, data: *square}
   - name: label-of-no-cluster
     params: {n: 3, k: 2}
-    data: {data_x: {values: [1, 2, 4]}, data_y: {values: [3, 0, -1]}, labels: {values: [1, 0x10001, 1]}}
+    data: {data_x: *near, data_y: *near, labels: {values: [1, 0x10001, -1]}}

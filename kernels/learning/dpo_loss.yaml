@@ -21,4 +21,8 @@ inputs:
     data: {pc: &long {uniform: [-400, 0]}, pr: *long, rc: *long, rr: *long}
   - name: policy-far-from-the-reference
     params: {n: 3, beta: 1}
-    data: {pc: &far {uniform: [-500002, -500000]}, pr: *far, rc: &near {uniform: [-2, 0]}, rr: *near}
+    data:
+      pc: &far {uniform: [-500002, -500000]}
+      pr: *far
+      rc: &near {uniform: [-2, 0]}
+      rr: *near
