@@ -1,11 +1,13 @@
-// The Collatz steps that take each of at most 128 values to 1, then the rounds that the loop ran.
-// The loop ends when no lane is moving, or after `fuel` rounds.
+// The Collatz steps that take each of at most 128 values to 1, then the rounds that the loop ran,
+// as i16. The loop ends when no lane is moving, or after `fuel` rounds.
 !words = !cuda_tile.tile<128xi32>
 !flags = !cuda_tile.tile<128xi1>
 !pointers = !cuda_tile.tile<128xptr<i32>>
+!shorts = !cuda_tile.tile<128xi16>
+!short_pointers = !cuda_tile.tile<128xptr<i16>>
 
 cuda_tile.module @control {
-  entry @loop_count(%x: tile<ptr<i32>>, %out: tile<ptr<i32>>, %n: tile<i32>, %fuel: tile<i32>) {
+  entry @loop_count(%x: tile<ptr<i32>>, %out: tile<ptr<i16>>, %n: tile<i32>, %fuel: tile<i32>) {
     %lane = iota : !words
     %n1 = reshape %n : tile<i32> -> tile<1xi32>
     %ns = broadcast %n1 : tile<1xi32> -> !words
@@ -47,14 +49,16 @@ cuda_tile.module @control {
       continue %next_value, %next_steps, %next_round : !words, !words, tile<i32>
     }
 
-    %out1 = reshape %out : tile<ptr<i32>> -> tile<1xptr<i32>>
-    %outs = broadcast %out1 : tile<1xptr<i32>> -> !pointers
-    %counts_at = offset %outs, %lane : !pointers, !words -> !pointers
-    %t1 = store_ptr_tko weak %counts_at, %counts, %live : !pointers, !words, !flags -> token
-    %rounds1 = reshape %rounds : tile<i32> -> tile<1xi32>
-    %all_rounds = broadcast %rounds1 : tile<1xi32> -> !words
-    %rounds_at = offset %counts_at, %ns : !pointers, !words -> !pointers
-    %t2 = store_ptr_tko weak %rounds_at, %all_rounds, %live : !pointers, !words, !flags -> token
+    %out1 = reshape %out : tile<ptr<i16>> -> tile<1xptr<i16>>
+    %outs = broadcast %out1 : tile<1xptr<i16>> -> !short_pointers
+    %counts_at = offset %outs, %lane : !short_pointers, !words -> !short_pointers
+    %short_counts = trunci %counts : !words -> !shorts
+    %t1 = store_ptr_tko weak %counts_at, %short_counts, %live : !short_pointers, !shorts, !flags -> token
+    %short_rounds = trunci %rounds : tile<i32> -> tile<i16>
+    %rounds1 = reshape %short_rounds : tile<i16> -> tile<1xi16>
+    %all_rounds = broadcast %rounds1 : tile<1xi16> -> !shorts
+    %rounds_at = offset %counts_at, %ns : !short_pointers, !words -> !short_pointers
+    %t2 = store_ptr_tko weak %rounds_at, %all_rounds, %live : !short_pointers, !shorts, !flags -> token
     return
   }
 }

@@ -110,9 +110,11 @@ def test_writing_only_inserts(softmax, old, new):
 
 def test_an_input_that_kills_nothing_of_its_own_is_named(softmax):
     softmax.edit("strong.yaml", "inputs:\n", "inputs:\n  - {name: first, params: {n: 1}}\n")
-    assert re.findall(r"input '(\w+)' kills nothing", softmax("audit", "strong.yaml").out) == [
-        "first"
-    ]
+    softmax.edit("strong.yaml", "  - {name: large,", "  - {name: copy, params: {n: 1}}\n  - {name: large,")
+    idle = re.findall(r"input '([\w-]+)' kills nothing", softmax("audit", "strong.yaml").out)
+    assert "copy" in idle
+    every = [each["name"] for each in softmax("strong.yaml").report["cases"][0]["inputs"]]
+    softmax("strong.yaml", *(f"--input={name}" for name in every if name not in idle))
 
 
 def test_a_wrong_waiver_is_found_out(softmax):

@@ -106,7 +106,7 @@ def test_the_markdown_summary_lists_the_survivors_as_text(run):
 
 
 def test_the_markdown_summary_fits_a_comment_however_many_survive(tool):
-    run = tool("--all", "--mutator", "constant-perturbed", "--tolerance", "1,1e30", status=2)
+    run = tool("--all", "--mutator", "result-narrowed", "--tolerance", "1,1e30", status=2)
     summary = (run.folder / "summary.md").read_text()
     assert f"the other {len(survivors(run)) - 25}." in summary
     assert len(summary) < 65536

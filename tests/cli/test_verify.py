@@ -25,8 +25,8 @@ class Forger:
         pairs = zip(*(document["cases"][0]["mutants"] for document in documents), strict=True)
         return next(pair for pair in pairs if pair[0]["status"] == status)
 
-    def relabel(self, status, **fields):
-        for mutant in self.first(status):
+    def relabel(self, was, **fields):
+        for mutant in self.first(was):
             mutant.update(fields)
         self.recount()
 
