@@ -59,8 +59,9 @@ def test_it_has_the_verdicts_of_the_report(page, run):
 def test_search_and_filters_narrow_the_list(page, run):
     page.keyboard.press("Escape")
     page.keyboard.press("/")
-    page.keyboard.type("mma-accumulator")
-    assert list(listed(page)) == [m["id"] for m in run.mutants("mma-accumulator-dropped")]
+    page.keyboard.type("store-dropped MATMUL")
+    wanted = [m["id"] for m in run.mutants("store-dropped") if m["id"].startswith("matmul")]
+    assert list(listed(page)) == wanted != []
     page.select_option("#case", "loop_count")
     assert listed(page) == {}
 

@@ -140,7 +140,7 @@ def test_a_baseline_lets_old_survivors_pass_and_lists_the_fixed(tool):
 def test_a_new_survivor_fails_against_a_baseline(tool):
     tool.copy_example("softmax")
     tool("strong.yaml", "--out", "old")
-    tool.edit("strong.yaml", "[1000, 1016]", "[0, 16]")
+    tool.edit("strong.yaml", "{100: 500}", "{100: 5}")
     run = tool("strong.yaml", "--baseline", "old", status=2)
     assert set(run.report["against_baseline"]["new"]) == survivors(run) != set()
 

@@ -2,7 +2,8 @@
 // All text from the run enters the page through text nodes and attributes, never as markup. The
 // run's record leaves out every field that is zero.
 
-const PAGE_SIZE = 40;
+const FIRST_ROWS = 15;
+const MORE_ROWS = 200;
 const HEAT_ROWS = 24;
 
 const byId = (id) => document.getElementById(id);
@@ -60,6 +61,7 @@ function mutantBody(mutant) {
   const statusOf = (number) => conclusions.statuses[number ?? 0];
   const source = mutant.case.sources?.find((each) => each.path === mutant.place.file);
   const facts = {
+    Id: mutant.id,
     Reason: mutant.reason,
     "Detected by": killers.map((input) => input.name).join(", "),
     Evidence: mutant.evidence,
@@ -86,7 +88,7 @@ function mutantRow(mutant, isOpen) {
     html("summary", {},
       html("b", {}, mutant.status),
       html("span", {}, mutant.description, html("code", { class: "quiet" }, mutant.mutator)),
-      html("code", { class: "quiet" }, mutant.where)));
+      html("code", { class: "quiet", title: `case ${mutant.case.name}` }, mutant.where)));
   const addBody = () => row.children.length === 1 && row.append(mutantBody(mutant));
   row.ontoggle = addBody;
   row.open = isOpen;
@@ -101,7 +103,7 @@ let matching = [];
 function showMore() {
   const list = byId("mutants");
   const from = list.children.length;
-  list.append(...matching.slice(from, from + PAGE_SIZE).map((mutant, i) =>
+  list.append(...matching.slice(from, from + (from ? MORE_ROWS : FIRST_ROWS)).map((mutant, i) =>
     mutantRow(mutant, from + i === 0 && (mutant.status === "survived" || matching.length === 1))));
   byId("more").hidden = list.children.length >= matching.length;
   byId("shown").textContent = `${matching.length} of ${mutants.length}`;
