@@ -5,8 +5,9 @@
 //     a new op that is not pure         %x = if selected { new op } else { blanks }
 //     a removed op that is not pure     %x = if selected { blanks } else { old op }
 //
-// New pure ops are built in each arm that needs them, which is how a new view reaches its access
-// without being yielded. Every graft is the identity for the other selectors, so they compose.
+// The first is a `select` where the new operand is cheap. Other new pure ops are built in each arm
+// that needs them, which is how a new view reaches its access without being yielded. Every graft is
+// the identity for the other selectors, so they compose.
 #include "cuda/schema.h"
 
 #include "base/die.h"
@@ -17,6 +18,10 @@
 #include "ir/walk.h"
 
 #include <stdlib.h>
+
+enum {
+    CHEAP_DEPTH = 4,
+};
 
 // Where an op of the original is in the schema.
 struct slot {
@@ -102,13 +107,17 @@ static MlirOperation copy_op(struct graft *graft, const struct ir_builder *build
     return copy;
 }
 
+static MlirValue is_selected(const struct graft *graft, const struct ir_builder *builder) {
+    MlirValue number = ir_make_bits(builder, ir_type_of(graft->selector), graft->number);
+    return ir_make_compare(builder, IR_EQUAL, graft->selector, number);
+}
+
 // An `if` on the selector, with empty arms. `draft` has its results.
 static MlirOperation build_branch(const struct graft *graft, MlirOperation before,
                                   struct ir_draft *draft) {
     struct ir_builder builder = ir_before(before);
-    MlirValue number = ir_make_bits(&builder, ir_type_of(graft->selector), graft->number);
     draft->opcode = IR_IF;
-    ir_draft_add(draft, IR_CONDITION, ir_make_compare(&builder, IR_EQUAL, graft->selector, number));
+    ir_draft_add(draft, IR_CONDITION, is_selected(graft, &builder));
     return ir_build(&builder, draft);
 }
 
@@ -154,6 +163,40 @@ static MlirOperation displace(const struct graft *graft, struct slot *slot) {
     return slot->holder;
 }
 
+// Whether a value is there already, or takes a few ops that are safe whatever the selector is.
+static bool is_cheap(const struct graft *graft, MlirValue value, int depth) {
+    if (map_pointer(&graft->values, value.ptr)) {
+        return true;
+    }
+    MlirOperation op = ir_definer(value);
+    bool cheap = depth > 0 && !ir_is(op, IR_DIVI) && !ir_is(op, IR_REMI) &&
+                 (ir_has_trait(op, IR_TRAIT_LANEWISE) || ir_is(op, IR_CONSTANT));
+    for (int i = 0; cheap && i < ir_operand_count(op); i++) {
+        cheap = is_cheap(graft, ir_operand_at(op, i), depth - 1);
+    }
+    return cheap;
+}
+
+// A `select` is preferred: tileiras 13.4 crashes on some chains of `if`s that share a tile.
+static MlirValue build_choice(struct graft *graft, MlirOperation before, MlirValue old,
+                              MlirValue wanted) {
+    const struct ir_type *type = ir_type_of(old);
+    if (type->kind == IR_TYPE_TILE && is_cheap(graft, wanted, CHEAP_DEPTH)) {
+        struct ir_builder builder = ir_before(before);
+        MlirValue condition = ir_make_splat(&builder, is_selected(graft, &builder), type);
+        return ir_make_select(&builder, condition, import(graft, &builder, wanted), old);
+    }
+    struct ir_draft draft = {0};
+    ir_draft_result(&draft, type);
+    MlirOperation branch = build_branch(graft, before, &draft);
+    struct ir_builder arm = ir_at_end(ir_body(branch, 0));
+    MlirValue value = import(graft, &arm, wanted);
+    ir_make_terminator(&arm, IR_YIELD, 1, &value);
+    arm = ir_at_end(ir_body(branch, 1));
+    ir_make_terminator(&arm, IR_YIELD, 1, &old);
+    return ir_result(branch, 0);
+}
+
 static MlirValue choose(struct graft *graft, MlirOperation before, MlirValue old,
                         MlirValue wanted) {
     for (size_t i = 0; i < graft->choices.count; i++) {
@@ -162,18 +205,11 @@ static MlirValue choose(struct graft *graft, MlirOperation before, MlirValue old
             return choice->chosen;
         }
     }
-    struct ir_draft draft = {0};
-    ir_draft_result(&draft, ir_type_of(old));
-    MlirOperation branch = build_branch(graft, before, &draft);
     size_t outer = graft->copied.count;
-    struct ir_builder arm = ir_at_end(ir_body(branch, 0));
-    MlirValue value = import(graft, &arm, wanted);
-    ir_make_terminator(&arm, IR_YIELD, 1, &value);
+    struct choice choice = {old, wanted, build_choice(graft, before, old, wanted)};
     forget_copies(graft, outer);
-    arm = ir_at_end(ir_body(branch, 1));
-    ir_make_terminator(&arm, IR_YIELD, 1, &old);
-    LIST_PUSH(graft->choices, (struct choice){old, wanted, ir_result(branch, 0)});
-    return ir_result(branch, 0);
+    LIST_PUSH(graft->choices, choice);
+    return choice.chosen;
 }
 
 static void graft_new(struct graft *graft, MlirOperation op, MlirOperation before) {
