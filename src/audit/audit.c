@@ -2,7 +2,6 @@
 
 #include "audit/cover.h"
 #include "audit/window.h"
-#include "base/file.h"
 #include "run/pipeline.h"
 
 #include <math.h>
@@ -32,19 +31,8 @@ static bool build_survivors(const struct case_file *file, const struct run_optio
 
 static bool open_search(struct search *search, const struct case_file *file, struct arena *arena,
                         struct error *error) {
-    struct buffer text = {0};
-    const struct node *document = NULL;
-    if (file_read(file->path, DOCUMENT_MAX_BYTES, &text, error)) {
-        document = document_parse(arena, file->path, text.data, text.size, error);
-    }
-    buffer_free(&text);
-    if (!document) {
+    if (!proposal_open_repertoire(&search->repertoire, arena, file, error)) {
         return false;
-    }
-    search->repertoire = proposal_repertoire(arena, file, document);
-    const struct node *inputs = search->repertoire.inputs;
-    if (!inputs || inputs->items.count != file->inputs.count) {
-        return error_at(error, file->path, 0, 0, "the file changed while it was being audited");
     }
     bool ok = bench_open(&search->bench, file, error);
     for (size_t i = 0; ok && i < file->inputs.count; i++) {

@@ -2,6 +2,7 @@
 
 #include "audit/flow.h"
 #include "audit/themes.h"
+#include "base/file.h"
 #include "case/generator.h"
 
 #include <math.h>
@@ -14,21 +15,38 @@ enum {
     DRAWS = 200,
 };
 
-struct repertoire proposal_repertoire(struct arena *arena, const struct case_file *file,
-                                      const struct node *document) {
-    struct repertoire repertoire = {
+// A loaded case no longer has its text, from which generators are copied.
+static const struct node *read_inputs(struct arena *arena, const struct case_file *file,
+                                      struct error *error) {
+    struct buffer text = {0};
+    const struct node *document = NULL;
+    if (file_read(file->path, DOCUMENT_MAX_BYTES, &text, error)) {
+        document = document_parse(arena, file->path, text.data, text.size, error);
+    }
+    buffer_free(&text);
+    const struct node *inputs = node_find(document, "inputs");
+    if (document && (!inputs || inputs->items.count != file->inputs.count)) {
+        error_at(error, file->path, 0, 0, "the file changed while it was being audited");
+        return NULL;
+    }
+    return inputs;
+}
+
+bool proposal_open_repertoire(struct repertoire *repertoire, struct arena *arena,
+                              const struct case_file *file, struct error *error) {
+    *repertoire = (struct repertoire){
         .arena = arena,
         .file = file,
-        .inputs = node_find(document, "inputs"),
+        .inputs = read_inputs(arena, file, error),
         .landmarks = landmarks_find(arena, file),
         .heaviest = HEAVIEST_BY_DEFAULT,
     };
-    repertoire.dials = dials_find(arena, file, &repertoire.landmarks);
+    repertoire->dials = dials_find(arena, file, &repertoire->landmarks);
     for (size_t i = 0; i < file->inputs.count; i++) {
-        repertoire.heaviest =
-            fmax(repertoire.heaviest, 2 * dials_weigh(file, &file->inputs.items[i].params));
+        repertoire->heaviest =
+            fmax(repertoire->heaviest, 2 * dials_weigh(file, &file->inputs.items[i].params));
     }
-    return repertoire;
+    return repertoire->inputs;
 }
 
 struct proposal proposal_copy(const struct repertoire *repertoire,

@@ -26,8 +26,8 @@ struct proposal {
 
 #define PROPOSAL_AS_MODEL SIZE_MAX
 
-struct repertoire proposal_repertoire(struct arena *arena, const struct case_file *file,
-                                      const struct node *document);
+bool proposal_open_repertoire(struct repertoire *repertoire, struct arena *arena,
+                              const struct case_file *file, struct error *error);
 
 // A copy of that input, to vary. All proposals live in the repertoire's arena.
 struct proposal proposal_like(const struct repertoire *repertoire, size_t model, unsigned seed);

@@ -37,6 +37,7 @@ struct theme {
 
 // clang-format off
 static const struct theme themes[] = {
+    {"unit",           UNIFORM,   0,         1,        0,         0,        0},
     {"mixed-signs",    UNIFORM,   -4,        4,        -100,      100,      0},
     {"wide",           UNIFORM,   -100,      100,      -100000,   100000,   0},
     {"full-range",     UNIFORM,   -INFINITY, INFINITY, -INFINITY, INFINITY, 0},

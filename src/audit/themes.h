@@ -10,6 +10,10 @@ struct theme_setting {
     const struct bindings *params;
 };
 
+enum {
+    THEME_UNIT, // floats between 0 and 1
+};
+
 // The last themes go through the kernel's constants, so how many there are depends on it.
 size_t theme_count(const struct landmarks *landmarks);
 const char *theme_name(size_t theme);

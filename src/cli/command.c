@@ -19,6 +19,8 @@ const struct command commands[] = {
      CASES | CACHING | OPTION(MUTATOR) | OPTION(MUTANT) | OPTION(TOLERANCE) | OPTION(BACKEND) |
          OPTION(WRITE) | OPTION(TRIES) | OPTION(BUDGET),
      command_audit},
+    {"usual", "(--all | CASE...)", "count what the usual kind of test would miss", CASES | CACHING,
+     command_usual},
     {"exec", "CASE --out DIR", "run the original, and write DIR/INPUT/ARG.npy",
      OPTION(OUT) | OPTION(BACKEND) | OPTION(INPUT) | OPTION(JOBS) | CACHING, command_exec},
     {"convert", "IN -o OUT", "write text if OUT ends in .mlir, else bytecode",

@@ -5,7 +5,7 @@ import json
 MARKUP = "</script><img src=x onerror=alert(1)> \"q\" 'a' & | `b` [c](http://d) {0} @e ]]>"
 REASON = f"{MARKUP} \x1b[31m\x07\nsecond line"
 NAME = "<b>é & 'w'"
-INPUT = "<i>\"small\""
+INPUT = '<i>"small"'
 FOLDER = "my $(dir) <é>"
 CASE = f"{FOLDER}/weak.yaml"
 

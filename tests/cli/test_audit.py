@@ -103,14 +103,18 @@ def test_writing_only_inserts(softmax, old, new):
     softmax("audit", "weak.yaml", "--write", "--mutator", "*-mask-dropped")
     after = path.read_bytes()
     assert len(after) > len(before)
-    assert any(after.startswith(before[:i]) and after.endswith(before[i:]) for i in range(len(after)))
+    assert any(
+        after.startswith(before[:i]) and after.endswith(before[i:]) for i in range(len(after))
+    )
     assert (b"\r\n" in before) == (after.count(b"\r\n") == after.count(b"\n"))
     softmax("weak.yaml", "--mutator", "*-mask-dropped")
 
 
 def test_an_input_that_kills_nothing_of_its_own_is_named(softmax):
     softmax.edit("strong.yaml", "inputs:\n", "inputs:\n  - {name: first, params: {n: 1}}\n")
-    softmax.edit("strong.yaml", "  - {name: large,", "  - {name: copy, params: {n: 1}}\n  - {name: large,")
+    softmax.edit(
+        "strong.yaml", "  - {name: large,", "  - {name: copy, params: {n: 1}}\n  - {name: large,"
+    )
     idle = re.findall(r"input '([\w-]+)' kills nothing", softmax("audit", "strong.yaml").out)
     assert "copy" in idle
     every = [each["name"] for each in softmax("strong.yaml").report["cases"][0]["inputs"]]

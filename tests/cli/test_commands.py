@@ -96,7 +96,9 @@ def test_convert_goes_to_bytecode_and_back(tool):
     tool("convert", "a.tileirbc", "-o", "b.mlir")
     tool("convert", "b.mlir", "-o", "b.tileirbc", "--bytecode-version", "13.1")
     assert (tool.folder / "b.tileirbc").read_bytes() == first
-    assert "13.9" in tool("convert", "b.mlir", "-o", "c", "--bytecode-version", "13.9", status=1).err
+    assert (
+        "13.9" in tool("convert", "b.mlir", "-o", "c", "--bytecode-version", "13.9", status=1).err
+    )
     assert not (tool.folder / "c").exists()
 
 
@@ -126,3 +128,16 @@ def test_doctor_says_what_is_missing(tool):
     out = tool("doctor").out
     assert re.search(r"^missing +GPU .*no-driver.so", out, re.MULTILINE)
     assert re.search(r"^ok +corpus ", out, re.MULTILINE)
+
+
+def test_the_usual_test_misses_what_the_weak_example_misses(tool):
+    tool.copy_example("softmax")
+    rows = re.findall(r"\| (\w+) +\| +(\d+) \| +(\d+) \|", tool("usual", "strong.yaml").out)
+    counts = {name: (int(detected), int(missed)) for name, detected, missed in rows}
+    summary = tool("strong.yaml").report["summary"]
+    assert counts["all"][0] == summary["killed"] + summary["trapped"]
+    weak = tool("weak.yaml", "--tolerance", "1e-2,1e-2", status=2).mutants()
+    for name in ("boundary", "precision"):
+        assert counts[name][1] == sum(
+            m["class"] == name and m["status"] == "survived" for m in weak
+        )

@@ -31,7 +31,9 @@ def test_clean_shards_merge_into_a_certificate(tool):
 def test_a_stale_waiver_is_merged_once(tool):
     tool.copy_example("softmax")
     text = (tool.folder / "strong.yaml").read_text()
-    tool.write("stale.yaml", text + "waivers: [{mutant: stale/store-dropped/000000, reason: gone}]\n")
+    tool.write(
+        "stale.yaml", text + "waivers: [{mutant: stale/store-dropped/000000, reason: gone}]\n"
+    )
     run_shards(tool, "stale.yaml")
     merged = tool("merge", "s0", "s1", "s2", "--out", "merged", status=2)
     assert len(merged.report["cases"][0]["stale_waivers"]) == 1

@@ -36,7 +36,9 @@ class Forger:
         for document in (self.report, self.receipt):
             document["summary"].update(counts, mutants=len(statuses), cases=len(document["cases"]))
         detected = counts["killed"] + counts["trapped"]
-        self.report["score"] = 100 * detected / max(1, detected + counts["survived"] + counts["waived"])
+        self.report["score"] = (
+            100 * detected / max(1, detected + counts["survived"] + counts["waived"])
+        )
 
     def save(self):
         text = json.dumps(self.report).encode()

@@ -1,0 +1,84 @@
+// `usual`: by class of fault, the share of detected mutants that the usual test would miss.
+#include "audit/usual.h"
+#include "cli/command.h"
+#include "cli/terminal.h"
+#include "cli/workbench.h"
+#include "mutators/catalogue.h"
+#include "run/run.h"
+
+struct class_count {
+    const char *name;
+    size_t detected;
+    size_t missed;
+};
+
+typedef LIST(struct class_count) class_list;
+
+static struct class_count *class_named(struct arena *arena, class_list *classes, const char *name) {
+    for (size_t i = 0; i < classes->count; i++) {
+        if (strcmp(classes->items[i].name, name) == 0) {
+            return &classes->items[i];
+        }
+    }
+    LIST_ADD(arena, *classes, (struct class_count){.name = name});
+    return &classes->items[classes->count - 1];
+}
+
+static bool count_case(struct workbench *workbench, const struct case_result *result,
+                       class_list *classes, struct error *error) {
+    struct arena arena = {0};
+    struct usual_test test;
+    bool ok = usual_run(workbench->files[result->ordinal], result, &workbench->options, &arena,
+                        &test, error);
+    if (ok && !test.was_run) {
+        terminal_note("%s is left out: no such input accepts its original", result->name);
+    }
+    for (size_t i = 0; test.was_run && i < result->mutants.count; i++) {
+        const struct mutant_result *mutant = &result->mutants.items[i];
+        struct class_count *count = class_named(&workbench->arena, classes, mutant->class_name);
+        count->detected += status_detects(mutant->status);
+        count->missed += test.misses[i];
+    }
+    arena_free(&arena);
+    return ok;
+}
+
+static void print_row(struct class_count count) {
+    if (count.detected) {
+        printf("| %-10s | %8zu | %6zu | %5.1f%% |\n", count.name, count.detected, count.missed,
+               100.0 * (double)count.missed / (double)count.detected);
+    }
+}
+
+static void print_table(const class_list *classes) {
+    puts(
+        "| Class      | Detected | Missed |  Share |\n|------------|---------:|-------:|-------:|");
+    struct class_count all = {.name = "all"};
+    for (size_t i = 0; i < classes->count; i++) {
+        print_row(classes->items[i]);
+        all.detected += classes->items[i].detected;
+        all.missed += classes->items[i].missed;
+    }
+    print_row(all);
+}
+
+enum exit_code command_usual(const struct arguments *arguments, struct error *error) {
+    struct workbench workbench;
+    struct run_result run = {0};
+    bool ok = workbench_open(&workbench, arguments, arguments->operands.count, error) &&
+              run_cases(workbench.files, workbench.file_count, &workbench.options, &run, error);
+    terminal_end_progress();
+    class_list classes = {0};
+    for (size_t i = 0; i < catalogue_size; i++) {
+        class_named(&workbench.arena, &classes, catalogue[i].class_name);
+    }
+    for (size_t i = 0; ok && i < run.cases.count; i++) {
+        ok = count_case(&workbench, &run.cases.items[i], &classes, error);
+    }
+    if (ok) {
+        print_table(&classes);
+    }
+    run_result_free(&run);
+    workbench_close(&workbench);
+    return ok ? EXIT_DONE : EXIT_ERROR;
+}
