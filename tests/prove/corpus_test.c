@@ -1,0 +1,52 @@
+#include "base/buffer.h"
+#include "base/list.h"
+#include "tests/prove/rehearsal.h"
+#include "tests/support/unit.h"
+
+#include <glob.h>
+
+enum {
+    TRIES = 24,
+};
+
+static void rehearse_folder(const char *pattern) {
+    struct buffer path = {0};
+    buffer_format(&path, "%s/%s", SOURCE_ROOT, pattern);
+    glob_t found;
+    assert_int_equal(glob(buffer_string(&path), 0, NULL, &found), 0);
+    struct rehearsal totals = {0};
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        rehearse_case(found.gl_pathv[i], TRIES * rehearsal_effort(), &totals);
+    }
+    print_message("%zu cases: %zu equivalent, %zu duplicates, %zu comparisons\n", found.gl_pathc,
+                  totals.equivalent, totals.duplicates, totals.comparisons);
+    assert_true(totals.equivalent > 0);
+    assert_true(totals.duplicates > 0);
+    assert_true(totals.comparisons > 4 * (totals.equivalent + totals.duplicates));
+    globfree(&found);
+    buffer_free(&path);
+}
+
+static void no_input_refutes_a_proof_about_a_built_in_case(void **state) {
+    (void)state;
+    rehearse_folder("kernels/*/*.yaml");
+}
+
+static void no_input_refutes_a_proof_about_an_example(void **state) {
+    (void)state;
+    rehearse_folder("examples/*/*.yaml");
+}
+
+static void no_input_refutes_a_proof_about_a_mutators_fixture(void **state) {
+    (void)state;
+    rehearse_folder("tests/mutators/cases/*.yaml");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(no_input_refutes_a_proof_about_a_built_in_case),
+        cmocka_unit_test(no_input_refutes_a_proof_about_an_example),
+        cmocka_unit_test(no_input_refutes_a_proof_about_a_mutators_fixture),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,259 @@
+// Random kernels with narrow domains have many equivalent mutants, for reasons that nobody thought
+// of. Each is rehearsed.
+#include "base/list.h"
+#include "base/random.h"
+#include "tests/prove/rehearsal.h"
+#include "tests/prove/sketch.h"
+#include "tests/support/unit.h"
+
+#include <stdlib.h>
+
+enum {
+    KERNELS = 60,
+    TRIES = 30,
+    MAX_VALUES = 256,
+};
+
+#define PICK(writer, array) ((array)[random_between(&(writer)->random, 0, COUNT_OF(array) - 1)])
+
+// In a recipe, $f, $i and $b are earlier values of those types, $F and $I constants, and @ is a
+// prefix for new names. It defines @ itself, with the type that its first character says. The word
+// {a|b} stands for one of its choices, and $( starts a nested body that $) ends.
+static const char *const recipes[] = {
+    "f@ = constant <f32: $F> : !f",
+    "i@ = constant <i32: $I> : !i",
+    "f@ = {addf|subf|mulf|divf} $f, $f {|||rounding<zero>|rounding<negative_inf>|flush_to_zero} : !f",
+    "f@ = {addf|subf|mulf|mulf|remf} $f, $f : !f",
+    "f@ = {maxf|minf} $f, $f {||propagate_nan} : !f",
+    "f@k = constant <f32: $F> : !f\n@ = {maxf|minf|mulf|addf|divf} $f, @k : !f",
+    "f@d = subf $f, $f : !f\n@ = mulf @d, @d : !f",
+    "f@ = fma $f, $f, $f : !f",
+    "f@ = {absf|negf|floor|ceil|sqrt|rsqrt|exp|exp2|log|tanh|sin|cos} $f : !f",
+    "f@h = ftof $f : !f -> tile<8xf16>\n@ = ftof @h : tile<8xf16> -> !f",
+    "f@h = ftof $f : !f -> tile<8xf8E4M3FN>\n@ = ftof @h : tile<8xf8E4M3FN> -> !f",
+    "f@ = itof $i {signed|unsigned} : !i -> !f",
+    "i@ = ftoi $f {signed|unsigned} : !f -> !i",
+    "i@ = bitcast $f : !f -> !i",
+    "f@ = select $b, $f, $f : !b, !f",
+    "i@ = select $b, $i, $i : !b, !i",
+    "i@ = {addi|subi|muli|andi|ori|xori|mulhii} $i, $i : !i",
+    "i@ = {addi|subi|muli} $i, $i overflow<{no_signed_wrap|no_unsigned_wrap}> : !i",
+    "i@k = constant <i32: $I> : !i\n@ = {addi|subi|muli|andi|andi|ori|xori} $i, @k : !i",
+    "i@ = {maxi|mini|divi|remi|shri} $i, $i {signed|unsigned} : !i",
+    "i@k = constant <i32: {1|2|3|4|8|16}> : !i\n@ = {divi|remi|shri|mini} $i, @k {signed|unsigned} : !i",
+    "i@k = constant <i32: {1|3|8}> : !i\n@ = divi $i, @k signed rounding<{negative_inf|positive_inf}> : !i",
+    "i@k = constant <i32: {1|4|16|28}> : !i\n@ = shli $i, @k : !i",
+    "i@ = {absi|negi} $i : !i",
+    "i@t = trunci $i : !i -> tile<8xi8>\n@ = exti @t {signed|unsigned} : tile<8xi8> -> !i",
+    "i@ = exti $b {signed|unsigned} : !b -> !i",
+    "i@p = pack $i : !i -> tile<32xi8>\n@e = extract @p[%c1] : tile<32xi8> -> tile<8xi8>\n"
+    "@ = exti @e {signed|unsigned} : tile<8xi8> -> !i",
+    "b@ = cmpi {less_than|less_than_or_equal|equal|not_equal|greater_than} $i, $i, {signed|unsigned} : !i -> !b",
+    "b@ = cmpf {less_than|greater_than_or_equal|equal|not_equal} {ordered|unordered} $f, $f : !f -> !b",
+    "b@k = constant <f32: $F> : !f\n@ = cmpf {less_than|greater_than} ordered $f, @k : !f -> !b",
+    "b@ = {andi|ori|xori} $b, $b : !b",
+    "f@m = reshape $f : !f -> tile<2x4xf32>\n@t = permute @m [1, 0] : tile<2x4xf32> -> tile<4x2xf32>\n"
+    "@ = reshape @t : tile<4x2xf32> -> !f",
+    "i@l = extract $i[%c{0|1}] : !i -> tile<4xi32>\n@r = extract $i[%c{0|1}] : !i -> tile<4xi32>\n"
+    "@ = cat @l, @r dim = 0 : tile<4xi32>, tile<4xi32> -> !i",
+    "f@r = reduce $f dim=0 identities=[{0.0 : f32] : !f -> tile<f32> (@a: tile<f32>, @b: tile<f32>) [ @c = addf|"
+    "0xFF800000 : f32] : !f -> tile<f32> (@a: tile<f32>, @b: tile<f32>) [ @c = maxf} @a, @b : tile<f32>\n"
+    "yield @c : tile<f32> $]\n@s = reshape @r : tile<f32> -> tile<1xf32>\n@ = broadcast @s : tile<1xf32> -> !f",
+    "i@ = scan $i dim=0 reverse={true|false} identities=[{0 : i32] : !i -> !i (@a: tile<i32>, @b: tile<i32>) [ @c = addi @a, @b|"
+    "-2147483648 : i32] : !i -> !i (@a: tile<i32>, @b: tile<i32>) [ @c = maxi @a, @b signed} : tile<i32>\n"
+    "yield @c : tile<i32> $]",
+    "f@l = reshape $f : !f -> tile<2x4xf32>\n@r = cat $f, $f dim = 0 : !f, !f -> tile<16xf32>\n"
+    "@s = reshape @r : tile<16xf32> -> tile<4x4xf32>\n@a = reshape $f : !f -> tile<2x4xf32>\n"
+    "@m = mmaf @l, @s, @a : tile<2x4xf32>, tile<4x4xf32>, tile<2x4xf32>\n@ = reshape @m : tile<2x4xf32> -> !f",
+    "f@i = addi $i, %{lane|index|zero_i} : !i\n@m = cmpi less_than @i, %ns, unsigned : !i -> !b\n"
+    "@p = offset %as, @i : !pf, !i -> !pf\n@k = constant <f32: $F> : !f\n"
+    "@, @t = load_ptr_tko weak @p, @m, @k : !pf, !b, !f -> !f, token",
+    "i@p = offset %is, $i : !pi, !i -> !pi\n@, @t = load_ptr_tko weak @p, $b, $i : !pi, !b, !i -> !i, token",
+    "f@c = cmpi {less_than|equal|greater_than} %{k|block|n}, %{c0|c1|c8|k}, signed : tile<i32> -> tile<i1>\n"
+    "@ = if @c -> (!f) $[ $( yield $f : !f $) $] else $[ yield $f : !f $]",
+    "f@, @w = for @n in (%{c0|c1|block} to %{k|k|c8|n}, step %{c1|c1|c8}) : tile<i32> iter_values(@f = $f, @i = $i) -> (!f, !i) $[\n"
+    "@1 = reshape @n : tile<i32> -> tile<1xi32>\n@s = broadcast @1 : tile<1xi32> -> !i\n$<f@f $<i@i $<i@s $(\n"
+    "@g = {addf|maxf|mulf} @f, $f : !f\n@j = {addi|addi|xori} @i, $i : !i\ncontinue @g, @j : !f, !i $) $]",
+    "i@ = loop iter_values(@n = %c0, @i = $i) : tile<i32>, !i -> !i $[\n"
+    "@c = cmpi greater_than_or_equal @n, %k, signed : tile<i32> -> tile<i1>\nif @c $[ break @i : !i $]\n"
+    "$<i@i $( @m = addi @n, %c1 : tile<i32>\ncontinue @m, $i : tile<i32>, !i $) $]",
+};
+
+static const char *const real_constants[] = {"0.0", "-0.0", "1.0", "-1.0", "0.5", "2.0", "3.0",
+                                             "100.0", "-1.0e30", "0xFF800000", "1.0e-40"};
+static const char *const integer_constants[] = {"0", "1", "-1", "2", "3", "7", "8", "15", "16",
+                                                "255", "-16", "65535", "2147483647"};
+static const char *const real_ranges[] = {"[0, 1]", "[-1, 1]", "[1, 2]", "[-4, 0]", "[-1e30, 1e30]",
+                                          "{range: [-8, 8], step: 1}", "[0, 1e-38]"};
+static const char *const integer_ranges[] = {"[0, 1]", "[0, 7]", "[-3, 3]", "[1, 300]", "[0, n - 1]",
+                                             "[-2147483648, 2147483647]", "[0, 2147483647]"};
+static const char *const sizes[] = {"n: [1, 16]", "n: [0, 40]", "n: [16, 16]",
+                                    "n: [8, 32], require: ['n % 8 == 0']",
+                                    "n: [1, 24], require: ['k <= n']"};
+static const char *const counts[] = {"[0, 2]", "[1, 5]", "[2, 2]", "[-2, 9]"};
+static const char *const pins[] = {"", "", "signed-zero", "nan", "subnormal"};
+
+struct value {
+    char type;
+    const char *name;
+};
+
+struct writer {
+    struct arena arena;
+    struct random random;
+    struct buffer body;
+    int names;
+    int depth;
+    int count;
+    struct value values[MAX_VALUES]; // those in scope
+};
+
+static void add_value(struct writer *writer, char type, const char *name) {
+    if (writer->count < MAX_VALUES) {
+        writer->values[writer->count++] = (struct value){type, name};
+    }
+}
+
+// Prefers the newest, so that most values reach a store.
+static const char *pick_value(struct writer *writer, char type) {
+    for (int i = writer->count - 1;; i = (i + writer->count - 1) % writer->count) {
+        if (writer->values[i].type == type && random_between(&writer->random, 0, 1)) {
+            return writer->values[i].name;
+        }
+    }
+}
+
+// Returns where the word ends.
+static const char *write_choice(struct writer *writer, const char *word, const char *name) {
+    const char *end = strchr(word, '}');
+    int count = 1;
+    for (const char *at = word; at < end; at++) {
+        count += *at == '|';
+    }
+    int64_t chosen = random_between(&writer->random, 0, count - 1);
+    for (const char *at = word + 1; at < end; at++) {
+        chosen -= *at == '|';
+        if (chosen == 0 && *at == '@') {
+            buffer_text(&writer->body, name);
+        } else if (chosen == 0 && *at != '|') {
+            buffer_byte(&writer->body, *at == '[' ? '{' : *at); // a choice cannot hold a brace
+        }
+    }
+    return end;
+}
+
+static void write_ops(struct writer *writer, int count);
+
+// `at` follows a dollar sign. Returns where the word ends.
+static const char *write_word(struct writer *writer, const char *at, const char *name) {
+    switch (*at) {
+    case 'F':
+        buffer_text(&writer->body, PICK(writer, real_constants));
+        break;
+    case 'I':
+        buffer_text(&writer->body, PICK(writer, integer_constants));
+        break;
+    case '[':
+    case ']':
+        buffer_byte(&writer->body, *at == '[' ? '{' : '}');
+        break;
+    case '<':
+        add_value(writer, at[1], arena_format(&writer->arena, "%s%c", name, at[3]));
+        return at + 3;
+    case '(':
+        writer->depth++;
+        write_ops(writer, (int)random_between(&writer->random, 1, 3));
+        break;
+    case ')':
+        writer->depth--;
+        break;
+    default:
+        buffer_text(&writer->body, pick_value(writer, *at));
+    }
+    return at;
+}
+
+static void write_ops(struct writer *writer, int count) {
+    for (int i = 0; i < count; i++) {
+        const char *recipe = PICK(writer, recipes);
+        if (writer->depth > 1 && strstr(recipe, "$(")) {
+            continue;
+        }
+        const char *name = arena_format(&writer->arena, "%%v%d_", writer->names++);
+        int in_scope = writer->count;
+        for (const char *at = recipe + 1; *at; at++) {
+            if (*at == '{') {
+                at = write_choice(writer, at, name);
+            } else if (*at == '$') {
+                writer->count = at[1] == ')' ? in_scope : writer->count;
+                at = write_word(writer, at + 1, name);
+            } else if (*at == '@') {
+                buffer_text(&writer->body, name);
+            } else {
+                buffer_byte(&writer->body, *at);
+            }
+        }
+        buffer_byte(&writer->body, '\n');
+        add_value(writer, *recipe, name);
+        if (strstr(recipe, "@w")) {
+            add_value(writer, 'i', arena_format(&writer->arena, "%sw", name));
+        }
+    }
+}
+
+static const char *write_case(uint64_t seed, const char *folder) {
+    struct writer writer = {.random = {hash_mix(seed)},
+                            .count = 8,
+                            .values = {{'i', "%lane"}, {'i', "%index"}, {'i', "%ks"}, {'b', "%live"},
+                                       {'f', "%x"}, {'f', "%y"}, {'i', "%p"}, {'i', "%q"}}};
+    write_ops(&writer, (int)random_between(&writer.random, 3, 14));
+    const char *real = pick_value(&writer, 'f');
+    buffer_format(&writer.body, "%%real = reshape %s : !f -> !f\n", real);
+    buffer_format(&writer.body, "%%whole = reshape %s : !i -> !i\n", pick_value(&writer, 'i'));
+    struct buffer rest = {0};
+    buffer_format(&rest, "name: seed_%llu\n", (unsigned long long)seed);
+    buffer_format(&rest, "pins: [%s]\n", PICK(&writer, pins));
+    buffer_format(&rest, "domain: {%s", PICK(&writer, sizes));
+    buffer_format(&rest, ", k: %s", PICK(&writer, counts));
+    for (const char *name = "abij"; *name; name++) {
+        buffer_format(&rest, ", %c: %s", *name,
+                      *name < 'i' ? PICK(&writer, real_ranges) : PICK(&writer, integer_ranges));
+    }
+    buffer_byte(&rest, '}');
+    struct buffer text = {0};
+    sketch_kernel(buffer_string(&writer.body), &text);
+    unit_file(folder, "kernel.mlir", buffer_string(&text));
+    buffer_truncate(&text, 0);
+    sketch_case(buffer_string(&rest), &text);
+    const char *path = unit_file(folder, "case.yaml", buffer_string(&text));
+    buffer_free(&text);
+    buffer_free(&rest);
+    buffer_free(&writer.body);
+    arena_free(&writer.arena);
+    return path;
+}
+
+// With $TILEREF_PROOF_FOLDER, the kernel that fails is left there.
+static void no_input_refutes_a_proof_about_a_random_kernel(void **state) {
+    (void)state;
+    const char *folder = getenv("TILEREF_PROOF_FOLDER");
+    const char *start = getenv("TILEREF_PROOF_SEED");
+    folder = folder ? folder : unit_folder();
+    unit_file(folder, "unused.py", "");
+    struct rehearsal totals = {0};
+    uint64_t first = start ? strtoull(start, NULL, 10) : 0;
+    for (uint64_t seed = first; seed < first + KERNELS * rehearsal_effort(); seed++) {
+        rehearse_case(write_case(seed, folder), TRIES, &totals);
+    }
+    print_message("%zu equivalent, %zu duplicates, %zu comparisons\n", totals.equivalent,
+                  totals.duplicates, totals.comparisons);
+    assert_true(totals.equivalent > KERNELS);
+    assert_true(totals.comparisons > 10 * (totals.equivalent + totals.duplicates));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(no_input_refutes_a_proof_about_a_random_kernel),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,267 @@
+#include "tests/prove/rehearsal.h"
+
+#include "audit/proposal.h"
+#include "audit/themes.h"
+#include "base/file.h"
+#include "base/map.h"
+#include "cpu/interpreter.h"
+#include "mutate/mutant.h"
+#include "mutators/catalogue.h"
+#include "numeric/codec.h"
+#include "prove/prove.h"
+#include "tests/support/unit.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    FUEL = 20000,
+    HEAVIEST_INPUT = 30000, // elements and blocks
+};
+
+struct actor {
+    const char *id;
+    struct variant variant;
+    struct cpu_program *program; // of a changed module
+};
+
+struct pair {
+    struct actor twin;
+    struct actor mutant;
+    bool is_duplicate;
+};
+
+struct stage {
+    struct arena arena;
+    struct case_file file; // with no reference, since only the twins are compared
+    const struct cpu_program **programs;
+    LIST(struct pair) pairs;
+};
+
+struct performance {
+    struct outcome outcome;
+    struct image after;
+    struct buffer printed;
+};
+
+unsigned rehearsal_effort(void) {
+    const char *text = getenv("TILEREF_PROOF_EFFORT");
+    unsigned long effort = text ? strtoul(text, NULL, 10) : 1;
+    return effort ? (unsigned)effort : 1;
+}
+
+static struct cpu_program *lower(const struct ir_module *module) {
+    struct error error = {0};
+    struct cpu_program *program = module ? cpu_lower(module, &error) : NULL;
+    assert_ok(program || !module, &error);
+    return program;
+}
+
+static struct actor cast(const struct mutant *mutant) {
+    if (!mutant) {
+        return (struct actor){.id = "the original"};
+    }
+    return (struct actor){mutant->id, mutant->variant, lower(mutant->variant.module)};
+}
+
+static void find_pairs(struct stage *stage, struct mutant_set *set, const struct case_file *file) {
+    const struct mutator **mutators = ARENA_NEW(&stage->arena, const struct mutator *, catalogue_size);
+    for (size_t i = 0; i < catalogue_size; i++) {
+        mutators[i] = &catalogue[i];
+    }
+    mutant_find_all(set, file, mutators, catalogue_size);
+    struct prover *prover = prover_create(file);
+    struct hash original = prover_fingerprint(prover, &(struct variant){0});
+    struct map firsts = {0};
+    for (size_t i = 0; i < set->mutants.count; i++) {
+        struct mutant *mutant = &set->mutants.items[i];
+        struct error error = {0};
+        assert_ok(mutant_build(mutant, file, &error), &error);
+        struct hash fingerprint = prover_fingerprint(prover, &mutant->variant);
+        uint64_t first;
+        struct pair pair = {0};
+        if (hash_equal(fingerprint, original) || prover_equivalent(prover, &mutant->variant)) {
+            pair.twin = cast(NULL);
+        } else if (map_find(&firsts, fingerprint.low, &first)) {
+            pair = (struct pair){cast(&set->mutants.items[first]), .is_duplicate = true};
+        } else {
+            map_put(&firsts, fingerprint.low, i);
+            continue;
+        }
+        pair.mutant = cast(mutant);
+        LIST_ADD(&stage->arena, stage->pairs, pair);
+    }
+    map_free(&firsts);
+    prover_destroy(prover);
+}
+
+static void perform(struct stage *stage, const struct trial *trial, const struct actor *actor,
+                    struct performance *performance) {
+    struct arena arena = {0};
+    const struct cpu_program **programs =
+        arena_copy(&arena, stage->programs, stage->file.modules.count * sizeof *programs);
+    if (actor->program) {
+        programs[actor->variant.module_index] = actor->program;
+    }
+    struct plan plan = plan_apply(&arena, &trial->sample.plan, &actor->variant.edit);
+    *performance = (struct performance){0};
+    cpu_run(&(struct cpu_request){trial, programs, &plan, FUEL, .find_races = true,
+                                  .after = &performance->after, .printed = &performance->printed},
+            &performance->outcome);
+    arena_free(&arena);
+}
+
+static void performance_free(struct performance *performance) {
+    image_free(&performance->after);
+    buffer_free(&performance->printed);
+}
+
+// As the check would take them: any NaN for another, and either zero unless they are pinned.
+static bool same_elements(const struct case_file *file, size_t storage, const struct image *a,
+                          const struct image *b) {
+    enum format format = file->buffers.items[storage].format;
+    const uint8_t *left = a->storages[storage].bytes;
+    const uint8_t *right = b->storages[storage].bytes;
+    size_t size = a->storages[storage].size;
+    if (size == 0 || memcmp(left, right, size) == 0) {
+        return true;
+    }
+    bool is_alike = format_is_float(format) && format_bits(format) > 4;
+    for (size_t i = 0; is_alike && i < size / format_size(format); i++) {
+        double x = codec_decode(format, format_load(format, left, i));
+        double y = codec_decode(format, format_load(format, right, i));
+        bool signs_agree = !signbit(x) == !signbit(y) || !(file->pins & CASE_PIN_SIGNED_ZERO);
+        is_alike = (isnan(x) && isnan(y)) || (x == y && signs_agree);
+    }
+    return is_alike;
+}
+
+static bool same_guards(size_t storage, struct image *a, struct image *b) {
+    return (!a->storages[storage].guards && !b->storages[storage].guards) ||
+           memcmp(image_guards(a, storage), image_guards(b, storage), 2 * IMAGE_GUARD) == 0;
+}
+
+static bool has_halted(const struct performance *performance) {
+    return performance->outcome.finding >= FINDING_FAULT;
+}
+
+// What differs, or NULL.
+static const char *difference(const struct case_file *file, const struct outcome *original,
+                              struct performance *twin, struct performance *mutant) {
+    if (has_halted(twin) || has_halted(mutant)) {
+        return twin->outcome.finding == mutant->outcome.finding ? NULL : "how they end";
+    }
+    for (enum hazard hazard = 0; hazard < HAZARD_COUNT; hazard++) {
+        const char *before = twin->outcome.hazards[hazard].text;
+        const char *after = mutant->outcome.hazards[hazard].text;
+        // One that the original has too counts against no mutant.
+        if (!*after != !*before && !*original->hazards[hazard].text) {
+            return *after ? after : before;
+        }
+    }
+    // A kernel with a race has no one answer.
+    for (size_t i = 0; i < file->buffers.count && !*twin->outcome.hazards[HAZARD_RACE].text; i++) {
+        bool is_storage = file->buffers.items[i].storage == i;
+        if (is_storage && !same_elements(file, i, &twin->after, &mutant->after)) {
+            return file->buffers.items[i].name;
+        }
+        if (is_storage && !format_is_float(file->buffers.items[i].format) &&
+            !same_guards(i, &twin->after, &mutant->after)) {
+            return "a guard band";
+        }
+    }
+    return strcmp(buffer_string(&twin->printed), buffer_string(&mutant->printed)) ? "text" : NULL;
+}
+
+static size_t compare_on(struct stage *stage, const struct case_input *input, const char *text) {
+    struct case_input unjudged = *input;
+    unjudged.expects_assert = false;
+    unjudged.expected = NULL;
+    struct error error = {0};
+    struct trial *trial = trial_create(&stage->file, &unjudged, stage->file.tolerance, &error);
+    if (!trial) {
+        return 0; // it is outside the domain
+    }
+    struct performance original;
+    perform(stage, trial, &(struct actor){0}, &original);
+    size_t count = original.outcome.finding == FINDING_TIMEOUT ? 0 : stage->pairs.count;
+    for (size_t i = 0; i < count; i++) {
+        const struct pair *pair = &stage->pairs.items[i];
+        struct performance twin = {0};
+        struct performance mutant;
+        if (pair->is_duplicate) {
+            perform(stage, trial, &pair->twin, &twin);
+        }
+        perform(stage, trial, &pair->mutant, &mutant);
+        const char *what = difference(&stage->file, &original.outcome, pair->is_duplicate ? &twin : &original, &mutant);
+        if (what) {
+            fail_msg("%s: %s differs from %s in %s, on %s", stage->file.path, pair->mutant.id,
+                     pair->twin.id, what, text);
+        }
+        performance_free(&twin);
+        performance_free(&mutant);
+    }
+    performance_free(&original);
+    trial_destroy(trial);
+    return count;
+}
+
+static size_t compare_on_proposals(struct stage *stage, const struct case_file *file,
+                                   unsigned tries) {
+    struct error error = {0};
+    struct buffer source = {0};
+    assert_ok(file_read(file->path, SIZE_MAX, &source, &error), &error);
+    const struct node *document =
+        document_parse(&stage->arena, file->path, source.data, source.size, &error);
+    assert_ok(document, &error);
+    struct repertoire repertoire = proposal_repertoire(&stage->arena, file, document);
+    struct case_file lenient = *file;
+    lenient.reference.kind = CASE_PYTHON; // so that an input needs no `expect`
+    size_t count = 0;
+    for (unsigned seed = 1; seed <= tries; seed++) {
+        struct proposal proposal = proposal_at_random(&repertoire, seed);
+        if (seed % 2) {
+            proposal_set_theme(&repertoire, &proposal, seed / 2 % theme_count(&repertoire.landmarks));
+        }
+        if (!proposal_settle(&repertoire, &proposal) ||
+            dials_weigh(file, &proposal.params) > HEAVIEST_INPUT) {
+            continue;
+        }
+        const char *text = proposal_text(&repertoire, &proposal, "drawn");
+        const struct case_input *input = case_read_input(&lenient, &stage->arena, text, &error);
+        count += input ? compare_on(stage, input, text) : 0;
+    }
+    buffer_free(&source);
+    return count;
+}
+
+void rehearse_case(const char *path, unsigned tries, struct rehearsal *totals) {
+    struct error error = {0};
+    struct case_file *file = case_load(path, &error);
+    assert_ok(file, &error);
+    struct stage stage = {.file = *file};
+    stage.file.reference.kind = CASE_NO_REFERENCE;
+    stage.programs = ARENA_NEW(&stage.arena, const struct cpu_program *, file->modules.count);
+    for (size_t i = 0; i < file->modules.count; i++) {
+        stage.programs[i] = lower(file->modules.items[i]);
+    }
+    struct mutant_set set = {0};
+    find_pairs(&stage, &set, file);
+    for (size_t i = 0; i < file->inputs.count && stage.pairs.count > 0; i++) {
+        totals->comparisons += compare_on(&stage, &file->inputs.items[i], file->inputs.items[i].name);
+    }
+    totals->comparisons += stage.pairs.count > 0 ? compare_on_proposals(&stage, file, tries) : 0;
+    for (size_t i = 0; i < stage.pairs.count; i++) {
+        struct pair *pair = &stage.pairs.items[i];
+        totals->equivalent += !pair->is_duplicate;
+        totals->duplicates += pair->is_duplicate;
+        cpu_program_destroy(pair->twin.program);
+        cpu_program_destroy(pair->mutant.program);
+    }
+    for (size_t i = 0; i < file->modules.count; i++) {
+        cpu_program_destroy((struct cpu_program *)stage.programs[i]);
+    }
+    mutant_set_free(&set);
+    arena_free(&stage.arena);
+    case_destroy(file);
+}
