@@ -201,11 +201,14 @@ static bool is_in_bounds(struct translator *translator, const struct access *acc
         return false;
     }
     const struct facts *facts = graph->facts;
+    bool was_patient = graph->is_patient;
+    graph->is_patient = true;
     graph_assume(graph, access->mask);
     bool is_inside =
         setting_contains(graph, translator->request->setting, buffer->storage, access->address);
     graph->facts = facts;
-    return is_inside;
+ graph->is_patient = was_patient;
+ return is_inside;
 }
 
 static const struct term *input_at(struct graph *graph, const struct case_buffer *buffer,

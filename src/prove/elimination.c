@@ -40,7 +40,7 @@ static bool differ_by_constant(const struct poly *a, const struct poly *b) {
 static void add_row(struct system *system, struct poly *row) {
     system->graph->steps--;
     poly_reduce(row);
-    struct interval interval = poly_interval(row);
+    struct interval interval = poly_bounds(row);
     system->is_refuted |= interval.high < 0;
     if (interval.low >= 0 || row->is_lost) {
         return;
@@ -102,7 +102,7 @@ static bool add_bound(struct graph *graph, struct bounds *bounds, const struct p
     if (weight.count == 0 && weight.constant == 0) {
         return false;
     }
-    struct interval sign = poly_interval(&weight);
+    struct interval sign = poly_bounds(&weight);
     int side = sign.low < 0;
     if (is_linear && (sign.low >= 0 || sign.high <= 0) && bounds->counts[side] < MAX_BOUNDS) {
         struct bound *bound = &bounds->sides[side][bounds->counts[side]++];
@@ -146,6 +146,14 @@ static void define_division(struct graph *graph, struct bounds *bounds) {
     define(graph, bounds, divisor, atom, 1);
 }
 
+// What wrapped many times over has nothing linear left to say.
+static bool is_scrambled(const struct term *atom) {
+    struct interval dividend = atom->operands[0]->interval;
+    struct interval divisor = atom->operands[1]->interval;
+    return term_is(atom, TERM_REMAINDER) && divisor.low > INT32_MAX &&
+           dividend.high - dividend.low > 2 * divisor.high;
+}
+
 static void add_definitions(struct graph *graph, struct bounds *bounds) {
     const struct term *atom = bounds->atom;
     if (atom->interval.low > -WIDE_LIMIT) {
@@ -160,7 +168,7 @@ static void add_definitions(struct graph *graph, struct bounds *bounds) {
         define(graph, bounds, atom, atom->operands[1], 0);
         define(graph, bounds, atom->operands[2], atom, 0);
     } else if ((term_is(atom, TERM_QUOTIENT) || term_is(atom, TERM_REMAINDER)) &&
-               atom->operands[1]->interval.low >= 1) {
+               atom->operands[1]->interval.low >= 1 && !is_scrambled(atom)) {
         define_division(graph, bounds);
     }
 }

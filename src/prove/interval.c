@@ -7,6 +7,9 @@ static wide saturate(wide a) {
 }
 
 wide wide_multiply(wide a, wide b) {
+    if (a == (int32_t)a && b == (int64_t)b) {
+        return (wide)(int64_t)a * (int64_t)b;
+    }
     wide product;
     if (__builtin_mul_overflow(a, b, &product)) {
         return (a < 0) != (b < 0) ? -WIDE_LIMIT : WIDE_LIMIT;
@@ -23,6 +26,9 @@ wide wide_gcd(wide a, wide b) {
     a = wide_abs(a);
     b = wide_abs(b);
     while (b > 1) {
+        if (wide_is_power_of_two(b)) {
+            return (a | b) & -(a | b);
+        }
         wide rest = a % b;
         a = b;
         b = rest;

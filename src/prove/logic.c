@@ -171,8 +171,8 @@ static struct interval arm_interval(const struct term *arm, const struct term *t
     poly_add_term(&less, tested, -sign);
     poly_load(&more, arm);
     poly_add_term(&more, tested, sign);
-    struct interval below = interval_add(poly_interval(&less), interval_between(least, least));
-    struct interval above = interval_add(poly_interval(&more), interval_between(-least, -least));
+    struct interval below = interval_add(poly_bounds(&less), interval_between(least, least));
+    struct interval above = interval_add(poly_bounds(&more), interval_between(-least, -least));
     struct interval both = interval_meet(arm->interval, interval_between(below.low, above.high));
     return both.low <= both.high ? both : arm->interval;
 }

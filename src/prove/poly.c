@@ -127,10 +127,27 @@ void poly_reduce(struct poly *poly) {
     }
 }
 
-struct interval poly_interval(const struct poly *poly) {
-    if (poly->is_lost) {
-        return interval_any();
+// Adds a bound times a factor to a bound of the same side. `limit` is that side's infinity.
+static wide add_bound(wide total, wide bound, wide factor, wide limit) {
+    wide product = factor == 1 ? bound : wide_multiply(bound, factor);
+    if (total == limit || product == limit) {
+        return limit;
     }
+    return wide_max(-WIDE_LIMIT, wide_min(total + product, WIDE_LIMIT));
+}
+
+struct interval poly_bounds(const struct poly *poly) {
+    struct interval total = {poly->constant, poly->constant, -1};
+    for (int i = 0; i < poly->count; i++) {
+        const struct interval *each = &poly->monomials[i]->interval;
+        wide factor = poly->factors[i];
+        total.low = add_bound(total.low, factor > 0 ? each->low : each->high, factor, -WIDE_LIMIT);
+        total.high = add_bound(total.high, factor > 0 ? each->high : each->low, factor, WIDE_LIMIT);
+    }
+    return poly->is_lost ? interval_any() : total;
+}
+
+static struct interval poly_interval(const struct poly *poly) {
     struct interval total = {poly->constant, poly->constant, poly->constant};
     for (int i = 0; i < poly->count; i++) {
         wide factor = poly->factors[i];

@@ -25,7 +25,8 @@ void poly_add_product(struct graph *graph, struct poly *sum, const struct poly *
                       const struct poly *b);
 // Divides by what the factors have in common, and keeps the sign of every value.
 void poly_reduce(struct poly *poly);
-struct interval poly_interval(const struct poly *poly);
+// Says nothing of bits.
+struct interval poly_bounds(const struct poly *poly);
 // The polynomial is not lost.
 const struct term *poly_term(struct graph *graph, const struct poly *poly);
 

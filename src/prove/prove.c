@@ -140,6 +140,7 @@ static int prove_launch(const struct model *model, size_t launch, const struct i
     int found = -1;
     for (int reach = least; reach <= most && found < 0; reach++) {
         graph.steps = PROOF_STEPS;
+        graph.is_patient = true;
         found = refinement_holds(&graph, original, &mutant, (enum reach)reach) ? reach : -1;
     }
     map_free(&twins.slots);

@@ -82,9 +82,7 @@ static bool passes_on(const struct graph *graph, const struct term *term, int po
         return position == 0 && is_one(other) && operation.rounding <= ROUND_POSITIVE_INF;
     case IR_ADDF:
         return spread_is_zero(other->spread) && ignores_zero(kept, operation, likeness);
-    case IR_FMA:
-        return position == 2 && is_zero_product(term->operands[0], term->operands[1]) &&
-               ignores_zero(kept, operation, likeness);
+    
     case IR_MAXF:
     case IR_MINF:
         return always_wins(graph, operation, kept, other, likeness);
@@ -285,6 +283,11 @@ static const struct term *arithmetic(struct graph *graph, struct operation opera
     if (opcode == IR_ADDF && is_finite(x[0]) && operation.rounding != ROUND_NEGATIVE_INF &&
         real_op_negate(graph, x[0]) == x[1]) {
         return term_real(graph, 0);
+    }
+    if (opcode == IR_FMA && !operation.flushes && is_zero_product(x[0], x[1])) {
+        struct operation multiply = {.opcode = IR_MULF, .format = operation.format};
+        operation.opcode = IR_ADDF;
+        return arithmetic(graph, operation, (const struct term *[]){arithmetic(graph, multiply, x), x[2]});
     }
     struct spread spreads[3];
     for (int i = 0; i < draft.count; i++) {

@@ -6,12 +6,15 @@
 enum {
     MAX_LITERALS = 64,
     MAX_SPLITS = 6,
+    HASTY_STEPS = 150,
+    PATIENT_STEPS = 4000,
 };
 
 struct search {
     struct graph *graph;
     int count;
     const struct term *literals[MAX_LITERALS]; // none is an ALL
+    int64_t floor; // of the graph's budget, at which this search stops
     int split_count;
     const struct term *splits[MAX_SPLITS]; // the terms that this branch has taken a case of
 };
@@ -96,7 +99,7 @@ static bool refute(struct search *search) {
         return true;
     }
     const struct term *term = choose_split(search, &forks);
-    if (!term || search->split_count == MAX_SPLITS || graph_is_spent(search->graph)) {
+    if (!term || search->split_count == MAX_SPLITS || search->graph->steps < search->floor) {
         return false;
     }
     search->splits[search->split_count++] = term;
@@ -113,7 +116,8 @@ static bool refute(struct search *search) {
 }
 
 bool solver_refutes(struct graph *graph, const struct term *condition) {
-    uint64_t key = hash_mix(condition->hash.low + (graph->facts ? graph->facts->key : 0));
+    int patience = graph->is_patient ? PATIENT_STEPS : HASTY_STEPS;
+    uint64_t key = hash_mix(condition->hash.low + (uint64_t)patience + (graph->facts ? graph->facts->key : 0));
     uint64_t answer;
     if ((graph->base && map_find(&graph->base->answers, key, &answer)) ||
         map_find(&graph->answers, key, &answer)) {
@@ -122,7 +126,7 @@ bool solver_refutes(struct graph *graph, const struct term *condition) {
     if (graph_is_spent(graph)) {
         return term_is_integer(condition, 0);
     }
-    struct search search = {.graph = graph};
+    struct search search = {.graph = graph, .floor = graph->steps - patience};
     add_condition(&search, condition);
     for (const struct facts *facts = graph->facts; facts; facts = facts->rest) {
         add_condition(&search, facts->condition);

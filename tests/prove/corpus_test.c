@@ -1,5 +1,8 @@
 #include "base/buffer.h"
 #include "base/list.h"
+#include "mutate/mutant.h"
+#include "mutators/catalogue.h"
+#include "prove/prove.h"
 #include "tests/prove/rehearsal.h"
 #include "tests/support/unit.h"
 
@@ -42,8 +45,34 @@ static void no_input_refutes_a_proof_about_a_mutators_fixture(void **state) {
     rehearse_folder("tests/mutators/cases/*.yaml");
 }
 
+static void assert_no_padding_mutant_is_live(const char *path) {
+    struct error error = {0};
+    struct case_file *file = case_load(path, &error);
+    assert_ok(file, &error);
+    const struct mutator *mutators[] = {catalogue_find("padding-changed"),
+                                        catalogue_find("padding-poisoned")};
+    struct mutant_set set = {0};
+    mutant_find_all(&set, file, mutators, COUNT_OF(mutators));
+    assert_true(set.mutants.count > 0);
+    struct prover *prover = prover_create(file);
+    for (size_t i = 0; i < set.mutants.count; i++) {
+        assert_ok(mutant_build(&set.mutants.items[i], file, &error), &error);
+        assert_non_null(prover_equivalent(prover, &set.mutants.items[i].variant));
+    }
+    prover_destroy(prover);
+    mutant_set_free(&set);
+    case_destroy(file);
+}
+
+static void no_padding_mutant_of_an_elementwise_kernel_is_live(void **state) {
+    (void)state;
+    assert_no_padding_mutant_is_live(SOURCE_ROOT "/kernels/elementwise/masked_vadd.yaml");
+    assert_no_padding_mutant_is_live(SOURCE_ROOT "/examples/cutile/hash32.yaml");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(no_padding_mutant_of_an_elementwise_kernel_is_live),
         cmocka_unit_test(no_input_refutes_a_proof_about_a_built_in_case),
         cmocka_unit_test(no_input_refutes_a_proof_about_an_example),
         cmocka_unit_test(no_input_refutes_a_proof_about_a_mutators_fixture),

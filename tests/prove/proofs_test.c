@@ -1,0 +1,399 @@
+// Each proof beside a near miss. In a body, [a|b] is `a` in the original and `b` in the variant.
+#include "prove/prove.h"
+#include "tests/prove/sketch.h"
+#include "tests/support/kernel.h"
+#include "tests/support/scenario.h"
+#include "tests/support/unit.h"
+
+#define NONE "none"
+#define SIZES "n: [1, 64], k: [0, 4]"
+
+#define SUM(value)                                                                                 \
+    "%r = reduce " value " dim=0 identities=[0.0 : f32] : !f -> tile<f32>\n"                       \
+    "(%u: tile<f32>, %v: tile<f32>) { %w = addf %u, %v : tile<f32>\n yield %w : tile<f32> }\n"     \
+    "%r1 = reshape %r : tile<f32> -> tile<1xf32>\n"                                                \
+    "%real = broadcast %r1 : tile<1xf32> -> !f\n"
+
+#define PADDED(name, buffer, padding)                                                              \
+    "%pad_" name " = constant <f32: " padding "> : !f\n"                                           \
+    "%" name ", %t_" name " = load_ptr_tko weak %" buffer "_at, %live, %pad_" name                 \
+    " : !pf, !b, !f -> !f, token\n"
+
+static void write_side(const char *body, int side, struct buffer *kernel) {
+    struct buffer chosen = {0};
+    for (const char *at = body; *at; at++) {
+        const char *bar = *at == '[' ? at + strcspn(at, "|]") : NULL;
+        if (bar && *bar == '|') {
+            const char *end = strchr(bar, ']');
+            buffer_append(&chosen, (side ? bar : at) + 1, (size_t)(side ? end - bar : bar - at) - 1);
+            at = end;
+        } else {
+            buffer_byte(&chosen, (uint8_t)*at);
+        }
+    }
+    sketch_kernel(buffer_string(&chosen), kernel);
+    buffer_free(&chosen);
+}
+
+static struct case_file *load_sketch(const char *body, const char *rest) {
+    struct buffer kernel = {0};
+    struct buffer yaml = {0};
+    write_side(body, 0, &kernel);
+    sketch_case(rest, &yaml);
+    const char *folder = unit_folder();
+    unit_file(folder, "unused.py", "");
+    struct error error = {0};
+    struct case_file *file = scenario_try(folder, kernel.data, yaml.data, &error);
+    assert_ok(file, &error);
+    buffer_free(&kernel);
+    buffer_free(&yaml);
+    return file;
+}
+
+static const char *proof_with(const char *body, const char *rest) {
+    struct case_file *file = load_sketch(body, rest);
+    struct buffer kernel = {0};
+    write_side(body, 1, &kernel);
+    struct ir_module *module = kernel_parse(file->context, kernel.data);
+    struct variant variant = {.module = module};
+    struct prover *prover = prover_create(file);
+    const char *name = prover_equivalent(prover, &variant);
+    if (!name) {
+        assert_false(hash_equal(prover_fingerprint(prover, &variant),
+                                prover_fingerprint(prover, &(struct variant){0})));
+    }
+    prover_destroy(prover);
+    ir_module_destroy(module);
+    buffer_free(&kernel);
+    case_destroy(file);
+    return name ? name : NONE;
+}
+
+#define assert_proof(expected, body, domain)                                                       \
+    assert_string_equal(proof_with(body, "domain: {" domain "}"), expected)
+#define assert_pinned_proof(expected, body, pin, domain)                                           \
+    assert_string_equal(proof_with(body, "pins: [" pin "]\ndomain: {" domain "}"), expected)
+
+static void operands_commute_only_where_the_op_does(void **state) {
+    (void)state;
+    assert_proof("canonical-form", "%real = addf [%x, %y|%y, %x] : !f", SIZES);
+    assert_proof(NONE, "%real = subf [%x, %y|%y, %x] : !f", SIZES);
+}
+
+static void integer_algebra_holds_through_wrapping_and_float_algebra_does_not(void **state) {
+    (void)state;
+    assert_proof("canonical-form",
+                 "%s = addi %p, [%q|%ks] : !i\n %whole = addi %s, [%ks|%q] : !i", SIZES);
+    assert_proof(NONE, "%s = addf %x, [%y|%x] : !f\n %real = addf %s, [%x|%y] : !f", SIZES);
+}
+
+static void a_boundary_matters_unless_the_domain_excludes_it(void **state) {
+    (void)state;
+    const char *body = "%limit = constant <i32: 90001> : !i\n"
+                       "%below = cmpi [less_than|less_than_or_equal] %p, %limit, signed : !i -> !b\n"
+                       "%whole = select %below, %p, %q : !b, !i";
+    assert_proof(NONE, body, SIZES);
+    assert_proof(NONE, body, SIZES ", i: [0, 90001]");
+    assert_proof("ranges", body, SIZES ", i: [0, 90000]");
+}
+
+static void signedness_matters_unless_no_value_is_negative(void **state) {
+    (void)state;
+    const char *body = "%three = constant <i32: 3> : !i\n"
+                       "%whole = shri %p, %three [signed|unsigned] : !i";
+    assert_proof("ranges", body, SIZES ", i: [0, 1000]");
+    assert_proof(NONE, body, SIZES ", i: [-1, 1000]");
+}
+
+static void a_sum_that_may_wrap_may_be_negative(void **state) {
+    (void)state;
+    const char *body = "%s = addi %p, %p : !i\n %whole = maxi %s, %lane [signed|unsigned] : !i";
+    assert_proof("ranges", body, SIZES ", i: [0, 1073741823]");
+    assert_proof(NONE, body, SIZES ", i: [0, 1073741824]");
+}
+
+static void a_scalar_is_unknown_even_if_every_input_gives_the_same(void **state) {
+    (void)state;
+    const char *body = "%two = constant <i32: 2> : !i\n %whole = addi %p, [%ks|%two] : !i";
+    assert_proof(NONE, body, "n: [1, 64]");
+    assert_proof("ranges", body, "n: [1, 64], k: [2, 2]");
+}
+
+static void a_requirement_can_make_a_mask_idle(void **state) {
+    (void)state;
+    const char *body = "%all = constant <i1: 1> : !b\n"
+                       "%v, %t = load_ptr_tko weak %a_at, [%live|%all] : !pf, !b -> !f, token\n"
+                       "%real = negf %v : !f";
+    assert_proof("ranges", body, SIZES ", require: ['n % 8 == 0']");
+    assert_proof(NONE, body, SIZES ", require: ['n % 4 == 0']");
+}
+
+static void the_domains_range_does_not_hold_of_a_stray_read(void **state) {
+    (void)state;
+#define SHIFTED(offset)                                                                            \
+    "%at = offset %i_at, " offset " : !pi, !i -> !pi\n"                                            \
+    "%v, %t = load_ptr_tko weak %at, %live, %zero_i : !pi, !b, !i -> !i, token\n"                  \
+    "%whole = maxi %v, %lane [signed|unsigned] : !i"
+    assert_proof("ranges", SHIFTED("%zero_i"), SIZES ", i: [0, 9]");
+    assert_proof(NONE, SHIFTED("%ks"), SIZES ", i: [0, 9]");
+}
+
+static void the_domains_range_does_not_hold_of_a_buffer_that_is_written(void **state) {
+    (void)state;
+    assert_proof(NONE,
+                 "%t = store_ptr_tko weak %i_at, %q, %live token=%p_read : !pi, !i, !b -> token\n"
+                 "%v, %u = load_ptr_tko weak %i_at, %live, %zero_i token=%t : !pi, !b, !i -> !i, token\n"
+                 "%whole = maxi %v, %lane [signed|unsigned] : !i",
+                 SIZES ", i: [0, 9]");
+}
+
+static void an_index_within_its_buffer_needs_no_bounds_test(void **state) {
+    (void)state;
+    const char *body = "%inside = cmpi less_than %p, %ns, unsigned : !i -> !b\n"
+                       "%both = andi %live, %inside : !b\n"
+                       "%at = offset %as, %p : !pf, !i -> !pf\n"
+                       "%real, %t = load_ptr_tko weak %at, [%both|%live] : !pf, !b -> !f, token\n"
+                       "// %real = is stored";
+    assert_proof("ranges", body, SIZES ", i: [0, n - 1]");
+    assert_proof(NONE, body, SIZES ", i: [0, n]");
+}
+
+static void bits_that_are_never_set_together_may_be_added(void **state) {
+    (void)state;
+    const char *body = "%four = constant <i32: 4> : !i\n %high = shli %p, %four : !i\n"
+                       "%whole = [ori|xori] %high, %q : !i";
+    assert_proof("ranges", body, SIZES ", j: [0, 15]");
+    assert_proof(NONE, body, SIZES ", j: [0, 16]");
+}
+
+static void bits_that_a_mask_removes_are_not_demanded(void **state) {
+    (void)state;
+#define MASKED(mask)                                                                               \
+    "%by = constant <i32: 24> : !i\n %s = shri %p, %by [signed|unsigned] : !i\n"                   \
+    "%m = constant <i32: " mask "> : !i\n %whole = andi %s, %m : !i"
+    assert_proof("canonical-form", MASKED("255"), SIZES);
+    assert_proof(NONE, MASKED("511"), SIZES);
+}
+
+static void padding_matters_only_if_it_reaches_a_stored_lane(void **state) {
+    (void)state;
+    assert_proof("demanded-lanes", PADDED("z", "a", "[0.0|0x7FC00000]") "%real = exp %z : !f", SIZES);
+    assert_proof(NONE, PADDED("z", "a", "[0.0|1.0]") SUM("%z"), SIZES);
+}
+
+static void zero_padding_hides_only_a_finite_factor(void **state) {
+    (void)state;
+#define DOT(padding) PADDED("z", "a", padding) "%d = mulf %z, %y : !f\n" SUM("%d")
+    assert_proof("demanded-lanes", DOT("[0.0|7.0]"), SIZES);
+    assert_proof(NONE, DOT("[0.0|0x7F800000]"), SIZES);
+    assert_pinned_proof(NONE, DOT("[0.0|-7.0]"), "signed-zero", SIZES);
+}
+
+static void padding_below_every_element_does_not_change_a_maximum(void **state) {
+    (void)state;
+    const char *body = PADDED("z", "a", "[-100.0|-101.0]")
+        "%r = reduce %z dim=0 identities=[0xFF800000 : f32] : !f -> tile<f32>\n"
+        "(%u: tile<f32>, %v: tile<f32>) { %w = maxf %u, %v : tile<f32>\n yield %w : tile<f32> }\n"
+        "%r1 = reshape %r : tile<f32> -> tile<1xf32>\n"
+        "%real = broadcast %r1 : tile<1xf32> -> !f";
+    assert_proof("demanded-lanes", body, SIZES ", a: [-50, 50]");
+    assert_proof(NONE, body, SIZES ", a: [-100.5, 50]");
+}
+
+static void a_tie_does_not_matter_where_both_arms_agree(void **state) {
+    (void)state;
+#define LEAKY(result)                                                                              \
+    "%up = cmpf [greater_than|greater_than_or_equal] ordered %x, %zero_f : !f -> !b\n"             \
+    "%low = mulf %x, %y : !f\n %v = select %up, %x, %low : !b, !f\n" result
+    assert_proof("demanded-lanes", LEAKY("%real = negf %v : !f"), SIZES);
+    assert_proof(NONE, LEAKY("%real = divf %y, %v : !f"), SIZES);
+    assert_pinned_proof(NONE, LEAKY("%real = negf %v : !f"), "signed-zero", SIZES);
+    assert_pinned_proof(NONE, LEAKY("%real = negf %v : !f"), "nan", SIZES);
+}
+
+static void a_square_hides_the_order_of_a_difference(void **state) {
+    (void)state;
+    assert_proof("canonical-form", "%d = subf [%x, %y|%y, %x] : !f\n %real = mulf %d, %d : !f", SIZES);
+    assert_proof(NONE, "%d = subf [%x, %y|%y, %x] : !f\n %real = mulf %d, %x : !f", SIZES);
+}
+
+static void a_narrower_float_loses_nothing_of_a_small_integer(void **state) {
+    (void)state;
+    const char *body = "%v = itof %p signed : !i -> !f\n"
+                       "%h = ftof %v : !f -> tile<8xbf16>\n %w = ftof %h : tile<8xbf16> -> !f\n"
+                       "%real = negf [%v|%w] : !f";
+    assert_proof("ranges", body, SIZES ", i: [-255, 255]");
+    assert_proof(NONE, body, SIZES ", i: [0, 257]");
+}
+
+static void a_nan_is_legal_only_with_its_pin(void **state) {
+    (void)state;
+    const char *body = "%real = maxf %x, %y [|propagate_nan] : !f";
+    assert_proof("ranges", body, SIZES);
+    assert_pinned_proof(NONE, body, "nan", SIZES);
+}
+
+static void a_variant_may_not_add_undefined_behaviour(void **state) {
+    (void)state;
+    const char *body = "%whole = addi %p, %q [|overflow<no_signed_wrap>] : !i";
+    assert_proof(NONE, body, SIZES);
+    assert_proof("ranges", body, SIZES ", i: [-9, 9], j: [-9, 9]");
+}
+
+static void an_undefined_lane_does_no_harm_if_it_is_not_stored(void **state) {
+    (void)state;
+    assert_proof("demanded-lanes",
+                 PADDED("z", "a", "[0.0|0x7FC00000]") "%whole = ftoi %z signed : !f -> !i",
+                 SIZES ", a: [-9, 9]");
+}
+
+static void a_variant_may_not_add_a_stray_read(void **state) {
+    (void)state;
+    assert_proof(NONE,
+                 "%all = constant <i1: 1> : !b\n"
+                 "%v, %t = load_ptr_tko weak %a_at, [%live|%all] : !pf, !b -> !f, token\n"
+                 "%real = negf %v : !f",
+                 SIZES);
+}
+
+static void a_variant_may_not_drop_an_ordering(void **state) {
+    (void)state;
+    assert_proof(NONE,
+                 "%t = store_ptr_tko weak %a_at, %y, %live [token=%x_read|] : !pf, !f, !b -> token",
+                 SIZES);
+}
+
+static void an_assertion_that_cannot_fail_does_nothing(void **state) {
+    (void)state;
+    const char *body = "%ok = cmpi [less_than|less_than_or_equal] %p, %ns, signed : !i -> !b\n"
+                       "assert %ok, \"too large\" : !b";
+    assert_proof("ranges", body, SIZES ", i: [0, n - 1]");
+    assert_proof(NONE, body, SIZES ", i: [0, n]");
+}
+
+#define ROW_SUM(upper, padding)                                                                    \
+    "%more = addi %n, %c8 : tile<i32>\n %pad = constant <f32: " padding "> : !f\n"                 \
+    "%real = for %at in (%c0 to " upper ", step %c8) : tile<i32> iter_values(%sum = %zero_f) "     \
+    "-> (!f) {\n"                                                                                  \
+    "%at1 = reshape %at : tile<i32> -> tile<1xi32>\n %ats = broadcast %at1 : tile<1xi32> -> !i\n"  \
+    "%column = addi %ats, %lane : !i\n %in = cmpi less_than %column, %ns, signed : !i -> !b\n"     \
+    "%from = offset %as, %column : !pf, !i -> !pf\n"                                               \
+    "%v, %t = load_ptr_tko weak %from, %in, %pad : !pf, !b, !f -> !f, token\n"                     \
+    "%next = addf %sum, %v : !f\n continue %next : !f }"
+
+static void an_extra_trip_over_nothing_but_padding_is_idle(void **state) {
+    (void)state;
+    assert_proof("demanded-lanes", ROW_SUM("[%n|%more]", "0.0"), SIZES);
+    assert_proof(NONE, ROW_SUM("[%n|%more]", "1.0"), SIZES);
+}
+
+static void a_carried_value_keeps_to_what_every_trip_allows(void **state) {
+    (void)state;
+    const char *body = "%total = for %at in (%c0 to %k, step %c1) : tile<i32> "
+                       "iter_values(%sum = %zero_i) -> (!i) {\n"
+                       "%product = muli %p, %q : !i\n"
+                       "%larger = maxi %sum, %product signed : !i\n"
+                       "%next = addi %larger, %q : !i\n continue %next : !i }\n"
+                       "%whole = maxi %total, %lane [signed|unsigned] : !i";
+    assert_proof("ranges", body, SIZES ", i: [0, 9], j: [0, 9]");
+    assert_proof(NONE, body, SIZES ", i: [0, 9], j: [-1, 9]");
+    assert_proof(NONE, body, SIZES ", i: [0, 0], j: [0, 1000000000]");
+}
+
+static void a_difference_in_a_loop_shows_in_later_trips(void **state) {
+    (void)state;
+    const char *body = "%whole, %late = for %at in (%c0 to %k, step %c1) : tile<i32> "
+                       "iter_values(%now = %p, %then = %p) -> (!i, !i) {\n"
+                       "%next = [addi|subi] %then, %q : !i\n continue %then, %next : !i, !i }\n"
+                       "// %whole = is stored";
+    assert_proof(NONE, body, SIZES);
+}
+
+static void small_domains_are_tried_in_full(void **state) {
+    (void)state;
+    const char *body = "%square = muli %p, %p : !i\n %two = constant <i32: 2> : !i\n"
+                       "%whole = remi [%square|%p], %two signed : !i";
+    assert_proof("exhaustive", body, SIZES ", i: [0, 200]");
+    assert_proof(NONE, body, SIZES ", i: [-1, 200]");
+}
+
+static const char *proof_of_edit(struct plan_edit edit, const char *domain) {
+    struct case_file *file = load_sketch("%real = negf %x : !f", domain);
+    struct prover *prover = prover_create(file);
+    const char *name = prover_equivalent(prover, &(struct variant){.edit = edit});
+    prover_destroy(prover);
+    case_destroy(file);
+    return name ? name : NONE;
+}
+
+static void a_grid_axis_may_be_ignored_only_if_it_never_has_two_blocks(void **state) {
+    (void)state;
+    struct plan_edit edit = {.change = PLAN_AXIS_ONE};
+    assert_string_equal(proof_of_edit(edit, "domain: {n: [1, 16], require: ['n == 16 or n < 9']}"), NONE);
+    edit.axis = 1;
+    assert_string_equal(proof_of_edit(edit, "domain: {n: [1, 16]}"), "canonical-form");
+    edit.change = PLAN_AXIS_SHORT;
+    assert_string_equal(proof_of_edit(edit, "domain: {n: [1, 16]}"), NONE);
+}
+
+#define KERNEL \
+    "cuda_tile.module @m { entry @e(%%out: tile<ptr<i32>>, %%u: tile<i32>, %%v: tile<i32>) {\n" \
+    "%%t = store_ptr_tko weak %%out, %%%c : tile<ptr<i32>>, tile<i32> -> token\n return } }"
+
+static void a_proof_must_hold_for_every_launch_of_an_entry(void **state) {
+    (void)state;
+    static const char *const launches[] = {"[out, n, n]", "[out, n, 3]"};
+    for (size_t i = 0; i < COUNT_OF(launches); i++) {
+        struct arena arena = {0};
+        struct case_file *file = scenario_load(
+            arena_format(&arena, KERNEL, 'u'),
+            arena_format(&arena,
+                         "params: {n: 3}\nargs: [{name: out, type: i32, shape: [1], role: out}]\n"
+                         "launches: [{args: [out, 3, 3], grid: [1]}, {args: %s, grid: [1]}]\n"
+                         "inputs: [{name: three, expect: {out: {values: [3]}}}]\n",
+                         launches[i]));
+        struct ir_module *module = kernel_parse(file->context, arena_format(&arena, KERNEL, 'v'));
+        struct prover *prover = prover_create(file);
+        assert_int_equal(prover_equivalent(prover, &(struct variant){.module = module}) != NULL, i == 0);
+        prover_destroy(prover);
+        ir_module_destroy(module);
+        case_destroy(file);
+        arena_free(&arena);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(operands_commute_only_where_the_op_does),
+        cmocka_unit_test(integer_algebra_holds_through_wrapping_and_float_algebra_does_not),
+        cmocka_unit_test(a_boundary_matters_unless_the_domain_excludes_it),
+        cmocka_unit_test(signedness_matters_unless_no_value_is_negative),
+        cmocka_unit_test(a_sum_that_may_wrap_may_be_negative),
+        cmocka_unit_test(a_scalar_is_unknown_even_if_every_input_gives_the_same),
+        cmocka_unit_test(a_requirement_can_make_a_mask_idle),
+        cmocka_unit_test(the_domains_range_does_not_hold_of_a_stray_read),
+        cmocka_unit_test(the_domains_range_does_not_hold_of_a_buffer_that_is_written),
+        cmocka_unit_test(an_index_within_its_buffer_needs_no_bounds_test),
+        cmocka_unit_test(bits_that_are_never_set_together_may_be_added),
+        cmocka_unit_test(bits_that_a_mask_removes_are_not_demanded),
+        cmocka_unit_test(padding_matters_only_if_it_reaches_a_stored_lane),
+        cmocka_unit_test(zero_padding_hides_only_a_finite_factor),
+        cmocka_unit_test(padding_below_every_element_does_not_change_a_maximum),
+        cmocka_unit_test(a_tie_does_not_matter_where_both_arms_agree),
+        cmocka_unit_test(a_square_hides_the_order_of_a_difference),
+        cmocka_unit_test(a_narrower_float_loses_nothing_of_a_small_integer),
+        cmocka_unit_test(a_nan_is_legal_only_with_its_pin),
+        cmocka_unit_test(a_variant_may_not_add_undefined_behaviour),
+        cmocka_unit_test(an_undefined_lane_does_no_harm_if_it_is_not_stored),
+        cmocka_unit_test(a_variant_may_not_add_a_stray_read),
+        cmocka_unit_test(a_variant_may_not_drop_an_ordering),
+        cmocka_unit_test(an_assertion_that_cannot_fail_does_nothing),
+        cmocka_unit_test(an_extra_trip_over_nothing_but_padding_is_idle),
+        cmocka_unit_test(a_carried_value_keeps_to_what_every_trip_allows),
+        cmocka_unit_test(a_difference_in_a_loop_shows_in_later_trips),
+        cmocka_unit_test(small_domains_are_tried_in_full),
+        cmocka_unit_test(a_grid_axis_may_be_ignored_only_if_it_never_has_two_blocks),
+        cmocka_unit_test(a_proof_must_hold_for_every_launch_of_an_entry),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
