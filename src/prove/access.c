@@ -207,8 +207,8 @@ static bool is_in_bounds(struct translator *translator, const struct access *acc
     bool is_inside =
         setting_contains(graph, translator->request->setting, buffer->storage, access->address);
     graph->facts = facts;
- graph->is_patient = was_patient;
- return is_inside;
+    graph->is_patient = was_patient;
+    return is_inside;
 }
 
 static const struct term *input_at(struct graph *graph, const struct case_buffer *buffer,
@@ -300,7 +300,7 @@ static void translate_effect(struct translator *translator, const struct access 
                                               lanes_own_number(graph, access->type))
                                     : NULL;
     define_results(translator, access, answer,
-                   unknown(translator, access, UNKNOWN_EFFECT_TOKEN, number, NULL));
+                   unknown(translator, access, UNKNOWN_EFFECT_TOKEN, number, access->token));
 }
 
 void translate_access(struct translator *translator, MlirOperation op) {

@@ -4,6 +4,10 @@
 
 #include <math.h>
 
+static bool is_name(const struct expression *expression, const char *name) {
+    return expression && expression->kind == EXPRESSION_NAME && strcmp(expression->name, name) == 0;
+}
+
 static bool is_integer_name(const struct domain *domain, const char *name) {
     for (size_t i = 0; i < domain->integers.count; i++) {
         if (strcmp(domain->integers.items[i], name) == 0) {
@@ -47,15 +51,37 @@ static void note_all_integers(struct domain *domain) {
         }
         for (size_t j = 0; j < launch->operands.count; j++) {
             const struct case_operand *operand = &launch->operands.items[j];
-            if (operand->is_pointer || !format_is_float(operand->format)) {
+            if (operand->is_pointer) {
                 note_integers(domain, operand->value);
             }
         }
     }
 }
 
-static bool is_name(const struct expression *expression, const char *name) {
-    return expression && expression->kind == EXPRESSION_NAME && strcmp(expression->name, name) == 0;
+// An integer operand may also be given a whole real, such as 4.0. That counts as an integer does,
+// except that `/` does not round it.
+static bool is_whole_name(const struct domain *domain, const char *name) {
+    const struct case_file *file = domain->file;
+    for (size_t i = 0; i < file->launches.count; i++) {
+        for (size_t j = 0; j < file->launches.items[i].operands.count; j++) {
+            const struct case_operand *operand = &file->launches.items[i].operands.items[j];
+            if (!format_is_float(operand->format) && is_name(operand->value, name)) {
+                return true;
+            }
+        }
+    }
+    return is_integer_name(domain, name);
+}
+
+static bool may_be_real(const struct domain *domain, const struct expression *expression) {
+    if (expression->kind == EXPRESSION_NAME) {
+        const struct case_derived *derived = case_find_derived(domain->file, expression->name);
+        return !is_integer_name(domain, expression->name) &&
+               (!derived || may_be_real(domain, derived->value));
+    }
+    return expression->kind != EXPRESSION_NUMBER &&
+           (may_be_real(domain, expression->left) ||
+            (expression->right != expression->left && may_be_real(domain, expression->right)));
 }
 
 static bool constant_of(const struct expression *expression, struct number *number) {
@@ -172,7 +198,7 @@ static const struct term *define_name(struct domain *domain, const char *name) {
     }
     equal = derived ? derived->value : equal;
     const struct term *value = equal ? domain_try_integer(domain, equal) : NULL;
-    if (value || !is_integer_name(domain, name)) {
+    if (value || !is_whole_name(domain, name)) {
         return value;
     }
     return free_param(domain, name, step);
@@ -184,8 +210,7 @@ static const struct term *name_term(struct domain *domain, const char *name) {
             return domain->names.items[i - 1].term;
         }
     }
-    // A param that only equals an integer may still be a real, and divide as one.
-    if (!is_integer_name(domain, name) && !case_find_derived(domain->file, name)) {
+    if (!is_whole_name(domain, name) && !case_find_derived(domain->file, name)) {
         return NULL;
     }
     size_t place = domain->names.count;
@@ -264,6 +289,9 @@ const struct term *domain_try_integer(struct domain *domain, const struct expres
     }
     if (expression->kind == EXPRESSION_NAME) {
         return name_term(domain, expression->name);
+    }
+    if (expression->kind == EXPRESSION_DIVIDE && may_be_real(domain, expression)) {
+        return NULL;
     }
     const struct term *a = domain_try_integer(domain, expression->left);
     const struct term *b =
@@ -371,6 +399,7 @@ void domain_count(struct domain *domain, const struct case_repeat *repeat) {
                                           .interval = interval_between(0, most - 1)});
     graph_assume(graph, logic_compare(graph, IR_LESS, counter, times));
     if (repeat->counter) {
+        LIST_ADD(&graph->arena, domain->integers, repeat->counter);
         LIST_ADD(&graph->arena, domain->names, (struct domain_name){repeat->counter, counter});
     }
 }

@@ -6,6 +6,10 @@
 
 #include <math.h>
 
+enum {
+    PICK_DEPTH = 6,
+};
+
 int fold_level(struct graph *graph, int count, const struct term *const *tiles) {
     int level = 1;
     for (int i = 0; i < count; i++) {
@@ -21,8 +25,9 @@ const struct term *fold_position(struct graph *graph, struct label label) {
                                              .free = FREE_BOUND(label.level)});
 }
 
-const struct term *fold_witness(struct graph *graph, struct label label,
-                                const struct term *const *operands) {
+// The body at the first position, which a maximum or minimum is at least as extreme as.
+static const struct term *fold_witness(struct graph *graph, struct label label,
+                                       const struct term *const *operands) {
     const struct term *witness =
         rewrite_bound(graph, operands[FOLD_BODY], label.level, operands[FOLD_FIRST]);
     return graph->is_quiet ? witness : rewrite_refine(graph, witness);
@@ -107,13 +112,36 @@ static const struct term *fold_integers(struct graph *graph, struct term draft) 
     return term_settle(graph, &draft);
 }
 
+// Whether the combiner's result for one body is always one of its two arguments for that body.
+static bool only_picks(const struct term *yielded, uint32_t body, int depth) {
+    if (term_is(yielded, TERM_ARGUMENT)) {
+        return yielded->label.index / 2 == body;
+    }
+    bool picks = term_is(yielded, TERM_SELECT) ||
+                 ((term_is_op(yielded, IR_MAXF) || term_is_op(yielded, IR_MINF)) &&
+                  !yielded->label.operation.flushes);
+    return picks && depth > 0 &&
+           only_picks(yielded->operands[yielded->count - 2], body, depth - 1) &&
+           only_picks(yielded->operands[yielded->count - 1], body, depth - 1);
+}
+
+static const struct term *fold_generally(struct graph *graph, struct term draft) {
+    int bodies = fold_body_count(&draft);
+    const struct term *const *own = draft.operands + FOLD_BODY + draft.label.index;
+    if (only_picks(own[bodies], draft.label.index, PICK_DEPTH)) {
+        term_copy_range(&draft, own[0]);
+        term_widen_range(&draft, own[2 * bodies]);
+    }
+    return term_make(graph, &draft);
+}
+
 const struct term *fold_make(struct graph *graph, struct label label, int count,
                              const struct term *const *operands) {
     struct term draft = {.label = label, .count = count, .operands = operands};
     draft.label.kind = TERM_FOLD;
     term_set_format(&draft, label.operation.format);
     if (label.operation.opcode == IR_NO_OP) {
-        return term_make(graph, &draft);
+        return fold_generally(graph, draft);
     }
     return draft.is_real ? fold_reals(graph, draft) : fold_integers(graph, draft);
 }

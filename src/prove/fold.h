@@ -36,7 +36,3 @@ const struct term *fold_multiply(struct graph *graph, const struct term *a, cons
 static inline int fold_body_count(const struct term *fold) {
     return fold->label.operation.opcode == IR_NO_OP ? (fold->count - FOLD_BODY) / 3 : 1;
 }
-
-// The body at the first position, which a maximum or minimum is at least as extreme as.
-const struct term *fold_witness(struct graph *graph, struct label label,
-                                const struct term *const *operands);

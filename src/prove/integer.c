@@ -87,6 +87,9 @@ static bool has_constant_divisor(const struct term *term, enum term_kind kind) {
 
 const struct term *integer_divide(struct graph *graph, const struct term *a,
                                   const struct term *divisor) {
+    if (divisor->interval.high < 1) {
+        return term_integer(graph, 0);
+    }
     const struct term *known = term_is_integer(divisor, 1) ? a : known_quotient(graph, a, divisor);
     if (known) {
         return known;

@@ -1,6 +1,7 @@
 #include "prove/invariant.h"
 
 #include "prove/logic.h"
+#include "prove/rewrite.h"
 
 #include <math.h>
 
@@ -48,18 +49,41 @@ static bool stays(struct graph *graph, enum ir_predicate predicate, const struct
     return logic_holds(graph, logic_compare(graph, predicate, next, term_integer(graph, bound)));
 }
 
+// How far one trip may move the value. Where the terms do not cancel, the guess is that it rises
+// most from the lowest value and falls most from the highest.
+static struct interval step_of(struct graph *graph, struct interval guess,
+                               const struct invariant_trip *trip) {
+    const struct term *step = poly_minus(graph, trip->next, trip->variable);
+    struct interval known = step->interval;
+    const struct term *lowest = term_integer(graph, guess.low);
+    const struct term *highest = term_integer(graph, guess.high);
+    wide rise = rewrite_atoms(graph, step, 1, &trip->variable, &lowest)->interval.high;
+    wide fall = rewrite_atoms(graph, step, 1, &trip->variable, &highest)->interval.low;
+    if (rise < known.high && rise > -WIDE_LIMIT && stays(graph, IR_LESS_EQUAL, step, rise)) {
+        known.high = rise;
+    }
+    if (fall > known.low && fall < WIDE_LIMIT && stays(graph, IR_GREATER_EQUAL, step, fall)) {
+        known.low = fall;
+    }
+    known.ones = -1;
+    return known;
+}
+
 static bool integer_holds(struct graph *graph, struct interval *guess,
                           const struct invariant_trip *trip) {
     struct interval all = values_of(trip->type);
     struct interval next = trip->next->interval;
-    struct interval step = poly_minus(graph, trip->next, trip->variable)->interval;
+    if (interval_within(next, *guess) || interval_within(all, *guess)) {
+        return true;
+    }
+    struct interval step = step_of(graph, *guess, trip);
     struct interval reach = interval_add(
         trip->initial->interval, interval_multiply(step, interval_between(0, trip->most_trips)));
     bool low_holds = guess->low <= wide_max(all.low, wide_max(next.low, reach.low)) ||
                      stays(graph, IR_GREATER_EQUAL, trip->next, guess->low);
     bool high_holds = guess->high >= wide_min(all.high, wide_min(next.high, reach.high)) ||
                       stays(graph, IR_LESS_EQUAL, trip->next, guess->high);
-    bool is_sum = term_is(trip->next, TERM_POLY) && interval_within(reach, all);
+    bool is_sum = interval_within(reach, all);
     struct interval wanted = is_sum ? reach : next;
     if (trip->round >= PATIENT_ROUNDS) {
         wanted.low = -1 - integer_landmark(-1 - wanted.low, trip->type->format);

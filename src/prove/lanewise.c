@@ -64,6 +64,9 @@ static const struct term *value_of(struct translator *translator, MlirOperation 
     case IR_PTR_TO_PTR:
         return x[0];
     case IR_PTR_TO_INT:
+        // The distance between two buffers can now lead from one into the other.
+        translator->trace.read = STORAGES_ANY;
+        translator->trace.written = STORAGES_ANY;
         return integer_wrap(graph, x[0], FORMAT_I64);
     case IR_ITOF:
         x[0] = integer_read(graph, x[0], operation.source, operation.is_signed);

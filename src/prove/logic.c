@@ -67,12 +67,6 @@ const struct term *logic_outside(struct graph *graph, const struct term *integer
                     logic_compare(graph, IR_GREATER, integer, term_integer(graph, interval.high)));
 }
 
-static unsigned mirrored(unsigned orderings) {
-    return (orderings & (ORDERING_EQUAL | ORDERING_NONE)) |
-           (orderings & ORDERING_LESS ? ORDERING_GREATER : 0) |
-           (orderings & ORDERING_GREATER ? ORDERING_LESS : 0);
-}
-
 static unsigned possible_orderings(const struct term *a, const struct term *b) {
     unsigned possible = spread_orderings(a->spread, b->spread);
     return a == b ? possible & (ORDERING_EQUAL | ORDERING_NONE) : possible;
@@ -81,7 +75,7 @@ static unsigned possible_orderings(const struct term *a, const struct term *b) {
 const struct term *logic_order(struct graph *graph, unsigned orderings, const struct term *a,
                                const struct term *b) {
     if (term_precedes(b, a)) {
-        return logic_order(graph, mirrored(orderings), b, a);
+        return logic_order(graph, spread_mirror(orderings), b, a);
     }
     unsigned possible = possible_orderings(a, b);
     orderings &= possible;
@@ -102,7 +96,7 @@ unsigned logic_orderings(const struct graph *graph, const struct term *a, const 
         if (fact->operands[0] == a && fact->operands[1] == b) {
             orderings &= fact->label.index;
         } else if (fact->operands[0] == b && fact->operands[1] == a) {
-            orderings &= mirrored(fact->label.index);
+            orderings &= spread_mirror(fact->label.index);
         }
     }
     return orderings;

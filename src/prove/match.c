@@ -8,6 +8,7 @@ enum {
     MAX_SPLITS = 7,
     MAX_DEPTH = 600,
     MAX_PAIRED = 48,
+    CHOICE_DEPTH = 3,
 };
 
 static bool match(struct matcher *matcher, const struct term *a, const struct term *b,
@@ -98,19 +99,13 @@ static bool match_real_ops(struct matcher *matcher, const struct term *a, const 
     return match_in_any_order(matcher, 2, a->operands, negated, NULL, NULL, each);
 }
 
-static unsigned count_bits(unsigned bits) {
-    return (unsigned)__builtin_popcount(bits);
-}
-
 // Each term leaves out the orderings that its own ranges exclude, and so those of both do not
 // occur.
 static bool match_orderings(struct matcher *matcher, const struct term *a, const struct term *b) {
     const struct term *const *x = a->operands;
     const struct term *const *y = b->operands;
     for (int swap = 0; swap < 2; swap++) {
-        unsigned wanted = b->label.index;
-        unsigned strict = ORDERING_LESS | ORDERING_GREATER;
-        wanted ^= swap && count_bits(wanted & strict) == 1 ? strict : 0;
+        unsigned wanted = swap ? spread_mirror(b->label.index) : b->label.index;
         unsigned possible = spread_orderings(x[0]->spread, x[1]->spread) &
                             spread_orderings(y[swap]->spread, y[1 - swap]->spread);
         if (((a->label.index ^ wanted) & possible) == 0 && x[0] != y[1 - swap] && x[1] != y[swap] &&
@@ -228,7 +223,8 @@ static const struct term *find_choice(const struct term *term, const struct term
         return term->operands[0];
     }
     bool is_arithmetic = term_is(term, TERM_REAL_OP) || term_is(term, TERM_POLY) ||
-                         term_is(term, TERM_PRODUCT) || term_is(term, TERM_BITWISE);
+                         term_is(term, TERM_PRODUCT) || term_is(term, TERM_BITWISE) ||
+                         term_is_condition(term);
     for (int i = 0; is_arithmetic && depth > 0 && i < term->count; i++) {
         const struct term *found =
             term->operands[i] == other ? NULL : find_choice(term->operands[i], other, depth - 1);
@@ -247,7 +243,7 @@ static bool match_afresh(struct matcher *matcher, const struct term *a, const st
         return true;
     }
     if (!matcher->blocker) {
-        int depth = same_label(a, b) ? 0 : 2;
+        int depth = same_label(a, b) ? 0 : CHOICE_DEPTH;
         matcher->blocker = find_choice(a, b, depth);
         matcher->blocker = matcher->blocker ? matcher->blocker : find_choice(b, a, depth);
     }

@@ -74,11 +74,14 @@ struct graph model_graph(const struct model *model) {
 struct trace model_translate(const struct model *model, struct graph *graph, size_t launch,
                              const struct ir_module *module, const struct twins *twins) {
     const struct model_launch *original = &model->launches[launch];
+    if (original->trace.is_lost) {
+        return original->trace;
+    }
     struct trace_request request = {&model->setting, launch,           module,
                                     original->usage, &original->trace, twins};
     graph->steps = TRANSLATION_STEPS;
     struct trace trace = trace_translate(graph, &request);
-    trace.is_lost |= original->trace.is_lost || (trace.written & ~original->usage.written) != 0;
+    trace.is_lost |= (trace.written & ~original->usage.written) != 0;
     return trace;
 }
 

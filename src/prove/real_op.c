@@ -82,7 +82,7 @@ static bool passes_on(const struct graph *graph, const struct term *term, int po
         return position == 0 && is_one(other) && operation.rounding <= ROUND_POSITIVE_INF;
     case IR_ADDF:
         return spread_is_zero(other->spread) && ignores_zero(kept, operation, likeness);
-    
+
     case IR_MAXF:
     case IR_MINF:
         return always_wins(graph, operation, kept, other, likeness);
@@ -287,7 +287,8 @@ static const struct term *arithmetic(struct graph *graph, struct operation opera
     if (opcode == IR_FMA && !operation.flushes && is_zero_product(x[0], x[1])) {
         struct operation multiply = {.opcode = IR_MULF, .format = operation.format};
         operation.opcode = IR_ADDF;
-        return arithmetic(graph, operation, (const struct term *[]){arithmetic(graph, multiply, x), x[2]});
+        return arithmetic(graph, operation,
+                          (const struct term *[]){arithmetic(graph, multiply, x), x[2]});
     }
     struct spread spreads[3];
     for (int i = 0; i < draft.count; i++) {

@@ -1,7 +1,5 @@
 #include "prove/refinement.h"
 
-#include "prove/solver.h"
-
 static bool same_kind(const struct event *a, const struct event *b) {
     return hash_equal(a->signature, b->signature) && a->count == b->count && a->epoch == b->epoch;
 }
@@ -48,14 +46,17 @@ static bool has_identical(const event_list *events, const struct event *event) {
     return false;
 }
 
+static bool never_happens(struct matcher *matcher, const struct event *event) {
+    return match_where(matcher, event->guard, term_integer(matcher->graph, 0), event->guard,
+                       LIKE_BITS);
+}
+
 // Whether each of the mutant's events is one that the original has too.
 static bool adds_nothing(struct matcher *matcher, const event_list *original,
                          const event_list *mutant) {
     for (size_t i = 0; i < mutant->count; i++) {
         const struct event *event = &mutant->items[i];
-        bool is_found =
-            has_identical(original, event) ||
-            match_terms(matcher, term_integer(matcher->graph, 0), event->guard, LIKE_BITS);
+        bool is_found = has_identical(original, event) || never_happens(matcher, event);
         for (size_t j = 0; j < original->count && !is_found; j++) {
             is_found = original->items[j].site == event->site &&
                        covers(matcher, &original->items[j], event);

@@ -147,7 +147,7 @@ void translate_packing(struct translator *translator, MlirOperation op) {
     int to = format_bits(result->format);
     translator->trace.inspects_bits |= source.tile->is_real;
     graph->is_quiet = true; // the solver knows nothing of the bits of data
- const struct term *own = lanes_own_number(graph, result);
+    const struct term *own = lanes_own_number(graph, result);
     const struct term *bits = term_integer(graph, 0);
     if (from > to) {
         const struct term *parts = term_integer(graph, from / to);
@@ -163,5 +163,5 @@ void translate_packing(struct translator *translator, MlirOperation op) {
     enum format format = integer_format(result->format);
     translator_define(translator, ir_result(op, 0),
                       bits_of(graph, integer_wrap(graph, bits, format), format, result->format));
- graph->is_quiet = false;
+    graph->is_quiet = false;
 }

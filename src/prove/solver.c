@@ -14,7 +14,7 @@ struct search {
     struct graph *graph;
     int count;
     const struct term *literals[MAX_LITERALS]; // none is an ALL
-    int64_t floor; // of the graph's budget, at which this search stops
+    int64_t floor;                             // of the graph's budget, at which this search stops
     int split_count;
     const struct term *splits[MAX_SPLITS]; // the terms that this branch has taken a case of
 };
@@ -117,7 +117,8 @@ static bool refute(struct search *search) {
 
 bool solver_refutes(struct graph *graph, const struct term *condition) {
     int patience = graph->is_patient ? PATIENT_STEPS : HASTY_STEPS;
-    uint64_t key = hash_mix(condition->hash.low + (uint64_t)patience + (graph->facts ? graph->facts->key : 0));
+    uint64_t key =
+        hash_mix(condition->hash.low + (uint64_t)patience + (graph->facts ? graph->facts->key : 0));
     uint64_t answer;
     if ((graph->base && map_find(&graph->base->answers, key, &answer)) ||
         map_find(&graph->answers, key, &answer)) {

@@ -55,6 +55,13 @@ bool spread_within(struct spread inner, struct spread outer);
 bool spread_fits(struct spread a, enum format format);
 unsigned spread_orderings(struct spread a, struct spread b);
 
+// The orderings of the same two floats, taken the other way round.
+static inline unsigned spread_mirror(unsigned orderings) {
+    return (orderings & (ORDERING_EQUAL | ORDERING_NONE)) |
+           (orderings & ORDERING_LESS ? ORDERING_GREATER : 0) |
+           (orderings & ORDERING_GREATER ? ORDERING_LESS : 0);
+}
+
 static inline bool spread_has_zero(struct spread a) {
     return a.positive_zero || a.negative_zero;
 }

@@ -113,7 +113,7 @@ struct graph {
     uint32_t rewrites;
     const struct facts *facts;
     bool is_quiet;    // building terms does not call on the solver
-    bool is_patient; // the solver may take long over one question
+    bool is_patient;  // the solver may take long over one question
     bool is_too_deep; // past a limit, so that nothing in the graph may be trusted
     int64_t steps;    // what is left of the budget
 };

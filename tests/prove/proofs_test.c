@@ -25,7 +25,8 @@ static void write_side(const char *body, int side, struct buffer *kernel) {
         const char *bar = *at == '[' ? at + strcspn(at, "|]") : NULL;
         if (bar && *bar == '|') {
             const char *end = strchr(bar, ']');
-            buffer_append(&chosen, (side ? bar : at) + 1, (size_t)(side ? end - bar : bar - at) - 1);
+            buffer_append(&chosen, (side ? bar : at) + 1,
+                          (size_t)(side ? end - bar : bar - at) - 1);
             at = end;
         } else {
             buffer_byte(&chosen, (uint8_t)*at);
@@ -82,16 +83,17 @@ static void operands_commute_only_where_the_op_does(void **state) {
 
 static void integer_algebra_holds_through_wrapping_and_float_algebra_does_not(void **state) {
     (void)state;
-    assert_proof("canonical-form",
-                 "%s = addi %p, [%q|%ks] : !i\n %whole = addi %s, [%ks|%q] : !i", SIZES);
+    assert_proof("canonical-form", "%s = addi %p, [%q|%ks] : !i\n %whole = addi %s, [%ks|%q] : !i",
+                 SIZES);
     assert_proof(NONE, "%s = addf %x, [%y|%x] : !f\n %real = addf %s, [%x|%y] : !f", SIZES);
 }
 
 static void a_boundary_matters_unless_the_domain_excludes_it(void **state) {
     (void)state;
-    const char *body = "%limit = constant <i32: 90001> : !i\n"
-                       "%below = cmpi [less_than|less_than_or_equal] %p, %limit, signed : !i -> !b\n"
-                       "%whole = select %below, %p, %q : !b, !i";
+    const char *body =
+        "%limit = constant <i32: 90001> : !i\n"
+        "%below = cmpi [less_than|less_than_or_equal] %p, %limit, signed : !i -> !b\n"
+        "%whole = select %below, %p, %q : !b, !i";
     assert_proof(NONE, body, SIZES);
     assert_proof(NONE, body, SIZES ", i: [0, 90001]");
     assert_proof("ranges", body, SIZES ", i: [0, 90000]");
@@ -140,11 +142,12 @@ static void the_domains_range_does_not_hold_of_a_stray_read(void **state) {
 
 static void the_domains_range_does_not_hold_of_a_buffer_that_is_written(void **state) {
     (void)state;
-    assert_proof(NONE,
-                 "%t = store_ptr_tko weak %i_at, %q, %live token=%p_read : !pi, !i, !b -> token\n"
-                 "%v, %u = load_ptr_tko weak %i_at, %live, %zero_i token=%t : !pi, !b, !i -> !i, token\n"
-                 "%whole = maxi %v, %lane [signed|unsigned] : !i",
-                 SIZES ", i: [0, 9]");
+    assert_proof(
+        NONE,
+        "%t = store_ptr_tko weak %i_at, %q, %live token=%p_read : !pi, !i, !b -> token\n"
+        "%v, %u = load_ptr_tko weak %i_at, %live, %zero_i token=%t : !pi, !b, !i -> !i, token\n"
+        "%whole = maxi %v, %lane [signed|unsigned] : !i",
+        SIZES ", i: [0, 9]");
 }
 
 static void an_index_within_its_buffer_needs_no_bounds_test(void **state) {
@@ -169,7 +172,7 @@ static void bits_that_are_never_set_together_may_be_added(void **state) {
 static void bits_that_a_mask_removes_are_not_demanded(void **state) {
     (void)state;
 #define MASKED(mask)                                                                               \
-    "%by = constant <i32: 24> : !i\n %s = shri %p, %by [signed|unsigned] : !i\n"                   \
+    "%gap = constant <i32: 24> : !i\n %s = shri %p, %gap [signed|unsigned] : !i\n"                 \
     "%m = constant <i32: " mask "> : !i\n %whole = andi %s, %m : !i"
     assert_proof("canonical-form", MASKED("255"), SIZES);
     assert_proof(NONE, MASKED("511"), SIZES);
@@ -177,7 +180,8 @@ static void bits_that_a_mask_removes_are_not_demanded(void **state) {
 
 static void padding_matters_only_if_it_reaches_a_stored_lane(void **state) {
     (void)state;
-    assert_proof("demanded-lanes", PADDED("z", "a", "[0.0|0x7FC00000]") "%real = exp %z : !f", SIZES);
+    assert_proof("demanded-lanes", PADDED("z", "a", "[0.0|0x7FC00000]") "%real = exp %z : !f",
+                 SIZES);
     assert_proof(NONE, PADDED("z", "a", "[0.0|1.0]") SUM("%z"), SIZES);
 }
 
@@ -191,11 +195,13 @@ static void zero_padding_hides_only_a_finite_factor(void **state) {
 
 static void padding_below_every_element_does_not_change_a_maximum(void **state) {
     (void)state;
-    const char *body = PADDED("z", "a", "[-100.0|-101.0]")
-        "%r = reduce %z dim=0 identities=[0xFF800000 : f32] : !f -> tile<f32>\n"
-        "(%u: tile<f32>, %v: tile<f32>) { %w = maxf %u, %v : tile<f32>\n yield %w : tile<f32> }\n"
-        "%r1 = reshape %r : tile<f32> -> tile<1xf32>\n"
-        "%real = broadcast %r1 : tile<1xf32> -> !f";
+    const char *body = PADDED(
+        "z", "a",
+        "[-100.0|-101.0]") "%r = reduce %z dim=0 identities=[0xFF800000 : f32] : !f -> tile<f32>\n"
+                           "(%u: tile<f32>, %v: tile<f32>) { %w = maxf %u, %v : tile<f32>\n yield "
+                           "%w : tile<f32> }\n"
+                           "%r1 = reshape %r : tile<f32> -> tile<1xf32>\n"
+                           "%real = broadcast %r1 : tile<1xf32> -> !f";
     assert_proof("demanded-lanes", body, SIZES ", a: [-50, 50]");
     assert_proof(NONE, body, SIZES ", a: [-100.5, 50]");
 }
@@ -213,7 +219,8 @@ static void a_tie_does_not_matter_where_both_arms_agree(void **state) {
 
 static void a_square_hides_the_order_of_a_difference(void **state) {
     (void)state;
-    assert_proof("canonical-form", "%d = subf [%x, %y|%y, %x] : !f\n %real = mulf %d, %d : !f", SIZES);
+    assert_proof("canonical-form", "%d = subf [%x, %y|%y, %x] : !f\n %real = mulf %d, %d : !f",
+                 SIZES);
     assert_proof(NONE, "%d = subf [%x, %y|%y, %x] : !f\n %real = mulf %d, %x : !f", SIZES);
 }
 
@@ -309,6 +316,19 @@ static void a_difference_in_a_loop_shows_in_later_trips(void **state) {
     assert_proof(NONE, body, SIZES);
 }
 
+static void a_combiner_that_only_picks_stays_within_its_operands(void **state) {
+    (void)state;
+#define PICKED(other)                                                                              \
+    "%r = reduce %lane dim=0 identities=[0 : i32] : !i -> tile<i32>\n"                             \
+    "(%u: tile<i32>, %v: tile<i32>) { %d = subi %u, %v : tile<i32>\n"                              \
+    "%c = cmpi less_than %u, %v, signed : tile<i32> -> tile<i1>\n"                                 \
+    "%w = select %c, " other ", %u : tile<i1>, tile<i32>\n yield %w : tile<i32> }\n"               \
+    "%r1 = reshape %r : tile<i32> -> tile<1xi32>\n %rs = broadcast %r1 : tile<1xi32> -> !i\n"      \
+    "%whole = maxi %rs, %lane [signed|unsigned] : !i"
+    assert_proof("canonical-form", PICKED("%v"), SIZES);
+    assert_proof(NONE, PICKED("%d"), SIZES);
+}
+
 static void small_domains_are_tried_in_full(void **state) {
     (void)state;
     const char *body = "%square = muli %p, %p : !i\n %two = constant <i32: 2> : !i\n"
@@ -329,15 +349,16 @@ static const char *proof_of_edit(struct plan_edit edit, const char *domain) {
 static void a_grid_axis_may_be_ignored_only_if_it_never_has_two_blocks(void **state) {
     (void)state;
     struct plan_edit edit = {.change = PLAN_AXIS_ONE};
-    assert_string_equal(proof_of_edit(edit, "domain: {n: [1, 16], require: ['n == 16 or n < 9']}"), NONE);
+    assert_string_equal(proof_of_edit(edit, "domain: {n: [1, 16], require: ['n == 16 or n < 9']}"),
+                        NONE);
     edit.axis = 1;
     assert_string_equal(proof_of_edit(edit, "domain: {n: [1, 16]}"), "canonical-form");
     edit.change = PLAN_AXIS_SHORT;
     assert_string_equal(proof_of_edit(edit, "domain: {n: [1, 16]}"), NONE);
 }
 
-#define KERNEL \
-    "cuda_tile.module @m { entry @e(%%out: tile<ptr<i32>>, %%u: tile<i32>, %%v: tile<i32>) {\n" \
+#define KERNEL                                                                                     \
+    "cuda_tile.module @m { entry @e(%%out: tile<ptr<i32>>, %%u: tile<i32>, %%v: tile<i32>) {\n"    \
     "%%t = store_ptr_tko weak %%out, %%%c : tile<ptr<i32>>, tile<i32> -> token\n return } }"
 
 static void a_proof_must_hold_for_every_launch_of_an_entry(void **state) {
@@ -354,7 +375,8 @@ static void a_proof_must_hold_for_every_launch_of_an_entry(void **state) {
                          launches[i]));
         struct ir_module *module = kernel_parse(file->context, arena_format(&arena, KERNEL, 'v'));
         struct prover *prover = prover_create(file);
-        assert_int_equal(prover_equivalent(prover, &(struct variant){.module = module}) != NULL, i == 0);
+        assert_int_equal(prover_equivalent(prover, &(struct variant){.module = module}) != NULL,
+                         i == 0);
         prover_destroy(prover);
         ir_module_destroy(module);
         case_destroy(file);
@@ -391,6 +413,7 @@ int main(void) {
         cmocka_unit_test(an_extra_trip_over_nothing_but_padding_is_idle),
         cmocka_unit_test(a_carried_value_keeps_to_what_every_trip_allows),
         cmocka_unit_test(a_difference_in_a_loop_shows_in_later_trips),
+        cmocka_unit_test(a_combiner_that_only_picks_stays_within_its_operands),
         cmocka_unit_test(small_domains_are_tried_in_full),
         cmocka_unit_test(a_grid_axis_may_be_ignored_only_if_it_never_has_two_blocks),
         cmocka_unit_test(a_proof_must_hold_for_every_launch_of_an_entry),

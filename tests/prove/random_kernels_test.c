@@ -22,7 +22,8 @@ enum {
 static const char *const recipes[] = {
     "f@ = constant <f32: $F> : !f",
     "i@ = constant <i32: $I> : !i",
-    "f@ = {addf|subf|mulf|divf} $f, $f {|||rounding<zero>|rounding<negative_inf>|flush_to_zero} : !f",
+    "f@ = {addf|subf|mulf|divf} $f, $f {|||rounding<zero>|rounding<negative_inf>|flush_to_zero} : "
+    "!f",
     "f@ = {addf|subf|mulf|mulf|remf} $f, $f : !f",
     "f@ = {maxf|minf} $f, $f {||propagate_nan} : !f",
     "f@k = constant <f32: $F> : !f\n@ = {maxf|minf|mulf|addf|divf} $f, @k : !f",
@@ -40,53 +41,72 @@ static const char *const recipes[] = {
     "i@ = {addi|subi|muli} $i, $i overflow<{no_signed_wrap|no_unsigned_wrap}> : !i",
     "i@k = constant <i32: $I> : !i\n@ = {addi|subi|muli|andi|andi|ori|xori} $i, @k : !i",
     "i@ = {maxi|mini|divi|remi|shri} $i, $i {signed|unsigned} : !i",
-    "i@k = constant <i32: {1|2|3|4|8|16}> : !i\n@ = {divi|remi|shri|mini} $i, @k {signed|unsigned} : !i",
-    "i@k = constant <i32: {1|3|8}> : !i\n@ = divi $i, @k signed rounding<{negative_inf|positive_inf}> : !i",
+    "i@k = constant <i32: {1|2|3|4|8|16}> : !i\n@ = {divi|remi|shri|mini} $i, @k {signed|unsigned} "
+    ": !i",
+    "i@k = constant <i32: {1|3|8}> : !i\n@ = divi $i, @k signed "
+    "rounding<{negative_inf|positive_inf}> : !i",
     "i@k = constant <i32: {1|4|16|28}> : !i\n@ = shli $i, @k : !i",
     "i@ = {absi|negi} $i : !i",
     "i@t = trunci $i : !i -> tile<8xi8>\n@ = exti @t {signed|unsigned} : tile<8xi8> -> !i",
     "i@ = exti $b {signed|unsigned} : !b -> !i",
     "i@p = pack $i : !i -> tile<32xi8>\n@e = extract @p[%c1] : tile<32xi8> -> tile<8xi8>\n"
     "@ = exti @e {signed|unsigned} : tile<8xi8> -> !i",
-    "b@ = cmpi {less_than|less_than_or_equal|equal|not_equal|greater_than} $i, $i, {signed|unsigned} : !i -> !b",
-    "b@ = cmpf {less_than|greater_than_or_equal|equal|not_equal} {ordered|unordered} $f, $f : !f -> !b",
+    "b@ = cmpi {less_than|less_than_or_equal|equal|not_equal|greater_than} $i, $i, "
+    "{signed|unsigned} : !i -> !b",
+    "b@ = cmpf {less_than|greater_than_or_equal|equal|not_equal} {ordered|unordered} $f, $f : !f "
+    "-> !b",
     "b@k = constant <f32: $F> : !f\n@ = cmpf {less_than|greater_than} ordered $f, @k : !f -> !b",
     "b@ = {andi|ori|xori} $b, $b : !b",
-    "f@m = reshape $f : !f -> tile<2x4xf32>\n@t = permute @m [1, 0] : tile<2x4xf32> -> tile<4x2xf32>\n"
+    "f@m = reshape $f : !f -> tile<2x4xf32>\n@t = permute @m [1, 0] : tile<2x4xf32> -> "
+    "tile<4x2xf32>\n"
     "@ = reshape @t : tile<4x2xf32> -> !f",
     "i@l = extract $i[%c{0|1}] : !i -> tile<4xi32>\n@r = extract $i[%c{0|1}] : !i -> tile<4xi32>\n"
     "@ = cat @l, @r dim = 0 : tile<4xi32>, tile<4xi32> -> !i",
-    "f@r = reduce $f dim=0 identities=[{0.0 : f32] : !f -> tile<f32> (@a: tile<f32>, @b: tile<f32>) [ @c = addf|"
-    "0xFF800000 : f32] : !f -> tile<f32> (@a: tile<f32>, @b: tile<f32>) [ @c = maxf} @a, @b : tile<f32>\n"
-    "yield @c : tile<f32> $]\n@s = reshape @r : tile<f32> -> tile<1xf32>\n@ = broadcast @s : tile<1xf32> -> !f",
-    "i@ = scan $i dim=0 reverse={true|false} identities=[{0 : i32] : !i -> !i (@a: tile<i32>, @b: tile<i32>) [ @c = addi @a, @b|"
-    "-2147483648 : i32] : !i -> !i (@a: tile<i32>, @b: tile<i32>) [ @c = maxi @a, @b signed} : tile<i32>\n"
+    "f@r = reduce $f dim=0 identities=[{0.0 : f32] : !f -> tile<f32> (@a: tile<f32>, @b: "
+    "tile<f32>) [ @c = addf|"
+    "0xFF800000 : f32] : !f -> tile<f32> (@a: tile<f32>, @b: tile<f32>) [ @c = maxf} @a, @b : "
+    "tile<f32>\n"
+    "yield @c : tile<f32> $]\n@s = reshape @r : tile<f32> -> tile<1xf32>\n@ = broadcast @s : "
+    "tile<1xf32> -> !f",
+    "i@ = scan $i dim=0 reverse={true|false} identities=[{0 : i32] : !i -> !i (@a: tile<i32>, @b: "
+    "tile<i32>) [ @c = addi @a, @b|"
+    "-2147483648 : i32] : !i -> !i (@a: tile<i32>, @b: tile<i32>) [ @c = maxi @a, @b signed} : "
+    "tile<i32>\n"
     "yield @c : tile<i32> $]",
     "f@l = reshape $f : !f -> tile<2x4xf32>\n@r = cat $f, $f dim = 0 : !f, !f -> tile<16xf32>\n"
     "@s = reshape @r : tile<16xf32> -> tile<4x4xf32>\n@a = reshape $f : !f -> tile<2x4xf32>\n"
-    "@m = mmaf @l, @s, @a : tile<2x4xf32>, tile<4x4xf32>, tile<2x4xf32>\n@ = reshape @m : tile<2x4xf32> -> !f",
+    "@m = mmaf @l, @s, @a : tile<2x4xf32>, tile<4x4xf32>, tile<2x4xf32>\n@ = reshape @m : "
+    "tile<2x4xf32> -> !f",
     "f@i = addi $i, %{lane|index|zero_i} : !i\n@m = cmpi less_than @i, %ns, unsigned : !i -> !b\n"
     "@p = offset %as, @i : !pf, !i -> !pf\n@k = constant <f32: $F> : !f\n"
     "@, @t = load_ptr_tko weak @p, @m, @k : !pf, !b, !f -> !f, token",
-    "i@p = offset %is, $i : !pi, !i -> !pi\n@, @t = load_ptr_tko weak @p, $b, $i : !pi, !b, !i -> !i, token",
-    "f@c = cmpi {less_than|equal|greater_than} %{k|block|n}, %{c0|c1|c8|k}, signed : tile<i32> -> tile<i1>\n"
+    "i@p = offset %is, $i : !pi, !i -> !pi\n@, @t = load_ptr_tko weak @p, $b, $i : !pi, !b, !i -> "
+    "!i, token",
+    "f@c = cmpi {less_than|equal|greater_than} %{k|block|n}, %{c0|c1|c8|k}, signed : tile<i32> -> "
+    "tile<i1>\n"
     "@ = if @c -> (!f) $[ $( yield $f : !f $) $] else $[ yield $f : !f $]",
-    "f@, @w = for @n in (%{c0|c1|block} to %{k|k|c8|n}, step %{c1|c1|c8}) : tile<i32> iter_values(@f = $f, @i = $i) -> (!f, !i) $[\n"
-    "@1 = reshape @n : tile<i32> -> tile<1xi32>\n@s = broadcast @1 : tile<1xi32> -> !i\n$<f@f $<i@i $<i@s $(\n"
-    "@g = {addf|maxf|mulf} @f, $f : !f\n@j = {addi|addi|xori} @i, $i : !i\ncontinue @g, @j : !f, !i $) $]",
+    "f@, @w = for @n in (%{c0|c1|block} to %{k|k|c8|n}, step %{c1|c1|c8}) : tile<i32> "
+    "iter_values(@f = $f, @i = $i) -> (!f, !i) $[\n"
+    "@1 = reshape @n : tile<i32> -> tile<1xi32>\n@s = broadcast @1 : tile<1xi32> -> !i\n$<f@f "
+    "$<i@i $<i@s $(\n"
+    "@g = {addf|maxf|mulf} @f, $f : !f\n@j = {addi|addi|xori} @i, $i : !i\ncontinue @g, @j : !f, "
+    "!i $) $]",
     "i@ = loop iter_values(@n = %c0, @i = $i) : tile<i32>, !i -> !i $[\n"
-    "@c = cmpi greater_than_or_equal @n, %k, signed : tile<i32> -> tile<i1>\nif @c $[ break @i : !i $]\n"
+    "@c = cmpi greater_than_or_equal @n, %k, signed : tile<i32> -> tile<i1>\nif @c $[ break @i : "
+    "!i $]\n"
     "$<i@i $( @m = addi @n, %c1 : tile<i32>\ncontinue @m, $i : tile<i32>, !i $) $]",
 };
 
-static const char *const real_constants[] = {"0.0", "-0.0", "1.0", "-1.0", "0.5", "2.0", "3.0",
-                                             "100.0", "-1.0e30", "0xFF800000", "1.0e-40"};
-static const char *const integer_constants[] = {"0", "1", "-1", "2", "3", "7", "8", "15", "16",
-                                                "255", "-16", "65535", "2147483647"};
-static const char *const real_ranges[] = {"[0, 1]", "[-1, 1]", "[1, 2]", "[-4, 0]", "[-1e30, 1e30]",
-                                          "{range: [-8, 8], step: 1}", "[0, 1e-38]"};
-static const char *const integer_ranges[] = {"[0, 1]", "[0, 7]", "[-3, 3]", "[1, 300]", "[0, n - 1]",
-                                             "[-2147483648, 2147483647]", "[0, 2147483647]"};
+static const char *const real_constants[] = {
+    "0.0", "-0.0", "1.0", "-1.0", "0.5", "2.0", "3.0", "100.0", "-1.0e30", "0xFF800000", "1.0e-40"};
+static const char *const integer_constants[] = {"0",  "1",  "-1",  "2",   "3",     "7",         "8",
+                                                "15", "16", "255", "-16", "65535", "2147483647"};
+static const char *const real_ranges[] = {"[0, 1]",    "[-1, 1]",       "[1, 2]",
+                                          "[-4, 0]",   "[-1e30, 1e30]", "{range: [-8, 8], step: 1}",
+                                          "[0, 1e-38]"};
+static const char *const integer_ranges[] = {
+    "[0, 1]",         "[0, 7]", "[-3, 3]", "[1, 300]", "[0, n - 1]", "[-2147483648, 2147483647]",
+    "[0, 2147483647]"};
 static const char *const sizes[] = {"n: [1, 16]", "n: [0, 40]", "n: [16, 16]",
                                     "n: [8, 32], require: ['n % 8 == 0']",
                                     "n: [1, 24], require: ['k <= n']"};
@@ -204,8 +224,14 @@ static void write_ops(struct writer *writer, int count) {
 static const char *write_case(uint64_t seed, const char *folder) {
     struct writer writer = {.random = {hash_mix(seed)},
                             .count = 8,
-                            .values = {{'i', "%lane"}, {'i', "%index"}, {'i', "%ks"}, {'b', "%live"},
-                                       {'f', "%x"}, {'f', "%y"}, {'i', "%p"}, {'i', "%q"}}};
+                            .values = {{'i', "%lane"},
+                                       {'i', "%index"},
+                                       {'i', "%ks"},
+                                       {'b', "%live"},
+                                       {'f', "%x"},
+                                       {'f', "%y"},
+                                       {'i', "%p"},
+                                       {'i', "%q"}}};
     write_ops(&writer, (int)random_between(&writer.random, 3, 14));
     const char *real = pick_value(&writer, 'f');
     buffer_format(&writer.body, "%%real = reshape %s : !f -> !f\n", real);

@@ -65,7 +65,8 @@ static struct actor cast(const struct mutant *mutant) {
 }
 
 static void find_pairs(struct stage *stage, struct mutant_set *set, const struct case_file *file) {
-    const struct mutator **mutators = ARENA_NEW(&stage->arena, const struct mutator *, catalogue_size);
+    const struct mutator **mutators =
+        ARENA_NEW(&stage->arena, const struct mutator *, catalogue_size);
     for (size_t i = 0; i < catalogue_size; i++) {
         mutators[i] = &catalogue[i];
     }
@@ -193,7 +194,8 @@ static size_t compare_on(struct stage *stage, const struct case_input *input, co
             perform(stage, trial, &pair->twin, &twin);
         }
         perform(stage, trial, &pair->mutant, &mutant);
-        const char *what = difference(&stage->file, &original.outcome, pair->is_duplicate ? &twin : &original, &mutant);
+        const char *what = difference(&stage->file, &original.outcome,
+                                      pair->is_duplicate ? &twin : &original, &mutant);
         if (what) {
             fail_msg("%s: %s differs from %s in %s, on %s", stage->file.path, pair->mutant.id,
                      pair->twin.id, what, text);
@@ -221,7 +223,8 @@ static size_t compare_on_proposals(struct stage *stage, const struct case_file *
     for (unsigned seed = 1; seed <= tries; seed++) {
         struct proposal proposal = proposal_at_random(&repertoire, seed);
         if (seed % 2) {
-            proposal_set_theme(&repertoire, &proposal, seed / 2 % theme_count(&repertoire.landmarks));
+            proposal_set_theme(&repertoire, &proposal,
+                               seed / 2 % theme_count(&repertoire.landmarks));
         }
         if (!proposal_settle(&repertoire, &proposal) ||
             dials_weigh(file, &proposal.params) > HEAVIEST_INPUT) {
@@ -248,7 +251,8 @@ void rehearse_case(const char *path, unsigned tries, struct rehearsal *totals) {
     struct mutant_set set = {0};
     find_pairs(&stage, &set, file);
     for (size_t i = 0; i < file->inputs.count && stage.pairs.count > 0; i++) {
-        totals->comparisons += compare_on(&stage, &file->inputs.items[i], file->inputs.items[i].name);
+        totals->comparisons +=
+            compare_on(&stage, &file->inputs.items[i], file->inputs.items[i].name);
     }
     totals->comparisons += stage.pairs.count > 0 ? compare_on_proposals(&stage, file, tries) : 0;
     for (size_t i = 0; i < stage.pairs.count; i++) {

@@ -25,8 +25,9 @@ static void load(struct buffer *text, const char *name, const char *buffer, cons
 
 static void store(struct buffer *text, const char *name, const char *buffer, const char *format) {
     point(text, buffer, format);
-    buffer_format(text, "%%%s_written = store_ptr_tko weak %%%s_at, %%%s, %%live : !p%c, !%c, !b -> token\n",
-                  name, buffer, name, *format, *format);
+    buffer_format(
+        text, "%%%s_written = store_ptr_tko weak %%%s_at, %%%s, %%live : !p%c, !%c, !b -> token\n",
+        name, buffer, name, *format, *format);
 }
 
 void sketch_kernel(const char *body, struct buffer *text) {
