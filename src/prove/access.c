@@ -320,11 +320,10 @@ void translate_access(struct translator *translator, MlirOperation op) {
     trace->read |= reads ? access.storages : 0;
     trace->written |= writes ? access.storages : 0;
     trace->inspects_bits |= reads && (writes || !buffer || buffer->format != access.type->format);
-    if (ir_number(op, IR_ATTR_ORDER) != IR_WEAK || (reads && writes)) {
-        translate_effect(translator, &access);
-    } else if (reads) {
+    bool is_weak = ir_number(op, IR_ATTR_ORDER) == IR_WEAK;
+    if (is_weak && !writes) {
         translate_weak_load(translator, &access);
-    } else if (term_is_integer(access.mask, 0)) {
+    } else if (is_weak && !reads && term_is_integer(access.mask, 0)) {
         define_results(translator, &access, NULL, access.token);
     } else {
         translate_effect(translator, &access);

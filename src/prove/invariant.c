@@ -83,7 +83,7 @@ static bool integer_holds(struct graph *graph, struct interval *guess,
                      stays(graph, IR_GREATER_EQUAL, trip->next, guess->low);
     bool high_holds = guess->high >= wide_min(all.high, wide_min(next.high, reach.high)) ||
                       stays(graph, IR_LESS_EQUAL, trip->next, guess->high);
-    bool is_sum = interval_within(reach, all);
+    bool is_sum = trip->round > 0 && interval_within(reach, all);
     struct interval wanted = is_sum ? reach : next;
     if (trip->round >= PATIENT_ROUNDS) {
         wanted.low = -1 - integer_landmark(-1 - wanted.low, trip->type->format);

@@ -2,6 +2,10 @@
 
 #include "ir/walk.h"
 
+enum {
+    FIRST_NEW_SITE = 2 * IR_MAX_OPS, // above every origin
+};
+
 const struct term *translator_operand(const struct translator *translator, MlirOperation op,
                                       enum ir_role role) {
     MlirValue value = ir_operand(op, role);
@@ -40,7 +44,7 @@ int translator_site(struct translator *translator, MlirOperation op) {
     if (!map_find(&translator->sites, (uintptr_t)op.ptr, &site)) {
         site = (uint64_t)ir_origin(op);
         if (site == 0 || map_find(&translator->owners, site, NULL)) {
-            site = (uint64_t)(2 * IR_MAX_OPS + ++translator->new_sites);
+            site = FIRST_NEW_SITE + (uint64_t)translator->new_sites++;
         }
         map_put(&translator->owners, site, true);
         map_put(&translator->sites, (uintptr_t)op.ptr, site);

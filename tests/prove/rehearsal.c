@@ -2,7 +2,6 @@
 
 #include "audit/proposal.h"
 #include "audit/themes.h"
-#include "base/file.h"
 #include "base/map.h"
 #include "cpu/interpreter.h"
 #include "mutate/mutant.h"
@@ -211,12 +210,8 @@ static size_t compare_on(struct stage *stage, const struct case_input *input, co
 static size_t compare_on_proposals(struct stage *stage, const struct case_file *file,
                                    unsigned tries) {
     struct error error = {0};
-    struct buffer source = {0};
-    assert_ok(file_read(file->path, SIZE_MAX, &source, &error), &error);
-    const struct node *document =
-        document_parse(&stage->arena, file->path, source.data, source.size, &error);
-    assert_ok(document, &error);
-    struct repertoire repertoire = proposal_repertoire(&stage->arena, file, document);
+    struct repertoire repertoire;
+    assert_ok(proposal_open_repertoire(&repertoire, &stage->arena, file, &error), &error);
     struct case_file lenient = *file;
     lenient.reference.kind = CASE_PYTHON; // so that an input needs no `expect`
     size_t count = 0;
@@ -234,7 +229,6 @@ static size_t compare_on_proposals(struct stage *stage, const struct case_file *
         const struct case_input *input = case_read_input(&lenient, &stage->arena, text, &error);
         count += input ? compare_on(stage, input, text) : 0;
     }
-    buffer_free(&source);
     return count;
 }
 
