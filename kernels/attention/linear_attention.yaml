@@ -21,8 +21,3 @@ domain: {m: [1, 32768], d: [1, 32768], q: [-80, 1e16], ones: {fixed: {constant: 
 inputs:
   - {name: ragged-blocks, data: {q: {uniform: [-4, 4]}}}
   - {name: full-tiles, params: {m: 64, d: 32}, data: {q: {uniform: [-4, 4]}}}
-waivers:
-  - mutant: linear_attention/padding-changed/1cbed8
-    reason: >-
-      A padded lane of phi(q) becomes 1 instead of 0. Past d it meets the zero padding of s and z,
-      so the product is 0 either way, and rows past m are not stored.

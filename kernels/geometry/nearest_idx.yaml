@@ -17,6 +17,3 @@ inputs:
   - name: nearly-a-tie
     params: {n: 3}
     data: {points: {values: [[0, 0, 0], [16, 1, 0], [0, 0, -16]]}}
-waivers:
-  - mutant: nearest_idx/int-narrowed/fac448
-    reason: The reduction picks a lane number or its identity, so at most 128, which 16 bits hold.
