@@ -3,6 +3,7 @@
 #include "base/heap.h"
 #include "bytecode/writer.h"
 #include "cuda/fuel.h"
+#include "cuda/workaround.h"
 #include "ir/verify.h"
 
 #include <stdio.h>
@@ -104,6 +105,7 @@ void build_module(struct workshop *work, struct build *build, size_t index,
 void build_with_fuel(struct workshop *work, struct build *build, size_t index,
                      struct ir_module *module, bool is_schema) {
     struct error error = {0};
+    workaround_apply(module, compiler_arch(work->compiler));
     if (fuel_is_needed(module) && !fuel_add(module)) {
         set_status(build, CUDA_REFUSED, "a loop carries too many values to be given fuel");
     } else if (!ir_verify(module, &error)) {

@@ -92,6 +92,10 @@ void compiler_close(struct compiler *compiler) {
     free(compiler);
 }
 
+const char *compiler_arch(const struct compiler *compiler) {
+    return compiler->arch;
+}
+
 const char *compiler_version(const struct compiler *compiler) {
     return compiler->tool.version;
 }

@@ -11,6 +11,7 @@ struct compiler *compiler_open(const struct cuda_options *options, const char *a
 // Also trims the cache.
 void compiler_close(struct compiler *compiler);
 
+const char *compiler_arch(const struct compiler *compiler);
 const char *compiler_version(const struct compiler *compiler);
 double compiler_seconds(struct compiler *compiler);
 

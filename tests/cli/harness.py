@@ -14,6 +14,11 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("TILEREF_BUILD", ROOT / "build"))
 PROGRAM = BUILD / "tileref-mutate"
+# Between them these use both ways of addressing, every kind of loop, and packed types.
+FIRST_CASES = [
+    *("masked_vadd", "relu", "reduce_sum", "softmax", "matmul"),
+    *("rainbow", "int_ops", "dtype_i4", "pack_roundtrip", "loop_count"),
+]
 
 
 def nvidia_tool(name):

@@ -1,12 +1,7 @@
 """The cuda backend from the command line, on doubles of tileiras and of the driver."""
 
 import pytest
-from harness import BUILD
-
-FIRST_CASES = [
-    *("masked_vadd", "relu", "reduce_sum", "softmax", "matmul"),
-    *("rainbow", "int_ops", "dtype_i4", "pack_roundtrip", "loop_count"),
-]
+from harness import BUILD, FIRST_CASES
 
 
 @pytest.fixture
@@ -56,7 +51,10 @@ def test_a_wrong_reference_is_exit_4_on_the_gpu_too(gpu):
 def test_a_filled_cache_serves_a_host_with_no_compiler(gpu):
     gpu("compile", "weak.yaml", "loop_count", "--arch", "sm_90")
     gpu.environment["TILEREF_TILEIRAS"] = str(gpu.folder / "no-tileiras")
-    assert gpu("weak.yaml", "loop_count", "--backend", "cuda", status=2).report["summary"]["skipped"] == 0
+    assert (
+        gpu("weak.yaml", "loop_count", "--backend", "cuda", status=2).report["summary"]["skipped"]
+        == 0
+    )
     assert "tileiras" in gpu("relu", "--backend", "cuda", status=3).err
 
 
