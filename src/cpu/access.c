@@ -82,6 +82,10 @@ void access_end(const struct access *access) {
 void access_poison(const struct access *access, size_t lane, size_t count) {
     enum format format = access->form->format;
     uint8_t *lanes = access->loaded + lane * access->size;
+    if (access->block->machine->request->zero_unspecified) {
+        memset(lanes, 0, count * access->size);
+        return;
+    }
     poison_fill(format, PADDING_SALT, (int64_t)(lane * access->size), lanes, count * access->size);
     for (size_t i = 0; format_bits(format) == 4 && i < count; i++) {
         lanes[i] &= 15;

@@ -36,9 +36,9 @@ struct cpu_request {
 
     // Looking for races costs time, and matters only if the check accepts the run.
     bool find_races;
-    // Allows the run to end at the first store that is sure to fail the check. No store is, so
-    // far: a later one may mend it, or a later fault change the finding.
-    bool may_stop_early;
+    // Lanes that the specification leaves open hold zero, as they often do on a GPU, and not
+    // poison.
+    bool zero_unspecified;
 
     // If not NULL, zeroed probes for each origin of the module at `probed_module`.
     struct cpu_probe *probes;

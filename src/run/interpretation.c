@@ -1,9 +1,8 @@
 #include "run/interpretation.h"
 
-#include "base/heap.h"
 #include "run/diagnosis.h"
 
-#include <stdlib.h>
+#include <stdio.h>
 
 // A mutant, ready to run.
 struct contender {
@@ -53,6 +52,23 @@ static void count_hazards(const struct bench *bench, size_t input, const struct 
     }
 }
 
+// For a run that the interpreter rejects and a GPU accepted. If the interpreter accepts it too once
+// unspecified lanes are zero, the outputs depend on those lanes.
+static void blame_unspecified_lanes(struct contender *contender, size_t input,
+                                    const struct outcome *rejected, struct verdict *verdict) {
+    struct cpu_request request = request_for(contender, input);
+    request.zero_unspecified = true;
+    struct outcome outcome = {0};
+    cpu_run(&request, &outcome);
+    if (outcome.finding == FINDING_ACCEPTED) {
+        struct incident evidence = {0};
+        snprintf(evidence.text, sizeof evidence.text, "an unspecified lane is used: %.160s",
+                 rejected->evidence.text);
+        verdict->is_undefined = true;
+        verdict_trap(verdict, input, HAZARD_UNDEFINED, &evidence);
+    }
+}
+
 static void examine(struct contender *contender, struct verdict *verdict) {
     const struct bench *bench = contender->bench;
     size_t module = contender->mutant->variant.module_index;
@@ -68,6 +84,10 @@ static void examine(struct contender *contender, struct verdict *verdict) {
         request.after = &after;
         cpu_run(&request, &outcome);
         count_hazards(bench, input, &outcome, verdict);
+        if (finding_detects(outcome.finding) &&
+            bench->inputs.items[input].outcome.finding == FINDING_ACCEPTED) {
+            blame_unspecified_lanes(contender, input, &outcome, verdict);
+        }
         enum survival survival =
             diagnosis_of(&bench->inputs.items[input], contender->mutant, request.probes, &after);
         verdict->survival = survival > verdict->survival ? survival : verdict->survival;
@@ -82,7 +102,6 @@ static void judge(struct contender *contender, struct verdict *verdict) {
     for (size_t i = 0; goes_on(contender, verdict, i); i++) {
         struct outcome outcome = {0};
         struct cpu_request request = request_for(contender, verdict->order[i]);
-        request.may_stop_early = !contender->full_matrix;
         cpu_run(&request, &outcome);
         verdict_add(verdict, verdict->order[i], &outcome);
     }

@@ -1,7 +1,9 @@
 """The cuda backend from the command line, on doubles of tileiras and of the driver."""
 
+import shutil
+
 import pytest
-from harness import BUILD, FIRST_CASES
+from harness import BUILD, FIRST_CASES, ROOT
 
 
 @pytest.fixture
@@ -63,3 +65,69 @@ def test_exec_gives_the_same_files_on_both(gpu):
         gpu("exec", "strong.yaml", "--backend", backend, "--out", backend)
     files = [gpu.folder / backend / "ragged/out.npy" for backend in ("cpu", "cuda")]
     assert files[0].read_bytes() == files[1].read_bytes()
+
+
+def test_a_kill_that_rests_on_an_unspecified_lane_is_no_disagreement(gpu):
+    # With the view one short, the last lane is unspecified. Zero there gives the right answer.
+    case = (ROOT / "kernels/elementwise/relu.yaml").read_text()
+    kernel = (ROOT / "kernels/elementwise/relu.mlir").read_text()
+    gpu.write("relu.mlir", kernel.replace("maxf %value, %zero", "maxf %value, %zero propagate_nan"))
+    inputs = "inputs: [{name: negative, data: {x: {constant: -1}}}]\n"
+    gpu.write("relu.yaml", case[: case.index("inputs:")] + inputs)
+    run = gpu("relu.yaml", "--backend", "both", "--mutator", "view-extent-short")
+    loaded = run.mutants()[0]
+    assert loaded["backends"] == {"cpu": "killed", "cuda": "trapped"}
+    assert "unspecified lane" in loaded["evidence"]
+
+
+def test_a_compiler_that_loses_the_change_is_a_disagreement(gpu):
+    gpu("convert", "softmax.mlir", "-o", "original.tileirbc")
+    gpu.environment["DOUBLE_INSTEAD"] = str(gpu.folder / "original.tileirbc")
+    words = ("strong.yaml", "--mutator", "store-dropped", "--no-schemata", "--min-score", "0")
+    run = gpu(*words, "--backend", "both", status=5)
+    (mutant,) = run.mutants()
+    assert (mutant["status"], mutant["backends"]) == (
+        "survived",
+        {"cpu": "killed", "cuda": "survived"},
+    )
+    assert "killed on the interpreter, survived on the GPU" in run.out
+
+
+def trouble_after_the_original(gpu, trouble):
+    """The original comes from the cache, so only the mutant meets the trouble."""
+    gpu("compile", "strong.yaml", "--mutator", "mma-*")
+    gpu.environment["DOUBLE_TROUBLE"] = trouble
+    return ("strong.yaml", "--backend", "cuda", "--mutator", "math-fn-replaced", "--no-schemata")
+
+
+def test_a_mutant_that_tileiras_refuses_is_judged_on_the_interpreter(gpu):
+    (mutant,) = gpu(*trouble_after_the_original(gpu, "refuse")).mutants()
+    assert mutant["status"] == "killed"
+    assert "failed to compile" in mutant["judged_on_interpreter"]
+
+
+def test_a_compiler_that_crashes_gives_no_verdict_and_is_tried_again_later(gpu):
+    words = trouble_after_the_original(gpu, "crash")
+    assert gpu(*words, "--min-score", "0", status=2).statuses("math-fn-replaced") == {"skipped"}
+    del gpu.environment["DOUBLE_TROUBLE"]
+    assert gpu(*words).statuses("math-fn-replaced") == {"killed"}
+
+
+def test_a_case_that_the_gpu_cannot_run_is_passed_over_only_under_all(gpu):
+    (gpu.folder / "corpus").mkdir()
+    for name in ("strong.yaml", "softmax.mlir"):
+        shutil.copy(gpu.folder / name, gpu.folder / "corpus")
+    gpu.environment.update(TILEREF_CORPUS="corpus", DOUBLE_TROUBLE="unsupported")
+    assert gpu("--all", "--no-cache", status=2).report["cases"][0]["baseline"] == "unsupported"
+    del gpu.environment["DOUBLE_TROUBLE"]
+    gpu("compile", "--all")
+    for name in ("relu.yaml", "relu.mlir"):
+        shutil.copy(ROOT / "kernels/elementwise" / name, gpu.folder / "corpus")
+    gpu.environment["DOUBLE_TROUBLE"] = "unsupported"
+    report = gpu("--all").report
+    assert [(case["baseline"], case["certified"]) for case in report["cases"]] == [
+        ("unsupported", False),
+        ("accepted", True),
+    ]
+    assert report["certified"]
+    gpu("corpus", status=2)

@@ -40,7 +40,7 @@ def test_the_compiler_cannot_undo_a_change_of_padding(compiler):
     run = compiler("matmul_bt", "--mutator", "padding-*")
     mutants = [m["id"] for m in run.mutants() if m["status"] == "killed"]
     compile_all(compiler, "matmul_bt", "--no-schemata", *(f"--mutant={id}" for id in mutants))
-    entries = [path.read_bytes() for path in (compiler.folder / "cache/cubins").rglob("*/*")]
+    entries = [path.read_bytes() for path in (compiler.folder / "cache/cubins").iterdir()]
     cubins = {entry[entry.index(b"\x7fELF") :] for entry in entries if b"\x7fELF" in entry}
     # Besides the mutants there is the original, with and without fuel.
     assert len(cubins) == len(mutants) + 2 > 2

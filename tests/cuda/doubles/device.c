@@ -210,7 +210,7 @@ int device_launch(struct device_module *module, const char *entry, const unsigne
     const struct cpu_program *program = module->program;
     // Like a GPU, it has no fuel of its own.
     cpu_run(&(struct cpu_request){&launch.trial, &program, &plan, UINT64_MAX / 2, .after = &after,
-                                  .printed = &printed},
+                                  .printed = &printed, .zero_unspecified = true},
             &outcome);
     fputs(buffer_string(&printed), stdout);
     int result = DRIVER_SUCCESS;

@@ -46,7 +46,8 @@ int main(int count, char **arguments) {
         return 5;
     }
     static char bytecode[16 << 20];
-    FILE *input = fopen(arguments[5], "rb");
+    // A miscompile: whatever it is asked for, it compiles this bytecode.
+    FILE *input = fopen(getenv("DOUBLE_INSTEAD") ? getenv("DOUBLE_INSTEAD") : arguments[5], "rb");
     if (!input) {
         return 1;
     }
