@@ -1,0 +1,14 @@
+version: 1
+kernel: copy.mlir
+reference: copy
+tolerance: exact
+params: {n: 300}
+args:
+  - {name: x, type: f16, shape: [n]}
+  - {name: y, type: f16, shape: [n], role: out}
+  - {name: n, type: i32}
+grid: ["cdiv(n, 128)"]
+domain: {n: [0, 0x40000000]}
+inputs:
+  - {name: ragged-blocks}
+  - {name: longer-full-tiles, params: {n: 512}}

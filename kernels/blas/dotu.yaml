@@ -1,0 +1,15 @@
+version: 1
+kernel: dotu.mlir
+reference: dotu
+tolerance: {rtol: 1e-5, atol: 2e-5}
+params: {n: 300}
+args:
+  - {name: x, type: f32, shape: [n, 2]}
+  - {name: y, type: f32, shape: [n, 2]}
+  - {name: out, type: f32, shape: [1, 2], role: out}
+  - {name: n, type: i32}
+grid: [1]
+domain: {n: [1, 0x20000000]}
+inputs:
+  - {name: ragged}
+  - {name: longer-full-tiles, params: {n: 512}}

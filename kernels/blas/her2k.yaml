@@ -1,0 +1,27 @@
+version: 1
+kernel: her2k.mlir
+reference: her2k
+tolerance: {rtol: 1e-5, atol: 4e-5}
+pins: [nan]
+params: {n: 37, k: 21, alpha: 1.25, alpha_im: 0.5, beta: -0.75, lower: 1}
+args:
+  - {name: a, type: f32, shape: [n, k, 2]}
+  - {name: b, type: f32, shape: [n, k, 2]}
+  - {name: c, type: f32, shape: [n, n, 2], role: inout}
+  - {name: n, type: i32}
+  - {name: k, type: i32}
+  - {name: alpha, type: f32}
+  - {name: alpha_im, type: f32}
+  - {name: beta, type: f32}
+grid: ["cdiv(n, 16)", "cdiv(n, 16)"]
+domain:
+  n: [1, 16384]
+  k: [1, 16384]
+  lower: [1, 1]
+  require: [alpha != 0 or alpha_im != 0]
+inputs:
+  - {name: ragged-blocks}
+  - name: beta-zero-ignores-nan
+    params: {n: 16, k: 48, alpha: -0.375, alpha_im: 1, beta: 0}
+    data: {c: {constant: .nan}}
+  - {name: nan-beta, params: {n: 3, k: 5, beta: .nan}}

@@ -1,0 +1,30 @@
+version: 1
+kernel: syr2k.mlir
+reference: syr2k
+tolerance: {rtol: 1e-5, atol: 2e-5}
+pins: [nan]
+params: {n: 37, k: 21, lda: 40, ldb: 48, alpha: 1.25, beta: -0.75, trans: 1}
+args:
+  - {name: a, type: bf16, shape: [k, n], strides: [lda, 1]}
+  - {name: b, type: bf16, shape: [k, n], strides: [ldb, 1]}
+  - {name: c, type: f32, shape: [n, n], role: inout}
+  - {name: n, type: i32}
+  - {name: k, type: i32}
+  - {name: lda, type: i32}
+  - {name: ldb, type: i32}
+  - {name: alpha, type: f32}
+  - {name: beta, type: f32}
+grid: ["cdiv(n, 16)", "cdiv(n, 16)"]
+domain:
+  n: [1, 16384]
+  k: [1, 16384]
+  lda: [n, 32768]
+  ldb: [n, 32768]
+  trans: [1, 1]
+  require: [alpha != 0]
+inputs:
+  - {name: ragged-blocks}
+  - name: beta-zero-ignores-nan
+    params: {n: 16, k: 48, lda: 24, ldb: 16, alpha: -0.375, beta: 0}
+    data: {c: {constant: .nan}}
+  - {name: nan-beta, params: {n: 3, k: 5, beta: .nan}}
