@@ -1,0 +1,16 @@
+version: 1
+kernel: conv1d.mlir
+reference: conv1d
+tolerance: {rtol: 2e-6, atol: 3e-6}
+params: {n: 300, k: 7}
+args:
+  - {name: x, type: f32, shape: [n + k - 1]}
+  - {name: w, type: f32, shape: [k]}
+  - {name: out, type: f32, shape: [n], role: out}
+  - {name: n, type: i32}
+  - {name: k, type: i32}
+grid: ["cdiv(n, 128)"]
+domain: {n: [0, 0x20000000], k: [1, 0x20000000]}
+inputs:
+  - {name: ragged-blocks}
+  - {name: full-tiles-few-taps, params: {n: 384, k: 2}}
