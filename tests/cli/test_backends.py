@@ -5,6 +5,15 @@ import shutil
 import pytest
 from harness import BUILD, FIRST_CASES, ROOT
 
+# The lanes past n are unspecified, and only the select keeps them out of the sum.
+MASKED_SUM = """\
+      %lane = iota : tile<128xi32>
+      %n1 = reshape %n : tile<i32> -> tile<1xi32>
+      %ns = broadcast %n1 : tile<1xi32> -> tile<128xi32>
+      %live = cmpi less_than %lane, %ns, signed : tile<128xi32> -> tile<128xi1>
+      %kept = select %live, %value, %zeros : tile<128xi1>, tile<128xf64>
+      %next = addf %partial, %kept"""
+
 
 @pytest.fixture
 def gpu(tool):
@@ -68,16 +77,14 @@ def test_exec_gives_the_same_files_on_both(gpu):
 
 
 def test_a_kill_that_rests_on_an_unspecified_lane_is_no_disagreement(gpu):
-    # With the view one short, the last lane is unspecified. Zero there gives the right answer.
-    case = (ROOT / "kernels/elementwise/relu.yaml").read_text()
-    kernel = (ROOT / "kernels/elementwise/relu.mlir").read_text()
-    gpu.write("relu.mlir", kernel.replace("maxf %value, %zero", "maxf %value, %zero propagate_nan"))
-    inputs = "inputs: [{name: negative, data: {x: {constant: -1}}}]\n"
-    gpu.write("relu.yaml", case[: case.index("inputs:")] + inputs)
-    run = gpu("relu.yaml", "--backend", "both", "--mutator", "view-extent-short")
-    loaded = run.mutants()[0]
-    assert loaded["backends"] == {"cpu": "killed", "cuda": "trapped"}
-    assert "unspecified lane" in loaded["evidence"]
+    kernel = (ROOT / "kernels/reduction/reduce_sum.mlir").read_text()
+    gpu.write("reduce_sum.mlir", kernel.replace(" padding_value = zero,", ""))
+    gpu.edit("reduce_sum.mlir", "      %next = addf %partial, %value", MASKED_SUM)
+    case = (ROOT / "kernels/reduction/reduce_sum.yaml").read_text()
+    gpu.write("sum.yaml", case[: case.index("inputs:")] + "inputs: [{name: a, params: {n: 9}}]\n")
+    forced = gpu("sum.yaml", "--backend", "both", "--mutator", "select-forced").mutants()[0]
+    assert forced["backends"] == {"cpu": "killed", "cuda": "trapped"}
+    assert "unspecified lane" in forced["evidence"]
 
 
 def test_a_compiler_that_loses_the_change_is_a_disagreement(gpu):
