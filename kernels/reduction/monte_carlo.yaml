@@ -9,7 +9,7 @@ args:
   - {name: n, type: i32}
   - {name: scale, type: f32}
 grid: ["cdiv(n, 128)"]
-domain: {n: [1, 0x40000000], span: [-1e6, 1e6], out: {fixed: {constant: 0}}}
+domain: {n: [1, 0x40000000], span: [-1e6, 1e6], y: [-1e28, 1e28], out: {fixed: {constant: 0}}}
 inputs:
   - {name: ragged-blocks, data: {y: {uniform: [-1, 3]}}}
   - name: backwards-over-whole-tiles

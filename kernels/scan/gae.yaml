@@ -11,7 +11,15 @@ args:
   - {name: gamma, type: f32}
   - {name: lam, type: f32}
 grid: [b]
-domain: {b: [1, 32768], s: [1, 32768], gamma: [0, 1], lam: [0, 1]}
+domain:
+  b: [1, 32768]
+  s: [1, 32768]
+  gamma: [0, 1]
+  lam: [0, 1]
+  rewards: [-1e33, 1e33]
+  values: [-1e33, 1e33]
 inputs:
-  - {name: ragged-long-horizon, data: {rewards: {uniform: [0, 1]}}}
-  - {name: whole-tiles-short-horizon, params: {b: 2, s: 64, gamma: 0.75, lam: 0.5}}
+  - {name: ragged-long-horizon, data: {rewards: {uniform: [0, 1]}, values: {uniform: [-1, 1]}}}
+  - name: whole-tiles-short-horizon
+    params: {b: 2, s: 64, gamma: 0.75, lam: 0.5}
+    data: {rewards: {uniform: [-1, 1]}, values: {uniform: [-1, 1]}}

@@ -10,7 +10,7 @@ args:
   - {name: b, type: i32}
   - {name: l, type: i32}
 grid: ["cdiv(b, 4)"]
-domain: {b: [1, 32768], l: [1, 32768], a: [-1, 1]}
+domain: {b: [1, 32768], l: [1, 32768], a: [-1, 1], x: [-1e33, 1e33]}
 inputs:
   - {name: ragged-long-memory, data: {a: {uniform: [0.85, 1]}, x: {uniform: [0, 1]}}}
-  - {name: changing-signs, params: {b: 9, l: 64}}
+  - {name: changing-signs, params: {b: 9, l: 64}, data: {x: {uniform: [-1, 1]}}}

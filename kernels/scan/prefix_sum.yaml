@@ -8,7 +8,7 @@ args:
   - {name: out, type: f32, shape: [n], role: out}
   - {name: n, type: i32}
 grid: [1]
-domain: {n: [0, 0x40000000]}
+domain: {n: [0, 0x40000000], x: [-1e28, 1e28]}
 inputs:
   - {name: ragged-off-centre, data: {x: {uniform: [-1, 3]}}}
   - {name: whole-tiles, params: {n: 192}, data: {x: {uniform: [-1, 0]}}}

@@ -9,7 +9,7 @@ args:
   - {name: out, type: f32, shape: [n], role: out}
   - {name: n, type: i32}
 grid: [1]
-domain: {n: [0, 0x40000000]}
+domain: {n: [0, 0x40000000], values: [-1e28, 1e28]}
 inputs:
   - name: short-segments
     data: {values: {uniform: [-1, 3]}, flags: {choice: [0, 0, 0, 0, 0, 1, -1, 65536], set: {0: 1}}}

@@ -23,9 +23,25 @@ domain:
   states: [1, 16]
   delta: [0, 100]
   a: [-100, 0]
+  u: [-1e9, 1e9]
+  b: [-1e9, 1e9]
+  c: [-1e9, 1e9]
+  skip: [-1e9, 1e9]
 inputs:
   - name: ragged-with-a-held-step
-    data: {delta: {uniform: [0, 0.5], set: {4: 0}}, a: {uniform: [-1, 0]}}
+    data:
+      delta: {uniform: [0, 0.5], set: {4: 0}}
+      a: {uniform: [-1, 0]}
+      u: {uniform: [-1, 1]}
+      b: {uniform: [-1, 1]}
+      c: {uniform: [-1, 1]}
+      skip: {uniform: [-1, 1]}
   - name: all-states
     params: {batch: 3, steps: 16, channels: 2, states: 16}
-    data: {delta: {uniform: [0, 1]}, a: {uniform: [-4, 0]}}
+    data:
+      delta: {uniform: [0, 1]}
+      a: {uniform: [-4, 0]}
+      u: {uniform: [-1, 1]}
+      b: {uniform: [-1, 1]}
+      c: {uniform: [-1, 1]}
+      skip: {uniform: [-1, 1]}
