@@ -4,86 +4,6 @@
 
 #include <math.h>
 
-static bool is_name(const struct expression *expression, const char *name) {
-    return expression && expression->kind == EXPRESSION_NAME && strcmp(expression->name, name) == 0;
-}
-
-static bool is_integer_name(const struct domain *domain, const char *name) {
-    for (size_t i = 0; i < domain->integers.count; i++) {
-        if (strcmp(domain->integers.items[i], name) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
-// The expression must give an integer. These operators give one only from integers.
-static void note_integers(struct domain *domain, const struct expression *expression) {
-    if (!expression) {
-        return;
-    }
-    if (expression->kind == EXPRESSION_NAME && !is_integer_name(domain, expression->name)) {
-        LIST_ADD(&domain->graph->arena, domain->integers, expression->name);
-        const struct case_derived *derived = case_find_derived(domain->file, expression->name);
-        note_integers(domain, derived ? derived->value : NULL);
-    } else if (expression->kind >= EXPRESSION_ADD && expression->kind <= EXPRESSION_MAX) {
-        note_integers(domain, expression->left);
-        note_integers(domain, expression->right);
-    }
-}
-
-static void note_all_integers(struct domain *domain) {
-    const struct case_file *file = domain->file;
-    for (size_t i = 0; i < file->buffers.count; i++) {
-        for (int axis = 0; axis < file->buffers.items[i].rank; axis++) {
-            note_integers(domain, file->buffers.items[i].shape[axis]);
-            note_integers(domain, file->buffers.items[i].strides[axis]);
-        }
-        note_integers(domain, file->buffers.items[i].offset);
-    }
-    for (size_t i = 0; i < file->repeats.count; i++) {
-        note_integers(domain, file->repeats.items[i].times);
-    }
-    for (size_t i = 0; i < file->launches.count; i++) {
-        const struct case_launch *launch = &file->launches.items[i];
-        for (int axis = 0; axis < 3; axis++) {
-            note_integers(domain, launch->grid[axis]);
-        }
-        for (size_t j = 0; j < launch->operands.count; j++) {
-            const struct case_operand *operand = &launch->operands.items[j];
-            if (operand->is_pointer) {
-                note_integers(domain, operand->value);
-            }
-        }
-    }
-}
-
-// An integer operand may also be given a whole real, such as 4.0. That counts as an integer does,
-// except that `/` does not round it.
-static bool is_whole_name(const struct domain *domain, const char *name) {
-    const struct case_file *file = domain->file;
-    for (size_t i = 0; i < file->launches.count; i++) {
-        for (size_t j = 0; j < file->launches.items[i].operands.count; j++) {
-            const struct case_operand *operand = &file->launches.items[i].operands.items[j];
-            if (!format_is_float(operand->format) && is_name(operand->value, name)) {
-                return true;
-            }
-        }
-    }
-    return is_integer_name(domain, name);
-}
-
-static bool may_be_real(const struct domain *domain, const struct expression *expression) {
-    if (expression->kind == EXPRESSION_NAME) {
-        const struct case_derived *derived = case_find_derived(domain->file, expression->name);
-        return !is_integer_name(domain, expression->name) &&
-               (!derived || may_be_real(domain, derived->value));
-    }
-    return expression->kind != EXPRESSION_NUMBER &&
-           (may_be_real(domain, expression->left) ||
-            (expression->right != expression->left && may_be_real(domain, expression->right)));
-}
-
 static bool constant_of(const struct expression *expression, struct number *number) {
     struct error error;
     return expression_evaluate(expression, &(struct bindings){0}, number, &error);
@@ -135,24 +55,6 @@ struct spread domain_spread(struct domain *domain, const char *name, enum format
         codec_round(format, real_end(domain, range->high, 1), ROUND_NEAREST_EVEN));
 }
 
-// What the uses of a param allow: a size is not negative, and a scalar fits its type.
-static struct interval span_of_uses(const struct domain *domain, const char *name) {
-    const struct case_file *file = domain->file;
-    struct interval span = interval_between(INT64_MIN, UINT64_MAX);
-    const struct case_scalar *scalar = case_find_scalar(file, name);
-    if (scalar && scalar->format > FORMAT_I1 && !format_is_float(scalar->format)) {
-        span = integer_span(scalar->format, !scalar->is_unsigned);
-    }
-    for (size_t i = 0; i < file->buffers.count; i++) {
-        for (int axis = 0; axis < file->buffers.items[i].rank; axis++) {
-            if (is_name(file->buffers.items[i].shape[axis], name)) {
-                span = interval_meet(span, interval_between(0, INT64_MAX));
-            }
-        }
-    }
-    return span;
-}
-
 static wide constant_step(const struct expression *step) {
     struct number number;
     return constant_of(step, &number) && !number.is_real && number.integer > 0 ? number.integer : 1;
@@ -167,9 +69,9 @@ static void read_requirement(const struct expression *condition, const char *nam
     } else if (condition->kind == EXPRESSION_EQUAL) {
         const struct expression *left = condition->left;
         struct number right;
-        if (is_name(left, name)) {
+        if (params_is_name(left, name)) {
             *equal = condition->right;
-        } else if (left->kind == EXPRESSION_REMAINDER && is_name(left->left, name) &&
+        } else if (left->kind == EXPRESSION_REMAINDER && params_is_name(left->left, name) &&
                    constant_of(condition->right, &right) && number_real(right) == 0) {
             *step = wide_max(*step, constant_step(left->right));
         }
@@ -177,7 +79,7 @@ static void read_requirement(const struct expression *condition, const char *nam
 }
 
 static const struct term *free_param(struct domain *domain, const char *name, wide step) {
-    struct interval range = domain_interval(domain, name, span_of_uses(domain, name));
+    struct interval range = domain_interval(domain, name, params_span(&domain->params, name));
     struct term draft = {.label = {.kind = TERM_PARAM, .key = hash_bytes(name, strlen(name))}};
     draft.interval =
         interval_between(-wide_floor_divide(-range.low, step), wide_floor_divide(range.high, step));
@@ -198,7 +100,7 @@ static const struct term *define_name(struct domain *domain, const char *name) {
     }
     equal = derived ? derived->value : equal;
     const struct term *value = equal ? domain_try_integer(domain, equal) : NULL;
-    if (value || !is_whole_name(domain, name)) {
+    if (value || !params_is_whole(&domain->params, name)) {
         return value;
     }
     return free_param(domain, name, step);
@@ -210,7 +112,7 @@ static const struct term *name_term(struct domain *domain, const char *name) {
             return domain->names.items[i - 1].term;
         }
     }
-    if (!is_whole_name(domain, name) && !case_find_derived(domain->file, name)) {
+    if (!params_is_whole(&domain->params, name) && !case_find_derived(domain->file, name)) {
         return NULL;
     }
     size_t place = domain->names.count;
@@ -290,7 +192,7 @@ const struct term *domain_try_integer(struct domain *domain, const struct expres
     if (expression->kind == EXPRESSION_NAME) {
         return name_term(domain, expression->name);
     }
-    if (expression->kind == EXPRESSION_DIVIDE && may_be_real(domain, expression)) {
+    if (expression->kind == EXPRESSION_DIVIDE && params_may_be_real(&domain->params, expression)) {
         return NULL;
     }
     const struct term *a = domain_try_integer(domain, expression->left);
@@ -380,7 +282,7 @@ static void assume_range(struct domain *domain, const struct case_range *range) 
 void domain_open(struct domain *domain, struct graph *graph, const struct case_file *file,
                  bool is_used) {
     *domain = (struct domain){.graph = graph, .file = file, .is_used = is_used};
-    note_all_integers(domain);
+    params_open(&domain->params, &graph->arena, file);
     for (size_t i = 0; is_used && i < file->domain.ranges.count; i++) {
         assume_range(domain, &file->domain.ranges.items[i]);
     }
@@ -399,7 +301,6 @@ void domain_count(struct domain *domain, const struct case_repeat *repeat) {
                                           .interval = interval_between(0, most - 1)});
     graph_assume(graph, logic_compare(graph, IR_LESS, counter, times));
     if (repeat->counter) {
-        LIST_ADD(&graph->arena, domain->integers, repeat->counter);
         LIST_ADD(&graph->arena, domain->names, (struct domain_name){repeat->counter, counter});
     }
 }

@@ -1,7 +1,7 @@
 // The expressions of a case file as terms, and its domain as facts.
 #pragma once
 
-#include "case/case.h"
+#include "prove/params.h"
 #include "prove/term.h"
 
 struct domain_name {
@@ -13,7 +13,7 @@ struct domain {
     struct graph *graph;
     const struct case_file *file;
     bool is_used;
-    LIST(const char *) integers; // the names that no legal input gives a fraction
+    struct params params;
     LIST(struct domain_name) names;
 };
 

@@ -91,17 +91,34 @@ static const struct term *value_of(struct translator *translator, MlirOperation 
     return integer_op_value(graph, operation, x);
 }
 
+// Whether a lane of the result depends on that operand's.
+static const struct term *is_heeded(struct translator *translator, MlirOperation op, int position) {
+    struct graph *graph = translator->graph;
+    enum ir_opcode opcode = ir_opcode(op);
+    if (opcode == IR_SELECT && position > 0) {
+        const struct term *chosen =
+            logic_truth(graph, translator_operand(translator, op, IR_CONDITION));
+        return position == 1 ? chosen : logic_not(graph, chosen);
+    }
+    if (opcode != IR_ANDI && opcode != IR_ORI && opcode != IR_MULI) {
+        return term_integer(graph, 1);
+    }
+    MlirValue other = ir_operand_at(op, 1 - position);
+    const struct term *absorbing =
+        term_of_bits(graph, ir_type_of(other)->format, opcode == IR_ORI ? UINT64_MAX : 0);
+    return logic_or(
+        graph, translator_taint(translator, other),
+        logic_compare(graph, IR_NOT_EQUAL, translator_term(translator, other), absorbing));
+}
+
 static const struct term *inherited_taint(struct translator *translator, MlirOperation op) {
     struct graph *graph = translator->graph;
     const struct term *taint = term_integer(graph, 0);
     for (int i = 0; i < ir_operand_count(op); i++) {
         const struct term *each = translator_taint(translator, ir_operand_at(op, i));
-        if (ir_is(op, IR_SELECT) && i > 0) {
-            const struct term *chosen =
-                logic_truth(graph, translator_operand(translator, op, IR_CONDITION));
-            each = logic_and(graph, each, i == 1 ? chosen : logic_not(graph, chosen));
+        if (!term_is_integer(each, 0)) {
+            taint = logic_or(graph, taint, logic_and(graph, each, is_heeded(translator, op, i)));
         }
-        taint = logic_or(graph, taint, each);
     }
     return taint;
 }

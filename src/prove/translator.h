@@ -84,5 +84,6 @@ void translate_product(struct translator *translator, MlirOperation op);
 void translate_tensor_view(struct translator *translator, MlirOperation op);
 void translate_shape_query(struct translator *translator, MlirOperation op);
 void translate_access(struct translator *translator, MlirOperation op);
-// Returns the condition for going on after the loop.
+// Each returns the condition for going on after the op, or NULL if control always does.
+const struct term *translate_if(struct translator *translator, MlirOperation op);
 const struct term *translate_loop(struct translator *translator, MlirOperation op);

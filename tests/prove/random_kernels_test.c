@@ -18,7 +18,8 @@ enum {
 
 // In a recipe, $f, $i and $b are earlier values of those types, $F and $I constants, and @ is a
 // prefix for new names. It defines @ itself, with the type that its first character says. The word
-// {a|b} stands for one of its choices, and $( starts a nested body that $) ends.
+// {a|b} stands for one of its choices, and $( starts a nested body that $) ends. $[ and $] are
+// braces, $<f@g puts the float @g in scope, and $! returns where that is allowed.
 static const char *const recipes[] = {
     "f@ = constant <f32: $F> : !f",
     "i@ = constant <i32: $I> : !i",
@@ -95,6 +96,38 @@ static const char *const recipes[] = {
     "@c = cmpi greater_than_or_equal @n, %k, signed : tile<i32> -> tile<i1>\nif @c $[ break @i : "
     "!i $]\n"
     "$<i@i $( @m = addi @n, %c1 : tile<i32>\ncontinue @m, $i : tile<i32>, !i $) $]",
+    "f@v = make_tensor_view %{a|b}, shape = [%{n|n|k}], strides = [1] : tile<i32> -> !vector\n"
+    "@p = make_partition_view @v : !tiles\n"
+    "@, @t = load_view_tko weak @p[%{block|block|c0}] : !tiles, tile<i32> -> !f, token",
+    "f@v = make_tensor_view %a, shape = [%{c1|k}, %{n|k}], strides = [%{c0|c1|k}, 1] : tile<i32> "
+    "-> !matrix\n"
+    "@p = make_partition_view @v : !blocks\n"
+    "@l, @t = load_view_tko weak @p[%c0, %{block|c0}] : !blocks, tile<i32> -> tile<2x4xf32>, "
+    "token\n"
+    "@ = reshape @l : tile<2x4xf32> -> !f",
+    "f@m = reshape $f : !f -> tile<2x4xf32>\n"
+    "@r = reduce @m dim=1 identities=[0x7F800000 : f32] : tile<2x4xf32> -> tile<2xf32>\n"
+    "(@a: tile<f32>, @b: tile<f32>) $[ @c = minf @a, @b : tile<f32>\nyield @c : tile<f32> $]\n"
+    "@s = reshape @r : tile<2xf32> -> tile<1x2xf32>\n"
+    "@x = broadcast @s : tile<1x2xf32> -> tile<4x2xf32>\n@ = reshape @x : tile<4x2xf32> -> !f",
+    "i@v, @r = reduce $f, $i dim=0 identities=[0xFF800000 : f32, 0 : i32] : !f, !i -> tile<f32>, "
+    "tile<i32>\n"
+    "(@a: tile<f32>, @b: tile<f32>, @c: tile<i32>, @d: tile<i32>) $[\n"
+    "@g = cmpf greater_than ordered @a, @b : tile<f32> -> tile<i1>\n"
+    "@x = select @g, @a, @b : tile<i1>, tile<f32>\n@y = select @g, @c, @d : tile<i1>, tile<i32>\n"
+    "yield @x, @y : tile<f32>, tile<i32> $]\n"
+    "@s = reshape @r : tile<i32> -> tile<1xi32>\n@ = broadcast @s : tile<1xi32> -> !i",
+    "i@a = exti $i {signed|unsigned} : !i -> tile<8xi64>\n@b = exti $i {signed|unsigned} : !i -> "
+    "tile<8xi64>\n"
+    "@c = {muli|addi|mulhii} @a, @b : tile<8xi64>\n@k = constant <i64: {1|31|32}> : tile<8xi64>\n"
+    "@d = shri @c, @k {signed|unsigned} : tile<8xi64>\n@ = trunci @d : tile<8xi64> -> !i",
+    "i@ = assume {bounded<0, ?>|bounded<?, 7>|div_by<2>}, $i : !i",
+    "i@p = offset %wholess, %index : !pi, !i -> !pi\n@m = andi %live, $b : !b\n"
+    "@s = store_ptr_tko weak @p, $i, @m token=%q_read : !pi, !i, !b -> token\n"
+    "@, @t = load_ptr_tko weak @p, @m, $i token=@s : !pi, !b, !i -> !i, token",
+    "b@ = xori $b, $b : !b\n@c = cmpi {greater_than|equal} %{k|first|block}, %{n|c8|c1}, signed : "
+    "tile<i32> -> tile<i1>\n"
+    "if @c $[ $! $]",
 };
 
 static const char *const real_constants[] = {
@@ -180,6 +213,9 @@ static const char *write_word(struct writer *writer, const char *at, const char 
     case '<':
         add_value(writer, at[1], arena_format(&writer->arena, "%s%c", name, at[3]));
         return at + 3;
+    case '!':
+        buffer_text(&writer->body, writer->depth ? "yield" : "return");
+        break;
     case '(':
         writer->depth++;
         write_ops(writer, (int)random_between(&writer->random, 1, 3));

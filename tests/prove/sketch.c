@@ -24,7 +24,6 @@ static void load(struct buffer *text, const char *name, const char *buffer, cons
 }
 
 static void store(struct buffer *text, const char *name, const char *buffer, const char *format) {
-    point(text, buffer, format);
     buffer_format(
         text, "%%%s_written = store_ptr_tko weak %%%s_at, %%%s, %%live : !p%c, !%c, !b -> token\n",
         name, buffer, name, *format, *format);
@@ -33,6 +32,10 @@ static void store(struct buffer *text, const char *name, const char *buffer, con
 void sketch_kernel(const char *body, struct buffer *text) {
     buffer_text(text, "!f = tile<8xf32>\n!i = tile<8xi32>\n!b = tile<8xi1>\n"
                       "!pf = tile<8xptr<f32>>\n!pi = tile<8xptr<i32>>\n"
+                      "!vector = tensor_view<?xf32, strides=[1]>\n"
+                      "!tiles = partition_view<tile=(8), padding_value = zero, !vector>\n"
+                      "!matrix = tensor_view<?x?xf32, strides=[?,1]>\n"
+                      "!blocks = partition_view<tile=(2x4), padding_value = neg_inf, !matrix>\n"
                       "cuda_tile.module @m {\n"
                       "entry @sketch(%a: tile<ptr<f32>>, %b: tile<ptr<f32>>, %i: tile<ptr<i32>>, "
                       "%j: tile<ptr<i32>>, %reals: tile<ptr<f32>>, %wholes: tile<ptr<i32>>, "
@@ -54,6 +57,8 @@ void sketch_kernel(const char *body, struct buffer *text) {
     load(text, "y", "b", "f32");
     load(text, "p", "i", "i32");
     load(text, "q", "j", "i32");
+    point(text, "reals", "f32");
+    point(text, "wholes", "i32");
     buffer_format(text, "%s\n", body);
     if (strstr(body, "%real =")) {
         store(text, "real", "reals", "f32");

@@ -3,7 +3,9 @@
 // The body sees the floats %x and %y and the integers %p and %q, which are loaded from the buffers
 // a, b, i and j under the mask %live and padded with 0. It also sees %lane, %index, the scalars %n
 // and %k, their tiles %ns and %ks, the pointers %as and %is, and the scalar constants %c0 and %c1.
-// The types !f, !i and !b are tiles of f32, i32 and i1. What it names %real and %whole is stored.
+// The types !f, !i and !b are tiles of f32, i32 and i1, and !tiles and !blocks are padded views of
+// a !vector and a !matrix. What it names %real and %whole is stored, to the buffers reals and
+// wholes.
 #pragma once
 
 #include "base/buffer.h"
