@@ -1,5 +1,7 @@
 // What the views read past the end of a tensor, and the shapes that they report. `pad` is put as
 // it stands, so for an integer buffer it is a bit pattern.
+#include <math.h>
+
 #include "refs/dense.h"
 
 static void pad_from(double *out, int64_t first, int64_t end, double pad) {
@@ -9,10 +11,10 @@ static void pad_from(double *out, int64_t first, int64_t end, double pad) {
 }
 
 // x[n] -> out[out_n]; pad
-// x, then pad. Without that param there are five outputs, all i32, for the f32 patterns of the
-// paddings zero, neg_zero, nan (0x7fc00000), pos_inf and neg_inf.
+// x, then pad. Without that param there are five float outputs, for the paddings zero, neg_zero,
+// nan, pos_inf and neg_inf. They are values and not bits, as Tile IR does not say which NaN pads.
 REFERENCE(view_padding) {
-    static const uint32_t patterns[] = {0, 0x80000000, 0x7fc00000, 0x7f800000, 0xff800000};
+    static const double paddings[] = {0.0, -0.0, NAN, INFINITY, -INFINITY};
     int64_t out_n = ref_size(ref, "out_n");
     int64_t n = ref_size(ref, "n");
     const double *x = ref_in(ref, 0, n);
@@ -20,7 +22,7 @@ REFERENCE(view_padding) {
     for (int i = 0; i < (has_pad ? 1 : 5); i++) {
         double *out = ref_out(ref, 1 + i, out_n);
         dense_copy(out, x, n < out_n ? n : out_n);
-        pad_from(out, n, out_n, has_pad ? ref_real(ref, "pad") : (double)ref_wrap(patterns[i], 32));
+        pad_from(out, n, out_n, has_pad ? ref_real(ref, "pad") : paddings[i]);
     }
 }
 
