@@ -107,6 +107,33 @@ static MlirOperation source_of_bits(MlirValue value) {
     return op;
 }
 
+// Whether two loads are one, or read the same tile of a tensor and differ at most in its padding.
+static bool reads_same_tile(MlirOperation a, MlirOperation b) {
+    if (a.ptr == b.ptr) {
+        return true;
+    }
+    if (!ir_is(a, IR_LOAD_VIEW_TKO) || !ir_is(b, IR_LOAD_VIEW_TKO)) {
+        return false;
+    }
+    MlirOperation view = ir_definer(access_target(a));
+    MlirOperation other = ir_definer(access_target(b));
+    if (!ir_is(view, IR_MAKE_PARTITION_VIEW) || !ir_is(other, IR_MAKE_PARTITION_VIEW) ||
+        !ir_same(ir_operand_at(view, 0), ir_operand_at(other, 0)) ||
+        ir_type_of(ir_result(a, 0)) != ir_type_of(ir_result(b, 0))) {
+        return false;
+    }
+    struct ir_span indices = ir_operands(a, IR_INDICES);
+    for (int axis = 0; axis < indices.count; axis++) {
+        int position = indices.first + axis;
+        if (!ir_same(ir_operand_at(a, position), ir_operand_at(b, position)) ||
+            ir_type_of(access_target(a))->dim_map[axis] !=
+                ir_type_of(access_target(b))->dim_map[axis]) {
+            return false;
+        }
+    }
+    return true;
+}
+
 // The result goes where a tile of its type was loaded from. Failing that, one lane of it goes to
 // the start of an input. A copy is not written back over its source, which it would not change.
 void mutate_input_clobbered(struct site *site) {
@@ -121,7 +148,7 @@ void mutate_input_clobbered(struct site *site) {
     MlirOperation entry = site_entry(site);
     IR_EACH_NESTED_OP (op, entry) {
         const struct case_buffer *input = loaded_input(site, op);
-        if (!input || copied.ptr == op.ptr || !match_has_arithmetic(input->format)) {
+        if (!input || reads_same_tile(copied, op) || !match_has_arithmetic(input->format)) {
             continue;
         }
         if (!whole.ptr && ir_type_of(ir_result(op, 0)) == type && match_dominates(op, site->op)) {
