@@ -1,0 +1,39 @@
+// The format f8E8M0FNU, into two segments of f32: a buffer of it widened, and y narrowed to it and
+// widened again. It holds only powers of two, and narrowing goes toward zero. Needs sm_100.
+!narrow_vector = tensor_view<?xf8E8M0FNU, strides=[1]>
+!narrow_tiles = partition_view<tile=(128), !narrow_vector>
+!narrow = tile<128xf8E8M0FNU>
+!vector = tensor_view<?xf32, strides=[1]>
+!tiles = partition_view<tile=(128), !vector>
+!run = tile<128xf32>
+!results = tensor_view<2x?xf32, strides=[?,1]>
+!segments = partition_view<tile=(1x128), !results>
+
+cuda_tile.module @dtype {
+  entry @dtype_e8m0(%x: tile<ptr<f8E8M0FNU>>, %y: tile<ptr<f32>>, %out: tile<ptr<f32>>,
+                    %n: tile<i32>) {
+    %block, %by, %bz = get_tile_block_id : tile<i32>
+    %out_matrix = make_tensor_view %out, shape = [2, %n], strides = [%n, 1] : tile<i32> -> !results
+    %out_tiles = make_partition_view %out_matrix : !segments
+
+    %x_vector = make_tensor_view %x, shape = [%n], strides = [1] : tile<i32> -> !narrow_vector
+    %x_tiles = make_partition_view %x_vector : !narrow_tiles
+    %stored, %t0 = load_view_tko weak %x_tiles[%block] : !narrow_tiles, tile<i32> -> !narrow, token
+    %widened = ftof %stored : !narrow -> !run
+    %c0 = constant <i32: 0> : tile<i32>
+    %widened_row = reshape %widened : !run -> tile<1x128xf32>
+    %t1 = store_view_tko weak %widened_row, %out_tiles[%c0, %block]
+        : tile<1x128xf32>, !segments, tile<i32> -> token
+
+    %y_vector = make_tensor_view %y, shape = [%n], strides = [1] : tile<i32> -> !vector
+    %y_tiles = make_partition_view %y_vector : !tiles
+    %value, %t2 = load_view_tko weak %y_tiles[%block] : !tiles, tile<i32> -> !run, token
+    %narrowed = ftof %value rounding<zero> : !run -> !narrow
+    %rounded = ftof %narrowed : !narrow -> !run
+    %c1 = constant <i32: 1> : tile<i32>
+    %rounded_row = reshape %rounded : !run -> tile<1x128xf32>
+    %t3 = store_view_tko weak %rounded_row, %out_tiles[%c1, %block]
+        : tile<1x128xf32>, !segments, tile<i32> -> token
+    return
+  }
+}
