@@ -21,7 +21,7 @@ const struct command commands[] = {
      command_audit},
     {"usual", "(--all | CASE...)", "count what the usual kind of test would miss", CASES | CACHING,
      command_usual},
-    {"exec", "CASE --out DIR", "run the original, and write DIR/INPUT/ARG.npy",
+    {"exec", "CASE --out DIR", "run the original, and write DIR/INPUT/ARG.npy and stdout.txt",
      OPTION(OUT) | OPTION(BACKEND) | OPTION(INPUT) | OPTION(JOBS) | CACHING, command_exec},
     {"convert", "IN -o OUT", "write text if OUT ends in .mlir, else bytecode",
      OPTION(OUT) | OPTION(BYTECODE_VERSION), command_convert},

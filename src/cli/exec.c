@@ -1,4 +1,4 @@
-// `exec`: the original's outputs, as .npy files.
+// `exec`: the original's outputs, as .npy files, and what it printed.
 #include "base/file.h"
 #include "case/npy.h"
 #include "cli/command.h"
@@ -36,6 +36,10 @@ static bool write_outputs(const struct sample *sample, const struct image *after
         const char *path =
             arena_format(&arena, "%s/%s.npy", folder, as_file_name(&arena, buffer->name));
         ok = npy_write(path, &array, error);
+    }
+    if (ok && after->printed && *after->printed) {
+        ok = file_write(file_join(&arena, folder, "stdout.txt"), after->printed,
+                        strlen(after->printed), error);
     }
     arena_free(&arena);
     return ok;

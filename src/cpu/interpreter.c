@@ -133,6 +133,7 @@ static void check(struct machine *machine) {
     trial_check(request->trial, image, buffer_string(&machine->printed), machine->outcome);
     if (request->after) {
         image_copy(request->after, image);
+        request->after->printed = heap_string(buffer_string(&machine->printed));
     }
     if (request->printed) {
         buffer_append(request->printed, buffer_string(&machine->printed), machine->printed.size);

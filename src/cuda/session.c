@@ -1,6 +1,7 @@
 #include "cuda/session.h"
 
 #include "base/clock.h"
+#include "base/heap.h"
 #include "cuda/driver.h"
 #include "ir/walk.h"
 
@@ -244,6 +245,7 @@ static void conclude(struct session *session, const struct session_run *run, uin
     if (run->after) {
         image_free(run->after);
         *run->after = after;
+        run->after->printed = heap_string(printed);
     } else {
         image_free(&after);
     }

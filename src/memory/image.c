@@ -53,6 +53,7 @@ static uint8_t *copy_bytes(const uint8_t *bytes, size_t size) {
 
 void image_copy(struct image *copy, const struct image *image) {
     *copy = *image;
+    copy->printed = image->printed ? heap_string(image->printed) : NULL;
     copy->storages = heap_alloc(image->count, sizeof *copy->storages);
     for (size_t i = 0; i < image->count; i++) {
         const struct image_storage *storage = &image->storages[i];
@@ -70,6 +71,7 @@ void image_free(struct image *image) {
         free(image->storages[i].guards);
     }
     free(image->storages);
+    free(image->printed);
     *image = (struct image){0};
 }
 

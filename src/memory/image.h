@@ -20,6 +20,7 @@ struct image {
     const struct case_file *file;
     size_t count;
     struct image_storage *storages; // one for each of the case's buffers
+    char *printed;                  // by the launches that left it so; NULL before any
 };
 
 // Memory before the first launch: inputs in place, and poison in every other byte.

@@ -141,3 +141,19 @@ def test_the_usual_test_misses_what_the_weak_example_misses(tool):
         assert counts[name][1] == sum(
             m["class"] == name and m["status"] == "survived" for m in weak
         )
+
+
+def test_exec_writes_what_the_kernel_printed(tool):
+    tool.write(
+        "hello.mlir",
+        """cuda_tile.module @hello { entry @hello(%n: tile<i32>) {
+             %t = print_tko "n = %d\\n", %n : tile<i32> -> token
+           } }""",
+    )
+    tool.write(
+        "hello.yaml",
+        """{version: 1, kernel: hello.mlir, params: {n: 7}, args: [{name: n, type: i32}], grid: [1],
+            inputs: [{name: seven, expect: {stdout: "something else"}}]}""",
+    )
+    tool("exec", "hello.yaml", "--out", "got")
+    assert (tool.folder / "got/seven/stdout.txt").read_text() == "n = 7\n"

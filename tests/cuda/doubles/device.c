@@ -126,8 +126,8 @@ static void describe_memory(struct launch *launch) {
     struct image *image = &launch->trial.initial;
     sample->file = &launch->file;
     sample->buffers = ARENA_NEW(&launch->arena, struct sample_buffer, count);
-    *image = (struct image){&launch->file, count,
-                            ARENA_NEW(&launch->arena, struct image_storage, count)};
+    *image = (struct image){.file = &launch->file, .count = count};
+    image->storages = ARENA_NEW(&launch->arena, struct image_storage, count);
     for (size_t i = 0; i < count; i++) {
         struct device_range range = launch->ranges.items[i];
         sample->buffers[i].storage_size = range.size;
