@@ -170,7 +170,7 @@ bool rig_try(struct rig *rig, const char *reference, const char *params, const c
     return !rig->failure;
 }
 
-void rig_run(struct rig *rig, const char *reference, const char *params, const char *buffers) {
+void rig_ask(struct rig *rig, const char *reference, const char *params, const char *buffers) {
     if (!rig_try(rig, reference, params, buffers)) {
         fail_msg("%s: %s", reference, rig->failure);
     }

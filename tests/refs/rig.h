@@ -36,7 +36,7 @@ struct tileref_buffer *rig_buffer(struct rig *rig, const char *name);
 // `params` is like "n=3 eps=0.5", where the first of a name counts, and `buffers` like "x out".
 // What is put then becomes the buffers' contents. Returns whether there was an answer.
 bool rig_try(struct rig *rig, const char *reference, const char *params, const char *buffers);
-void rig_run(struct rig *rig, const char *reference, const char *params, const char *buffers);
+void rig_ask(struct rig *rig, const char *reference, const char *params, const char *buffers);
 
 // The first `count` elements must agree to about 11 digits.
 void rig_compare(struct rig *rig, const char *left, const char *right, int64_t count);
