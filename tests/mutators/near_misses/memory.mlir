@@ -4,6 +4,8 @@
 !whole_tiles = partition_view<tile=(4x4), padding_value = zero, !square>
 !cell = tensor_view<1xf32, strides=[1]>
 !cell_tiles = strided_view<tile=(1), traversal_strides=[1], !cell>
+!zero_padded = partition_view<tile=(2), padding_value = zero, !cell>
+!nan_padded = partition_view<tile=(2), padding_value = nan, !cell>
 !diagonal = tensor_view<2x2xf32, strides=[1,1]>
 !narrow = tensor_view<?x2xf32, strides=[?,1]>
 !ints = tile<8xi32>
@@ -52,6 +54,22 @@ cuda_tile.module @m {
     %one = constant <f32: 1.0> : tile<1xf32>
     // spares: result-narrowed, stale-output-read
     %written = store_view_tko weak %one, %out_tiles[%c0] : tile<1xf32>, !cell_tiles, !int -> token
+    return
+  }
+
+  entry @two_readings(%x: tile<ptr<f32>>, %out: tile<ptr<f32>>) {
+    %c0 = constant <i32: 0> : !int
+    %x_view = make_tensor_view %x, shape = [1], strides = [1] : !cell
+    %zero_padded = make_partition_view %x_view : !zero_padded
+    %first, %t0 = load_view_tko weak %zero_padded[%c0] : !zero_padded, !int -> tile<2xf32>, token
+    %shown = print_tko "%f", %first : tile<2xf32> -> token
+    %nan_padded = make_partition_view %x_view : !nan_padded
+    %second, %t1 = load_view_tko weak %nan_padded[%c0] : !nan_padded, !int -> tile<2xf32>, token
+    %out_view = make_tensor_view %out, shape = [1], strides = [1] : !cell
+    %out_tiles = make_partition_view %out_view : !zero_padded
+    // Both loads read the same lanes, so neither is a place to write this copy.
+    // spares: input-clobbered
+    %t2 = store_view_tko weak %second, %out_tiles[%c0] : tile<2xf32>, !zero_padded, !int -> token
     return
   }
 
