@@ -13,6 +13,6 @@ domain: {n: [0, 0x40000000], limit: [1, 0x7fffffff]}
 inputs:
   - {name: all-below, data: {x: {uniform: [-1000000, 999999]}}}
   - name: last-lane-at-the-limit
-    params: {n: 200, limit: 500}
+    params: {n: 401, limit: 500}
     data: {x: {uniform: [-500, 499], set: {-1: 500}}}
     expect: {assert: true}
