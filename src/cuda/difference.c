@@ -42,8 +42,7 @@ static void record(struct difference *difference, MlirOperation op, MlirOperatio
     map_put(&difference->kinds, (uintptr_t)op.ptr, kind);
 }
 
-// An `if` cannot yield a view.
-static bool can_yield(MlirValue value) {
+bool difference_can_yield(MlirValue value) {
     return ir_type_of(value)->kind == IR_TYPE_TILE || ir_type_of(value)->kind == IR_TYPE_TOKEN;
 }
 
@@ -59,7 +58,7 @@ static bool same_results(MlirOperation op, MlirOperation twin) {
 static bool can_replace(MlirOperation op, MlirOperation twin) {
     bool can = same_results(op, twin) && !ir_is(op, IR_ALLOCA) && !ir_is(twin, IR_ALLOCA);
     for (int i = 0; can && i < ir_result_count(op); i++) {
-        can = can_yield(ir_result(op, i));
+        can = difference_can_yield(ir_result(op, i));
     }
     return can;
 }
@@ -76,6 +75,22 @@ static bool same_signature(MlirOperation op, MlirOperation twin) {
                ir_type_of(ir_operand_at(op, i)) == ir_type_of(ir_operand_at(twin, i));
     }
     return same;
+}
+
+// Whether a value of the mutant can be chosen in place of one of the original at run time. A view
+// can be if both are made by the same ops, since their operands can then be chosen instead.
+static bool can_choose(const struct difference *difference, MlirValue value, MlirValue old) {
+    if (difference_can_yield(value) || ir_same(counterpart(difference, value), old)) {
+        return true;
+    }
+    MlirOperation op = ir_definer(value);
+    MlirOperation maker = ir_definer(old);
+    bool can = op.ptr && maker.ptr && ir_has_trait(op, IR_TRAIT_PURE) && ir_result_count(op) == 1 &&
+               ir_region_count(op) == 0 && same_signature(op, maker);
+    for (int i = 0; can && i < ir_operand_count(op); i++) {
+        can = can_choose(difference, ir_operand_at(op, i), ir_operand_at(maker, i));
+    }
+    return can;
 }
 
 static bool same_arguments(MlirBlock block, MlirBlock twin) {
@@ -134,8 +149,8 @@ static bool keep(struct pairing *pairing, MlirOperation op, MlirOperation twin, 
     record(difference, op, twin, DIFFERENCE_KEPT);
     bool same = same_signature(op, twin);
     for (int i = 0; same && i < ir_operand_count(op); i++) {
-        same = (!exactly && can_yield(ir_operand_at(op, i))) ||
-               difference_same_operand(difference, op, i);
+        same = exactly ? difference_same_operand(difference, op, i)
+                       : can_choose(difference, ir_operand_at(op, i), ir_operand_at(twin, i));
     }
     exactly = exactly || ir_has_trait(op, IR_TRAIT_PURE);
     for (int i = 0; same && i < ir_region_count(op); i++) {

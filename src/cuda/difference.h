@@ -9,8 +9,9 @@
 enum difference_kind {
     DIFFERENCE_NEW,      // it has no twin; nothing inside it is paired
     DIFFERENCE_REPLACES, // its twin has the same results, none a view; nothing inside is paired
-    // Its twin is the same op, but perhaps for operands other than views and for what the blocks of
-    // an `if` or a loop hold. Such a block's terminator is always kept.
+    // Its twin is the same op, but perhaps for its operands and for what the blocks of an `if` or a
+    // loop hold. Such a block's terminator is always kept. A view that it takes is made by the same
+    // ops as the twin's, though perhaps from other operands.
     DIFFERENCE_KEPT,
 };
 
@@ -29,3 +30,6 @@ enum difference_kind difference_kind(const struct difference *difference, MlirOp
 MlirOperation difference_twin(const struct difference *difference, MlirOperation op);
 // Whether a kept op takes the counterpart of its twin's operand at that position.
 bool difference_same_operand(const struct difference *difference, MlirOperation op, int position);
+
+// An `if` cannot yield a view.
+bool difference_can_yield(MlirValue value);

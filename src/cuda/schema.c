@@ -5,9 +5,10 @@
 //     a new op that is not pure         %x = if selected { new op } else { blanks }
 //     a removed op that is not pure     %x = if selected { blanks } else { old op }
 //
-// The first is a `select` where the new operand is cheap. Other new pure ops are built in each arm
-// that needs them, which is how a new view reaches its access without being yielded. Every graft is
-// the identity for the other selectors, so they compose.
+// The first is a `select` where the new operand is cheap; a view is made again from such choices.
+// Other new pure ops are built in each arm that needs them, which is how a view of another type
+// reaches its access without being yielded. Every graft is the identity for the other selectors, so
+// they compose.
 #include "cuda/schema.h"
 
 #include "base/die.h"
@@ -197,8 +198,26 @@ static MlirValue build_choice(struct graft *graft, MlirOperation before, MlirVal
     return ir_result(branch, 0);
 }
 
+static MlirValue choose(struct graft *graft, MlirOperation before, MlirValue old, MlirValue wanted);
+
+// Makes the old view again from chosen operands, so that its accesses need not be copied.
+static MlirValue blend_views(struct graft *graft, MlirOperation before, MlirValue old,
+                             MlirValue wanted) {
+    struct ir_draft draft = ir_draft_of(ir_definer(old));
+    draft.attrs[IR_ATTR_VALUE_NAMES] = (MlirAttribute){NULL};
+    for (int i = 0; i < draft.operand_count; i++) {
+        draft.operands[i] =
+            choose(graft, before, draft.operands[i], ir_operand_at(ir_definer(wanted), i));
+    }
+    struct ir_builder builder = ir_before(before);
+    return ir_result(ir_build(&builder, &draft), 0);
+}
+
 static MlirValue choose(struct graft *graft, MlirOperation before, MlirValue old,
                         MlirValue wanted) {
+    if (map_pointer(&graft->values, wanted.ptr) == old.ptr) {
+        return old;
+    }
     for (size_t i = 0; i < graft->choices.count; i++) {
         const struct choice *choice = &graft->choices.items[i];
         if (ir_same(choice->old, old) && ir_same(choice->wanted, wanted)) {
@@ -206,7 +225,9 @@ static MlirValue choose(struct graft *graft, MlirOperation before, MlirValue old
         }
     }
     size_t outer = graft->copied.count;
-    struct choice choice = {old, wanted, build_choice(graft, before, old, wanted)};
+    struct choice choice = {old, wanted,
+                            difference_can_yield(old) ? build_choice(graft, before, old, wanted)
+                                                      : blend_views(graft, before, old, wanted)};
     forget_copies(graft, outer);
     LIST_PUSH(graft->choices, choice);
     return choice.chosen;
