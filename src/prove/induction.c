@@ -3,6 +3,7 @@
 // leaves its values as they were.
 #include "prove/lanes.h"
 #include "prove/match.h"
+#include "prove/promise.h"
 
 enum {
     MAX_HYPOTHESES = 16,
@@ -54,7 +55,8 @@ static bool match_at(struct matcher *matcher, const struct hypothesis *claim, co
                        lanes_open(graph, b, claim->b->type, number), claim->likeness);
 }
 
-static bool prove_claim(struct matcher *matcher, struct hypothesis claim) {
+static bool prove_claim(struct matcher *matcher, struct hypothesis claim,
+                        const struct trace_loop *left, const struct trace_loop *right) {
     const struct facts *facts = matcher->graph->facts;
     const struct hypothesis *hypotheses = matcher->hypotheses;
     forget_trip(matcher, claim.level);
@@ -66,6 +68,11 @@ static bool prove_claim(struct matcher *matcher, struct hypothesis claim) {
     bool holds = claim.count <= MAX_HYPOTHESES &&
                  (!claim.a->initial ||
                   match_at(matcher, &claim, claim.a->initial, claim.b->initial, number));
+    if (holds && left->goes_on != right->goes_on && matcher->reach >= REACH_CASES) {
+        // One loop makes trips that the other does not, and those must be shown to be idle.
+        promise_later_trips(matcher, left);
+        promise_later_trips(matcher, right);
+    }
     matcher->hypotheses = claim.a->initial ? &claim : claim.rest;
     holds = holds && match_at(matcher, &claim, claim.a->next, claim.b->next, number);
     matcher->hypotheses = hypotheses;
@@ -98,5 +105,5 @@ bool match_loop_values(struct matcher *matcher, const struct term *a, const stru
         is_another_lane |= !covers;
     }
     claim.number = is_another_lane ? NULL : claim.number;
-    return prove_claim(matcher, claim);
+    return prove_claim(matcher, claim, left, right);
 }

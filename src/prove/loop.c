@@ -194,11 +194,10 @@ static struct trace_slot final_slot(const struct loop *loop, int index, const st
                                value};
 }
 
-static void finish_for(const struct loop *loop, struct trace_loop *record,
-                       const struct term *guard) {
+static void finish_for(const struct loop *loop, struct trace_loop *record) {
     for (int i = 0; i < loop->count; i++) {
         const struct carried *carried = &loop->carried[i];
-        record->slots[record->slot_count++] = carried_slot(loop, i, guard);
+        record->slots[record->slot_count++] = carried_slot(loop, i, record->goes_on);
         translator_define(loop->translator, ir_result(loop->op, i),
                           carried->next == carried->initial ? carried->initial
                                                             : result_of(loop, record->slots, i));
@@ -212,6 +211,7 @@ static void finish_for(const struct loop *loop, struct trace_loop *record,
 static const struct term *finish_loop(const struct loop *loop, struct trace_loop *record) {
     struct graph *graph = loop->translator->graph;
     record->again = exit_guard(loop, IR_CONTINUE);
+    record->goes_on = record->again;
     for (int i = 0; i < loop->count; i++) {
         record->slots[record->slot_count++] = carried_slot(loop, i, record->again);
     }
@@ -268,12 +268,13 @@ static const struct term *translate_started(struct loop *loop) {
     if (translator->trace.is_lost) {
         return term_integer(graph, 0);
     }
-    struct trace_loop record = {.site = loop->site, .trip = loop->trip};
+    struct trace_loop record = {.site = loop->site, .trip = loop->trip, .done = loop->done};
     record.slots =
         ARENA_NEW(&graph->arena, struct trace_slot, loop->count + ir_result_count(loop->op) + 1);
     const struct term *goes_on = term_integer(graph, 1);
     if (ir_is(loop->op, IR_FOR)) {
-        finish_for(loop, &record, body_guard);
+        record.goes_on = body_guard;
+        finish_for(loop, &record);
     } else {
         goes_on = finish_loop(loop, &record);
     }

@@ -120,9 +120,26 @@ static const struct term *pin_real(struct graph *graph, const struct term *term)
     return term;
 }
 
+static const struct term *keep_promises(struct graph *graph, const struct term *carried) {
+    for (const struct facts *facts = graph->facts; facts; facts = facts->rest) {
+        const struct term *fact = facts->condition;
+        if (term_is(fact, TERM_PROMISE) &&
+            memcmp(&fact->operands[0]->label, &carried->label, sizeof carried->label) == 0 &&
+            logic_holds(graph, fact->operands[1])) {
+            struct term draft = *carried;
+            draft.spread = fact->operands[0]->spread;
+            return term_make(graph, &draft);
+        }
+    }
+    return carried;
+}
+
 static const struct term *apply_facts(struct graph *graph, const struct term *term) {
     if (term_is_condition(term)) {
         return logic_decide(graph, term);
+    }
+    if (term_is(term, TERM_CARRIED)) {
+        term = keep_promises(graph, term);
     }
     if (term_is_op(term, IR_ITOF) && term->operands[0]->interval.low <= 0 &&
         logic_holds(graph,

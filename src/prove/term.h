@@ -48,6 +48,7 @@ enum term_kind {
     TERM_FOLD,       // see fold.h
     TERM_PRODUCTS,   // (accumulator, product): a float matrix product
     TERM_JOIN,       // of tokens
+    TERM_PROMISE,    // a fact (carried, condition): where that holds, the slot has that range
 };
 
 // What tells apart the terms of one kind, besides their operands. Has no padding.

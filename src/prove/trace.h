@@ -30,7 +30,9 @@ struct trace_slot {
 struct trace_loop {
     int site;
     const struct term *trip;
-    const struct term *again; // of a `loop`: whether this trip leads to another
+    const struct term *done;    // how many trips came before this one
+    const struct term *goes_on; // whether this trip is made, and gives the slots their next values
+    const struct term *again;   // of a `loop`: whether this trip leads to another
     int slot_count;
     struct trace_slot *slots;
 };

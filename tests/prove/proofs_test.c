@@ -294,6 +294,22 @@ static void an_extra_trip_over_nothing_but_padding_is_idle(void **state) {
     assert_proof(NONE, ROW_SUM("[%n|%more]", "1.0"), SIZES);
 }
 
+static void a_running_maximum_is_finite_once_a_trip_has_seen_a_value(void **state) {
+    (void)state;
+    const char *body =
+        "%more = addi %k, %c1 : tile<i32>\n %least = constant <f32: 0xFF800000> : !f\n"
+        "%peak, %real = for %at in (%c0 to [%k|%more], step %c1) : tile<i32> "
+        "iter_values(%old = %least, %sum = %zero_f) -> (!f, !f) {\n"
+        "%at1 = reshape %at : tile<i32> -> tile<1xi32>\n %ats = broadcast %at1 : tile<1xi32> -> "
+        "!i\n"
+        "%in = cmpi less_than %ats, %ks, signed : !i -> !b\n %v = select %in, %x, %least : !b, !f\n"
+        "%new = maxf %old, %v : !f\n %fall = subf %old, %new : !f\n %decay = exp %fall : !f\n"
+        "%gap = subf %v, %new : !f\n %weight = exp %gap : !f\n %kept = mulf %sum, %decay : !f\n"
+        "%next = addf %kept, %weight : !f\n continue %new, %next : !f, !f }";
+    assert_proof("demanded-lanes", body, "n: [1, 64], k: [1, 4], a: [-9, 9]");
+    assert_proof(NONE, body, "n: [1, 64], k: [0, 4], a: [-9, 9]");
+}
+
 static void a_carried_value_keeps_to_what_every_trip_allows(void **state) {
     (void)state;
     const char *body = "%total = for %at in (%c0 to %k, step %c1) : tile<i32> "
@@ -411,6 +427,7 @@ int main(void) {
         cmocka_unit_test(a_variant_may_not_drop_an_ordering),
         cmocka_unit_test(an_assertion_that_cannot_fail_does_nothing),
         cmocka_unit_test(an_extra_trip_over_nothing_but_padding_is_idle),
+        cmocka_unit_test(a_running_maximum_is_finite_once_a_trip_has_seen_a_value),
         cmocka_unit_test(a_carried_value_keeps_to_what_every_trip_allows),
         cmocka_unit_test(a_difference_in_a_loop_shows_in_later_trips),
         cmocka_unit_test(a_combiner_that_only_picks_stays_within_its_operands),

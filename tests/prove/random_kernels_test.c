@@ -92,6 +92,15 @@ static const char *const recipes[] = {
     "$<i@i $<i@s $(\n"
     "@g = {addf|maxf|mulf} @f, $f : !f\n@j = {addi|addi|xori} @i, $i : !i\ncontinue @g, @j : !f, "
     "!i $) $]",
+    "f@k = constant <f32: {0xFF800000|0xFF800000|0.0}> : !f\n@z = constant <f32: 0xFF800000> : !f\n"
+    "@x, @ = for @n in (%{c0|c0|c1} to %{k|n|c8}, step %c1) : tile<i32> iter_values(@m = @k, @s = "
+    "%zero_f) -> (!f, !f) $[\n"
+    "@1 = reshape @n : tile<i32> -> tile<1xi32>\n@b = broadcast @1 : tile<1xi32> -> !i\n"
+    "@c = cmpi {less_than|less_than_or_equal} @b, %{ks|ks|ns|lane}, signed : !i -> !b\n@v = select "
+    "@c, $f, @z : !b, !f\n"
+    "@p = maxf @m, @v : !f\n@d = subf @m, @p : !f\n@e = exp @d : !f\n@g = subf @v, @p : !f\n@h = "
+    "exp @g : !f\n"
+    "@t = fma @s, @e, @h : !f\ncontinue @p, @t : !f, !f $]",
     "i@ = loop iter_values(@n = %c0, @i = $i) : tile<i32>, !i -> !i $[\n"
     "@c = cmpi greater_than_or_equal @n, %k, signed : tile<i32> -> tile<i1>\nif @c $[ break @i : "
     "!i $]\n"
