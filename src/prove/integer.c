@@ -15,6 +15,22 @@ static const struct term *make(struct graph *graph, struct label label, struct i
                                              .operands = (const struct term *[]){a, b}});
 }
 
+// Whether one multiple of data overflows a word by itself, as in a hash. No fact will bound that.
+static bool mixes_data(const struct term *a, const struct term *divisor) {
+    for (int i = 0; term_is(a, TERM_POLY) && divisor->interval.low > INT32_MAX && i < a->count;
+         i++) {
+        struct interval each = a->operands[i]->interval;
+        bool is_data = term_is(a->operands[i], TERM_REMAINDER) ||
+                       term_is(a->operands[i], TERM_BITWISE) ||
+                       term_is(a->operands[i], TERM_SELECT);
+        if (is_data && wide_abs(a->factors[i]) > 1 &&
+            each.high - each.low > divisor->interval.high / 2) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // The quotient if it is one constant, else NULL.
 static const struct term *known_quotient(struct graph *graph, const struct term *a,
                                          const struct term *divisor) {
@@ -22,7 +38,7 @@ static const struct term *known_quotient(struct graph *graph, const struct term 
     if (interval_is_single(quotient)) {
         return term_integer(graph, quotient.low);
     }
-    bool is_zero = !graph->is_quiet &&
+    bool is_zero = !graph->is_quiet && !mixes_data(a, divisor) &&
                    logic_holds(graph, logic_compare(graph, IR_LESS, a, divisor)) &&
                    logic_holds(graph, logic_nonnegative(graph, a));
     return is_zero ? term_integer(graph, 0) : NULL;

@@ -32,8 +32,8 @@ static bool is_finite(const struct term *term) {
     return !term->spread.nan && !spread_has_infinity(term->spread);
 }
 
-static bool is_zero_product(const struct term *a, const struct term *b) {
-    return (spread_is_zero(a->spread) && is_finite(b)) ||
+static bool is_exact_product(const struct term *a, const struct term *b) {
+    return is_one(a) || is_one(b) || (spread_is_zero(a->spread) && is_finite(b)) ||
            (spread_is_zero(b->spread) && is_finite(a));
 }
 
@@ -284,7 +284,7 @@ static const struct term *arithmetic(struct graph *graph, struct operation opera
         real_op_negate(graph, x[0]) == x[1]) {
         return term_real(graph, 0);
     }
-    if (opcode == IR_FMA && !operation.flushes && is_zero_product(x[0], x[1])) {
+    if (opcode == IR_FMA && !operation.flushes && is_exact_product(x[0], x[1])) {
         struct operation multiply = {.opcode = IR_MULF, .format = operation.format};
         operation.opcode = IR_ADDF;
         return arithmetic(graph, operation,
