@@ -5,6 +5,7 @@
 #include "case/constraint.h"
 #include "case/generator.h"
 #include "case/reader.h"
+#include "case/symbol.h"
 #include "ir/walk.h"
 #include "text/load.h"
 
@@ -54,12 +55,6 @@ static bool read_kernel(struct launch_reader *state) {
     return true;
 }
 
-// cuTile puts the signature after the function's name.
-static bool answers_to(const char *entry, const char *name) {
-    return !name ||
-           (strncmp(entry, name, strlen(name)) == 0 && strncmp(entry + strlen(name), "_K", 2) == 0);
-}
-
 static bool read_entry(struct launch_reader *state, MlirOperation *entry) {
     const struct ir_module *module = state->file->modules.items[state->launch.module];
     const struct node *node = inherited(state, "entry");
@@ -79,7 +74,7 @@ static bool read_entry(struct launch_reader *state, MlirOperation *entry) {
             const char *each = ir_string(op, IR_ATTR_NAME).data;
             suggest_offer(&suggestion, each);
             buffer_format(&known, "%s%s", known.size ? ", " : "", each);
-            if (answers_to(each, name)) {
+            if (symbol_answers_to(each, name)) {
                 *entry = op;
                 matches++;
             }

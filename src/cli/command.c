@@ -25,6 +25,7 @@ const struct command commands[] = {
      OPTION(OUT) | OPTION(BACKEND) | OPTION(INPUT) | OPTION(JOBS) | CACHING, command_exec},
     {"convert", "IN -o OUT", "write text if OUT ends in .mlir, else bytecode",
      OPTION(OUT) | OPTION(BYTECODE_VERSION), command_convert},
+    {"init", "KERNEL [ENTRY]", "print a case file to start from; runs nothing", 0, command_init},
     {"compile", "(--all | CASE...)", "fill the cache for a GPU host that has no tileiras",
      JUDGING | OPTION(ARCH), command_compile},
     {"merge", "DIR... --out DIR", "join the reports of shards",

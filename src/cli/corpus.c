@@ -27,7 +27,9 @@ static const char *shortened(struct arena *arena, const char *path) {
 }
 
 const char *corpus_folder(struct arena *arena) {
-    static const char *const beside_program[] = {"../share/tileref-mutate/kernels", "../kernels"};
+    // Installed; in a checkout; and through the link in a build folder that lies elsewhere.
+    static const char *const beside_program[] = {"../share/tileref-mutate/kernels", "../kernels",
+                                                 "corpus"};
     const char *chosen = getenv("TILEREF_CORPUS");
     if (chosen && *chosen) {
         return chosen;
@@ -39,8 +41,7 @@ const char *corpus_folder(struct arena *arena) {
             return shortened(arena, folder);
         }
     }
-    // A build folder may lie anywhere.
-    return file_is_folder(CHECKOUT_CORPUS) ? shortened(arena, CHECKOUT_CORPUS) : NULL;
+    return NULL;
 }
 
 static void add_once(struct arena *arena, name_list *paths, const char *path) {

@@ -1,0 +1,59 @@
+// A shallow reading of a kernel's index arithmetic: what moves each index, and what bounds it. It
+// is for guesses only, and proves nothing.
+#pragma once
+
+#include "base/list.h"
+#include "ir/op.h"
+
+// In a sum, the later of two kinds wins.
+enum index_kind {
+    INDEX_FIXED, // constants and lanes: the same in every block and trip
+    INDEX_LOOP,
+    INDEX_BLOCK,
+    INDEX_LOADED,
+    INDEX_UNKNOWN,
+};
+
+struct index_motion {
+    enum index_kind kind;
+    MlirValue source; // the block id, the loop's counter or the loaded tile
+    int64_t step;     // elements for each unit of the source; if fixed, the elements it spans
+};
+
+// An index that a view, a comparison or a loop holds below a size.
+struct index_bound {
+    MlirValue index; // null for a view's, which counts tiles
+    MlirValue size;  // null if the size is static
+    int64_t static_size;
+    struct index_motion motion;
+};
+
+struct index_bounds {
+    LIST(struct index_bound) list;
+};
+
+// A size as a case file writes it.
+struct index_size {
+    const char *text; // NULL if it is not known
+    bool is_sum;      // needs parentheses in a product
+    double weight;    // its rough magnitude, to compare two sizes
+    int64_t divisor;  // it is a multiple of this
+    MlirValue value;  // the entry's parameter, if it is just that
+};
+
+// The value under any assumptions, changes of shape or width, added zeros and factors of one.
+MlirValue index_plain(MlirValue value);
+bool index_constant(MlirValue value, int64_t *number);
+bool index_is_parameter(MlirValue value);
+
+// In the order of the text, as far as a limit that real kernels do not reach.
+struct index_bounds index_find_bounds(struct arena *arena, MlirOperation entry);
+
+// The run-time operand of a `make_tensor_view` for that axis, or a null value. The role is IR_SIZES
+// or IR_STRIDES.
+MlirValue index_view_operand(MlirOperation view, enum ir_role role, int axis);
+
+struct index_size index_size_of(struct arena *arena, int64_t number);
+struct index_size index_product(struct arena *arena, struct index_size a, struct index_size b);
+// The steps that it takes to cover the size.
+struct index_size index_steps(struct arena *arena, struct index_size size, int64_t step);

@@ -1,0 +1,23 @@
+// `init`: a case file to start from.
+#include "case/starter.h"
+#include "cli/command.h"
+#include "text/load.h"
+
+#include <stdio.h>
+
+enum exit_code command_init(const struct arguments *arguments, struct error *error) {
+    bool names_entry = arguments->operands.count == 2;
+    if (!names_entry && !arguments_expect(arguments, 1, error)) {
+        return EXIT_ERROR;
+    }
+    const char *entry = names_entry ? arguments->operands.items[1] : NULL;
+    struct ir_context *context = ir_context_create();
+    struct ir_module *module = text_load(context, arguments->operands.items[0], error);
+    struct buffer text = {0};
+    bool ok = module && starter_write(module, entry, &text, error);
+    fputs(buffer_string(&text), stdout);
+    buffer_free(&text);
+    ir_module_destroy(module);
+    ir_context_destroy(context);
+    return ok ? EXIT_DONE : EXIT_ERROR;
+}
