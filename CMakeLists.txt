@@ -24,6 +24,7 @@ add_compile_options(
   -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla
   -Werror -ffp-contract=off -fno-math-errno -fno-semantic-interposition
   -ffunction-sections -fdata-sections)
+add_compile_options(-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
 add_compile_definitions(_GNU_SOURCE)
 add_link_options(-Wl,--gc-sections)
 if(TILEREF_SANITIZE)
@@ -57,10 +58,12 @@ set_source_files_properties(src/case/server.c PROPERTIES
 
 add_executable(tileref-mutate ${cli_sources})
 target_link_libraries(tileref-mutate PRIVATE tileref-core)
-set_source_files_properties(src/cli/corpus.c PROPERTIES
-  COMPILE_DEFINITIONS CHECKOUT_CORPUS="${PROJECT_SOURCE_DIR}/kernels")
+# The program finds the corpus from its own place, so it carries no path of the checkout.
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/kernels ${PROJECT_BINARY_DIR}/corpus SYMBOLIC)
 
 if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+include(cmake/Install.cmake)

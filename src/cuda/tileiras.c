@@ -137,8 +137,8 @@ bool tileiras_find(struct tileiras *tool, struct error *error) {
     arena_free(&arena);
     if (!tool->path[0]) {
         return error_set(error, ERROR_MACHINE,
-                         "tileiras is not installed; scripts/run installs it, or set "
-                         "TILEREF_TILEIRAS to its path");
+                         "tileiras is not installed; pip install nvidia-cuda-tileiras, nvidia-nvvm "
+                         "and nvidia-cuda-nvcc of one release, or set TILEREF_TILEIRAS to its path");
     }
     return read_version(tool, error);
 }

@@ -1,0 +1,46 @@
+# Gathers in notices/ the copyright files of the libraries that are linked statically, which must
+# go wherever the program goes. They are those of the packages that this build links.
+set(TILEREF_NOTICES "" CACHE PATH "A folder of those notices, where there is no dpkg to find them")
+set(notices ${PROJECT_BINARY_DIR}/notices)
+find_program(DPKG_QUERY dpkg-query)
+
+function(gather_notice name archive)
+  set(owner "")
+  if(DPKG_QUERY)
+    file(REAL_PATH ${archive} real)
+    execute_process(COMMAND ${DPKG_QUERY} --search ${real} OUTPUT_VARIABLE owner ERROR_QUIET)
+  endif()
+  string(REGEX MATCH "^[^:, ]+" package "${owner}")
+  set(copyright /usr/share/doc/${package}/copyright)
+  if(NOT package OR NOT EXISTS ${copyright})
+    message(WARNING "No copyright file was found for ${name}. "
+                    "Set TILEREF_NOTICES before you give this build to anyone.")
+    return()
+  endif()
+  configure_file(${copyright} ${notices}/${name}.txt COPYONLY)
+  # Debian keeps the text of common licences apart.
+  file(READ ${copyright} text)
+  string(REGEX MATCHALL "/usr/share/common-licenses/[A-Za-z0-9.-]*[A-Za-z0-9]" licences "${text}")
+  foreach(licence IN LISTS licences)
+    if(EXISTS ${licence})
+      get_filename_component(licence_name ${licence} NAME)
+      configure_file(${licence} ${notices}/common-licenses/${licence_name} COPYONLY)
+    endif()
+  endforeach()
+endfunction()
+
+file(MAKE_DIRECTORY ${notices})
+if(TILEREF_NOTICES)
+  file(COPY ${TILEREF_NOTICES}/ DESTINATION ${notices})
+elseif(NOT notices_gathered_for STREQUAL TILEREF_MLIR_ROOT OR NOT EXISTS ${notices}/mlir.txt)
+  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libstdc++.a
+                  OUTPUT_VARIABLE runtime_archive OUTPUT_STRIP_TRAILING_WHITESPACE)
+  gather_notice(mlir ${TILEREF_MLIR_ROOT}/lib/libMLIRCAPIIR.a)
+  gather_notice(llvm ${TILEREF_MLIR_ROOT}/lib/libLLVMSupport.a)
+  gather_notice(xxhash ${XXHASH_ARCHIVE})
+  gather_notice(libyaml ${YAML_ARCHIVE})
+  gather_notice(jansson ${JANSSON_ARCHIVE})
+  gather_notice(gcc-runtime ${runtime_archive})
+  # Asking dpkg is slow, and CMake runs again for each new source file.
+  set(notices_gathered_for ${TILEREF_MLIR_ROOT} CACHE INTERNAL "")
+endif()

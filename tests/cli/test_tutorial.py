@@ -1,0 +1,28 @@
+"""The tutorial's commands, run as they are written, print what it says they print."""
+
+import re
+import subprocess
+
+from harness import BUILD, ROOT
+
+
+def test_the_tutorial_ends_with_a_certified_case(tool):
+    page = (ROOT / "docs/tutorial.md").read_text()
+    steps = re.findall(r"```sh\n(.*?)```(?:[^`]|`(?!``))*(?:```text\n(.*?)```)?", page, re.DOTALL)
+    assert len(steps) == 4
+    environment = {
+        **tool.environment,
+        "EXAMPLES": str(ROOT / "examples"),
+        "PATH": f"{BUILD}:{tool.environment['PATH']}",
+    }
+    for commands, shown in steps:
+        done = subprocess.run(
+            ["bash", "-e", "-c", commands],
+            cwd=tool.folder,
+            env=environment,
+            capture_output=True,
+            encoding="utf-8",
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
+        assert [line for line in shown.splitlines() if line not in done.stdout] == []
+    assert "certified (score 100.0%)" in shown
