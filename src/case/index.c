@@ -214,7 +214,8 @@ struct index_size index_steps(struct arena *arena, struct index_size size, int64
     if (!size.text || step == 1) {
         return size;
     }
-    return (struct index_size){.text = arena_format(arena, "cdiv(%s, %" PRId64 ")", size.text, step),
+    return (struct index_size){.text =
+                                   arena_format(arena, "cdiv(%s, %" PRId64 ")", size.text, step),
                                .weight = size.weight / (double)step,
                                .divisor = 1};
 }

@@ -106,8 +106,8 @@ static void follow_control(struct arena *arena, struct trail *trail, MlirOperati
     if (ir_has_trait(op, IR_TRAIT_TERMINATOR)) {
         owner = ir_is(op, IR_YIELD) || ir_is(op, IR_RETURN) ? ir_parent(op) : ir_enclosing_loop(op);
     }
-    if (position < ir_result_count(owner) && (ir_is(owner, IR_FOR) || ir_is(op, IR_YIELD) ||
-                                              ir_is(op, IR_BREAK))) {
+    if (position < ir_result_count(owner) &&
+        (ir_is(owner, IR_FOR) || ir_is(op, IR_YIELD) || ir_is(op, IR_BREAK))) {
         follow(arena, trail, ir_result(owner, position));
     }
     if (owner.ptr == op.ptr || ir_is(op, IR_CONTINUE)) {

@@ -17,16 +17,16 @@ struct sketch_operand {
     // Of a number:
     struct sketch_operand *twin; // an earlier size that is taken to be the same
     bool is_size;
-    bool is_walked;      // by blocks or by a loop, so that one tile is not its limit
-    int64_t tile;        // the widest step along it, or 0
-    int64_t low, high;   // as specialised, else the type's
-    int64_t divisor;     // as specialised, else 1
+    bool is_walked;            // by blocks or by a loop, so that one tile is not its limit
+    int64_t tile;              // the widest step along it, or 0
+    int64_t low, high;         // as specialised, else the type's
+    int64_t divisor;           // as specialised, else 1
     struct index_size formula; // of a stride, which follows the sizes
 
     // Of a buffer:
     bool is_read, is_written;
-    bool is_array; // passed as pointer, sizes and strides
-    bool is_table; // of cuTile's list of arrays
+    bool is_array;                 // passed as pointer, sizes and strides
+    bool is_table;                 // of cuTile's list of arrays
     LIST(MlirOperation) addresses; // the tensor views of it, and the accesses through pointers
     int rank;                      // -1 if its shape is not known
     struct index_size shape[CASE_MAX_RANK];

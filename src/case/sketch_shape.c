@@ -98,8 +98,11 @@ static struct index_size size_of_value(struct sketch *sketch, MlirValue value, i
     const char *sign = ir_is(op, IR_ADDI) ? "+" : by_constant && ir_is(op, IR_SUBI) ? "-" : NULL;
     if (sign) {
         return (struct index_size){
-            arena_format(sketch->arena, "%s %s %s", left.text, sign, right.text), true,
-            left.weight + (*sign == '+' ? right.weight : -right.weight), 1, {NULL}};
+            arena_format(sketch->arena, "%s %s %s", left.text, sign, right.text),
+            true,
+            left.weight + (*sign == '+' ? right.weight : -right.weight),
+            1,
+            {NULL}};
     }
     return by_constant && ir_is(op, IR_DIVI) ? index_steps(sketch->arena, left, number)
                                              : (struct index_size){0};

@@ -18,8 +18,8 @@ enum {
 
 // Plain where YAML allows it, inside [...] too.
 static void write_scalar(struct buffer *text, const char *value) {
-    if (*value && value[strspn(value, WORD_LETTERS " ./*+-()")] == '\0' &&
-        !strchr(" *-", *value) && value[strlen(value) - 1] != ' ' && strcasecmp(value, "null") != 0) {
+    if (*value && value[strspn(value, WORD_LETTERS " ./*+-()")] == '\0' && !strchr(" *-", *value) &&
+        value[strlen(value) - 1] != ' ' && strcasecmp(value, "null") != 0) {
         buffer_text(text, value);
         return;
     }
@@ -71,7 +71,8 @@ static int64_t allowed(const struct sketch_operand *operand, int64_t wanted) {
     element_integer low = operand->is_size ? least_size(operand) : operand->low;
     element_integer high = operand->is_size ? greatest_size(operand) : operand->high;
     element_integer value = wanted < low ? low : wanted > high ? high : wanted;
-    element_integer below = value - (value % operand->divisor + operand->divisor) % operand->divisor;
+    element_integer below =
+        value - (value % operand->divisor + operand->divisor) % operand->divisor;
     bool fits_above = below != value && below + operand->divisor <= high;
     return (int64_t)(fits_above ? below + operand->divisor : below);
 }
@@ -217,8 +218,9 @@ static void write_args(const struct sketch *sketch, struct buffer *text) {
     }
     buffer_text(text, "grid: ");
     write_sizes(text, sketch->grid, rank);
-    buffer_text(text, sketch->is_grid_known ? "  # a guess, from how the block ids are used\n"
-                                            : "  # FILL IN: no size was found to bound a block id\n");
+    buffer_text(text, sketch->is_grid_known
+                          ? "  # a guess, from how the block ids are used\n"
+                          : "  # FILL IN: no size was found to bound a block id\n");
 }
 
 static void write_range(const struct sketch_operand *param, struct buffer *text) {
@@ -247,7 +249,8 @@ static void write_domain(const struct sketch *sketch, struct buffer *text) {
                       "it, so do not make it\n# narrower than that. With no range, any finite "
                       "value is legal.\ndomain:\n");
     SKETCH_EACH (operand, sketch) {
-        if (operand->formula.text || operand->is_table || !(is_param(operand) || is_input(operand))) {
+        if (operand->formula.text || operand->is_table ||
+            !(is_param(operand) || is_input(operand))) {
             continue;
         }
         if (operand->bound) {
@@ -263,13 +266,15 @@ static void write_domain(const struct sketch *sketch, struct buffer *text) {
 }
 
 static void write_inputs(const struct sketch *sketch, struct buffer *text) {
-    buffer_text(text, "\n# Floats are uniform over the domain's range, or [-1, 1] with none, unless "
-                      "an input has\n# `data: {NAME: {uniform: [LOW, HIGH]}}`. `audit --write` adds "
-                      "inputs that kill survivors.\ninputs:\n  - {name: ragged}\n");
+    buffer_text(text,
+                "\n# Floats are uniform over the domain's range, or [-1, 1] with none, unless "
+                "an input has\n# `data: {NAME: {uniform: [LOW, HIGH]}}`. `audit --write` adds "
+                "inputs that kill survivors.\ninputs:\n  - {name: ragged}\n");
     bool has_any = false;
     SKETCH_EACH (size, sketch) {
         int64_t whole = allowed(size, is_one_tile(size) ? size->tile : 2 * size->tile);
-        if (is_param(size) && size->is_size && size->tile > 1 && whole != ragged_size(sketch, size)) {
+        if (is_param(size) && size->is_size && size->tile > 1 &&
+            whole != ragged_size(sketch, size)) {
             buffer_format(text, "%s%s: %" PRId64,
                           has_any ? ", " : "  - {name: whole-tiles, params: {", size->name, whole);
             has_any = true;

@@ -26,8 +26,8 @@ struct command {
 };
 
 command_function command_certify, command_list, command_mutators, command_show, command_audit,
-    command_usual, command_exec, command_convert, command_init, command_compile, command_merge, command_verify,
-    command_doctor;
+    command_usual, command_exec, command_convert, command_init, command_compile, command_merge,
+    command_verify, command_doctor;
 
 // Ends with a command that has no function. The first is the main job.
 extern const struct command commands[];

@@ -136,9 +136,10 @@ bool tileiras_find(struct tileiras *tool, struct error *error) {
     snprintf(tool->path, sizeof tool->path, "%s", path ? path : "");
     arena_free(&arena);
     if (!tool->path[0]) {
-        return error_set(error, ERROR_MACHINE,
-                         "tileiras is not installed; pip install nvidia-cuda-tileiras, nvidia-nvvm "
-                         "and nvidia-cuda-nvcc of one release, or set TILEREF_TILEIRAS to its path");
+        return error_set(
+            error, ERROR_MACHINE,
+            "tileiras is not installed; pip install nvidia-cuda-tileiras, nvidia-nvvm "
+            "and nvidia-cuda-nvcc of one release, or set TILEREF_TILEIRAS to its path");
     }
     return read_version(tool, error);
 }

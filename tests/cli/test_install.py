@@ -117,7 +117,9 @@ def test_the_reference_library_builds_and_certifies(prefix, outside, way, tool_n
 
 def test_the_man_page_has_every_command_and_option(prefix, tool):
     page = (prefix / "share/man/man1/tileref-mutate.1").read_text().replace("\\-", "-")
-    options = re.findall(r'(?m)^CLI_OPTION.\w+, "(--[a-z-]+)"', (ROOT / "src/cli/options.def").read_text())
+    options = re.findall(
+        r'(?m)^CLI_OPTION.\w+, "(--[a-z-]+)"', (ROOT / "src/cli/options.def").read_text()
+    )
     commands = re.findall(r"^  ([a-z]+) ", tool("--help").out, re.MULTILINE)
     assert "init" in commands
     assert [name for name in commands if f'.SS "{name}' not in page] == []

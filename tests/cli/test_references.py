@@ -27,11 +27,11 @@ def assert_no_verdict(tool, name, cause):
     before = (tool.folder / "strided.yaml").read_text()
     for words in (["strided.yaml"], ["audit", "strided.yaml", "--write"]):
         run = tool(*words, status=1)
-        assert "strided.yaml:4:" in run.err
-        assert name in run.err
-        assert cause in run.err
+        (message,) = [line for line in run.err.splitlines() if line.startswith("strided.yaml:4:")]
+        assert name in message
+        assert cause in message
         assert run.out == ""
-        assert not run.folder.exists()
+        assert list(run.folder.glob("*")) == []
     assert (tool.folder / "strided.yaml").read_text() == before
 
 
@@ -113,13 +113,13 @@ def test_a_missing_symbol_or_library_is_named(example):
 @pytest.mark.parametrize(
     "body, cause",
     [
-        ("raise ValueError('no answer here')", "ValueError: no answer here"),
+        ("raise ValueError('no answer here')", "ValueError at refs.py:3: no answer here"),
         ("os.kill(os.getpid(), 11)", "signal"),
         ("os._exit(0)", "exit"),
         ("time.sleep(600)", "second"),
         ("return x.T", "shape"),
         ("return x[0]", "shape"),
-        ("return None", "None"),
+        ("return None", "returned nothing"),
         ("return {'other': x}", "other"),
         ("return x * factor if rows == 11 else 1 / 0", "ZeroDivisionError"),
     ],

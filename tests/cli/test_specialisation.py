@@ -65,7 +65,7 @@ def test_a_size_that_breaks_it_is_refused_with_the_reason(tool, kernel, source):
     run = tool("k.yaml", status=1)
     assert "input 'ragged'" in run.err
     assert f"is 100, but the kernel was specialised, by {source}, for a multiple of 16" in run.err
-    assert not run.folder.exists()
+    assert list(run.folder.glob("*")) == []
 
 
 @pytest.mark.parametrize(
