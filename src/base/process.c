@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -53,7 +54,7 @@ struct child_setup {
     int failure; // receives errno if the program cannot be run
 };
 
-// Runs between fork and exec, so it may only make system calls.
+// Runs between vfork and exec in the memory of its parent, so it may only make system calls.
 static _Noreturn void become_child(const struct child_setup *setup) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     // Its own group keeps a terminal's interrupt from reaching it before the parent.
@@ -70,6 +71,17 @@ static _Noreturn void become_child(const struct child_setup *setup) {
     }
     int cause = errno;
     _exit(write(failure, &cause, sizeof cause) < 0 ? 126 : 127);
+}
+
+// A fork would copy the page tables, and make every thread fault on each page that it next writes.
+// posix_spawn cannot ask for the child to die with its parent.
+__attribute__((noinline)) static pid_t spawn(const struct child_setup *setup) {
+    // NOLINTNEXTLINE(clang-analyzer-security.insecureAPI.vfork,bugprone-unsafe-functions)
+    pid_t id = vfork();
+    if (id == 0) {
+        become_child(setup); // NOLINT(clang-analyzer-unix.Vfork)
+    }
+    return id;
 }
 
 static void close_descriptor(int *descriptor) {
@@ -90,10 +102,7 @@ bool process_start(struct process *process, const struct process_command *comman
         pipe2(output, O_CLOEXEC) == 0 && pipe2(failure, O_CLOEXEC) == 0) {
         struct child_setup setup = {command->arguments, environment, getpid(),
                                     channel[1],         output[1],   failure[1]};
-        id = fork();
-        if (id == 0) {
-            become_child(&setup);
-        }
+        id = spawn(&setup);
     }
     int cause = id < 0 ? errno : 0;
     free(environment);
@@ -169,6 +178,10 @@ static bool has_ended(pid_t id) {
     return waitid(P_PID, (id_t)id, &status, WEXITED | WNOHANG | WNOWAIT) != 0 || status.si_pid;
 }
 
+static double seconds_of(struct timeval span) {
+    return (double)span.tv_sec + (double)span.tv_usec * 1e-6;
+}
+
 struct process_exit process_finish(struct process *process, double deadline) {
     struct process_exit ending = {0};
     close_descriptor(&process->channel);
@@ -179,8 +192,10 @@ struct process_exit process_finish(struct process *process, double deadline) {
         }
         kill(-process->id, SIGKILL);
         int status = 0;
-        while (waitpid(process->id, &status, 0) < 0 && errno == EINTR) {
+        struct rusage usage = {0};
+        while (wait4(process->id, &status, 0, &usage) < 0 && errno == EINTR) {
         }
+        ending.processor_seconds = seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime);
         ending.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
         ending.status = WIFEXITED(status) ? WEXITSTATUS(status) : 0;
     }

@@ -34,6 +34,7 @@ struct process_exit {
     bool late;  // it was killed at the deadline
     int signal; // that ended it, or 0
     int status;
+    double processor_seconds; // its own, and those of the children that it waited for
 };
 
 // The child is killed when the calling thread ends, so a child that is kept must be started by a
