@@ -33,10 +33,10 @@ static void describe_driver(int version, struct cuda_description *description) {
     buffer_free(&banner);
 }
 
-static struct crew *open_crew(bool probe_only, const atomic_bool *stop,
+static struct crew *open_crew(int workers, const atomic_bool *stop,
                               struct cuda_description *description, struct error *error) {
     struct greeting greeting;
-    struct crew *crew = crew_open(probe_only, stop, &greeting, error);
+    struct crew *crew = crew_open(workers, stop, &greeting, error);
     if (crew) {
         memcpy(description->gpu, greeting.gpu, sizeof description->gpu);
         snprintf(description->arch, sizeof description->arch, "sm_%d", greeting.capabilities[0]);
@@ -48,7 +48,7 @@ static struct crew *open_crew(bool probe_only, const atomic_bool *stop,
 
 bool cuda_probe(struct cuda_description *description, struct error *error) {
     *description = (struct cuda_description){0};
-    struct crew *crew = open_crew(true, NULL, description, error);
+    struct crew *crew = open_crew(0, NULL, description, error);
     bool ok = crew != NULL;
     crew_close(crew);
     return ok;
@@ -61,7 +61,8 @@ struct cuda_backend *cuda_open(const struct cuda_options *options, struct error 
     if (options->arch) {
         snprintf(description->arch, sizeof description->arch, "%s", options->arch);
     } else {
-        backend->crew = open_crew(false, options->stop, description, error);
+        int workers = options->workers > 0 ? options->workers : CREW_WORKERS;
+        backend->crew = open_crew(workers, options->stop, description, error);
     }
     if (options->arch || backend->crew) {
         backend->compiler = compiler_open(options, description->arch, error);

@@ -13,6 +13,7 @@ struct cuda_options {
     const char *cache; // the cache's folder, or NULL for none
     bool schemata;
     int jobs;          // at most this many compilers run at once
+    int workers;       // for each GPU; 0 gives as many as hide the cost of a fault
     struct pool *pool; // may be NULL
     // NULL to use the GPU. With a target such as "sm_90", only cuda_compile works.
     const char *arch;
@@ -40,7 +41,7 @@ const struct cuda_description *cuda_describe(const struct cuda_backend *backend)
 // For `doctor`: fills in all but `compiler`, whether or not there is one. tileiras.h finds that.
 bool cuda_probe(struct cuda_description *description, struct error *error);
 
-// The seconds spent in tileiras so far, summed over its runs.
+// The seconds of processor time that tileiras has used so far, summed over its runs.
 double cuda_compiler_seconds(const struct cuda_backend *backend);
 
 enum cuda_status {

@@ -1,10 +1,10 @@
 #include "cuda/compiler.h"
 
-#include "base/clock.h"
 #include "base/file.h"
 #include "base/heap.h"
 #include "base/store.h"
 #include "bytecode/writer.h"
+#include "cuda/memo.h"
 #include "cuda/tileiras.h"
 #include "ir/make.h"
 #include "ir/walk.h"
@@ -18,7 +18,8 @@
 
 enum {
     DEFAULT_SECONDS = 300,
-    OPTIONAL_SHARE = 5, // an optional compile gets this fraction of the time
+    MEMO_BYTES = 256 << 20, // of cubins kept in memory when there is no cache
+    OPTIONAL_SHARE = 5,     // an optional compile gets this fraction of the time
 };
 
 struct compiler {
@@ -29,6 +30,7 @@ struct compiler {
     double seconds_allowed;
     const atomic_bool *stop;
     bool must_keep; // the cache is all that the caller wants
+    struct memo *memo;
     sem_t places;
     atomic_uint_fast64_t microseconds;
     atomic_bool cache_grew;
@@ -69,6 +71,7 @@ struct compiler *compiler_open(const struct cuda_options *options, const char *a
         options->compile_seconds > 0 ? options->compile_seconds : DEFAULT_SECONDS;
     compiler->stop = options->stop;
     compiler->must_keep = options->arch != NULL;
+    compiler->memo = memo_create(options->cache ? 0 : MEMO_BYTES);
     sem_init(&compiler->places, 0, options->jobs > 0 ? (unsigned)options->jobs : 1);
     struct error cause = {0};
     if (!settle_version(compiler, &cause)) {
@@ -86,6 +89,7 @@ void compiler_close(struct compiler *compiler) {
     if (compiler->cache_grew) {
         store_trim(compiler->cache, CACHE_LIMIT);
     }
+    memo_destroy(compiler->memo);
     sem_destroy(&compiler->places);
     free(compiler->arch);
     free(compiler->cache);
@@ -111,9 +115,9 @@ static enum tileiras_result run(struct compiler *compiler, const struct buffer *
     struct tileiras_request request = {bytecode, compiler->arch, opt_level, seconds,
                                        compiler->stop};
     buffer_truncate(output, 0);
-    double start = clock_seconds();
-    enum tileiras_result result = tileiras_run(&compiler->tool, &request, output);
-    compiler->microseconds += (uint64_t)((clock_seconds() - start) * 1e6);
+    double used = 0;
+    enum tileiras_result result = tileiras_run(&compiler->tool, &request, output, &used);
+    compiler->microseconds += (uint64_t)(used * 1e6);
     sem_post(&compiler->places);
     return result;
 }
@@ -184,14 +188,9 @@ static bool keep(struct compiler *compiler, struct cubin *cubin, struct error *e
     return true;
 }
 
-static bool compile_bytecode(struct compiler *compiler, const struct compiler_request *request,
+static bool fetch_or_compile(struct compiler *compiler, const struct compiler_request *request,
                              const struct buffer *bytecode, struct cubin *cubin,
                              struct error *error) {
-    cubin->key = hash_bytes(bytecode->data, bytecode->size);
-    hash_add_string(&cubin->key, compiler->tool.version);
-    hash_add_string(&cubin->key, compiler->arch);
-    hash_add_word(&cubin->key, (uint64_t)request->opt_level);
-    hash_add_word(&cubin->key, request->is_optional);
     if (fetch(compiler, cubin)) {
         return true;
     }
@@ -205,6 +204,22 @@ static bool compile_bytecode(struct compiler *compiler, const struct compiler_re
     }
     return cubin->status == CUDA_FAILED || cubin->status == CUDA_PENDING ||
            keep(compiler, cubin, error);
+}
+
+static bool compile_bytecode(struct compiler *compiler, const struct compiler_request *request,
+                             const struct buffer *bytecode, struct cubin *cubin,
+                             struct error *error) {
+    cubin->key = hash_bytes(bytecode->data, bytecode->size);
+    hash_add_string(&cubin->key, compiler->tool.version);
+    hash_add_string(&cubin->key, compiler->arch);
+    hash_add_word(&cubin->key, (uint64_t)request->opt_level);
+    hash_add_word(&cubin->key, request->is_optional);
+    if (memo_acquire(compiler->memo, cubin)) {
+        return true;
+    }
+    bool ok = fetch_or_compile(compiler, request, bytecode, cubin, error);
+    memo_release(compiler->memo, cubin);
+    return ok;
 }
 
 static bool has_globals(const struct ir_module *module) {

@@ -8,7 +8,6 @@
 #include <stdlib.h>
 
 enum {
-    WORKERS_PER_GPU = 3,
     START_SECONDS = 120,
     START_ATTEMPTS = 2,
     TRANSFER_SECONDS = 60,
@@ -41,7 +40,7 @@ struct crew {
     struct greeting greeting; // the latest
     struct error failure;     // why a post was abandoned
     size_t post_count;
-    struct post posts[PROTOCOL_MAX_GPUS * WORKERS_PER_GPU];
+    struct post posts[PROTOCOL_MAX_GPUS * CREW_WORKERS];
 };
 
 static bool is_stopped(struct crew *crew) {
@@ -136,7 +135,7 @@ static void add_post(struct crew *crew, int gpu) {
     pthread_mutex_unlock(&crew->lock);
 }
 
-struct crew *crew_open(bool probe_only, const atomic_bool *stop, struct greeting *greeting,
+struct crew *crew_open(int workers, const atomic_bool *stop, struct greeting *greeting,
                        struct error *error) {
     struct crew *crew = heap_alloc(1, sizeof *crew);
     pthread_mutex_init(&crew->lock, NULL);
@@ -155,7 +154,7 @@ struct crew *crew_open(bool probe_only, const atomic_bool *stop, struct greeting
     for (int gpu = 0; gpu < visible; gpu++) {
         if (greeting->capabilities[gpu] == greeting->capabilities[0]) {
             greeting->gpu_count++;
-            for (int i = gpu == 0; i < WORKERS_PER_GPU && !probe_only; i++) {
+            for (int i = gpu == 0; i < workers && i < CREW_WORKERS; i++) {
                 add_post(crew, gpu);
             }
         }

@@ -7,6 +7,10 @@
 
 #include <stdatomic.h>
 
+enum {
+    CREW_WORKERS = 3, // the most for one GPU
+};
+
 struct crew;
 
 // A worker, and what its borrowers have left in it. A new one holds nothing.
@@ -19,8 +23,9 @@ struct crew_worker {
 };
 
 // Uses every visible GPU that has the architecture of the first, which `greeting` describes. Its
-// `gpu_count` becomes the number in use. With `probe_only` no second worker is started.
-struct crew *crew_open(bool probe_only, const atomic_bool *stop, struct greeting *greeting,
+// `gpu_count` becomes the number in use. Each gets so many `workers`; with 0 there is only the
+// one that greets.
+struct crew *crew_open(int workers, const atomic_bool *stop, struct greeting *greeting,
                        struct error *error);
 // No worker may be out on loan. Leaves no process behind.
 void crew_close(struct crew *crew);

@@ -192,7 +192,7 @@ static enum tileiras_result classify(struct process_exit ending, const char *pri
 
 static enum tileiras_result run_in(const struct tileiras *tool,
                                    const struct tileiras_request *request, const char *folder,
-                                   struct arena *arena, struct buffer *output) {
+                                   struct arena *arena, struct buffer *output, double *used) {
     const char *input = file_join(arena, folder, "kernel.tileirbc");
     const char *cubin = file_join(arena, folder, "kernel.cubin");
     const char *arguments[] = {tool->path,
@@ -213,6 +213,7 @@ static enum tileiras_result run_in(const struct tileiras *tool,
         run_program(&(struct process_command){arguments, environment}, request->seconds,
                     request->stop, &printed, &ending, &error)) {
         result = classify(ending, buffer_string(&printed));
+        *used = ending.processor_seconds;
     }
     if (error.kind != ERROR_NONE) {
         buffer_format(output, "tileiras could not run: %s", error.message);
@@ -237,13 +238,14 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 }
 
 enum tileiras_result tileiras_run(const struct tileiras *tool,
-                                  const struct tileiras_request *request, struct buffer *output) {
+                                  const struct tileiras_request *request, struct buffer *output,
+                                  double *used) {
     struct arena arena = {0};
     const char *parent = getenv("TMPDIR");
     char *folder = file_join(&arena, parent && *parent ? parent : "/tmp", "tileref-XXXXXX");
     enum tileiras_result result = TILEIRAS_FAILED;
     if (mkdtemp(folder)) {
-        result = run_in(tool, request, folder, &arena, output);
+        result = run_in(tool, request, folder, &arena, output, used);
         nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
     } else {
         buffer_format(output, "cannot make a folder for tileiras: %s", strerror(errno));

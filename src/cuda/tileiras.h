@@ -34,6 +34,8 @@ struct tileiras_request {
     const atomic_bool *stop; // may be NULL
 };
 
-// Appends the cubin to `output`, or one line that says why there is none.
+// Appends the cubin to `output`, or one line that says why there is none. If tileiras ran, `used`
+// becomes its seconds of processor time.
 enum tileiras_result tileiras_run(const struct tileiras *tool,
-                                  const struct tileiras_request *request, struct buffer *output);
+                                  const struct tileiras_request *request, struct buffer *output,
+                                  double *used);

@@ -141,6 +141,22 @@ static void what_is_compiled_alone_has_the_level_of_its_case(void **state) {
     assert_int_equal(rig_count(rig, "--opt-level=2"), rig_count(rig, "compile"));
 }
 
+static void threads_that_want_one_cubin_share_a_compile(void **state) {
+    struct rig *rig = *state;
+    rig->options.pool = pool_create(4);
+    for (int i = 0; i < 4; i++) {
+        rig_add_original(rig);
+    }
+    const char *caches[] = {NULL, rig->folder};
+    for (int i = 0; i < 2; i++) {
+        rig->options.cache = caches[i];
+        assert_ok(rig_open(rig) && rig_judge(rig), &rig->error);
+        assert_int_equal(rig_finding(rig, 3), FINDING_ACCEPTED);
+        assert_int_equal(rig_count(rig, "compile"), i + 1);
+    }
+    pool_destroy(rig->options.pool);
+}
+
 static void a_schema_that_is_refused_is_split(void **state) {
     struct rig *rig = *state;
     add_three_mutants(rig);
@@ -151,6 +167,7 @@ static void a_schema_that_is_refused_is_split(void **state) {
         char *mark = heap_format("%s/%s", rig->folder, troubles[i]);
         setenv("DOUBLE_TROUBLE", troubles[i], true);
         setenv("DOUBLE_ONCE", mark, true);
+        assert_ok(rig_open(rig), &rig->error);
         assert_three_are_judged(rig);
         assert_true(file_exists(mark));
         assert_true(rig->jobs[0].in_schema && rig->jobs[3].in_schema);
@@ -355,6 +372,7 @@ int main(int count, char **arguments) {
     const struct CMUnitTest machinery[] = {
         TEST(a_schema_is_compiled_once_and_inputs_are_sent_once),
         TEST(what_is_compiled_alone_has_the_level_of_its_case),
+        TEST(threads_that_want_one_cubin_share_a_compile),
         TEST(a_schema_that_is_refused_is_split),
         TEST(a_compiler_in_trouble_gives_no_verdict),
         TEST(a_compiler_that_refuses_everything_has_failed),
