@@ -1,0 +1,48 @@
+"""The protocol: paired rounds in alternating order, of which none is dropped."""
+
+import statistics
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TypeVar
+
+Result = TypeVar("Result")
+
+
+def play(
+    variants: Mapping[str, Callable[[], Result]], rounds: int, deadline: float = float("inf")
+) -> dict[str, list[Result]]:
+    """Runs each variant once a round, forwards and then backwards.
+
+    A pair of rounds that would end after the deadline, on time.monotonic(), is not begun.
+    """
+    results: dict[str, list[Result]] = {name: [] for name in variants}
+    start = time.monotonic()
+    for done in range(rounds):
+        now = time.monotonic()
+        if done > 0 and done % 2 == 0 and now + 2 * (now - start) / done > deadline:
+            break
+        for name in list(variants)[:: -1 if done % 2 else 1]:
+            results[name].append(variants[name]())
+    return results
+
+
+def ratios(above: Iterable[float], below: Iterable[float]) -> list[float]:
+    return [a / b for a, b in zip(above, below, strict=True)]
+
+
+def figure(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:#.3g}"
+
+
+def spread(values: Iterable[float]) -> str:
+    """The median, then the range."""
+    ordered = sorted(values)
+    return f"{figure(statistics.median(ordered))} ({figure(ordered[0])} to {figure(ordered[-1])})"
+
+
+def print_table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    print("| " + " | ".join(heading) + " |")
+    print("|" + "---|" * len(heading))
+    for row in rows:
+        print("| " + " | ".join(row) + " |")
+    print(flush=True)
