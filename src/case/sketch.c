@@ -18,7 +18,7 @@ static bool read_types(struct sketch *sketch, struct error *error) {
     }
     // Three more stand by for the sizes of the grid.
     for (size_t i = 0; i < sketch->parameter_count + 3; i++) {
-        struct sketch_operand operand = {.type = {FORMAT_I32}, .is_implied = true, .divisor = 1};
+        struct sketch_operand operand = {.type = {.format = FORMAT_I32}, .is_implied = true, .divisor = 1};
         if (i < sketch->parameter_count) {
             const struct ir_type *type = ir_type_of(ir_argument(body, (int)i));
             if (type->kind != IR_TYPE_TILE || type->rank != 0) {
@@ -176,13 +176,20 @@ static const char *stem_for(const struct sketch_operand *operand) {
     return operand->is_size ? "n" : "scalar";
 }
 
+static bool needs_name(const struct sketch_operand *operand) {
+    return !operand->is_implied ||
+           (operand->is_size && !operand->twin && operand->low != operand->high);
+}
+
 static bool name_operands(struct sketch *sketch, struct error *error) {
     size_t args = 0;
-    for (size_t i = 0; i < sketch->parameter_count; i++) {
-        args += !sketch->operands.items[i].is_implied;
+    size_t params = 0;
+    SKETCH_EACH (operand, sketch) {
+        args += !operand->is_implied;
+        params += !operand->is_buffer && needs_name(operand);
     }
-    if (args > CASE_MAX_ARGS) {
-        return error_set(error, ERROR_INPUT, "the entry is past the limit of %d args",
+    if (args > CASE_MAX_ARGS || params > CASE_MAX_ARGS) {
+        return error_set(error, ERROR_INPUT, "the entry is past the limit of %d args or params",
                          CASE_MAX_ARGS);
     }
     for (size_t i = 0; i < sketch->parameter_count; i++) {
@@ -193,8 +200,7 @@ static bool name_operands(struct sketch *sketch, struct error *error) {
         }
     }
     SKETCH_EACH (operand, sketch) {
-        bool is_free_size = operand->is_size && !operand->twin && operand->low != operand->high;
-        if (!operand->name && (!operand->is_implied || is_free_size)) {
+        if (!operand->name && needs_name(operand)) {
             operand->name = sketch_new_name(sketch, stem_for(operand));
         }
     }

@@ -136,6 +136,24 @@ def test_a_pointer_is_followed_through_a_loop(tool):
     assert text.count("FILL IN: the shape") == 2
 
 
+def test_a_size_is_seen_through_the_arithmetic_that_nvcc_leaves(tool):
+    body = """
+        %zero = constant <i32: 0> : tile<i32>
+        %is_first = cmpi equal %zero, %zero, unsigned : tile<i32> -> tile<i1>
+        %factor = exti %is_first unsigned : tile<i1> -> tile<i32>
+        %term = muli %factor, %n : tile<i32>
+        %size = addi %zero, %term : tile<i32>
+        %view = make_tensor_view %x, shape = [%size], strides = [1]
+            : tile<i32> -> tensor_view<?xf32, strides=[1]>"""
+    tool.write("k.mlir", module("%x: tile<ptr<f32>>, %n: tile<i32>", body))
+    assert "{name: x, type: f32, shape: [n]}" in tool("init", "k.mlir").out
+
+
+def test_too_many_parameters_are_refused(tool):
+    tool.write("k.mlir", module(", ".join(f"%p{i}: tile<i32>" for i in range(257))))
+    assert "limit of 256" in tool("init", "k.mlir", status=1).err
+
+
 def test_odd_paths_and_names_still_load(tool):
     path = tool.write('é: "#,\n.mlir', module("%a.b: tile<f32>, %require: tile<ptr<i8>>"))
     tool("exec", tool.write("k.yaml", without_reference(tool("init", path).out)), "--out", "arrays")

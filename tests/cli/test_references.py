@@ -71,7 +71,8 @@ def test_a_kernel_that_ignores_a_stride_passes_only_dense_buffers(example):
 
 def test_a_kernel_that_writes_into_a_gap_is_rejected(example):
     example.edit("scale.mlir", "%out, shape = [%rows, %cols]", "%out, shape = [%rows, %x_stride]")
-    assert "guard" in example("strided.yaml", status=4).report["cases"][0]["baseline_cause"]
+    (case,) = example("strided.yaml", status=4).report["cases"]
+    assert "guard" in case["baseline_cause"]["message"]
 
 
 def test_a_kernel_that_is_wrong_in_place_passes_only_apart(example):

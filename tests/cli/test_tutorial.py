@@ -1,7 +1,8 @@
-"""The tutorial's commands, run as they are written, print what it says they print."""
+"""The commands of the guides, run as they are written, do what the pages say."""
 
 import re
 import subprocess
+import sys
 
 from harness import BUILD, ROOT
 
@@ -26,3 +27,10 @@ def test_the_tutorial_ends_with_a_certified_case(tool):
         assert done.returncode == 0, done.stdout + done.stderr
         assert [line for line in shown.splitlines() if line not in done.stdout] == []
     assert "certified (score 100.0%)" in shown
+
+
+def test_the_export_from_cutile_python_gives_a_kernel_that_init_reads(tool):
+    page = (ROOT / "docs/getting-bytecode.md").read_text()
+    tool.write("export.py", re.search(r"```python\n(.*?)```", page, re.DOTALL)[1])
+    subprocess.run([sys.executable, "export.py"], cwd=tool.folder, check=True)
+    assert 'grid: ["cdiv(n, 64)"]' in tool("init", "double.tileirbc").out
