@@ -18,7 +18,8 @@ static bool read_types(struct sketch *sketch, struct error *error) {
     }
     // Three more stand by for the sizes of the grid.
     for (size_t i = 0; i < sketch->parameter_count + 3; i++) {
-        struct sketch_operand operand = {.type = {.format = FORMAT_I32}, .is_implied = true, .divisor = 1};
+        struct sketch_operand operand = {
+            .type = {.format = FORMAT_I32}, .is_implied = true, .divisor = 1};
         if (i < sketch->parameter_count) {
             const struct ir_type *type = ir_type_of(ir_argument(body, (int)i));
             if (type->kind != IR_TYPE_TILE || type->rank != 0) {

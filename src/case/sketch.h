@@ -66,5 +66,5 @@ static inline struct sketch_operand *sketch_first_twin(struct sketch_operand *op
 }
 
 #define SKETCH_EACH(operand, sketch)                                                               \
-    for (struct sketch_operand *(operand) = (sketch)->operands.items;                                \
+    for (struct sketch_operand * (operand) = (sketch)->operands.items;                             \
          (operand) < (sketch)->operands.items + (sketch)->operands.count; (operand)++)
