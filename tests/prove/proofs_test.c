@@ -353,6 +353,49 @@ static void small_domains_are_tried_in_full(void **state) {
     assert_proof(NONE, body, SIZES ", i: [-1, 200]");
 }
 
+static const char *proof_through_chain(int length) {
+    struct buffer body = {0};
+    buffer_text(&body, PADDED("v0", "a", "[0.0|1.0]"));
+    for (int i = 0; i < length; i++) {
+        buffer_format(&body, "%%v%d = mulf %%v%d, %%y : !f\n", i + 1, i);
+    }
+    buffer_format(&body, "%%real = negf %%v%d : !f", length);
+    const char *name = proof_with(body.data, "domain: {" SIZES "}");
+    buffer_free(&body);
+    return name;
+}
+
+static void a_chain_past_the_limit_has_no_proof(void **state) {
+    (void)state;
+    assert_string_equal(proof_through_chain(1400), "demanded-lanes");
+    assert_string_equal(proof_through_chain(20000), NONE);
+}
+
+static const char *proof_through_loops(int depth) {
+    struct buffer body = {0};
+    buffer_text(&body, "%s0 = addf [%x, %y|%y, %x] : !f\n");
+    for (int i = 0; i < depth; i++) {
+        buffer_format(&body,
+                      "%%r%d = for %%at%d in (%%c0 to %%k, step %%c1) : tile<i32> "
+                      "iter_values(%%s%d = %%s%d) -> (!f) {\n",
+                      i, i, i + 1, i);
+    }
+    buffer_format(&body, "%%r%d = addf %%s%d, %%x : !f\n", depth, depth);
+    for (int i = depth; i > 0; i--) {
+        buffer_format(&body, "continue %%r%d : !f }\n", i);
+    }
+    buffer_text(&body, "%real = negf %r0 : !f");
+    const char *name = proof_with(body.data, "domain: {" SIZES "}");
+    buffer_free(&body);
+    return name;
+}
+
+static void loops_nested_past_the_limit_have_no_proof(void **state) {
+    (void)state;
+    assert_string_equal(proof_through_loops(5), "canonical-form");
+    assert_string_equal(proof_through_loops(30), NONE);
+}
+
 static const char *proof_of_edit(struct plan_edit edit, const char *domain) {
     struct case_file *file = load_sketch("%real = negf %x : !f", domain);
     struct prover *prover = prover_create(file);
@@ -432,6 +475,8 @@ int main(void) {
         cmocka_unit_test(a_difference_in_a_loop_shows_in_later_trips),
         cmocka_unit_test(a_combiner_that_only_picks_stays_within_its_operands),
         cmocka_unit_test(small_domains_are_tried_in_full),
+        cmocka_unit_test(a_chain_past_the_limit_has_no_proof),
+        cmocka_unit_test(loops_nested_past_the_limit_have_no_proof),
         cmocka_unit_test(a_grid_axis_may_be_ignored_only_if_it_never_has_two_blocks),
         cmocka_unit_test(a_proof_must_hold_for_every_launch_of_an_entry),
     };
