@@ -5,6 +5,8 @@
 #include "report/formats.h"
 
 #include <ctype.h>
+#include <limits.h>
+#include <stdlib.h>
 
 struct log {
     json_t *rules; // an object while it is filled, so that each rule is there once
@@ -29,6 +31,9 @@ static json_t *message(const char *raw) {
 
 static json_t *location(struct place place) {
     const char *path = place.file ? place.file : "";
+    // A file URI may have no ".", ".." or empty segment.
+    char real[PATH_MAX];
+    path = *path == '/' && realpath(path, real) ? real : path;
     struct buffer uri = {0};
     buffer_text(&uri, *path == '/' ? "file://" : "");
     for (const unsigned char *at = (const unsigned char *)path; *at; at++) {
@@ -96,7 +101,10 @@ static void add_case(struct log *log, const struct run_result *run,
     struct arena arena = {0};
     fault_list faults = faults_of_case(&arena, run, result);
     for (size_t i = 0; i < faults.count; i++) {
-        add_result(log, faults.items[i].kind, "error", faults.items[i].place, faults.items[i].text);
+        const struct fault *fault = &faults.items[i];
+        json_t *added = add_result(log, fault->kind, "error", fault->place, fault->text);
+        // If one result has a state, all must. No baseline excuses a fault.
+        json_set_text_if_any(added, "baselineState", run->is_compared ? "new" : NULL);
     }
     arena_free(&arena);
 }

@@ -71,6 +71,29 @@ def test_sarif_puts_each_survivor_on_its_line(run):
     assert rules == {result["ruleId"] for result in log["results"]}
 
 
+def test_sarif_gives_every_result_a_baseline_state_or_none(tool):
+    tool.copy_example("softmax")
+    tool("weak.yaml", "--out", "before", status=2)
+    tool.edit("weak.yaml", "grid:", "waivers: [{mutant: weak/a/0, reason: gone}]\ngrid:")
+    (log,) = load(tool("weak.yaml", "--baseline", "before", status=2), "report.sarif")["runs"]
+    assert {result.get("baselineState") for result in log["results"]} == {"unchanged", "new"}
+
+
+def test_sarif_gives_a_file_uri_in_its_canonical_form(tool):
+    tool.copy_example("softmax")
+    (tool.folder / "below").mkdir()
+    (log,) = load(tool(f"{tool.folder}/below/..//weak.yaml", status=2), "report.sarif")["runs"]
+    artifact = log["results"][0]["locations"][0]["physicalLocation"]["artifactLocation"]
+    assert artifact["uri"] == (tool.folder / "softmax.mlir").resolve().as_uri()
+
+
+def test_sarif_fits_its_schema(run):
+    path = os.environ.get("TILEREF_SARIF_SCHEMA")
+    if not path:
+        pytest.skip("TILEREF_SARIF_SCHEMA does not name the schema of SARIF 2.1.0")
+    jsonschema.validate(load(run, "report.sarif"), json.loads(Path(path).read_text()))
+
+
 def test_the_stryker_report_has_the_same_ids(run):
     report = load(run, "mutation.json")
     mutants = {m["id"]: m for file in report["files"].values() for m in file["mutants"]}
