@@ -94,6 +94,16 @@ static void join_case(struct arena *arena, struct case_result *whole,
     whole->seconds += part->seconds;
 }
 
+// What a reference imports is in no hash of the run, and may differ from machine to machine.
+static bool has_same_inputs(const struct case_result *a, const struct case_result *b) {
+    bool is_same = a->inputs.count == b->inputs.count;
+    for (size_t i = 0; is_same && i < a->inputs.count; i++) {
+        is_same = strcmp(a->inputs.items[i].hash, b->inputs.items[i].hash) == 0 &&
+                  strcmp(a->inputs.items[i].expected_hash, b->inputs.items[i].expected_hash) == 0;
+    }
+    return is_same;
+}
+
 static bool join_shard(struct run_result *whole, const struct run_result *shard,
                        struct error *error) {
     whole->interrupted |= shard->interrupted;
@@ -103,9 +113,15 @@ static bool join_shard(struct run_result *whole, const struct run_result *shard,
         const struct case_result *part = &shard->cases.items[i];
         struct case_result *joined =
             part->ordinal < whole->cases.count ? &whole->cases.items[part->ordinal] : NULL;
-        if (!joined || (joined->name && joined->inputs.count != part->inputs.count)) {
+        if (!joined) {
             return error_set(error, ERROR_INPUT, "shard %d is damaged: case '%s' does not fit",
                              shard->shard, part->name);
+        }
+        if (joined->name && !has_same_inputs(joined, part)) {
+            return error_set(
+                error, ERROR_INPUT,
+                "shard %d judged '%s' on other inputs or answers than the shards before it",
+                shard->shard, part->name);
         }
         if (joined->name) {
             join_case(&whole->arena, joined, part);

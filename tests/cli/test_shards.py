@@ -39,6 +39,21 @@ def test_a_stale_waiver_is_merged_once(tool):
     assert len(merged.report["cases"][0]["stale_waivers"]) == 1
 
 
+def test_shards_whose_references_gave_different_answers_are_not_merged(tool):
+    tool.copy_example("softmax")
+    tool.write(
+        "mine.py",
+        "import os\nimport numpy as np\n\n"
+        "def softmax(x):\n    e = np.exp(x.astype(float) - x.max())\n"
+        "    return float(os.environ['FACTOR']) * e / e.sum()\n",
+    )
+    tool.edit("strong.yaml", "reference: softmax", 'reference: {python: "mine.py:softmax"}')
+    for k, factor in enumerate(["1", "1.000001"]):
+        tool.environment["FACTOR"] = factor
+        tool("strong.yaml", "--shard", f"{k}/2", "--out", f"s{k}")
+    assert "other inputs or answers" in tool("merge", "s0", "s1", "--out", "merged", status=1).err
+
+
 @pytest.mark.parametrize(
     ("other", "complaint"),
     [
