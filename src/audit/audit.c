@@ -120,8 +120,8 @@ static void find_window(const struct case_file *file, struct tolerance tolerance
     if (audit->smallest_error > 0) {
         // The margin covers the rounding to two digits.
         double scale = window_pick(audit->floor, audit->smallest_error / 1.06);
-        audit->suggested = (struct tolerance){false, two_digits(scale * tolerance.rtol),
-                                              two_digits(scale * tolerance.atol)};
+        audit->suggested = (struct tolerance){.rtol = two_digits(scale * tolerance.rtol),
+                                              .atol = two_digits(scale * tolerance.atol)};
     }
 }
 

@@ -18,7 +18,7 @@ struct usual_run {
 
 // If so, the bench is left with that one input.
 static bool accepts_original(struct usual_run *run, struct proposal *proposal) {
-    static const struct tolerance usual_tolerance = {.rtol = 1e-2, .atol = 1e-2};
+    static const struct tolerance usual_tolerance = {.rtol = 1e-2, .atol = 1e-2, .overrides = true};
     const struct repertoire *repertoire = &run->repertoire;
     struct error ignored = {0};
     while (run->bench.inputs.count > 0) {

@@ -58,6 +58,24 @@ void case_depend(struct case_file *file, const char *path) {
     }
 }
 
+void case_depend_on_bytes(struct case_file *file, const char *path, const void *bytes,
+                          size_t size) {
+    case_depend(file, path);
+    LIST_ADD(&file->arena, file->snapshots, (struct case_snapshot){path, hash_bytes(bytes, size)});
+}
+
+bool case_hash_dependency(const struct case_file *file, size_t index, struct hash *hash,
+                          struct error *error) {
+    const char *path = file->dependencies.items[index];
+    for (size_t i = 0; i < file->snapshots.count; i++) {
+        if (strcmp(file->snapshots.items[i].path, path) == 0) {
+            *hash = file->snapshots.items[i].hash;
+            return true;
+        }
+    }
+    return file_hash(path, hash, error);
+}
+
 static bool read_settings(struct reader *reader, struct case_file *file, const struct node *root) {
     const struct node *version = node_find(root, "version");
     const struct node *pins = node_find(root, "pins");
@@ -201,7 +219,7 @@ struct case_file *case_load_text(const char *path, const char *text, size_t size
     struct case_file *file = heap_alloc(1, sizeof *file);
     file->context = ir_context_create();
     file->path = arena_string(&file->arena, path);
-    case_depend(file, file->path);
+    case_depend_on_bytes(file, file->path, text, size);
     struct arena nodes = {0};
     const struct node *root = document_parse(&nodes, path, text, size, error);
     bool ok = root && read_case(file, root, error);

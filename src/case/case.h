@@ -35,6 +35,7 @@ struct tolerance {
     bool exact;
     double rtol;
     double atol;
+    bool overrides; // it also stands in for the tolerances of single outputs
 };
 
 enum case_role {
@@ -197,6 +198,11 @@ struct case_reference {
     struct server *server; // runs a Python or library reference; started at the first call
 };
 
+struct case_snapshot {
+    const char *path;
+    struct hash hash;
+};
+
 struct case_file {
     struct arena arena;
     struct ir_context *context;
@@ -217,6 +223,7 @@ struct case_file {
     LIST(struct case_input) inputs;
     LIST(struct case_waiver) waivers;
     LIST(const char *) dependencies; // every file that the case names, and the case file itself
+    LIST(struct case_snapshot) snapshots; // of those that were read as it was loaded
 };
 
 // Runs no code that the file names.
@@ -225,6 +232,11 @@ struct case_file *case_load(const char *path, struct error *error);
 struct case_file *case_load_text(const char *path, const char *text, size_t size,
                                  struct error *error);
 void case_destroy(struct case_file *file);
+
+// The hash of a dependency. That of the case file or of a kernel is of the bytes that were loaded,
+// since an edit made afterwards must not be credited with their verdicts.
+bool case_hash_dependency(const struct case_file *file, size_t index, struct hash *hash,
+                          struct error *error);
 
 // Reads one more input, such as "{name: big, data: {x: {constant: 9}}}", exactly as if it stood in
 // the file. It lives in `arena`, and is not added to the case.

@@ -46,12 +46,18 @@ static bool read_kernel(struct launch_reader *state) {
     if (!file_exists(path) || file_is_folder(path)) {
         return reader_fail(reader, kernel, "there is no kernel file '%s'", path);
     }
-    struct ir_module *module = text_load(file->context, path, reader->error);
+    struct buffer bytes = {0};
+    struct ir_module *module = NULL;
+    if (file_read(path, IR_MAX_FILE_BYTES, &bytes, reader->error)) {
+        case_depend_on_bytes(file, path, bytes.data, bytes.size);
+        module =
+            text_load_bytes(file->context, path, buffer_string(&bytes), bytes.size, reader->error);
+    }
+    buffer_free(&bytes);
     if (!module) {
         return reader_locate(reader, kernel);
     }
     LIST_ADD(reader->arena, file->modules, module);
-    case_depend(file, path);
     return true;
 }
 

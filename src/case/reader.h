@@ -70,3 +70,5 @@ const struct generator *generator_read(struct reader *reader, const struct node 
 
 // Adds a file to the case's dependencies, once.
 void case_depend(struct case_file *file, const char *path);
+// The same for a file that has been read, and held these bytes.
+void case_depend_on_bytes(struct case_file *file, const char *path, const void *bytes, size_t size);

@@ -57,7 +57,7 @@ READER(backend) {
 
 READER(tolerance) {
     struct tolerance *tolerance = field;
-    *tolerance = (struct tolerance){.exact = strcmp(text, "exact") == 0};
+    *tolerance = (struct tolerance){.exact = strcmp(text, "exact") == 0, .overrides = true};
     return tolerance->exact ||
            scan_real(scan_real(text, ',', 1e300, &tolerance->rtol), '\0', 1e300, &tolerance->atol);
 }

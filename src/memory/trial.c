@@ -91,13 +91,11 @@ static void expect_memory(struct trial *trial, const struct answer *answer) {
 static void expect_tolerances(struct trial *trial) {
     const struct case_file *file = trial->sample.file;
     struct tolerance given = trial->tolerance;
-    bool is_overridden = given.exact != file->tolerance.exact ||
-                         given.rtol != file->tolerance.rtol || given.atol != file->tolerance.atol;
     struct tolerance *tolerances =
         ARENA_NEW(&trial->expectation->arena, struct tolerance, file->buffers.count);
     for (size_t i = 0; i < file->buffers.count; i++) {
         const struct tolerance *own = file->buffers.items[i].tolerance;
-        tolerances[i] = own && !is_overridden ? *own : given;
+        tolerances[i] = own && !given.overrides ? *own : given;
     }
     trial->expectation->tolerances = tolerances;
 }

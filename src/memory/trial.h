@@ -13,9 +13,9 @@ struct trial {
     struct expectation *expectation;
 };
 
-// Calls the reference, once. A reference that fails is an ERROR_INPUT that names it. A `tolerance`
-// other than the case's also overrides those of single buffers. Where an output's poison would pass
-// for its answer, `initial` has other bits, so a launch must start from `initial`.
+// Calls the reference, once. A reference that fails is an ERROR_INPUT that names it. Where an
+// output's poison would pass for its answer, `initial` has other bits, so a launch must start from
+// `initial`.
 struct trial *trial_create(const struct case_file *file, const struct case_input *input,
                            struct tolerance tolerance, struct error *error);
 void trial_destroy(struct trial *trial);

@@ -33,6 +33,7 @@ struct docket {
     struct mutant_set mutants;
     struct entrant *entrants; // one for each mutant
     struct prover *prover;
+    struct hash fingerprint; // the original's
     struct listing *listings;
 };
 

@@ -19,17 +19,14 @@ void duplicates_set_aside(struct docket *docket) {
             map_put(&keepers, entrant->fingerprint.low, i);
         }
     }
-    struct hash original = prover_fingerprint(docket->prover, &(struct variant){0});
     for (size_t i = 0; i < count; i++) {
         struct entrant *entrant = &docket->entrants[i];
         const struct entrant *keeper = keeper_of(docket, &keepers, entrant);
         if (entrant->is_set_aside || entrant->waiver) {
             continue;
         }
-        if (hash_equal(entrant->fingerprint, original)) {
-            entrant_set_aside(entrant, STATUS_EQUIVALENT, "canonical-form");
-        } else if (keeper != entrant && hash_equal(keeper->fingerprint, entrant->fingerprint) &&
-                   entrant->mutant->mutator->rank != MUTATOR_MISSION) {
+        if (keeper != entrant && hash_equal(keeper->fingerprint, entrant->fingerprint) &&
+            entrant->mutant->mutator->rank != MUTATOR_MISSION) {
             entrant_set_aside(entrant, STATUS_DUPLICATE, keeper->mutant->id);
         }
     }

@@ -3,6 +3,6 @@
 
 #include "run/docket.h"
 
-// Of each such group the most specific mutator keeps the mutant, and the rest are set aside. So is
-// a mutant with the original's own form. A waived mutant always runs.
+// Of each such group the most specific mutator keeps the mutant, and the rest are set aside. A
+// waived mutant always runs.
 void duplicates_set_aside(struct docket *docket);

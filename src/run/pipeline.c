@@ -1,7 +1,6 @@
 #include "run/pipeline.h"
 
 #include "base/clock.h"
-#include "base/file.h"
 #include "base/heap.h"
 #include "run/baseline.h"
 #include "run/device.h"
@@ -23,7 +22,7 @@ static bool describe_case(const struct case_file *file, struct case_result *resu
     result->reference = arena_string(arena, file->reference.name);
     for (size_t i = 0; i < file->dependencies.count; i++) {
         struct hash hash;
-        if (!file_hash(file->dependencies.items[i], &hash, error)) {
+        if (!case_hash_dependency(file, i, &hash, error)) {
             return false;
         }
         struct hashed_file hashed = {arena_string(arena, file->dependencies.items[i]),
@@ -59,6 +58,15 @@ static bool skip_if_stopped(const struct docket *docket, struct entrant *entrant
     return stop;
 }
 
+// A waived mutant always runs.
+static void set_aside_if_proved(const struct docket *docket, struct entrant *entrant) {
+    const char *proof =
+        entrant->waiver ? NULL : prover_equivalent(docket->prover, &entrant->mutant->variant);
+    if (proof) {
+        entrant_set_aside(entrant, STATUS_EQUIVALENT, proof);
+    }
+}
+
 // Every shard builds every mutant, so that all of them agree on which are duplicates.
 static void build_mutant(void *context, size_t index) {
     struct docket *docket = context;
@@ -76,6 +84,9 @@ static void build_mutant(void *context, size_t index) {
         return;
     }
     entrant->fingerprint = prover_fingerprint(docket->prover, &entrant->mutant->variant);
+    if (hash_equal(entrant->fingerprint, docket->fingerprint)) {
+        set_aside_if_proved(docket, entrant);
+    }
     if (entrant->is_ours) {
         entrant->hash = mutant_hash(entrant->mutant);
         listing_diff(docket->listings, entrant->mutant, DIFF_CONTEXT, &entrant->diff);
@@ -83,7 +94,7 @@ static void build_mutant(void *context, size_t index) {
 }
 
 // A proof is only sought for a mutant that the interpreter did not detect, which saves most of
-// them.
+// them. One that ran out of fuel may only be slow.
 static void interpret_and_prove(void *context, size_t index) {
     struct docket *docket = context;
     struct entrant *entrant = &docket->entrants[index];
@@ -94,15 +105,11 @@ static void interpret_and_prove(void *context, size_t index) {
         verdict_start(&entrant->cpu, &docket->bench, entrant->mutant);
         interpretation_judge(&docket->bench, entrant->mutant, docket->options->full_matrix,
                              &entrant->cpu);
-        if (status_detects(entrant->cpu.status)) {
+        if (status_detects(entrant->cpu.status) && !verdict_ran_out_of_fuel(&entrant->cpu)) {
             return;
         }
     }
-    const char *proof =
-        entrant->waiver ? NULL : prover_equivalent(docket->prover, &entrant->mutant->variant);
-    if (proof) {
-        entrant_set_aside(entrant, STATUS_EQUIVALENT, proof);
-    }
+    set_aside_if_proved(docket, entrant);
 }
 
 static bool judge_case(struct docket *docket, struct mutant_share share, struct error *error) {
@@ -117,6 +124,7 @@ static bool judge_case(struct docket *docket, struct mutant_share share, struct 
     find_mutants(docket, share);
     size_t count = docket->mutants.mutants.count;
     docket->prover = prover_create(docket->file);
+    docket->fingerprint = prover_fingerprint(docket->prover, &(struct variant){0});
     pool_for(options->pool, count, build_mutant, docket);
     duplicates_set_aside(docket);
     pool_for(options->pool, count, interpret_and_prove, docket);

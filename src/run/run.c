@@ -146,7 +146,7 @@ static bool hash_work(struct case_file *const *files, size_t count,
         hash_add_string(work, files[i]->name);
         for (size_t d = 0; d < files[i]->dependencies.count; d++) {
             struct hash contents;
-            if (!file_hash(files[i]->dependencies.items[d], &contents, error)) {
+            if (!case_hash_dependency(files[i], d, &contents, error)) {
                 return false;
             }
             hash_add(work, contents);

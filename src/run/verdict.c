@@ -58,3 +58,7 @@ void verdict_skip(struct verdict *verdict, const char *reason, const char *detai
     verdict->evidence = (struct incident){0};
     snprintf(verdict->evidence.text, sizeof verdict->evidence.text, "%.199s", detail);
 }
+
+bool verdict_ran_out_of_fuel(const struct verdict *verdict) {
+    return verdict->status == STATUS_TRAPPED && verdict->reason == finding_name(FINDING_TIMEOUT);
+}

@@ -38,3 +38,5 @@ void verdict_trap(struct verdict *verdict, size_t input, enum hazard hazard,
                   const struct incident *evidence);
 
 void verdict_skip(struct verdict *verdict, const char *reason, const char *detail);
+
+bool verdict_ran_out_of_fuel(const struct verdict *verdict);

@@ -41,7 +41,8 @@ static struct tolerance tolerance_used(const struct rebuilt *r) {
     for (const char *text;
          (text = claims_next_option(r->claims->scope, "--tolerance", &position));) {
         char *comma;
-        tolerance = (struct tolerance){strcmp(text, "exact") == 0, strtod(text, &comma), 0};
+        tolerance =
+            (struct tolerance){strcmp(text, "exact") == 0, strtod(text, &comma), .overrides = true};
         tolerance.atol = *comma == ',' ? strtod(comma + 1, NULL) : 0;
     }
     return tolerance;
