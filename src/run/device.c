@@ -74,10 +74,6 @@ static void interpret(const struct docket *docket, const struct entrant *entrant
     interpretation_judge(&docket->bench, entrant->mutant, docket->options->full_matrix, verdict);
 }
 
-static bool ran_out_of_fuel(const struct verdict *verdict) {
-    return verdict->status == STATUS_TRAPPED && verdict->reason == finding_name(FINDING_TIMEOUT);
-}
-
 // Takes over `verdict`. Where the interpreter fails the original, its word on a mutant is no use.
 static void judge_off_device(const struct docket *docket, struct entrant *entrant,
                              struct verdict verdict, const char *why) {
@@ -91,6 +87,18 @@ static void judge_off_device(const struct docket *docket, struct entrant *entran
     }
 }
 
+// A failing GPU faults whatever it runs, so alone it needs the interpreter to see some harm too.
+// Under `--backend both` the difference is reported instead.
+static void confirm_fault(const struct docket *docket, struct entrant *entrant) {
+    struct verdict second;
+    interpret(docket, entrant, &second);
+    if (second.status == STATUS_SURVIVED && !second.is_undefined) {
+        verdict_skip(&entrant->cuda, "machine",
+                     "it faults on the GPU, but does no harm on the interpreter");
+    }
+    verdict_free(&second);
+}
+
 static void take_outcomes(const struct docket *docket, struct entrant *entrant,
                           const struct cuda_job *job) {
     struct verdict *verdict = &entrant->cuda;
@@ -100,15 +108,18 @@ static void take_outcomes(const struct docket *docket, struct entrant *entrant,
     if (verdict->status == STATUS_SURVIVED) {
         interpretation_examine(&docket->bench, entrant->mutant, docket->options->full_matrix,
                                verdict);
-    } else if (ran_out_of_fuel(verdict)) {
+    } else if (verdict_ran_out_of_fuel(verdict)) {
         // A spin lock may need any number of trips on a GPU, so the interpreter must agree.
         struct verdict second;
         interpret(docket, entrant, &second);
-        if (ran_out_of_fuel(&second)) {
+        if (verdict_ran_out_of_fuel(&second)) {
             verdict_free(&second);
         } else {
             judge_off_device(docket, entrant, second, "it ran out of fuel only on the GPU");
         }
+    } else if (verdict->reason == finding_name(FINDING_FAULT) &&
+               docket->options->backend == BACKEND_CUDA) {
+        confirm_fault(docket, entrant);
     }
 }
 

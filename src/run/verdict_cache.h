@@ -15,7 +15,8 @@ struct hash verdict_cache_key(const struct case_result *result, const struct run
 bool verdict_cache_recall(const struct run_options *options, struct hash key,
                           struct case_result *result);
 
-// A case with work left undone is not kept. Nor is any if the disk fails, which costs only time.
+// A case with work left undone is not kept, nor one whose original failed, which may be the doing
+// of a failing GPU. Nor is any if the disk fails, which costs only time.
 void verdict_cache_remember(const struct run_options *options, struct hash key,
                             const struct case_result *result);
 

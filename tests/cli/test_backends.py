@@ -13,6 +13,19 @@ MASKED_SUM = """\
       %live = cmpi less_than %lane, %ns, signed : tile<128xi32> -> tile<128xi1>
       %kept = select %live, %value, %zeros : tile<128xi1>, tile<128xf64>
       %next = addf %partial, %kept"""
+# For tileiras to give in place of a mutant of softmax. The last two parameters are those of fuel.
+IMPOSTOR = """\
+cuda_tile.module @m {{
+  entry @softmax(%x: tile<ptr<f32>>, %out: tile<ptr<f32>>, %n: tile<i32>, %fuel: tile<i64>,
+                 %ran_out: tile<ptr<i32>>) {{
+    %flag = constant <i32: {ran_out}> : tile<i32>
+    %distance = constant <i32: {distance}> : tile<i32>
+    %at = offset %ran_out, %distance : tile<ptr<i32>>, tile<i32> -> tile<ptr<i32>>
+    %written = store_ptr_tko weak %at, %flag : tile<ptr<i32>>, tile<i32> -> token
+    return
+  }}
+}}
+"""
 
 
 @pytest.fixture
@@ -98,6 +111,48 @@ def test_a_compiler_that_loses_the_change_is_a_disagreement(gpu):
         {"cpu": "killed", "cuda": "survived"},
     )
     assert "killed on the interpreter, survived on the GPU" in run.out
+
+
+def survivor_miscompiled(gpu, ran_out=0, distance=0):
+    gpu("compile", "weak.yaml", "--mutator", "mma-*")
+    gpu.write("i.mlir", IMPOSTOR.format(ran_out=ran_out, distance=distance))
+    gpu("convert", "i.mlir", "-o", "i.tileirbc")
+    gpu.environment["DOUBLE_INSTEAD"] = str(gpu.folder / "i.tileirbc")
+    return ("weak.yaml", "--mutator", "softmax-no-max-subtract", "--no-schemata", "--backend")
+
+
+def test_a_kill_on_the_gpu_alone_does_not_stand(gpu):
+    (mutant,) = gpu(*survivor_miscompiled(gpu), "both", status=5).mutants()
+    assert mutant["backends"] == {"cpu": "survived", "cuda": "killed"}
+    assert mutant["status"] == "survived"
+
+
+def test_a_timeout_on_the_gpu_alone_does_not_count(gpu):
+    (mutant,) = gpu(*survivor_miscompiled(gpu, ran_out=1), "cuda", status=2).mutants()
+    assert mutant["status"] == "survived"
+    assert mutant["judged_on_interpreter"] == "it ran out of fuel only on the GPU"
+
+
+def test_a_fault_on_the_gpu_alone_does_not_count(gpu):
+    words = survivor_miscompiled(gpu, distance=2**30)
+    (mutant,) = gpu(*words, "cuda", status=2).mutants()
+    assert (mutant["status"], mutant["reason"]) == ("skipped", "machine")
+    (mutant,) = gpu(*words, "both", status=5).mutants()
+    assert mutant["backends"] == {"cpu": "survived", "cuda": "trapped"}
+
+
+def test_an_original_that_a_failing_gpu_rejected_is_tried_again_later(gpu):
+    words = ("strong.yaml", "--backend", "cuda", "--mutator", "store-dropped")
+    gpu.environment["DOUBLE_TROUBLE"] = "glitch"
+    gpu(*words, status=4)
+    del gpu.environment["DOUBLE_TROUBLE"]
+    gpu(*words)
+
+
+def test_the_verdicts_of_one_backend_do_not_serve_for_both(gpu):
+    words = ("strong.yaml", "--mutator", "store-dropped", "--backend")
+    gpu(*words, "cuda")
+    assert "(cached)" not in gpu(*words, "both").err
 
 
 def trouble_after_the_original(gpu, trouble):
