@@ -264,3 +264,6 @@ static inline bool case_is_output(const struct case_buffer *buffer) {
 static inline struct element_type case_element_type(const struct case_buffer *buffer) {
     return (struct element_type){buffer->format, buffer->is_unsigned};
 }
+
+// Fails if the reference lies in a file that does not exist, which loading does not ask.
+bool case_check_reference(const struct case_file *file, struct error *error);

@@ -1,4 +1,5 @@
 // The `reference` of a case file. Reading it opens nothing and runs nothing.
+#include "base/file.h"
 #include "base/suggest.h"
 #include "case/reader.h"
 #include "case/server.h"
@@ -73,4 +74,12 @@ bool reference_read(struct reader *reader, struct case_file *file, const struct 
     case_depend(file, reference->path);
     reference->server = server_create();
     return true;
+}
+
+bool case_check_reference(const struct case_file *file, struct error *error) {
+    const struct case_reference *reference = &file->reference;
+    return !reference->path || file_exists(reference->path) ||
+           error_at(error, file->path, reference->place.line, reference->place.column,
+                    "the reference '%s' names %s, which does not exist", reference->name,
+                    reference->path);
 }

@@ -20,6 +20,9 @@ static bool describe_case(const struct case_file *file, struct case_result *resu
     result->name = arena_string(arena, file->name);
     result->path = arena_string(arena, file->path);
     result->reference = arena_string(arena, file->reference.name);
+    if (!case_check_reference(file, error)) {
+        return false;
+    }
     for (size_t i = 0; i < file->dependencies.count; i++) {
         struct hash hash;
         if (!case_hash_dependency(file, i, &hash, error)) {

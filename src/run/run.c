@@ -137,11 +137,8 @@ static bool hash_work(struct case_file *const *files, size_t count,
     *work = verdict_cache_options_hash(options);
     hash_add_string(work, TILEREF_VERSION);
     for (size_t i = 0; i < count; i++) {
-        const struct case_reference *reference = &files[i]->reference;
-        if (reference->path && !file_exists(reference->path)) {
-            return error_at(error, files[i]->path, reference->place.line, reference->place.column,
-                            "the reference '%s' names %s, which does not exist", reference->name,
-                            reference->path);
+        if (!case_check_reference(files[i], error)) {
+            return false;
         }
         hash_add_string(work, files[i]->name);
         for (size_t d = 0; d < files[i]->dependencies.count; d++) {

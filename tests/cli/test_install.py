@@ -172,7 +172,7 @@ def test_cmake_install_gives_the_files_of_the_archive(prefix, tmp_path):
 
 
 def test_the_deb_depends_only_on_the_c_library(prefix, outside):
-    needs("dpkg-deb", "dpkg-shlibdeps", "file")
+    needs("dpkg-deb")
     folder = outside["cwd"]
     cpack("DEB", folder)
     (package,) = folder.glob("*.deb")
