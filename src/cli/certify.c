@@ -1,10 +1,8 @@
 // The main job.
 #include "base/file.h"
 #include "cli/conclusion.h"
-#include "cli/terminal.h"
 #include "cli/workbench.h"
 #include "run/comparison.h"
-#include "run/run.h"
 
 enum exit_code command_certify(const struct arguments *arguments, struct error *error) {
     struct workbench workbench;
@@ -15,8 +13,7 @@ enum exit_code command_certify(const struct arguments *arguments, struct error *
               comparison_read(&earlier, arguments->baseline, error) &&
               workbench_choose_backend(&workbench, error) &&
               file_make_folder(conclusion_folder(arguments), error) &&
-              run_cases(workbench.files, workbench.file_count, &workbench.options, &run, error);
-    terminal_end_progress();
+              workbench_run(&workbench, &run, error);
     enum exit_code code = EXIT_ERROR;
     if (ok) {
         run.whole_corpus = arguments->all;

@@ -3,7 +3,6 @@
 #include "cli/terminal.h"
 #include "cli/workbench.h"
 #include "report/findings.h"
-#include "run/run.h"
 
 // A mutant that tileiras refuses is no failure, since a run judges it on the interpreter.
 static size_t report_refusals(struct page *page, const struct case_result *result) {
@@ -53,8 +52,7 @@ enum exit_code command_compile(const struct arguments *arguments, struct error *
     struct run_result run = {0};
     bool ok = workbench_open(&workbench, arguments, arguments->operands.count, error) &&
               workbench_choose_compiler(&workbench, arch, error) &&
-              run_cases(workbench.files, workbench.file_count, &workbench.options, &run, error);
-    terminal_end_progress();
+              workbench_run(&workbench, &run, error);
     enum exit_code code = ok ? report(&run, arch) : EXIT_ERROR;
     run_result_free(&run);
     workbench_close(&workbench);

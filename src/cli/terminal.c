@@ -1,25 +1,23 @@
 #include "cli/terminal.h"
 
 #include "base/file.h"
-#include "report/findings.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 enum {
-    BAR_WIDTH = 30,
     LARGEST_EXCERPTED_FILE = 8 << 20,
 };
 
-static bool is_interactive(FILE *stream) {
+bool terminal_is_interactive(FILE *stream) {
     const char *kind = getenv("TERM");
     return isatty(fileno(stream)) && !(kind && strcmp(kind, "dumb") == 0);
 }
 
 struct page terminal_page(FILE *stream) {
     const char *no_colour = getenv("NO_COLOR");
-    return (struct page){.colour = is_interactive(stream) && !(no_colour && *no_colour)};
+    return (struct page){.colour = terminal_is_interactive(stream) && !(no_colour && *no_colour)};
 }
 
 void terminal_flush(struct page *page, FILE *stream) {
@@ -53,37 +51,4 @@ void terminal_note(const char *format, ...) {
     diagnostic_heading(&page, (struct place){0}, SEVERITY_NOTE, buffer_string(&message));
     terminal_flush(&page, stderr);
     buffer_free(&message);
-}
-
-static void draw_bar(struct page *page, const char *name, size_t done, size_t total) {
-    buffer_text(&page->text, "\r\033[K[");
-    for (size_t i = 0; i < BAR_WIDTH; i++) {
-        buffer_byte(&page->text, i * total < done * BAR_WIDTH ? '#' : '.');
-    }
-    page_write(page, INK_PLAIN, "] %zu/%zu %.32s", done, total, name);
-}
-
-void terminal_progress(void *context, const struct case_result *result, size_t done, size_t total) {
-    (void)context;
-    struct page page = terminal_page(stderr);
-    if (is_interactive(stderr)) {
-        draw_bar(&page, result->name, done, total);
-    } else {
-        page_write(&page, INK_PLAIN, "[%zu/%zu] %s: ", done, total, result->name);
-        struct tally tally = tally_case(result);
-        if (result->baseline == BASELINE_ACCEPTED) {
-            findings_counts(&page, &tally);
-        } else {
-            page_write(&page, INK_PLAIN, "original %s", baseline_name(result->baseline));
-        }
-        page_write(&page, INK_PLAIN, "%s", result->from_cache ? " (cached)" : "");
-        page_end_line(&page);
-    }
-    terminal_flush(&page, stderr);
-}
-
-void terminal_end_progress(void) {
-    if (is_interactive(stderr)) {
-        fputs("\r\033[K", stderr);
-    }
 }

@@ -4,7 +4,6 @@
 #include "cli/terminal.h"
 #include "cli/workbench.h"
 #include "mutators/catalogue.h"
-#include "run/run.h"
 
 struct class_count {
     const char *name;
@@ -66,8 +65,7 @@ enum exit_code command_usual(const struct arguments *arguments, struct error *er
     struct workbench workbench;
     struct run_result run = {0};
     bool ok = workbench_open(&workbench, arguments, arguments->operands.count, error) &&
-              run_cases(workbench.files, workbench.file_count, &workbench.options, &run, error);
-    terminal_end_progress();
+              workbench_run(&workbench, &run, error);
     class_list classes = {0};
     for (size_t i = 0; i < catalogue_size; i++) {
         class_named(&workbench.arena, &classes, catalogue[i].class_name);

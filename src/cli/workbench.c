@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "cli/corpus.h"
 #include "cli/interrupt.h"
+#include "cli/progress.h"
 #include "cli/terminal.h"
 #include "run/run.h"
 
@@ -47,7 +48,6 @@ static struct run_options options_for(struct arena *arena, const struct argument
         .pool = pool_create(job_count(arguments)),
         .cache = cache ? file_join(arena, cache, "verdicts") : NULL,
         .deadline = arguments->given & OPTION(BUDGET) ? clock_seconds() + arguments->budget : 0,
-        .progress = terminal_progress,
     };
 }
 
@@ -126,4 +126,13 @@ bool workbench_choose_compiler(struct workbench *workbench, const char *arch, st
     workbench->options.stop = interrupt_watch();
     workbench->options.compile_only = true;
     return open_device(workbench, arch, error);
+}
+
+bool workbench_run(const struct workbench *workbench, struct run_result *run, struct error *error) {
+    struct progress progress;
+    struct run_options options = workbench->options;
+    progress_start(&progress, &options, workbench->file_count);
+    bool ok = run_cases(workbench->files, workbench->file_count, &options, run, error);
+    progress_end(&progress);
+    return ok;
 }

@@ -23,5 +23,8 @@ bool workbench_choose_backend(struct workbench *workbench, struct error *error);
 // Opens the compiler alone, for that GPU.
 bool workbench_choose_compiler(struct workbench *workbench, const char *arch, struct error *error);
 
+// Runs the cases, showing progress. Fills a zeroed result, which the caller frees either way.
+bool workbench_run(const struct workbench *workbench, struct run_result *run, struct error *error);
+
 // NULL if the cache is off, or there is no home to keep it in.
 const char *workbench_cache_folder(struct arena *arena, const struct arguments *arguments);

@@ -25,6 +25,8 @@ struct run_options {
 
     // Called as each case ends, by one thread at a time. May be NULL.
     void (*progress)(void *context, const struct case_result *result, size_t done, size_t total);
+    // Called as each mutant of a case is taken up, by any thread. May be NULL.
+    void (*mutant_progress)(void *context, const char *name, size_t index, size_t total);
     void *progress_context;
 };
 

@@ -104,6 +104,10 @@ static void interpret_and_prove(void *context, size_t index) {
     if (!entrant_is_live(entrant) || skip_if_stopped(docket, entrant)) {
         return;
     }
+    if (docket->options->mutant_progress) {
+        docket->options->mutant_progress(docket->options->progress_context, docket->file->name,
+                                         index, docket->mutants.mutants.count);
+    }
     if (docket->options->backend & BACKEND_CPU) {
         verdict_start(&entrant->cpu, &docket->bench, entrant->mutant);
         interpretation_judge(&docket->bench, entrant->mutant, docket->options->full_matrix,

@@ -1,6 +1,7 @@
 """The command line itself, and the commands that give no verdict."""
 
 import re
+import statistics
 
 import numpy as np
 import pytest
@@ -157,3 +158,13 @@ def test_exec_writes_what_the_kernel_printed(tool):
     )
     tool("exec", "hello.yaml", "--out", "got")
     assert (tool.folder / "got/seven/stdout.txt").read_text() == "n = 7\n"
+
+
+def test_a_cutile_kernel_gets_a_few_dozen_live_mutants_and_no_invalid_one(tool):
+    cases = tool(ROOT / "examples/cutile", status=None).report["cases"]
+    statuses = [[mutant["status"] for mutant in case["mutants"]] for case in cases]
+    assert len(cases) >= 18
+    assert {case["baseline"] for case in cases} == {"accepted"}
+    assert not any("invalid" in each for each in statuses)
+    live = [sum(status not in ("equivalent", "duplicate") for status in each) for each in statuses]
+    assert 20 <= statistics.median(live) <= 60
