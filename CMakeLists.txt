@@ -36,7 +36,7 @@ endif()
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c refs/*.c mutators/*.c)
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
-list(FILTER core_sources EXCLUDE REGEX "/src/cli/[^/]*$")
+list(FILTER core_sources EXCLUDE REGEX "/src/(api|cli)/[^/]*$")
 
 # The interpreter's loops must vectorise. Neither option changes a result.
 file(GLOB cpu_sources CONFIGURE_DEPENDS src/cpu/*.c)
@@ -55,6 +55,18 @@ string(REGEX REPLACE "(..)" "0x\\1," driver_bytes ${driver_bytes})
 file(CONFIGURE OUTPUT generated/case/driver.inc CONTENT "${driver_bytes}\n")
 set_source_files_properties(src/case/server.c PROPERTIES
   INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR}/generated)
+
+file(GLOB api_sources CONFIGURE_DEPENDS src/api/*.c)
+add_library(tileref SHARED ${api_sources})
+target_include_directories(tileref PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(tileref PRIVATE tileref-core)
+target_link_options(tileref PRIVATE -Wl,--version-script=${PROJECT_SOURCE_DIR}/src/api/exports.map)
+if(SKBUILD)
+  install(TARGETS tileref LIBRARY DESTINATION tileref COMPONENT wheel)
+  install(DIRECTORY ${PROJECT_BINARY_DIR}/notices DESTINATION tileref COMPONENT wheel)
+else()
+  set_target_properties(tileref PROPERTIES VERSION ${version} SOVERSION 0)
+endif()
 
 add_executable(tileref-mutate ${cli_sources})
 target_link_libraries(tileref-mutate PRIVATE tileref-core)

@@ -90,6 +90,7 @@ struct driver_access {
     X(host_address, cuMemHostGetDevicePointer_v2,                                                  \
       (device_address *address, void *block, unsigned flags))                                      \
     X(upload, cuMemcpyHtoD_v2, (device_address to, const void *from, size_t size))                 \
+    X(download, cuMemcpyDtoH_v2, (void *to, device_address from, size_t size))                     \
     X(copy, cuMemcpyDtoD_v2, (device_address to, device_address from, size_t size))                \
     X(fill, cuMemsetD8_v2, (device_address to, unsigned char byte, size_t size))
 // clang-format on

@@ -222,6 +222,10 @@ void trial_check(const struct trial *trial, const struct image *after, const cha
         outcome->error = is_expected ? 0 : INFINITY;
         return;
     }
+    if (!trial->expectation) {
+        outcome->finding = FINDING_ACCEPTED;
+        return;
+    }
     struct check check = {.trial = trial, .after = after, .outcome = outcome};
     outcome->error = 0;
     if (trial->expects_assert) {

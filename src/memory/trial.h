@@ -10,7 +10,7 @@ struct trial {
     struct image initial;
     struct tolerance tolerance;
     bool expects_assert;
-    struct expectation *expectation;
+    struct expectation *expectation; // NULL accepts every run that finishes
 };
 
 // Calls the reference, once. A reference that fails is an ERROR_INPUT that names it. Where an

@@ -69,6 +69,7 @@ static void find_at_op(struct search *search, struct site site, size_t module, s
             struct mutant mutant = {
                 .mutator = mutator,
                 .id = make_id(search, mutator, slice, offer->key),
+                .key = offer->key,
                 .description = offer->description,
                 .location = ir_location_of(offer->blamed),
                 .site = ir_origin(site.op),
@@ -122,6 +123,7 @@ static void find_at_launch(struct search *search, size_t index) {
             struct mutant mutant = {
                 .mutator = mutator,
                 .id = make_id(search, mutator, slice, offer->key),
+                .key = offer->key,
                 .description = offer->description,
                 .location = ir_location_get(file->context, &place),
                 .variant = {.module_index = launch->module, .edit = offer->edit},

@@ -6,6 +6,7 @@
 struct mutant {
     const struct mutator *mutator;
     const char *id; // CASE/MUTATOR/SITE
+    const char *key; // tells it from its mutator's other offers at the site
     const char *description;
     const struct ir_location *location; // a launch mutant's is in the case file; may be NULL
     int site;                           // the origin of the op that it was offered at, or 0

@@ -6,7 +6,7 @@ from harness import ROOT
 
 LAYERS = [
     *("tileref", "base", "numeric", "ir", "bytecode", "text", "refs", "case", "memory", "cpu"),
-    *("mutate", "mutators", "prove", "cuda", "run", "audit", "report", "verify", "cli"),
+    *("mutate", "mutators", "prove", "cuda", "run", "audit", "report", "verify", "api", "cli"),
 ]
 # What these may include is narrower still.
 SECOND_OPINIONS = {"refs": set(LAYERS[1:]) - {"refs"}, "verify": {"run", "report"}}

@@ -243,6 +243,11 @@ int cuMemcpyHtoD_v2(device_address to, const void *from, size_t size) {
     return state.broken;
 }
 
+int cuMemcpyDtoH_v2(void *to, device_address from, size_t size) {
+    memcpy(to, host(from), size);
+    return state.broken;
+}
+
 // The first copy after the stage is built puts an input on it, and so says where it is.
 int cuMemcpyDtoD_v2(device_address to, device_address from, size_t size) {
     if (!state.stage || to == state.stage) {

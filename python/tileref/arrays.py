@@ -1,0 +1,99 @@
+"""Where an array of NumPy, PyTorch or another library lies in memory."""
+
+import math
+import sys
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class View:
+    type: str  # NumPy's or PyTorch's name for it
+    itemsize: int
+    address: int
+    shape: tuple[int, ...]
+    strides: tuple[int, ...]  # in elements
+    allocation: tuple[int, int]  # its address and size; (0, 0) if that is not known
+    is_read_only: bool
+    gpu: int | None  # None for the host's memory
+
+    @property
+    def size(self) -> int:
+        return math.prod(self.shape) * self.itemsize
+
+    def overlaps_itself(self) -> bool:
+        reach = 1
+        for stride, size in sorted(zip(self.strides, self.shape, strict=True)):
+            if size > 1 and stride < reach:
+                return True
+            reach = max(reach, stride * size)
+        return False
+
+
+def view_of(value: object) -> View | None:
+    """None for a value that is no array."""
+    torch, numpy = sys.modules.get("torch"), sys.modules.get("numpy")
+    if torch and isinstance(value, torch.Tensor):
+        return _of_tensor(value)
+    if numpy and isinstance(value, numpy.ndarray):
+        return _of_ndarray(value)
+    interface = getattr(value, "__cuda_array_interface__", None)
+    return _of_interface(interface) if interface else None
+
+
+def _of_tensor(tensor: Any) -> View:
+    if tensor.device.type not in ("cpu", "cuda"):
+        raise TypeError(f"a tensor on '{tensor.device}' cannot be passed to a kernel")
+    storage = tensor.untyped_storage()
+    return View(
+        type=str(tensor.dtype).removeprefix("torch."),
+        itemsize=tensor.element_size(),
+        address=tensor.data_ptr(),
+        shape=tuple(tensor.shape),
+        strides=tensor.stride(),
+        allocation=(storage.data_ptr(), storage.nbytes()),
+        is_read_only=False,
+        gpu=tensor.device.index if tensor.is_cuda else None,
+    )
+
+
+def _in_elements(strides: tuple[int, ...], itemsize: int) -> tuple[int, ...]:
+    if any(stride % itemsize for stride in strides):
+        raise TypeError("an array's strides must be whole elements")
+    return tuple(stride // itemsize for stride in strides)
+
+
+def _of_ndarray(array: Any) -> View:
+    if not array.dtype.isnative:
+        raise TypeError("an array must be in this machine's byte order")
+    owner = link = array
+    while (link := getattr(link, "base", None)) is not None:
+        owner = link if isinstance(link, sys.modules["numpy"].ndarray) else owner
+    is_dense = owner.flags.c_contiguous or owner.flags.f_contiguous
+    return View(
+        type=array.dtype.name,
+        itemsize=array.itemsize,
+        address=array.ctypes.data,
+        shape=array.shape,
+        strides=_in_elements(array.strides, array.itemsize),
+        allocation=(owner.ctypes.data, owner.nbytes) if is_dense else (0, 0),
+        is_read_only=not owner.flags.writeable,
+        gpu=None,
+    )
+
+
+def _of_interface(interface: dict[str, Any]) -> View:
+    kind, itemsize = interface["typestr"][1], int(interface["typestr"][2:])
+    names = {"f": "float", "i": "int", "u": "uint"}
+    shape = tuple(interface["shape"])
+    dense = tuple(math.prod(shape[axis + 1 :]) for axis in range(len(shape)))
+    return View(
+        type="bool" if kind == "b" else f"{names.get(kind, kind)}{8 * itemsize}",
+        itemsize=itemsize,
+        address=interface["data"][0],
+        shape=shape,
+        strides=_in_elements(interface["strides"], itemsize) if interface.get("strides") else dense,
+        allocation=(0, 0),
+        is_read_only=interface["data"][1],
+        gpu=0,
+    )

@@ -1,0 +1,188 @@
+"""The mutation run: it follows the ordinary one, and adds its findings to pytest's summary."""
+
+import contextlib
+import itertools
+import math
+import os
+import threading
+import time
+from collections import Counter, deque
+from collections.abc import Generator
+from concurrent.futures import ThreadPoolExecutor, wait
+from ctypes import c_void_p
+from pathlib import Path
+
+import pytest
+
+from tileref import library
+from tileref.cutile import Function
+from tileref.deputy import Deputy, Invocation, Limit, StartError, StoppedError
+from tileref.jury import Jury, Mutant, Verdict
+from tileref.recorder import Recorder, Test
+from tileref.study import Settings, Study
+
+MOST_DEFAULT_JOBS = 8
+PROOF_SHARE = 0.25  # of the budget
+
+
+def read_waivers(config: pytest.Config) -> list[tuple[str, str]]:
+    waivers = []
+    for line in config.getini("tileref_waivers"):
+        mutant, *reason = line.split(maxsplit=1)
+        if mutant.count("/") != 2 or not reason:
+            raise pytest.UsageError(f"tileref_waivers: '{line}' is not a mutant's id and a reason")
+        waivers.append((mutant, reason[0]))
+    return waivers
+
+
+def name_functions(functions: list[Function]) -> list[str]:
+    """A name that several share gets its file's too, and then a number."""
+    counts = Counter(function.name for function in functions)
+    names = [f.name if counts[f.name] == 1 else f"{Path(f.file).stem}.{f.name}" for f in functions]
+    earlier = [names[:index].count(name) for index, name in enumerate(names)]
+    return [f"{name}.{n + 1}" if n else name for name, n in zip(names, earlier, strict=True)]
+
+
+class Campaign:
+    def __init__(self, config: pytest.Config, recorder: Recorder, invocation: Invocation) -> None:
+        self._config = config
+        self._recorder = recorder
+        self._invocation = invocation
+        processors = len(os.sched_getaffinity(0))
+        self._jobs: int = config.option.tileref_jobs or min(processors, MOST_DEFAULT_JOBS)
+        self._budget: float = config.option.tileref_budget or math.inf
+        self._settings = Settings(
+            invocation.folder, read_waivers(config), config.inipath, self._jobs
+        )
+        self._jury = Jury()
+        self._studies: list[Study] = []
+        self._lines: list[str] = []
+        self._is_clean = False
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, object, object]:
+        result = yield
+        if not self._config.option.collectonly:
+            self._run()
+            session.testsfailed += not self._is_clean
+        return result
+
+    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
+        if self._lines:
+            terminalreporter.section("tileref-mutate")
+            terminalreporter.line("\n".join(self._lines))
+
+    def _run(self) -> None:
+        start = time.monotonic()
+        limit = Limit(start + self._budget, threading.Event())
+        is_interrupted = True
+        try:
+            self._plan(start)
+            self._judge_all(limit)
+            is_interrupted = False
+        except StartError as error:
+            self._recorder.omissions[f"the mutants, since no worker starts: {error}"] = None
+            is_interrupted = False
+        finally:
+            self._conclude(time.monotonic() - start, is_interrupted)
+
+    def _plan(self, start: float) -> None:
+        tests: dict[Function, dict[str, Test]] = {}
+        for test in self._recorder.passing_tests():
+            for function, _ in test.launches:
+                tests.setdefault(function, {})[test.name] = test
+        for test in self._recorder.tests.values():
+            if test.has_failed and test.launches:
+                self._recorder.omissions[f"{test.name}: it does not pass"] = None
+        functions = sorted(tests)
+        for function, name in zip(functions, name_functions(functions), strict=True):
+            left = start + PROOF_SHARE * self._budget - time.monotonic()
+            seconds = 0 if math.isinf(left) else max(left / (len(tests) - len(self._studies)), 1e-3)
+            judges = list(tests[function].values())
+            self._studies.append(Study(name, function, judges, self._settings, seconds))
+
+    def _mutants(self) -> list[Mutant]:
+        """The kernels take turns, so that a short budget reaches them all."""
+        rounds = itertools.zip_longest(*(study.mutants.values() for study in self._studies))
+        return [mutant for mutants in rounds for mutant in mutants if mutant]
+
+    def _judge_all(self, limit: Limit) -> None:
+        waiting = self._mutants()
+        terminal = self._config.pluginmanager.get_plugin("terminalreporter")
+        if terminal and waiting:
+            terminal.ensure_newline()
+            terminal.line(f"\ntileref-mutate: running the tests on {len(waiting)} mutants")
+        while waiting:
+            try:
+                self._judge(deque(waiting), limit)
+            finally:
+                waiting = list(filter(self._jury.must_judge_again, self._mutants()))
+                for mutant in waiting:
+                    mutant.verdict = Verdict(skip="budget")
+
+    def _judge(self, waiting: deque[Mutant], limit: Limit) -> None:
+        def serve() -> None:
+            deputy = Deputy(self._invocation, self._recorder, limit)
+            try:
+                with contextlib.suppress(StoppedError):
+                    while mutant := take():
+                        self._jury.judge(deputy, mutant)
+            finally:
+                deputy.dismiss()
+
+        def take() -> Mutant | None:
+            with contextlib.suppress(IndexError):
+                return waiting.popleft()
+            return None
+
+        with ThreadPoolExecutor(self._jobs) as threads:
+            servers = [threads.submit(serve) for _ in range(min(self._jobs, len(waiting)))]
+            try:
+                wait(servers)
+            except BaseException:
+                limit.stop.set()
+                raise
+        for server in servers:
+            server.result()
+
+    def _omissions(self) -> list[str]:
+        omissions = list(self._recorder.omissions)
+        omissions += [f"{test}: {why}" for test, why in sorted(self._jury.unreliable.items())]
+        if late := sum(mutant.verdict.skip == "budget" for mutant in self._mutants()):
+            budget = f"--tileref-budget is {self._budget:g} s"
+            omissions.append(f"{late} mutants, for want of time ({budget})")
+        return omissions
+
+    def _conclude(self, seconds: float, is_interrupted: bool) -> None:
+        if self._studies:
+            self._report(seconds, is_interrupted)
+        else:
+            self._lines.append("no passing test launches a cuTile kernel, so nothing was mutated")
+        self._lines += [f"left out: {text}" for text in self._omissions()]
+        for study in self._studies:
+            study.close()
+
+    def _report(self, seconds: float, is_interrupted: bool) -> None:
+        option = self._config.option
+        folder = self._invocation.folder / option.tileref_out
+        has_terminal = self._config.pluginmanager.has_plugin("terminalreporter")
+        options = library.ReportOptions(
+            folder=library.encode(folder),
+            device=next(iter(self._recorder.devices.values()), None),
+            is_partial=bool(option.tileref_mutator or self._recorder.omissions),
+            is_interrupted=is_interrupted,
+            colour=has_terminal and self._config.get_terminal_writer().hasmarkup,
+            seconds=seconds,
+        )
+        for study in self._studies:
+            study.record_verdicts()
+        studies = library.array(c_void_p, [study.handle for study in self._studies])
+        summary = library.Summary()
+        try:
+            library.call("report", *studies, options, summary)
+            self._is_clean = summary.is_clean
+            ending = f"reports are in {option.tileref_out}"
+        except library.LibraryError as error:
+            ending = f"error: the reports were not written: {error}"
+        self._lines.append(library.take_text(summary.findings).rstrip())
+        self._lines.append(f"{self._jury.runs} runs of tests in {seconds:.1f} s; {ending}")

@@ -1,0 +1,131 @@
+"""What stands in for `cuda.tile.launch`."""
+
+import os
+import sys
+import tempfile
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Sequence
+from ctypes import c_char_p
+from pathlib import Path
+from typing import Any
+
+import cuda.tile as ct
+import pytest
+
+from tileref import cutile, library
+from tileref.arrays import view_of
+from tileref.cutile import Call
+from tileref.library import Outcome
+
+
+class KernelError(RuntimeError):
+    """A kernel faulted, failed an assertion or would not end."""
+
+
+def is_on_host(value: object) -> bool:
+    if isinstance(value, list | tuple):
+        return any(is_on_host(item) for item in value)
+    view = view_of(value)
+    return view is not None and view.gpu is None
+
+
+def cache_folder() -> Path:
+    """The one that tileref-mutate uses."""
+    home = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
+    return Path(os.environ.get("TILEREF_CACHE") or Path(home) / "tileref-mutate")
+
+
+class Launcher(ABC):
+    """Owns the library's kernels and devices. A subclass says what a launch does."""
+
+    def __init__(self, mutators: list[str], folder: Path | None = None) -> None:
+        self.cutile_launch = ct.launch
+        self.devices: dict[int, int] = {}
+        # A mutant that freezes a scalar must be the same in every specialisation and process.
+        self.first_scalars: cutile.Scalars = {}
+        self._mutators = [library.encode(glob) for glob in mutators]
+        self._kernels: dict[Hashable, int] = {}
+        self._folder = tempfile.TemporaryDirectory(prefix="tileref-", dir=folder)
+        self._lock = threading.RLock()  # autograd launches from threads of its own
+        self._patches = pytest.MonkeyPatch()
+        self._patches.setattr(ct, "launch", self)
+
+    @property
+    def folder(self) -> Path:
+        return Path(self._folder.name)
+
+    def close(self) -> None:
+        self._patches.undo()
+        for kernel in self._kernels.values():
+            library.call("kernel_close", kernel)
+        for device in self.devices.values():
+            library.call("device_close", device)
+        self._kernels.clear()
+        self.devices.clear()
+        self._folder.cleanup()
+
+    def __call__(
+        self, stream: object, grid: Sequence[int], kernel: Any, values: Any, /, **options: Any
+    ) -> None:
+        __tracebackhide__ = True
+        with self._lock:
+            self.launch(stream, grid, kernel, values, options)
+
+    @abstractmethod
+    def launch(
+        self, stream: object, grid: Sequence[int], kernel: Any, values: Any, options: dict[str, Any]
+    ) -> None: ...
+
+    def excuse_streams(self) -> None:
+        """With no GPU, asking PyTorch for the stream to launch on is no error."""
+        torch = sys.modules.get("torch")
+        if torch and torch.cuda.current_stream is not _no_stream and not torch.cuda.is_available():
+            self._patches.setattr(torch.cuda, "current_stream", _no_stream)
+            self._patches.setattr(torch.cuda, "synchronize", _no_stream)
+
+    def prepare(self, call: Call) -> tuple[int, library.Launch]:
+        device = None if call.gpu is None else self._device(call.gpu)
+        launch = call.launch(device)
+        key = call.specialisation()
+        if key not in self._kernels:
+            arch = library.call("device_arch", device).decode() if device else None
+            arch = arch or cutile.INTERPRETER_ARCH
+            path = self.folder / f"{len(self._kernels)}.tileirbc"
+            path.write_bytes(call.export(arch))
+            mutators = library.array(c_char_p, self._mutators)
+            options = library.KernelOptions(library.encode(path), call.opt_level(arch), *mutators)
+            first = call.first_launch(device, self.first_scalars)
+            self._kernels[key] = library.call("kernel_open", options, first)
+        return self._kernels[key], launch
+
+    def run(self, kernel: int, launch: library.Launch, site: bytes | None = None) -> Outcome:
+        outcome = Outcome()
+        library.call("kernel_run", kernel, site, launch, outcome)
+        sys.stdout.write(library.decode(outcome.printed))
+        return outcome
+
+    def _device(self, ordinal: int) -> int:
+        if ordinal not in self.devices:
+            if "TILEREF_TILEIRAS" not in os.environ:
+                self._patches.setenv("TILEREF_TILEIRAS", cutile.compiler_path())
+            cache = library.encode(cache_folder())
+            self.devices[ordinal] = library.call("device_open", ordinal, cache)
+        return self.devices[ordinal]
+
+
+def raise_unless_finished(outcome: Outcome) -> None:
+    __tracebackhide__ = True
+    if outcome.ending != Outcome.FINISHED:
+        raise KernelError(library.decode(outcome.evidence))
+
+
+class _NoStream:
+    cuda_stream = 0
+
+    def synchronize(self) -> None:
+        pass
+
+
+def _no_stream(device: object = None) -> _NoStream:
+    return _NoStream()

@@ -1,0 +1,205 @@
+"""The declarations of include/tileref/tileref.h, and where libtileref is."""
+
+import ctypes
+import functools
+import os
+from ctypes import (
+    POINTER,
+    Structure,
+    c_bool,
+    c_char,
+    c_char_p,
+    c_double,
+    c_int,
+    c_int64,
+    c_size_t,
+    c_uint32,
+    c_uint64,
+    c_void_p,
+)
+from pathlib import Path
+from typing import Any
+
+MAX_RANK = 8
+Text = c_char * 256
+
+
+class LibraryError(RuntimeError):
+    """A call failed. That says nothing of a mutant."""
+
+
+class Error(Structure):
+    _fields_ = (("message", c_char * 4096),)
+
+
+class Argument(Structure):
+    SCALAR, ARRAY, LIST = range(3)
+    _fields_ = (
+        ("kind", c_int),
+        ("name", c_char_p),
+        ("type", c_char_p),
+        ("value", c_uint64),
+        ("rank", c_int),
+        ("shape", c_int64 * MAX_RANK),
+        ("strides", c_int64 * MAX_RANK),
+        ("allocation", c_uint64),
+        ("allocation_size", c_uint64),
+        ("is_read_only", c_bool),
+    )
+
+
+class Launch(Structure):
+    _fields_ = (
+        ("grid", c_uint32 * 3),
+        ("arguments", POINTER(Argument)),
+        ("argument_count", c_size_t),
+        ("device", c_void_p),
+    )
+
+
+class KernelOptions(Structure):
+    _fields_ = (
+        ("path", c_char_p),
+        ("opt_level", c_int),
+        ("mutators", POINTER(c_char_p)),
+        ("mutator_count", c_size_t),
+    )
+
+
+class Outcome(Structure):
+    FINISHED, FAULT, ASSERT, TIMEOUT = range(4)
+    _fields_ = (
+        ("ending", c_int),
+        ("ran_mutant", c_bool),
+        ("blames_mutant", c_bool),
+        ("evidence", Text),
+        ("printed", c_char_p),
+    )
+
+
+class Examination(Structure):
+    _fields_ = (
+        ("reach", c_int),
+        ("harm", c_int),
+        ("change", c_double),
+        ("magnitude", c_double),
+        ("precision", c_double),
+        ("output", Text),
+        ("evidence", Text),
+    )
+
+
+class Waiver(Structure):
+    _fields_ = (("mutant", c_char_p), ("reason", c_char_p))
+
+
+class StudyOptions(Structure):
+    _fields_ = (
+        ("name", c_char_p),
+        ("file", c_char_p),
+        ("line", c_int),
+        ("root", c_char_p),
+        ("kernels", POINTER(c_void_p)),
+        ("kernel_count", c_size_t),
+        ("tests", POINTER(c_char_p)),
+        ("test_count", c_size_t),
+        ("waivers", POINTER(Waiver)),
+        ("waiver_count", c_size_t),
+        ("waiver_file", c_char_p),
+        ("threads", c_int),
+        ("proof_seconds", c_double),
+    )
+
+
+class Site(Structure):
+    _fields_ = (("id", c_char_p), ("key", c_char_p), ("is_live", c_bool))
+
+
+class ReportOptions(Structure):
+    _fields_ = (
+        ("folder", c_char_p),
+        ("device", c_void_p),
+        ("is_partial", c_bool),
+        ("is_interrupted", c_bool),
+        ("colour", c_bool),
+        ("seconds", c_double),
+    )
+
+
+class Summary(Structure):
+    _fields_ = (("findings", c_void_p), ("is_clean", c_bool))
+
+
+# Each function's result, then its parameters.
+_ERROR = POINTER(Error)
+_FUNCTIONS: dict[str, tuple[Any, ...]] = {
+    "mutator_check": (c_bool, c_char_p, _ERROR),
+    "device_open": (c_void_p, c_int, c_char_p, _ERROR),
+    "device_close": (None, c_void_p),
+    "device_arch": (c_char_p, c_void_p),
+    "kernel_open": (c_void_p, POINTER(KernelOptions), POINTER(Launch), _ERROR),
+    "kernel_close": (None, c_void_p),
+    "kernel_run": (c_bool, c_void_p, c_char_p, POINTER(Launch), POINTER(Outcome), _ERROR),
+    "kernel_examine": (c_bool, c_void_p, c_char_p, POINTER(Launch), POINTER(Examination), _ERROR),
+    "kernel_save": (c_bool, c_void_p, POINTER(Launch), c_char_p, c_char_p, _ERROR),
+    "study_create": (c_void_p, POINTER(StudyOptions)),
+    "study_destroy": (None, c_void_p),
+    "study_site_count": (c_size_t, c_void_p),
+    "study_site": (Site, c_void_p, c_size_t),
+    "study_has_mutant": (c_bool, c_void_p, c_size_t, c_size_t),
+    "study_pass": (None, c_void_p, c_size_t, c_size_t),
+    "study_kill": (None, c_void_p, c_size_t, c_size_t, c_int, c_char_p),
+    "study_skip": (None, c_void_p, c_size_t, c_char_p, c_char_p),
+    "study_survive": (None, c_void_p, c_size_t, POINTER(Examination), c_size_t),
+    "report": (
+        *(c_bool, POINTER(c_void_p), c_size_t),
+        *(POINTER(ReportOptions), POINTER(Summary), _ERROR),
+    ),
+}
+
+
+@functools.cache
+def load() -> dict[str, Any]:
+    """The functions of $TILEREF_LIBRARY, or else of the library that the wheel carries."""
+    path = os.environ.get("TILEREF_LIBRARY") or str(Path(__file__).with_name("libtileref.so"))
+    try:
+        library = ctypes.CDLL(path)
+    except OSError as error:
+        advice = "install the wheel, or set TILEREF_LIBRARY to a built libtileref.so"
+        raise LibraryError(f"{error}; {advice}") from None
+    functions = {name: getattr(library, f"tileref_{name}") for name in _FUNCTIONS}
+    for name, (result, *parameters) in _FUNCTIONS.items():
+        functions[name].restype = result
+        functions[name].argtypes = parameters
+    return functions
+
+
+def call(name: str, *arguments: Any) -> Any:
+    """Calls tileref_NAME. If it takes an error, that is supplied, and raised when it is set."""
+    if _FUNCTIONS[name][-1] is not _ERROR:
+        return load()[name](*arguments)
+    error = Error()
+    result = load()[name](*arguments, error)
+    if not result:
+        raise LibraryError(decode(error.message))
+    return result
+
+
+def encode(text: object) -> bytes:
+    return str(text).encode(errors="surrogateescape")
+
+
+def decode(text: bytes) -> str:
+    return text.decode(errors="replace")
+
+
+def array(element: Any, items: list[Any]) -> tuple[Any, int]:
+    """A C array and its length, as the library's functions and options take them."""
+    return (element * len(items))(*items), len(items)
+
+
+def take_text(address: int) -> str:
+    """Reads a string that the caller must free, and frees it."""
+    text = decode(ctypes.string_at(address))
+    ctypes.CDLL(None).free(c_void_p(address))
+    return text

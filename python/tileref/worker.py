@@ -1,0 +1,115 @@
+"""A second pytest process. It collects the same tests, then runs one at a time on request."""
+
+import gc
+import os
+import random
+import sys
+from collections.abc import Sequence
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Any, NoReturn
+
+import pytest
+
+from tileref import library, poison
+from tileref.cutile import Call, Function
+from tileref.launcher import Launcher, is_on_host, raise_unless_finished
+from tileref.library import Outcome
+from tileref.protocol import Reply, Request
+
+MOST_EXAMINED_LAUNCHES = 16  # in one run of a test
+
+
+class Worker(Launcher):
+    def __init__(self, mutators: list[str], setting: str) -> None:
+        descriptor, _, folder = setting.partition(":")
+        super().__init__(mutators, Path(folder))
+        os.set_inheritable(int(descriptor), False)
+        self._connection = Connection(int(descriptor))
+        self.first_scalars = self._connection.recv()
+        self._request: Request | None = None
+        self._reply = Reply()
+
+    def launch(
+        self, stream: object, grid: Sequence[int], kernel: Any, values: Any, options: dict[str, Any]
+    ) -> None:
+        if self._request and Function.of(kernel) == self._request.function:
+            raise_unless_finished(self._substitute(self._request, kernel, grid, values))
+        elif is_on_host(values):
+            raise_unless_finished(self.run(*self.prepare(Call(kernel, grid, values))))
+        else:
+            self.cutile_launch(stream, grid, kernel, values, **options)
+
+    def _substitute(
+        self, request: Request, kernel: Any, grid: Sequence[int], values: Any
+    ) -> Outcome:
+        reply = self._reply
+        call = Call(kernel, grid, values)
+        try:
+            handle, launch = self.prepare(call)
+            if request.examines:
+                examination = library.Examination()
+                if len(reply.examinations) < MOST_EXAMINED_LAUNCHES:
+                    library.call("kernel_examine", handle, request.site, launch, examination)
+                reply.examinations.append(bytes(examination))
+            outcome = self.run(handle, launch, request.site)
+        except library.LibraryError as error:
+            reply.trouble = reply.trouble or str(error)
+            # Only the compiler's refusal is known to leave the driver as it was.
+            reply.is_last |= call.gpu is not None and not str(error).startswith("tileiras")
+            raise
+        reply.launches += outcome.ran_mutant or request.site is None
+        if outcome.blames_mutant and not reply.trap:
+            reply.trap = outcome.ending, library.decode(outcome.evidence)
+        reply.is_last |= call.gpu is not None and outcome.ending in (Outcome.FAULT, Outcome.ASSERT)
+        return outcome
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_configure(self, config: pytest.Config) -> None:
+        """Keeps off the files and the terminal of the run that started it."""
+        config.option.basetemp = str(self.folder / "tests")
+        config.option.log_file = os.devnull
+        config.option.usepdb = config.option.trace = False
+        config.option.tbstyle = "native"  # the cheapest to make
+        poison.install()
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        self._reply.passed |= report.when == "call" and report.passed
+        if report.failed and not self._reply.failure:
+            crash = getattr(report.longrepr, "reprcrash", None)
+            lines = (crash.message if crash else report.longreprtext).splitlines()
+            self._reply.failure = " ".join(" ".join(lines[:6]).split())[:200] or "it failed"
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> NoReturn:
+        items = {item.nodeid: item for item in session.items}
+        gc.freeze()  # for tests that collect garbage: the imports then cost them nothing
+        try:
+            self._connection.send(Reply())
+            while not self._reply.is_last:
+                request = self._connection.recv()
+                self._connection.send(self._rerun(request, items.get(request.test)))
+        finally:
+            os._exit(0)  # so that no plugin writes its reports
+
+    def _rerun(self, request: Request, item: pytest.Item | None) -> Reply:
+        if not item:
+            return Reply(trouble="a second pytest process does not collect it")
+        self.excuse_streams()
+        poison.install()
+        _seed_generators()
+        self._request, self._reply = request, Reply()
+        # With no next item every fixture ends, so that no mutant's damage outlasts it there.
+        item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
+        item._report_sections.clear()
+        self._reply.passed &= not self._reply.failure
+        return self._reply
+
+
+def _seed_generators() -> None:
+    """A mutant and its control then see the same data."""
+    random.seed(0)
+    if numpy := sys.modules.get("numpy"):
+        numpy.random.seed(0)
+    if torch := sys.modules.get("torch"):
+        torch.manual_seed(0)

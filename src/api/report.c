@@ -1,0 +1,60 @@
+// Studies as a run, for the usual reports.
+#include "api/failure.h"
+#include "api/gpu.h"
+#include "api/study.h"
+#include "base/heap.h"
+#include "report/findings.h"
+#include "report/folder.h"
+
+#include <tileref/version.h>
+
+static struct run_result gather(struct tileref_study *const *studies, size_t count,
+                                const struct tileref_report_options *options) {
+    struct run_result run = {
+        .backend = options->device ? BACKEND_CUDA : BACKEND_CPU,
+        .tool_version = TILEREF_VERSION,
+        .tool_hash = "",
+        .work_hash = "",
+        .narrowed = options->is_partial,
+        .interrupted = options->is_interrupted,
+        .case_total = count,
+        .seconds = options->seconds,
+    };
+    if (options->device) {
+        const struct cuda_description *device = &options->device->description;
+        run.machine = (struct machine){device->gpu, device->arch, device->driver,
+                                       compiler_version(options->device->compiler)};
+    }
+    for (size_t i = 0; i < count; i++) {
+        studies[i]->result.ordinal = i;
+        LIST_ADD(&run.arena, run.cases, studies[i]->result);
+    }
+    return run;
+}
+
+bool tileref_report(struct tileref_study *const *studies, size_t count,
+                    const struct tileref_report_options *options, struct tileref_summary *summary,
+                    struct tileref_error *error) {
+    struct run_result run = gather(studies, count, options);
+    struct page page = {.colour = options->colour};
+    for (size_t i = 0; i < count; i++) {
+        findings_of_case(&page, &run, &run.cases.items[i]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        struct tally tally = tally_case(&run.cases.items[i]);
+        page_write(&page, INK_BOLD, "%s", run.cases.items[i].name);
+        page_write(&page, INK_PLAIN, ", ");
+        findings_counts(&page, &tally);
+        page_end_line(&page);
+    }
+    findings_summary(&page, &run);
+    summary->findings = heap_string(buffer_string(&page.text));
+    summary->is_clean = tally_is_complete(&run) && tally_run(&run).by_status[STATUS_SURVIVED] == 0;
+    buffer_free(&page.text);
+
+    struct error cause = {0};
+    bool ok = report_write_folder(&run, options->folder, NULL, &cause);
+    // The cases are still the studies'.
+    arena_free(&run.arena);
+    return failure_export(ok, &cause, error);
+}

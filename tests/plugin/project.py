@@ -1,0 +1,89 @@
+"""A user's project in a temporary folder, and pytest run on it with the plugin."""
+
+import json
+import os
+import subprocess
+import sys
+import textwrap
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("TILEREF_BUILD", ROOT / "build"))
+
+KERNELS = """\
+import cuda.tile as ct
+
+
+@ct.kernel
+def double(x, out, TILE: ct.Constant[int]):
+    tile = ct.load(x, (ct.bid(0),), (TILE,))
+    ct.store(out, (ct.bid(0),), tile + tile)
+
+
+def run(x, out, tile=16):
+    ct.launch(None, (ct.cdiv(x.shape[0], tile),), double, (x, out, tile))
+"""
+IMPORTS = "import cuda.tile as ct, numpy as np, pytest\nfrom kernels import run\n"
+
+
+@dataclass
+class Run:
+    code: int
+    text: str
+    report: dict | None
+
+    def mutants(self, mutator=None, line=None):
+        return [
+            mutant
+            for case in self.report["cases"]
+            for mutant in case["mutants"]
+            if mutator in (None, mutant["mutator"]) and line in (None, mutant["location"]["line"])
+        ]
+
+    def only(self, mutator, line=None):
+        [mutant] = self.mutants(mutator, line)
+        return mutant
+
+
+class Project:
+    def __init__(self, folder):
+        self.folder = folder
+        self.environment = {
+            "PYTHONPATH": os.pathsep.join(map(str, [ROOT / "python", Path(__file__).parent])),
+            "PYTHONDONTWRITEBYTECODE": "1",
+            "TILEREF_LIBRARY": str(BUILD / "libtileref.so"),
+            "TILEREF_CACHE": str(folder / "cache"),
+            "CUDA_TILE_CACHE_DIR": "off",
+        }
+        self.write("kernels.py", KERNELS)
+        self.write("pytest.ini", "[pytest]\n")
+
+    def write(self, name, text):
+        (self.folder / name).write_text(textwrap.dedent(text))
+
+    def tests(self, text):
+        self.write("test_it.py", IMPORTS + textwrap.dedent(text))
+
+    def command(self, *arguments):
+        return [sys.executable, "-m", "pytest", "-q", "-p", "tileref.plugin", *map(str, arguments)]
+
+    def pytest(self, *arguments):
+        report = self.folder / "reports/latest/report.json"
+        report.unlink(missing_ok=True)
+        done = subprocess.run(
+            self.command(*arguments),
+            cwd=self.folder,
+            env=os.environ | self.environment,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            timeout=240,
+        )
+        print(done.stdout)
+        parsed = json.loads(report.read_text()) if report.exists() else None
+        return Run(done.returncode, done.stdout, parsed)
+
+    def mutate(self, *mutators, options=(), jobs=1):
+        chosen = [f"--tileref-mutator={mutator}" for mutator in mutators]
+        return self.pytest("--tileref-mutate", f"--tileref-jobs={jobs}", *chosen, *options)

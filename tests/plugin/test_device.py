@@ -1,0 +1,89 @@
+"""Arrays on a GPU, with the doubles of the driver and of tileiras."""
+
+import pytest
+from project import BUILD
+
+TOTAL = """
+from pretend_gpu import DeviceArray
+
+@ct.kernel
+def total(x, out):
+    i, result = 0, ct.zeros((1,), ct.int32)
+    while i != x.shape[0]:
+        result += ct.gather(x, i, check_bounds=False)
+        i += 1
+    ct.store(out, (0,), result)
+
+def test_total():
+    out = np.empty(1, np.int32)
+    x = np.arange(1, 10, dtype=np.int32)
+    ct.launch(None, (1,), total, (DeviceArray(x), DeviceArray(out)))
+    assert out[0] == 45
+"""
+
+
+@pytest.fixture
+def project(project):
+    project.environment |= {
+        "TILEREF_TILEIRAS": str(BUILD / "doubles/tileiras"),
+        "TILEREF_LIBCUDA": str(BUILD / "doubles/libcuda.so"),
+        "PYTEST_PLUGINS": "pretend_gpu",
+    }
+    return project
+
+
+def test_the_device_gives_the_verdicts_of_the_interpreter(project):
+    test = """
+        from pretend_gpu import DeviceArray
+
+        def test_ragged():
+            x, out = np.arange(1, 41, dtype=np.float32) / 7, np.empty(40, np.float32)
+            run({0}(x), {0}(out))
+            np.testing.assert_allclose(out, 2 * np.arange(1, 41) / 7, atol=0.1)
+    """
+    runs = []
+    for wrapper in ("DeviceArray", ""):
+        project.tests(test.format(wrapper))
+        runs.append(project.mutate())
+    assert [run.report["backend"] for run in runs] == ["cuda", "cpu"]
+    device, host = ({m["id"]: (m["status"], m["reason"]) for m in run.mutants()} for run in runs)
+    assert device == host
+    assert {"mismatch", "stray-write", "stray-read", "within-tolerance"} <= {
+        reason for _, reason in device.values()
+    }
+
+
+def test_a_loop_that_would_not_end_runs_out_of_fuel(project):
+    project.tests(TOTAL)
+    run = project.mutate("operand-dropped")
+    endless = [m for m in run.mutants() if m["reason"] == "timeout"]
+    assert endless and all(m["evidence"] == "a loop ran out of fuel" for m in endless)
+
+
+def test_a_fault_ends_a_worker_and_not_the_run(project):
+    project.tests("""
+        from pretend_gpu import DeviceArray
+
+        @ct.kernel
+        def double(x, out, far: int):
+            i = ct.arange(16, dtype=ct.int32) + (far - far // 1000 * 1000)
+            ct.scatter(out, i, 2 * ct.gather(x, i, check_bounds=False), check_bounds=False)
+
+        def test_double():
+            x, out = np.arange(16, dtype=np.int32), np.empty(16, np.int32)
+            ct.launch(None, (1,), double, (DeviceArray(x), DeviceArray(out), 100_000_000))
+            assert (out == 2 * x).all()
+    """)
+    run = project.mutate("operand-dropped", "store-dropped")
+    assert any(
+        m.get("evidence") == "CUDA_ERROR_ILLEGAL_ADDRESS" for m in run.mutants("operand-dropped")
+    )
+    assert run.only("store-dropped")["status"] == "killed"
+    assert run.report["summary"]["skipped"] == 0
+
+
+def test_a_launch_on_the_device_can_be_saved(project):
+    project.tests(TOTAL)
+    assert project.pytest("--tileref-save-cases=cases").code == 0
+    numpy = pytest.importorskip("numpy")
+    assert numpy.load(project.folder / "cases/total.out.after.npy").tolist() == [45]
