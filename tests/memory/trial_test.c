@@ -119,11 +119,47 @@ static void every_byte_that_is_not_an_answer_must_stay(void **state) {
     }
 }
 
+static void an_output_that_a_backend_never_touched_is_still_judged(void **state) {
+    (void)state;
+    struct run run = start("i8", "", "{out: {values: [1, 2]}}");
+    struct outcome outcome = {0};
+    trial_check(run.trial, &run.trial->initial, "", &outcome);
+    assert_int_equal(outcome.finding, FINDING_MISMATCH);
+    assert_int_equal(finish(&run, ""), FINDING_MISMATCH);
+}
+
+static void poison_copied_from_another_buffer_is_noticed(void **state) {
+    (void)state;
+    struct run run = start("i32", "", "{out: {values: [~, ~]}}");
+    memcpy(image_guards(&run.after, 1), image_guards(&run.after, 0), IMAGE_GUARD);
+    assert_int_equal(finish(&run, ""), FINDING_GUARD);
+}
+
 static void four_bit_elements_lie_low_half_first(void **state) {
     (void)state;
     struct run run = start("f4E2M1FN", "", "{out: {values: [0.5, 1.5]}}");
     run.after.storages[1].bytes[0] = 0x31;
     assert_int_equal(finish(&run, ""), FINDING_ACCEPTED);
+}
+
+static enum finding judge_text(const char *grid, const char *printed) {
+    char yaml[200];
+    snprintf(yaml, sizeof yaml, "grid: %s\ninputs: [{name: a, expect: {stdout: \"a\\nb\\n\"}}]",
+             grid);
+    struct run run = {.file = scenario_load("cuda_tile.module @m { entry @k() { return } }", yaml)};
+    run.trial = scenario_trial(run.file, 0);
+    image_copy(&run.after, &run.trial->initial);
+    return finish(&run, printed);
+}
+
+static void several_blocks_may_print_the_lines_in_any_order_but_no_others(void **state) {
+    (void)state;
+    static const char *const grids[] = {"[2]", "[1, 2]", "[1, 1, 2]"};
+    for (size_t i = 0; i < COUNT_OF(grids); i++) {
+        assert_int_equal(judge_text(grids[i], "b\na\n"), FINDING_ACCEPTED);
+        assert_int_equal(judge_text(grids[i], "b\na\nc\n"), FINDING_STDOUT);
+        assert_int_equal(judge_text(grids[i], "a\n"), FINDING_STDOUT);
+    }
 }
 
 static void text_and_assertions_are_judged(void **state) {
@@ -151,7 +187,10 @@ int main(void) {
         cmocka_unit_test(integers_are_exact_under_any_tolerance),
         cmocka_unit_test(poison_never_passes_for_an_answer_nor_spoils_one),
         cmocka_unit_test(every_byte_that_is_not_an_answer_must_stay),
+        cmocka_unit_test(an_output_that_a_backend_never_touched_is_still_judged),
+        cmocka_unit_test(poison_copied_from_another_buffer_is_noticed),
         cmocka_unit_test(four_bit_elements_lie_low_half_first),
+        cmocka_unit_test(several_blocks_may_print_the_lines_in_any_order_but_no_others),
         cmocka_unit_test(text_and_assertions_are_judged),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,12 +1,9 @@
 // Each proof beside a near miss. In a body, [a|b] is `a` in the original and `b` in the variant.
 #include "prove/prove.h"
-#include "tests/prove/sketch.h"
+#include "tests/prove/contrast.h"
 #include "tests/support/kernel.h"
 #include "tests/support/scenario.h"
 #include "tests/support/unit.h"
-
-#define NONE "none"
-#define SIZES "n: [1, 64], k: [0, 4]"
 
 #define SUM(value)                                                                                 \
     "%r = reduce " value " dim=0 identities=[0.0 : f32] : !f -> tile<f32>\n"                       \
@@ -18,62 +15,6 @@
     "%pad_" name " = constant <f32: " padding "> : !f\n"                                           \
     "%" name ", %t_" name " = load_ptr_tko weak %" buffer "_at, %live, %pad_" name                 \
     " : !pf, !b, !f -> !f, token\n"
-
-static void write_side(const char *body, int side, struct buffer *kernel) {
-    struct buffer chosen = {0};
-    for (const char *at = body; *at; at++) {
-        const char *bar = *at == '[' ? at + strcspn(at, "|]") : NULL;
-        if (bar && *bar == '|') {
-            const char *end = strchr(bar, ']');
-            buffer_append(&chosen, (side ? bar : at) + 1,
-                          (size_t)(side ? end - bar : bar - at) - 1);
-            at = end;
-        } else {
-            buffer_byte(&chosen, (uint8_t)*at);
-        }
-    }
-    sketch_kernel(buffer_string(&chosen), kernel);
-    buffer_free(&chosen);
-}
-
-static struct case_file *load_sketch(const char *body, const char *rest) {
-    struct buffer kernel = {0};
-    struct buffer yaml = {0};
-    write_side(body, 0, &kernel);
-    sketch_case(rest, &yaml);
-    const char *folder = unit_folder();
-    unit_file(folder, "unused.py", "");
-    struct error error = {0};
-    struct case_file *file = scenario_try(folder, kernel.data, yaml.data, &error);
-    assert_ok(file, &error);
-    buffer_free(&kernel);
-    buffer_free(&yaml);
-    return file;
-}
-
-static const char *proof_with(const char *body, const char *rest) {
-    struct case_file *file = load_sketch(body, rest);
-    struct buffer kernel = {0};
-    write_side(body, 1, &kernel);
-    struct ir_module *module = kernel_parse(file->context, kernel.data);
-    struct variant variant = {.module = module};
-    struct prover *prover = prover_create(file);
-    const char *name = prover_equivalent(prover, &variant);
-    if (!name) {
-        assert_false(hash_equal(prover_fingerprint(prover, &variant),
-                                prover_fingerprint(prover, &(struct variant){0})));
-    }
-    prover_destroy(prover);
-    ir_module_destroy(module);
-    buffer_free(&kernel);
-    case_destroy(file);
-    return name ? name : NONE;
-}
-
-#define assert_proof(expected, body, domain)                                                       \
-    assert_string_equal(proof_with(body, "domain: {" domain "}"), expected)
-#define assert_pinned_proof(expected, body, pin, domain)                                           \
-    assert_string_equal(proof_with(body, "pins: [" pin "]\ndomain: {" domain "}"), expected)
 
 static void operands_commute_only_where_the_op_does(void **state) {
     (void)state;
@@ -360,7 +301,7 @@ static const char *proof_through_chain(int length) {
         buffer_format(&body, "%%v%d = mulf %%v%d, %%y : !f\n", i + 1, i);
     }
     buffer_format(&body, "%%real = negf %%v%d : !f", length);
-    const char *name = proof_with(body.data, "domain: {" SIZES "}");
+    const char *name = contrast_sketch_proof(body.data, "domain: {" SIZES "}");
     buffer_free(&body);
     return name;
 }
@@ -385,7 +326,7 @@ static const char *proof_through_loops(int depth) {
         buffer_format(&body, "continue %%r%d : !f }\n", i);
     }
     buffer_text(&body, "%real = negf %r0 : !f");
-    const char *name = proof_with(body.data, "domain: {" SIZES "}");
+    const char *name = contrast_sketch_proof(body.data, "domain: {" SIZES "}");
     buffer_free(&body);
     return name;
 }
@@ -397,7 +338,7 @@ static void loops_nested_past_the_limit_have_no_proof(void **state) {
 }
 
 static const char *proof_of_edit(struct plan_edit edit, const char *domain) {
-    struct case_file *file = load_sketch("%real = negf %x : !f", domain);
+    struct case_file *file = contrast_load_sketch("%real = negf %x : !f", domain);
     struct prover *prover = prover_create(file);
     const char *name = prover_equivalent(prover, &(struct variant){.edit = edit});
     prover_destroy(prover);
