@@ -87,17 +87,27 @@ void workbench_close(struct workbench *workbench) {
     arena_free(&workbench->arena);
 }
 
+// A thread that waits for a worker, or for another's compile, would leave its core idle. So a
+// device gets more threads than compilers.
 static bool open_device(struct workbench *workbench, const char *arch, struct error *error) {
+    int jobs = job_count(workbench->arguments);
+    struct pool *pool = pool_create(2 * jobs - 1);
     struct cuda_options options = {
         .cache = workbench_cache_folder(&workbench->arena, workbench->arguments),
         .schemata = workbench->options.schemata,
-        .jobs = job_count(workbench->arguments),
-        .pool = workbench->options.pool,
+        .jobs = jobs,
+        .pool = pool,
         .arch = arch,
         .stop = workbench->options.stop,
     };
     workbench->options.device = cuda_open(&options, error);
-    return workbench->options.device;
+    if (!workbench->options.device) {
+        pool_destroy(pool);
+        return false;
+    }
+    pool_destroy(workbench->options.pool);
+    workbench->options.pool = pool;
+    return true;
 }
 
 bool workbench_choose_backend(struct workbench *workbench, struct error *error) {

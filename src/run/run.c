@@ -74,10 +74,17 @@ struct assignment {
     struct mutant_share share;
 };
 
+// When an assignment is begun.
+struct turn {
+    size_t assignment;
+    size_t cost;
+};
+
 struct running {
     const struct run_options *options;
     struct hash tool;
     LIST(struct assignment) assignments;
+    struct turn *turns;
     struct case_result *results; // one for each assignment
     size_t done;                 // guarded by the lock in `first`
     struct first_error first;
@@ -108,8 +115,46 @@ static void assign(struct running *running, struct case_file *const *files, size
     }
 }
 
-static void run_case(void *context, size_t index) {
+// Compiling takes time in step with the ops. An assertion that fires costs a worker each time.
+static size_t cost_on_device(const struct case_file *file) {
+    size_t cost = 0;
+    for (size_t i = 0; i < file->modules.count; i++) {
+        cost += (size_t)file->modules.items[i]->origin_count;
+    }
+    for (size_t i = 0; i < file->inputs.count; i++) {
+        if (file->inputs.items[i].expects_assert) {
+            return SIZE_MAX;
+        }
+    }
+    return cost;
+}
+
+static int by_falling_cost(const void *first, const void *second) {
+    const struct turn *a = first;
+    const struct turn *b = second;
+    if (a->cost != b->cost) {
+        return a->cost < b->cost ? 1 : -1;
+    }
+    return (a->assignment > b->assignment) - (a->assignment < b->assignment);
+}
+
+// Threads share a case's work on the interpreter, but not a compile, so on a device the costliest
+// cases go first and leave no tail.
+static void schedule(struct running *running, struct arena *arena) {
+    size_t count = running->assignments.count;
+    running->turns = ARENA_NEW(arena, struct turn, count);
+    for (size_t i = 0; i < count; i++) {
+        const struct case_file *file = running->assignments.items[i].file;
+        running->turns[i] = (struct turn){i, running->options->device ? cost_on_device(file) : 0};
+    }
+    if (count > 1) {
+        qsort(running->turns, count, sizeof *running->turns, by_falling_cost);
+    }
+}
+
+static void run_case(void *context, size_t turn) {
     struct running *running = context;
+    size_t index = running->turns[turn].assignment;
     const struct run_options *options = running->options;
     const struct assignment *assignment = &running->assignments.items[index];
     struct case_result *result = &running->results[index];
@@ -179,6 +224,7 @@ bool run_cases(struct case_file *const *files, size_t count, const struct run_op
         return false;
     }
     assign(&running, files, count, result);
+    schedule(&running, &result->arena);
     running.results = ARENA_NEW(&result->arena, struct case_result, running.assignments.count);
     result->cases.items = running.results;
     result->cases.count = result->cases.capacity = running.assignments.count;
