@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 enum {
-    SCHEMA_MUTANTS = 96,
+    SCHEMA_MUTANTS = 256,
     SCHEMA_SPLITS = 3, // after which the mutants are compiled alone
 };
 
@@ -28,7 +28,7 @@ static void run_job(struct session *session, const struct build *build, struct s
                     struct cuda_job *job) {
     struct error error = {0};
     job->status = build->status;
-    job->in_schema = run.in_schema;
+    job->in_schema = run.selector != 0;
     memcpy(job->message, build->message, sizeof job->message);
     run.cubins = build->cubins;
     run.may_trap = job->may_trap;
@@ -50,10 +50,9 @@ static void run_job(struct session *session, const struct build *build, struct s
 static void process_alone(struct workshop *work, struct cuda_job *job) {
     const struct variant *variant = &job->variant;
     bool needs_baseline = !variant->module || work->has_loops || work->file->modules.count > 1;
-    struct build build = build_derive(work, needs_baseline && !is_original(job));
-    for (size_t i = 0; is_original(job) && i < work->file->modules.count; i++) {
-        build_module(work, &build, i, work->file->modules.items[i], false);
-    }
+    struct build build = is_original(job) ? build_original(work)
+                         : needs_baseline ? build_from_baseline(work)
+                                          : build_create(work);
     if (variant->module) {
         build_with_fuel(work, &build, variant->module_index, ir_module_clone(variant->module),
                         false);
@@ -64,27 +63,33 @@ static void process_alone(struct workshop *work, struct cuda_job *job) {
     build_free(work, &build);
 }
 
-// Returns whether the schema served.
-static bool process_schema(const struct unit *unit, size_t index, int opt_level) {
-    struct workshop *work = unit->work;
+static struct ir_module *schema_of(const struct unit *unit, size_t index) {
     const struct ir_module **mutants = heap_alloc(unit->count, sizeof(const struct ir_module *));
     for (size_t i = 0; i < unit->count; i++) {
         mutants[i] = unit->jobs[i]->variant.module;
     }
-    struct build build = build_derive(work, work->file->modules.count > 1);
-    build.opt_level = opt_level;
-    build_with_fuel(work, &build, index,
-                    schema_build(work->file->modules.items[index], mutants, unit->count), true);
+    struct ir_module *schema =
+        schema_build(unit->work->file->modules.items[index], mutants, unit->count);
     free(mutants);
+    return schema;
+}
+
+// Returns whether the schema served.
+static bool process_schema(const struct unit *unit, size_t index, int opt_level) {
+    struct workshop *work = unit->work;
+    struct build build =
+        work->file->modules.count > 1 ? build_from_ensemble(work) : build_create(work);
+    build.opt_level = opt_level;
+    build_with_fuel(work, &build, index, schema_of(unit, index), true);
     struct session session = work->session;
-    build_check(work, &session, &build, index);
+    build_check(work, &session, &build);
     bool served = build.status == CUDA_DONE;
     // Those that may cost the worker go last, so that the rest need no second upload.
     for (int pass = 0; served && pass < 2; pass++) {
         for (size_t i = 0; i < unit->count; i++) {
             struct cuda_job *job = unit->jobs[i];
             struct variant variant = {job->variant.module, index, job->variant.edit};
-            struct session_run run = {&variant, .in_schema = true, .selector = (uint32_t)i + 1};
+            struct session_run run = {&variant, .selector = (uint32_t)i + 1};
             if (job->may_trap == (pass == 1)) {
                 run_job(&session, &build, run, job);
             }
@@ -142,6 +147,25 @@ static bool may_share(const struct workshop *work, const struct cuda_job *job) {
             schema_accepts(work->file->modules.items[variant->module_index], variant->module));
 }
 
+static bool is_one_schema(const struct unit *unit) {
+    return unit->count > 1 && unit->count <= SCHEMA_MUTANTS && unit->jobs[0]->variant.module;
+}
+
+// These are the schemata that the units will ask for, so they cost no compile of their own.
+static void make_ensemble(struct workshop *work, const struct unit *units) {
+    size_t count = work->file->modules.count;
+    struct ir_module **schemata = heap_alloc(count, sizeof(struct ir_module *));
+    bool has_any = false;
+    for (size_t i = 0; i < count; i++) {
+        schemata[i] = is_one_schema(&units[i]) ? schema_of(&units[i], i) : NULL;
+        has_any |= schemata[i] != NULL;
+    }
+    if (has_any) {
+        workshop_make_ensemble(work, schemata);
+    }
+    free(schemata);
+}
+
 // One unit for each module, and one for each job that must be alone. A launch variant needs no
 // cubin of its own: it rides in a schema, where its selector selects nothing.
 static void process_jobs(struct workshop *work) {
@@ -167,6 +191,9 @@ static void process_jobs(struct workshop *work) {
             }
             unit->jobs[unit->count++] = job;
         }
+    }
+    if (work->file->modules.count > 1 && work->has_loops) {
+        make_ensemble(work, units);
     }
     pool_for(work->options->pool, count, process_unit, units);
     arena_free(&arena);

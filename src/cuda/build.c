@@ -39,6 +39,7 @@ bool workshop_close(struct workshop *work, struct error *error) {
     }
     free(work->layouts);
     build_free(work, &work->baseline);
+    build_free(work, &work->ensemble);
     pthread_mutex_destroy(&work->baseline_lock);
     pthread_mutex_destroy(&work->error_lock);
     if (work->has_error) {
@@ -79,8 +80,8 @@ void build_free(const struct workshop *work, struct build *build) {
     free(build->fuel);
 }
 
-void build_module(struct workshop *work, struct build *build, size_t index,
-                  const struct ir_module *module, bool is_schema) {
+static void build_module(struct workshop *work, struct build *build, size_t index,
+                         const struct ir_module *module, bool is_schema) {
     if (build->status != CUDA_DONE || workshop_is_stopped(work)) {
         build->status = build->status == CUDA_DONE ? CUDA_PENDING : build->status;
         return;
@@ -105,7 +106,7 @@ void build_module(struct workshop *work, struct build *build, size_t index,
 void build_with_fuel(struct workshop *work, struct build *build, size_t index,
                      struct ir_module *module, bool is_schema) {
     struct error error = {0};
-    workaround_apply(module, compiler_arch(work->compiler));
+    workaround_apply(module, compiler_arch(work->compiler), is_schema);
     if (fuel_is_needed(module) && !fuel_add(module)) {
         set_status(build, CUDA_REFUSED, "a loop carries too many values to be given fuel");
     } else if (!ir_verify(module, &error)) {
@@ -115,10 +116,9 @@ void build_with_fuel(struct workshop *work, struct build *build, size_t index,
     ir_module_destroy(module);
 }
 
-void build_check(struct workshop *work, struct session *session, struct build *build,
-                 size_t schema_module) {
-    struct variant original = {.module_index = schema_module};
-    struct session_run run = {&original, build->cubins, .in_schema = schema_module != SIZE_MAX};
+void build_check(struct workshop *work, struct session *session, struct build *build) {
+    struct variant original = {0};
+    struct session_run run = {&original, build->cubins, .selector = 0};
     while (session->crew && build->status == CUDA_DONE && run.trial < work->batch->trial_count) {
         uint32_t *fuel = &build->fuel[run.trial];
         struct outcome outcome = {0};
@@ -139,15 +139,60 @@ void build_check(struct workshop *work, struct session *session, struct build *b
     }
 }
 
-static struct build make_baseline(struct workshop *work, int opt_level) {
+// The modules of one build, compiled at once. Each part shares the arrays of the whole.
+struct assembly {
+    struct workshop *work;
+    struct build *parts;
+    struct ir_module **schemata;
+};
+
+static void compile_as_written(void *context, size_t index) {
+    struct assembly *assembly = context;
+    const struct ir_module *module = assembly->work->file->modules.items[index];
+    build_module(assembly->work, &assembly->parts[index], index, module, false);
+}
+
+static void compile_with_fuel(void *context, size_t index) {
+    struct assembly *assembly = context;
+    struct build *part = &assembly->parts[index];
+    struct ir_module *schema = assembly->schemata ? assembly->schemata[index] : NULL;
+    part->opt_level = schema ? 0 : part->opt_level;
+    build_with_fuel(assembly->work, part, index,
+                    schema ? schema : ir_module_clone(assembly->work->file->modules.items[index]),
+                    schema != NULL);
+}
+
+static struct build assemble(struct workshop *work, int opt_level, pool_task *compile,
+                             struct ir_module **schemata) {
     struct build build = build_start(work, opt_level);
-    for (size_t i = 0; i < work->file->modules.count; i++) {
-        build_with_fuel(work, &build, i, ir_module_clone(work->file->modules.items[i]), false);
+    size_t count = work->file->modules.count;
+    struct assembly assembly = {work, heap_alloc(count, sizeof build), schemata};
+    for (size_t i = 0; i < count; i++) {
+        assembly.parts[i] = build;
     }
+    pool_for(work->options->pool, count, compile, &assembly);
+    for (size_t i = 0; i < count && build.status == CUDA_DONE; i++) {
+        set_status(&build, assembly.parts[i].status, assembly.parts[i].message);
+    }
+    free(assembly.parts);
+    return build;
+}
+
+static void check_once(struct workshop *work, struct build *build) {
+    struct session session = work->session;
+    build_check(work, &session, build);
+    session_pause(&session);
+}
+
+void workshop_make_ensemble(struct workshop *work, struct ir_module **schemata) {
+    work->ensemble = assemble(work, work->file->opt_level, compile_with_fuel, schemata);
+    check_once(work, &work->ensemble);
+}
+
+static struct build make_baseline(struct workshop *work, int opt_level) {
+    struct build build = assemble(work, opt_level, compile_with_fuel, NULL);
     if (work->has_loops) {
-        struct session session = work->session;
-        build_check(work, &session, &build, SIZE_MAX);
-        session_pause(&session);
+        check_once(work, &build);
     }
     return build;
 }
@@ -167,14 +212,26 @@ static const struct build *baseline(struct workshop *work) {
     return &work->baseline;
 }
 
-struct build build_derive(struct workshop *work, bool from_baseline) {
-    if (!from_baseline) {
-        return build_start(work, work->file->opt_level);
-    }
-    const struct build *base = baseline(work);
+static struct build borrow(const struct workshop *work, const struct build *base) {
     struct build build = build_start(work, base->opt_level);
     set_status(&build, base->status, base->message);
     memcpy(build.cubins, base->cubins, work->file->modules.count * sizeof(const struct cubin *));
     memcpy(build.fuel, base->fuel, work->batch->trial_count * sizeof *build.fuel);
     return build;
+}
+
+struct build build_create(const struct workshop *work) {
+    return build_start(work, work->file->opt_level);
+}
+
+struct build build_original(struct workshop *work) {
+    return assemble(work, work->file->opt_level, compile_as_written, NULL);
+}
+
+struct build build_from_baseline(struct workshop *work) {
+    return borrow(work, baseline(work));
+}
+
+struct build build_from_ensemble(struct workshop *work) {
+    return borrow(work, work->ensemble.status == CUDA_DONE ? &work->ensemble : baseline(work));
 }

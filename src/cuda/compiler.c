@@ -19,7 +19,7 @@
 enum {
     DEFAULT_SECONDS = 300,
     MEMO_BYTES = 256 << 20, // of cubins kept in memory when there is no cache
-    OPTIONAL_SHARE = 5,     // an optional compile gets this fraction of the time
+    SCHEMA_SHARE = 5,       // a schema gets this fraction of the time
 };
 
 struct compiler {
@@ -147,7 +147,7 @@ static bool compiles_anything(struct compiler *compiler, const struct compiler_r
 
 static enum cuda_status attempt(struct compiler *compiler, const struct compiler_request *request,
                                 const struct buffer *bytecode, struct buffer *output) {
-    double seconds = compiler->seconds_allowed / (request->is_optional ? OPTIONAL_SHARE : 1);
+    double seconds = compiler->seconds_allowed / (request->is_schema ? SCHEMA_SHARE : 1);
     enum tileiras_result result = run(compiler, bytecode, request->opt_level, seconds, output);
     if (result == TILEIRAS_COMPILED) {
         return CUDA_DONE;
@@ -156,7 +156,7 @@ static enum cuda_status attempt(struct compiler *compiler, const struct compiler
         return CUDA_UNSUPPORTED;
     }
     bool is_refused =
-        result == TILEIRAS_REFUSED || (request->is_optional && result != TILEIRAS_FAILED);
+        result == TILEIRAS_REFUSED || (request->is_schema && result != TILEIRAS_FAILED);
     is_refused = is_refused && compiles_anything(compiler, request);
     if (compiler->stop && *compiler->stop) {
         return CUDA_PENDING;
@@ -199,7 +199,7 @@ static bool fetch_or_compile(struct compiler *compiler, const struct compiler_re
                          compiler->arch, request->module->path, compiler->absence.message);
     }
     cubin->status = attempt(compiler, request, bytecode, &cubin->bytes);
-    if (cubin->status == CUDA_FAILED && !request->is_optional) {
+    if (cubin->status == CUDA_FAILED && !request->is_schema) {
         cubin->status = attempt(compiler, request, bytecode, &cubin->bytes);
     }
     return cubin->status == CUDA_FAILED || cubin->status == CUDA_PENDING ||
@@ -213,7 +213,7 @@ static bool compile_bytecode(struct compiler *compiler, const struct compiler_re
     hash_add_string(&cubin->key, compiler->tool.version);
     hash_add_string(&cubin->key, compiler->arch);
     hash_add_word(&cubin->key, (uint64_t)request->opt_level);
-    hash_add_word(&cubin->key, request->is_optional);
+    hash_add_word(&cubin->key, request->is_schema);
     if (memo_acquire(compiler->memo, cubin)) {
         return true;
     }
@@ -233,7 +233,8 @@ static bool has_globals(const struct ir_module *module) {
 
 bool compiler_compile(struct compiler *compiler, const struct compiler_request *request,
                       struct cubin *cubin, struct error *error) {
-    *cubin = (struct cubin){.has_globals = has_globals(request->module)};
+    *cubin = (struct cubin){.has_globals = has_globals(request->module),
+                            .is_schema = request->is_schema};
     // Left to itself, tileiras would blame the architecture.
     if (request->version > compiler->tool.newest_bytecode) {
         return error_set(

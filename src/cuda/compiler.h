@@ -19,9 +19,9 @@ struct compiler_request {
     const struct ir_module *module;
     int version; // of the bytecode
     int opt_level;
-    // There is another way if this fails. It gets less time and one try, and a crash or a delay is
-    // kept as a refusal.
-    bool is_optional;
+    // There is another way if a schema fails. So it gets less time and one try, and a crash or a
+    // delay is kept as a refusal.
+    bool is_schema;
 };
 
 struct cubin {
@@ -29,6 +29,7 @@ struct cubin {
     struct buffer bytes; // or, unless it is done, the reason; the caller frees them
     struct hash key;
     bool has_globals;
+    bool is_schema; // its entries take a selector
 };
 
 // Fails only if the run cannot go on.

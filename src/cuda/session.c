@@ -111,7 +111,7 @@ static void write_argument(struct buffer *steps, enum argument_kind kind, uint64
 static void write_launch(const struct layout *layout, const struct session_run *run,
                          const struct plan_step *step, struct buffer *steps) {
     const struct case_launch *launch = &layout->trial->sample.file->launches.items[step->launch];
-    bool has_selector = run->in_schema && launch->module == run->variant->module_index;
+    bool has_selector = run->cubins[launch->module]->is_schema;
     size_t length = strlen(launch->entry);
     struct request_step header = {
         .action = PLAN_LAUNCH,
@@ -131,7 +131,8 @@ static void write_launch(const struct layout *layout, const struct session_run *
         }
     }
     if (has_selector) {
-        write_argument(steps, ARGUMENT_BITS, run->selector);
+        bool is_mutated = launch->module == run->variant->module_index;
+        write_argument(steps, ARGUMENT_BITS, is_mutated ? run->selector : 0);
     }
     write_argument(steps, ARGUMENT_BITS, run->fuel);
     write_argument(steps, ARGUMENT_FLAG, 0);

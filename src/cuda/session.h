@@ -20,8 +20,7 @@ struct session {
 struct session_run {
     const struct variant *variant;
     const struct cubin *const *cubins; // one for each of the case's modules
-    bool in_schema;                    // the cubin at the variant's `module_index` takes a selector
-    uint32_t selector;
+    uint32_t selector;                 // for the variant's module; other schemata get 0
     size_t trial;
     uint32_t fuel;
     bool may_trap;       // if not, a fault counts only when a second worker has it too

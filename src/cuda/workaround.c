@@ -12,13 +12,15 @@ static bool has_matrix_product(MlirOperation entry) {
 }
 
 // tileiras 13.4.92 pads a wide operand of `mmaf` with zeros whatever its view says, unless the load
-// is kept from using the tensor memory accelerator.
-static bool may_lose_padding(MlirOperation op) {
+// is kept from using the tensor memory accelerator. Where zero is right, the hint only saves a
+// fifth of the compile, which is worth having in a schema.
+static bool wants_hint(MlirOperation op, bool is_schema) {
     if (!ir_is(op, IR_LOAD_VIEW_TKO)) {
         return false;
     }
     const struct ir_type *view = ir_type_of(ir_operand(op, IR_VIEW));
-    return view->padding > IR_PAD_ZERO && format_bits(view->format) >= 32;
+    return (view->padding > IR_PAD_ZERO || (is_schema && view->padding == IR_PAD_ZERO)) &&
+           format_bits(view->format) >= 32;
 }
 
 static MlirAttribute dictionary_of(MlirContext mlir, const char *key, MlirAttribute value) {
@@ -26,7 +28,7 @@ static MlirAttribute dictionary_of(MlirContext mlir, const char *key, MlirAttrib
     return mlirDictionaryAttrGet(mlir, 1, &(MlirNamedAttribute){name, value});
 }
 
-void workaround_apply(struct ir_module *module, const char *arch) {
+void workaround_apply(struct ir_module *module, const char *arch, bool is_schema) {
     MlirContext mlir = ir_context_mlir(module->context);
     MlirAttribute no_tma =
         dictionary_of(mlir, arch, dictionary_of(mlir, "allow_tma", mlirBoolAttrGet(mlir, false)));
@@ -35,7 +37,7 @@ void workaround_apply(struct ir_module *module, const char *arch) {
             continue;
         }
         IR_EACH_NESTED_OP (op, entry) {
-            if (may_lose_padding(op)) {
+            if (wants_hint(op, is_schema)) {
                 ir_set_attr(op, IR_ATTR_HINTS, no_tma);
             }
         }

@@ -5,4 +5,4 @@
 #include "ir/module.h"
 
 // Only adds hints, which do not change what the module means.
-void workaround_apply(struct ir_module *module, const char *arch);
+void workaround_apply(struct ir_module *module, const char *arch, bool is_schema);

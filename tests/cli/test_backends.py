@@ -67,6 +67,15 @@ def test_schemata_change_no_verdict(gpu):
     assert together == detected(gpu(*words, "--no-schemata", "--no-cache", status=2)) != set()
 
 
+def test_a_sequence_compiles_each_kernel_as_written_and_as_one_schema(gpu):
+    gpu.environment["DOUBLE_LOG"] = str(gpu.folder / "log")
+    run = gpu("attention", "row_softmax", "--backend", "both", "--no-cache", "-j", 4)
+    assert run.report["disagreements"] == 0
+    events = (gpu.folder / "log").read_text().splitlines()
+    assert events.count("--opt-level=3 0") == 3
+    assert events.count("--opt-level=0 0") == 4
+
+
 def test_a_wrong_reference_is_exit_4_on_the_gpu_too(gpu):
     gpu.edit("weak.yaml", "reference: softmax", "reference: relu")
     assert "on the GPU: mismatch: out[0]" in gpu("weak.yaml", "--backend", "cuda", status=4).out
