@@ -131,11 +131,8 @@ bool amend_case_file(const struct audit *audit, const char *path, struct error *
         size_t kept = inputs->is_flow ? extend_flow_list(audit, old.data, root, newline, &text)
                                       : extend_block_list(audit, old.data, root, newline, &text);
         buffer_append(&text, old.data + kept, old.size - kept);
-        // A link stays a link.
-        char *target = realpath(path, NULL);
         ok = has_inputs(audit, path, &text, inputs->items.count, error) &&
-             file_write(target ? target : path, text.data, text.size, error);
-        free(target);
+             file_write_through(path, text.data, text.size, error);
     }
     buffer_free(&old);
     buffer_free(&text);

@@ -100,9 +100,11 @@ static void compare(struct comparison *c) {
 }
 
 static void write_hunk(const struct change *first, const struct change *last, struct buffer *out) {
-    buffer_format(out, "@@ -%zu,%zu +%zu,%zu @@\n", first->before + 1,
-                  last->before + (last->mark != '+') - first->before, first->after + 1,
-                  last->after + (last->mark != '-') - first->after);
+    size_t before = last->before + (last->mark != '+') - first->before;
+    size_t after = last->after + (last->mark != '-') - first->after;
+    // An empty range is given by the line before it.
+    buffer_format(out, "@@ -%zu,%zu +%zu,%zu @@\n", first->before + (before > 0), before,
+                  first->after + (after > 0), after);
     for (const struct change *change = first; change <= last; change++) {
         buffer_byte(out, (uint8_t)change->mark);
         buffer_append(out, change->line->text, change->line->length);

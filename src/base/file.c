@@ -67,8 +67,8 @@ static bool cannot(const char *verb, const char *path, int cause, struct error *
 }
 
 // Returns 0 or the cause of the failure.
-static int write_new(const char *path, const char *bytes, size_t size) {
-    int descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666);
+static int write_all(const char *path, int flags, const char *bytes, size_t size) {
+    int descriptor = open(path, O_WRONLY | O_CLOEXEC | flags, 0666);
     if (descriptor < 0) {
         return errno;
     }
@@ -93,7 +93,7 @@ bool file_write(const char *path, const void *bytes, size_t size, struct error *
     const char *partial = arena_format(&arena, "%s/.partial-%s-%d", folder, host, (int)gettid());
     bool ok = file_make_folder(folder, error);
     if (ok) {
-        int cause = write_new(partial, bytes, size);
+        int cause = write_all(partial, O_CREAT | O_TRUNC | O_NOFOLLOW, bytes, size);
         struct stat old;
         if (cause == 0 && stat(path, &old) == 0) {
             chmod(partial, old.st_mode & 0777);
@@ -107,6 +107,17 @@ bool file_write(const char *path, const void *bytes, size_t size, struct error *
         }
     }
     arena_free(&arena);
+    return ok;
+}
+
+bool file_write_through(const char *path, const void *bytes, size_t size, struct error *error) {
+    if (file_exists(path) && !file_is_regular(path)) {
+        int cause = write_all(path, 0, bytes, size);
+        return cause == 0 || cannot("write", path, cause, error);
+    }
+    char *target = realpath(path, NULL);
+    bool ok = file_write(target ? target : path, bytes, size, error);
+    free(target);
     return ok;
 }
 

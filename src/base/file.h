@@ -13,6 +13,10 @@ bool file_read(const char *path, size_t limit, struct buffer *contents, struct e
 // its permissions. Safe against other threads and processes writing the same path.
 bool file_write(const char *path, const void *bytes, size_t size, struct error *error);
 
+// The same for a path that the user gave: a link stays a link, and a pipe or a device is written
+// to.
+bool file_write_through(const char *path, const void *bytes, size_t size, struct error *error);
+
 // The same as hash_bytes of its contents.
 bool file_hash(const char *path, struct hash *hash, struct error *error);
 

@@ -23,7 +23,7 @@ enum exit_code command_convert(const struct arguments *arguments, struct error *
     struct ir_module *module = text_load(context, arguments->operands.items[0], error);
     struct buffer bytes = {0};
     bool ok = module && render(module, arguments, &bytes, error) &&
-              file_write(arguments->out, bytes.data, bytes.size, error);
+              file_write_through(arguments->out, bytes.data, bytes.size, error);
     buffer_free(&bytes);
     ir_module_destroy(module);
     ir_context_destroy(context);
