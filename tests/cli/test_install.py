@@ -180,3 +180,35 @@ def test_the_deb_depends_only_on_the_c_library(prefix, outside):
     run("dpkg-deb", "--extract", package, folder / "root")
     assert listing(folder / "root/usr") == listing(prefix)
     assert run("root/usr/bin/tileref-mutate", "list", "softmax", **outside).stdout
+
+
+HOST = """#include <stdio.h>
+#include <tileref/tileref.h>
+int main(void) { return puts(tileref_version()) < 0; }
+"""
+HOST_PROJECT = """cmake_minimum_required(VERSION 3.22)
+project(host C)
+find_package(tileref REQUIRED)
+add_executable(host host.c)
+target_link_libraries(host tileref::tileref)
+"""
+
+
+@pytest.mark.parametrize(
+    "commands, tool_needed",
+    [
+        ('cmake -S . -B . -DCMAKE_PREFIX_PATH="$0" && cmake --build .', "make"),
+        (
+            'export PKG_CONFIG_PATH="$0/lib/pkgconfig"\n'
+            'cc host.c $(pkg-config --cflags --libs tileref) -Wl,-rpath,"$0/lib" -o host',
+            "pkg-config",
+        ),
+    ],
+    ids=["cmake", "pkg-config"],
+)
+def test_a_program_links_the_installed_library(prefix, outside, tool, commands, tool_needed):
+    needs(tool_needed)
+    tool.write("host.c", HOST)
+    tool.write("CMakeLists.txt", HOST_PROJECT)
+    run("bash", "-c", commands, prefix, **outside)
+    assert run("./host", **outside).stdout.split() == tool("--version").out.split()[1:]
