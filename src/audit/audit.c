@@ -181,7 +181,10 @@ bool audit_case(const struct case_file *file, const struct run_options *options,
         ok = find_inputs(file, &search, tries, audit, error);
     }
     find_window(file, search.tolerance, audit);
-    find_idle_inputs(audit);
+    // A mutant that was left out may need any of the inputs.
+    if (!selection_is_narrow(&options->selection)) {
+        find_idle_inputs(audit);
+    }
     audit->stopped = run_options_why_stop(options);
     bench_close(&search.bench);
     mutant_set_free(&set);

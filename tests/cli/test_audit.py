@@ -137,3 +137,7 @@ def test_an_input_on_which_the_original_fails_does_not_count(softmax):
 
 def test_a_spent_budget_is_said(softmax):
     assert "budget" in softmax("audit", "weak.yaml", "--budget", "0", status=2).out
+
+
+def test_a_narrowed_audit_calls_no_input_idle(softmax):
+    assert "kills nothing" not in softmax("audit", "strong.yaml", "--mutator", "store-dropped").out
