@@ -165,11 +165,12 @@ static bool play(struct round *round, bool alone, struct error *error) {
 }
 
 // A schema may be compiled differently from the mutant that a user would ship, so a mutant is only
-// called a survivor once it has survived alone.
+// called a survivor once it has survived alone. A fault that was not believed gets that chance too.
 static bool must_run_alone(const struct docket *docket, const struct entrant *entrant,
                            const struct cuda_job *job) {
     const struct verdict *verdict = docket->options->compile_only ? &entrant->cpu : &entrant->cuda;
-    return job->in_schema && !entrant->off_device && verdict->status == STATUS_SURVIVED;
+    return job->in_schema && job->status == CUDA_DONE && !entrant->off_device &&
+           !status_detects(verdict->status);
 }
 
 bool device_judge(struct docket *docket, struct error *error) {
