@@ -192,6 +192,7 @@ struct tileref_site {
     const char *id;  // NAME/MUTATOR/SITE, which outlasts moved lines
     const char *key; // the same in every process that opens these kernels
     bool is_live;    // it is not set aside, so the tests must judge it
+    int rank; // the higher, the more its fault is one that people make; for a short budget
 };
 
 size_t tileref_study_site_count(const struct tileref_study *study);

@@ -112,7 +112,7 @@ class StudyOptions(Structure):
 
 
 class Site(Structure):
-    _fields_ = (("id", c_char_p), ("key", c_char_p), ("is_live", c_bool))
+    _fields_ = (("id", c_char_p), ("key", c_char_p), ("is_live", c_bool), ("rank", c_int))
 
 
 class ReportOptions(Structure):

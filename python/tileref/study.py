@@ -38,8 +38,9 @@ class Study:
         self.handle = library.call("study_create", options)
         self.mutants: dict[int, Mutant] = {}
         cheapest_first = sorted(tests, key=lambda test: test.cost)
-        for index in range(library.call("study_site_count", self.handle)):
-            site = library.call("study_site", self.handle, index)
+        count = library.call("study_site_count", self.handle)
+        sites = {index: library.call("study_site", self.handle, index) for index in range(count)}
+        for index, site in sorted(sites.items(), key=lambda item: -item[1].rank):
             if not site.is_live:
                 continue
             changed = {

@@ -38,7 +38,7 @@ size_t tileref_study_site_count(const struct tileref_study *study) {
 struct tileref_site tileref_study_site(const struct tileref_study *study, size_t site) {
     REQUIRE(site < study->result.mutants.count);
     return (struct tileref_site){study->result.mutants.items[site].id, study->sites[site].key,
-                                 study->sites[site].is_live};
+                                 study->sites[site].is_live, (int)study->sites[site].mutator->rank};
 }
 
 bool tileref_study_has_mutant(const struct tileref_study *study, size_t site, size_t kernel) {
@@ -66,7 +66,9 @@ void tileref_study_kill(struct tileref_study *study, size_t site, size_t test,
     record->cells.items[test] = (struct cell){findings[ending], true, 0};
     record->status = ending == TILEREF_FINISHED ? STATUS_KILLED : STATUS_TRAPPED;
     record->reason = finding_name(findings[ending]);
-    record->evidence = arena_string(&result->arena, evidence);
+    record->evidence = evidence && ending != TILEREF_FINISHED
+                           ? vocabulary_translate(&result->arena, evidence)
+                           : arena_string(&result->arena, evidence);
     if (study->sites[site].waiver) {
         const char *text =
             arena_format(&result->arena, "the waiver of %s is stale: the mutant is %s (%s)",
@@ -167,7 +169,7 @@ void tileref_study_survive(struct tileref_study *study, size_t site,
     if (worst->harm && !exceeds_rounding(furthest)) {
         record->reason = harms[worst->harm].reason;
         record->diagnosis =
-            arena_format(arena, "%s: %s", harms[worst->harm].diagnosis, worst->evidence);
+            arena_format(arena, "%s: %s", harms[worst->harm].diagnosis, vocabulary_translate(arena, worst->evidence));
         record->advice = harms[worst->harm].advice;
     } else {
         explain_reach(arena, study->sites[site].mutator, furthest, record);

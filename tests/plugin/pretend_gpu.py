@@ -1,4 +1,4 @@
-"""A pytest plugin that stands for a GPU's arrays, and for cuTile's own launch of `double` and `total`.
+"""A pytest plugin that stands for a GPU's arrays, and for cuTile's own launch of two kernels.
 
 With the doubles of the driver and of tileiras, an address on the device is one in this process.
 """
