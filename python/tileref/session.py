@@ -42,6 +42,8 @@ def start(config: pytest.Config, environment: dict[str, str], path: list[str]) -
     recorder = Recorder(options.tileref_mutator, cases)
     config.add_cleanup(recorder.close)
     config.pluginmanager.register(recorder)
-    arguments = tuple(map(str, config.invocation_params.args))
+    # pytest takes an option's value for a test if that path exists, as it may by then.
+    roots = [f"--rootdir={config.rootpath}", *(["-c", config.inipath] if config.inipath else [])]
+    arguments = tuple(map(str, [*roots, *config.invocation_params.args]))
     invocation = Invocation(arguments, folder, environment, path)
     config.pluginmanager.register(Session(recorder, invocation))
