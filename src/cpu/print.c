@@ -14,6 +14,7 @@ enum {
 struct field {
     char format[32];
     char letter;
+    bool is_short; // it has an 'h', which undoes the promotion of a narrow integer
 };
 
 static long read_number(const char **text) {
@@ -34,9 +35,10 @@ static struct field read_field(const char **text, const struct ir_type *type) {
         at++;
         precision = read_number(&at);
     }
-    at += strspn(at, "hlLjzt");
     bool is_float = ir_type_is_float(type);
     struct field field = {.letter = is_float ? 'f' : type->is_pointer ? 'p' : 'd'};
+    field.is_short = *at == 'h';
+    at += strspn(at, "hlLjzt");
     if (*at && strchr("diuoxXcpeEfFgGaA", *at)) {
         field.letter = is_float == !!strchr("eEfFgGaA", *at) ? *at : field.letter;
         *text = at + 1;
@@ -69,6 +71,11 @@ static void print_lane(struct buffer *text, const struct field *field, const str
     } else if (strchr("di", field->letter) && !type->is_pointer && type->format != FORMAT_I1) {
         buffer_format(text, field->format, (long long)format_signed(type->format, bits));
     } else {
+        // As in C, a narrow integer has become an int.
+        if (!type->is_pointer && !field->is_short &&
+            (type->format == FORMAT_I8 || type->format == FORMAT_I16)) {
+            bits = (uint32_t)format_signed(type->format, bits);
+        }
         buffer_format(text, field->format, (unsigned long long)bits);
     }
 }

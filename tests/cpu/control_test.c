@@ -70,7 +70,7 @@ static void a_range_heeds_signedness_and_never_wraps(void **state) {
         "print_tko \"%d \", %i : tile<i8> -> token }\n"
         "for %i in (%lo to %far, step %by20) : tile<i8> { print_tko \"never\" -> token }\n"
         "for unsigned %i in (%lo to %far, step %by20) : tile<i8> {\n"
-        "print_tko \"%u \", %i : tile<i8> -> token }\n",
+        "print_tko \"%hhu \", %i : tile<i8> -> token }\n",
         "100 120 100 120 140 ");
 }
 

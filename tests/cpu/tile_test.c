@@ -42,7 +42,7 @@ static void the_low_half_of_a_byte_comes_first(void **state) {
         "%n = unpack %a : tile<2xi8> -> tile<4xi4> %w = exti %n unsigned : tile<4xi4> -> !i\n"
         "%l = trunci %lane : !i -> tile<4xi4> %p = pack %l : tile<4xi4> -> tile<2xi8>\n"
         "%h = unpack %a : tile<2xi8> -> tile<1xi16>\n"
-        "print_tko \"%d %x %x\", %w, %p, %h : !i, tile<2xi8>, tile<1xi16> -> token\n",
+        "print_tko \"%d %hhx %hx\", %w, %p, %h : !i, tile<2xi8>, tile<1xi16> -> token\n",
         "[1, 2, 3, 7] [10, 32] [7321]");
 }
 
