@@ -231,8 +231,11 @@ static bool parse_hints(struct parser *parser, bool is_outer, MlirAttribute *val
             return false;
         }
         const char *key = buffer_string(&parser->string);
-        MlirNamedAttribute field = {mlirIdentifierGet(mlir, mlirStringRefCreateFromCString(key)),
-                                    {NULL}};
+        if (parser->string.size == 0) {
+            return scanner_fail(scanner, at, "a hint has no name");
+        }
+        MlirNamedAttribute field = {
+            mlirIdentifierGet(mlir, mlirStringRefCreate(key, parser->string.size)), {NULL}};
         for (int i = 0; i < count; i++) {
             if (mlirIdentifierEqual(fields[i].name, field.name)) {
                 return scanner_fail(scanner, at, "'%.100s' is given twice", key);
