@@ -17,7 +17,7 @@ struct ir_note {
 #define IR_NOTE_NAME "$note"
 
 static inline const struct ir_note *ir_note(MlirOperation op) {
-    MlirAttribute address = mlirOperationGetAttribute(op, 0).attribute;
+    MlirAttribute address = mlirOperationGetDiscardableAttribute(op, 0).attribute;
     return (const struct ir_note *)(intptr_t)mlirIntegerAttrGetValueInt(address);
 }
 

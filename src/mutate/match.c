@@ -276,9 +276,5 @@ bool match_dominates(MlirOperation earlier, MlirOperation op) {
     while (op.ptr && mlirOperationGetBlock(op).ptr != mlirOperationGetBlock(earlier).ptr) {
         op = ir_parent(op);
     }
-    MlirOperation next = mlirOperationGetNextInBlock(earlier);
-    while (next.ptr && next.ptr != op.ptr) {
-        next = mlirOperationGetNextInBlock(next);
-    }
-    return next.ptr;
+    return op.ptr && ir_origin(earlier) < ir_origin(op);
 }

@@ -58,7 +58,7 @@ bool match_is_loop_test(MlirOperation op);
 // How many slices an `extract` or `insert` may choose from on one axis.
 int64_t match_slice_count(MlirOperation op, int axis);
 
-// Whether the results of `earlier` may be used at `op`.
+// Whether the results of `earlier` may be used at `op`. Both are ops of the original.
 bool match_dominates(MlirOperation earlier, MlirOperation op);
 
 // Whether the arithmetic ops take this format.
