@@ -4,10 +4,18 @@
 #include "base/heap.h"
 
 #include <stdalign.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+// AddressSanitizer sees an overrun only if each block is an allocation of its own.
+#if defined(TILEREF_SANITIZED)
+static const bool shares_chunks = false;
+#else
+static const bool shares_chunks = true;
+#endif
 
 enum {
     FIRST_CHUNK = 2048,
@@ -25,7 +33,7 @@ static struct arena_chunk *add_chunk(struct arena *arena, size_t needed) {
     struct arena_chunk *current = arena->chunks;
     size_t usual = current ? 2 * current->capacity : FIRST_CHUNK;
     usual = usual < LARGEST_CHUNK ? usual : LARGEST_CHUNK;
-    size_t capacity = needed > usual ? needed : usual;
+    size_t capacity = needed > usual || !shares_chunks ? needed : usual;
     struct arena_chunk *chunk = heap_alloc(1, sizeof *chunk + capacity);
     chunk->capacity = capacity;
     // A large block goes behind the current chunk, whose free space stays in use.
@@ -39,6 +47,9 @@ void *arena_alloc(struct arena *arena, size_t count, size_t size) {
     size_t needed;
     if (__builtin_mul_overflow(count, size, &needed) || needed > SIZE_MAX / 2) {
         DIE("out of memory");
+    }
+    if (!shares_chunks) {
+        return add_chunk(arena, needed)->bytes;
     }
     needed = (needed + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
     struct arena_chunk *chunk = arena->chunks;
