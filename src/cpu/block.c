@@ -100,10 +100,11 @@ void block_report(struct block *block, const struct instruction *instruction, en
 
 bool block_charge(struct block *block, const struct instruction *instruction, uint64_t work) {
     block->machine->work += work;
-    if (block->machine->work <= CPU_MAX_WORK) {
+    uint64_t limit = block->machine->request->work ? block->machine->request->work : CPU_MAX_WORK;
+    if (block->machine->work <= limit) {
         return true;
     }
     block_halt(block, instruction, FINDING_TIMEOUT,
-               "the run passes the interpreter's limit of %" PRIu64 " lanes of work", CPU_MAX_WORK);
+               "the run passes the interpreter's limit of %" PRIu64 " lanes of work", limit);
     return false;
 }

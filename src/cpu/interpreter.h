@@ -33,6 +33,7 @@ struct cpu_request {
     const struct cpu_program *const *programs; // one for each of the case's modules
     const struct plan *plan;
     uint64_t fuel; // the loop trips that a block may make in one launch
+    uint64_t work; // the lanes that the run may compute; 0 for CPU_MAX_WORK
 
     // Looking for races costs time, and matters only if the check accepts the run.
     bool find_races;

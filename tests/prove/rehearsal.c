@@ -6,11 +6,10 @@
 #include "cpu/interpreter.h"
 #include "mutate/mutant.h"
 #include "mutators/catalogue.h"
-#include "numeric/codec.h"
 #include "prove/prove.h"
+#include "tests/support/performance.h"
 #include "tests/support/unit.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 enum {
@@ -35,12 +34,6 @@ struct stage {
     struct case_file file; // with no reference, since only the twins are compared
     const struct cpu_program **programs;
     LIST(struct pair) pairs;
-};
-
-struct performance {
-    struct outcome outcome;
-    struct image after;
-    struct buffer printed;
 };
 
 unsigned rehearsal_effort(void) {
@@ -111,68 +104,6 @@ static void perform(struct stage *stage, const struct trial *trial, const struct
     arena_free(&arena);
 }
 
-static void performance_free(struct performance *performance) {
-    image_free(&performance->after);
-    buffer_free(&performance->printed);
-}
-
-// As the check would take them: any NaN for another, and either zero unless they are pinned.
-static bool same_elements(const struct case_file *file, size_t storage, const struct image *a,
-                          const struct image *b) {
-    enum format format = file->buffers.items[storage].format;
-    const uint8_t *left = a->storages[storage].bytes;
-    const uint8_t *right = b->storages[storage].bytes;
-    size_t size = a->storages[storage].size;
-    if (size == 0 || memcmp(left, right, size) == 0) {
-        return true;
-    }
-    bool is_alike = format_is_float(format) && format_bits(format) > 4;
-    for (size_t i = 0; is_alike && i < size / format_size(format); i++) {
-        double x = codec_decode(format, format_load(format, left, i));
-        double y = codec_decode(format, format_load(format, right, i));
-        bool signs_agree = !signbit(x) == !signbit(y) || !(file->pins & CASE_PIN_SIGNED_ZERO);
-        is_alike = (isnan(x) && isnan(y)) || (x == y && signs_agree);
-    }
-    return is_alike;
-}
-
-static bool same_guards(size_t storage, struct image *a, struct image *b) {
-    return (!a->storages[storage].guards && !b->storages[storage].guards) ||
-           memcmp(image_guards(a, storage), image_guards(b, storage), 2 * IMAGE_GUARD) == 0;
-}
-
-static bool has_halted(const struct performance *performance) {
-    return performance->outcome.finding >= FINDING_FAULT;
-}
-
-// What differs, or NULL.
-static const char *difference(const struct case_file *file, const struct outcome *original,
-                              struct performance *twin, struct performance *mutant) {
-    if (has_halted(twin) || has_halted(mutant)) {
-        return twin->outcome.finding == mutant->outcome.finding ? NULL : "how they end";
-    }
-    for (enum hazard hazard = 0; hazard < HAZARD_COUNT; hazard++) {
-        const char *before = twin->outcome.hazards[hazard].text;
-        const char *after = mutant->outcome.hazards[hazard].text;
-        // One that the original has too counts against no mutant.
-        if (!*after != !*before && !*original->hazards[hazard].text) {
-            return *after ? after : before;
-        }
-    }
-    // A kernel with a race has no one answer.
-    for (size_t i = 0; i < file->buffers.count && !*twin->outcome.hazards[HAZARD_RACE].text; i++) {
-        bool is_storage = file->buffers.items[i].storage == i;
-        if (is_storage && !same_elements(file, i, &twin->after, &mutant->after)) {
-            return file->buffers.items[i].name;
-        }
-        if (is_storage && !format_is_float(file->buffers.items[i].format) &&
-            !same_guards(i, &twin->after, &mutant->after)) {
-            return "a guard band";
-        }
-    }
-    return strcmp(buffer_string(&twin->printed), buffer_string(&mutant->printed)) ? "text" : NULL;
-}
-
 static size_t compare_on(struct stage *stage, const struct case_input *input, const char *text) {
     struct case_input unjudged = *input;
     unjudged.expects_assert = false;
@@ -193,8 +124,8 @@ static size_t compare_on(struct stage *stage, const struct case_input *input, co
             perform(stage, trial, &pair->twin, &twin);
         }
         perform(stage, trial, &pair->mutant, &mutant);
-        const char *what = difference(&stage->file, &original.outcome,
-                                      pair->is_duplicate ? &twin : &original, &mutant);
+        const char *what = performance_difference(&stage->file, &original.outcome,
+                                                  pair->is_duplicate ? &twin : &original, &mutant);
         if (what) {
             fail_msg("%s: %s differs from %s in %s, on %s", stage->file.path, pair->mutant.id,
                      pair->twin.id, what, text);

@@ -1,0 +1,4 @@
+module @m {
+  entry @k() optimization_hints = <sm_90 = {"" = 2}> {
+  }
+}
