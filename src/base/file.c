@@ -11,6 +11,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+enum {
+    LARGEST_HASHED_FILE = 1 << 30,
+};
+
 static bool too_large(const char *path, size_t limit, struct error *error) {
     return error_at(error, path, 0, 0, "the file is larger than the limit of %zu bytes", limit);
 }
@@ -51,7 +55,7 @@ bool file_read(const char *path, size_t limit, struct buffer *contents, struct e
 
 bool file_hash(const char *path, struct hash *hash, struct error *error) {
     struct buffer contents = {0};
-    bool ok = file_read(path, (size_t)4 << 30, &contents, error);
+    bool ok = file_read(path, LARGEST_HASHED_FILE, &contents, error);
     *hash = hash_bytes(contents.data, contents.size);
     buffer_free(&contents);
     return ok;

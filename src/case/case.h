@@ -8,12 +8,15 @@
 
 enum {
     CASE_MAX_RANK = 8,
-    CASE_MAX_ARGS = 256,         // and as many params, and as many launches in the file
-    CASE_MAX_INPUTS = 4096,      //
-    CASE_MAX_ELEMENTS = 1 << 26, // of all the buffers of one input together
-    CASE_MAX_STEPS = 100000,     // launches of one input, with repeats written out
-    CASE_MAX_BLOCKS = 1 << 24,   // of one launch
-    CASE_REFERENCE_SECONDS = 30, // unless the case gives a timeout
+    CASE_MAX_ARGS = 256,             // and as many params, and as many launches in the file
+    CASE_MAX_INPUTS = 4096,          //
+    CASE_MAX_OPS = 1 << 15,          // of one kernel file: work grows as their square
+    CASE_MAX_ELEMENTS = 1 << 26,     // of all the buffers of one input together
+    CASE_MAX_STEPS = 100000,         // launches of one input, with repeats written out
+    CASE_MAX_BLOCKS = 1 << 24,       // of one launch
+    CASE_MAX_ALL_ELEMENTS = 1 << 28, // of all the inputs together, since all are held at once
+    CASE_MAX_ALL_STEPS = 1 << 19,    // likewise
+    CASE_REFERENCE_SECONDS = 30,     // unless the case gives a timeout
 };
 
 struct case_place {

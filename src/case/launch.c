@@ -43,7 +43,7 @@ static bool read_kernel(struct launch_reader *state) {
             return true;
         }
     }
-    if (!file_exists(path) || file_is_folder(path)) {
+    if (!file_exists(path)) {
         return reader_fail(reader, kernel, "there is no kernel file '%s'", path);
     }
     struct buffer bytes = {0};
@@ -58,7 +58,9 @@ static bool read_kernel(struct launch_reader *state) {
         return reader_locate(reader, kernel);
     }
     LIST_ADD(reader->arena, file->modules, module);
-    return true;
+    return module->origin_count - 1 <= CASE_MAX_OPS ||
+           reader_fail(reader, kernel, "the kernel is past the limit of %d ops for a case",
+                       CASE_MAX_OPS);
 }
 
 static bool read_entry(struct launch_reader *state, MlirOperation *entry) {

@@ -211,7 +211,9 @@ bool reader_path(struct reader *reader, const struct node *node, const char **pa
         return !node;
     }
     *path = file_join(reader->arena, file_folder(reader->arena, reader->file->path), *path);
-    return true;
+    // Reading a pipe or a device might never end.
+    return !file_exists(*path) || file_is_regular(*path) ||
+           reader_fail(reader, node, "'%s' is not a regular file", *path);
 }
 
 const struct case_buffer *reader_buffer(struct reader *reader, const struct node *name) {

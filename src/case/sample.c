@@ -56,15 +56,14 @@ static bool measure(const struct case_buffer *buffer, const struct bindings *par
 
 static bool measure_buffers(struct sample *sample, struct error *error) {
     const struct case_file *file = sample->file;
-    int64_t total = 0;
     for (size_t i = 0; i < file->buffers.count; i++) {
         const struct case_buffer *buffer = &file->buffers.items[i];
         struct sample_buffer *sized = &sample->buffers[i];
         if (!measure(buffer, &sample->input->params, sized, error)) {
             return error_prefix(error, "'%s': ", buffer->name);
         }
-        total += sized->count > sized->end_slot ? sized->count : sized->end_slot;
-        if (!is_small(total)) {
+        sample->element_count += sized->count > sized->end_slot ? sized->count : sized->end_slot;
+        if (!is_small(sample->element_count)) {
             return too_large(error);
         }
         size_t slots = (size_t)sized->end_slot;
@@ -157,16 +156,47 @@ static bool fill_buffers(struct sample *sample, struct error *error) {
     return true;
 }
 
-bool sample_create(struct sample *sample, const struct case_file *file,
-                   const struct case_input *input, struct error *error) {
+static bool lay_out(struct sample *sample, const struct case_file *file,
+                    const struct case_input *input, struct error *error) {
     *sample = (struct sample){.file = file, .input = input};
     sample->buffers = ARENA_NEW(&sample->arena, struct sample_buffer, file->buffers.count);
-    if (legality_check_params(sample, error) && measure_buffers(sample, error) &&
-        schedule_launches(sample, error) && fill_buffers(sample, error)) {
-        return true;
-    }
+    return legality_check_params(sample, error) && measure_buffers(sample, error) &&
+           schedule_launches(sample, error);
+}
+
+static bool blame(const struct case_file *file, const struct case_input *input,
+                  struct error *error) {
     error_prefix(error, "input '%s': ", input->name);
     return error_locate(error, file->path, input->place.line, input->place.column);
+}
+
+bool sample_create(struct sample *sample, const struct case_file *file,
+                   const struct case_input *input, struct error *error) {
+    return (lay_out(sample, file, input, error) && fill_buffers(sample, error)) ||
+           blame(file, input, error);
+}
+
+static bool within_total(int64_t total, int limit, const char *what, struct error *error) {
+    return total <= limit ||
+           error_set(error, ERROR_INPUT, "the inputs together are past the limit of %d %s", limit,
+                     what);
+}
+
+bool sample_check_inputs(const struct case_file *file, struct error *error) {
+    int64_t elements = 0;
+    int64_t steps = 0;
+    for (size_t i = 0; i < file->inputs.count; i++) {
+        struct sample sample;
+        bool ok = lay_out(&sample, file, &file->inputs.items[i], error);
+        elements += sample.element_count;
+        steps += (int64_t)sample.plan.steps.count;
+        sample_free(&sample);
+        if (!ok || !within_total(elements, CASE_MAX_ALL_ELEMENTS, "elements", error) ||
+            !within_total(steps, CASE_MAX_ALL_STEPS, "launches", error)) {
+            return blame(file, &file->inputs.items[i], error);
+        }
+    }
+    return true;
 }
 
 void sample_free(struct sample *sample) {

@@ -30,6 +30,7 @@ struct sample {
     const struct case_file *file;
     const struct case_input *input;
     struct sample_buffer *buffers; // one for each of the case's
+    int64_t element_count;         // of them all, gaps included
     struct plan plan;
     LIST(struct sample_relocation) relocations;
 };
@@ -39,6 +40,10 @@ struct sample {
 bool sample_create(struct sample *sample, const struct case_file *file,
                    const struct case_input *input, struct error *error);
 void sample_free(struct sample *sample);
+
+// Checks all of each input but its data, and the limits on all inputs together. It is quick, so
+// that a bad last input is refused before any work is done on the first.
+bool sample_check_inputs(const struct case_file *file, struct error *error);
 
 // Where an element, numbered in row-major order, lies in its storage, in elements.
 static inline int64_t sample_slot(const struct sample_buffer *buffer, int rank, int64_t index) {

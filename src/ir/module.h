@@ -7,7 +7,7 @@
 // Readers refuse a module past these.
 enum {
     IR_MAX_FILE_BYTES = 64 << 20,
-    IR_MAX_OPS = 200000,
+    IR_MAX_OPS = 100000,
     IR_MAX_NESTING = 64,
 };
 

@@ -12,6 +12,7 @@
 
 enum {
     DIFF_CONTEXT = 1,
+    MOST_MUTANT_OPS = 1 << 25, // in all the mutants of a case, which are held at once
 };
 
 static bool describe_case(const struct case_file *file, struct case_result *result,
@@ -50,6 +51,19 @@ static void find_mutants(struct docket *docket, struct mutant_share share) {
             }
         }
     }
+}
+
+static bool check_size(const struct docket *docket, struct error *error) {
+    size_t ops = 0;
+    for (size_t i = 0; i < docket->mutants.mutants.count; i++) {
+        size_t module = docket->mutants.mutants.items[i].variant.module_index;
+        ops += (size_t)docket->file->modules.items[module]->origin_count;
+    }
+    return ops <= MOST_MUTANT_OPS ||
+           error_at(error, docket->file->path, 0, 0,
+                    "its %zu mutants together are past the limit of %d ops; narrow the run with "
+                    "--mutator",
+                    docket->mutants.mutants.count, MOST_MUTANT_OPS);
 }
 
 // Returns whether it had to be.
@@ -129,6 +143,9 @@ static bool judge_case(struct docket *docket, struct mutant_share share, struct 
         return true;
     }
     find_mutants(docket, share);
+    if (!check_size(docket, error)) {
+        return false;
+    }
     size_t count = docket->mutants.mutants.count;
     docket->prover = prover_create(docket->file);
     docket->fingerprint = prover_fingerprint(docket->prover, &(struct variant){0});

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/heap.h"
 #include "base/map.h"
+#include "case/sample.h"
 #include "run/pipeline.h"
 #include "run/verdict_cache.h"
 
@@ -44,7 +45,7 @@ static void load_case(void *context, size_t index) {
     struct loading *loading = context;
     struct error error = {0};
     loading->files[index] = case_load(loading->paths[index], &error);
-    if (!loading->files[index]) {
+    if (!loading->files[index] || !sample_check_inputs(loading->files[index], &error)) {
         note_error(&loading->first, index, &error);
     }
 }

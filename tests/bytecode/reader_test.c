@@ -233,7 +233,7 @@ static void nesting_is_limited(void **state) {
 
 static void ops_operands_and_results_are_limited(void **state) {
     add_ops(*state, IR_MAX_OPS, BYTES(MAKE_TOKEN));
-    assert_refused(*state, BYTES(RETURN), "more than 200000 ops");
+    assert_refused(*state, BYTES(RETURN), "more than 100000 ops");
     assert_refused(*state, BYTES(0x3C, 1, TOKEN, 0x81, 2), "the number of operands is 257");
     assert_refused(*state, BYTES(0x41, 0x81, 1), "the number of results is 129");
     add_ops(*state, 1, BYTES(0x43, 1, FLAG, 0, 0x80, 2)); // a base and 256 sizes

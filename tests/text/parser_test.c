@@ -209,7 +209,7 @@ static void input_past_a_limit_is_refused(void **state) {
     } excesses[] = {
         {"entry @k() {", "loop {", IR_MAX_NESTING, "regions may nest at most 64 deep"},
         {"", "module {", 3, "modules may nest at most 2 deep"},
-        {"entry @k() {", "make_token : token\n", IR_MAX_OPS, "at most 200000 ops"},
+        {"entry @k() {", "make_token : token\n", IR_MAX_OPS, "at most 100000 ops"},
         {"entry @k(%t: token) { join_tokens ", "%t, ", IR_MAX_OPERANDS + 1, "at most 256 operands"},
         {"entry @k() { loop : ", "token, ", IR_MAX_RESULTS + 1, "at most 128 results"},
         {"entry @k() { ", "%a, ", IR_MAX_RESULTS + 1, "at most 128 results"},
