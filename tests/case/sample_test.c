@@ -117,6 +117,43 @@ static void an_input_that_breaks_the_symbol_is_refused(void **state) {
     case_destroy(file);
 }
 
+static void arrays_may_overlap_only_if_the_symbol_says_so(void **state) {
+    (void)state;
+    static const struct {
+        const char *groups; // of the two arrays
+        const char *placing;
+        bool is_legal;
+    } rows[] = {
+        {"", "shape: [4], alias: x, offset: 2", false},
+        {"", "shape: [1], alias: x, offset: 6", false},
+        {"", "shape: [4], alias: x, offset: 7", true},
+        {"", "shape: [4], strides: [2], alias: x, offset: 1", true},
+        {"", "shape: [4]", true},
+        {"_g0", "shape: [4], alias: x, offset: 2", true},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        struct arena arena = {0};
+        struct case_file *file = scenario_load(
+            arena_format(
+                &arena,
+                "module @m { entry @f_Kt2_A1i8%s_A1i8%s(%%x: tile<ptr<i8>>, %%a: tile<i32>, "
+                "%%b: tile<i32>, %%y: tile<ptr<i8>>, %%c: tile<i32>, %%d: tile<i32>) {} }",
+                rows[i].groups, rows[i].groups),
+            arena_format(&arena,
+                         "abi: cutile\ngrid: [1]\ninputs: [{name: a, expect: {stdout: ''}}]\n"
+                         "args: [{name: x, type: i8, shape: [4], strides: [2], role: inout},\n"
+                         "       {name: y, type: i8, %s}]",
+                         rows[i].placing));
+        struct error error = {0};
+        struct trial *trial = trial_create(file, file->inputs.items, file->tolerance, &error);
+        assert_int_equal(trial != NULL, rows[i].is_legal);
+        assert_contains(error.message, trial ? "" : "y overlaps x");
+        trial_destroy(trial);
+        case_destroy(file);
+        arena_free(&arena);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(drawn_data_has_its_distribution_and_follows_its_seed),
@@ -124,6 +161,7 @@ int main(void) {
         cmocka_unit_test(plan_edits_change_only_their_launch),
         cmocka_unit_test(a_symbol_gives_each_axis_its_facts),
         cmocka_unit_test(an_input_that_breaks_the_symbol_is_refused),
+        cmocka_unit_test(arrays_may_overlap_only_if_the_symbol_says_so),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,8 +2,7 @@
 
 import shutil
 
-import pytest
-from harness import BUILD, FIRST_CASES, ROOT
+from harness import FIRST_CASES, ROOT
 
 # The lanes past n are unspecified, and only the select keeps them out of the sum.
 MASKED_SUM = """\
@@ -26,14 +25,6 @@ cuda_tile.module @m {{
   }}
 }}
 """
-
-
-@pytest.fixture
-def gpu(tool):
-    tool.environment["TILEREF_TILEIRAS"] = str(BUILD / "doubles/tileiras")
-    tool.environment["TILEREF_LIBCUDA"] = str(BUILD / "doubles/libcuda.so")
-    tool.copy_example("softmax")
-    return tool
 
 
 def detected(run):
