@@ -39,7 +39,7 @@ static void a_buffers_own_tolerance_holds_for_it_alone(void **state) {
 
 static void an_overriding_tolerance_holds_for_every_buffer(void **state) {
     (void)state;
-    static const struct tolerance half = {.atol = 0.5};
+    static const struct tolerance half = {.atol = 0.5, .overrides = true};
     assert_int_equal(judge_outputs(&half, 1.5F, 1.5F), FINDING_ACCEPTED);
     assert_int_equal(judge_outputs(&half, 1.501F, 1), FINDING_MISMATCH);
 }
