@@ -81,6 +81,7 @@ struct tileref_kernel_options {
     // Globs of the mutators to use; none for all that are not opt-in.
     const char *const *mutators;
     size_t mutator_count;
+    const char *pins; // as a case file lists them, such as "nan, rounding"; may be NULL
 };
 
 // Fails unless the glob matches a mutator of the catalogue.
@@ -192,7 +193,7 @@ struct tileref_site {
     const char *id;  // NAME/MUTATOR/SITE, which outlasts moved lines
     const char *key; // the same in every process that opens these kernels
     bool is_live;    // it is not set aside, so the tests must judge it
-    int rank; // the higher, the more its fault is one that people make; for a short budget
+    int rank;        // the higher, the more its fault is one that people make; for a short budget
 };
 
 size_t tileref_study_site_count(const struct tileref_study *study);

@@ -16,6 +16,7 @@ class View:
     allocation: tuple[int, int]  # its address and size; (0, 0) if that is not known
     is_read_only: bool
     gpu: int | None  # None for the host's memory
+    owner: Any  # the object that holds the allocation
 
     @property
     def size(self) -> int:
@@ -38,7 +39,7 @@ def view_of(value: object) -> View | None:
     if numpy and isinstance(value, numpy.ndarray):
         return _of_ndarray(value)
     interface = getattr(value, "__cuda_array_interface__", None)
-    return _of_interface(interface) if interface else None
+    return _of_interface(value, interface) if interface else None
 
 
 def _of_tensor(tensor: Any) -> View:
@@ -54,6 +55,7 @@ def _of_tensor(tensor: Any) -> View:
         allocation=(storage.data_ptr(), storage.nbytes()),
         is_read_only=False,
         gpu=tensor.device.index if tensor.is_cuda else None,
+        owner=storage,
     )
 
 
@@ -79,10 +81,11 @@ def _of_ndarray(array: Any) -> View:
         allocation=(owner.ctypes.data, owner.nbytes) if is_dense else (0, 0),
         is_read_only=not owner.flags.writeable,
         gpu=None,
+        owner=owner,
     )
 
 
-def _of_interface(interface: dict[str, Any]) -> View:
+def _of_interface(array: object, interface: dict[str, Any]) -> View:
     kind, itemsize = interface["typestr"][1], int(interface["typestr"][2:])
     names = {"f": "float", "i": "int", "u": "uint"}
     shape = tuple(interface["shape"])
@@ -96,4 +99,5 @@ def _of_interface(interface: dict[str, Any]) -> View:
         allocation=(0, 0),
         is_read_only=interface["data"][1],
         gpu=0,
+        owner=array,
     )

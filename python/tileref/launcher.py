@@ -5,6 +5,7 @@ import sys
 import tempfile
 import threading
 from abc import ABC, abstractmethod
+from argparse import Namespace
 from collections.abc import Hashable, Sequence
 from ctypes import c_char_p
 from pathlib import Path
@@ -39,12 +40,13 @@ def cache_folder() -> Path:
 class Launcher(ABC):
     """Owns the library's kernels and devices. A subclass says what a launch does."""
 
-    def __init__(self, mutators: list[str], folder: Path | None = None) -> None:
+    def __init__(self, options: Namespace, folder: Path | None = None) -> None:
         self.cutile_launch = ct.launch
         self.devices: dict[int, int] = {}
         # A mutant that freezes a scalar must be the same in every specialisation and process.
         self.first_scalars: cutile.Scalars = {}
-        self._mutators = [library.encode(glob) for glob in mutators]
+        self._mutators = [library.encode(glob) for glob in options.tileref_mutator]
+        self._pins = ", ".join(options.tileref_pin).encode()
         self._kernels: dict[Hashable, int] = {}
         self._folder = tempfile.TemporaryDirectory(prefix="tileref-", dir=folder)
         self._lock = threading.RLock()  # autograd launches from threads of its own
@@ -94,7 +96,9 @@ class Launcher(ABC):
             path = self.folder / f"{len(self._kernels)}.tileirbc"
             path.write_bytes(call.export(arch))
             mutators = library.array(c_char_p, self._mutators)
-            options = library.KernelOptions(library.encode(path), call.opt_level(arch), *mutators)
+            options = library.KernelOptions(
+                library.encode(path), call.opt_level(arch), *mutators, self._pins
+            )
             first = call.first_launch(device, self.first_scalars)
             self._kernels[key] = library.call("kernel_open", options, first)
         return self._kernels[key], launch

@@ -63,6 +63,7 @@ class KernelOptions(Structure):
         ("opt_level", c_int),
         ("mutators", POINTER(c_char_p)),
         ("mutator_count", c_size_t),
+        ("pins", c_char_p),
     )
 
 

@@ -40,6 +40,13 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         help="use only these mutators; may repeat",
     )
     add(
+        "--tileref-pin",
+        action="append",
+        default=[],
+        choices=["nan", "signed-zero", "subnormal", "rounding"],
+        help="also use the mutants that only this property tells apart; may repeat",
+    )
+    add(
         "--tileref-out",
         default="reports/latest",
         metavar="DIR",

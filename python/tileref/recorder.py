@@ -2,6 +2,7 @@
 
 import re
 import time
+from argparse import Namespace
 from collections import Counter
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, field
@@ -29,8 +30,8 @@ class Test:
 
 
 class Recorder(Launcher):
-    def __init__(self, mutators: list[str], cases: Path | None) -> None:
-        super().__init__(mutators)
+    def __init__(self, options: Namespace, cases: Path | None) -> None:
+        super().__init__(options)
         self.tests: dict[str, Test] = {}
         self.omissions: dict[str, None] = {}  # in order, and each once
         self.warnings: dict[str, None] = {}

@@ -35,11 +35,11 @@ def start(config: pytest.Config, environment: dict[str, str], path: list[str]) -
         except library.LibraryError as error:
             raise pytest.UsageError(f"--tileref-mutator: {error}") from None
     if setting := os.environ.pop(protocol.VARIABLE, None):
-        config.pluginmanager.register(Worker(options.tileref_mutator, setting))
+        config.pluginmanager.register(Worker(options, setting))
         return
     folder = config.invocation_params.dir
     cases = folder / options.tileref_save_cases if options.tileref_save_cases else None
-    recorder = Recorder(options.tileref_mutator, cases)
+    recorder = Recorder(options, cases)
     config.add_cleanup(recorder.close)
     config.pluginmanager.register(recorder)
     # pytest takes an option's value for a test if that path exists, as it may by then.

@@ -4,6 +4,7 @@ import gc
 import os
 import random
 import sys
+from argparse import Namespace
 from collections.abc import Sequence
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -13,6 +14,7 @@ import pytest
 
 from tileref import library, poison
 from tileref.cutile import Call, Function
+from tileref.journal import Journal
 from tileref.launcher import Launcher, is_on_host, raise_unless_finished
 from tileref.library import Outcome
 from tileref.protocol import Reply, Request
@@ -21,14 +23,15 @@ MOST_EXAMINED_LAUNCHES = 16  # in one run of a test
 
 
 class Worker(Launcher):
-    def __init__(self, mutators: list[str], setting: str) -> None:
+    def __init__(self, options: Namespace, setting: str) -> None:
         descriptor, _, folder = setting.partition(":")
-        super().__init__(mutators, Path(folder))
+        super().__init__(options, Path(folder))
         os.set_inheritable(int(descriptor), False)
         self._connection = Connection(int(descriptor))
         self.first_scalars = self._connection.recv()
         self._request: Request | None = None
         self._reply = Reply()
+        self._journal = Journal()
 
     def launch(
         self, stream: object, grid: Sequence[int], kernel: Any, values: Any, options: dict[str, Any]
@@ -45,6 +48,8 @@ class Worker(Launcher):
     ) -> Outcome:
         reply = self._reply
         call = Call(kernel, grid, values)
+        if request.site:
+            self._journal.note(call.views)
         try:
             handle, launch = self.prepare(call)
             if request.examines:
@@ -102,6 +107,8 @@ class Worker(Launcher):
         # With no next item every fixture ends, so that no mutant's damage outlasts it there.
         item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
         item._report_sections.clear()
+        if not self._reply.is_last:
+            self._journal.restore()
         self._reply.passed &= not self._reply.failure
         return self._reply
 

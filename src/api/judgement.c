@@ -168,8 +168,8 @@ void tileref_study_survive(struct tileref_study *study, size_t site,
     record->status = STATUS_SURVIVED;
     if (worst->harm && !exceeds_rounding(furthest)) {
         record->reason = harms[worst->harm].reason;
-        record->diagnosis =
-            arena_format(arena, "%s: %s", harms[worst->harm].diagnosis, vocabulary_translate(arena, worst->evidence));
+        record->diagnosis = arena_format(arena, "%s: %s", harms[worst->harm].diagnosis,
+                                         vocabulary_translate(arena, worst->evidence));
         record->advice = harms[worst->harm].advice;
     } else {
         explain_reach(arena, study->sites[site].mutator, furthest, record);

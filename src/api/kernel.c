@@ -28,7 +28,7 @@ static bool open_kernel(struct tileref_kernel *kernel, const struct tileref_kern
     bool ok = selection_check(&kernel->selection, NULL, 0, error) &&
               capture_create(&capture, launch, error);
     capture_free(&capture);
-    kernel->file = ok ? outline_load(options->path, options->opt_level, launch, error) : NULL;
+    kernel->file = ok ? outline_load(options, launch, error) : NULL;
     return kernel->file;
 }
 

@@ -158,29 +158,30 @@ void outline_write(const struct case_file *known, const struct tileref_launch *l
     arena_free(&outline.arena);
 }
 
-static struct case_file *load_draft(const char *kernel, int opt_level,
+static struct case_file *load_draft(const struct tileref_kernel_options *options,
                                     const struct case_file *known,
                                     const struct tileref_launch *launch, struct error *error) {
     struct buffer text = {0};
-    buffer_format(&text, "version: 1\nname: kernel\nopt-level: %d\nkernel: ", opt_level);
-    json_append_document(&text, json_from_text(file_name(kernel)), JSON_ENCODE_ANY);
+    buffer_format(&text, "version: 1\nname: kernel\nopt-level: %d\npins: [%s]\nkernel: ",
+                  options->opt_level, options->pins ? options->pins : "");
+    json_append_document(&text, json_from_text(file_name(options->path)), JSON_ENCODE_ANY);
     // An exact tolerance would pin rounding, which a test's own check is not known to do.
     buffer_text(&text, "tolerance: {rtol: 1e-5, atol: 1e-8}\n"
                        "inputs: [{name: launch, expect: {assert: true}}]\n");
     outline_write(known, launch, false, &text);
-    struct case_file *file = case_load_text(kernel, text.data, text.size, error);
+    struct case_file *file = case_load_text(options->path, text.data, text.size, error);
     buffer_free(&text);
     return file;
 }
 
 // The first draft is needed to see what the kernel does with each argument.
-struct case_file *outline_load(const char *kernel, int opt_level,
+struct case_file *outline_load(const struct tileref_kernel_options *options,
                                const struct tileref_launch *launch, struct error *error) {
-    struct case_file *draft = load_draft(kernel, opt_level, NULL, launch, error);
+    struct case_file *draft = load_draft(options, NULL, launch, error);
     if (!draft) {
         return NULL;
     }
-    struct case_file *file = load_draft(kernel, opt_level, draft, launch, error);
+    struct case_file *file = load_draft(options, draft, launch, error);
     case_destroy(draft);
     return file;
 }

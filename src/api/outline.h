@@ -8,7 +8,7 @@
 #include <tileref/tileref.h>
 
 // The launch must have been captured. The case has one input, which is not meant to run.
-struct case_file *outline_load(const char *kernel, int opt_level,
+struct case_file *outline_load(const struct tileref_kernel_options *options,
                                const struct tileref_launch *launch, struct error *error);
 
 // Appends the keys from `abi` to `domain`. `known`, from outline_load, gives the roles. With

@@ -1,0 +1,49 @@
+"""examples/pytest-project, as it stands."""
+
+import re
+import shutil
+
+import pytest
+from project import ROOT
+
+EXAMPLE = ROOT / "examples/pytest-project"
+KERNELS = {"saxpy_kernel", "softmax_kernel", "rms_norm_kernel", "matmul_kernel"}
+
+
+@pytest.fixture
+def example(project):
+    shutil.copytree(EXAMPLE, project.folder, dirs_exist_ok=True)
+    return project
+
+
+def line_of(text):
+    lines = (EXAMPLE / "kernels.py").read_text().splitlines()
+    [number] = [number for number, line in enumerate(lines, 1) if text in line]
+    return number
+
+
+def test_weak_tests_leave_survivors_at_python_lines(example):
+    run = example.mutate(options=["test_weak.py"], jobs=2)
+    assert run.code == 1 and "5 passed" in run.text
+    survivors = [mutant for mutant in run.mutants() if mutant["status"] == "survived"]
+    assert {mutant["id"].split("/")[0] for mutant in survivors} == KERNELS
+    assert {mutant["location"]["file"] for mutant in run.mutants()} == {"kernels.py"}
+    assert all(mutant["diagnosis"] and mutant["advice"] for mutant in survivors)
+
+    unstable = run.only("softmax-no-max-subtract")
+    assert unstable["status"] == "survived" and "overflow" in unstable["advice"]
+    assert f"kernels.py:{line_of('ct.exp(')}:15: warning: survived" in run.text
+    assert run.only("epsilon-dropped", line_of("ct.rsqrt("))["reason"] == "within-tolerance"
+    assert run.only("tail-tile-skipped", line_of("for k in"))["reason"] == "not-infected"
+    assert {mutant["status"] for mutant in run.mutants("store-dropped")} == {"killed"}
+
+    assert not re.search(r"%\w|_tko|\bbf16\b|block id", run.text)
+    reports = {path.name for path in (example.folder / "reports/latest").iterdir()}
+    assert reports >= {"report.html", "summary.md", "junit.xml", "report.sarif", "mutation.json"}
+
+
+def test_tests_that_follow_the_advice_leave_none(example):
+    run = example.mutate(options=["test_strong.py"], jobs=2)
+    assert run.code == 0 and run.report["certified"]
+    assert {case["name"] for case in run.report["cases"]} == KERNELS
+    assert run.report["summary"]["killed"] > 150 and run.report["summary"]["waived"] == 5

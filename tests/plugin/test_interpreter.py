@@ -1,0 +1,127 @@
+"""`ct.launch` on arrays in host memory. Each project's own assertions must hold."""
+
+import subprocess
+
+import pytest
+from project import BUILD
+
+
+def test_launches_keep_strides_storage_and_types(project):
+    project.tests("""
+        from cuda.tile import launch
+
+        @ct.kernel
+        def copy(x, out):
+            ct.store(out, (0, 0), ct.load(x, (0, 0), (4, 8)))
+
+        @ct.kernel
+        def mix(arrays, pair, flag: bool, big: ct.ScalarInt64, out):
+            total = ct.zeros((4,), ct.int64) + big + pair[1]
+            for i in range(len(arrays)):
+                total += ct.load(arrays[i], (0,), (4,))
+            if flag:
+                ct.store(out, (0,), total + ct.load(pair[0], (0,), (4,)))
+
+        def test_strides():
+            x, whole = np.arange(15.0).reshape(5, 3), np.zeros((7, 12))
+            launch(None, (1,), copy, (x.T, whole[1:7:2, 1:11:2]))
+            expected = np.zeros((7, 12))
+            expected[1:7:2, 1:11:2] = x.T
+            assert (whole == expected).all()
+
+        def test_in_place():
+            x = np.arange(20, dtype=np.int16)
+            run(x, x)
+            assert x.tolist() == list(range(0, 40, 2))
+
+        def test_interleaved():
+            x = np.arange(8, dtype=np.float16)
+            run(x[::2], x[1::2])
+            assert x.tolist() == [0, 0, 2, 4, 4, 8, 6, 12]
+
+        def test_broadcast():
+            out = np.zeros(5, np.uint8)
+            run(np.broadcast_to(np.uint8(100), 5), out)
+            assert out.tolist() == [200] * 5
+
+        def test_empty():
+            run(np.zeros(0, np.float32), np.zeros(0, np.float32))
+
+        def test_lists_tuples_and_scalars():
+            x, out = np.arange(4, dtype=np.int32), np.zeros(4, np.int64)
+            launch(None, (1,), mix, ([x, 10 * x], (100 * x, -3), True, 1 << 40, out))
+            assert out.tolist() == [(1 << 40) - 3 + 111 * i for i in range(4)]
+
+        def test_bad_arguments():
+            x = np.zeros(4, np.float32)
+            with pytest.raises(TypeError, match="negative stride"):
+                run(x[::-1], x)
+            with pytest.raises(TypeError, match="no type 'complex64'"):
+                run(x.astype(np.complex64), x)
+            with pytest.raises(TypeError, match="takes 2 arguments, not 1"):
+                launch(None, (1,), copy, (x,))
+    """)
+    assert "7 passed" in project.pytest("--tileref-interpret").text
+
+
+def test_a_kernel_that_goes_wrong_harms_nothing(project):
+    project.tests("""
+        @ct.kernel
+        def poke(out, index: int):
+            ct.assert_(index != 1, "not one")
+            ct.printf("at %d\\n", index)
+            ct.scatter(out, index, 7, check_bounds=False)
+
+        def test_in_the_allocation(capsys):
+            whole = np.zeros(8, np.int32)
+            ct.launch(None, (1,), poke, (whole[:4], 5))
+            assert whole.tolist() == [0, 0, 0, 0, 0, 7, 0, 0]
+            assert capsys.readouterr().out == "at 5\\n"
+
+        def test_outside_it():
+            memory = np.zeros(8, np.int32)
+            ct.launch(None, (1,), poke, (np.frombuffer(memory.data, np.int32, 4), 5))
+            assert not memory.any()
+
+        def test_read_only():
+            constant = bytes(16)
+            ct.launch(None, (1,), poke, (np.frombuffer(constant, np.int32), 0))
+            assert not any(constant)
+
+        @pytest.mark.parametrize(("index", "cause"), [(1 << 28, "past the end"), (1, "not one")])
+        def test_ends_badly(index, cause):
+            with pytest.raises(RuntimeError, match=cause):
+                ct.launch(None, (1,), poke, (np.zeros(4, np.int32), index))
+    """)
+    text = project.pytest("--tileref-interpret").text
+    assert "5 passed" in text
+    assert "poke, in test_it.py::test_outside_it: a store outside out" in text
+
+
+def test_tensors_on_the_cpu_are_arrays_too(project):
+    pytest.importorskip("torch")
+    project.tests("""
+        import torch
+        from kernels import double
+
+        def test_tensor():
+            x, whole = torch.arange(5, dtype=torch.bfloat16), torch.zeros(10, dtype=torch.bfloat16)
+            ct.launch(torch.cuda.current_stream(), (1,), double, (x, whole[1::2], 16))
+            assert whole.tolist() == [0, 0, 0, 2, 0, 4, 0, 6, 0, 8]
+    """)
+    assert "1 passed" in project.pytest("--tileref-interpret").text
+
+
+def test_a_saved_launch_is_a_case_that_the_tool_judges(project):
+    numpy = pytest.importorskip("numpy")
+    project.tests("""
+        def test_double():
+            run(np.arange(40, dtype=np.float32)[::2], np.empty(20, np.float32))
+    """)
+    assert project.pytest("--tileref-save-cases=cases").code == 0
+    assert numpy.load(project.folder / "cases/double.out.after.npy").tolist() == [*range(0, 80, 4)]
+    command = [BUILD / "tileref-mutate", "cases/double.yaml", "--backend=cpu", "--no-cache"]
+    done = subprocess.run(
+        [*command, "--mutator=store-dropped"], cwd=project.folder, capture_output=True, text=True
+    )
+    assert done.returncode == 0 and "1 killed" in done.stdout

@@ -1,0 +1,209 @@
+"""A failure is a kill only if the mutant caused it, and a pass counts only if the mutant ran."""
+
+import os
+import signal
+import subprocess
+import time
+
+CHECKED = """
+def check(size, dtype=np.float32):
+    x, out = np.arange(1, size + 1, dtype=dtype), np.empty(size, dtype)
+    run(x, out)
+    assert (out == 2 * x).all()
+"""
+
+
+def test_sites_merge_across_tests_and_specialisations(project):
+    project.tests(f"""{CHECKED}
+def test_dear():
+    __import__("time").sleep(0.2)
+    check(16, np.int32)
+
+def test_cheap():
+    check(16)
+
+def test_two_blocks():
+    __import__("time").sleep(0.05)
+    check(32, np.float16)
+
+def test_broken():
+    check(16)
+    assert False
+""")
+    run = project.mutate("store-dropped", "block-id-zero")
+    assert run.only("store-dropped", 7)["killed_by"] == ["test_it.py::test_cheap"]
+    killers = [mutant["killed_by"] for mutant in run.mutants("block-id-zero")]
+    assert killers and all(names == ["test_it.py::test_two_blocks"] for names in killers)
+    assert "left out: test_it.py::test_broken: it does not pass" in run.text
+
+
+def test_a_freed_output_does_not_hide_a_dropped_store(project):
+    project.tests("""
+        X = np.arange(1, 101, dtype=np.float32)
+        EXPECTED = (2 * X).tolist()
+
+        def test_double():
+            np.multiply(X, 2)  # NumPy hands this block out again
+            out = np.empty_like(X)
+            run(X, out)
+            assert out.tolist() == EXPECTED
+    """)
+    assert project.mutate("store-dropped").only("store-dropped")["status"] == "killed"
+
+
+def test_a_flaky_test_kills_nothing(project):
+    project.tests("""
+        import itertools
+        RUNS = itertools.count()
+
+        def test_every_other_time():
+            run(np.ones(16, np.float32), np.empty(16, np.float32))
+            assert next(RUNS) % 2 == 0
+
+        def test_blind():
+            run(np.ones(16, np.float32), np.empty(16, np.float32))
+    """)
+    run = project.mutate("store-*")
+    assert {mutant["status"] for mutant in run.mutants()} == {"survived"}
+    assert "left out: test_it.py::test_every_other_time: it also fails with no mutant" in run.text
+
+
+def test_damage_to_shared_data_is_not_charged_to_later_mutants(project):
+    project.tests("""
+        X = np.arange(1, 17, dtype=np.float32) / 7
+
+        def test_double():
+            out = np.empty_like(X)
+            run(X, out)
+            np.testing.assert_allclose(out, np.arange(1, 17) * 2 / 7, atol=0.1)
+    """)
+    run = project.mutate("input-clobbered", "result-narrowed", "view-extent-rounded-up")
+    assert {mutant["status"] for mutant in run.mutants()} == {"survived"}
+    assert run.only("input-clobbered")["reason"] == "input-changed"
+
+
+def test_damage_to_shared_data_does_not_blind_a_test(project):
+    project.tests("""
+        X = np.arange(1, 17, dtype=np.float32)
+
+        def test_double():
+            expected, out = 2 * X, np.empty_like(X)
+            run(X, out)
+            np.testing.assert_allclose(out, expected)  # which takes a NaN for a NaN
+    """)
+    run = project.mutate("args-swapped", "store-dropped")
+    assert [mutant["status"] for mutant in run.mutants()] == ["killed", "killed"]
+
+
+def test_a_mutant_that_did_not_run_is_no_survivor(project):
+    project.tests("""
+        import functools
+
+        @functools.cache
+        def doubled():
+            out = np.empty(16, np.float32)
+            run(np.ones(16, np.float32), out)
+            return out
+
+        def test_cached():
+            assert (doubled() == 2).all()
+    """)
+    run = project.mutate("store-dropped")
+    assert run.code == 1 and run.only("store-dropped")["status"] == "skipped"
+    assert "the rerun did not launch the mutant" in run.text
+
+
+def test_every_user_of_a_shared_fixture_judges_its_launch(project):
+    project.tests("""
+        @pytest.fixture(scope="session")
+        def doubled():
+            out = np.zeros(16, np.float32)
+            run(np.ones(16, np.float32), out)
+            return out
+
+        def test_shape(doubled):
+            assert doubled.shape == (16,)
+
+        def test_values(doubled):
+            assert (doubled == 2).all()
+    """)
+    mutant = project.mutate("store-dropped").only("store-dropped")
+    assert mutant["killed_by"] == ["test_it.py::test_values"]
+
+
+def test_what_only_a_memory_checker_sees_survives_and_says_so(project):
+    project.tests(f"{CHECKED}\ndef test_ragged():\n    check(20)")
+    run = project.mutate("view-extent-rounded-up")
+    found = {mutant["location"]["line"]: mutant for mutant in run.mutants()}
+    assert (found[6]["status"], found[6]["reason"]) == ("survived", "stray-read")
+    assert (found[7]["status"], found[7]["reason"]) == ("survived", "stray-write")
+    assert found[7]["diagnosis"] == "only a memory checker would see it: a store outside out"
+
+
+def test_whole_tiles_in_every_test_prove_nothing_of_ragged_sizes(project):
+    project.tests(f"{CHECKED}\ndef test_whole():\n    check(32)")
+    mutant = project.mutate("view-extent-rounded-up").only("view-extent-rounded-up", 7)
+    assert (mutant["status"], mutant["reason"]) == ("survived", "not-infected")
+
+
+def test_an_id_outlasts_moved_lines_and_a_waiver_goes_stale(project):
+    project.tests("def test_blind():\n    run(np.ones(16), np.ones(16))")
+    name = project.mutate("store-dropped").only("store-dropped")["id"]
+    project.write("kernels.py", "\n\n" + (project.folder / "kernels.py").read_text())
+    project.write("pytest.ini", f"[pytest]\ntileref_waivers = {name} nobody reads it\n")
+    run = project.mutate("store-dropped")
+    assert run.code == 0 and run.only("store-dropped", 9)["reason"] == "nobody reads it"
+    project.tests(f"{CHECKED}\ndef test_double():\n    check(16)")
+    run = project.mutate("store-dropped")
+    assert run.code == 1 and f"the waiver of {name} is stale" in run.text
+
+
+def test_a_worker_that_dies_gives_no_verdict(project):
+    project.tests("""
+        def test_double():
+            out = np.zeros(16)
+            run(np.ones(16), out)
+            if not out.any():
+                __import__("os")._exit(3)
+    """)
+    mutant = project.mutate("store-dropped").only("store-dropped")
+    assert mutant["status"] == "skipped" and "the worker process died" in mutant["evidence"]
+
+
+STUCK = """
+import os, pathlib, time
+
+def test_double():
+    out = np.zeros(16)
+    run(np.ones(16), out)
+    if not out.any():
+        pathlib.Path("pid.new").write_text(str(os.getpid()))
+        os.rename("pid.new", "pid")
+        time.sleep(200)
+"""
+
+
+def test_the_budget_ends_the_run_and_says_what_is_left(project):
+    project.tests(STUCK)
+    run = project.mutate("store-*", options=["--tileref-budget=1"])
+    assert run.code == 1 and run.only("store-dropped")["reason"] == "budget"
+    assert "for want of time (--tileref-budget is 1 s)" in run.text
+
+
+def test_an_interrupt_ends_the_workers_and_keeps_the_report(project):
+    project.tests(STUCK)
+    process = subprocess.Popen(
+        project.command("--tileref-mutate", "--tileref-mutator=store-dropped"),
+        cwd=project.folder,
+        env=os.environ | project.environment,
+        stdout=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    while not (project.folder / "pid").exists():
+        assert process.poll() is None
+        time.sleep(0.05)
+    process.send_signal(signal.SIGINT)
+    assert "interrupted: 1 skipped mutant" in process.communicate(timeout=60)[0]
+    assert not os.path.exists(f"/proc/{(project.folder / 'pid').read_text()}")
+    assert (project.folder / "reports/latest/report.json").exists()
