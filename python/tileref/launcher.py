@@ -1,5 +1,6 @@
 """What stands in for `cuda.tile.launch`."""
 
+import dataclasses
 import os
 import sys
 import tempfile
@@ -24,11 +25,19 @@ class KernelError(RuntimeError):
     """A kernel faulted, failed an assertion or would not end."""
 
 
-def is_on_host(value: object) -> bool:
+def _leaves(value: object) -> list[object]:
+    if dataclasses.is_dataclass(value) and not isinstance(value, type):
+        value = [getattr(value, field.name) for field in dataclasses.fields(value)]
     if isinstance(value, list | tuple):
-        return any(is_on_host(item) for item in value)
-    view = view_of(value)
-    return view is not None and view.gpu is None
+        return [leaf for item in value for leaf in _leaves(item)]
+    return [value]
+
+
+def is_on_host(values: object) -> bool:
+    """Whether a launch is the interpreter's: its arrays are the host's, or it has only numbers."""
+    leaves = _leaves(values)
+    places = {view.gpu for view in map(view_of, leaves) if view}
+    return places == {None} or all(isinstance(leaf, int | float) for leaf in leaves)
 
 
 def cache_folder() -> Path:

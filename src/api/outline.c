@@ -8,6 +8,7 @@
 #include "mutate/parameter.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 struct outline {
     struct arena arena;
@@ -102,8 +103,18 @@ static void add_scalar(struct outline *outline, const char *name,
     struct element_type type = {FORMAT_I64, false};
     struct error ignored;
     bool is_known = scalar->type && element_type_find(scalar->type, &type, &ignored);
+    uint64_t bits = scalar->value & format_mask(type.format);
+    struct number value = element_value(type, bits);
+    bool is_finite = isfinite(number_real(value));
     buffer_format(&outline->params, "  %s: %s\n", name,
-                  element_text(type, scalar->value & format_mask(type.format)).text);
+                  is_finite           ? element_text(type, bits).text
+                  : isnan(value.real) ? ".nan"
+                  : value.real < 0    ? "-.inf"
+                                      : ".inf");
+    // Kernels are often given an infinity to fill or to clamp with.
+    if (format_table[type.format].has_infinity && (!is_finite || !outline->keeps_contents)) {
+        buffer_format(&outline->domain, "  %s: [-.inf, .inf]\n", name);
+    }
     buffer_format(&outline->args, "  - {name: %s, type: %s}\n", name,
                   is_known ? scalar->type : "unknown");
 }

@@ -8,6 +8,7 @@ from project import BUILD
 
 def test_launches_keep_strides_storage_and_types(project):
     project.tests("""
+        import dataclasses
         from cuda.tile import launch
 
         @ct.kernel
@@ -52,6 +53,28 @@ def test_launches_keep_strides_storage_and_types(project):
             launch(None, (1,), mix, ([x, 10 * x], (100 * x, -3), True, 1 << 40, out))
             assert out.tolist() == [(1 << 40) - 3 + 111 * i for i in range(4)]
 
+        @dataclasses.dataclass(frozen=True)
+        class Target:
+            array: object
+            value: float
+
+        @ct.kernel
+        def fill(target):
+            ct.store(target.array, (0,), ct.full((4,), target.value, ct.float32))
+
+        def test_dataclass():
+            out = np.zeros(4, np.float32)
+            launch(None, (1,), fill, (Target(out, -np.inf),))
+            assert np.isneginf(out).all()
+
+        @ct.kernel
+        def greet():
+            ct.printf("block %d\\n", ct.bid(0))
+
+        def test_no_arguments(capsys):
+            launch(None, (2,), greet, ())
+            assert capsys.readouterr().out == "block 0\\nblock 1\\n"
+
         def test_bad_arguments():
             x = np.zeros(4, np.float32)
             with pytest.raises(TypeError, match="negative stride"):
@@ -61,7 +84,7 @@ def test_launches_keep_strides_storage_and_types(project):
             with pytest.raises(TypeError, match="takes 2 arguments, not 1"):
                 launch(None, (1,), copy, (x,))
     """)
-    assert "7 passed" in project.pytest("--tileref-interpret").text
+    assert "9 passed" in project.pytest("--tileref-interpret").text
 
 
 def test_a_kernel_that_goes_wrong_harms_nothing(project):
