@@ -82,6 +82,14 @@ static void a_store_must_keep_its_mask_and_an_atomic_its_scope(void **state) {
                  SIZES);
 }
 
+static void a_stray_read_counts_even_if_nothing_uses_it(void **state) {
+    (void)state;
+    const char *body = "%all = constant <i1: 1> : !b\n"
+                       "%v, %t = load_ptr_tko weak %a_at, [%live|%all] : !pf, !b -> !f, token";
+    assert_proof("ranges", body, SIZES ", require: ['n % 8 == 0']");
+    assert_proof(NONE, body, SIZES);
+}
+
 static void loops_with_the_same_trip_must_start_alike(void **state) {
     (void)state;
 #define SQUARED(start)                                                                             \
@@ -183,6 +191,7 @@ int main(void) {
         cmocka_unit_test(a_nan_made_from_legal_values_tells_the_orderings_apart),
         cmocka_unit_test(only_a_remainder_of_zero_makes_a_multiple),
         cmocka_unit_test(a_store_must_keep_its_mask_and_an_atomic_its_scope),
+        cmocka_unit_test(a_stray_read_counts_even_if_nothing_uses_it),
         cmocka_unit_test(loops_with_the_same_trip_must_start_alike),
         cmocka_unit_test(a_difference_at_the_last_point_is_found),
         cmocka_unit_test(a_range_holds_only_until_a_launch_writes_the_buffer),
