@@ -4,6 +4,7 @@
 #include "cpu/interpreter.h"
 #include "cuda/schema.h"
 #include "ir/verify.h"
+#include "ir/walk.h"
 #include "mutate/mutant.h"
 #include "mutators/catalogue.h"
 #include "tests/support/unit.h"
@@ -180,10 +181,40 @@ static void each_selector_leaves_the_bytes_of_its_mutant(void **state) {
     assert_true(joined > 50 * left_out);
 }
 
+// The kernel has two loads and a store, and each copy would cost tileiras dearly.
+static void views_that_differ_in_extent_share_their_accesses(void **state) {
+    (void)state;
+    struct error error = {0};
+    struct case_file *file = case_load(SOURCE_ROOT "/kernels/matrix/matmul.yaml", &error);
+    assert_ok(file, &error);
+    const struct mutator *mutator = catalogue;
+    while (strcmp(mutator->name, "view-extent-short") != 0) {
+        mutator++;
+    }
+    struct mutant_set set = {0};
+    mutant_find_all(&set, file, &mutator, 1);
+    const struct ir_module *modules[GROUP] = {0};
+    assert_in_range(set.mutants.count, 3, GROUP);
+    for (size_t i = 0; i < set.mutants.count; i++) {
+        assert_ok(mutant_build(&set.mutants.items[i], file, &error), &error);
+        modules[i] = set.mutants.items[i].variant.module;
+    }
+    struct ir_module *schema = schema_build(file->modules.items[0], modules, set.mutants.count);
+    int accesses = 0;
+    IR_EACH_NESTED_OP (op, schema->op) {
+        accesses += ir_is(op, IR_LOAD_VIEW_TKO) || ir_is(op, IR_STORE_VIEW_TKO);
+    }
+    assert_int_equal(accesses, 3);
+    ir_module_destroy(schema);
+    mutant_set_free(&set);
+    case_destroy(file);
+}
+
 int main(int count, char **arguments) {
     glob(count > 1 ? arguments[1] : SOURCE_ROOT "/kernels/*/*.yaml", 0, NULL, &paths);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_selector_leaves_the_bytes_of_its_mutant),
+        cmocka_unit_test(views_that_differ_in_extent_share_their_accesses),
     };
     int failed = cmocka_run_group_tests(tests, NULL, NULL);
     globfree(&paths);
