@@ -32,8 +32,10 @@ static MlirValue counterpart(const struct difference *difference, MlirValue valu
 }
 
 bool difference_same_operand(const struct difference *difference, MlirOperation op, int position) {
-    return ir_same(counterpart(difference, ir_operand_at(op, position)),
-                   ir_operand_at(difference_twin(difference, op), position));
+    MlirOperation twin = difference_twin(difference, op);
+    return position < ir_operand_count(twin) &&
+           ir_same(counterpart(difference, ir_operand_at(op, position)),
+                   ir_operand_at(twin, position));
 }
 
 static void record(struct difference *difference, MlirOperation op, MlirOperation twin,
@@ -44,6 +46,11 @@ static void record(struct difference *difference, MlirOperation op, MlirOperatio
 
 bool difference_can_yield(MlirValue value) {
     return ir_type_of(value)->kind == IR_TYPE_TILE || ir_type_of(value)->kind == IR_TYPE_TOKEN;
+}
+
+bool difference_can_speculate(MlirOperation op) {
+    return !ir_is(op, IR_DIVI) && !ir_is(op, IR_REMI) &&
+           (ir_has_trait(op, IR_TRAIT_LANEWISE) || ir_is(op, IR_CONSTANT));
 }
 
 static bool same_results(MlirOperation op, MlirOperation twin) {
@@ -63,14 +70,19 @@ static bool can_replace(MlirOperation op, MlirOperation twin) {
     return can;
 }
 
+static bool gains_token(MlirOperation op, MlirOperation twin) {
+    int count = ir_operand_count(twin);
+    return ir_operand_count(op) == count + 1 && ir_role_at(op, count) == IR_TOKEN;
+}
+
 static bool same_signature(MlirOperation op, MlirOperation twin) {
     bool same = ir_opcode(op) == ir_opcode(twin) && same_results(op, twin) &&
-                ir_operand_count(op) == ir_operand_count(twin);
+                (ir_operand_count(op) == ir_operand_count(twin) || gains_token(op, twin));
     for (const struct ir_attr_use *use = ir_op_table[ir_opcode(op)].attrs; same && use->attr;
          use++) {
         same = ir_attr(op, use->attr).ptr == ir_attr(twin, use->attr).ptr;
     }
-    for (int i = 0; same && i < ir_operand_count(op); i++) {
+    for (int i = 0; same && i < ir_operand_count(twin); i++) {
         same = ir_role_at(op, i) == ir_role_at(twin, i) &&
                ir_type_of(ir_operand_at(op, i)) == ir_type_of(ir_operand_at(twin, i));
     }
@@ -86,7 +98,7 @@ static bool can_choose(const struct difference *difference, MlirValue value, Mli
     MlirOperation op = ir_definer(value);
     MlirOperation maker = ir_definer(old);
     bool can = op.ptr && maker.ptr && ir_has_trait(op, IR_TRAIT_PURE) && ir_result_count(op) == 1 &&
-               ir_region_count(op) == 0 && same_signature(op, maker);
+               ir_region_count(op) == 0 && same_signature(op, maker) && !gains_token(op, maker);
     for (int i = 0; can && i < ir_operand_count(op); i++) {
         can = can_choose(difference, ir_operand_at(op, i), ir_operand_at(maker, i));
     }
@@ -134,6 +146,8 @@ static bool pair_by_origin(struct pairing *pairing, MlirBlock block, MlirBlock t
         }
         if (keep(pairing, op, twin, false)) {
             reached = origin;
+        } else if (difference_can_speculate(op) && difference_can_speculate(twin)) {
+            continue; // it stays new: both can run, and a `select` compiles sooner than an `if`
         } else if (can_replace(op, twin)) {
             record(pairing->difference, op, twin, DIFFERENCE_REPLACES);
             reached = origin;
@@ -147,8 +161,8 @@ static bool pair_by_origin(struct pairing *pairing, MlirBlock block, MlirBlock t
 static bool keep(struct pairing *pairing, MlirOperation op, MlirOperation twin, bool exactly) {
     struct difference *difference = pairing->difference;
     record(difference, op, twin, DIFFERENCE_KEPT);
-    bool same = same_signature(op, twin);
-    for (int i = 0; same && i < ir_operand_count(op); i++) {
+    bool same = same_signature(op, twin) && !(exactly && gains_token(op, twin));
+    for (int i = 0; same && i < ir_operand_count(twin); i++) {
         same = exactly ? difference_same_operand(difference, op, i)
                        : can_choose(difference, ir_operand_at(op, i), ir_operand_at(twin, i));
     }

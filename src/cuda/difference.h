@@ -11,7 +11,8 @@ enum difference_kind {
     DIFFERENCE_REPLACES, // its twin has the same results, none a view; nothing inside is paired
     // Its twin is the same op, but perhaps for its operands and for what the blocks of an `if` or a
     // loop hold. Such a block's terminator is always kept. A view that it takes is made by the same
-    // ops as the twin's, though perhaps from other operands.
+    // ops as the twin's, though perhaps from other operands. It may take a token where the twin
+    // takes none.
     DIFFERENCE_KEPT,
 };
 
@@ -33,3 +34,5 @@ bool difference_same_operand(const struct difference *difference, MlirOperation 
 
 // An `if` cannot yield a view.
 bool difference_can_yield(MlirValue value);
+// Whether an op is cheap, and safe to run whatever its operands are.
+bool difference_can_speculate(MlirOperation op);

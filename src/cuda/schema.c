@@ -170,8 +170,7 @@ static bool is_cheap(const struct graft *graft, MlirValue value, int depth) {
         return true;
     }
     MlirOperation op = ir_definer(value);
-    bool cheap = depth > 0 && !ir_is(op, IR_DIVI) && !ir_is(op, IR_REMI) &&
-                 (ir_has_trait(op, IR_TRAIT_LANEWISE) || ir_is(op, IR_CONSTANT));
+    bool cheap = depth > 0 && difference_can_speculate(op);
     for (int i = 0; cheap && i < ir_operand_count(op); i++) {
         cheap = is_cheap(graft, ir_operand_at(op, i), depth - 1);
     }
@@ -253,8 +252,21 @@ static void graft_removal(struct graft *graft, MlirOperation original) {
 
 static void graft_block(struct graft *graft, MlirBlock block, MlirBlock original, MlirBlock schema);
 
+// A new token orders the access after nothing, as no token did.
+static void add_token(struct slot *slot) {
+    struct ir_builder builder = ir_before(slot->holder);
+    struct ir_draft draft = ir_draft_of(slot->op);
+    ir_draft_add(&draft, IR_TOKEN, blank_value(&builder, ir_type_token(builder.context)));
+    bool is_own_holder = slot->holder.ptr == slot->op.ptr;
+    slot->op = ir_rebuild(slot->op, &draft);
+    slot->holder = is_own_holder ? slot->op : slot->holder;
+}
+
 static void graft_kept(struct graft *graft, MlirOperation op, MlirOperation original) {
-    const struct slot *slot = slot_of(graft, original);
+    struct slot *slot = slot_of(graft, original);
+    if (ir_operand_count(op) > ir_operand_count(slot->op)) {
+        add_token(slot);
+    }
     for (int i = 0; i < ir_operand_count(op); i++) {
         if (!difference_same_operand(&graft->difference, op, i)) {
             MlirValue old = ir_operand_at(slot->op, i);
