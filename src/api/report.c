@@ -47,6 +47,10 @@ bool tileref_report(struct tileref_study *const *studies, size_t count,
         findings_counts(&page, &tally);
         page_end_line(&page);
     }
+    if (tally_run(&run).by_status[STATUS_EQUIVALENT]) {
+        page_write(&page, INK_FAINT, "equivalence is proved for the constants that the tests use");
+        page_end_line(&page);
+    }
     findings_summary(&page, &run);
     summary->findings = heap_string(buffer_string(&page.text));
     summary->is_clean = tally_is_complete(&run) && tally_run(&run).by_status[STATUS_SURVIVED] == 0;
