@@ -6,7 +6,14 @@ from argparse import Namespace
 from collections import Counter
 from pathlib import Path
 
-from programs import CORPUS, BenchmarkError, Run, certify, evenly, every_case, read_receipt
+from programs import (
+    BenchmarkError,
+    Run,
+    certify,
+    evenly,
+    read_receipt,
+    sample_corpus,
+)
 from rounds import play, print_table, ratios, spread
 
 CORES = 2
@@ -108,6 +115,6 @@ def measure_growth(options: Namespace, scratch: Path, cases: list[Path]) -> None
 
 def measure(options: Namespace, scratch: Path) -> None:
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:CORES])
-    cases = evenly(every_case(shutil.copytree(CORPUS, scratch / "kernels")), options.cases)
+    cases = sample_corpus(scratch, options.cases)
     measure_rate(options, scratch, cases)
     measure_growth(options, scratch, cases)

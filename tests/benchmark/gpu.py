@@ -19,6 +19,7 @@ from programs import (
     every_case,
     probe,
     read_receipt,
+    sample_corpus,
 )
 from rounds import figure, play, print_table, ratios, spread
 
@@ -37,16 +38,21 @@ class PlainMethod:
         self.jobs = jobs
         self.scratch = scratch
         self.originals = scratch / "originals"
-        self.differences: set[str] = set()
+        self.faults: set[str] = set()
         arch = receipt["device"]["arch"]
         with ThreadPoolExecutor(jobs) as threads:
             cases = {case for case, _ in self.sample}
             list(threads.map(lambda case: probe("prepare", arch, self.originals, case), cases))
 
     def judge(self, cache: str, case: str, mutant: Any) -> None:
-        finding = probe("plain", cache, case, mutant["id"])
+        """What goes wrong is told once the figures are out."""
+        try:
+            finding = probe("plain", cache, case, mutant["id"])
+        except BenchmarkError as error:
+            self.faults.add(str(error))
+            return
         if finding == "accepted" and mutant["status"] == "killed":
-            self.differences.add(mutant["id"])
+            self.faults.add(f"only the tool killed {mutant['id']}")
 
     def rate(self) -> float:
         """Mutants a second for each job that is busy, times the jobs, so that no tail counts."""
@@ -91,11 +97,11 @@ def print_whole_corpus(folder: Path, plain_rate: float, jobs: int) -> None:
 
 def measure(options: Namespace, scratch: Path) -> None:
     deadline = time.monotonic() + options.seconds
-    cases = evenly(every_case(), options.cases)
+    cases = sample_corpus(scratch, options.cases)
 
     def run_tool() -> Run:
         cache = tempfile.mkdtemp(dir=scratch)
-        return certify(scratch, *cases, "--backend", "cuda", "-j", options.jobs, "--cache", cache)
+        return certify(scratch, "--all", "--backend", "cuda", "-j", options.jobs, "--cache", cache)
 
     # This run is not timed: it names the live mutants, and brings the programs into memory.
     receipt = read_receipt(run_tool().folder)
@@ -135,5 +141,5 @@ def measure(options: Namespace, scratch: Path) -> None:
     )
     if options.whole:
         print_whole_corpus(options.whole, statistics.median(results["plain"]), options.jobs)
-    if plain.differences:
-        raise BenchmarkError(f"only the tool killed {', '.join(sorted(plain.differences))}")
+    if plain.faults:
+        raise BenchmarkError("\n".join(["the plain method went wrong:", *sorted(plain.faults)]))

@@ -4,6 +4,7 @@ import json
 import os
 import platform
 import re
+import shutil
 import subprocess
 import tempfile
 import time
@@ -19,6 +20,7 @@ PROGRAM = BUILD / "tileref-mutate"
 PROBE = BUILD / "benchmark-probe"
 DETECTED = ("killed", "trapped")
 LIVE = (*DETECTED, "survived", "waived")
+REJECTED = 4  # the exit status when an original fails
 
 Item = TypeVar("Item")
 Word = str | int | Path
@@ -51,7 +53,7 @@ def count_live(receipt: Any) -> int:
 
 
 def certify(scratch: Path, *words: Word) -> Run:
-    """Survivors are allowed, but not work left undone, which would flatter the time."""
+    """Survivors are allowed. Work left undone would flatter the time, so it is owned up to."""
     folder = Path(tempfile.mkdtemp(dir=scratch))
     command = [str(word) for word in (PROGRAM, *words, "--out", folder)]
     with (folder / "log").open("w") as log:
@@ -60,9 +62,11 @@ def certify(scratch: Path, *words: Word) -> Run:
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.monotonic() - start
     process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode not in (0, 2) or read_receipt(folder)["summary"]["skipped"]:
+    if process.returncode not in (0, 2, REJECTED):
         ending = (folder / "log").read_text(encoding="utf-8")[-2000:]
         raise BenchmarkError(f"{PROGRAM.name} exited with {process.returncode}:\n{ending}")
+    if process.returncode == REJECTED or read_receipt(folder)["summary"]["skipped"]:
+        print("**A run rejected an original or skipped a mutant, so it did less work.**\n")
     for page in folder.iterdir():
         if page.name != "receipt.json":
             page.unlink()
@@ -85,6 +89,16 @@ def evenly(items: Sequence[Item], count: int | None) -> list[Item]:
     """The middle item of each of `count` equal stretches; all of them for None."""
     count = min(count or len(items), len(items))
     return [items[(2 * i + 1) * len(items) // (2 * count)] for i in range(count)]
+
+
+def sample_corpus(scratch: Path, count: int | None) -> list[Path]:
+    """Makes `--all` mean a copy of so many cases. Only it passes over what a GPU cannot run."""
+    corpus = shutil.copytree(CORPUS, scratch / "kernels")
+    kept = evenly(every_case(corpus), count)
+    for case in set(every_case(corpus)) - set(kept):
+        case.unlink()
+    os.environ["TILEREF_CORPUS"] = str(corpus)
+    return kept
 
 
 def describe_host() -> str:

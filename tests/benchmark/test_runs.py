@@ -24,7 +24,7 @@ def benchmark(*words):
         ("gpu --rounds 1 --cases 1 --jobs 2 --mutants 2", "| The tool's rate over the plain"),
         ("corpus --rounds 1 --cases 2", "| 10 cases over 1 |"),
         ("kernels --rounds 1 --elements 10000", "| Geometric mean |"),
-        ("verdicts --cases 1", "| `--no-cache` |"),
+        ("verdicts --cases 1 --backend cuda", "| `--no-schemata` |"),
     ],
 )
 def test_each_part_prints_its_table(words, row):

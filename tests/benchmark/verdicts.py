@@ -3,7 +3,14 @@
 from argparse import Namespace
 from pathlib import Path
 
-from programs import DETECTED, BenchmarkError, Word, certify, evenly, every_case, read_receipt
+from programs import (
+    DETECTED,
+    BenchmarkError,
+    Word,
+    certify,
+    read_receipt,
+    sample_corpus,
+)
 from rounds import print_table
 
 MOST_SHOWN = 20
@@ -20,8 +27,8 @@ def kind_of(status: str | None) -> str | None:
 
 
 def make_runs(options: Namespace, scratch: Path) -> dict[str, Path]:
-    cases = evenly(every_case(), options.cases)
-    words: list[Word] = [*cases, "--backend", options.backend, "-j", options.jobs]
+    sample_corpus(scratch, options.cases)
+    words: list[Word] = ["--all", "--backend", options.backend, "-j", options.jobs]
     cache = ("--cache", str(scratch / "cache"))
     ways = {"an empty cache": cache, "a full cache": cache, "`--no-cache`": ("--no-cache",)}
     if options.backend == "cuda":
