@@ -29,6 +29,7 @@ struct parser {
     size_t weight;
     int deepest;
     LIST(struct anchor) anchors;
+    struct map anchor_names; // to the latest of that name
 };
 
 // The length of the line break at `offset`, or 0.
@@ -103,18 +104,17 @@ static bool count(struct parser *parser, const struct node *node, size_t weight,
 
 static bool read_alias(struct parser *parser, struct node *node, int depth) {
     const char *name = (const char *)parser->event.data.alias.anchor;
-    for (size_t i = parser->anchors.count; i-- > 0;) {
-        const struct anchor *anchor = &parser->anchors.items[i];
-        if (strcmp(anchor->name, name) == 0) {
-            node->kind = anchor->node->kind;
-            node->is_plain = anchor->node->is_plain;
-            node->text = anchor->node->text;
-            node->items = anchor->node->items;
-            return count(parser, node, anchor->weight, depth + anchor->height);
-        }
+    uint64_t index;
+    if (!map_find(&parser->anchor_names, hash_bytes(name, strlen(name)).low, &index)) {
+        return error_at(parser->error, parser->path, node->line, node->column,
+                        "no anchor '&%s' ends before this alias", name);
     }
-    return error_at(parser->error, parser->path, node->line, node->column,
-                    "no anchor '&%s' ends before this alias", name);
+    const struct anchor *anchor = &parser->anchors.items[index];
+    node->kind = anchor->node->kind;
+    node->is_plain = anchor->node->is_plain;
+    node->text = anchor->node->text;
+    node->items = anchor->node->items;
+    return count(parser, node, anchor->weight, depth + anchor->height);
 }
 
 static bool read_scalar(struct parser *parser, struct node *node) {
@@ -195,7 +195,8 @@ static struct node *read_node(struct parser *parser, int depth) {
     size_t weight_before = parser->weight;
     int deepest_before = parser->deepest;
     parser->deepest = depth;
-    if (!count(parser, node, 1, depth) ||
+    size_t length = node->kind == NODE_SCALAR ? event->data.scalar.length : 0;
+    if (!count(parser, node, 1 + length / DOCUMENT_NODE_BYTES, depth) ||
         !(node->kind == NODE_SCALAR ? read_scalar(parser, node)
                                     : read_items(parser, node, depth + 1))) {
         return NULL;
@@ -208,6 +209,8 @@ static struct node *read_node(struct parser *parser, int depth) {
         return NULL;
     }
     if (named.name) {
+        map_put(&parser->anchor_names, hash_bytes(named.name, strlen(named.name)).low,
+                parser->anchors.count);
         LIST_ADD(parser->arena, parser->anchors, named);
     }
     return node;
@@ -238,10 +241,29 @@ static const struct node *read_document(struct parser *parser) {
     return root;
 }
 
+// libyaml compares each of these directives with all before it.
+static bool has_few_tags(const char *text, size_t size) {
+    static const char directive[] = "%TAG";
+    const char *end = text + size;
+    for (int count = 0; count <= DOCUMENT_MAX_TAGS; count++) {
+        text = memmem(text, (size_t)(end - text), directive, strlen(directive));
+        if (!text) {
+            return true;
+        }
+        text++;
+    }
+    return false;
+}
+
 const struct node *document_parse(struct arena *arena, const char *path, const char *text,
                                   size_t size, struct error *error) {
     if (size > DOCUMENT_MAX_BYTES) {
         error_at(error, path, 0, 0, "the file is past the limit of %d bytes", DOCUMENT_MAX_BYTES);
+        return NULL;
+    }
+    if (size > 0 && !has_few_tags(text, size)) {
+        error_at(error, path, 0, 0, "the file is past the limit of %d %%TAG directives",
+                 DOCUMENT_MAX_TAGS);
         return NULL;
     }
     size_t mark = size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
@@ -254,6 +276,7 @@ const struct node *document_parse(struct arena *arena, const char *path, const c
     const struct node *root = read_document(&parser);
     yaml_event_delete(&parser.event);
     yaml_parser_delete(&parser.yaml);
+    map_free(&parser.anchor_names);
     return root;
 }
 

@@ -8,7 +8,9 @@ enum {
     DOCUMENT_MAX_BYTES = 8 << 20,
     DOCUMENT_MAX_DEPTH = 32,
     DOCUMENT_MAX_NODES = 1 << 20, // with every alias written out
+    DOCUMENT_NODE_BYTES = 64,     // of a scalar count as one more node
     DOCUMENT_MAX_ANCHORS = 1024,
+    DOCUMENT_MAX_TAGS = 1024,
 };
 
 enum node_kind {

@@ -162,6 +162,19 @@ def test_aliases_cannot_multiply_a_file(tool):
     assert f"limit of {2**20} nodes" in error
 
 
+def test_aliases_cannot_multiply_a_long_scalar(tool):
+    copies = each("{mutant: m#, reason: *r}, ", 100)
+    path = case(tool, waivers=f"[{{mutant: m, reason: &r {'x' * 2**20}}}, {copies}]")
+    assert f"limit of {2**20} nodes" in tool(path, status=1).err
+
+
+def test_tag_directives_have_a_limit(tool):
+    text = (tool.folder / case(tool)).read_text()
+    tool("list", tool.write("at.yaml", each("%TAG !a#! x\n", 1024) + "---\n" + text))
+    past = tool.write("past.yaml", each("%TAG !a#! x\n", 1025) + "---\n" + text)
+    assert "limit of 1024 %TAG directives" in tool(past, status=1).err
+
+
 def test_the_live_tiles_of_a_block_have_a_limit(tool):
     shape = "tile<16777216xf64>"
     body = each(f"%c# = constant <f64: #.0> : {shape}\n", 3)
