@@ -5,7 +5,7 @@
 
 struct mutant {
     const struct mutator *mutator;
-    const char *id; // CASE/MUTATOR/SITE
+    const char *id;  // CASE/MUTATOR/SITE
     const char *key; // tells it from its mutator's other offers at the site
     const char *description;
     const struct ir_location *location; // a launch mutant's is in the case file; may be NULL
