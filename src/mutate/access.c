@@ -1,5 +1,6 @@
 #include "mutate/access.h"
 
+#include "ir/make.h"
 #include "mutate/carry.h"
 #include "mutate/parameter.h"
 
@@ -49,12 +50,31 @@ const struct case_buffer *access_buffer(const struct case_file *file,
     return operand ? &file->buffers.items[operand->buffer] : NULL;
 }
 
-static struct ir_draft draft_at(MlirOperation like, enum ir_opcode opcode, MlirValue token) {
+static bool has_mixed_indices(MlirOperation op) {
+    struct ir_span indices = ir_operands(op, IR_INDICES);
+    for (int i = indices.first + 1; i < indices.first + indices.count; i++) {
+        if (ir_type_of(ir_operand_at(op, i))->format !=
+            ir_type_of(ir_operand_at(op, i - 1))->format) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static struct ir_draft draft_at(const struct ir_builder *builder, MlirOperation like,
+                                enum ir_opcode opcode, MlirValue token) {
     struct ir_draft draft = {.opcode = opcode};
+    // Only an atomic may mix the types of its indices.
+    bool widens = ir_is(like, IR_ATOMIC_RED_VIEW_TKO) && has_mixed_indices(like);
     for (int i = 0; i < ir_operand_count(like); i++) {
         enum ir_role role = ir_role_at(like, i);
+        MlirValue operand = ir_operand_at(like, i);
+        if (role == IR_INDICES && widens && ir_type_of(operand)->format != FORMAT_I64) {
+            operand = ir_with(ir_make_convert(builder, operand, FORMAT_I64), IR_ATTR_SIGNEDNESS,
+                              IR_UNSIGNED);
+        }
         if (role == IR_POINTER || role == IR_MASK || role == IR_VIEW || role == IR_INDICES) {
-            ir_draft_add(&draft, role, ir_operand_at(like, i));
+            ir_draft_add(&draft, role, operand);
         }
     }
     ir_draft_add(&draft, IR_TOKEN, token);
@@ -65,7 +85,7 @@ MlirOperation access_make_load(const struct ir_builder *builder, MlirOperation l
                                MlirValue token) {
     const struct ir_type *target = ir_type_of(access_target(like));
     struct ir_draft draft =
-        draft_at(like, target->is_pointer ? IR_LOAD_PTR_TKO : IR_LOAD_VIEW_TKO, token);
+        draft_at(builder, like, target->is_pointer ? IR_LOAD_PTR_TKO : IR_LOAD_VIEW_TKO, token);
     ir_draft_result(&draft, ir_type_as(target, target->format));
     ir_draft_result(&draft, ir_type_token(builder->context));
     return ir_build(builder, &draft);
@@ -75,7 +95,7 @@ MlirOperation access_make_store(const struct ir_builder *builder, MlirOperation 
                                 MlirValue value, MlirValue token) {
     const struct ir_type *target = ir_type_of(access_target(like));
     struct ir_draft draft =
-        draft_at(like, target->is_pointer ? IR_STORE_PTR_TKO : IR_STORE_VIEW_TKO, token);
+        draft_at(builder, like, target->is_pointer ? IR_STORE_PTR_TKO : IR_STORE_VIEW_TKO, token);
     ir_draft_add(&draft, IR_VALUE, value);
     ir_draft_result(&draft, ir_type_token(builder->context));
     return ir_build(builder, &draft);
