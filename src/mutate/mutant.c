@@ -87,7 +87,13 @@ static void find_in_module(struct search *search, size_t index) {
     const struct ir_module *module = search->file->modules.items[index];
     const struct flow *flow = flow_create(&search->set->arena, search->file, index);
     struct hash *slices = slice_hashes(module);
+    const struct mutant_set *set = search->set;
+    size_t most = set->most_ops ? set->mutants.count + set->most_ops / (size_t)module->origin_count
+                                : SIZE_MAX;
     IR_EACH_NESTED_OP (op, module->op) {
+        if (set->mutants.count > most) {
+            break;
+        }
         const struct case_launch *launch = parameter_launch(search->file, index, op);
         struct site site = {op, module, search->file, launch, .flow = flow};
         if (launch ? !site_could_be(&site, op) : !ir_is(op, IR_GLOBAL)) {

@@ -20,6 +20,8 @@ struct mutant_set {
     struct arena arena;
     LIST(struct mutant) mutants; // in the order of the text, then of the mutators, then launches
     size_t unpinned;             // the sites left out for want of a pin
+    // If not 0, the search gives up once the mutants found hold more ops than this.
+    size_t most_ops;
 };
 
 // Adds every mutant that these mutators offer. An id does not depend on which others are given.

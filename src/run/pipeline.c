@@ -38,6 +38,8 @@ static bool describe_case(const struct case_file *file, struct case_result *resu
 
 static void find_mutants(struct docket *docket, struct mutant_share share) {
     const struct case_file *file = docket->file;
+    // Mutants that are named are picked out only after the search.
+    docket->mutants.most_ops = docket->options->selection.mutants.count ? 0 : MOST_MUTANT_OPS;
     selection_find_mutants(&docket->options->selection, file, &docket->mutants);
     docket->entrants = heap_alloc(docket->mutants.mutants.count, sizeof *docket->entrants);
     docket->listings = listing_create(file);
@@ -61,9 +63,9 @@ static bool check_size(const struct docket *docket, struct error *error) {
     }
     return ops <= MOST_MUTANT_OPS ||
            error_at(error, docket->file->path, 0, 0,
-                    "its %zu mutants together are past the limit of %d ops; narrow the run with "
+                    "its mutants together are past the limit of %d ops; narrow the run with "
                     "--mutator",
-                    docket->mutants.mutants.count, MOST_MUTANT_OPS);
+                    MOST_MUTANT_OPS);
 }
 
 // Returns whether it had to be.
