@@ -4,6 +4,7 @@
 #include "base/heap.h"
 #include "bytecode/writer.h"
 #include "cuda/fuel.h"
+#include "cuda/workaround.h"
 #include "ir/walk.h"
 
 #include <stdlib.h>
@@ -175,6 +176,8 @@ void gpu_close(struct gpu *gpu) {
 static bool compile(struct gpu *gpu, struct executable *executable, struct error *error) {
     if (executable->device != gpu->device) {
         struct ir_module *module = ir_module_clone(kernel_module(gpu->kernel, executable));
+        // The controls get it too, so that it alone cannot be what fails a test.
+        workaround_apply(module, gpu->device->description.arch, false);
         executable->has_fuel = fuel_is_needed(module);
         buffer_free(&executable->cubin.bytes);
         executable->cubin = (struct cubin){0};

@@ -1,5 +1,5 @@
 // Steering mutants round faults of tileiras that would undo their change, and so make false
-// survivors. The original is never touched, so a fault that it meets is still found.
+// survivors. The original is also run as it was written, so a fault that it meets is still found.
 #pragma once
 
 #include "ir/module.h"
