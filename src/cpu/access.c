@@ -1,8 +1,8 @@
 #include "cpu/access.h"
 
+#include "cpu/atomics.h"
 #include "cpu/copy.h"
 #include "cpu/races.h"
-#include "cpu/real.h"
 #include "cpu/taint.h"
 #include "memory/poison.h"
 
@@ -96,43 +96,6 @@ static struct region *region_at(const struct machine *machine, uint64_t address)
     uint64_t index = (address >> REGION_SHIFT) - 1;
     struct region *region = index < machine->regions.count ? &machine->regions.items[index] : NULL;
     return region && region->kind != REGION_UNMAPPED ? region : NULL;
-}
-
-// Atomic addition on f32 flushes subnormals, as the specification notes.
-static uint64_t add_floats(enum format format, uint64_t old, uint64_t operand) {
-    if (format == FORMAT_F32) {
-        float sum =
-            real_flushed(real_single((uint32_t)old)) + real_flushed(real_single((uint32_t)operand));
-        return real_bits(real_canonical_single(real_flushed(sum)));
-    }
-    return codec_encode(format, real_load(format, &old, 0) + real_load(format, &operand, 0),
-                        ROUND_NEAREST_EVEN);
-}
-
-static uint64_t updated(enum ir_atomic_mode mode, enum format format, uint64_t old,
-                        uint64_t operand) {
-    switch (mode) {
-    case IR_ATOMIC_AND:
-        return old & operand;
-    case IR_ATOMIC_OR:
-        return old | operand;
-    case IR_ATOMIC_XOR:
-        return old ^ operand;
-    case IR_ATOMIC_ADD:
-        return (old + operand) & format_mask(format);
-    case IR_ATOMIC_ADDF:
-        return add_floats(format, old, operand);
-    case IR_ATOMIC_MAX:
-        return format_signed(format, old) > format_signed(format, operand) ? old : operand;
-    case IR_ATOMIC_MIN:
-        return format_signed(format, old) < format_signed(format, operand) ? old : operand;
-    case IR_ATOMIC_UMAX:
-        return old > operand ? old : operand;
-    case IR_ATOMIC_UMIN:
-        return old < operand ? old : operand;
-    default:
-        return operand;
-    }
 }
 
 // Where a byte in or near a region is kept. NULL for one that is not: in a band that still holds
@@ -239,6 +202,21 @@ static void digest_write(const struct access *access, uint64_t address, uint64_t
     }
 }
 
+// A GPU finds there whatever an earlier kernel left, which is often the right answer.
+static void mark_if_unwritten(const struct access *access, const struct region *region,
+                              int64_t offset, size_t lane) {
+    if (region->written && lies_inside(region, offset, access->size) &&
+        memchr(region->written + offset, false, access->size)) {
+        taint_mark(access->block, access->instruction, lane, "reads an alloca before any store");
+    }
+}
+
+static void note_written(const struct access *access, struct region *region, int64_t offset) {
+    if (region->written && lies_inside(region, offset, access->size)) {
+        memset(region->written + offset, true, access->size);
+    }
+}
+
 // Kept out of line, so that the plain path stays small.
 __attribute__((noinline)) static void access_element(struct access *access, uint64_t address,
                                                      size_t lane) {
@@ -253,6 +231,7 @@ __attribute__((noinline)) static void access_element(struct access *access, uint
     bool writes = access->stored;
     if (access->loaded) {
         lane_store(access->loaded, access->size, lane, old);
+        mark_if_unwritten(access, region, offset, lane);
     }
     if (form->comparand >= 0) {
         const void *comparands = block_operand(access->block, instruction, form->comparand);
@@ -265,9 +244,10 @@ __attribute__((noinline)) static void access_element(struct access *access, uint
     if (writes) {
         uint64_t bits = lane_load(access->stored, access->size, lane);
         if (form->kind == ACCESS_UPDATE && form->comparand < 0) {
-            bits = updated(instruction->attrs[IR_ATTR_MODE], form->format, old, bits);
+            bits = atomics_update(instruction, form->format, old, bits);
         }
         digest_write(access, address, bits);
+        note_written(access, region, offset);
         if (bits != old) {
             write_element(access, region, offset, bits);
         }
@@ -286,7 +266,7 @@ static void use_lanes(const struct access *access, size_t lane, size_t count) {
 // Whether `count` stretches of `size` bytes are a plain load or store, with nothing to report.
 INLINED bool is_plain(const struct access *access, const struct region *region, uint64_t address,
                       uint64_t step, size_t count, size_t size) {
-    if (!region || access->form->kind == ACCESS_UPDATE || step > UINT32_MAX ||
+    if (!region || region->written || access->form->kind == ACCESS_UPDATE || step > UINT32_MAX ||
         (address | step) & (access->size - 1) ||
         access->instruction->attrs[IR_ATTR_ORDER] != IR_WEAK) {
         return false;
@@ -366,10 +346,12 @@ void access_nibble(struct access *access, uint64_t address, bool is_high, size_t
     uint8_t byte = (uint8_t)old;
     if (!access->stored) {
         access->loaded[lane] = is_high ? byte >> 4 : byte & 15;
+        mark_if_unwritten(access, region, offset, lane);
         return;
     }
     image_store(access->form->format, &byte, is_high, access->stored[lane]);
     digest_write(access, address, byte);
+    note_written(access, region, offset);
     if (byte != old) {
         write_element(access, region, offset, byte);
     }

@@ -2,6 +2,7 @@
 #include "cpu/floats.h"
 
 #include <fenv.h>
+#include <float.h>
 #include <tgmath.h>
 
 static int host_mode(enum rounding rounding) {
@@ -42,6 +43,27 @@ static void run_directed(struct block *block, const struct instruction *instruct
 
 F32_KERNEL(flush, real_flushed(x))
 
+// A result is tiny if it would be so with no lower limit on the exponent, even where the coarser
+// rounding of subnormals brings it up to the smallest normal. Working at twice the scale tells.
+static void flush_rounded_up(const struct instruction *instruction, size_t count, float *results,
+                             const void *const *inputs) {
+    enum ir_opcode opcode = instruction->opcode;
+    if (opcode != IR_MULF && opcode != IR_DIVF && opcode != IR_FMA) {
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (fabs(results[i]) != FLT_MIN) {
+            continue;
+        }
+        float x = 2 * ((const float *)inputs[0])[i];
+        float y = ((const float *)inputs[1])[i];
+        float z = opcode == IR_FMA ? 2 * ((const float *)inputs[2])[i] : 0;
+        float doubled;
+        call_rounded(instruction, 1, &doubled, (const void *[]){&x, &y, &z});
+        results[i] = fabs(doubled) < 2 * FLT_MIN ? copysign(0.0F, results[i]) : results[i];
+    }
+}
+
 // For 16-bit lanes, and for f32 lanes that are flushed. Rounding twice does no harm: not in one
 // direction, nor to nearest, where f32 has more than twice the bits.
 static void run_staged(struct block *block, const struct instruction *instruction) {
@@ -64,6 +86,7 @@ static void run_staged(struct block *block, const struct instruction *instructio
         call_rounded(instruction, count, staged[3], inputs);
         uint8_t *out = (uint8_t *)block_result(block, instruction, 0) + done * size;
         if (format == FORMAT_F32) {
+            flush_rounded_up(instruction, count, staged[3], inputs);
             flush(count, out, staged[3], staged[3], staged[3]);
         } else {
             real_narrow(format, host_mode(rounding) == FE_TONEAREST ? ROUND_NEAREST_EVEN : rounding,

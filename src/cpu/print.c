@@ -2,6 +2,7 @@
 #include "cpu/real.h"
 #include "cpu/semantics.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -63,7 +64,10 @@ static void print_lane(struct buffer *text, const struct field *field, const str
                        const void *lanes, size_t lane) {
     uint64_t bits = lane_load(lanes, program_lane_size(type), lane);
     if (ir_type_is_float(type)) {
-        buffer_format(text, field->format, real_load(type->format, lanes, lane));
+        double value = real_load(type->format, lanes, lane);
+        // A GPU widens an f16 with an instruction that drops the sign of a NaN.
+        buffer_format(text, field->format,
+                      type->format == FORMAT_F16 && isnan(value) ? NAN : value);
     } else if (field->letter == 'p') {
         buffer_format(text, field->format, (void *)(uintptr_t)bits);
     } else if (field->letter == 'c') {

@@ -25,6 +25,7 @@ void region_release(struct region *region) {
         free(region->bytes);
     }
     free(region->saved);
+    free(region->written);
     free(region->cells);
     *region = (struct region){0};
 }

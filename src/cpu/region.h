@@ -26,6 +26,7 @@ struct region {
     enum format format;
     const char *name;
     uint8_t *saved; // by PLAN_SAVE
+    bool *written;  // of an alloca: whether each byte has been stored to
 
     // The race finder's: a cell for each 2^cell_shift bytes.
     struct race_cell *cells;

@@ -1,4 +1,5 @@
 // Ops that take no operands.
+#include "base/heap.h"
 #include "cpu/copy.h"
 #include "cpu/races.h"
 #include "cpu/semantics.h"
@@ -73,6 +74,7 @@ static void run_alloca(struct block *block, const struct instruction *instructio
     region->base = region_base(index, allocation->alignment);
     region->size = allocation->size;
     region->bytes = block->values + machine->entry->frame_size + allocation->offset;
+    region->written = memset(heap_resize(region->written, region->size + 1, 1), 0, region->size);
     region->kind = REGION_ALLOCA;
     region->format = instruction->results->type->format;
     region->name = "alloca";

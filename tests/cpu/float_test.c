@@ -70,6 +70,7 @@ static double expected(const struct check *check, const double *operands) {
     }
     mpfr_init2(values[3], info->fraction_bits + 1);
     int inexact = check->oracle(values[3], values[0], values[1], values[2], check->rounding);
+    bool is_flushed = check->flushes && fabs(mpfr_get_d(values[3], MPFR_RNDZ)) < 0x1p-126;
     mpfr_exp_t top = 1 << (info->exponent_bits - 1);
     mpfr_set_emax(top);
     mpfr_set_emin(3 - top - info->fraction_bits);
@@ -79,7 +80,7 @@ static double expected(const struct check *check, const double *operands) {
     mpfr_set_emin(mpfr_get_emin_min());
     double result = mpfr_get_d(values[3], MPFR_RNDN);
     mpfr_clears(values[0], values[1], values[2], values[3], NULL);
-    return flushed(check, result);
+    return is_flushed ? copysign(0, result) : result;
 }
 
 static char *describe_data(const struct check *check, int operand) {
@@ -216,6 +217,16 @@ static void flush_to_zero_flushes_operands_and_results(void **state) {
                         .data = "uniform: [-140, -120]"});
 }
 
+// The first product is a float but for its exponent. The second is 2^-172 short of being normal.
+static void a_result_is_flushed_if_it_is_tiny_once_rounded_to_full_precision(void **state) {
+    (void)state;
+    assert_prints("%a = constant <f32: [0x00800000, 0x00800001]> : tile<2xf32>\n"
+                  "%b = constant <f32: [0x3F7FFFFF, 0x3F7FFFFE]> : tile<2xf32>\n"
+                  "%c = mulf %a, %b : tile<2xf32> %d = mulf %a, %b flush_to_zero : tile<2xf32>\n"
+                  "print_tko \"%a %a\", %c, %d : tile<2xf32>, tile<2xf32> -> token",
+                  "[0x1p-126, 0x1p-126] [0x0p+0, 0x1p-126]");
+}
+
 // 1.0625 * 1.0625 lies halfway between two bf16s, and only the tiny addend breaks the tie.
 static void a_narrow_fma_rounds_once(void **state) {
     (void)state;
@@ -338,6 +349,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(arithmetic_is_correctly_rounded_in_every_format_and_mode),
         cmocka_unit_test(flush_to_zero_flushes_operands_and_results),
+        cmocka_unit_test(a_result_is_flushed_if_it_is_tiny_once_rounded_to_full_precision),
         cmocka_unit_test(a_narrow_fma_rounds_once),
         cmocka_unit_test(exact_ops_are_exact),
         cmocka_unit_test(elementary_functions_are_within_their_bounds),

@@ -163,6 +163,27 @@ static void allocations_are_apart_and_private_to_their_block(void **state) {
     rig_free(&rig);
 }
 
+#define HALF_WRITTEN                                                                               \
+    "%a = alloca num_elem = 2, alignment = 16 : !q %b = offset %a, %c1 : !q, !s -> !q\n"           \
+    "%w = store_ptr_tko weak %a, %c3 : !q, !s -> token\n"                                          \
+    "%set, %u = load_ptr_tko weak %a token=%w : !q -> !s, token\n"                                 \
+    "%unset, %z = load_ptr_tko weak %b token=%w : !q -> !s, token\n"
+
+static void using_what_an_allocation_held_at_first_is_undefined(void **state) {
+    (void)state;
+    assert_clean(SETUP(HALF_WRITTEN "print_tko \"%d\", %set : !s -> token\n"));
+    assert_hazard(SETUP(HALF_WRITTEN "print_tko \"%d\", %unset : !s -> token\n"), HAZARD_UNDEFINED,
+                  5, "reads an alloca before any store, and print_tko uses the result");
+    // The second block reuses the room of the first, which did store to it.
+    assert_hazard(SETUP("%a = alloca num_elem = 1, alignment = 16 : !q\n"
+                        "%later = cmpi equal %bx, %c1, signed : !s -> tile<i1> if %later {\n"
+                        "%v, %u = load_ptr_tko weak %a : !q -> !s, token\n"
+                        "print_tko \"%d\", %v : !s -> token } else {\n"
+                        "store_ptr_tko weak %a, %c3 : !q, !s -> token }\n",
+                        .launch = "grid: [2]"),
+                  HAZARD_UNDEFINED, 4, "reads an alloca before any store");
+}
+
 static void a_read_in_a_guard_band_is_a_stray_read(void **state) {
     (void)state;
     assert_clean(SETUP(AT("%x", 15) LOAD));
@@ -212,6 +233,7 @@ int main(void) {
         cmocka_unit_test(the_lanes_of_an_atomic_take_turns),
         cmocka_unit_test(every_block_adds_through_a_view),
         cmocka_unit_test(allocations_are_apart_and_private_to_their_block),
+        cmocka_unit_test(using_what_an_allocation_held_at_first_is_undefined),
         cmocka_unit_test(a_read_in_a_guard_band_is_a_stray_read),
         cmocka_unit_test(a_write_in_a_guard_band_is_left_for_the_check),
         cmocka_unit_test(an_access_beyond_the_band_or_misaligned_faults),
