@@ -9,7 +9,7 @@ import re
 
 import numpy as np
 from conversions import ties
-from formats import TF32
+from formats import E4M3, E5M2, TF32
 
 
 def sources(check):
@@ -42,13 +42,53 @@ def rounded_twice(through):
 def compared_with_zero(check):
     values = sources(check)
     is_set = values >= 1 if "unsigned" in check.name else values <= -1
-    is_nonzero = check.operands[0].lanes != 0 if check.operands[0].form == TF32 else values != 0
+    tile = check.operands[0]
+    is_nonzero = tile.lanes != 0 if tile.form in (TF32, E4M3, E5M2) else values != 0
     return is_set != is_nonzero
 
 
 def count_cut_to_32_bits(check):
     counts = check.operands[1].lanes
     return (counts >= 2**32) & (counts.astype(np.uint32) < 64)
+
+
+def payload_cut_off(check):
+    lanes = check.operands[0].lanes
+    return np.isnan(sources(check)) & (lanes & 0x007FE000 == 0)
+
+
+def words_that_share_a_place(check):
+    words = np.isin(np.arange(16), [1, 4, 3, 6, 9, 12, 11, 14]).repeat(4).reshape(4, 2, 8)
+    return np.concatenate([words, words], axis=2).ravel()
+
+
+def nothing_but_nans_so_far(check):
+    axis = int(re.search(r"dim=(\d)", check.name)[1])
+    turn = (lambda lanes: np.flip(lanes, axis)) if "reverse=true" in check.name else np.asarray
+    is_nan = check.form.is_nan(check.operands[0].lanes)
+    return turn(np.logical_and.accumulate(turn(is_nan), axis)).ravel()
+
+
+def sum_overflows(check):
+    signs = [*check.name.split()[1:3], "signed"]
+    a, b, c = (
+        tile.lanes.view(f"<{'i' if sign == 'signed' else 'u'}{tile.form.size}").astype(np.int64)
+        for tile, sign in zip(check.operands, signs, strict=True)
+    )
+    total = a @ b + c
+    return (total != total.astype(np.int32)).ravel()
+
+
+def padded(check):
+    """The tile at (8, 16) of a tensor of 13 by 21."""
+    rows, columns = np.indices(check.result_shape)
+    return ((8 + rows >= 13) | (16 + columns >= 21)).ravel()
+
+
+def rest_of_the_last_16_bytes(check):
+    """Of each row of a tensor of 29 by 28."""
+    rows, columns = np.indices(check.operands[-1].lanes.shape)
+    return ((rows < 29) & (columns >= 28)).ravel()
 
 
 # The names of checks, and which of their lanes depart.
@@ -58,6 +98,12 @@ DEPARTURES = [
     (r"itof i(16|32|64) to f8E5M2 \w+", rounded_twice(np.float16)),
     (r"ftoi \w+ to i1 .*", compared_with_zero),
     (r"sh[lr]i i64 .*by any amount", count_cut_to_32_bits),
+    (r"ftof f32 to tf32 rounding<nearest_away>", payload_cut_off),
+    (r"cat dim=2 (i1|i8|f8\w+)", words_that_share_a_place),
+    (r"scan \w+ maxf dim=.*", nothing_but_nans_so_far),
+    (r"mmai \w+ \w+", sum_overflows),
+    (r"load_view_tko tf32 padded with \w+", padded),
+    (r"atomic_red_view_tko b?f16 addf", rest_of_the_last_16_bytes),
 ]
 
 

@@ -17,12 +17,8 @@ CHECKS = [check for kernel in KERNELS for check in kernel.checks]
 PAGE = (ROOT / "docs/conformance.md").read_text()
 
 each_kernel = pytest.mark.parametrize("kernel", KERNELS, ids=lambda kernel: kernel.name)
-needs_a_recording = pytest.mark.skipif(
-    not answers.GOLDEN.exists(), reason="no GPU has recorded golden/conformance"
-)
 
 
-@needs_a_recording
 @each_kernel
 def test_the_interpreter_gives_what_the_gpu_gave(kernel, tmp_path):
     program = Program(kernel)
@@ -49,7 +45,6 @@ def test_every_op_is_run_or_listed_as_unconfirmed():
     assert all(f"`{op}`" in PAGE for op in UNCONFIRMED_OPS)
 
 
-@needs_a_recording
 def test_every_recording_has_its_kernel():
     assert {path.stem for path in answers.GOLDEN.iterdir()} == {kernel.name for kernel in KERNELS}
 
