@@ -37,7 +37,10 @@ def output(*shape):
     return Framed(np.full(shape, np.nan), filler=777.0)
 
 
-@pytest.mark.parametrize(("x_size", "y_size", "alpha"), [(128, 128, 2.0), (70, 100, -0.375)])
+# The last has more blocks than a GPU runs at once, so work that is done twice shows there too.
+@pytest.mark.parametrize(
+    ("x_size", "y_size", "alpha"), [(128, 128, 2.0), (70, 100, -0.375), (1 << 20, 1 << 20, 2.0)]
+)
 def test_saxpy(x_size, y_size, alpha):
     x, y = random(x_size), random(y_size + 1)[1:]
     source, result = Framed(x), Framed(y, filler=777.0)

@@ -23,7 +23,8 @@ static const struct {
                            "save the launch as a case, for the interpreter to judge, and waive "
                            "this"},
     [TILEREF_RACE] = {"race", "only a race checker would see it",
-                      "save the launch as a case, for the interpreter to judge, and waive this"},
+                      "add a test with more blocks than the GPU runs at once, or else save the "
+                      "launch as a case, for the interpreter to judge, and waive this"},
     [TILEREF_INPUT_CHANGED] = {"input-changed", "it changes an input, and no test minds",
                                "copy the inputs before the launch, and compare them after it"},
     [TILEREF_STRAY_WRITE] = {"stray-write", "only a memory checker would see it",
