@@ -41,14 +41,14 @@ static int owner_origin(MlirValue value) {
 
 // Attributes are unique in their context, and one of them holds an op's kind and origin.
 static bool is_copy(MlirOperation copy, MlirOperation op) {
-    intptr_t attributes = mlirOperationGetNumAttributes(op);
-    bool is_same = mlirOperationGetNumAttributes(copy) == attributes &&
+    intptr_t attributes = mlirOperationGetNumDiscardableAttributes(op);
+    bool is_same = mlirOperationGetNumDiscardableAttributes(copy) == attributes &&
                    ir_operand_count(copy) == ir_operand_count(op) &&
                    ir_result_count(copy) == ir_result_count(op) &&
                    ir_origin(ir_parent(copy)) == ir_origin(ir_parent(op));
     for (intptr_t i = 0; is_same && i < attributes; i++) {
-        MlirNamedAttribute a = mlirOperationGetAttribute(copy, i);
-        MlirNamedAttribute b = mlirOperationGetAttribute(op, i);
+        MlirNamedAttribute a = mlirOperationGetDiscardableAttribute(copy, i);
+        MlirNamedAttribute b = mlirOperationGetDiscardableAttribute(op, i);
         is_same = a.name.ptr == b.name.ptr && a.attribute.ptr == b.attribute.ptr;
     }
     for (int i = 0; is_same && i < ir_operand_count(op); i++) {
