@@ -23,7 +23,7 @@ static const struct dtype {
     {"u2", {FORMAT_I16, true}},  {"u4", {FORMAT_I32, true}},  {"u8", {FORMAT_I64, true}},
     {"f2", {FORMAT_F16, false}}, {"f4", {FORMAT_F32, false}}, {"f8", {FORMAT_F64, false}},
     {"V1", {FORMAT_I8, true}},   {"V2", {FORMAT_I16, true}},  {"V4", {FORMAT_I32, true}},
-    {"V8", {FORMAT_I64, true}},
+    {"V8", {FORMAT_I64, true}},  {"f1", {FORMAT_I8, true}},
 };
 
 struct layout {
@@ -56,7 +56,8 @@ static bool read_dtype(const char *text, struct npy_array *array, struct layout 
         if (strncmp(text, dtypes[i].code, 2) == 0 && text[2] == quote) {
             array->format = dtypes[i].type.format;
             array->is_unsigned = dtypes[i].type.is_unsigned;
-            array->is_raw = *text == 'V';
+            // NumPy has no float of one byte, but writes that code for ml_dtypes' float8_e5m2.
+            array->is_raw = *text == 'V' || strncmp(text, "f1", 2) == 0;
             return true;
         }
     }

@@ -94,6 +94,26 @@ def test_npy_of_any_version_order_and_endianness_gives_the_same_data(tool, versi
 
 
 @pytest.mark.parametrize(
+    ("element", "code", "data"),
+    [("bf16", "<V2", "c03f00c0"), ("f8E4M3FN", "<V1", "3cc0"), ("f8E5M2", "<f1", "3ec0")],
+)
+def test_npy_of_the_narrow_floats_of_ml_dtypes_is_read_as_bits(tool, element, code, data):
+    with (tool.folder / "x.npy").open("wb") as file:
+        header = {"descr": code, "fortran_order": False, "shape": (2,)}
+        np.lib.format.write_array_header_1_0(file, header)
+        file.write(bytes.fromhex(data))
+    tool.write("idle.mlir", f"module @m {{ entry @idle(%x: tile<ptr<{element}>>) {{ return }} }}")
+    tool.write(
+        "idle.yaml",
+        "version: 1\nkernel: idle.mlir\ngrid: [1]\n"
+        f"args: [{{name: x, type: {element}, shape: [2], role: inout}}]\n"
+        "inputs: [{name: saved, data: {x: {npy: x.npy}}, expect: {stdout: ''}}]\n",
+    )
+    tool("exec", "idle.yaml", "--out", "got")
+    assert np.load(tool.folder / "got/saved/x.npy").tolist() == [1.5, -2]
+
+
+@pytest.mark.parametrize(
     ("right", "wrong", "line"),
     [
         ("tolerance", "tolerence", 5),
