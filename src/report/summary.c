@@ -3,7 +3,9 @@
 #include "report/findings.h"
 #include "report/formats.h"
 
+#include <ctype.h>
 #include <string.h>
+#include <strings.h>
 
 // A comment on a pull request holds 65,536 characters.
 enum {
@@ -12,6 +14,16 @@ enum {
     MOST_CLASSES = 32,
 };
 
+static bool could_be_markup(const char *text, const char *at) {
+    // Between letters or digits an underscore is no emphasis, and names are full of them.
+    if (*at == '_') {
+        return at == text || !isalnum((unsigned char)at[-1]) || !isalnum((unsigned char)at[1]);
+    }
+    bool starts_link = (*at == ':' && at[1] == '/') ||
+                       (*at == '.' && at - text >= 3 && strncasecmp(at - 3, "www", 3) == 0);
+    return starts_link || strchr("\\`*[]<>|&~#!$@", *at);
+}
+
 // As entities, so that no Markdown, HTML, mention or link can come of users' text.
 static void write_text(struct buffer *markdown, const char *raw) {
     struct buffer visible = {0};
@@ -19,9 +31,9 @@ static void write_text(struct buffer *markdown, const char *raw) {
     size_t start = markdown->size;
     const char *at = buffer_string(&visible);
     while (*at && markdown->size - start < LONGEST_CELL) {
+        bool is_markup = could_be_markup(buffer_string(&visible), at);
         uint32_t character = utf8_next(&at);
-        bool starts_link = character == ':' && *at == '/';
-        if (starts_link || (character < 0x80 && strchr("\\`*_[]<>|&~#!$@", (int)character))) {
+        if (is_markup) {
             buffer_format(markdown, character == '@' ? "&#%u;&#8203;" : "&#%u;", character);
         } else {
             utf8_append(markdown, character);

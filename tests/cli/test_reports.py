@@ -128,6 +128,13 @@ def test_the_markdown_summary_lists_the_survivors_as_text(run):
     assert survivors(run) <= cells
 
 
+def test_the_markdown_summary_escapes_only_what_could_be_markup(tool):
+    tool.copy_example("softmax")
+    tool.edit("weak.yaml", "version: 1\n", "version: 1\nname: row_max _a_ www.b.c\n")
+    run = tool("weak.yaml", "--mutator", "softmax-no-max-subtract", status=2)
+    assert "row_max &#95;a&#95; www&#46;b.c" in (run.folder / "summary.md").read_text()
+
+
 def test_the_markdown_summary_fits_a_comment_however_many_survive(tool):
     run = tool("--all", "--mutator", "result-narrowed", "--tolerance", "1,1e30", status=2)
     summary = (run.folder / "summary.md").read_text()
