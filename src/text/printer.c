@@ -212,11 +212,29 @@ static bool has_content(struct printer *printer, MlirOperation op, const struct 
     }
 }
 
-static void print_op(struct printer *printer, MlirOperation op) {
+// The syntax of a shape query has one type for all its results, but they may differ.
+static bool needs_generic_form(MlirOperation op) {
+    bool is_query = ir_is(op, IR_GET_TENSOR_SHAPE) || ir_is(op, IR_GET_INDEX_SPACE_SHAPE);
+    for (int i = 1; is_query && i < ir_result_count(op); i++) {
+        if (ir_type_of(ir_result(op, i)) != ir_type_of(ir_result(op, 0))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void print_generic_query(struct printer *printer, MlirOperation op) {
+    buffer_format(printer->text, "\"%s\"(", ir_op_table[ir_opcode(op)].name);
+    print_value(printer, ir_operand_at(op, 0));
+    print_type_of(printer, ") : (!cuda_tile.", ir_operand_at(op, 0));
+    for (int i = 0; i < ir_result_count(op); i++) {
+        print_type_of(printer, i ? ", !cuda_tile." : ") -> (!cuda_tile.", ir_result(op, i));
+    }
+    buffer_byte(printer->text, ')');
+}
+
+static void print_custom(struct printer *printer, MlirOperation op) {
     const struct ir_op_info *info = &ir_op_table[ir_opcode(op)];
-    size_t outer_names = printer->names.visible.count;
-    start_line(printer);
-    print_targets(printer, op);
     // A bare `module` would be MLIR's own.
     buffer_text(printer->text, ir_is(op, IR_MODULE) ? info->name : info->mnemonic);
     if (info->regions) {
@@ -228,6 +246,17 @@ static void print_op(struct printer *printer, MlirOperation op) {
             print_content(printer, op, piece);
             buffer_text(printer->text, piece->trail);
         }
+    }
+}
+
+static void print_op(struct printer *printer, MlirOperation op) {
+    size_t outer_names = printer->names.visible.count;
+    start_line(printer);
+    print_targets(printer, op);
+    if (needs_generic_form(op)) {
+        print_generic_query(printer, op);
+    } else {
+        print_custom(printer, op);
     }
     if (printer->style->debug_info) {
         print_location(printer, ir_location_of(op));
