@@ -17,6 +17,7 @@ from tileref.protocol import Reply, Request
 from tileref.recorder import Recorder
 
 START_SECONDS = 600
+DYING_SECONDS = 10  # even a killed process does not end inside a driver that has hung
 POLL_SECONDS = 0.2
 
 
@@ -71,7 +72,8 @@ class Deputy:
         if self._process:
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(self._process.pid, signal.SIGKILL)
-            self._process.wait()
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                self._process.wait(DYING_SECONDS)
             self._connection.close()
             self._process = None
 

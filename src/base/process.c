@@ -17,6 +17,7 @@
 
 enum {
     PRINTED_LIMIT = 1 << 20,
+    DYING_SECONDS = 10,
 };
 
 static bool is_changed(const char *entry, const char *const *changes) {
@@ -182,6 +183,18 @@ static double seconds_of(struct timeval span) {
     return (double)span.tv_sec + (double)span.tv_usec * 1e-6;
 }
 
+// Even a killed process does not end while it waits inside a driver that has hung.
+static bool dies_in_time(pid_t id) {
+    double deadline = clock_seconds() + DYING_SECONDS;
+    while (!has_ended(id)) {
+        if (clock_seconds() > deadline) {
+            return false;
+        }
+        poll(NULL, 0, 1);
+    }
+    return true;
+}
+
 struct process_exit process_finish(struct process *process, double deadline) {
     struct process_exit ending = {0};
     close_descriptor(&process->channel);
@@ -191,9 +204,10 @@ struct process_exit process_finish(struct process *process, double deadline) {
             wait_briefly(process, 0, ending.late ? 0 : process->output >= 0 ? 20 : 1);
         }
         kill(-process->id, SIGKILL);
+        ending.is_stuck = !dies_in_time(process->id);
         int status = 0;
         struct rusage usage = {0};
-        while (wait4(process->id, &status, 0, &usage) < 0 && errno == EINTR) {
+        while (!ending.is_stuck && wait4(process->id, &status, 0, &usage) < 0 && errno == EINTR) {
         }
         ending.processor_seconds = seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime);
         ending.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;

@@ -1,4 +1,4 @@
-// Child processes. No shell is ever involved, and a child never outlives this process.
+// Child processes. No shell is ever involved, and a child is killed when this process ends.
 #pragma once
 
 #include "base/buffer.h"
@@ -31,8 +31,9 @@ enum process_transfer {
 };
 
 struct process_exit {
-    bool late;  // it was killed at the deadline
-    int signal; // that ended it, or 0
+    bool late;     // it was killed at the deadline
+    bool is_stuck; // it is late, and killing it did not end it
+    int signal;    // that ended it, or 0
     int status;
     double processor_seconds; // its own, and those of the children that it waited for
 };

@@ -75,8 +75,9 @@ bool workbench_open(struct workbench *workbench, const struct arguments *argumen
 }
 
 void workbench_close(struct workbench *workbench) {
-    if (workbench->options.device) {
-        cuda_close(workbench->options.device);
+    if (!cuda_close(workbench->options.device)) {
+        terminal_note("a GPU worker is stuck in the driver and could not be ended; check with "
+                      "nvidia-smi that the GPU still works, and tell its administrator if not");
     }
     pool_destroy(workbench->options.pool);
     for (size_t i = 0; i < workbench->file_count; i++) {

@@ -76,12 +76,14 @@ struct cuda_backend *cuda_open(const struct cuda_options *options, struct error 
     return backend;
 }
 
-void cuda_close(struct cuda_backend *backend) {
-    if (backend) {
-        crew_close(backend->crew);
-        compiler_close(backend->compiler);
-        free(backend);
+bool cuda_close(struct cuda_backend *backend) {
+    if (!backend) {
+        return true;
     }
+    bool have_ended = crew_close(backend->crew);
+    compiler_close(backend->compiler);
+    free(backend);
+    return have_ended;
 }
 
 const struct cuda_description *cuda_describe(const struct cuda_backend *backend) {

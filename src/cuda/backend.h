@@ -7,6 +7,9 @@
 
 #include <stdatomic.h>
 
+// The evidence of a timeout that the watchdog called, where fuel did not.
+#define CUDA_LATE "the launch did not end in time"
+
 struct cuda_backend;
 
 struct cuda_options {
@@ -35,7 +38,8 @@ struct cuda_description {
 
 // An ERROR_MACHINE says what is missing and how to mend it. Open and close on the same thread.
 struct cuda_backend *cuda_open(const struct cuda_options *options, struct error *error);
-void cuda_close(struct cuda_backend *backend);
+// Returns false if a worker is stuck in the driver, where not even killing it ends it.
+bool cuda_close(struct cuda_backend *backend);
 const struct cuda_description *cuda_describe(const struct cuda_backend *backend);
 
 // For `doctor`: fills in all but `compiler`, whether or not there is one. tileiras.h finds that.

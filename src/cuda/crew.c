@@ -29,6 +29,7 @@ struct post {
     pthread_t keeper;
     int gpu;
     enum post_state state;
+    bool is_stuck; // its last worker would not end, so the driver has hung and it gets no other
 };
 
 struct crew {
@@ -61,8 +62,9 @@ enum process_transfer crew_receive(struct crew *crew, struct crew_worker *worker
                            clock_seconds() + TRANSFER_SECONDS);
 }
 
-static void dismiss(struct crew_worker *worker) {
-    process_finish(&worker->process, 0);
+static void dismiss(struct post *post) {
+    struct crew_worker *worker = &post->worker;
+    post->is_stuck = process_finish(&worker->process, 0).is_stuck;
     buffer_free(&worker->process.printed);
     free(worker->inputs.items);
     free(worker->modules.items);
@@ -89,7 +91,7 @@ static bool hire(struct post *post, struct greeting *greeting, struct error *err
     } else {
         return true;
     }
-    dismiss(&post->worker);
+    dismiss(post);
     return false;
 }
 
@@ -97,7 +99,7 @@ static void *keep(void *context) {
     struct post *post = context;
     struct crew *crew = post->crew;
     struct error error = {.kind = ERROR_INTERRUPTED, .message = "interrupted"};
-    for (int failures = 0; failures < START_ATTEMPTS && !is_stopped(crew);) {
+    for (int failures = 0; failures < START_ATTEMPTS && !post->is_stuck && !is_stopped(crew);) {
         struct greeting greeting;
         if (!hire(post, &greeting, &error)) {
             failures++;
@@ -113,7 +115,10 @@ static void *keep(void *context) {
         }
         post->state = POST_STARTING;
         pthread_mutex_unlock(&crew->lock);
-        dismiss(&post->worker);
+        dismiss(post);
+    }
+    if (post->is_stuck) {
+        error_set(&error, ERROR_MACHINE, "a GPU worker is stuck in the driver");
     }
     pthread_mutex_lock(&crew->lock);
     post->state = POST_ABANDONED;
@@ -162,20 +167,23 @@ struct crew *crew_open(int workers, const atomic_bool *stop, struct greeting *gr
     return crew;
 }
 
-void crew_close(struct crew *crew) {
+bool crew_close(struct crew *crew) {
     if (!crew) {
-        return;
+        return true;
     }
     pthread_mutex_lock(&crew->lock);
     crew->closing = true;
     pthread_cond_broadcast(&crew->changed);
     pthread_mutex_unlock(&crew->lock);
+    bool have_ended = true;
     for (size_t i = 0; i < crew->post_count; i++) {
         pthread_join(crew->posts[i].keeper, NULL);
+        have_ended &= !crew->posts[i].is_stuck;
     }
     pthread_cond_destroy(&crew->changed);
     pthread_mutex_destroy(&crew->lock);
     free(crew);
+    return have_ended;
 }
 
 uint64_t crew_new_owner(struct crew *crew) {

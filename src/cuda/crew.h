@@ -27,8 +27,8 @@ struct crew_worker {
 // one that greets.
 struct crew *crew_open(int workers, const atomic_bool *stop, struct greeting *greeting,
                        struct error *error);
-// No worker may be out on loan. Leaves no process behind.
-void crew_close(struct crew *crew);
+// No worker may be out on loan. Returns false if one was stuck in the driver, and is left behind.
+bool crew_close(struct crew *crew);
 
 // A number that no other caller gets, to own inputs with.
 uint64_t crew_new_owner(struct crew *crew);

@@ -215,7 +215,7 @@ static void note_bad_end(const struct trial *trial, const struct variant *varian
         assertion = find_assertion(trial->sample.file, variant, buffer_string(&answer->printed));
     }
     if (answer->is_late) {
-        report(outcome, FINDING_TIMEOUT, "the launch did not end in time");
+        report(outcome, FINDING_TIMEOUT, CUDA_LATE);
     } else if (reply->out_of_fuel) {
         report(outcome, FINDING_TIMEOUT, "a loop ran out of fuel");
     } else if (assertion.ptr) {

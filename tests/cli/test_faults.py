@@ -132,6 +132,18 @@ def test_a_passing_failure_changes_no_verdict(gpu, trouble):
     assert (gpu.folder / "reached").exists()
 
 
+def test_a_worker_that_cannot_be_killed_does_not_hold_the_run_up(gpu):
+    wanted = statuses(gpu(*CUDA, "--no-cache"))
+    log, once = gpu.folder / "log", gpu.folder / "reached"
+    gpu.environment.update(DOUBLE_TROUBLE="unkillable", DOUBLE_ONCE=str(once), DOUBLE_LOG=str(log))
+    run = gpu(*CUDA)
+    if "not-held" in log.read_text():
+        pytest.skip("this machine allows no ptrace")
+    assert statuses(run) == wanted
+    assert "stuck in the driver" in run.err
+    wait_until(lambda: not processes_of(gpu))
+
+
 def test_a_compiler_that_prints_an_error_and_exits_0_is_not_believed(gpu):
     gpu.environment["DOUBLE_TROUBLE"] = "quiet-error"
     run = gpu(*CUDA, status=None)

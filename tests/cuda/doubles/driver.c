@@ -7,6 +7,8 @@
 
 #include <signal.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/ptrace.h>
 
 #define DECLARE(member, symbol, parameters) int symbol parameters;
 DRIVER_FUNCTIONS(DECLARE)
@@ -44,8 +46,37 @@ int cuDriverGetVersion(int *version) {
     return DRIVER_SUCCESS;
 }
 
+// A parent hears of a traced child's death only from the tracer. This one lets go once the parent
+// has ended, so to the parent the worker is as one that no signal ends.
+static void become_unkillable(void) {
+    pid_t worker = getpid();
+    pid_t parent = getppid();
+    int ready[2];
+    prctl(PR_SET_PTRACER, PR_SET_PTRACER_ANY);
+    if (pipe(ready) != 0) {
+        abort();
+    }
+    if (fork() == 0) {
+        setsid();
+        script_log(ptrace(PTRACE_SEIZE, worker, NULL, NULL) == 0 ? "held" : "not-held", worker);
+        closefrom(0);
+        for (int second = 0; second < 60 && kill(parent, 0) == 0; second++) {
+            sleep(1);
+        }
+        _exit(0);
+    }
+    close(ready[1]);
+    char unused;
+    while (read(ready[0], &unused, 1) > 0) {
+    }
+    close(ready[0]);
+}
+
 int cuInit(unsigned flags) {
     script_log("worker", getpid());
+    if (script_wants("unkillable")) {
+        become_unkillable();
+    }
     return script_number("DOUBLE_GPUS", 1) > 0 ? DRIVER_SUCCESS : DRIVER_NO_DEVICE;
 }
 
