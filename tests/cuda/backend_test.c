@@ -157,6 +157,17 @@ static void threads_that_want_one_cubin_share_a_compile(void **state) {
     pool_destroy(rig->options.pool);
 }
 
+// The trouble strikes once.
+static void assert_three_are_judged_despite(struct rig *rig, const char *trouble) {
+    char *mark = heap_format("%s/%s", rig->folder, trouble);
+    setenv("DOUBLE_TROUBLE", trouble, true);
+    setenv("DOUBLE_ONCE", mark, true);
+    assert_ok(rig_open(rig), &rig->error);
+    assert_three_are_judged(rig);
+    assert_true(file_exists(mark));
+    free(mark);
+}
+
 static void a_schema_that_is_refused_is_split(void **state) {
     struct rig *rig = *state;
     add_three_mutants(rig);
@@ -164,14 +175,8 @@ static void a_schema_that_is_refused_is_split(void **state) {
     rig->file->opt_level = 0;
     const char *troubles[] = {"refuse", "crash"};
     for (size_t i = 0; i < COUNT_OF(troubles); i++) {
-        char *mark = heap_format("%s/%s", rig->folder, troubles[i]);
-        setenv("DOUBLE_TROUBLE", troubles[i], true);
-        setenv("DOUBLE_ONCE", mark, true);
-        assert_ok(rig_open(rig), &rig->error);
-        assert_three_are_judged(rig);
-        assert_true(file_exists(mark));
+        assert_three_are_judged_despite(rig, troubles[i]);
         assert_true(rig->jobs[0].in_schema && rig->jobs[3].in_schema);
-        free(mark);
     }
 }
 
@@ -284,13 +289,7 @@ static void a_machine_that_fails_once_changes_no_verdict(void **state) {
     rig->options.schemata = false;
     const char *troubles[] = {"killed", "out-of-memory", "glitch"};
     for (size_t i = 0; i < COUNT_OF(troubles); i++) {
-        char *mark = heap_format("%s/%s", rig->folder, troubles[i]);
-        setenv("DOUBLE_TROUBLE", troubles[i], true);
-        setenv("DOUBLE_ONCE", mark, true);
-        assert_ok(rig_open(rig), &rig->error);
-        assert_three_are_judged(rig);
-        assert_true(file_exists(mark));
-        free(mark);
+        assert_three_are_judged_despite(rig, troubles[i]);
     }
 }
 
