@@ -178,13 +178,11 @@ static bool compile(struct gpu *gpu, struct executable *executable, struct error
         struct ir_module *module = ir_module_clone(kernel_module(gpu->kernel, executable));
         // The controls get it too, so that it alone cannot be what fails a test.
         workaround_apply(module, gpu->device->description.arch, false);
-        executable->has_fuel = fuel_is_needed(module);
         buffer_free(&executable->cubin.bytes);
         executable->cubin = (struct cubin){0};
         struct compiler_request request = {module, bytecode_default_version(module),
                                            gpu->kernel->file->opt_level, false};
-        request.version = module->version ? module->version : request.version;
-        bool ok = (!executable->has_fuel || fuel_add(module) ||
+        bool ok = (!fuel_is_needed(module) || fuel_add(module) ||
                    error_set(error, ERROR_INPUT, "a loop carries too much to be given fuel")) &&
                   compiler_compile(gpu->device->compiler, &request, &executable->cubin, error);
         ir_module_destroy(module);

@@ -13,7 +13,6 @@ struct executable {
     struct cpu_program *program;
     struct cubin cubin;
     const struct tileref_device *device; // that the cubin is for; NULL if there is none yet
-    bool has_fuel;
 };
 
 struct tileref_kernel {

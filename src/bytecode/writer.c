@@ -122,6 +122,9 @@ static bool write_version(const struct ir_module *module, int version, bool debu
 }
 
 int bytecode_default_version(const struct ir_module *module) {
+    if (module->version) {
+        return module->version;
+    }
     struct error refusal;
     return write_version(module, USUAL_VERSION, false, NULL, &refusal) ? USUAL_VERSION
                                                                        : IR_NEWEST_VERSION;
@@ -129,10 +132,7 @@ int bytecode_default_version(const struct ir_module *module) {
 
 bool bytecode_write(const struct ir_module *module, const struct bytecode_style *style,
                     struct buffer *bytes, struct error *error) {
-    int version = style->version ? style->version : module->version;
-    if (version == 0) {
-        version = bytecode_default_version(module);
-    }
+    int version = style->version ? style->version : bytecode_default_version(module);
     if (version < IR_OLDEST_VERSION || version > IR_NEWEST_VERSION) {
         return error_set(error, ERROR_INPUT, "bytecode 13.%d is not supported: use 13.%d to 13.%d",
                          version, IR_OLDEST_VERSION, IR_NEWEST_VERSION);

@@ -6,11 +6,11 @@
 #include "ir/module.h"
 
 struct bytecode_style {
-    int version; // 13.N; 0 for the module's own, or bytecode_default_version if it has none
+    int version; // 13.N; 0 for bytecode_default_version
     bool debug_info;
 };
 
-// The version in which a module that came from text is written: 13.3, or 13.4 if it needs that.
+// The module's own version. For one that came from text, 13.3, or 13.4 if it needs that.
 int bytecode_default_version(const struct ir_module *module);
 
 // Appends to `bytes`. An op, type or attribute that is too new for the version is refused by name.

@@ -87,7 +87,7 @@ static void build_module(struct workshop *work, struct build *build, size_t inde
         return;
     }
     const struct ir_module *original = work->file->modules.items[index];
-    int version = original->version ? original->version : bytecode_default_version(original);
+    int version = bytecode_default_version(original);
     struct compiler_request request = {module, version, build->opt_level, is_schema};
     struct cubin *cubin = &build->owned[index];
     struct error error = {0};

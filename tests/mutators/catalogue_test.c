@@ -167,7 +167,7 @@ static int check_fires(struct fixture *fixture, const struct bench *bench,
 // Each must verify, and be writable in the version of its original.
 static int build_all(struct fixture *fixture) {
     const struct ir_module *original = fixture->file->modules.items[0];
-    int version = original->version ? original->version : bytecode_default_version(original);
+    int version = bytecode_default_version(original);
     int failures = 0;
     for (size_t i = 0; i < fixture->set.mutants.count; i++) {
         struct mutant *mutant = &fixture->set.mutants.items[i];
