@@ -3,9 +3,8 @@
 #include "api/failure.h"
 #include "base/heap.h"
 #include "bytecode/writer.h"
-#include "cuda/fuel.h"
-#include "cuda/workaround.h"
-#include "ir/walk.h"
+#include "cuda/assertion.h"
+#include "cuda/tame.h"
 
 #include <stdlib.h>
 
@@ -160,15 +159,15 @@ bool gpu_open(struct gpu *gpu, struct tileref_device *device, struct tileref_ker
         ok = copy_storage(gpu, i);
     }
     ok = ok &&
-         DRIVER_CALL(driver, host_alloc, (void **)&gpu->flag, sizeof *gpu->flag,
+         DRIVER_CALL(driver, host_alloc, (void **)&gpu->alarm, sizeof *gpu->alarm,
                      DRIVER_HOST_MAPPED) &&
-         DRIVER_CALL(driver, host_address, &gpu->flag_address, gpu->flag, 0) && reset_stage(gpu);
+         DRIVER_CALL(driver, host_address, &gpu->alarm_address, gpu->alarm, 0) && reset_stage(gpu);
     return ok || driver_explain(driver, error);
 }
 
 void gpu_close(struct gpu *gpu) {
-    if (gpu->flag) {
-        DRIVER_CALL(&gpu->device->driver, host_free, gpu->flag);
+    if (gpu->alarm) {
+        DRIVER_CALL(&gpu->device->driver, host_free, gpu->alarm);
     }
     *gpu = (struct gpu){0};
 }
@@ -176,14 +175,12 @@ void gpu_close(struct gpu *gpu) {
 static bool compile(struct gpu *gpu, struct executable *executable, struct error *error) {
     if (executable->device != gpu->device) {
         struct ir_module *module = ir_module_clone(kernel_module(gpu->kernel, executable));
-        // The controls get it too, so that it alone cannot be what fails a test.
-        workaround_apply(module, gpu->device->description.arch, false);
         buffer_free(&executable->cubin.bytes);
         executable->cubin = (struct cubin){0};
         struct compiler_request request = {module, bytecode_default_version(module),
                                            gpu->kernel->file->opt_level, false};
-        bool ok = (!fuel_is_needed(module) || fuel_add(module) ||
-                   error_set(error, ERROR_INPUT, "a loop carries too much to be given fuel")) &&
+        // The controls are tamed too, so that this alone cannot be what fails a test.
+        bool ok = tame_module(module, gpu->device->description.arch, false, error) &&
                   compiler_compile(gpu->device->compiler, &request, &executable->cubin, error);
         ir_module_destroy(module);
         if (!ok) {
@@ -208,20 +205,30 @@ static void **pass_arguments(struct gpu *gpu, const struct plan_step *step, uint
                                         : argument->bits;
     }
     words[count] = fuel;
-    words[count + 1] = gpu->flag_address;
+    words[count + 1] = gpu->alarm_address;
     for (size_t i = 0; i < count + 2; i++) {
         pointers[i] = &words[i];
     }
     return pointers;
 }
 
-static bool has_assertion(const struct ir_module *module) {
-    IR_EACH_NESTED_OP (op, module->op) {
-        if (ir_is(op, IR_ASSERT)) {
-            return true;
-        }
+static void read_alarm(const struct gpu *gpu, const struct executable *executable,
+                       struct outcome *outcome) {
+    const char *evidence = "";
+    outcome->finding = FINDING_ACCEPTED;
+    MlirOperation assertion =
+        assertion_find(kernel_module(gpu->kernel, executable), gpu->alarm->assertion);
+    if (assertion.ptr && !gpu->alarm->out_of_fuel) {
+        outcome->finding = FINDING_ASSERT;
+        evidence = ir_string(assertion, IR_ATTR_MESSAGE).data;
+    } else if (gpu->device->driver.failure != DRIVER_SUCCESS) {
+        outcome->finding = FINDING_FAULT;
+        evidence = driver_failure_name(&gpu->device->driver);
+    } else if (gpu->alarm->out_of_fuel) {
+        outcome->finding = FINDING_TIMEOUT;
+        evidence = "a loop ran out of fuel";
     }
-    return false;
+    snprintf(outcome->evidence.text, sizeof outcome->evidence.text, "%s", evidence);
 }
 
 static bool launch(struct gpu *gpu, const struct executable *executable, uint32_t fuel,
@@ -231,28 +238,21 @@ static bool launch(struct gpu *gpu, const struct executable *executable, uint32_
     const char *entry = gpu->kernel->file->launches.items[0].entry;
     void *module = NULL;
     void *function = NULL;
-    *gpu->flag = 0;
+    *gpu->alarm = (struct alarm){0};
     if (!reset_stage(gpu) ||
         !DRIVER_CALL(driver, module_load, &module, executable->cubin.bytes.data) ||
         !DRIVER_CALL(driver, module_function, &function, module, entry)) {
         return driver_explain(driver, error);
     }
-    if (step.grid[0] && step.grid[1] && step.grid[2] &&
-        !(DRIVER_CALL(driver, launch, function, step.grid[0], step.grid[1], step.grid[2], 1, 1, 1,
-                      0, NULL, pass_arguments(gpu, &step, fuel), NULL) &&
-          driver_wait(driver))) {
-        bool may_assert =
-            driver->failure == DRIVER_ASSERT || driver->failure == DRIVER_LAUNCH_FAILED;
-        outcome->finding = may_assert && has_assertion(kernel_module(gpu->kernel, executable))
-                               ? FINDING_ASSERT
-                               : FINDING_FAULT;
-        snprintf(outcome->evidence.text, sizeof outcome->evidence.text, "%s",
-                 driver_failure_name(driver));
+    bool has_finished =
+        !step.grid[0] || !step.grid[1] || !step.grid[2] ||
+        (DRIVER_CALL(driver, launch, function, step.grid[0], step.grid[1], step.grid[2], 1, 1, 1, 0,
+                     NULL, pass_arguments(gpu, &step, fuel), NULL) &&
+         driver_wait(driver));
+    read_alarm(gpu, executable, outcome);
+    if (!has_finished) {
         return driver_is_fault(driver->failure) || driver_explain(driver, error);
     }
-    outcome->finding = *gpu->flag ? FINDING_TIMEOUT : FINDING_ACCEPTED;
-    snprintf(outcome->evidence.text, sizeof outcome->evidence.text, "%s",
-             *gpu->flag ? "a loop ran out of fuel" : "");
     return DRIVER_CALL(driver, module_unload, module) || driver_explain(driver, error);
 }
 

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "api/kernel.h"
+#include "cuda/alarm.h"
 #include "cuda/driver.h"
 
 struct tileref_device {
@@ -25,8 +26,8 @@ struct gpu {
     struct capture *capture;
     size_t *offsets; // of each storage on the stage
     size_t size;
-    uint32_t *flag; // in host memory that the GPU can write: a loop ran out of fuel
-    device_address flag_address;
+    struct alarm *alarm; // in host memory that the GPU can write
+    device_address alarm_address;
     uint32_t fuel; // that the original needs; 0 until it has finished
 };
 

@@ -7,9 +7,6 @@
 
 #include <stdatomic.h>
 
-// The evidence of a timeout that the watchdog called, where fuel did not.
-#define CUDA_LATE "the launch did not end in time"
-
 struct cuda_backend;
 
 struct cuda_options {
@@ -62,13 +59,14 @@ struct cuda_job {
     const size_t *order;
     size_t order_count;
     bool run_all; // go on after that
-    // The interpreter saw it fault or fail an assertion, which would cost a worker. Only a hint for
-    // the order of work: the device still decides.
+    // The interpreter saw its launch go wrong, which may cost a worker. Only a hint for the order
+    // of work: the device still decides.
     bool may_trap;
 
     enum cuda_status status;
     struct outcome *outcomes; // the caller's, zeroed, one for each trial of the batch
     bool in_schema;           // it was not compiled alone
+    bool was_late;            // the watchdog ended a run, where fuel did not
     char message[400];        // why it is not done
     // If not NULL, receives memory after the last trial that finished. The caller frees it.
     struct image *after;

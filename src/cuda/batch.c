@@ -24,19 +24,23 @@ static bool is_original(const struct cuda_job *job) {
     return !job->variant.module && job->variant.edit.change == PLAN_UNCHANGED;
 }
 
-static void run_job(struct session *session, const struct build *build, struct session_run run,
-                    struct cuda_job *job) {
+// `asserting` serves for the trials that expect an assertion to fail, and `build` for the others.
+static void run_job(struct session *session, const struct build *build,
+                    const struct build *asserting, struct session_run run, struct cuda_job *job) {
     struct error error = {0};
     job->status = build->status;
     job->in_schema = run.selector != 0;
     memcpy(job->message, build->message, sizeof job->message);
-    run.cubins = build->cubins;
     run.may_trap = job->may_trap;
     run.after = job->after;
     for (size_t i = 0; session->crew && job->status == CUDA_DONE && i < job->order_count; i++) {
         run.trial = job->order[i];
-        run.fuel = build->fuel[run.trial];
+        const struct build *chosen =
+            session->layouts[run.trial].trial->expects_assert ? asserting : build;
+        run.cubins = chosen->cubins;
+        run.fuel = chosen->fuel[run.trial];
         job->status = session_run(session, &run, &job->outcomes[run.trial], &error);
+        job->was_late |= job->outcomes[run.trial].finding == FINDING_TIMEOUT && !session->ran_out;
         if (job->status == CUDA_FAILED) {
             snprintf(job->message, sizeof job->message, "%.*s", (int)sizeof job->message - 1,
                      error.message);
@@ -46,19 +50,40 @@ static void run_job(struct session *session, const struct build *build, struct s
     }
 }
 
-// The original runs as its author wrote it, with no fuel.
-static void process_alone(struct workshop *work, struct cuda_job *job) {
-    const struct variant *variant = &job->variant;
-    bool needs_baseline = !variant->module || work->has_loops || work->file->modules.count > 1;
-    struct build build = is_original(job) ? build_original(work)
-                         : needs_baseline ? build_from_baseline(work)
-                                          : build_create(work);
-    if (variant->module) {
-        build_with_fuel(work, &build, variant->module_index, ir_module_clone(variant->module),
-                        false);
+static bool expects_assertion(const struct case_file *file) {
+    for (size_t i = 0; i < file->inputs.count; i++) {
+        if (file->inputs.items[i].expects_assert) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// The original runs as its author wrote it, except where it is meant to trap. If its tamed copy
+// fails some input, only the original itself can say whose fault that is.
+static void process_original(struct workshop *work, struct cuda_job *job) {
+    struct build written = build_original(work);
+    struct build tamed = {.status = CUDA_PENDING};
+    if (written.status == CUDA_DONE && expects_assertion(work->file)) {
+        tamed = build_from_baseline(work);
     }
     struct session session = work->session;
-    run_job(&session, &build, (struct session_run){.variant = variant}, job);
+    run_job(&session, &written, tamed.status == CUDA_DONE ? &tamed : &written,
+            (struct session_run){.variant = &job->variant}, job);
+    session_pause(&session);
+    build_free(work, &tamed);
+    build_free(work, &written);
+}
+
+static void process_alone(struct workshop *work, struct cuda_job *job) {
+    const struct variant *variant = &job->variant;
+    bool needs_baseline = !variant->module || work->needs_taming || work->file->modules.count > 1;
+    struct build build = needs_baseline ? build_from_baseline(work) : build_create(work);
+    if (variant->module) {
+        build_tamed(work, &build, variant->module_index, ir_module_clone(variant->module), false);
+    }
+    struct session session = work->session;
+    run_job(&session, &build, &build, (struct session_run){.variant = variant}, job);
     session_pause(&session);
     build_free(work, &build);
 }
@@ -80,7 +105,7 @@ static bool process_schema(const struct unit *unit, size_t index, int opt_level)
     struct build build =
         work->file->modules.count > 1 ? build_from_ensemble(work) : build_create(work);
     build.opt_level = opt_level;
-    build_with_fuel(work, &build, index, schema_of(unit, index), true);
+    build_tamed(work, &build, index, schema_of(unit, index), true);
     struct session session = work->session;
     build_check(work, &session, &build);
     bool served = build.status == CUDA_DONE;
@@ -91,7 +116,7 @@ static bool process_schema(const struct unit *unit, size_t index, int opt_level)
             struct variant variant = {job->variant.module, index, job->variant.edit};
             struct session_run run = {&variant, .selector = (uint32_t)i + 1};
             if (job->may_trap == (pass == 1)) {
-                run_job(&session, &build, run, job);
+                run_job(&session, &build, &build, run, job);
             }
         }
     }
@@ -129,7 +154,9 @@ static void process_unit(void *context, size_t index) {
     }
     // Launch variants come last, so a unit with any mutant of a module starts with one.
     const struct variant *first = &unit->jobs[0]->variant;
-    if (unit->count == 1) {
+    if (is_original(unit->jobs[0])) {
+        process_original(unit->work, unit->jobs[0]);
+    } else if (unit->count == 1) {
         process_alone(unit->work, unit->jobs[0]);
     } else if (!first->module || unit->splits > SCHEMA_SPLITS) {
         process_parts(unit, unit->count, 0);
@@ -192,7 +219,7 @@ static void process_jobs(struct workshop *work) {
             unit->jobs[unit->count++] = job;
         }
     }
-    if (work->file->modules.count > 1 && work->has_loops) {
+    if (work->file->modules.count > 1 && work->needs_taming) {
         make_ensemble(work, units);
     }
     pool_for(work->options->pool, count, process_unit, units);

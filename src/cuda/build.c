@@ -2,9 +2,7 @@
 
 #include "base/heap.h"
 #include "bytecode/writer.h"
-#include "cuda/fuel.h"
-#include "cuda/workaround.h"
-#include "ir/verify.h"
+#include "cuda/tame.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -22,7 +20,7 @@ void workshop_open(struct workshop *work, const struct cuda_options *options,
     pthread_mutex_init(&work->baseline_lock, NULL);
     pthread_mutex_init(&work->error_lock, NULL);
     for (size_t i = 0; i < batch->file->modules.count; i++) {
-        work->has_loops |= fuel_is_needed(batch->file->modules.items[i]);
+        work->needs_taming |= tame_is_needed(batch->file->modules.items[i]);
     }
     size_t count = crew ? batch->trial_count : 0;
     work->layouts = heap_alloc(count, sizeof *work->layouts);
@@ -103,13 +101,10 @@ static void build_module(struct workshop *work, struct build *build, size_t inde
     }
 }
 
-void build_with_fuel(struct workshop *work, struct build *build, size_t index,
-                     struct ir_module *module, bool is_schema) {
+void build_tamed(struct workshop *work, struct build *build, size_t index, struct ir_module *module,
+                 bool is_schema) {
     struct error error = {0};
-    workaround_apply(module, compiler_arch(work->compiler), is_schema);
-    if (fuel_is_needed(module) && !fuel_add(module)) {
-        set_status(build, CUDA_REFUSED, "a loop carries too many values to be given fuel");
-    } else if (!ir_verify(module, &error)) {
+    if (!tame_module(module, compiler_arch(work->compiler), is_schema, &error)) {
         set_status(build, CUDA_REFUSED, error.message);
     }
     build_module(work, build, index, module, is_schema);
@@ -152,14 +147,14 @@ static void compile_as_written(void *context, size_t index) {
     build_module(assembly->work, &assembly->parts[index], index, module, false);
 }
 
-static void compile_with_fuel(void *context, size_t index) {
+static void compile_tamed(void *context, size_t index) {
     struct assembly *assembly = context;
     struct build *part = &assembly->parts[index];
     struct ir_module *schema = assembly->schemata ? assembly->schemata[index] : NULL;
     part->opt_level = schema ? 0 : part->opt_level;
-    build_with_fuel(assembly->work, part, index,
-                    schema ? schema : ir_module_clone(assembly->work->file->modules.items[index]),
-                    schema != NULL);
+    build_tamed(assembly->work, part, index,
+                schema ? schema : ir_module_clone(assembly->work->file->modules.items[index]),
+                schema != NULL);
 }
 
 static struct build assemble(struct workshop *work, int opt_level, pool_task *compile,
@@ -185,13 +180,13 @@ static void check_once(struct workshop *work, struct build *build) {
 }
 
 void workshop_make_ensemble(struct workshop *work, struct ir_module **schemata) {
-    work->ensemble = assemble(work, work->file->opt_level, compile_with_fuel, schemata);
+    work->ensemble = assemble(work, work->file->opt_level, compile_tamed, schemata);
     check_once(work, &work->ensemble);
 }
 
 static struct build make_baseline(struct workshop *work, int opt_level) {
-    struct build build = assemble(work, opt_level, compile_with_fuel, NULL);
-    if (work->has_loops) {
+    struct build build = assemble(work, opt_level, compile_tamed, NULL);
+    if (work->needs_taming) {
         check_once(work, &build);
     }
     return build;
@@ -203,7 +198,8 @@ static const struct build *baseline(struct workshop *work) {
         work->has_baseline = true;
         work->baseline = make_baseline(work, work->file->opt_level);
         // The optimiser is known to break some loops, and fuel changes their shape.
-        if (work->baseline.status == CUDA_FAILED && work->has_loops && work->file->opt_level > 0) {
+        if (work->baseline.status == CUDA_FAILED && work->needs_taming &&
+            work->file->opt_level > 0) {
             build_free(work, &work->baseline);
             work->baseline = make_baseline(work, 0);
         }

@@ -21,13 +21,13 @@ struct workshop {
     struct compiler *compiler;
     struct cuda_batch *batch;
     const struct case_file *file;
-    bool has_loops; // in the original
+    bool needs_taming; // the original has a loop or an assertion
     struct layout *layouts;
     struct session session; // for each thread to copy
 
     pthread_mutex_t baseline_lock;
     bool has_baseline;
-    struct build baseline; // the original with fuel, made when first needed
+    struct build baseline; // the original, tamed; made when first needed
     struct build ensemble; // the same from schemata; CUDA_PENDING unless it has been made
 
     pthread_mutex_t error_lock;
@@ -42,22 +42,23 @@ void workshop_open(struct workshop *work, const struct cuda_options *options,
 bool workshop_close(struct workshop *work, struct error *error);
 bool workshop_is_stopped(const struct workshop *work);
 
-// The modules of a sequence that are not mutated still need fuel, and a schema with its selector at
-// 0 has that already. Takes over a schema, or NULL, for each module, and compiles them at -O0.
+// The modules of a sequence that are not mutated still need taming, and a schema with its
+// selector at 0 has that already. Takes over a schema, or NULL, for each module, and compiles them
+// at -O0.
 void workshop_make_ensemble(struct workshop *work, struct ir_module **schemata);
 
 // A build with no cubins yet.
 struct build build_create(const struct workshop *work);
-// The modules as they were written, with no fuel.
+// The modules as they were written, untamed.
 struct build build_original(struct workshop *work);
 // Each borrows the cubins and the fuel. Where no ensemble has passed, the baseline stands in.
 struct build build_from_baseline(struct workshop *work);
 struct build build_from_ensemble(struct workshop *work);
 void build_free(const struct workshop *work, struct build *build);
 
-// Bounds a module's loops and compiles it, to stand for the case's at `index`. Destroys the module.
-void build_with_fuel(struct workshop *work, struct build *build, size_t index,
-                     struct ir_module *module, bool is_schema);
+// Tames a module and compiles it, to stand for the case's at `index`. Destroys the module.
+void build_tamed(struct workshop *work, struct build *build, size_t index, struct ir_module *module,
+                 bool is_schema);
 
 // Runs the original as this build has it, on every trial, and raises the fuel until that is ample.
 void build_check(struct workshop *work, struct session *session, struct build *build);

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "case/plan.h"
+#include "cuda/alarm.h"
 
 enum {
     PROTOCOL_PAGE = 4096, // memory is compared and sent back in these
@@ -50,7 +51,7 @@ struct request_step {
 enum argument_kind {
     ARGUMENT_BITS,
     ARGUMENT_OFFSET, // an address, counted from the start of the input's memory
-    ARGUMENT_FLAG,   // the address of the word that says that fuel ran out
+    ARGUMENT_ALARM,  // the address of the alarm
 };
 
 struct request_argument {
@@ -68,8 +69,8 @@ enum reply_status {
 struct reply {
     uint32_t status;
     int32_t result; // the driver's
-    uint32_t out_of_fuel;
-    uint32_t strayed; // something was written outside the input's memory
+    struct alarm alarm;
+    uint64_t strayed; // something was written outside the input's memory
     uint64_t base;    // the address of an input's memory, until the next REQUEST_CLEAR
     uint64_t printed_size;
     uint64_t page_count;

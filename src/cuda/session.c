@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/heap.h"
+#include "cuda/assertion.h"
 #include "cuda/driver.h"
 #include "ir/walk.h"
 
@@ -135,7 +136,7 @@ static void write_launch(const struct layout *layout, const struct session_run *
         write_argument(steps, ARGUMENT_BITS, is_mutated ? run->selector : 0);
     }
     write_argument(steps, ARGUMENT_BITS, run->fuel);
-    write_argument(steps, ARGUMENT_FLAG, 0);
+    write_argument(steps, ARGUMENT_ALARM, 0);
     char *name = memset(buffer_extend(steps, header.name_size), 0, header.name_size);
     memcpy(name, launch->entry, length + 1);
 }
@@ -180,16 +181,20 @@ static bool execute(struct session *session, const struct session_run *run, stru
     return ok;
 }
 
-// The driver has one result for a failed assertion and for other traps, so the text decides. Of
-// messages that contain one another, the longest that was printed is the one.
-static MlirOperation find_assertion(const struct case_file *file, const struct variant *variant,
-                                    const char *printed) {
+static const struct ir_module *module_of(const struct case_file *file,
+                                         const struct variant *variant, size_t index) {
+    bool is_changed = variant->module && variant->module_index == index;
+    return is_changed ? variant->module : file->modules.items[index];
+}
+
+// An untamed original traps. The driver has one result for a failed assertion and for other traps,
+// so the text decides. Of messages that contain one another, the longest that was printed is the
+// one.
+static MlirOperation find_printed_assertion(const struct case_file *file, const char *printed) {
     MlirOperation found = {NULL};
     size_t longest = 0;
     for (size_t i = 0; *printed && i < file->modules.count; i++) {
-        bool is_changed = variant->module && variant->module_index == i;
-        const struct ir_module *module = is_changed ? variant->module : file->modules.items[i];
-        IR_EACH_NESTED_OP (op, module->op) {
+        IR_EACH_NESTED_OP (op, file->modules.items[i]->op) {
             MlirStringRef message =
                 ir_is(op, IR_ASSERT) ? ir_string(op, IR_ATTR_MESSAGE) : (MlirStringRef){0};
             if (message.data && message.length >= longest && strstr(printed, message.data)) {
@@ -201,22 +206,35 @@ static MlirOperation find_assertion(const struct case_file *file, const struct v
     return found;
 }
 
+static MlirOperation find_failed_assertion(const struct case_file *file,
+                                           const struct variant *variant,
+                                           const struct answer *answer) {
+    const struct reply *reply = &answer->reply;
+    MlirOperation found = {NULL};
+    for (size_t i = 0; reply->alarm.assertion && !found.ptr && i < file->modules.count; i++) {
+        found = assertion_find(module_of(file, variant, i), reply->alarm.assertion);
+    }
+    bool has_trapped = reply->result == DRIVER_LAUNCH_FAILED || reply->result == DRIVER_ASSERT;
+    return !found.ptr && has_trapped ? find_printed_assertion(file, buffer_string(&answer->printed))
+                                     : found;
+}
+
 static void report(struct outcome *outcome, enum finding finding, const char *text) {
     outcome->finding = finding;
     snprintf(outcome->evidence.text, sizeof outcome->evidence.text, "%.*s",
              (int)sizeof outcome->evidence.text - 1, text);
 }
 
+// A fault after a failed assertion is only its consequence. So may be a lack of fuel, but the order
+// of those two is not certain, so the one that cannot make a false kill is taken: an assertion that
+// the input expects, or else the timeout, which the interpreter must confirm.
 static void note_bad_end(const struct trial *trial, const struct variant *variant,
                          const struct answer *answer, struct outcome *outcome) {
     const struct reply *reply = &answer->reply;
-    MlirOperation assertion = {NULL};
-    if (reply->result == DRIVER_LAUNCH_FAILED || reply->result == DRIVER_ASSERT) {
-        assertion = find_assertion(trial->sample.file, variant, buffer_string(&answer->printed));
-    }
+    MlirOperation assertion = find_failed_assertion(trial->sample.file, variant, answer);
     if (answer->is_late) {
-        report(outcome, FINDING_TIMEOUT, CUDA_LATE);
-    } else if (reply->out_of_fuel) {
+        report(outcome, FINDING_TIMEOUT, "the launch did not end in time");
+    } else if (reply->alarm.out_of_fuel && !(assertion.ptr && trial->expects_assert)) {
         report(outcome, FINDING_TIMEOUT, "a loop ran out of fuel");
     } else if (assertion.ptr) {
         report(outcome, FINDING_ASSERT, ir_string(assertion, IR_ATTR_MESSAGE).data);
@@ -275,7 +293,7 @@ enum cuda_status session_run(struct session *session, const struct session_run *
         }
         if (is_answered || (answer.is_late && !is_stopped(session))) {
             conclude(session, run, base, &answer, outcome);
-            session->ran_out = answer.reply.out_of_fuel;
+            session->ran_out = answer.reply.alarm.out_of_fuel;
             bool is_doubted = outcome->finding == FINDING_FAULT && !run->may_trap && i == 0;
             status = is_doubted ? CUDA_FAILED : CUDA_DONE;
         }

@@ -152,7 +152,7 @@ bool stage_begin(struct stage *stage, size_t index) {
     struct driver *driver = stage->driver;
     REQUIRE(index < stage->inputs.count && stage->inputs.items[index].address);
     struct stage_copy input = stage->inputs.items[index];
-    memset(stage->mailbox, 0, sizeof(uint32_t));
+    memset(stage->mailbox, 0, sizeof(struct alarm));
     if (stage->shown.address == input.address) {
         return true;
     }
@@ -208,6 +208,6 @@ bool stage_end(struct stage *stage, struct reply *reply, struct buffer *pages) {
     }
     reply->strayed = marks[count];
     memset(marks, 0, count + 1);
-    memcpy(&reply->out_of_fuel, stage->mailbox, sizeof reply->out_of_fuel);
+    memcpy(&reply->alarm, stage->mailbox, sizeof reply->alarm);
     return true;
 }

@@ -32,7 +32,7 @@ struct stage {
     struct stage_copy shown; // the input that the stage holds
     size_t used;             // past this many bytes, it holds filler
     struct stage_copy aside; // for saves and exchanges
-    // Host memory that the device writes: a page for the fuel's flag, a mirror of the stage, and a
+    // Host memory that the device writes: a page for the alarm, a mirror of the stage, and a
     // mark for each page that changed.
     uint8_t *mailbox;
     device_address mailbox_address;

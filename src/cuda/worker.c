@@ -149,7 +149,7 @@ static bool launch(struct worker *worker, const struct request_step *step,
     for (size_t i = 0; i < step->argument_count; i++) {
         if (arguments[i].kind == ARGUMENT_OFFSET) {
             arguments[i].value += worker->stage.base;
-        } else if (arguments[i].kind == ARGUMENT_FLAG) {
+        } else if (arguments[i].kind == ARGUMENT_ALARM) {
             arguments[i].value = worker->stage.mailbox_address;
         }
         // The driver reads only as many bytes, and as many arguments, as the entry declares.
@@ -213,7 +213,7 @@ static void describe_failure(struct worker *worker, const struct request *reques
     if (request->kind == REQUEST_RUN && driver_is_fault(driver->failure)) {
         driver_wait(driver); // which is when an assertion's text comes out
         reply->status = REPLY_FAULT;
-        memcpy(&reply->out_of_fuel, worker->stage.mailbox, sizeof reply->out_of_fuel);
+        memcpy(&reply->alarm, worker->stage.mailbox, sizeof reply->alarm);
         snprintf(reply->text, sizeof reply->text, "%s", driver_failure_name(driver));
     } else {
         struct error error;

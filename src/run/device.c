@@ -115,10 +115,9 @@ static void take_outcomes(const struct docket *docket, struct entrant *entrant,
         if (verdict_ran_out_of_fuel(&second)) {
             verdict_free(&second);
         } else {
-            bool was_late = strcmp(verdict->evidence.text, CUDA_LATE) == 0;
             judge_off_device(docket, entrant, second,
-                             was_late ? "its launch on the GPU did not end in time"
-                                      : "it ran out of fuel only on the GPU");
+                             job->was_late ? "its launch on the GPU did not end in time"
+                                           : "it ran out of fuel only on the GPU");
         }
     } else if (verdict->reason == finding_name(FINDING_FAULT) &&
                docket->options->backend == BACKEND_CUDA) {

@@ -116,16 +116,11 @@ static void assign(struct running *running, struct case_file *const *files, size
     }
 }
 
-// Compiling takes time in step with the ops. An assertion that fires costs a worker each time.
+// Compiling takes time in step with the ops.
 static size_t cost_on_device(const struct case_file *file) {
     size_t cost = 0;
     for (size_t i = 0; i < file->modules.count; i++) {
         cost += (size_t)file->modules.items[i]->origin_count;
-    }
-    for (size_t i = 0; i < file->inputs.count; i++) {
-        if (file->inputs.items[i].expects_assert) {
-            return SIZE_MAX;
-        }
     }
     return cost;
 }

@@ -51,6 +51,7 @@ static void judge_every_mutant(struct rig *rig, bool in_schema) {
     assert_false(rig->jobs[original].in_schema);
     assert_int_equal(rig_finding(rig, global), FINDING_STDOUT);
     assert_string_equal(rig->outcomes[2][0].evidence.text, "a loop ran out of fuel");
+    assert_string_equal(rig->outcomes[5][0].evidence.text, "there is work");
     assert_int_equal(rig->outcomes[0][1].finding, FINDING_NOT_RUN);
 }
 

@@ -3,8 +3,8 @@
 #include "base/die.h"
 #include "base/random.h"
 #include "cpu/interpreter.h"
-#include "cuda/fuel.h"
 #include "cuda/schema.h"
+#include "cuda/tame.h"
 #include "ir/verify.h"
 #include "ir/walk.h"
 #include "mutate/mutant.h"
@@ -174,7 +174,8 @@ static void judge(struct exercise *exercise, const struct mutant *mutant) {
     cpu_program_destroy(own);
 }
 
-// A schema need not verify, since its mutants are then compiled alone. A mutant with fuel must.
+// A schema need not verify, since its mutants are then compiled alone. A tamed mutant must,
+// unless a loop of its can carry no more.
 static void prepare_for_device(const struct case_file *file, const struct mutant *mutant) {
     const struct ir_module *original = file->modules.items[mutant->variant.module_index];
     if (!mutant->variant.module) {
@@ -183,13 +184,13 @@ static void prepare_for_device(const struct case_file *file, const struct mutant
     if (schema_accepts(original, mutant->variant.module)) {
         ir_module_destroy(schema_build(original, &mutant->variant.module, 1));
     }
-    if (fuel_is_needed(mutant->variant.module)) {
-        struct ir_module *fuelled = ir_module_clone(mutant->variant.module);
+    if (tame_is_needed(mutant->variant.module)) {
+        struct ir_module *tamed = ir_module_clone(mutant->variant.module);
         struct error error = {0};
-        if (fuel_add(fuelled) && !ir_verify(fuelled, &error)) {
-            DIE("%s does not verify once it has fuel: %s", mutant->id, error.message);
+        if (!tame_module(tamed, "sm_90", false, &error) && !strstr(error.message, "given fuel")) {
+            DIE("%s does not verify once it is tamed: %s", mutant->id, error.message);
         }
-        ir_module_destroy(fuelled);
+        ir_module_destroy(tamed);
     }
 }
 

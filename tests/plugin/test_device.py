@@ -82,6 +82,20 @@ def test_a_fault_ends_a_worker_and_not_the_run(project):
     assert run.report["summary"]["skipped"] == 0
 
 
+def test_a_failed_assertion_is_named_and_does_not_trap(project):
+    project.environment["DOUBLE_LOG"] = str(project.folder / "log")
+    project.tests(
+        TOTAL.replace("    ct.store(", '    ct.assert_(result > 0, "empty")\n    ct.store(')
+    )
+    mutant = project.mutate("assert-inverted").only("assert-inverted")
+    assert (mutant["status"], mutant["reason"], mutant["evidence"]) == (
+        "trapped",
+        "assert",
+        "empty",
+    )
+    assert "trap " not in (project.folder / "log").read_text()
+
+
 def test_a_launch_on_the_device_can_be_saved(project):
     project.tests(TOTAL)
     assert project.pytest("--tileref-save-cases=cases").code == 0

@@ -14,7 +14,7 @@
 // The storages that the interpreter sees. One for each global follows.
 enum {
     STAGE,
-    FLAG,
+    ALARM,
     FIRST_GLOBAL,
 };
 
@@ -151,7 +151,7 @@ static struct plan_argument read_argument(const struct launch *launch, const str
         return (struct plan_argument){.bits = format_load(type->format, value, 0)};
     }
     uint64_t address = format_load(FORMAT_I64, value, 0);
-    size_t storage = address == (uintptr_t)launch->ranges.items[FLAG].start ? FLAG : STAGE;
+    size_t storage = address == (uintptr_t)launch->ranges.items[ALARM].start ? ALARM : STAGE;
     uint64_t offset = address - (uintptr_t)launch->ranges.items[storage].start;
     return (struct plan_argument){true, storage, (int64_t)offset, 0};
 }
@@ -193,12 +193,12 @@ static void write_back(struct launch *launch, const struct image *after) {
 }
 
 int device_launch(struct device_module *module, const char *entry, const unsigned grid[3],
-                  void **arguments, struct device_range stage, struct device_range flag) {
+                  void **arguments, struct device_range stage, struct device_range alarm) {
     struct launch launch = {.file = {.context = module->context}};
     LIST_ADD(&launch.arena, launch.file.modules, module->module);
     LIST_ADD(&launch.arena, launch.file.launches, (struct case_launch){.entry = entry});
     add_storage(&launch, stage);
-    add_storage(&launch, flag);
+    add_storage(&launch, alarm);
     for (size_t i = 0; i < module->globals.count; i++) {
         add_storage(&launch, module->globals.items[i]);
     }

@@ -200,7 +200,10 @@ int cuLaunchKernel(void *function, unsigned grid_x, unsigned grid_y, unsigned gr
     state.broken =
         device_launch(state.module, state.entry, (unsigned[]){grid_x, grid_y, grid_z}, arguments,
                       (struct device_range){host(state.stage), state.stage_size},
-                      (struct device_range){state.mailbox, sizeof(uint32_t)});
+                      (struct device_range){state.mailbox, sizeof(struct alarm)});
+    if (state.broken) {
+        script_log("trap", state.broken);
+    }
     return DRIVER_SUCCESS;
 }
 

@@ -1,11 +1,14 @@
-// Fuelled loops on the interpreter. Each kernel counts its trips into out[0]; out[1] is the flag.
+// Tamed kernels on the interpreter. Each counts its trips into out[0]; the alarm lies behind that.
 #include "base/heap.h"
 #include "cpu/interpreter.h"
-#include "cuda/fuel.h"
-#include "ir/verify.h"
+#include "cuda/alarm.h"
+#include "cuda/assertion.h"
+#include "cuda/tame.h"
 #include "tests/support/unit.h"
 
 #include <inttypes.h>
+#include <stddef.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #define COUNT_A_TRIP                                                                               \
@@ -15,6 +18,12 @@
 struct tally {
     int32_t trips;
     int32_t flag;
+    char failed[16]; // the message of the assertion that the alarm names
+};
+
+struct memory {
+    int32_t trips;
+    struct alarm alarm;
 };
 
 static struct case_file *load(const char *body) {
@@ -29,7 +38,7 @@ static struct case_file *load(const char *body) {
         unit_file(
             folder, "k.yaml",
             "version: 1\nkernel: k.mlir\ngrid: [1]\n"
-            "args: [{name: out, type: i32, shape: [2], role: inout}]\n"
+            "args: [{name: out, type: i32, shape: [4], role: inout}]\n"
             "inputs: [{name: a, data: {out: {constant: 0}}, expect: {out: {constant: 0}}}]\n"),
         &error);
     assert_ok(file, &error);
@@ -42,13 +51,15 @@ static struct tally run(const char *body, uint32_t fuel) {
     struct trial *trial = trial_create(file, &file->inputs.items[0], file->tolerance, &error);
     assert_ok(trial, &error);
     struct ir_module *module = ir_module_clone(file->modules.items[0]);
-    assert_true(fuel_is_needed(module) && fuel_add(module));
-    assert_ok(ir_verify(module, &error), &error);
+    assert_true(tame_is_needed(module));
+    assert_ok(tame_module(module, "sm_90", false, &error), &error);
     struct cpu_program *program = cpu_lower(module, &error);
     assert_ok(program, &error);
 
     struct plan_argument arguments[] = {
-        {.is_pointer = true}, {.bits = fuel}, {.is_pointer = true, .offset = sizeof(int32_t)}};
+        {.is_pointer = true},
+        {.bits = fuel},
+        {.is_pointer = true, .offset = offsetof(struct memory, alarm)}};
     struct plan_step step = {PLAN_LAUNCH, .grid = {1, 1, 1}, COUNT_OF(arguments), arguments};
     struct plan plan = {{&step, 1, 1}};
     struct image after = {0};
@@ -57,8 +68,13 @@ static struct tally run(const char *body, uint32_t fuel) {
     cpu_run(&(struct cpu_request){trial, programs, &plan, 1000000, .after = &after}, &outcome);
     assert_true(outcome.finding < FINDING_FAULT);
     assert_string_equal(outcome.hazards[HAZARD_UNDEFINED].text, "");
-    struct tally tally;
-    memcpy(&tally, after.storages[0].bytes, sizeof tally);
+    struct memory memory;
+    memcpy(&memory, after.storages[0].bytes, sizeof memory);
+    struct tally tally = {memory.trips, (int32_t)memory.alarm.out_of_fuel, ""};
+    MlirOperation failed = assertion_find(file->modules.items[0], memory.alarm.assertion);
+    assert_int_equal(failed.ptr != NULL, memory.alarm.assertion != 0);
+    snprintf(tally.failed, sizeof tally.failed, "%s",
+             failed.ptr ? ir_string(failed, IR_ATTR_MESSAGE).data : "");
 
     image_free(&after);
     cpu_program_destroy(program);
@@ -74,7 +90,9 @@ static void a_for_runs_whole_or_sets_the_flag(void **state) {
         const char *kind;
         const char *type;
         int64_t lower, upper, step;
-        struct tally tally;
+        struct {
+            int32_t trips, flag;
+        } tally;
     } rows[] = {
         {"", "i32", 0, 10, 1, {10, 0}},
         {"", "i32", 0, 11, 1, {0, 1}},
@@ -137,11 +155,47 @@ static void nested_loops_share_the_fuel(void **state) {
     assert_in_range(endless.trips, 1000, 7485);
 }
 
+static void an_assertion_sounds_the_alarm_if_any_lane_fails(void **state) {
+    (void)state;
+    static const char *const rows[][3] = {
+        {"1", "tile<i1>", ""},
+        {"0", "tile<i1>", "wrong"},
+        {"[[1, 1], [1, 1]]", "tile<2x2xi1>", ""},
+        {"[[1, 1], [1, 0]]", "tile<2x2xi1>", "wrong"},
+        {"[0, 0]", "tile<2xi1>", "wrong"},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        char *body = heap_format("%%c = constant <i1: %s> : %s\nassert %%c, \"wrong\" : %s\n",
+                                 rows[i][0], rows[i][1], rows[i][1]);
+        struct tally got = run(body, 1);
+        assert_string_equal(got.failed, rows[i][2]);
+        assert_int_equal(got.flag, 0);
+        free(body);
+    }
+}
+
+#define NO "%no = constant <i1: 0> : tile<i1>\n"
+#define FAIL(message) "assert %no, \"" message "\" : tile<i1>\n"
+#define ENDLESS "loop {\ncontinue\n}\n"
+
+static void the_alarm_keeps_what_went_wrong_first(void **state) {
+    (void)state;
+    assert_string_equal(run(NO FAIL("first") FAIL("second"), 1).failed, "first");
+    struct tally guarded = run(NO FAIL("guard") ENDLESS, 10);
+    assert_string_equal(guarded.failed, "guard");
+    assert_int_equal(guarded.flag, 1);
+    struct tally starved = run(NO ENDLESS FAIL("consequence"), 10);
+    assert_string_equal(starved.failed, "");
+    assert_int_equal(starved.flag, 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_for_runs_whole_or_sets_the_flag),
         cmocka_unit_test(a_loop_gets_exactly_its_fuel),
         cmocka_unit_test(nested_loops_share_the_fuel),
+        cmocka_unit_test(an_assertion_sounds_the_alarm_if_any_lane_fails),
+        cmocka_unit_test(the_alarm_keeps_what_went_wrong_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,15 @@
+// Assertions that sound the alarm and go on. A real one traps, which costs the process its CUDA
+// context and has been seen to hang the driver.
+#pragma once
+
+#include "ir/module.h"
+
+bool assertion_is_in(const struct ir_module *module);
+
+// Replaces every `assert`. Each entry's last parameter must be the address of a `struct alarm`.
+// What the kernel does after a failure is meaningless.
+void assertion_disarm(struct ir_module *module);
+
+// The first `assert` that has this code, or a null op. A code depends only on the message, so it is
+// the same in a mutant and in a schema.
+MlirOperation assertion_find(const struct ir_module *module, uint32_t code);

@@ -1,0 +1,19 @@
+#include "cuda/tame.h"
+
+#include "cuda/assertion.h"
+#include "cuda/fuel.h"
+#include "cuda/workaround.h"
+#include "ir/verify.h"
+
+bool tame_is_needed(const struct ir_module *module) {
+    return fuel_is_needed(module) || assertion_is_in(module);
+}
+
+bool tame_module(struct ir_module *module, const char *arch, bool is_schema, struct error *error) {
+    workaround_apply(module, arch, is_schema);
+    if (tame_is_needed(module) && !fuel_add(module)) {
+        return error_set(error, ERROR_INPUT, "a loop carries too many values to be given fuel");
+    }
+    assertion_disarm(module);
+    return ir_verify(module, error);
+}
