@@ -45,39 +45,20 @@ void mutate_store_accumulates(struct site *site) {
     }
 }
 
-// Whether the kernel, or a launch before it, has put numbers in the place of the poison.
-static bool is_written_before(struct site *site, const struct case_buffer *buffer) {
-    for (const struct case_launch *launch = site->file->launches.items; launch < site->launch;
-         launch++) {
-        if (access_storage_usage(site->file, launch, buffer->storage).writes) {
-            return true;
-        }
-    }
-    return access_storage_usage(site->file, site->launch, buffer->storage).reads;
-}
-
+// An output holds its poison, a NaN, until something has put numbers there.
 void mutate_stale_output_read(struct site *site) {
     const struct case_buffer *buffer = stored_buffer(site);
     if (!buffer || !format_is_float(ir_type_of(ir_operand(site->op, IR_VALUE))->format)) {
         return;
     }
     bool may_hold_nan = buffer->role == CASE_OUT
-                            ? !is_written_before(site, buffer)
+                            ? !site_survey(site)->is_filled[buffer->storage]
                             : buffer->role == CASE_INOUT && site_pinned(site, CASE_PIN_NAN);
     if (may_hold_nan && site_offer(site, "", "the store adds 0 times what %s held", buffer->name)) {
         MlirValue old = load_old(site);
         MlirValue zero = ir_make_number(site->before, ir_type_of(old), 0);
         store_sum(site, old, ir_make_binary(site->before, IR_MULF, old, zero));
     }
-}
-
-static const struct case_buffer *loaded_input(struct site *site, MlirOperation op) {
-    const struct case_buffer *buffer =
-        access_is_load(op) ? site_buffer(site, access_target(op)) : NULL;
-    return buffer && buffer->role == CASE_IN &&
-                   site->file->buffers.items[buffer->storage].role == CASE_IN
-               ? buffer
-               : NULL;
 }
 
 // Stores the value's first lane to the first element of the input.
@@ -145,16 +126,17 @@ void mutate_input_clobbered(struct site *site) {
     MlirOperation copied = source_of_bits(value);
     MlirOperation whole = {NULL};
     MlirOperation part = {NULL};
-    MlirOperation entry = site_entry(site);
-    IR_EACH_NESTED_OP (op, entry) {
-        const struct case_buffer *input = loaded_input(site, op);
-        if (!input || reads_same_tile(copied, op) || !match_has_arithmetic(input->format)) {
-            continue;
+    const struct survey *survey = site_survey(site);
+    for (size_t i = 0; !whole.ptr && i < survey->input_loads.count; i++) {
+        struct survey_load load = survey->input_loads.items[i];
+        if (part.ptr && ir_origin(load.op) > ir_origin(site->op)) {
+            break; // no later load dominates the store
         }
-        if (!whole.ptr && ir_type_of(ir_result(op, 0)) == type && match_dominates(op, site->op)) {
-            whole = op;
-        } else if (!part.ptr && format_is_float(input->format) == format_is_float(type->format)) {
-            part = op;
+        bool fits = load.type == type && match_dominates(load.op, site->op);
+        bool is_alike = format_is_float(load.buffer->format) == format_is_float(type->format);
+        if ((fits || (is_alike && !part.ptr)) && match_has_arithmetic(load.buffer->format) &&
+            !reads_same_tile(copied, load.op)) {
+            *(fits ? &whole : &part) = load.op;
         }
     }
     MlirValue target = access_target(whole.ptr ? whole : part);
@@ -232,6 +214,9 @@ void mutate_alloca_aliased(struct site *site) {
     MlirOperation nearest = {NULL};
     MlirOperation entry = site_entry(site);
     IR_EACH_NESTED_OP (op, entry) {
+        if (op.ptr == site->op.ptr) {
+            break;
+        }
         nearest = may_stand_in(op, site->op) ? op : nearest;
     }
     if (nearest.ptr && site_offer(site, "", "the allocation has the address of an earlier one")) {

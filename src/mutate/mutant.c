@@ -90,12 +90,16 @@ static void find_in_module(struct search *search, size_t index) {
     const struct mutant_set *set = search->set;
     size_t most = set->most_ops ? set->mutants.count + set->most_ops / (size_t)module->origin_count
                                 : SIZE_MAX;
+    struct survey survey = {0};
     IR_EACH_NESTED_OP (op, module->op) {
         if (set->mutants.count > most) {
             break;
         }
+        if (ir_is(op, IR_ENTRY)) {
+            survey_clear(&survey);
+        }
         const struct case_launch *launch = parameter_launch(search->file, index, op);
-        struct site site = {op, module, search->file, launch, .flow = flow};
+        struct site site = {op, module, search->file, launch, flow, .survey = &survey};
         if (launch ? !site_could_be(&site, op) : !ir_is(op, IR_GLOBAL)) {
             continue;
         }
@@ -105,6 +109,7 @@ static void find_in_module(struct search *search, size_t index) {
         }
         find_at_op(search, site, index, slice);
     }
+    survey_clear(&survey);
     free(slices);
 }
 
@@ -191,8 +196,10 @@ bool mutant_build(struct mutant *mutant, const struct case_file *file, struct er
     struct ir_module *module = ir_module_clone(file->modules.items[index]);
     MlirOperation op = ir_module_find_origin(module, mutant->site);
     struct offers offers = {.accept = mutant->offer};
+    struct survey survey = {0};
     call_mutator(mutant->mutator, (struct site){op, module, file, parameter_launch(file, index, op),
-                                                mutant->flow, .offers = &offers});
+                                                mutant->flow, &survey, .offers = &offers});
+    survey_clear(&survey);
     REQUIRE(offers.made > mutant->offer);
     if (!ir_verify(module, error)) {
         ir_module_destroy(module);

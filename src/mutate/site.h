@@ -26,6 +26,7 @@
 #include "mutate/flow.h"
 #include "mutate/match.h"
 #include "mutate/parameter.h"
+#include "mutate/survey.h"
 
 struct site {
     // An op inside an entry that the case launches, that entry itself, or a global. A mutant that
@@ -35,6 +36,7 @@ struct site {
     const struct case_file *file;
     const struct case_launch *launch; // the first that runs this entry; NULL at a global
     const struct flow *flow;
+    struct survey *survey;     // see site_survey
     struct ir_builder *before; // builds just before `op`, with its location
     struct ir_builder *after;  // and just after it
     struct arena *arena;       // lasts until the mutator returns
@@ -72,6 +74,11 @@ static inline MlirValue site_operand(const struct site *site, int position) {
 
 static inline MlirOperation site_entry(const struct site *site) {
     return ir_is(site->op, IR_ENTRY) ? site->op : ir_enclosing(site->op, IR_ENTRY);
+}
+
+// Ask before making a change.
+static inline const struct survey *site_survey(const struct site *site) {
+    return survey_make(site->survey, site->file, site->launch, site_entry(site));
 }
 
 // The newest Tile IR 13.N that a mutant may use. A kernel in text is compiled as 13.3, unless it

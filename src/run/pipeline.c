@@ -42,7 +42,6 @@ static void find_mutants(struct docket *docket, struct mutant_share share) {
     docket->mutants.most_ops = docket->options->selection.mutants.count ? 0 : MOST_MUTANT_OPS;
     selection_find_mutants(&docket->options->selection, file, &docket->mutants);
     docket->entrants = heap_alloc(docket->mutants.mutants.count, sizeof *docket->entrants);
-    docket->listings = listing_create(file);
     for (size_t i = 0; i < docket->mutants.mutants.count; i++) {
         struct entrant *entrant = &docket->entrants[i];
         entrant->mutant = &docket->mutants.mutants.items[i];
@@ -149,6 +148,7 @@ static bool judge_case(struct docket *docket, struct mutant_share share, struct 
         return false;
     }
     size_t count = docket->mutants.mutants.count;
+    docket->listings = listing_create(docket->file);
     docket->prover = prover_create(docket->file);
     docket->fingerprint = prover_fingerprint(docket->prover, &(struct variant){0});
     pool_for(options->pool, count, build_mutant, docket);

@@ -1,0 +1,53 @@
+#include "mutate/survey.h"
+
+#include "base/heap.h"
+#include "ir/walk.h"
+#include "mutate/access.h"
+#include "mutate/parameter.h"
+
+#include <stdlib.h>
+
+static void note_writes(struct survey *survey, const struct case_file *file,
+                        const struct case_launch *launch) {
+    MlirOperation entry = parameter_entry(file, launch);
+    IR_EACH_NESTED_OP (op, entry) {
+        const struct case_buffer *buffer = access_buffer(file, launch, access_target(op));
+        if (buffer && ir_has_trait(op, IR_TRAIT_WRITES)) {
+            survey->is_filled[buffer->storage] = true;
+        }
+    }
+}
+
+static void note_read(struct survey *survey, const struct case_file *file, MlirOperation op,
+                      const struct case_buffer *buffer) {
+    survey->is_filled[buffer->storage] = true;
+    if (access_is_load(op) && buffer->role == CASE_IN &&
+        file->buffers.items[buffer->storage].role == CASE_IN) {
+        struct survey_load load = {op, ir_type_of(ir_result(op, 0)), buffer};
+        LIST_PUSH(survey->input_loads, load);
+    }
+}
+
+const struct survey *survey_make(struct survey *survey, const struct case_file *file,
+                                 const struct case_launch *launch, MlirOperation entry) {
+    if (survey->is_filled) {
+        return survey;
+    }
+    survey->is_filled = heap_alloc(file->buffers.count, sizeof *survey->is_filled);
+    for (const struct case_launch *earlier = file->launches.items; earlier < launch; earlier++) {
+        note_writes(survey, file, earlier);
+    }
+    IR_EACH_NESTED_OP (op, entry) {
+        const struct case_buffer *buffer = access_buffer(file, launch, access_target(op));
+        if (buffer && ir_has_trait(op, IR_TRAIT_READS)) {
+            note_read(survey, file, op, buffer);
+        }
+    }
+    return survey;
+}
+
+void survey_clear(struct survey *survey) {
+    free(survey->input_loads.items);
+    free(survey->is_filled);
+    *survey = (struct survey){0};
+}

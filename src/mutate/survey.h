@@ -1,0 +1,25 @@
+// What a mutator at a store asks about the whole of its entry. A walk of the entry for each store
+// would take the square of a kernel's length, so the answers are worked out when first wanted.
+#pragma once
+
+#include "case/case.h"
+
+// A load from a buffer that is only ever an input.
+struct survey_load {
+    MlirOperation op;
+    const struct ir_type *type;
+    const struct case_buffer *buffer;
+};
+
+// It starts as zeros, and serves one entry for as long as that is unchanged.
+struct survey {
+    LIST(struct survey_load) input_loads; // in the order of the text
+    // For each storage: the entry reads it, or a launch before the entry's first writes it.
+    bool *is_filled;
+};
+
+// Does nothing the second time.
+const struct survey *survey_make(struct survey *survey, const struct case_file *file,
+                                 const struct case_launch *launch, MlirOperation entry);
+// Leaves it ready for another entry.
+void survey_clear(struct survey *survey);
