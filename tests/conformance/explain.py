@@ -34,7 +34,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("kept", type=Path, metavar="DIR")
     kept = parser.parse_args().kept
-    for kernel in KERNELS:
+    if not (kernels := [kernel for kernel in KERNELS if (kept / kernel.name).is_dir()]):
+        parser.error(f"{kept} holds no run")
+    for kernel in kernels:
         program = Program(kernel)
         with tempfile.TemporaryDirectory() as scratch:
             program.execute(Path(scratch), "cpu")

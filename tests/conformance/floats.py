@@ -69,6 +69,18 @@ def rounded(form):
                 yield apply(op, form, f"rounding<{mode}> {flush}", lanes)
 
 
+def underflows():
+    """Results so near the smallest normal that it matters whether they are flushed or rounded first."""
+    smallest = 1 << F32.fraction
+    near = [(smallest + i, F32.encode(1.0) + j) for i in range(16) for j in range(-32, 32)]
+    x, y = (F32.lanes(each) for each in zip(*near, strict=True))
+    slight = F32.lanes([F32.encode(-(2.0 ** -(18 + i % 11))) for i in range(len(near))])
+    for op, lanes in {"mulf": [x, y], "divf": [x, y], "fma": [x, slight, x]}.items():
+        for mode in IEEE_MODES:
+            for flush in flushes(F32):
+                yield apply(op, F32, f"rounding<{mode}> {flush}", lanes)
+
+
 def unrounded(form):
     both = pairs(form)
     for op in ["absf", "negf", "ceil", "floor"]:
@@ -160,6 +172,7 @@ def approximations():
 def kernels():
     return [
         lanewise("rounded", over(BASIC_FLOATS, rounded)),
+        lanewise("underflows", underflows()),
         lanewise("unrounded", over(BASIC_FLOATS, unrounded)),
         lanewise("chains", over(BASIC_FLOATS, chains)),
         lanewise("functions", [*over(BASIC_FLOATS, functions), *approximations()]),

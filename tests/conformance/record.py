@@ -17,11 +17,19 @@ def main():
     group = parser.add_mutually_exclusive_group()
     group.add_argument("--keep", type=Path, metavar="DIR", help="leave the raw outputs here")
     group.add_argument("--reuse", type=Path, metavar="DIR", help="take kept outputs; needs no GPU")
+    parser.add_argument(
+        "--only",
+        action="append",
+        choices=[kernel.name for kernel in KERNELS],
+        metavar="KERNEL",
+        help="may repeat",
+    )
     arguments = parser.parse_args()
-    programs = [Program(kernel) for kernel in KERNELS]
+    kernels = [kernel for kernel in KERNELS if not arguments.only or kernel.name in arguments.only]
+    programs = [Program(kernel) for kernel in kernels]
     with tempfile.TemporaryDirectory() as scratch:
         root = arguments.reuse or arguments.keep or Path(scratch)
-        folders = [root / kernel.name for kernel in KERNELS]
+        folders = [root / kernel.name for kernel in kernels]
         if not arguments.reuse:
             with ThreadPoolExecutor(os.cpu_count()) as pool:
                 list(pool.map(Program.execute, programs, folders, ["cuda"] * len(programs)))
