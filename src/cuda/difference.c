@@ -1,6 +1,7 @@
 #include "cuda/difference.h"
 
 #include "base/heap.h"
+#include "cuda/tiling.h"
 #include "ir/walk.h"
 
 #include <stdlib.h>
@@ -21,7 +22,7 @@ MlirOperation difference_twin(const struct difference *difference, MlirOperation
     return (MlirOperation){map_pointer(&difference->twins, op.ptr)};
 }
 
-static MlirValue counterpart(const struct difference *difference, MlirValue value) {
+MlirValue difference_counterpart(const struct difference *difference, MlirValue value) {
     MlirOperation owner = ir_argument_owner(value);
     MlirOperation twin = difference_twin(difference, owner.ptr ? owner : ir_definer(value));
     if (!twin.ptr) {
@@ -31,10 +32,10 @@ static MlirValue counterpart(const struct difference *difference, MlirValue valu
                      : ir_result(twin, ir_value_index(value));
 }
 
-bool difference_same_operand(const struct difference *difference, MlirOperation op, int position) {
+static bool same_operand(const struct difference *difference, MlirOperation op, int position) {
     MlirOperation twin = difference_twin(difference, op);
     return position < ir_operand_count(twin) &&
-           ir_same(counterpart(difference, ir_operand_at(op, position)),
+           ir_same(difference_counterpart(difference, ir_operand_at(op, position)),
                    ir_operand_at(twin, position));
 }
 
@@ -83,8 +84,10 @@ static bool same_signature(MlirOperation op, MlirOperation twin) {
         same = ir_attr(op, use->attr).ptr == ir_attr(twin, use->attr).ptr;
     }
     for (int i = 0; same && i < ir_operand_count(twin); i++) {
+        MlirValue operand = ir_operand_at(op, i);
+        MlirValue old = ir_operand_at(twin, i);
         same = ir_role_at(op, i) == ir_role_at(twin, i) &&
-               ir_type_of(ir_operand_at(op, i)) == ir_type_of(ir_operand_at(twin, i));
+               (ir_type_of(operand) == ir_type_of(old) || tiling_is_alike(operand, old));
     }
     return same;
 }
@@ -92,7 +95,8 @@ static bool same_signature(MlirOperation op, MlirOperation twin) {
 // Whether a value of the mutant can be chosen in place of one of the original at run time. A view
 // can be if both are made by the same ops, since their operands can then be chosen instead.
 static bool can_choose(const struct difference *difference, MlirValue value, MlirValue old) {
-    if (difference_can_yield(value) || ir_same(counterpart(difference, value), old)) {
+    if (difference_can_yield(value) || ir_same(difference_counterpart(difference, value), old) ||
+        tiling_is_alike(value, old)) {
         return true;
     }
     MlirOperation op = ir_definer(value);
@@ -157,13 +161,15 @@ static bool pair_by_origin(struct pairing *pairing, MlirBlock block, MlirBlock t
 }
 
 // Records the op as kept, or else as new. The body of a reduction must stay a plain combiner, so it
-// is kept `exactly` or not at all.
+// is kept `exactly` or not at all, as is the making of a view.
 static bool keep(struct pairing *pairing, MlirOperation op, MlirOperation twin, bool exactly) {
     struct difference *difference = pairing->difference;
     record(difference, op, twin, DIFFERENCE_KEPT);
+    exactly = exactly || (ir_has_trait(op, IR_TRAIT_PURE) && ir_result_count(op) == 1 &&
+                          !difference_can_yield(ir_result(op, 0)));
     bool same = same_signature(op, twin) && !(exactly && gains_token(op, twin));
     for (int i = 0; same && i < ir_operand_count(twin); i++) {
-        same = exactly ? difference_same_operand(difference, op, i)
+        same = exactly ? same_operand(difference, op, i)
                        : can_choose(difference, ir_operand_at(op, i), ir_operand_at(twin, i));
     }
     exactly = exactly || ir_has_trait(op, IR_TRAIT_PURE);

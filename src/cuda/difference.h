@@ -11,8 +11,9 @@ enum difference_kind {
     DIFFERENCE_REPLACES, // its twin has the same results, none a view; nothing inside is paired
     // Its twin is the same op, but perhaps for its operands and for what the blocks of an `if` or a
     // loop hold. Such a block's terminator is always kept. A view that it takes is made by the same
-    // ops as the twin's, though perhaps from other operands. It may take a token where the twin
-    // takes none.
+    // ops as the twin's, though perhaps from other operands, or else the two are alike as tilings.
+    // It may take a token where the twin takes none. An op that makes a view is kept only with its
+    // twin's operands, so a change to a view shows at each op that uses it.
     DIFFERENCE_KEPT,
 };
 
@@ -29,8 +30,8 @@ void difference_free(struct difference *difference);
 enum difference_kind difference_kind(const struct difference *difference, MlirOperation op);
 // The op of the original, or a null op.
 MlirOperation difference_twin(const struct difference *difference, MlirOperation op);
-// Whether a kept op takes the counterpart of its twin's operand at that position.
-bool difference_same_operand(const struct difference *difference, MlirOperation op, int position);
+// The original's value that one of the mutant's stands for, or a null value.
+MlirValue difference_counterpart(const struct difference *difference, MlirValue value);
 
 // An `if` cannot yield a view.
 bool difference_can_yield(MlirValue value);

@@ -2,7 +2,7 @@
 
 #include "cuda/assertion.h"
 #include "cuda/fuel.h"
-#include "cuda/workaround.h"
+#include "cuda/hints.h"
 #include "ir/verify.h"
 
 bool tame_is_needed(const struct ir_module *module) {
@@ -10,7 +10,7 @@ bool tame_is_needed(const struct ir_module *module) {
 }
 
 bool tame_module(struct ir_module *module, const char *arch, bool is_schema, struct error *error) {
-    workaround_apply(module, arch, is_schema);
+    hints_add(module, arch, is_schema);
     if (tame_is_needed(module) && !fuel_add(module)) {
         return error_set(error, ERROR_INPUT, "a loop carries too many values to be given fuel");
     }

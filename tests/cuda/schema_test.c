@@ -28,6 +28,7 @@ struct subject {
     struct trial *trial;
     struct cpu_program **programs;
     size_t module;
+    bool is_reversed; // the mutants are grafted from the last to the first
 };
 
 static glob_t paths;
@@ -122,7 +123,8 @@ static void check_module(const struct subject *subject, struct mutant_set *set) 
     struct mutant *group[GROUP];
     size_t count = 0;
     for (size_t i = 0; i < set->mutants.count; i++) {
-        struct mutant *mutant = &set->mutants.items[i];
+        struct mutant *mutant =
+            &set->mutants.items[subject->is_reversed ? set->mutants.count - 1 - i : i];
         struct error error = {0};
         if (mutant->variant.module_index != subject->module ||
             !mutant_build(mutant, subject->file, &error) || !mutant->variant.module) {
@@ -142,9 +144,13 @@ static void check_module(const struct subject *subject, struct mutant_set *set) 
     check_group(subject, group, count);
 }
 
-static void check_case(const char *path, const struct mutator *const *mutators) {
+static void check_case(const char *path, bool is_reversed) {
+    const struct mutator **mutators = heap_alloc(catalogue_size, sizeof(const struct mutator *));
+    for (size_t i = 0; i < catalogue_size; i++) {
+        mutators[i] = &catalogue[i];
+    }
     struct error error = {0};
-    struct subject subject = {.file = case_load(path, &error)};
+    struct subject subject = {.file = case_load(path, &error), .is_reversed = is_reversed};
     struct case_file *file = subject.file;
     assert_ok(file, &error);
     subject.trial = trial_create(file, &file->inputs.items[0], file->tolerance, &error);
@@ -165,30 +171,32 @@ static void check_case(const char *path, const struct mutator *const *mutators) 
     free(subject.programs);
     trial_destroy(subject.trial);
     case_destroy(file);
+    free(mutators);
 }
 
 static void each_selector_leaves_the_bytes_of_its_mutant(void **state) {
     (void)state;
-    const struct mutator **mutators = heap_alloc(catalogue_size, sizeof(const struct mutator *));
-    for (size_t i = 0; i < catalogue_size; i++) {
-        mutators[i] = &catalogue[i];
-    }
     for (size_t i = 0; i < paths.gl_pathc; i++) {
-        check_case(paths.gl_pathv[i], mutators);
+        check_case(paths.gl_pathv[i], false);
     }
-    free(mutators);
     print_message("%zu mutants joined a schema, and %zu could not\n", joined, left_out);
     assert_true(joined > 50 * left_out);
 }
 
-// The kernel has two loads and a store, and each copy would cost tileiras dearly.
-static void views_that_differ_in_extent_share_their_accesses(void **state) {
+// A mutant that changes what a view is made from may come after one that made the view again.
+static void the_order_of_the_mutants_does_not_matter(void **state) {
     (void)state;
+    check_case(SOURCE_ROOT "/kernels/matrix/matmul.yaml", true);
+    check_case(SOURCE_ROOT "/tests/mutators/cases/layout.yaml", true);
+}
+
+// The kernel has two loads and a store, and each copy would cost tileiras dearly.
+static void assert_accesses_are_shared(const char *name) {
     struct error error = {0};
     struct case_file *file = case_load(SOURCE_ROOT "/kernels/matrix/matmul.yaml", &error);
     assert_ok(file, &error);
     const struct mutator *mutator = catalogue;
-    while (strcmp(mutator->name, "view-extent-short") != 0) {
+    while (strcmp(mutator->name, name) != 0) {
         mutator++;
     }
     struct mutant_set set = {0};
@@ -210,11 +218,19 @@ static void views_that_differ_in_extent_share_their_accesses(void **state) {
     case_destroy(file);
 }
 
+static void views_that_differ_in_sizes_or_strides_share_their_accesses(void **state) {
+    (void)state;
+    assert_accesses_are_shared("view-extent-short");
+    assert_accesses_are_shared("strides-swapped");
+    assert_accesses_are_shared("dim-map-reversed");
+}
+
 int main(int count, char **arguments) {
     glob(count > 1 ? arguments[1] : SOURCE_ROOT "/kernels/*/*.yaml", 0, NULL, &paths);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_selector_leaves_the_bytes_of_its_mutant),
-        cmocka_unit_test(views_that_differ_in_extent_share_their_accesses),
+        cmocka_unit_test(the_order_of_the_mutants_does_not_matter),
+        cmocka_unit_test(views_that_differ_in_sizes_or_strides_share_their_accesses),
     };
     int failed = cmocka_run_group_tests(tests, NULL, NULL);
     globfree(&paths);
