@@ -1,5 +1,6 @@
 """Float arithmetic and the elementary functions."""
 
+import dataclasses
 import math
 
 from checks import BLOCK_LANES, Check, Tile, lanewise, over, tile_type, title
@@ -78,7 +79,8 @@ def underflows():
     for op, lanes in {"mulf": [x, y], "divf": [x, y], "fma": [x, slight, x]}.items():
         for mode in IEEE_MODES:
             for flush in flushes(F32):
-                yield apply(op, F32, f"rounding<{mode}> {flush}", lanes)
+                check = apply(op, F32, f"rounding<{mode}> {flush}", lanes)
+                yield dataclasses.replace(check, name=f"{check.name} near underflow")
 
 
 def unrounded(form):
