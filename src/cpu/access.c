@@ -10,6 +10,9 @@
 
 enum {
     PADDING_SALT = 1 << 20, // unlike any storage's
+    CACHE_LINE = 64,
+    UNCACHED_SIZE = 1 << 20, // a region of this size is unlikely to be in a core's caches
+    MOST_PREFETCHED = 1024,
 };
 
 static const char *const verbs[] = {"load", "store", "atomic update"};
@@ -278,6 +281,17 @@ INLINED bool is_plain(const struct access *access, const struct region *region, 
     return lies_inside(region, (int64_t)(address - region->base), (count - 1) * step + size);
 }
 
+// The next block is likely to want the bytes that follow. The processor's own prefetching loses
+// track of them, with a whole block's work between two accesses.
+static void prefetch_sequel(const struct region *region, size_t offset, size_t size) {
+    size_t end = offset + size + (size < MOST_PREFETCHED ? size : MOST_PREFETCHED);
+    if (region->size >= UNCACHED_SIZE && end <= region->size) {
+        for (size_t at = offset + size; at < end; at += CACHE_LINE) {
+            __builtin_prefetch(region->bytes + at);
+        }
+    }
+}
+
 void access_span(struct access *access, uint64_t address, uint64_t step, size_t lane,
                  size_t count) {
     struct machine *machine = access->block->machine;
@@ -296,6 +310,9 @@ void access_span(struct access *access, uint64_t address, uint64_t step, size_t 
             races_touch(access, region, offset + i * step, step == size ? count * size : size,
                         access->stored);
         }
+    }
+    if (step == size) {
+        prefetch_sequel(region, offset, count * size);
     }
     if (!access->stored) {
         copy_rows(access->loaded + lane * size, size, region->bytes + offset, step, size, count);
