@@ -71,7 +71,7 @@ def rounded(form):
 
 
 def underflows():
-    """Results so near the smallest normal that it matters whether they are flushed or rounded first."""
+    """Results so near the smallest normal that the order of flushing and rounding shows."""
     smallest = 1 << F32.fraction
     near = [(smallest + i, F32.encode(1.0) + j) for i in range(16) for j in range(-32, 32)]
     x, y = (F32.lanes(each) for each in zip(*near, strict=True))
