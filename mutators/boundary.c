@@ -168,7 +168,7 @@ void mutate_view_extent_rounded_up(struct site *site) {
         } else {
             size->fixed = (size->fixed + tile - 1) / tile * tile;
         }
-        view_change_tiling(site, *type, view_make_tensor(site, &tensor));
+        view_change_tiling(site, *type, view_make_tensor(site->before, &tensor));
         return;
     }
 }
@@ -199,7 +199,7 @@ void mutate_view_extent_short(struct site *site) {
             !match_any_use(site_result(site), is_atomic)) {
             type.padding = format_table[type.format].has_nan ? IR_PAD_NAN : IR_PAD_ZERO;
         }
-        view_change_tiling(site, type, view_make_tensor(site, &tensor));
+        view_change_tiling(site, type, view_make_tensor(site->before, &tensor));
         return;
     }
 }
@@ -215,7 +215,7 @@ static void skip_tail_of_view(struct site *site) {
             site_offer(site, phrase_key(site, axis),
                        "the count of tiles on axis %d of %s leaves out a partial one",
                        type->dim_map[axis], phrase_memory(site, view))) {
-            MlirValue size = view_extent_value(site, tensor.sizes[type->dim_map[axis]],
+            MlirValue size = view_extent_value(site->before, tensor.sizes[type->dim_map[axis]],
                                                ir_type_of(count)->format);
             site_replace_value(count, with_number(site, IR_DIVI, size, step));
             return;

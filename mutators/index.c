@@ -57,9 +57,9 @@ static struct extent extent_times(struct site *site, struct extent a, struct ext
             __builtin_mul_overflow(a.fixed, b.fixed, &product) ? INT64_MAX : product, {NULL}};
     }
     enum format format = ir_type_of(a.value.ptr ? a.value : b.value)->format;
-    MlirValue lhs = view_extent_value(site, a, format);
-    return (struct extent){
-        IR_DYNAMIC, ir_make_binary(site->before, IR_MULI, lhs, view_extent_value(site, b, format))};
+    MlirValue lhs = view_extent_value(site->before, a, format);
+    return (struct extent){IR_DYNAMIC, ir_make_binary(site->before, IR_MULI, lhs,
+                                                      view_extent_value(site->before, b, format))};
 }
 
 static void make_view_dense(struct site *site) {

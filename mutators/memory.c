@@ -115,6 +115,10 @@ static bool reads_same_tile(MlirOperation a, MlirOperation b) {
     return true;
 }
 
+static bool may_be_clobbered(struct survey_load load, MlirOperation copied) {
+    return match_has_arithmetic(load.buffer->format) && !reads_same_tile(copied, load.op);
+}
+
 // The result goes where a tile of its type was loaded from. Failing that, one lane of it goes to
 // the start of an input. A copy is not written back over its source, which it would not change.
 void mutate_input_clobbered(struct site *site) {
@@ -134,9 +138,10 @@ void mutate_input_clobbered(struct site *site) {
         }
         bool fits = load.type == type && match_dominates(load.op, site->op);
         bool is_alike = format_is_float(load.buffer->format) == format_is_float(type->format);
-        if ((fits || (is_alike && !part.ptr)) && match_has_arithmetic(load.buffer->format) &&
-            !reads_same_tile(copied, load.op)) {
-            *(fits ? &whole : &part) = load.op;
+        if (fits && may_be_clobbered(load, copied)) {
+            whole = load.op;
+        } else if (is_alike && !part.ptr && may_be_clobbered(load, copied)) {
+            part = load.op;
         }
     }
     MlirValue target = access_target(whole.ptr ? whole : part);

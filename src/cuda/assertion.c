@@ -15,15 +15,6 @@ static uint32_t code_of(MlirOperation assertion) {
     return (uint32_t)hash_bytes(message.data, message.length).low | 1;
 }
 
-bool assertion_is_in(const struct ir_module *module) {
-    IR_EACH_NESTED_OP (op, module->op) {
-        if (ir_is(op, IR_ASSERT)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 MlirOperation assertion_find(const struct ir_module *module, uint32_t code) {
     IR_EACH_NESTED_OP (op, module->op) {
         if (ir_is(op, IR_ASSERT) && code_of(op) == code) {

@@ -4,8 +4,6 @@
 
 #include "ir/module.h"
 
-bool assertion_is_in(const struct ir_module *module);
-
 // Replaces every `assert`. Each entry's last parameter must be the address of a `struct alarm`.
 // What the kernel does after a failure is meaningless.
 void assertion_disarm(struct ir_module *module);

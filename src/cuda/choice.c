@@ -58,10 +58,6 @@ static MlirValue blend_views(struct graft *graft, MlirOperation before, struct v
     return ir_result(ir_build(&builder, &draft), 0);
 }
 
-static MlirValue make_extent(const struct ir_builder *builder, int64_t fixed) {
-    return ir_make_bits(builder, ir_type_scalar(builder->context, FORMAT_I32), (uint64_t)fixed);
-}
-
 // An extent stays static until a mutant changes it.
 static struct extent blend_extents(struct graft *graft, MlirOperation before,
                                    struct extent original, struct extent wanted,
@@ -70,12 +66,13 @@ static struct extent blend_extents(struct graft *graft, MlirOperation before,
         return old;
     }
     struct ir_builder builder = ir_before(before);
-    MlirValue value = old.value.ptr ? old.value : make_extent(&builder, old.fixed);
+    MlirValue value = view_extent_value(&builder, old, FORMAT_I32);
     if (wanted.value.ptr) {
         value = choice_make(graft, before, (struct versions){original.value, wanted.value, value});
     } else {
         MlirValue condition = graft_is_selected(graft, &builder);
-        value = ir_make_select(&builder, condition, make_extent(&builder, wanted.fixed), value);
+        value = ir_make_select(&builder, condition, view_extent_value(&builder, wanted, FORMAT_I32),
+                               value);
     }
     return (struct extent){IR_DYNAMIC, value};
 }
@@ -87,11 +84,17 @@ static MlirValue blend_tilings(struct graft *graft, MlirOperation before, struct
     struct tiling blend;
     REQUIRE(tiling_read(views.original, &original) && tiling_read(views.wanted, &wanted) &&
             tiling_read(views.old, &blend));
-    blend.pointer = choice_make(graft, before,
-                                (struct versions){original.pointer, wanted.pointer, blend.pointer});
-    for (int i = 0; i < 2 * blend.rank; i++) {
-        blend.extents[i] =
-            blend_extents(graft, before, original.extents[i], wanted.extents[i], blend.extents[i]);
+    struct tensor *tensor = &blend.tensor;
+    tensor->pointer = choice_make(
+        graft, before,
+        (struct versions){original.tensor.pointer, wanted.tensor.pointer, tensor->pointer});
+    for (int i = 0; i < tensor->rank; i++) {
+        tensor->sizes[i] = blend_extents(graft, before, original.tensor.sizes[i],
+                                         wanted.tensor.sizes[i], tensor->sizes[i]);
+    }
+    for (int i = 0; i < tensor->rank; i++) {
+        tensor->strides[i] = blend_extents(graft, before, original.tensor.strides[i],
+                                           wanted.tensor.strides[i], tensor->strides[i]);
     }
     struct ir_builder builder = ir_before(before);
     return tiling_make_view(&builder, &blend);

@@ -6,17 +6,8 @@
 
 #include <stdlib.h>
 
-static bool is_loop(MlirOperation op) {
-    return ir_is(op, IR_FOR) || ir_is(op, IR_LOOP);
-}
-
 static bool holds_loop(MlirOperation root) {
-    IR_EACH_NESTED_OP (op, root) {
-        if (is_loop(op)) {
-            return true;
-        }
-    }
-    return false;
+    return ir_holds(root, IR_FOR) || ir_holds(root, IR_LOOP);
 }
 
 bool fuel_is_needed(const struct ir_module *module) {

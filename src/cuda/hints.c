@@ -11,15 +11,6 @@ enum {
     WARPS_SINCE = 3, // the first version of Tile IR 13 that has the hint
 };
 
-static bool has_matrix_product(MlirOperation entry) {
-    IR_EACH_NESTED_OP (op, entry) {
-        if (ir_is(op, IR_MMAF)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 // tileiras 13.4.92 pads a wide operand of `mmaf` with zeros whatever its view says, unless the load
 // is kept from using the tensor memory accelerator. Where zero is right, the hint only saves a
 // fifth of the compile, which is worth having in a schema.
@@ -66,7 +57,7 @@ void hints_add(struct ir_module *module, const char *arch, bool is_schema) {
                 entry, IR_ATTR_HINTS,
                 dictionary_of(mlir, arch, dictionary_of(mlir, "num_worker_warps_per_cta", warps)));
         }
-        if (!has_matrix_product(entry)) {
+        if (!ir_holds(entry, IR_MMAF)) {
             continue;
         }
         IR_EACH_NESTED_OP (op, entry) {

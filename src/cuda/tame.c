@@ -4,9 +4,10 @@
 #include "cuda/fuel.h"
 #include "cuda/hints.h"
 #include "ir/verify.h"
+#include "ir/walk.h"
 
 bool tame_is_needed(const struct ir_module *module) {
-    return fuel_is_needed(module) || assertion_is_in(module);
+    return fuel_is_needed(module) || ir_holds(module->op, IR_ASSERT);
 }
 
 bool tame_module(struct ir_module *module, const char *arch, bool is_schema, struct error *error) {

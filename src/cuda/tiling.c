@@ -16,13 +16,13 @@ bool tiling_read(MlirValue view, struct tiling *tiling) {
         return false;
     }
     struct tensor tensor = view_tensor(view);
-    *tiling = (struct tiling){type, ir_operand(tensor.op, IR_POINTER), .rank = type->rank};
+    *tiling = (struct tiling){type, tensor};
     bool fits = true;
     for (int axis = 0; axis < type->rank; axis++) {
         struct extent size = tensor.sizes[type->dim_map[axis]];
         struct extent stride = tensor.strides[type->dim_map[axis]];
-        tiling->extents[axis] = size;
-        tiling->extents[type->rank + axis] = stride;
+        tiling->tensor.sizes[axis] = size;
+        tiling->tensor.strides[axis] = stride;
         fits = fits && is_i32(size) && is_i32(stride);
     }
     return fits;
@@ -32,27 +32,18 @@ bool tiling_is_alike(MlirValue view, MlirValue other) {
     struct tiling a;
     struct tiling b;
     return tiling_read(view, &a) && tiling_read(other, &b) &&
-           ir_type_of(a.pointer) == ir_type_of(b.pointer) && a.type->padding == b.type->padding &&
+           ir_type_of(a.tensor.pointer) == ir_type_of(b.tensor.pointer) &&
+           a.type->padding == b.type->padding &&
            ir_type_as(a.type, a.type->format) == ir_type_as(b.type, b.type->format);
 }
 
 MlirValue tiling_make_view(const struct ir_builder *builder, const struct tiling *tiling) {
-    struct ir_type tensor = *tiling->type->tensor;
+    MlirValue source = view_make_tensor(builder, &tiling->tensor);
     struct ir_type view = *tiling->type;
-    struct ir_draft draft = {.opcode = IR_MAKE_TENSOR_VIEW};
-    ir_draft_add(&draft, IR_POINTER, tiling->pointer);
-    for (int axis = 0; axis < tiling->rank; axis++) {
-        struct extent size = tiling->extents[axis];
-        struct extent stride = tiling->extents[tiling->rank + axis];
-        tensor.shape[axis] = size.fixed;
-        tensor.strides[axis] = stride.fixed;
+    view.tensor = ir_type_of(source);
+    for (int axis = 0; axis < view.rank; axis++) {
         view.dim_map[axis] = axis;
-        ir_draft_add(&draft, IR_SIZES, size.value);
-        ir_draft_add(&draft, IR_STRIDES, stride.value);
     }
-    view.tensor = ir_type_get(builder->context, &tensor);
-    ir_draft_result(&draft, view.tensor);
-    MlirValue source = ir_result(ir_build(builder, &draft), 0);
     return ir_make(builder, IR_MAKE_PARTITION_VIEW, ir_type_get(builder->context, &view), 1,
                    &source);
 }

@@ -7,9 +7,7 @@
 
 struct tiling {
     const struct ir_type *type; // of the view
-    MlirValue pointer;
-    int rank;
-    struct extent extents[2 * IR_MAX_RANK]; // the sizes, then the strides; each an i32
+    struct tensor tensor;       // with its axes in the tile's order; each extent fits an i32
 };
 
 // Fails for any other kind of view, and for one whose elements or extents do not allow it.

@@ -50,6 +50,15 @@ MlirOperation ir_enclosing_loop(MlirOperation op) {
     return op;
 }
 
+bool ir_holds(MlirOperation root, enum ir_opcode opcode) {
+    IR_EACH_NESTED_OP (op, root) {
+        if (ir_is(op, opcode)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool ir_contains(MlirOperation outer, MlirOperation inner) {
     while (inner.ptr && inner.ptr != outer.ptr) {
         inner = ir_parent(inner);

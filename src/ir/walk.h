@@ -27,6 +27,8 @@ MlirOperation ir_terminator(MlirBlock block);
 MlirOperation ir_enclosing(MlirOperation op, enum ir_opcode opcode);
 // The nearest `for` or `loop` around `op`, or a null op.
 MlirOperation ir_enclosing_loop(MlirOperation op);
+// Whether an op of that kind lies anywhere inside `root`.
+bool ir_holds(MlirOperation root, enum ir_opcode opcode);
 // Whether `inner` is `outer` or lies within it.
 bool ir_contains(MlirOperation outer, MlirOperation inner);
 

@@ -20,6 +20,7 @@ struct tensor view_tensor(MlirValue view) {
     if (ir_is(op, IR_MAKE_TENSOR_VIEW)) {
         const struct ir_type *type = ir_type_of(ir_result(op, 0));
         tensor.op = op;
+        tensor.pointer = ir_operand(op, IR_POINTER);
         tensor.rank = type->rank;
         read_extents(tensor.sizes, type->shape, type->rank, op, IR_SIZES);
         read_extents(tensor.strides, type->strides, type->rank, op, IR_STRIDES);
@@ -40,11 +41,11 @@ struct product view_product(struct site *site, struct extent extent) {
                             : (struct product){(uint64_t)extent.fixed, 0};
 }
 
-MlirValue view_extent_value(struct site *site, struct extent extent, enum format format) {
-    return extent.value.ptr
-               ? ir_make_convert(site->before, extent.value, format)
-               : ir_make_bits(site->before, ir_type_scalar(site->before->context, format),
-                              (uint64_t)extent.fixed);
+MlirValue view_extent_value(const struct ir_builder *builder, struct extent extent,
+                            enum format format) {
+    return extent.value.ptr ? ir_make_convert(builder, extent.value, format)
+                            : ir_make_bits(builder, ir_type_scalar(builder->context, format),
+                                           (uint64_t)extent.fixed);
 }
 
 bool view_may_overhang(struct site *site, MlirValue view, int axis) {
@@ -63,7 +64,7 @@ bool view_may_overhang(struct site *site, MlirValue view, int axis) {
 static struct ir_draft draft_tensor(const struct tensor *tensor) {
     struct ir_type type = *ir_type_of(ir_result(tensor->op, 0));
     struct ir_draft draft = {.opcode = IR_MAKE_TENSOR_VIEW};
-    ir_draft_add(&draft, IR_POINTER, ir_operand(tensor->op, IR_POINTER));
+    ir_draft_add(&draft, IR_POINTER, tensor->pointer);
     for (int axis = 0; axis < tensor->rank; axis++) {
         type.shape[axis] = tensor->sizes[axis].fixed;
         type.strides[axis] = tensor->strides[axis].fixed;
@@ -74,9 +75,9 @@ static struct ir_draft draft_tensor(const struct tensor *tensor) {
     return draft;
 }
 
-MlirValue view_make_tensor(struct site *site, const struct tensor *tensor) {
+MlirValue view_make_tensor(const struct ir_builder *builder, const struct tensor *tensor) {
     struct ir_draft draft = draft_tensor(tensor);
-    return ir_result(ir_build(site->before, &draft), 0);
+    return ir_result(ir_build(builder, &draft), 0);
 }
 
 // Hands a view's new type on to the views that are made from it. What was assumed of the old view

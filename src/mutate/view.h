@@ -11,6 +11,7 @@ struct extent {
 
 struct tensor {
     MlirOperation op; // the `make_tensor_view`; null if there is none
+    MlirValue pointer;
     int rank;
     struct extent sizes[IR_MAX_RANK];
     struct extent strides[IR_MAX_RANK];
@@ -29,12 +30,13 @@ bool view_is_accessed(MlirValue view);
 
 struct product view_product(struct site *site, struct extent extent);
 // The extent as a scalar of this format.
-MlirValue view_extent_value(struct site *site, struct extent extent, enum format format);
+MlirValue view_extent_value(const struct ir_builder *builder, struct extent extent,
+                            enum format format);
 // Whether a tile of this tiled view may hang over the end of the tensor, on one of its own axes.
 bool view_may_overhang(struct site *site, MlirValue view, int axis);
 
-// A tensor view with the pointer of `tensor->op`, built before the site.
-MlirValue view_make_tensor(struct site *site, const struct tensor *tensor);
+// A tensor view with the elements of `tensor->op`.
+MlirValue view_make_tensor(const struct ir_builder *builder, const struct tensor *tensor);
 // The site, which is a `make_tensor_view`, takes these sizes and strides.
 void view_change_tensor(struct site *site, const struct tensor *tensor);
 // The site, which makes a tiled view, takes this type. `source` may be a new tensor view.
