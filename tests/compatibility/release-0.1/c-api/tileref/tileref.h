@@ -1,0 +1,240 @@
+// libtileref: mutation testing for a host program that launches kernels and judges them itself, as
+// a test runner does. docs/c-api.md has a worked example.
+//
+// A function that can fail takes an error last, and returns false or NULL. Nothing that is passed
+// in is kept, unless a comment says so. Use each object from one thread at a time.
+#ifndef TILEREF_TILEREF_H
+#define TILEREF_TILEREF_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum {
+    TILEREF_MAX_RANK = 8,
+    TILEREF_MAX_ARGUMENTS = 4096,
+    TILEREF_TEXT_SIZE = 256,
+    TILEREF_MESSAGE_SIZE = 4096,
+};
+
+struct tileref_error {
+    char message[TILEREF_MESSAGE_SIZE];
+};
+
+// The library's TILEREF_VERSION.
+const char *tileref_version(void);
+
+// ---- A GPU, used from this process. A fault ends CUDA for the process, so run mutants in a child.
+
+struct tileref_device;
+
+// Cubins are kept under `cache`, which may be NULL. It makes no context before the first launch.
+struct tileref_device *tileref_device_open(int ordinal, const char *cache,
+                                           struct tileref_error *error);
+void tileref_device_close(struct tileref_device *device);
+// Such as "sm_90".
+const char *tileref_device_arch(const struct tileref_device *device);
+
+// ---- A launch, in cuTile's calling convention.
+
+enum tileref_kind {
+    TILEREF_SCALAR,
+    TILEREF_ARRAY, // passed as a pointer, sizes and strides
+    TILEREF_LIST,  // of the next `value` arguments, which are arrays
+};
+
+struct tileref_argument {
+    enum tileref_kind kind;
+    const char *name;
+    const char *type; // as a case file spells it, such as "f32" or "bfloat16"; NULL for a list
+    uint64_t value;   // a scalar's bits, an array's address or a list's length
+
+    // Of an array:
+    int rank;
+    int64_t shape[TILEREF_MAX_RANK];
+    int64_t strides[TILEREF_MAX_RANK]; // in elements, and not negative
+    // The allocation that it is a view of; a size of 0 stands for the array's own span. A stray
+    // write lands here, up to 64 KiB from the array. One that goes further reaches nothing.
+    uint64_t allocation;
+    uint64_t allocation_size;
+    bool is_read_only; // never written, whatever the kernel does
+};
+
+struct tileref_launch {
+    uint32_t grid[3];
+    const struct tileref_argument *arguments;
+    size_t argument_count;
+    struct tileref_device *device; // whose memory the arrays are in; NULL for the interpreter
+};
+
+// ---- A kernel: one specialisation of a source function, and its mutants.
+
+struct tileref_kernel;
+
+struct tileref_kernel_options {
+    const char *path; // Tile IR bytecode or text, with one entry
+    int opt_level;    // for tileiras
+    // Globs of the mutators to use; none for all that are not opt-in.
+    const char *const *mutators;
+    size_t mutator_count;
+    const char *pins; // as a case file lists them, such as "nan, rounding"; may be NULL
+};
+
+// Fails unless the glob matches a mutator of the catalogue.
+bool tileref_mutator_check(const char *glob, struct tileref_error *error);
+
+// Later launches must have arguments of the same names, types and ranks. A mutant that freezes a
+// scalar takes its value from this one.
+struct tileref_kernel *tileref_kernel_open(const struct tileref_kernel_options *options,
+                                           const struct tileref_launch *launch,
+                                           struct tileref_error *error);
+void tileref_kernel_close(struct tileref_kernel *kernel);
+
+enum tileref_ending {
+    TILEREF_FINISHED,
+    TILEREF_FAULT,
+    TILEREF_ASSERT,
+    TILEREF_TIMEOUT,
+};
+
+struct tileref_outcome {
+    enum tileref_ending ending; // unless it finished, the arrays are as they were
+    bool ran_mutant;            // false if this specialisation has no mutant at the site
+    bool blames_mutant;         // it did not finish, and the original does on the same memory
+    // Why it did not finish; or else, on the interpreter, an access outside every allocation.
+    char evidence[TILEREF_TEXT_SIZE];
+    const char *printed; // by the interpreter; it lasts until the kernel's next call
+};
+
+// Runs the mutant at `site`, a key from a study, or the original for NULL, and waits for it. It
+// works on a copy of the memory, and every loop is bounded. A failure says nothing of the mutant.
+bool tileref_kernel_run(struct tileref_kernel *kernel, const char *site,
+                        const struct tileref_launch *launch, struct tileref_outcome *outcome,
+                        struct tileref_error *error);
+
+// How far a mutant's change gets. Each is further than the one before.
+enum tileref_reach {
+    TILEREF_NOT_EXAMINED, // the launch is too large
+    TILEREF_NOT_REACHED,
+    TILEREF_NOT_INFECTED,
+    TILEREF_NOT_PROPAGATED,
+    TILEREF_SAME_OUTPUT, // one of the last three: the launch is too large for the interpreter
+    TILEREF_OUTPUT_CHANGED,
+};
+
+// Harm that no look at the outputs shows.
+enum tileref_harm {
+    TILEREF_HARMLESS,
+    TILEREF_STRAY_READ,
+    TILEREF_UNDEFINED,
+    TILEREF_RACE,
+    TILEREF_INPUT_CHANGED,
+    TILEREF_STRAY_WRITE,
+};
+
+struct tileref_examination {
+    enum tileref_reach reach;
+    enum tileref_harm harm;
+    // Of the output that changes most:
+    double change;    // the largest; infinite where one of the two is not finite
+    double magnitude; // the original's largest finite one
+    double precision; // the relative error of rounding to its type; 0 for an integer
+    char output[TILEREF_TEXT_SIZE];
+    char evidence[TILEREF_TEXT_SIZE]; // of the harm
+};
+
+// Compares the mutant with the original on this launch, and changes no array.
+bool tileref_kernel_examine(struct tileref_kernel *kernel, const char *site,
+                            const struct tileref_launch *launch,
+                            struct tileref_examination *examination, struct tileref_error *error);
+
+// Before a launch: writes FOLDER/NAME.yaml, a case that repeats it, and the files that this names.
+// The case expects what the original gives on the interpreter.
+bool tileref_kernel_save(struct tileref_kernel *kernel, const struct tileref_launch *launch,
+                         const char *folder, const char *name, struct tileref_error *error);
+
+// ---- A study: the specialisations of one source function, their mutants merged by source site,
+// and what the caller's tests made of each.
+
+struct tileref_study;
+
+struct tileref_waiver {
+    const char *mutant; // its id
+    const char *reason;
+};
+
+struct tileref_study_options {
+    const char *name; // starts each id
+    const char *file; // where the function is defined
+    int line;
+    const char *root; // places are given relative to this folder; may be NULL
+    struct tileref_kernel *const *kernels;
+    size_t kernel_count;
+    const char *const *tests; // their names
+    size_t test_count;
+    const struct tileref_waiver *waivers; // those of other studies are passed over
+    size_t waiver_count;
+    const char *waiver_file;
+    int threads;
+    double proof_seconds; // after which no proof is started; 0 for no limit
+};
+
+// Sets aside the mutants that are equivalent or duplicates in every specialisation. The study does
+// not need the kernels afterwards.
+struct tileref_study *tileref_study_create(const struct tileref_study_options *options);
+void tileref_study_destroy(struct tileref_study *study);
+
+// The strings are the study's.
+struct tileref_site {
+    const char *id;  // NAME/MUTATOR/SITE, which outlasts moved lines
+    const char *key; // the same in every process that opens these kernels
+    bool is_live;    // it is not set aside, so the tests must judge it
+    int rank;        // the higher, the more its fault is one that people make; for a short budget
+};
+
+size_t tileref_study_site_count(const struct tileref_study *study);
+struct tileref_site tileref_study_site(const struct tileref_study *study, size_t site);
+// Whether `kernels[kernel]` has a mutant at the site.
+bool tileref_study_has_mutant(const struct tileref_study *study, size_t site, size_t kernel);
+
+// What came of a live site. One of which nothing is said was skipped for want of budget. The ending
+// of a kill is TILEREF_FINISHED if the test's own check failed.
+void tileref_study_pass(struct tileref_study *study, size_t site, size_t test);
+void tileref_study_kill(struct tileref_study *study, size_t site, size_t test,
+                        enum tileref_ending ending, const char *evidence);
+void tileref_study_skip(struct tileref_study *study, size_t site, const char *reason,
+                        const char *evidence);
+void tileref_study_survive(struct tileref_study *study, size_t site,
+                           const struct tileref_examination *launches, size_t launch_count);
+
+// ---- Reports.
+
+struct tileref_report_options {
+    const char *folder;
+    const struct tileref_device *device; // NULL if the interpreter ran every kernel
+    bool is_partial;                     // something was left out, so nothing is certified
+    bool is_interrupted;
+    bool colour;
+    double seconds;
+};
+
+struct tileref_summary {
+    char *findings; // for a terminal; release it with free()
+    bool is_clean;  // no survivor, stale waiver or work left undone
+};
+
+// Writes the files that tileref-mutate writes, with a case for each study and an input for each
+// test. The summary is filled in even if that fails.
+bool tileref_report(struct tileref_study *const *studies, size_t count,
+                    const struct tileref_report_options *options, struct tileref_summary *summary,
+                    struct tileref_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
