@@ -1,8 +1,17 @@
-# Each FOLDER/NAME_test.c is a CMocka program, and a CTest test called FOLDER/NAME. Other C files
-# of a folder are shared by its tests. A folder with more to set up has a tests.cmake.
+# Each FOLDER/NAME_test.c is a CMocka program, and each FOLDER/test_NAME.py a pytest file. CTest calls
+# both FOLDER/NAME. Other C files of a folder are shared by its tests. A folder with more to set up
+# has a tests.cmake.
 
 find_library(CMOCKA_LIBRARY cmocka REQUIRED)
 find_library(MPFR_LIBRARY mpfr REQUIRED)
+find_program(TEST_PYTHON python3 HINTS ${PROJECT_SOURCE_DIR}/.tools/venv/bin NO_CACHE REQUIRED)
+
+# CTest shows the file as passed only if every test in it ran.
+function(add_test_file name)
+  add_test(NAME ${name} COMMAND ${PROJECT_SOURCE_DIR}/tests/support/run-test ${ARGN})
+  set_tests_properties(${name} PROPERTIES
+    SKIP_RETURN_CODE 77 ENVIRONMENT "TILEREF_BUILD=${PROJECT_BINARY_DIR};CC=${CMAKE_C_COMPILER}")
+endfunction()
 
 file(GLOB support_sources CONFIGURE_DEPENDS */*.c)
 list(FILTER support_sources EXCLUDE REGEX "_test\\.c$")
@@ -16,7 +25,17 @@ foreach(source IN LISTS test_sources)
   string(REPLACE "/" "-" target test-${name})
   add_executable(${target} ${source})
   target_link_libraries(${target} PRIVATE test-support)
-  add_test(NAME ${name} COMMAND ${target})
+  add_test_file(${name} $<TARGET_FILE:${target}>)
+endforeach()
+
+file(GLOB pytest_files CONFIGURE_DEPENDS */test_*.py)
+foreach(path IN LISTS pytest_files)
+  string(REGEX REPLACE ".*/(.*)/test_(.*)\\.py$" "\\1/\\2" name ${path})
+  add_test_file(${name} ${TEST_PYTHON} -B -m pytest -q -rfEs --color=no ${path})
+  # Python cannot load a library that was built with a sanitizer. plugin/library covers those builds.
+  if(TILEREF_SANITIZE AND name MATCHES "^(plugin/|compatibility/project$)")
+    set_tests_properties(${name} PROPERTIES DISABLED ON)
+  endif()
 endforeach()
 
 file(GLOB folder_setups CONFIGURE_DEPENDS */tests.cmake)

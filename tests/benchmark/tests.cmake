@@ -3,8 +3,3 @@ file(GLOB probe_sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/probe/*.c)
 add_executable(benchmark-probe ${probe_sources})
 target_link_libraries(benchmark-probe PRIVATE tileref-core)
 set_target_properties(benchmark-probe PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-
-find_program(TEST_PYTHON python3 HINTS ${PROJECT_SOURCE_DIR}/.tools/venv/bin NO_CACHE REQUIRED)
-add_test(NAME benchmark/runs
-  COMMAND ${TEST_PYTHON} -B -m pytest -q -rs ${CMAKE_CURRENT_LIST_DIR}/test_runs.py)
-set_tests_properties(benchmark/runs PROPERTIES ENVIRONMENT TILEREF_BUILD=${PROJECT_BINARY_DIR})

@@ -1,15 +1,14 @@
 """Every format gives the same verdicts, and users' text stays text in each."""
 
 import json
-import os
 import re
-from pathlib import Path
 from urllib.parse import unquote
 from xml.etree import ElementTree
 
 import hostile
 import jsonschema
 import pytest
+import report_forms
 from markdown_it import MarkdownIt
 
 STRYKER = {
@@ -87,11 +86,14 @@ def test_sarif_gives_a_file_uri_in_its_canonical_form(tool):
     assert artifact["uri"] == (tool.folder / "softmax.mlir").resolve().as_uri()
 
 
-def test_sarif_fits_its_schema(run):
-    path = os.environ.get("TILEREF_SARIF_SCHEMA")
-    if not path:
-        pytest.skip("TILEREF_SARIF_SCHEMA does not name the schema of SARIF 2.1.0")
-    jsonschema.validate(load(run, "report.sarif"), json.loads(Path(path).read_text()))
+def test_sarif_has_the_form_that_its_standard_requires(run, tool):
+    jsonschema.validate(load(run, "report.sarif"), report_forms.SARIF)
+    tool.copy_example("cutile")
+    tool.edit("saxpy.yaml", "grid:", "waivers: [{mutant: saxpy/a/0, reason: gone}]\ngrid:")
+    loose = ("saxpy.yaml", "softmax.yaml", "--tolerance", "1,1e30", "--baseline", run.folder)
+    log = load(tool(*loose, "--out", "loose", status=2), "report.sarif")
+    jsonschema.validate(log, report_forms.SARIF)
+    assert {result["level"] for result in log["runs"][0]["results"]} == {"warning", "error"}
 
 
 def test_the_stryker_report_has_the_same_ids(run):
@@ -108,11 +110,8 @@ def test_the_stryker_report_has_the_same_ids(run):
     assert "Timeout" in {mutant["status"] for mutant in mutants.values()}
 
 
-def test_the_stryker_report_fits_its_schema(run):
-    path = os.environ.get("TILEREF_STRYKER_SCHEMA")
-    if not path:
-        pytest.skip("TILEREF_STRYKER_SCHEMA does not name the Stryker project's schema")
-    jsonschema.validate(load(run, "mutation.json"), json.loads(Path(path).read_text()))
+def test_the_stryker_report_has_the_form_that_its_viewers_require(run):
+    jsonschema.validate(load(run, "mutation.json"), report_forms.STRYKER)
 
 
 def test_the_receipt_has_the_same_verdicts(run):

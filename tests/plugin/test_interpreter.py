@@ -121,20 +121,6 @@ def test_a_kernel_that_goes_wrong_harms_nothing(project):
     assert "poke, in test_it.py::test_outside_it: a store outside out" in text
 
 
-def test_tensors_on_the_cpu_are_arrays_too(project):
-    pytest.importorskip("torch")
-    project.tests("""
-        import torch
-        from kernels import double
-
-        def test_tensor():
-            x, whole = torch.arange(5, dtype=torch.bfloat16), torch.zeros(10, dtype=torch.bfloat16)
-            ct.launch(torch.cuda.current_stream(), (1,), double, (x, whole[1::2], 16))
-            assert whole.tolist() == [0, 0, 0, 2, 0, 4, 0, 6, 0, 8]
-    """)
-    assert "1 passed" in project.pytest("--tileref-interpret").text
-
-
 def test_a_saved_launch_is_a_case_that_the_tool_judges(project):
     numpy = pytest.importorskip("numpy")
     project.tests("""

@@ -1,9 +1,0 @@
-# Each test_NAME.py is a CTest test called cli/NAME.
-find_program(TEST_PYTHON python3 HINTS ${PROJECT_SOURCE_DIR}/.tools/venv/bin NO_CACHE REQUIRED)
-
-file(GLOB cli_tests CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/test_*.py)
-foreach(path IN LISTS cli_tests)
-  string(REGEX REPLACE ".*/test_(.*)\\.py$" "cli/\\1" name ${path})
-  add_test(NAME ${name} COMMAND ${TEST_PYTHON} -B -m pytest -q -rs ${path})
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT TILEREF_BUILD=${PROJECT_BINARY_DIR})
-endforeach()
