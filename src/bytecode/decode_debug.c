@@ -2,11 +2,12 @@
 
 #include <inttypes.h>
 
+#define LINK_BYTES 32
+
 // A scope, a location, or neither if the place is unknown.
 struct record {
     const struct ir_scope *scope;
     const struct ir_location *location;
-    int depth;         // of a scope, the blocks around it; of a location, the length of its chain
     size_t name_bytes; // in the file names of a location's chain
 };
 
@@ -23,66 +24,42 @@ static uint32_t read_position(struct cursor *in) {
 }
 
 static const struct ir_scope *read_scope(struct decoder *decoder, struct cursor *in, int level,
-                                         enum ir_scope_kind kind, const char *what) {
+                                         unsigned kinds) {
     const struct ir_scope *scope = read_record(decoder, in, cursor_varint(in), level + 1).scope;
-    if (!scope || scope->kind != kind) {
-        cursor_fail(in, "expected debug information for %s", what);
+    if (!scope || !(kinds >> scope->kind & 1)) {
+        cursor_fail(in, "expected debug information for a %s", ir_scope_choices(kinds));
     }
     return scope;
-}
-
-static const struct ir_scope *read_file(struct decoder *decoder, struct cursor *in, int level) {
-    return read_scope(decoder, in, level, IR_SCOPE_FILE, "a file");
-}
-
-static struct record read_local_scope(struct decoder *decoder, struct cursor *in, int level) {
-    struct record record = read_record(decoder, in, cursor_varint(in), level + 1);
-    if (!record.scope || record.scope->kind < IR_SCOPE_SUBPROGRAM) {
-        cursor_fail(in, "expected debug information for a subprogram or a lexical block");
-    }
-    return record;
 }
 
 static struct record parse_scope(struct decoder *decoder, struct cursor *in, uint64_t tag,
                                  int level) {
     struct ir_scope scope = {0};
-    int depth = 0;
-    if (tag == DEBUG_TAG_FILE) {
-        scope.kind = IR_SCOPE_FILE;
-        scope.name = read_name(decoder, in);
-        scope.directory = read_name(decoder, in);
-    } else if (tag == DEBUG_TAG_COMPILE_UNIT) {
-        scope.kind = IR_SCOPE_COMPILE_UNIT;
-        scope.file = read_file(decoder, in, level);
-    } else if (tag == DEBUG_TAG_SUBPROGRAM) {
-        scope.kind = IR_SCOPE_SUBPROGRAM;
-        scope.file = read_file(decoder, in, level);
-        scope.line = read_position(in);
-        scope.name = read_name(decoder, in);
-        scope.linkage_name = read_name(decoder, in);
-        scope.parent = read_scope(decoder, in, level, IR_SCOPE_COMPILE_UNIT, "a compile unit");
-        scope.scope_line = read_position(in);
-    } else if (tag == DEBUG_TAG_LEXICAL_BLOCK) {
-        struct record parent = read_local_scope(decoder, in, level);
-        depth = parent.depth + 1;
-        scope.kind = IR_SCOPE_LEXICAL_BLOCK;
-        scope.parent = parent.scope;
-        scope.file = read_file(decoder, in, level);
-        scope.line = read_position(in);
-        scope.column = read_position(in);
-    } else {
-        cursor_fail(in, "unknown debug information tag %" PRIu64, tag);
+    while (encoding_scope_tags[scope.kind] != tag) {
+        if (++scope.kind == COUNT_OF(encoding_scope_tags)) {
+            cursor_fail(in, "unknown debug information tag %" PRIu64, tag);
+            return (struct record){0};
+        }
     }
-    return (struct record){.scope = ir_scope_get(decoder->context, &scope), .depth = depth};
+    IR_EACH_SCOPE_FIELD (field, scope.kind) {
+        if (field->type == IR_FIELD_STRING) {
+            IR_SCOPE_MEMBER(const char *, &scope, field) = read_name(decoder, in);
+        } else if (field->type == IR_FIELD_NUMBER) {
+            IR_SCOPE_MEMBER(uint32_t, &scope, field) = read_position(in);
+        } else {
+            IR_SCOPE_MEMBER(const struct ir_scope *, &scope, field) =
+                read_scope(decoder, in, level, field->kinds);
+        }
+    }
+    return (struct record){.scope = cursor_ok(in) ? ir_scope_get(decoder->context, &scope) : NULL};
 }
 
 static struct record parse_location(struct decoder *decoder, struct cursor *in, int level) {
-    struct ir_location location = {.scope = read_local_scope(decoder, in, level).scope};
+    struct ir_location location = {.scope = read_scope(decoder, in, level, IR_LOCAL_SCOPES)};
     location.file = read_name(decoder, in);
     location.line = read_position(in);
     location.column = read_position(in);
     return (struct record){.location = ir_location_get(decoder->context, &location),
-                           .depth = 1,
                            .name_bytes = strlen(location.file)};
 }
 
@@ -94,19 +71,8 @@ static struct record read_location(struct decoder *decoder, const struct cursor 
     }
     // Each use copies the chain, which costs its links as well as its names.
     decode_expand(decoder, from,
-                  record.name_bytes + (size_t)record.depth * sizeof(struct ir_location));
+                  record.name_bytes + ir_location_depth(record.location) * LINK_BYTES);
     return record;
-}
-
-// The callee may be a chain itself. The caller goes at its far end.
-static const struct ir_location *join(struct ir_context *context, const struct ir_location *callee,
-                                      const struct ir_location *caller) {
-    if (!callee) {
-        return caller;
-    }
-    struct ir_location link = *callee;
-    link.caller = join(context, callee->caller, caller);
-    return ir_location_get(context, &link);
 }
 
 static struct record parse_call_site(struct decoder *decoder, struct cursor *in, int level) {
@@ -115,8 +81,8 @@ static struct record parse_call_site(struct decoder *decoder, struct cursor *in,
     if (!cursor_ok(in)) {
         return (struct record){0};
     }
-    return (struct record){.location = join(decoder->context, callee.location, caller.location),
-                           .depth = callee.depth + caller.depth,
+    return (struct record){.location =
+                               ir_location_join(decoder->context, callee.location, caller.location),
                            .name_bytes = callee.name_bytes + caller.name_bytes};
 }
 
@@ -146,13 +112,14 @@ static struct record read_record(struct decoder *decoder, const struct cursor *f
         return *(const struct record *)(uintptr_t)known;
     }
     struct cursor item = cursor_item(from, &decoder->debug_records, index - 1, "debug record");
-    bool may_descend = level <= 3 * BYTECODE_MAX_DEBUG_DEPTH;
+    bool may_descend = level <= 3 * IR_MAX_DEBUG_DEPTH;
     if (may_descend) {
         record = parse_record(decoder, &item, level);
     }
-    if (!may_descend || record.depth > BYTECODE_MAX_DEBUG_DEPTH) {
+    if (!may_descend || (record.scope ? record.scope->depth : ir_location_depth(record.location)) >
+                            IR_MAX_DEBUG_DEPTH) {
         cursor_fail(from, "debug information refers to itself, or nests more than %d deep",
-                    BYTECODE_MAX_DEBUG_DEPTH);
+                    IR_MAX_DEBUG_DEPTH);
     }
     cursor_finish(&item, "a debug record");
     map_put(&decoder->known_records, index,

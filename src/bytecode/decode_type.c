@@ -29,8 +29,8 @@ static bool read_flag(struct decoder *decoder, struct cursor *item, int since) {
     return decoder->version >= since && cursor_bounded(item, 1, "the flags field of a type");
 }
 
-static int read_pointer_attr(struct cursor *item, bool is_present) {
-    return is_present ? 1 + (int)cursor_bounded(item, 0, "the kind of a pointer") : 0;
+static bool read_pointer_attr(struct cursor *item, bool is_present) {
+    return is_present && cursor_bounded(item, 0, "the kind of a pointer") == 0;
 }
 
 // Reads one number for each axis of the type.

@@ -4,7 +4,7 @@
 #include "bytecode/encoder.h"
 
 static void write_name(struct encoder *encoder, struct buffer *item, const char *name) {
-    encode_string(encoder, item, mlirStringRefCreateFromCString(name ? name : ""));
+    encode_string(encoder, item, mlirStringRefCreateFromCString(name));
 }
 
 // Adds the record, frees it, and returns its index, which counts from 1.
@@ -17,35 +17,20 @@ static uint64_t scope_index(struct encoder *encoder, const struct ir_scope *scop
     if (!scope || map_find(&encoder->indices, (uintptr_t)scope, &index)) {
         return index;
     }
-    uint64_t file = scope_index(encoder, scope->file);
-    uint64_t parent = scope_index(encoder, scope->parent);
+    // The records that this one refers to come first, and so do their strings.
+    scope_index(encoder, scope->file);
+    scope_index(encoder, scope->parent);
     struct buffer item = {0};
-    switch (scope->kind) {
-    case IR_SCOPE_FILE:
-        emit_varint(&item, DEBUG_TAG_FILE);
-        write_name(encoder, &item, scope->name);
-        write_name(encoder, &item, scope->directory);
-        break;
-    case IR_SCOPE_COMPILE_UNIT:
-        emit_varint(&item, DEBUG_TAG_COMPILE_UNIT);
-        emit_varint(&item, file);
-        break;
-    case IR_SCOPE_SUBPROGRAM:
-        emit_varint(&item, DEBUG_TAG_SUBPROGRAM);
-        emit_varint(&item, file);
-        emit_varint(&item, scope->line);
-        write_name(encoder, &item, scope->name);
-        write_name(encoder, &item, scope->linkage_name);
-        emit_varint(&item, parent);
-        emit_varint(&item, scope->scope_line);
-        break;
-    case IR_SCOPE_LEXICAL_BLOCK:
-        emit_varint(&item, DEBUG_TAG_LEXICAL_BLOCK);
-        emit_varint(&item, parent);
-        emit_varint(&item, file);
-        emit_varint(&item, scope->line);
-        emit_varint(&item, scope->column);
-        break;
+    emit_varint(&item, encoding_scope_tags[scope->kind]);
+    IR_EACH_SCOPE_FIELD (field, scope->kind) {
+        if (field->type == IR_FIELD_STRING) {
+            write_name(encoder, &item, IR_SCOPE_MEMBER(const char *, scope, field));
+        } else if (field->type == IR_FIELD_NUMBER) {
+            emit_varint(&item, IR_SCOPE_MEMBER(uint32_t, scope, field));
+        } else {
+            emit_varint(&item, scope_index(encoder,
+                                           IR_SCOPE_MEMBER(const struct ir_scope *, scope, field)));
+        }
     }
     index = add_record(encoder, &item);
     map_put(&encoder->indices, (uintptr_t)scope, index);
@@ -74,25 +59,14 @@ static uint64_t location_index(struct encoder *encoder, const struct ir_location
     return index;
 }
 
-// The subprogram that everything was inlined into, or NULL if a link of the chain has no scope.
-static const struct ir_scope *outermost_subprogram(const struct ir_location *location) {
-    const struct ir_scope *scope = NULL;
-    for (; location; location = location->caller) {
-        scope = location->scope;
-        if (!scope) {
-            return NULL;
-        }
-    }
-    while (scope && scope->kind != IR_SCOPE_SUBPROGRAM) {
-        scope = scope->parent;
-    }
-    return scope;
+static bool has_every_scope(const struct ir_location *location) {
+    return !location || (location->scope && has_every_scope(location->caller));
 }
 
 uint64_t encode_entry_location(struct encoder *encoder, MlirOperation entry) {
     const struct ir_location *location = ir_location_of(entry);
     const struct ir_scope *scope = location && !location->caller ? location->scope : NULL;
-    bool is_own = scope && scope->kind == IR_SCOPE_SUBPROGRAM && scope->linkage_name &&
+    bool is_own = scope && scope->kind == IR_SCOPE_SUBPROGRAM &&
                   strcmp(scope->linkage_name, ir_string(entry, IR_ATTR_NAME).data) == 0;
     encoder->subprogram = is_own ? scope : NULL;
     if (!is_own) {
@@ -106,7 +80,8 @@ uint64_t encode_entry_location(struct encoder *encoder, MlirOperation entry) {
 void encode_op_location(struct encoder *encoder, MlirOperation op) {
     if (encoder->subprogram) {
         const struct ir_location *location = ir_location_of(op);
-        bool belongs = outermost_subprogram(location) == encoder->subprogram;
+        bool belongs =
+            has_every_scope(location) && ir_location_subprogram(location) == encoder->subprogram;
         emit_fixed(&encoder->debug_indices, belongs ? location_index(encoder, location) : 0, 8);
     }
 }

@@ -17,7 +17,7 @@ static void open_pointer(struct encoder *encoder, struct buffer *item, enum type
                          const struct ir_type *type) {
     emit_varint(item, tag);
     if (encoder->version >= SINCE_POINTER_FLAGS) {
-        emit_varint(item, type->pointer_attr != 0);
+        emit_varint(item, type->pointer_attr);
     }
     encode_format(encoder, item, type->format);
 }
@@ -27,7 +27,7 @@ static void close_pointer(struct encoder *encoder, struct buffer *item,
     if (type->pointer_attr) {
         encode_require(encoder, SINCE_POINTER_FLAGS, "the pointer attribute of '%s'",
                        type->spelling);
-        emit_varint(item, (uint64_t)type->pointer_attr - 1);
+        emit_varint(item, 0);
     }
 }
 

@@ -11,6 +11,11 @@ const struct encoding_format encoding_formats[FORMAT_COUNT] = {
     [FORMAT_E5M3] = {130, 4, 0},
 };
 
+const unsigned encoding_scope_tags[] = {[IR_SCOPE_COMPILE_UNIT] = 1,
+                                        [IR_SCOPE_FILE] = 2,
+                                        [IR_SCOPE_LEXICAL_BLOCK] = 3,
+                                        [IR_SCOPE_SUBPROGRAM] = 5};
+
 struct op_layout encoding_layout(enum ir_opcode opcode, int version) {
     const struct ir_op_info *info = &ir_op_table[opcode];
     int variadic = 0;

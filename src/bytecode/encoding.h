@@ -2,7 +2,8 @@
 // The reader and the writer share nothing else.
 #pragma once
 
-#include "ir/op.h"
+#include "base/list.h"
+#include "ir/builder.h"
 
 #define BYTECODE_MAGIC "\x7fTileIR" // with its NUL
 
@@ -58,15 +59,14 @@ enum attribute_tag {
     ATTRIBUTE_TAG_BOUNDED = 12,
 };
 
+// The tags of scopes are in encoding_scope_tags.
 enum debug_tag {
     DEBUG_TAG_UNKNOWN,
-    DEBUG_TAG_COMPILE_UNIT,
-    DEBUG_TAG_FILE,
-    DEBUG_TAG_LEXICAL_BLOCK,
-    DEBUG_TAG_LOCATION,
-    DEBUG_TAG_SUBPROGRAM,
-    DEBUG_TAG_CALL_SITE,
+    DEBUG_TAG_LOCATION = 4,
+    DEBUG_TAG_CALL_SITE = 6,
 };
+
+extern const unsigned encoding_scope_tags[COUNT_OF(ir_scope_table)];
 
 struct encoding_format {
     unsigned tag;

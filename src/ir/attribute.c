@@ -3,7 +3,7 @@
 #include "base/buffer.h"
 #include "base/die.h"
 #include "base/list.h"
-#include "ir/note.h"
+#include "ir/op.h"
 
 #include <mlir-c/BuiltinTypes.h>
 
@@ -165,11 +165,6 @@ MlirAttribute ir_array_attr(struct ir_context *context, int count, const int64_t
     return mlirDenseI64ArrayGet(ir_context_mlir(context), count, numbers);
 }
 
-MlirAttribute ir_note_attribute(const struct ir_note *note) {
-    return ir_number_attr(note->context,
-                          (intptr_t)ir_context_keep(note->context, note, sizeof *note));
-}
-
 void ir_set_attr(MlirOperation op, enum ir_attr attr, MlirAttribute value) {
     bool is_number = ir_attr_table[attr].kind <= IR_KIND_AXES;
     if (!value.ptr || (is_number && mlirIntegerAttrGetValueInt(value) == fallback(op, attr))) {
@@ -180,5 +175,5 @@ void ir_set_attr(MlirOperation op, enum ir_attr attr, MlirAttribute value) {
 }
 
 void ir_set_number(MlirOperation op, enum ir_attr attr, int64_t number) {
-    ir_set_attr(op, attr, ir_number_attr(ir_note(op)->context, number));
+    ir_set_attr(op, attr, ir_number_attr(ir_context_of(op), number));
 }

@@ -1,7 +1,6 @@
 #include "ir/builder.h"
 
 #include "base/die.h"
-#include "ir/note.h"
 
 struct ir_builder ir_before(MlirOperation op) {
     return (struct ir_builder){ir_context_of(op), mlirOperationGetBlock(op), op,
@@ -64,38 +63,35 @@ void ir_draft_result(struct ir_draft *draft, const struct ir_type *type) {
     draft->results[draft->result_count++] = type;
 }
 
-static void set_note(MlirOperation op, const struct ir_note *note) {
-    mlirOperationSetDiscardableAttributeByName(op, mlirStringRefCreateFromCString(IR_NOTE_NAME),
-                                               ir_note_attribute(note));
-}
-
-// Adds the operands in the table's order, and counts those of each role.
-static void add_operands(MlirOperationState *state, const struct ir_draft *draft,
-                         struct ir_note *note) {
-    MlirValue ordered[IR_MAX_OPERANDS];
-    int count = 0;
+// Adds the operands in the table's order, and their segments unless those are implied.
+static void add_operands(struct ir_context *context, MlirOperationState *state,
+                         const struct ir_draft *draft) {
     const enum ir_role *roles = ir_op_table[draft->opcode].roles;
+    struct ir_segments implied = ir_implied_segments(draft->opcode, draft->operand_count);
+    int32_t sizes[IR_MAX_ROLES] = {0};
     for (int r = 0; roles[r]; r++) {
         for (int i = 0; i < draft->operand_count; i++) {
             if (draft->roles[i] == roles[r]) {
-                ordered[count++] = draft->operands[i];
-                note->role_sizes[r]++;
+                mlirOperationStateAddOperands(state, 1, &draft->operands[i]);
+                sizes[r]++;
             }
         }
     }
-    REQUIRE(count == draft->operand_count);
-    if (count) {
-        mlirOperationStateAddOperands(state, count, ordered);
+    REQUIRE(state->nOperands == draft->operand_count);
+    if (memcmp(sizes, implied.sizes, sizeof sizes) != 0) {
+        MlirNamedAttribute listed = {
+            ir_identifier(context, IR_SEGMENTS_NAME),
+            mlirDenseI32ArrayGet(ir_context_mlir(context), implied.count, sizes)};
+        mlirOperationStateAddAttributes(state, 1, &listed);
     }
 }
 
 MlirOperation ir_build(const struct ir_builder *builder, const struct ir_draft *draft) {
     const struct ir_op_info *info = &ir_op_table[draft->opcode];
-    struct ir_note note = {builder->context, draft->opcode, .location = builder->location};
     MlirOperationState state =
         mlirOperationStateGet(mlirStringRefCreateFromCString(info->name),
                               ir_location_mlir(builder->context, builder->location));
-    add_operands(&state, draft, &note);
+    add_operands(builder->context, &state, draft);
     for (int i = 0; i < draft->result_count; i++) {
         mlirOperationStateAddResults(&state, 1, &draft->results[i]->mlir);
     }
@@ -105,7 +101,6 @@ MlirOperation ir_build(const struct ir_builder *builder, const struct ir_draft *
         mlirOperationStateAddOwnedRegions(&state, 1, &region);
     }
     MlirOperation op = mlirOperationCreate(&state);
-    set_note(op, &note);
     for (enum ir_attr attr = IR_ATTR_NONE + 1; attr < IR_ATTR_COUNT; attr++) {
         if (draft->attrs[attr].ptr &&
             (attr == IR_ATTR_VALUE_NAMES || ir_find_attr_use(draft->opcode, attr))) {
@@ -142,22 +137,13 @@ void ir_set_operand(MlirOperation op, enum ir_role role, MlirValue value) {
     mlirOperationSetOperand(op, span.first, value);
 }
 
-void ir_set_location(MlirOperation op, const struct ir_location *location) {
-    struct ir_note note = *ir_note(op);
-    note.location = location;
-    set_note(op, &note);
-}
-
-struct ir_context *ir_context_of(MlirOperation op) {
-    return ir_note(op)->context;
-}
-
 int ir_origin(MlirOperation op) {
-    return ir_note(op)->origin;
+    MlirAttribute origin = mlirOperationGetDiscardableAttributeByName(
+        op, mlirStringRefCreate(IR_ORIGIN_NAME, strlen(IR_ORIGIN_NAME)));
+    return origin.ptr ? (int)mlirIntegerAttrGetValueInt(origin) : 0;
 }
 
 void ir_set_origin(MlirOperation op, int origin) {
-    struct ir_note note = *ir_note(op);
-    note.origin = origin;
-    set_note(op, &note);
+    mlirOperationSetDiscardableAttributeByName(op, mlirStringRefCreateFromCString(IR_ORIGIN_NAME),
+                                               ir_number_attr(ir_context_of(op), origin));
 }

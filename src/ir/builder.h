@@ -62,10 +62,9 @@ static inline void ir_replace_uses(MlirValue old, MlirValue replacement) {
 }
 
 void ir_set_operand(MlirOperation op, enum ir_role role, MlirValue value);
-void ir_set_location(MlirOperation op, const struct ir_location *location);
-struct ir_context *ir_context_of(MlirOperation op);
 
 // Origins tie the ops of a mutant to those of its original. ir_module_number gives them out from
 // 1, cloning and rebuilding keep them, and a new op has 0.
+#define IR_ORIGIN_NAME "tileref.origin"
 int ir_origin(MlirOperation op);
 void ir_set_origin(MlirOperation op, int origin);

@@ -1,19 +1,37 @@
+// Descriptions are hash-consed: a context keeps one copy of each, as MLIR keeps one copy of each
+// type, location and name. A registered dialect would store a description inside MLIR's object.
+// Here a side table leads from the object's address to it. A value or an op does not say which
+// ir_context it belongs to, so there is one table for the process: a lock-free hash table with
+// chained buckets. Slots are never unlinked or freed, so a reader can always follow a chain. A
+// context that is destroyed empties its slots, and later contexts claim them.
 #include "ir/context.h"
 
-#include "base/arena.h"
 #include "base/hash.h"
 #include "base/heap.h"
+#include "base/list.h"
 #include "base/map.h"
+#include "ir/op.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
-#include <string.h>
+
+#define BUCKET_BITS 15
+
+struct slot {
+    _Atomic(const void *) handle; // NULL while the slot is empty
+    const void *description;
+    struct slot *next;
+};
+
+static _Atomic(struct slot *) buckets[1 << BUCKET_BITS];
 
 struct ir_context {
     MlirContext mlir;
-    pthread_mutex_t lock; // guards the arena and the map; a completion takes it again
+    pthread_mutex_t lock; // guards what follows; a completion takes it again
     struct arena arena;
     struct map interned;
+    LIST(struct slot *) slots;
 };
 
 struct interned {
@@ -22,22 +40,56 @@ struct interned {
     void *copy;
 };
 
+// Fibonacci hashing: the top bits of a product with 2^64 / phi.
+static _Atomic(struct slot *) *bucket_of(const void *handle) {
+    return &buckets[(uintptr_t)handle * UINT64_C(0x9E3779B97F4A7C15) >> (64 - BUCKET_BITS)];
+}
+
+const void *ir_description(const void *handle) {
+    const struct slot *slot = *bucket_of(handle);
+    while (slot && slot->handle != handle) {
+        slot = slot->next;
+    }
+    return slot ? slot->description : NULL;
+}
+
+void ir_context_describe(struct ir_context *context, const void *handle, const void *description) {
+    _Atomic(struct slot *) *bucket = bucket_of(handle);
+    struct slot *slot = *bucket;
+    while (slot && !atomic_compare_exchange_strong(&slot->handle, &(const void *){NULL}, handle)) {
+        slot = slot->next;
+    }
+    if (!slot) {
+        slot = heap_alloc(1, sizeof *slot);
+        slot->handle = handle;
+        while (!atomic_compare_exchange_weak(bucket, &slot->next, slot)) {
+            // A failure has put the bucket's first slot in `next`.
+        }
+    }
+    // No other thread asks for this handle before the context's lock is released.
+    slot->description = description;
+    LIST_ADD(&context->arena, context->slots, slot);
+}
+
 struct ir_context *ir_context_create(void) {
     struct ir_context *context = heap_alloc(1, sizeof *context);
     // Threading makes MLIR lock its own tables. It starts no thread, since no pass is ever run.
     context->mlir = mlirContextCreateWithThreading(true);
     mlirContextSetAllowUnregisteredDialects(context->mlir, true);
-    pthread_mutexattr_t attributes;
-    pthread_mutexattr_init(&attributes);
-    pthread_mutexattr_settype(&attributes, PTHREAD_MUTEX_RECURSIVE);
-    pthread_mutex_init(&context->lock, &attributes);
-    pthread_mutexattr_destroy(&attributes);
+    context->lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+    ir_context_describe(context, context->mlir.ptr, context);
+    for (const struct ir_op_info *op = ir_op_table; op < ir_op_table + IR_OPCODE_COUNT; op++) {
+        ir_context_describe(context, ir_identifier(context, op->name).ptr, op);
+    }
     return context;
 }
 
 void ir_context_destroy(struct ir_context *context) {
     if (!context) {
         return;
+    }
+    for (size_t i = 0; i < context->slots.count; i++) {
+        context->slots.items[i]->handle = NULL;
     }
     mlirContextDestroy(context->mlir);
     pthread_mutex_destroy(&context->lock);
@@ -48,13 +100,6 @@ void ir_context_destroy(struct ir_context *context) {
 
 MlirContext ir_context_mlir(const struct ir_context *context) {
     return context->mlir;
-}
-
-void *ir_context_keep(struct ir_context *context, const void *bytes, size_t size) {
-    pthread_mutex_lock(&context->lock);
-    void *copy = arena_copy(&context->arena, bytes, size);
-    pthread_mutex_unlock(&context->lock);
-    return copy;
 }
 
 const void *ir_context_intern(struct ir_context *context, const void *bytes, size_t size,

@@ -11,14 +11,21 @@ struct ir_context *ir_context_create(void);
 void ir_context_destroy(struct ir_context *context);
 MlirContext ir_context_mlir(const struct ir_context *context);
 
-// A copy that lives as long as the context.
-void *ir_context_keep(struct ir_context *context, const void *bytes, size_t size);
+static inline MlirIdentifier ir_identifier(struct ir_context *context, const char *name) {
+    return mlirIdentifierGet(ir_context_mlir(context), mlirStringRefCreateFromCString(name));
+}
 
 // Fills in the derived fields of a new copy, before any other thread sees it.
 typedef void ir_completion(struct ir_context *context, void *copy);
 
-// The same, but equal bytes give the same address, so a struct's padding must be zero. `complete`
-// may be NULL.
+// A copy that lives as long as the context. Equal bytes give the same address, so a struct's
+// padding must be zero. `complete` may be NULL.
 const void *ir_context_intern(struct ir_context *context, const void *bytes, size_t size,
                               ir_completion *complete);
 const char *ir_context_string(struct ir_context *context, const char *text, size_t length);
+
+// Ties a description to the pointer inside an MLIR handle, until the context is destroyed. Only a
+// completion may call it.
+void ir_context_describe(struct ir_context *context, const void *handle, const void *description);
+// NULL if the handle has none. It takes no lock.
+const void *ir_description(const void *handle);

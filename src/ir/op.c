@@ -1,6 +1,5 @@
 #include "ir/op.h"
 
-#include "ir/note.h"
 #include "numeric/codec.h"
 
 #include <string.h>
@@ -135,19 +134,33 @@ bool ir_takes_role(enum ir_opcode opcode, enum ir_role role) {
     return *each;
 }
 
-enum ir_opcode ir_opcode(MlirOperation op) {
-    return op.ptr ? ir_note(op)->opcode : IR_NO_OP;
+struct ir_segments ir_implied_segments(enum ir_opcode opcode, int operand_count) {
+    const enum ir_role *roles = ir_op_table[opcode].roles;
+    struct ir_segments segments = {0};
+    for (; roles[segments.count]; segments.count++) {
+        segments.sizes[segments.count] =
+            roles[segments.count + 1] ? 1 : operand_count - segments.count;
+    }
+    return segments;
+}
+
+struct ir_segments ir_segments(MlirOperation op) {
+    struct ir_segments segments = ir_implied_segments(ir_opcode(op), ir_operand_count(op));
+    MlirAttribute listed = mlirOperationGetDiscardableAttributeByName(
+        op, mlirStringRefCreate(IR_SEGMENTS_NAME, strlen(IR_SEGMENTS_NAME)));
+    for (int i = 0; listed.ptr && i < segments.count; i++) {
+        segments.sizes[i] = mlirDenseI32ArrayGetElement(listed, i);
+    }
+    return segments;
 }
 
 struct ir_span ir_operands(MlirOperation op, enum ir_role role) {
-    const struct ir_note *note = ir_note(op);
-    const enum ir_role *roles = ir_op_table[note->opcode].roles;
-    int first = 0;
-    for (int i = 0; roles[i]; i++) {
+    struct ir_segments segments = ir_segments(op);
+    const enum ir_role *roles = ir_op_table[ir_opcode(op)].roles;
+    for (int i = 0, first = 0; roles[i]; first += segments.sizes[i++]) {
         if (roles[i] == role) {
-            return (struct ir_span){first, note->role_sizes[i]};
+            return (struct ir_span){first, segments.sizes[i]};
         }
-        first += note->role_sizes[i];
     }
     return (struct ir_span){0, 0};
 }
@@ -158,11 +171,10 @@ MlirValue ir_operand(MlirOperation op, enum ir_role role) {
 }
 
 enum ir_role ir_role_at(MlirOperation op, int position) {
-    const struct ir_note *note = ir_note(op);
-    const enum ir_role *roles = ir_op_table[note->opcode].roles;
+    struct ir_segments segments = ir_segments(op);
     int i = 0;
-    while (roles[i] && position >= note->role_sizes[i]) {
-        position -= note->role_sizes[i++];
+    while (i < segments.count && position >= segments.sizes[i]) {
+        position -= segments.sizes[i++];
     }
-    return roles[i];
+    return ir_op_table[ir_opcode(op)].roles[i];
 }

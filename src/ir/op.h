@@ -103,7 +103,14 @@ enum ir_opcode ir_find_opcode(const char *mnemonic, size_t length);
 const struct ir_attr_use *ir_find_attr_use(enum ir_opcode opcode, enum ir_attr attr);
 bool ir_takes_role(enum ir_opcode opcode, enum ir_role role);
 
-enum ir_opcode ir_opcode(MlirOperation op);
+static inline enum ir_opcode ir_opcode(MlirOperation op) {
+    const struct ir_op_info *row = op.ptr ? ir_description(mlirOperationGetName(op).ptr) : NULL;
+    return row ? (enum ir_opcode)(row - ir_op_table) : IR_NO_OP;
+}
+
+static inline struct ir_context *ir_context_of(MlirOperation op) {
+    return (struct ir_context *)ir_description(mlirOperationGetContext(op).ptr);
+}
 
 static inline bool ir_is(MlirOperation op, enum ir_opcode opcode) {
     return ir_opcode(op) == opcode;
@@ -116,6 +123,18 @@ static inline const char *ir_mnemonic(MlirOperation op) {
 static inline bool ir_has_trait(MlirOperation op, enum ir_trait trait) {
     return op.ptr && (ir_op_table[ir_opcode(op)].traits & trait);
 }
+
+// How many operands each of an op's roles has. The op lists them under IR_SEGMENTS_NAME only if
+// they are not the implied ones: one for each role, but all that are left for the last.
+struct ir_segments {
+    int count;
+    int32_t sizes[IR_MAX_ROLES];
+};
+
+#define IR_SEGMENTS_NAME "operandSegmentSizes"
+
+struct ir_segments ir_implied_segments(enum ir_opcode opcode, int operand_count);
+struct ir_segments ir_segments(MlirOperation op);
 
 // Where the operands of one role lie among all of the op's.
 struct ir_span {

@@ -124,27 +124,18 @@ static void normalise(struct ir_type *type, const struct ir_type *wanted) {
     type->sparse_dim = gathers ? wanted->sparse_dim : 0;
 }
 
-// The opaque type's text is the spelling, then the address of the description. So a value's type
-// is one call away, with no table and no lock.
+// The spelling tells every two descriptions apart, so each has an MLIR type of its own.
 static void complete(struct ir_context *context, void *description) {
     struct ir_type *type = description;
     struct buffer text = {0};
     spell(&text, type);
-    size_t length = text.size;
-    buffer_append(&text, &description, sizeof description);
     type->context = context;
     type->mlir =
         mlirOpaqueTypeGet(ir_context_mlir(context), mlirStringRefCreateFromCString("cuda_tile"),
                           mlirStringRefCreate(text.data, text.size));
-    type->spelling = ir_context_string(context, text.data, length);
+    type->spelling = ir_context_string(context, text.data, text.size);
+    ir_context_describe(context, type->mlir.ptr, type);
     buffer_free(&text);
-}
-
-const struct ir_type *ir_type_from_mlir(MlirType type) {
-    MlirStringRef text = mlirOpaqueTypeGetData(type);
-    const struct ir_type *description;
-    memcpy(&description, text.data + text.length - sizeof description, sizeof description);
-    return description;
 }
 
 const struct ir_type *ir_type_get(struct ir_context *context, const struct ir_type *wanted) {

@@ -1,5 +1,5 @@
-// Tile IR's types. Each is an opaque MLIR type with a description that its context owns. Equal
-// types have the same description, so compare the pointers.
+// Tile IR's types. Each is an opaque MLIR type, such as `!cuda_tile.tile<128xf32>`, with a
+// description that its context owns. Equal types have the same description: compare the pointers.
 #pragma once
 
 #include "ir/context.h"
@@ -40,7 +40,7 @@ struct ir_type {
     enum ir_type_kind kind;
     enum format format; // of the elements; in a tile of pointers, of what they point to
     bool is_pointer;    // a tile of pointers
-    int pointer_attr;   // of pointers and tensor views since 13.4: 0 if none, else bytecode + 1
+    bool pointer_attr;  // of pointers and tensor views since 13.4; its only value is `<none>`
     int rank;
     int64_t shape[IR_MAX_RANK];   // of a tiled view: its tile's
     int64_t strides[IR_MAX_RANK]; // of a tensor view; of a strided view, its traversal strides
@@ -76,7 +76,9 @@ static inline const struct ir_type *ir_type_as(const struct ir_type *type, enum 
 // A tile with the same elements, pointers included, in another shape.
 const struct ir_type *ir_type_shaped(const struct ir_type *tile, int rank, const int64_t *shape);
 
-const struct ir_type *ir_type_from_mlir(MlirType type);
+static inline const struct ir_type *ir_type_from_mlir(MlirType type) {
+    return ir_description(type.ptr);
+}
 
 static inline const struct ir_type *ir_type_of(MlirValue value) {
     return ir_type_from_mlir(mlirValueGetType(value));

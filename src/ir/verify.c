@@ -1,7 +1,6 @@
 // The walk, and the rules that hold for every op. Each form's own rule is in a verify_*.c.
 #include "ir/verify.h"
 
-#include "ir/note.h"
 #include "ir/verify_rules.h"
 #include "ir/walk.h"
 
@@ -40,19 +39,11 @@ static bool is_in_scope(const struct verifier *verifier, MlirValue value, int de
            block % MAX_DEPTH <= (uint64_t)depth && verifier->open[block % MAX_DEPTH] == block;
 }
 
-static bool verify_operands(const struct verifier *verifier, struct subject *subject,
-                            const struct ir_note *note, int depth) {
-    const enum ir_role *roles = ir_op_table[note->opcode].roles;
-    int count = ir_operand_count(subject->op);
-    int noted = 0;
-    for (int r = 0; roles[r]; r++) {
-        noted += note->role_sizes[r];
-    }
-    if (!verify_count(subject, "operands", count, noted)) {
-        return false;
-    }
+static bool verify_operands(const struct verifier *verifier, struct subject *subject, int depth) {
+    const enum ir_role *roles = ir_op_table[subject->opcode].roles;
+    struct ir_segments segments = ir_segments(subject->op);
     for (int r = 0, position = 0; roles[r]; r++) {
-        int size = note->role_sizes[r];
+        int size = segments.sizes[r];
         if (!ir_role_is_variadic(roles[r]) &&
             (size > 1 || (!size && !ir_role_is_optional(roles[r])))) {
             return verify_fail(subject, "it takes one %s, not %d", ir_role_names[roles[r]], size);
@@ -98,21 +89,8 @@ static bool verify_attributes(const struct subject *subject) {
     return true;
 }
 
-// The function that the outermost call of the chain is in, or NULL.
-static const struct ir_scope *subprogram_of(const struct ir_location *location) {
-    while (location && location->caller) {
-        location = location->caller;
-    }
-    const struct ir_scope *scope = location ? location->scope : NULL;
-    while (scope && scope->kind == IR_SCOPE_LEXICAL_BLOCK) {
-        scope = scope->parent;
-    }
-    return scope;
-}
-
-static bool verify_debug_scope(struct verifier *verifier, const struct subject *subject,
-                               const struct ir_location *location) {
-    const struct ir_scope *subprogram = subprogram_of(location);
+static bool verify_debug_scope(struct verifier *verifier, const struct subject *subject) {
+    const struct ir_scope *subprogram = ir_location_subprogram(ir_location_of(subject->op));
     switch (subject->opcode) {
     case IR_MODULE:
     case IR_ENTRY:
@@ -164,17 +142,15 @@ static bool verify_block(struct verifier *verifier, const struct subject *owner,
 }
 
 static bool verify_op(struct verifier *verifier, MlirOperation op, int depth) {
-    const struct ir_note *note = ir_note(op);
     struct subject subject = {.module = verifier->module,
                               .symbols = &verifier->symbols,
                               .error = verifier->error,
                               .op = op,
-                              .opcode = note->opcode};
-    bool ok =
-        verify_position(&subject, depth) && verify_operands(verifier, &subject, note, depth) &&
-        verify_results(&subject) && verify_attributes(&subject) &&
-        verify_debug_scope(verifier, &subject, note->location) && rules[note->opcode](&subject);
-    for (int i = 0; ok && i < ir_op_table[note->opcode].regions; i++) {
+                              .opcode = ir_opcode(op)};
+    bool ok = verify_position(&subject, depth) && verify_operands(verifier, &subject, depth) &&
+              verify_results(&subject) && verify_attributes(&subject) &&
+              verify_debug_scope(verifier, &subject) && rules[subject.opcode](&subject);
+    for (int i = 0; ok && i < ir_op_table[subject.opcode].regions; i++) {
         ok = verify_block(verifier, &subject, ir_body(op, i), depth + 1);
     }
     for (int i = ir_result_count(op) - 1; i >= 0; i--) {

@@ -26,8 +26,7 @@ static bool verify_entry_location(const struct subject *subject) {
     const struct ir_scope *scope = location ? location->scope : NULL;
     const char *name = ir_string(subject->op, IR_ATTR_NAME).data;
     return !scope ||
-           (scope->kind == IR_SCOPE_SUBPROGRAM && scope->linkage_name &&
-            strcmp(scope->linkage_name, name) == 0) ||
+           (scope->kind == IR_SCOPE_SUBPROGRAM && strcmp(scope->linkage_name, name) == 0) ||
            verify_fail(subject, "its debug scope must be a subprogram linked as '%s'", name);
 }
 

@@ -23,10 +23,7 @@ static const char *tile_shape_fault(const struct ir_type *type) {
 }
 
 static const char *memory_fault(const struct ir_type *type) {
-    if (type->format == FORMAT_I4) {
-        return "memory cannot be addressed as i4";
-    }
-    return type->pointer_attr == 0 || type->pointer_attr == 1 ? NULL : "unknown pointer attribute";
+    return type->format == FORMAT_I4 ? "memory cannot be addressed as i4" : NULL;
 }
 
 static const char *tensor_view_fault(const struct ir_type *type) {

@@ -39,10 +39,11 @@ static int owner_origin(MlirValue value) {
     return definer.ptr ? ir_origin(definer) : -ir_origin(ir_argument_owner(value));
 }
 
-// Attributes are unique in their context, and one of them holds an op's kind and origin.
+// Attributes are unique in their context, and one of them holds an op's origin.
 static bool is_copy(MlirOperation copy, MlirOperation op) {
     intptr_t attributes = mlirOperationGetNumDiscardableAttributes(op);
-    bool is_same = mlirOperationGetNumDiscardableAttributes(copy) == attributes &&
+    bool is_same = ir_opcode(copy) == ir_opcode(op) &&
+                   mlirOperationGetNumDiscardableAttributes(copy) == attributes &&
                    ir_operand_count(copy) == ir_operand_count(op) &&
                    ir_result_count(copy) == ir_result_count(op) &&
                    ir_origin(ir_parent(copy)) == ir_origin(ir_parent(op));

@@ -9,7 +9,7 @@
 
 enum {
     PARSE_MAX_ARGUMENTS = 1024, // of one block
-    PARSE_MAX_DEPTH = 128,      // of types and locations, and of chains of calls and scopes
+    PARSE_MAX_DEPTH = 128,      // of brackets in types and locations
     PARSE_MAX_CALLS = 1 << 20,  // links in all the chains of calls
     PARSE_MAX_PATH = 4096,      // bytes in the file of a location
     PARSE_MAX_REGIONS = 2,
@@ -26,7 +26,7 @@ struct parser {
     struct map values;
     LIST(const char *) visible; // the names in `values`, innermost last
     int op_count;
-    int call_count;
+    size_t call_count;
     int nesting;
     int module_nesting;
     int depth;

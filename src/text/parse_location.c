@@ -1,38 +1,6 @@
 // Locations and the scopes of debug information.
 #include "text/parse.h"
 
-#include <stddef.h>
-
-#define KIND(kind) (1u << IR_SCOPE_##kind)
-#define LOCAL_SCOPES (KIND(SUBPROGRAM) | KIND(LEXICAL_BLOCK))
-
-enum field_type {
-    FIELD_NUMBER,
-    FIELD_STRING,
-    FIELD_SCOPE,
-};
-
-// What may stand between the angle brackets of a scope.
-static const struct field {
-    const char *name;
-    unsigned owners; // the kinds of scope that have it
-    bool is_optional;
-    enum field_type type;
-    unsigned kinds; // that a scope may be of
-    size_t offset;
-} fields[] = {
-#define AT(member) offsetof(struct ir_scope, member)
-    {"file", KIND(COMPILE_UNIT) | LOCAL_SCOPES, false, FIELD_SCOPE, KIND(FILE), AT(file)},
-    {"line", LOCAL_SCOPES, false, FIELD_NUMBER, 0, AT(line)},
-    {"column", KIND(LEXICAL_BLOCK), true, FIELD_NUMBER, 0, AT(column)},
-    {"scope", KIND(LEXICAL_BLOCK), false, FIELD_SCOPE, LOCAL_SCOPES, AT(parent)},
-    {"name", KIND(SUBPROGRAM), false, FIELD_STRING, 0, AT(name)},
-    {"linkageName", KIND(SUBPROGRAM), false, FIELD_STRING, 0, AT(linkage_name)},
-    {"compileUnit", KIND(SUBPROGRAM), false, FIELD_SCOPE, KIND(COMPILE_UNIT), AT(parent)},
-    {"scopeLine", KIND(SUBPROGRAM), true, FIELD_NUMBER, 0, AT(scope_line)},
-#undef AT
-};
-
 static bool parse_location(struct parser *parser, const struct ir_location **location);
 static bool parse_scope_body(struct parser *parser, enum ir_scope_kind kind,
                              const struct ir_scope **scope);
@@ -53,7 +21,7 @@ static bool parse_unsigned(struct parser *parser, uint32_t *number) {
 static bool parse_scope(struct parser *parser, unsigned kinds, const struct ir_scope **scope) {
     const char *at = parser->scanner.at;
     // Where only one kind fits, MLIR may leave out its name.
-    if (*at == '<' && kinds != LOCAL_SCOPES) {
+    if (*at == '<' && kinds != IR_LOCAL_SCOPES) {
         return parse_scope_body(parser, (enum ir_scope_kind)__builtin_ctz(kinds), scope);
     }
     struct attribute_alias alias;
@@ -61,57 +29,48 @@ static bool parse_scope(struct parser *parser, unsigned kinds, const struct ir_s
         return false;
     }
     *scope = alias.scope;
-    if (alias.kind == ALIAS_SCOPE && kinds >> alias.scope->kind & 1) {
-        return true;
-    }
-    return scanner_fail(&parser->scanner, at, "expected a %s",
-                        kinds == LOCAL_SCOPES ? "di_subprogram or di_lexical_block"
-                                              : ir_scope_names[__builtin_ctz(kinds)]);
+    return (alias.kind == ALIAS_SCOPE && kinds >> alias.scope->kind & 1) ||
+           scanner_fail(&parser->scanner, at, "expected a %s", ir_scope_choices(kinds));
 }
 
-static bool parse_field(struct parser *parser, struct ir_scope *scope, unsigned *seen) {
+static bool parse_field(struct parser *parser, struct ir_scope *scope, bool *seen) {
     struct scanner *scanner = &parser->scanner;
-    for (size_t i = 0; i < COUNT_OF(fields); i++) {
-        const struct field *field = &fields[i];
-        if (!(field->owners >> scope->kind & 1) || *seen >> i & 1 ||
-            !scanner_accept(scanner, field->name)) {
-            continue;
-        }
-        *seen |= 1u << i;
-        void *member = (char *)scope + field->offset;
-        if (!scanner_expect(scanner, "=")) {
-            return false;
-        }
-        if (field->type == FIELD_SCOPE) {
-            return parse_scope(parser, field->kinds, member);
-        }
-        return field->type == FIELD_NUMBER ? parse_unsigned(parser, member)
-                                           : parse_kept_string(parser, member);
+    const struct ir_scope_field *field = ir_scope_table[scope->kind].fields;
+    for (; field->name && (*seen || !scanner_accept(scanner, field->name)); field++) {
+        seen++;
     }
-    return scanner_expected(scanner, "another field of this scope");
+    if (!field->name) {
+        return scanner_expected(scanner, "another field of this scope");
+    }
+    *seen = true;
+    void *member = &IR_SCOPE_MEMBER(char, scope, field);
+    if (!scanner_expect(scanner, "=")) {
+        return false;
+    }
+    if (field->type == IR_FIELD_SCOPE) {
+        return parse_scope(parser, field->kinds, member);
+    }
+    return field->type == IR_FIELD_NUMBER ? parse_unsigned(parser, member)
+                                          : parse_kept_string(parser, member);
 }
 
 static bool parse_fields(struct parser *parser, struct ir_scope *scope) {
     struct scanner *scanner = &parser->scanner;
+    const struct ir_scope_info *info = &ir_scope_table[scope->kind];
     const char *at = scanner->at;
-    unsigned seen = 0;
+    bool seen[COUNT_OF(info->fields)] = {0};
     do {
-        if (!parse_field(parser, scope, &seen)) {
+        if (!parse_field(parser, scope, seen)) {
             return false;
         }
     } while (scanner_accept(scanner, ","));
-    for (size_t i = 0; i < COUNT_OF(fields); i++) {
-        if (fields[i].owners >> scope->kind & 1 && !fields[i].is_optional && !(seen >> i & 1)) {
-            return scanner_fail(scanner, at, "this %s has no '%s'", ir_scope_names[scope->kind],
-                                fields[i].name);
+    IR_EACH_SCOPE_FIELD (field, scope->kind) {
+        if (!field->is_optional && !seen[field - info->fields]) {
+            return scanner_fail(scanner, at, "this %s has no '%s'", info->name, field->name);
         }
     }
-    int depth = 0;
-    for (const struct ir_scope *outer = scope; outer; outer = outer->parent) {
-        depth++;
-    }
-    return depth <= PARSE_MAX_DEPTH ||
-           scanner_fail(scanner, at, "scopes may nest at most %d deep", PARSE_MAX_DEPTH);
+    return !scope->parent || scope->parent->depth < IR_MAX_DEBUG_DEPTH ||
+           scanner_fail(scanner, at, "scopes may nest at most %d deep", IR_MAX_DEBUG_DEPTH);
 }
 
 static bool parse_scope_body(struct parser *parser, enum ir_scope_kind kind,
@@ -145,7 +104,7 @@ static bool parse_debug_location(struct parser *parser, const struct ir_location
     const struct ir_location *place = NULL;
     const struct ir_scope *scope = NULL;
     if (!scanner_expect(scanner, "<") || !parse_alias_location(parser, &place) ||
-        !scanner_expect(scanner, "in") || !parse_scope(parser, LOCAL_SCOPES, &scope)) {
+        !scanner_expect(scanner, "in") || !parse_scope(parser, IR_LOCAL_SCOPES, &scope)) {
         return false;
     }
     if (!place || place->scope || place->caller) {
@@ -157,21 +116,6 @@ static bool parse_debug_location(struct parser *parser, const struct ir_location
     return scanner_expect(scanner, ">");
 }
 
-// `callee`'s chain of calls, continued by `caller`'s.
-static const struct ir_location *join(struct ir_context *context, const struct ir_location *callee,
-                                      const struct ir_location *caller) {
-    if (!callee) {
-        return caller;
-    }
-    struct ir_location wanted = *callee;
-    wanted.caller = join(context, callee->caller, caller);
-    return ir_location_get(context, &wanted);
-}
-
-static int chain_length(const struct ir_location *location) {
-    return location ? 1 + chain_length(location->caller) : 0;
-}
-
 static bool parse_call_site(struct parser *parser, const struct ir_location **location) {
     struct scanner *scanner = &parser->scanner;
     const char *at = scanner->at;
@@ -181,15 +125,15 @@ static bool parse_call_site(struct parser *parser, const struct ir_location **lo
         !parse_location(parser, &caller)) {
         return false;
     }
-    int links = chain_length(callee);
-    if (links + chain_length(caller) > PARSE_MAX_DEPTH) {
-        return scanner_fail(scanner, at, "calls may nest at most %d deep", PARSE_MAX_DEPTH);
+    size_t links = ir_location_depth(callee);
+    if (links + ir_location_depth(caller) > IR_MAX_DEBUG_DEPTH) {
+        return scanner_fail(scanner, at, "calls may nest at most %d deep", IR_MAX_DEBUG_DEPTH);
     }
     parser->call_count += links;
     if (parser->call_count > PARSE_MAX_CALLS) {
         return scanner_fail(scanner, at, "there may be at most %d call sites", PARSE_MAX_CALLS);
     }
-    *location = join(parser->context, callee, caller);
+    *location = ir_location_join(parser->context, callee, caller);
     return scanner_expect(scanner, ")");
 }
 
@@ -282,7 +226,7 @@ static bool parse_named_value(struct parser *parser, struct attribute_alias *ali
         return parse_debug_location(parser, &alias->location);
     }
     for (enum ir_scope_kind kind = 0; kind <= IR_SCOPE_LEXICAL_BLOCK; kind++) {
-        if (strcmp(name, ir_scope_names[kind]) == 0) {
+        if (strcmp(name, ir_scope_table[kind].name) == 0) {
             alias->kind = ALIAS_SCOPE;
             return parse_scope_body(parser, kind, &alias->scope);
         }

@@ -75,7 +75,7 @@ static bool parse_pointer_attr(struct parser *parser, struct ir_type *type) {
     if (!scanner_accept(&parser->scanner, ",")) {
         return true;
     }
-    type->pointer_attr = 1;
+    type->pointer_attr = true;
     scanner_accept(&parser->scanner, "#cuda_tile.ptr_attr");
     return scanner_expect(&parser->scanner, "<none>");
 }

@@ -5,7 +5,7 @@
 
 static void print_quoted(struct buffer *text, const char *lead, const char *string) {
     buffer_text(text, lead);
-    print_string(text, mlirStringRefCreateFromCString(string ? string : ""));
+    print_string(text, mlirStringRefCreateFromCString(string));
 }
 
 static uint64_t start_definition(struct printer *printer, const char *stem, const void *key) {
@@ -21,29 +21,26 @@ static uint64_t define_scope(struct printer *printer, const struct ir_scope *sco
         return number;
     }
     struct buffer *text = &printer->definitions;
-    uint64_t file = define_scope(printer, scope->file);
-    uint64_t parent = define_scope(printer, scope->parent);
+    define_scope(printer, scope->file);
+    define_scope(printer, scope->parent);
     number = start_definition(printer, "scope", scope);
-    buffer_format(text, "#cuda_tile.%s<", ir_scope_names[scope->kind]);
-    switch (scope->kind) {
-    case IR_SCOPE_FILE:
-        print_quoted(text, "", scope->name);
-        print_quoted(text, " in ", scope->directory);
-        break;
-    case IR_SCOPE_COMPILE_UNIT:
-        buffer_format(text, "file = #scope%" PRIu64, file);
-        break;
-    case IR_SCOPE_SUBPROGRAM:
-        buffer_format(text, "file = #scope%" PRIu64 ", line = %" PRIu32, file, scope->line);
-        print_quoted(text, ", name = ", scope->name);
-        print_quoted(text, ", linkageName = ", scope->linkage_name);
-        buffer_format(text, ", compileUnit = #scope%" PRIu64 ", scopeLine = %" PRIu32, parent,
-                      scope->scope_line);
-        break;
-    case IR_SCOPE_LEXICAL_BLOCK:
-        buffer_format(text, "scope = #scope%" PRIu64 ", file = #scope%" PRIu64, parent, file);
-        buffer_format(text, ", line = %" PRIu32 ", column = %" PRIu32, scope->line, scope->column);
-        break;
+    buffer_format(text, "#cuda_tile.%s<", ir_scope_table[scope->kind].name);
+    IR_EACH_SCOPE_FIELD (field, scope->kind) {
+        bool is_first = field == ir_scope_table[scope->kind].fields;
+        if (scope->kind == IR_SCOPE_FILE) {
+            buffer_text(text, is_first ? "" : " in ");
+        } else {
+            buffer_format(text, "%s%s = ", is_first ? "" : ", ", field->name);
+        }
+        if (field->type == IR_FIELD_STRING) {
+            print_quoted(text, "", IR_SCOPE_MEMBER(const char *, scope, field));
+        } else if (field->type == IR_FIELD_NUMBER) {
+            buffer_format(text, "%" PRIu32, IR_SCOPE_MEMBER(uint32_t, scope, field));
+        } else {
+            buffer_format(
+                text, "#scope%" PRIu64,
+                define_scope(printer, IR_SCOPE_MEMBER(const struct ir_scope *, scope, field)));
+        }
     }
     buffer_text(text, ">\n");
     return number;

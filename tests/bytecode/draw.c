@@ -52,7 +52,7 @@ const struct ir_type *pointers_to(const struct ir_type *tile) {
     return ir_type_get(tile->context, &pointers);
 }
 
-static int draw_pointer_attr(struct generator *generator) {
+static bool draw_pointer_attr(struct generator *generator) {
     return generator->version >= 4 && draw_chance(generator, 30);
 }
 

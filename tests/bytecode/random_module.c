@@ -219,12 +219,15 @@ static void add_global(struct generator *generator, int number) {
 static void add_entry(struct generator *generator, int number) {
     static const enum format parameters[] = {FORMAT_I1, FORMAT_I32, FORMAT_I64, FORMAT_F32};
     struct ir_draft draft = symbol(generator, IR_ENTRY, number);
-    MlirOperation entry = generator_build(generator, &draft);
+    draw_attributes(generator, &draft);
+    generator->builder.location = NULL;
     if (draw_chance(generator, 75)) {
-        generator->subprogram = draw_subprogram(generator, ir_string(entry, IR_ATTR_NAME).data);
-        struct ir_location start = {"kernel.py", 1, 0, generator->subprogram, NULL};
-        ir_set_location(entry, ir_location_get(generator->context, &start));
+        const char *name = mlirStringAttrGetValue(draft.attrs[IR_ATTR_NAME]).data;
+        generator->subprogram = draw_subprogram(generator, name);
+        struct ir_location start = {"kernel.py", 1, 0, .scope = generator->subprogram};
+        generator->builder.location = ir_location_get(generator->context, &start);
     }
+    MlirOperation entry = ir_build(&generator->builder, &draft);
     for (int count = draw_below(generator, 6); count > 0; count--) {
         const struct ir_type *type =
             ir_type_scalar(generator->context, DRAW_FROM(generator, parameters));
