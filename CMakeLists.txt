@@ -41,7 +41,7 @@ file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 list(FILTER core_sources EXCLUDE REGEX "/src/(api|cli)/[^/]*$")
 
 # The interpreter's loops must vectorise. Neither option changes a result.
-file(GLOB cpu_sources CONFIGURE_DEPENDS src/cpu/*.c)
+file(GLOB_RECURSE cpu_sources CONFIGURE_DEPENDS src/exec/cpu/*.c)
 set_source_files_properties(${cpu_sources} PROPERTIES
   COMPILE_OPTIONS "-fno-trapping-math;-fopenmp-simd")
 
@@ -51,11 +51,11 @@ target_link_libraries(tileref-core PUBLIC tileref-dependencies)
 embed_files(tileref-core src/report/page/page.html src/report/page/page.css src/report/page/page.js)
 
 # The script that serves Python references is embedded, as a list of bytes.
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/case/driver.py)
-file(READ src/case/driver.py driver_bytes HEX)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/case/reference/driver.py)
+file(READ src/case/reference/driver.py driver_bytes HEX)
 string(REGEX REPLACE "(..)" "0x\\1," driver_bytes ${driver_bytes})
 file(CONFIGURE OUTPUT generated/case/driver.inc CONTENT "${driver_bytes}\n")
-set_source_files_properties(src/case/server.c PROPERTIES
+set_source_files_properties(src/case/reference/server.c PROPERTIES
   INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR}/generated)
 
 file(GLOB api_sources CONFIGURE_DEPENDS src/api/*.c)

@@ -7,7 +7,7 @@ static MlirValue parameter(struct site *site, int index) {
     return ir_argument(ir_body(site->op, 0), index);
 }
 
-static const struct case_operand *operand(struct site *site, int index) {
+static const struct subject_operand *operand(struct site *site, int index) {
     return &site->launch->operands.items[index];
 }
 
@@ -16,7 +16,7 @@ static int parameter_count(struct site *site) {
 }
 
 static struct product passed(struct site *site, int index) {
-    return product_of_value(site->file, site->launch, parameter(site, index));
+    return product_of_value(site->subject, site->launch, parameter(site, index));
 }
 
 static bool are_alike(struct site *site, int a, int b) {
@@ -75,16 +75,16 @@ void mutate_args_swapped(struct site *site) {
 
 // The scalar's bits at the first launch of the first input.
 static bool first_bits(struct site *site, int index, uint64_t *bits) {
-    const struct case_file *file = site->file;
-    const struct bindings *params =
-        file->inputs.count ? &file->inputs.items[0].params : &file->params;
+    const struct subject *subject = site->subject;
+    const struct bindings *params = &subject->first_params;
     struct bindings bindings = {0};
     for (size_t i = 0; i < params->count; i++) {
         LIST_ADD(site->arena, bindings, params->items[i]);
     }
-    for (size_t i = 0; i < file->repeats.count; i++) {
-        if (file->repeats.items[i].counter) {
-            LIST_ADD(site->arena, bindings, (struct binding){file->repeats.items[i].counter, {0}});
+    for (size_t i = 0; i < subject->repeats.count; i++) {
+        if (subject->repeats.items[i].counter) {
+            LIST_ADD(site->arena, bindings,
+                     (struct binding){subject->repeats.items[i].counter, {0}});
         }
     }
     struct number number;
@@ -102,7 +102,7 @@ static bool varies(struct site *site, int index) {
     if (operand(site, index)->is_pointer || !site_is_used(site, parameter(site, index))) {
         return false;
     }
-    struct bounds bounds = parameter_bounds(site->file, site->launch, parameter(site, index));
+    struct bounds bounds = parameter_bounds(site->subject, site->launch, parameter(site, index));
     return bounds.low != bounds.high && passed(site, index).unknowns;
 }
 

@@ -70,7 +70,7 @@ static bool pointers_are_distinct(struct site *site, MlirValue pointers) {
     }
     int axes = 0;
     for (int axis = 0; axis < 3; axis++) {
-        if (!parameter_axis_is_one(site->file, site->launch, axis) &&
+        if (!parameter_axis_is_one(site->subject, site->launch, axis) &&
             (++axes > 1 || steps.block[axis] <= steps.lane * (double)(lanes - 1))) {
             return false;
         }
@@ -89,7 +89,7 @@ static bool tiles_are_distinct(struct site *site, MlirValue view) {
         }
     }
     for (int axis = 0; axis < 3; axis++) {
-        if (!is_index[axis] && !parameter_axis_is_one(site->file, site->launch, axis)) {
+        if (!is_index[axis] && !parameter_axis_is_one(site->subject, site->launch, axis)) {
             return false;
         }
     }

@@ -2,7 +2,7 @@
 #include "mutators/catalogue.h"
 
 static bool has_blocks(struct site *site, int axis) {
-    return !parameter_axis_is_one(site->file, site->launch, axis);
+    return !parameter_axis_is_one(site->subject, site->launch, axis);
 }
 
 // Only one id changes: if both did, a square grid would still do all the work.

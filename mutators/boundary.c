@@ -236,7 +236,7 @@ static void skip_tail_of_division(struct site *site) {
         size = ir_operand_at(sum, !bias);
     }
     bool is_whole = tile > 0 && tile < PARAMETER_LARGEST_SIZE &&
-                    parameter_is_multiple(site->file, site->launch, size, (int64_t)tile);
+                    parameter_is_multiple(site->subject, site->launch, size, (int64_t)tile);
     if (!is_whole && (flow_of(site->flow, site_result(site)).uses & ~FLOW_DATA) &&
         site_offer(site, "", "the count of tiles in %s leaves out a partial one",
                    phrase_value(site, size))) {
@@ -249,7 +249,7 @@ static void skip_tail_of_loop(struct site *site) {
     MlirValue end = ir_operand(site->op, IR_UPPER);
     double step = match_number(ir_operand(site->op, IR_STEP));
     if (step > 1 && step < PARAMETER_LARGEST_SIZE && !ir_number(site->op, IR_ATTR_UNSIGNED) &&
-        !parameter_is_multiple(site->file, site->launch, end, (int64_t)step) &&
+        !parameter_is_multiple(site->subject, site->launch, end, (int64_t)step) &&
         site_offer(site, "", "the loop up to %s leaves out a last step of less than %g",
                    phrase_value(site, end), step)) {
         ir_set_operand(site->op, IR_UPPER, with_number(site, IR_SUBI, end, (int64_t)step - 1));

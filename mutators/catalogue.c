@@ -2,7 +2,7 @@
 
 #define ALWAYS 0, false
 #define OPT_IN 0, true
-#define PIN(pin) CASE_PIN_##pin, false
+#define PIN(pin) PIN_##pin, false
 
 const struct mutator catalogue[] = {
 #define AT_OP(function, name, class, rank, needs, description)                                     \

@@ -13,7 +13,7 @@ static enum ir_predicate predicate_of(MlirOperation op) {
 static bool only_picks_an_operand(struct site *site) {
     MlirOperation user = match_sole_user(site_result(site));
     if (!ir_is(user, IR_SELECT) ||
-        (ir_is(site->op, IR_CMPF) && (site->file->pins & CASE_PIN_SIGNED_ZERO))) {
+        (ir_is(site->op, IR_CMPF) && (site->subject->pins & PIN_SIGNED_ZERO))) {
         return false;
     }
     int first = !match_same(site_operand(site, 0), ir_operand_at(user, 1));

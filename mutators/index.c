@@ -82,7 +82,7 @@ static MlirValue find_parameter(struct site *site, struct product wanted) {
     for (int i = 0; i < ir_argument_count(body); i++) {
         MlirValue parameter = ir_argument(body, i);
         if (ir_type_is_integer(ir_type_of(parameter)) &&
-            product_equal(wanted, product_of_value(site->file, site->launch, parameter))) {
+            product_equal(wanted, product_of_value(site->subject, site->launch, parameter))) {
             return parameter;
         }
     }
@@ -90,15 +90,15 @@ static MlirValue find_parameter(struct site *site, struct product wanted) {
 }
 
 // If this operand of a product is a stride of the buffer, and the kernel has the dense stride.
-static bool make_stride_dense(struct site *site, int side, const struct case_buffer *buffer) {
-    struct product stride = product_of_value(site->file, site->launch, site_operand(site, side));
+static bool make_stride_dense(struct site *site, int side, const struct subject_buffer *buffer) {
+    struct product stride = product_of_value(site->subject, site->launch, site_operand(site, side));
     struct product dense = {1, 0};
     int axis = buffer->rank - 1;
     for (; axis >= 0; axis--) {
-        if (product_equal(stride, product_of_expression(site->file, buffer->strides[axis]))) {
+        if (product_equal(stride, product_of_expression(site->subject, buffer->strides[axis]))) {
             break;
         }
-        dense = product_times(dense, product_of_expression(site->file, buffer->shape[axis]));
+        dense = product_times(dense, product_of_expression(site->subject, buffer->shape[axis]));
     }
     if (axis < 0 || product_equal(stride, dense)) {
         return false;
@@ -119,7 +119,7 @@ static bool make_stride_dense(struct site *site, int side, const struct case_buf
 }
 
 // The buffer that this term of an offset goes into, or NULL.
-static const struct case_buffer *offset_buffer(struct site *site, MlirValue term) {
+static const struct subject_buffer *offset_buffer(struct site *site, MlirValue term) {
     MlirOperation user = match_sole_user(term);
     while (ir_is(user, IR_ADDI) || ir_is(user, IR_EXTI)) {
         user = match_sole_user(ir_result(user, 0));
@@ -132,7 +132,7 @@ void mutate_stride_as_extent(struct site *site) {
         make_view_dense(site);
         return;
     }
-    const struct case_buffer *buffer =
+    const struct subject_buffer *buffer =
         ir_is(site->op, IR_MULI) ? offset_buffer(site, site_result(site)) : NULL;
     for (int side = 0; buffer && side < 2; side++) {
         if (parameter_operand(site->launch, match_index_source(site_operand(site, side))) &&
@@ -224,16 +224,16 @@ static void swap_query(struct site *site) {
 // Where the ABI passes a buffer's sizes, `x.shape[1]` is no op but a parameter. This gives the
 // parameter for another axis of the same buffer, or a null value.
 static MlirValue other_size(struct site *site, MlirValue value) {
-    const struct case_operand *size = parameter_operand(site->launch, value);
+    const struct subject_operand *size = parameter_operand(site->launch, value);
     if (!parameter_is_implicit(size)) {
         return (MlirValue){NULL};
     }
-    const struct case_operand *pointer = size;
+    const struct subject_operand *pointer = size;
     while (pointer > site->launch->operands.items && !pointer->is_pointer) {
         pointer--;
     }
     int axis = (int)(size - pointer) - 1;
-    int rank = site->file->buffers.items[pointer->buffer].rank;
+    int rank = site->subject->buffers.items[pointer->buffer].rank;
     if (!pointer->is_pointer || rank < 2 || axis >= rank) {
         return (MlirValue){NULL};
     }
@@ -252,8 +252,8 @@ void mutate_shape_query_swapped(struct site *site) {
         MlirValue size = site_operand(site, i);
         MlirValue other = other_size(site, match_source(size));
         if (other.ptr && ir_type_of(other) == ir_type_of(size) &&
-            !product_equal(product_of_value(site->file, site->launch, size),
-                           product_of_value(site->file, site->launch, other)) &&
+            !product_equal(product_of_value(site->subject, site->launch, size),
+                           product_of_value(site->subject, site->launch, other)) &&
             site_offer(site, phrase_key(site, i), "%s stands for %s", phrase_value(site, other),
                        phrase_value(site, size))) {
             site_set_operand(site, i, other);

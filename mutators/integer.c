@@ -218,10 +218,10 @@ void mutate_int_narrowed(struct site *site) {
         return;
     }
     MlirValue target = access_target(site->op);
-    const struct case_buffer *buffer = site_buffer(site, target);
+    const struct subject_buffer *buffer = site_buffer(site, target);
     enum ir_signedness signedness = buffer && buffer->is_unsigned ? IR_UNSIGNED : IR_SIGNED;
     int bits = format_bits(format) / 2;
-    struct bounds bounds = parameter_element_bounds(site->file, buffer);
+    struct bounds bounds = parameter_element_bounds(site->subject, buffer);
     double limit = ldexp(1, bits - (int)signedness);
     if ((bounds.low >= -limit && bounds.high < limit) ||
         !site_offer(site, "", "what is %s %s passes through %d bits",

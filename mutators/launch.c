@@ -1,22 +1,22 @@
 // Faults in how kernels are launched: the grid, and the order of a sequence.
 #include "mutators/catalogue.h"
 
-static const struct case_launch *launch_at(const struct launch_site *site, size_t index) {
-    return &site->file->launches.items[index];
+static const struct subject_launch *launch_at(const struct launch_site *site, size_t index) {
+    return &site->subject->launches.items[index];
 }
 
-static const struct case_launch *own(const struct launch_site *site) {
+static const struct subject_launch *own(const struct launch_site *site) {
     return launch_at(site, site->launch);
 }
 
 static struct usage usage(const struct launch_site *site, size_t launch, size_t storage) {
-    return access_storage_usage(site->file, launch_at(site, launch), storage);
+    return access_storage_usage(site->subject, launch_at(site, launch), storage);
 }
 
 // The repeat that holds the launch, or NULL.
-static const struct case_repeat *repeat_of(const struct launch_site *site, size_t launch) {
-    for (size_t i = 0; i < site->file->repeats.count; i++) {
-        const struct case_repeat *repeat = &site->file->repeats.items[i];
+static const struct subject_repeat *repeat_of(const struct launch_site *site, size_t launch) {
+    for (size_t i = 0; i < site->subject->repeats.count; i++) {
+        const struct subject_repeat *repeat = &site->subject->repeats.items[i];
         if (launch >= repeat->first && launch < repeat->first + repeat->count) {
             return repeat;
         }
@@ -25,11 +25,11 @@ static const struct case_repeat *repeat_of(const struct launch_site *site, size_
 }
 
 static bool is_one(const struct launch_site *site, int axis) {
-    return product_is_one(product_of_expression(site->file, own(site)->grid[axis]));
+    return product_is_one(product_of_expression(site->subject, own(site)->grid[axis]));
 }
 
 static bool asks(const struct launch_site *site, enum ir_opcode query, int axis) {
-    MlirOperation entry = parameter_entry(site->file, own(site));
+    MlirOperation entry = parameter_entry(site->subject, own(site));
     IR_EACH_NESTED_OP (op, entry) {
         if (ir_is(op, query) && ir_is_used(ir_result(op, axis))) {
             return true;
@@ -45,7 +45,7 @@ static bool is_step(MlirOperation user, enum ir_role role) {
 
 // A kernel whose loop steps by the size of the grid is right on any grid.
 static bool strides_over(const struct launch_site *site, int axis) {
-    MlirOperation entry = parameter_entry(site->file, own(site));
+    MlirOperation entry = parameter_entry(site->subject, own(site));
     IR_EACH_NESTED_OP (op, entry) {
         if (ir_is(op, IR_GET_NUM_TILE_BLOCKS) && match_any_use(ir_result(op, axis), is_step)) {
             return true;
@@ -73,7 +73,7 @@ void mutate_grid_axis_ignored(struct launch_site *site) {
 
 void mutate_grid_replicated(struct launch_site *site) {
     bool updates = false;
-    for (size_t storage = 0; storage < site->file->buffers.count; storage++) {
+    for (size_t storage = 0; storage < site->subject->buffers.count; storage++) {
         updates |= usage(site, site->launch, storage).updates;
     }
     for (int axis = 0; axis < 3 && updates; axis++) {
@@ -87,7 +87,7 @@ void mutate_grid_replicated(struct launch_site *site) {
 }
 
 void mutate_launch_dropped(struct launch_site *site) {
-    if (site->file->launches.count > 1) {
+    if (site->subject->launches.count > 1) {
         launch_offer(site, (struct plan_edit){.change = PLAN_LAUNCH_DROPPED}, "%s is not launched",
                      own(site)->entry);
     }
@@ -100,25 +100,25 @@ static bool conflict(struct usage a, struct usage b) {
 // Whether `test` holds for what two launches do with some global.
 static bool share_global(const struct launch_site *site, size_t first, size_t second,
                          bool (*test)(struct usage, struct usage)) {
-    const struct case_launch *a = launch_at(site, first);
-    const struct case_launch *b = launch_at(site, second);
-    IR_EACH_OP (op, ir_body(site->file->modules.items[a->module]->op, 0)) {
+    const struct subject_launch *a = launch_at(site, first);
+    const struct subject_launch *b = launch_at(site, second);
+    IR_EACH_OP (op, ir_body(site->subject->modules.items[a->module]->op, 0)) {
         const char *name = ir_string(op, IR_ATTR_NAME).data;
         if (ir_is(op, IR_GLOBAL) && a->module == b->module &&
-            test(access_global_usage(site->file, a, name),
-                 access_global_usage(site->file, b, name))) {
+            test(access_global_usage(site->subject, a, name),
+                 access_global_usage(site->subject, b, name))) {
             return true;
         }
     }
     return false;
 }
 
-static bool same_operand(const struct case_operand *a, const struct case_operand *b) {
+static bool same_operand(const struct subject_operand *a, const struct subject_operand *b) {
     return (!a->is_pointer || a->buffer == b->buffer) &&
            (a->value && b->value ? expression_same(a->value, b->value) : a->value == b->value);
 }
 
-static bool same_launch(const struct case_launch *a, const struct case_launch *b) {
+static bool same_launch(const struct subject_launch *a, const struct subject_launch *b) {
     bool same = a->module == b->module && strcmp(a->entry, b->entry) == 0;
     for (size_t i = 0; same && i < a->operands.count; i++) {
         same = same_operand(&a->operands.items[i], &b->operands.items[i]);
@@ -131,13 +131,13 @@ static bool same_launch(const struct case_launch *a, const struct case_launch *b
 
 void mutate_launch_order_swapped(struct launch_site *site) {
     size_t next = site->launch + 1;
-    if (next == site->file->launches.count ||
+    if (next == site->subject->launches.count ||
         repeat_of(site, next) != repeat_of(site, site->launch) ||
         same_launch(own(site), launch_at(site, next))) {
         return;
     }
     bool depends = share_global(site, site->launch, next, conflict);
-    for (size_t storage = 0; storage < site->file->buffers.count && !depends; storage++) {
+    for (size_t storage = 0; storage < site->subject->buffers.count && !depends; storage++) {
         depends = conflict(usage(site, site->launch, storage), usage(site, next, storage));
     }
     if (depends) {
@@ -147,7 +147,7 @@ void mutate_launch_order_swapped(struct launch_site *site) {
 }
 
 void mutate_intermediate_stale(struct launch_site *site) {
-    for (size_t storage = 0; storage < site->file->buffers.count; storage++) {
+    for (size_t storage = 0; storage < site->subject->buffers.count; storage++) {
         size_t after = usage(site, site->launch, storage).reads ? site->launch : 0;
         while (after > 0 && !usage(site, after - 1, storage).writes) {
             after--;
@@ -156,7 +156,7 @@ void mutate_intermediate_stale(struct launch_site *site) {
             struct plan_edit edit = {
                 .change = PLAN_STORAGE_STALE, .storage = storage, .producer = after - 1};
             launch_offer(site, edit, "%s sees %s as it was before %s ran", own(site)->entry,
-                         site->file->buffers.items[storage].name,
+                         site->subject->buffers.items[storage].name,
                          launch_at(site, after - 1)->entry);
         }
     }
@@ -168,7 +168,7 @@ static bool feeds(struct usage earlier, struct usage later) {
 
 void mutate_module_reloaded(struct launch_site *site) {
     // In a repeat, every launch of it has run before the second round.
-    const struct case_repeat *repeat = repeat_of(site, site->launch);
+    const struct subject_repeat *repeat = repeat_of(site, site->launch);
     size_t end = repeat ? repeat->first + repeat->count : site->launch;
     for (size_t earlier = 0; earlier < end; earlier++) {
         if (share_global(site, earlier, site->launch, feeds)) {

@@ -15,7 +15,7 @@ void mutate_store_dropped(struct site *site) {
 }
 
 // The buffer that the site stores numbers to with no ordering, or NULL.
-static const struct case_buffer *stored_buffer(struct site *site) {
+static const struct subject_buffer *stored_buffer(struct site *site) {
     return access_is_store(site->op) && ir_number(site->op, IR_ATTR_ORDER) == IR_WEAK &&
                    match_has_arithmetic(ir_type_of(ir_operand(site->op, IR_VALUE))->format)
                ? site_buffer(site, access_target(site->op))
@@ -47,13 +47,13 @@ void mutate_store_accumulates(struct site *site) {
 
 // An output holds its poison, a NaN, until something has put numbers there.
 void mutate_stale_output_read(struct site *site) {
-    const struct case_buffer *buffer = stored_buffer(site);
+    const struct subject_buffer *buffer = stored_buffer(site);
     if (!buffer || !format_is_float(ir_type_of(ir_operand(site->op, IR_VALUE))->format)) {
         return;
     }
-    bool may_hold_nan = buffer->role == CASE_OUT
+    bool may_hold_nan = buffer->role == ROLE_OUT
                             ? !site_survey(site)->is_filled[buffer->storage]
-                            : buffer->role == CASE_INOUT && site_pinned(site, CASE_PIN_NAN);
+                            : buffer->role == ROLE_INOUT && site_pinned(site, PIN_NAN);
     if (may_hold_nan && site_offer(site, "", "the store adds 0 times what %s held", buffer->name)) {
         MlirValue old = load_old(site);
         MlirValue zero = ir_make_number(site->before, ir_type_of(old), 0);
@@ -178,11 +178,11 @@ void mutate_global_symbol_swapped(struct site *site) {
 }
 
 static bool is_read(struct site *site, const char *global) {
-    for (size_t i = 0; i < site->file->launches.count; i++) {
-        const struct case_launch *launch = &site->file->launches.items[i];
+    for (size_t i = 0; i < site->subject->launches.count; i++) {
+        const struct subject_launch *launch = &site->subject->launches.items[i];
         // Paths are interned, and a copy of a module has the same one.
-        if (site->file->modules.items[launch->module]->path == site->module->path &&
-            access_global_usage(site->file, launch, global).reads) {
+        if (site->subject->modules.items[launch->module]->path == site->module->path &&
+            access_global_usage(site->subject, launch, global).reads) {
             return true;
         }
     }

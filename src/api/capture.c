@@ -132,7 +132,7 @@ static void pass_list(struct capture *capture, const struct tileref_argument *li
         words[i] = field->is_pointer ? (uint64_t)field->offset : field->bits;
         if (field->is_pointer) {
             LIST_ADD(arena, capture->relocations,
-                     (struct sample_relocation){index, i * sizeof *words, field->storage});
+                     (struct relocation){index, i * sizeof *words, field->storage});
         }
     }
     struct capture_storage table = {

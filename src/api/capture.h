@@ -1,7 +1,7 @@
 // A caller's launch as storages and a plan. Arrays that lie in one piece of memory share a storage.
 #pragma once
 
-#include "memory/image.h"
+#include "exec/memory/workload.h"
 
 #include <tileref/tileref.h>
 
@@ -27,7 +27,7 @@ struct capture {
     struct arena arena;
     LIST(struct capture_storage) storages;
     LIST(struct capture_array) arrays;
-    LIST(struct sample_relocation) relocations;
+    relocation_list relocations;
     struct plan plan;
     size_t bytes; // of all the storages
 };

@@ -3,7 +3,7 @@
 #include "api/gpu.h"
 #include "api/host.h"
 #include "api/outline.h"
-#include "run/diagnosis.h"
+#include "case/run/diagnosis.h"
 
 #include <math.h>
 
@@ -31,9 +31,10 @@ static void note_harm(struct tileref_examination *found, enum tileref_harm harm,
 
 static bool is_input(struct examiner *examiner, const struct capture_array *array) {
     size_t index = (size_t)(array->argument - examiner->launch->arguments);
-    const struct case_buffer *buffer = case_find_buffer(
-        examiner->kernel->file, outline_name(&examiner->capture.arena, examiner->launch, index));
-    return buffer && buffer->role == CASE_IN;
+    const struct subject_buffer *buffer =
+        subject_find_buffer(&examiner->kernel->file->subject,
+                            outline_name(&examiner->capture.arena, examiner->launch, index));
+    return buffer && buffer->role == ROLE_IN;
 }
 
 // Makes the array's elements the original's again, so that only stray writes stay different.

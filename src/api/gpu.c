@@ -3,8 +3,8 @@
 #include "api/failure.h"
 #include "base/heap.h"
 #include "bytecode/writer.h"
-#include "cuda/assertion.h"
-#include "cuda/tame.h"
+#include "exec/gpu/instrument/assertion.h"
+#include "exec/gpu/instrument/tame.h"
 
 #include <stdlib.h>
 
@@ -125,7 +125,7 @@ static bool copy_storage(struct gpu *gpu, size_t index) {
     }
     uint64_t *words = arena_copy(&gpu->capture->arena, storage->table, storage->size);
     for (size_t i = 0; i < capture->relocations.count; i++) {
-        const struct sample_relocation *relocation = &capture->relocations.items[i];
+        const struct relocation *relocation = &capture->relocations.items[i];
         if (relocation->storage == index) {
             words[relocation->offset / sizeof *words] +=
                 stage_of(gpu->device) + gpu->offsets[relocation->target];
@@ -178,7 +178,7 @@ static bool compile(struct gpu *gpu, struct executable *executable, struct error
         buffer_free(&executable->cubin.bytes);
         executable->cubin = (struct cubin){0};
         struct compiler_request request = {module, bytecode_default_version(module),
-                                           gpu->kernel->file->opt_level, false};
+                                           gpu->kernel->file->subject.opt_level, false};
         // The controls are tamed too, so that this alone cannot be what fails a test.
         bool ok = tame_module(module, gpu->device->description.arch, false, error) &&
                   compiler_compile(gpu->device->compiler, &request, &executable->cubin, error);
@@ -235,7 +235,7 @@ static bool launch(struct gpu *gpu, const struct executable *executable, uint32_
                    struct outcome *outcome, struct error *error) {
     struct driver *driver = &gpu->device->driver;
     struct plan_step step = kernel_step(executable, gpu->capture);
-    const char *entry = gpu->kernel->file->launches.items[0].entry;
+    const char *entry = gpu->kernel->file->subject.launches.items[0].entry;
     void *module = NULL;
     void *function = NULL;
     *gpu->alarm = (struct alarm){0};
@@ -293,7 +293,7 @@ static bool download_storage(struct gpu *gpu, size_t index, struct image_storage
     struct driver *driver = &gpu->device->driver;
     const struct capture_storage *storage = &gpu->capture->storages.items[index];
     device_address start = stage_of(gpu->device) + gpu->offsets[index];
-    *copy = (struct image_storage){storage->size, heap_alloc(storage->size, 1), NULL};
+    *copy = (struct image_storage){storage->size, .bytes = heap_alloc(storage->size, 1)};
     if (storage->table) {
         memcpy(copy->bytes, storage->table, storage->size);
         return true;

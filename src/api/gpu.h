@@ -6,8 +6,8 @@
 #pragma once
 
 #include "api/kernel.h"
-#include "cuda/alarm.h"
-#include "cuda/driver.h"
+#include "exec/gpu/device/driver.h"
+#include "exec/gpu/instrument/alarm.h"
 
 struct tileref_device {
     struct driver driver;

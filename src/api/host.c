@@ -2,20 +2,14 @@
 
 void host_open(struct host *host, struct tileref_kernel *kernel, struct capture *capture,
                struct image memory) {
-    *host = (struct host){kernel, capture, *kernel->file, .trial = {.initial = memory}};
-    size_t count = capture->storages.count;
-    struct case_buffer *buffers = ARENA_NEW(&capture->arena, struct case_buffer, count);
-    for (size_t i = 0; i < count; i++) {
-        const struct capture_storage *storage = &capture->storages.items[i];
-        buffers[i] = (struct case_buffer){
-            .name = storage->name, .format = storage->format, .role = CASE_INOUT, .storage = i};
+    *host = (struct host){kernel, capture,
+                          .trial = {.sample.file = kernel->file,
+                                    .workload = {&kernel->file->subject, memory,
+                                                 .relocations = capture->relocations}}};
+    for (size_t i = 0; i < memory.count; i++) {
+        memory.storages[i].name = capture->storages.items[i].name;
+        memory.storages[i].format = capture->storages.items[i].format;
     }
-    host->file.buffers.items = buffers;
-    host->file.buffers.count = count;
-    host->trial.initial.file = &host->file;
-    host->trial.sample.file = &host->file;
-    host->trial.sample.relocations.items = capture->relocations.items;
-    host->trial.sample.relocations.count = capture->relocations.count;
 }
 
 static bool run_with(struct host *host, struct executable *executable, uint64_t fuel,
@@ -27,23 +21,26 @@ static bool run_with(struct host *host, struct executable *executable, uint64_t 
     if (!executable->program) {
         return false;
     }
-    size_t origins = (size_t)kernel->file->modules.items[0]->origin_count;
+    size_t origins = (size_t)kernel->file->subject.modules.items[0]->origin_count;
     run->probes = is_watched ? ARENA_NEW(&host->capture->arena, struct cpu_probe, origins) : NULL;
     struct plan_step step = kernel_step(executable, host->capture);
     const struct cpu_program *program = executable->program;
     image_free(&run->after);
     buffer_truncate(&kernel->printed, 0);
+    struct image after;
     struct cpu_request request = {
-        .trial = &host->trial,
+        .workload = &host->trial.workload,
         .programs = &program,
         .plan = &(struct plan){{&step, 1, 1}},
         .fuel = fuel,
         .find_races = is_watched,
         .probes = run->probes,
-        .after = &run->after,
-        .printed = &kernel->printed,
+        .after = &after,
     };
     cpu_run(&request, &run->outcome);
+    image_copy(&run->after, &after);
+    buffer_text(&kernel->printed, after.printed);
+    image_free(&after);
     return true;
 }
 

@@ -2,14 +2,13 @@
 #pragma once
 
 #include "api/kernel.h"
-#include "run/bench.h"
+#include "case/run/bench.h"
 
 // It must stay where it was opened.
 struct host {
     struct tileref_kernel *kernel;
     struct capture *capture;
-    struct case_file file; // the kernel's, with a buffer for each storage
-    struct trial trial;    // it expects nothing
+    struct trial trial; // it expects nothing
 };
 
 struct host_run {

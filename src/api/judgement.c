@@ -2,7 +2,7 @@
 #include "api/study.h"
 #include "api/vocabulary.h"
 #include "base/die.h"
-#include "run/diagnosis.h"
+#include "case/run/diagnosis.h"
 
 #include <math.h>
 

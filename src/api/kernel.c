@@ -3,6 +3,7 @@
 #include "api/failure.h"
 #include "api/outline.h"
 #include "base/heap.h"
+#include "case/yaml/load.h"
 #include "mutate/parameter.h"
 
 #include <stdlib.h>
@@ -87,10 +88,11 @@ static bool freezes_layout(const struct case_file *file, const struct mutant *mu
     if (strcmp(mutant->mutator->name, "scalar-frozen") != 0) {
         return false;
     }
-    const struct case_operand *operands = file->launches.items[0].operands.items;
+    const struct subject_operand *operands = file->subject.launches.items[0].operands.items;
     size_t index = strtoul(mutant->key, NULL, 10);
-    const struct case_operand *before = index ? &operands[index - 1] : NULL;
-    bool is_length = before && before->is_pointer && file->buffers.items[before->buffer].is_flat;
+    const struct subject_operand *before = index ? &operands[index - 1] : NULL;
+    bool is_length =
+        before && before->is_pointer && file->subject.buffers.items[before->buffer].is_flat;
     return is_length || parameter_is_implicit(&operands[index]);
 }
 
@@ -126,7 +128,7 @@ bool kernel_capture(const struct tileref_kernel *kernel, const struct tileref_la
     if (!capture_create(capture, launch, error)) {
         return false;
     }
-    const struct case_launch *declared = &kernel->file->launches.items[0];
+    const struct subject_launch *declared = &kernel->file->subject.launches.items[0];
     const struct plan_step *step = &capture->plan.steps.items[0];
     bool fits = step->argument_count == declared->operands.count;
     for (size_t i = 0; fits && i < step->argument_count; i++) {
@@ -150,7 +152,7 @@ struct executable *kernel_select(struct tileref_kernel *kernel, const char *site
             release(&kernel->latest);
             kernel->latest.mutant = mutant;
         }
-        return mutant_build(mutant, kernel->file, error) ? &kernel->latest : NULL;
+        return mutant_build(mutant, &kernel->file->subject, error) ? &kernel->latest : NULL;
     }
     return &kernel->original;
 }
@@ -159,7 +161,7 @@ const struct ir_module *kernel_module(const struct tileref_kernel *kernel,
                                       const struct executable *executable) {
     const struct mutant *mutant = executable->mutant;
     return mutant && mutant->variant.module ? mutant->variant.module
-                                            : kernel->file->modules.items[0];
+                                            : kernel->file->subject.modules.items[0];
 }
 
 struct plan_step kernel_step(const struct executable *executable, struct capture *capture) {

@@ -3,9 +3,10 @@
 
 #include "api/capture.h"
 #include "base/map.h"
-#include "cpu/interpreter.h"
-#include "cuda/compiler.h"
-#include "run/selection.h"
+#include "case/case.h"
+#include "case/run/selection.h"
+#include "exec/cpu/interpreter.h"
+#include "exec/gpu/compile/compiler.h"
 
 // The original or a mutant, in the forms that have been asked for so far.
 struct executable {

@@ -2,10 +2,11 @@
 
 #include "base/file.h"
 #include "base/json.h"
-#include "case/symbol.h"
+#include "case/yaml/load.h"
 #include "ir/walk.h"
 #include "mutate/access.h"
 #include "mutate/parameter.h"
+#include "subject/symbol.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -46,13 +47,13 @@ static const char *role_of(const struct outline *outline, const char *name) {
     if (!known) {
         return "inout";
     }
-    const struct case_launch *launch = &known->launches.items[0];
-    struct usage usage =
-        access_storage_usage(known, launch, case_find_buffer(known, name)->storage);
-    MlirOperation entry = parameter_entry(known, launch);
+    const struct subject_launch *launch = &known->subject.launches.items[0];
+    struct usage usage = access_storage_usage(&known->subject, launch,
+                                              subject_find_buffer(&known->subject, name)->storage);
+    MlirOperation entry = parameter_entry(&known->subject, launch);
     IR_EACH_NESTED_OP (op, entry) {
         // A pointer that comes from no buffer may lead to any.
-        if (access_target(op).ptr && !access_buffer(known, launch, access_target(op))) {
+        if (access_target(op).ptr && !access_buffer(&known->subject, launch, access_target(op))) {
             usage.reads |= ir_has_trait(op, IR_TRAIT_READS);
             usage.writes |= ir_has_trait(op, IR_TRAIT_WRITES);
         }
@@ -120,7 +121,7 @@ static void add_scalar(struct outline *outline, const char *name,
 }
 
 static bool asks_for_axis(const struct case_file *known, int axis) {
-    MlirOperation entry = parameter_entry(known, &known->launches.items[0]);
+    MlirOperation entry = parameter_entry(&known->subject, &known->subject.launches.items[0]);
     IR_EACH_NESTED_OP (op, entry) {
         if ((ir_is(op, IR_GET_TILE_BLOCK_ID) || ir_is(op, IR_GET_NUM_TILE_BLOCKS)) &&
             ir_is_used(ir_result(op, axis))) {
@@ -144,7 +145,8 @@ static void add_grid(struct outline *outline, const uint32_t grid[3]) {
 void outline_write(const struct case_file *known, const struct tileref_launch *launch,
                    bool keeps_contents, struct buffer *text) {
     struct outline outline = {.known = known, .keeps_contents = keeps_contents};
-    if (known && !symbol_decode(&outline.arena, known->launches.items[0].entry, &outline.symbol)) {
+    if (known &&
+        !symbol_decode(&outline.arena, known->subject.launches.items[0].entry, &outline.symbol)) {
         outline.symbol = (struct symbol){0};
     }
     for (size_t i = 0, position = 0; i < launch->argument_count; i++, position++) {

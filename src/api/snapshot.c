@@ -4,8 +4,9 @@
 #include "api/outline.h"
 #include "base/file.h"
 #include "bytecode/writer.h"
-#include "case/npy.h"
-#include "run/bench.h"
+#include "case/generate/npy.h"
+#include "case/run/bench.h"
+#include "case/yaml/load.h"
 
 #include <math.h>
 
@@ -24,11 +25,11 @@ static const char *path_of(struct snapshot *snapshot, const char *ending) {
                         ending);
 }
 
-static const struct case_buffer *buffer_of(struct snapshot *snapshot,
-                                           const struct capture_array *array) {
+static const struct subject_buffer *buffer_of(struct snapshot *snapshot,
+                                              const struct capture_array *array) {
     size_t index = (size_t)(array->argument - snapshot->launch->arguments);
-    return case_find_buffer(snapshot->kernel->file,
-                            outline_name(&snapshot->capture.arena, snapshot->launch, index));
+    return subject_find_buffer(&snapshot->kernel->file->subject,
+                               outline_name(&snapshot->capture.arena, snapshot->launch, index));
 }
 
 // Appends `BUFFER: {npy: FILE}`.
@@ -52,8 +53,8 @@ static void *room_for(struct snapshot *snapshot, const struct capture_array *arr
 // What an array holds that the kernel never reads may be anything, so it is not kept.
 static bool write_data(struct snapshot *snapshot, const struct capture_array *array,
                        const uint8_t *storage, struct error *error) {
-    const struct case_buffer *buffer = buffer_of(snapshot, array);
-    if (buffer->role == CASE_OUT) {
+    const struct subject_buffer *buffer = buffer_of(snapshot, array);
+    if (buffer->role == ROLE_OUT) {
         buffer_format(&snapshot->text, "      %s: {constant: 0}\n", buffer->name);
         return true;
     }
@@ -94,9 +95,9 @@ static bool write_answers(struct snapshot *snapshot, const struct bench_input *i
     bool ok = true;
     for (size_t i = 0; ok && i < snapshot->capture.arrays.count; i++) {
         const struct capture_array *array = &snapshot->capture.arrays.items[i];
-        if (case_is_output(buffer_of(snapshot, array))) {
+        if (subject_is_output(buffer_of(snapshot, array))) {
             void *elements = room_for(snapshot, array);
-            image_read_buffer(&input->after, &input->trial->sample, i, elements);
+            sample_read_buffer(&input->after, &input->trial->sample, i, elements);
             ok = write_array(snapshot, array, elements, "after", error);
         }
     }
@@ -152,11 +153,11 @@ static bool write_case(struct snapshot *snapshot, struct error *error) {
                   "# `reference`, and set the tolerance and the domain.\n"
                   "version: 1\nkernel: %s.tileirbc\nopt-level: %d\n"
                   "tolerance: {rtol: 1e-5, atol: 1e-8}\n",
-                  snapshot->name, file->opt_level);
+                  snapshot->name, file->subject.opt_level);
     outline_write(file, snapshot->launch, true, text);
     struct buffer bytes = {0};
-    bool ok = bytecode_write(file->modules.items[0], &(struct bytecode_style){.debug_info = true},
-                             &bytes, error) &&
+    bool ok = bytecode_write(file->subject.modules.items[0],
+                             &(struct bytecode_style){.debug_info = true}, &bytes, error) &&
               file_write(path_of(snapshot, "tileirbc"), bytes.data, bytes.size, error) &&
               write_input(snapshot, error) && write_expectation(snapshot, error) &&
               file_write(path_of(snapshot, "yaml"), text->data, text->size, error);

@@ -6,9 +6,9 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/heap.h"
+#include "case/run/duplicates.h"
+#include "case/run/places.h"
 #include "report/diagnostic.h"
-#include "run/duplicates.h"
-#include "run/places.h"
 
 #include <stdlib.h>
 
@@ -47,7 +47,7 @@ static void fingerprint_mutant(void *context, size_t index) {
     struct mutant mutant = docket->mutants.mutants.items[index];
     mutant.variant.module = NULL;
     entrant->mutant = &docket->mutants.mutants.items[index];
-    if (!mutant_build(&mutant, docket->file, &error)) {
+    if (!mutant_build(&mutant, &docket->file->subject, &error)) {
         entrant_set_aside(entrant, STATUS_INVALID, error.message);
         return;
     }
@@ -64,7 +64,7 @@ static void add_kernel(struct merger *merger, size_t index, struct pool *pool) {
     docket->file = kernel->file;
     docket->mutants.mutants = kernel->mutants.mutants;
     docket->entrants = heap_alloc(count, sizeof *docket->entrants);
-    docket->prover = prover_create(kernel->file);
+    docket->prover = prover_create(&kernel->file->subject);
     pool_for(pool, count, fingerprint_mutant, docket);
     duplicates_set_aside(docket);
     for (size_t i = 0; i < count; i++) {
@@ -201,7 +201,7 @@ static const char *prove_member(const struct merger *merger, size_t kernel,
     mutant.variant.module = NULL;
     struct error ignored = {0};
     if ((merger->deadline > 0 && clock_seconds() > merger->deadline) ||
-        !mutant_build(&mutant, docket->file, &ignored)) {
+        !mutant_build(&mutant, &docket->file->subject, &ignored)) {
         return NULL;
     }
     const char *proof = prover_equivalent(docket->prover, &mutant.variant);

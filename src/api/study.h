@@ -2,7 +2,7 @@
 #pragma once
 
 #include "mutate/mutator.h"
-#include "run/result.h"
+#include "result/result.h"
 
 #include <tileref/tileref.h>
 

@@ -2,6 +2,7 @@
 
 #include "audit/flow.h"
 #include "base/file.h"
+#include "case/yaml/load.h"
 
 #include <stdlib.h>
 

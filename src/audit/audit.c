@@ -2,7 +2,7 @@
 
 #include "audit/cover.h"
 #include "audit/window.h"
-#include "run/pipeline.h"
+#include "case/run/pipeline.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -24,7 +24,7 @@ static bool build_survivors(const struct case_file *file, const struct run_optio
     set->mutants.count = kept;
     bool ok = true;
     for (size_t i = 0; ok && i < kept; i++) {
-        ok = mutant_build(&set->mutants.items[i], file, error);
+        ok = mutant_build(&set->mutants.items[i], &file->subject, error);
     }
     return ok;
 }

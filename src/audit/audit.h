@@ -2,7 +2,7 @@
 // gives the same answer every time.
 #pragma once
 
-#include "run/options.h"
+#include "case/run/options.h"
 
 enum {
     AUDIT_TRIES = 400, // by default, for each case

@@ -25,32 +25,32 @@ static bool mentions(const struct case_file *file, const struct expression *expr
         return mentions(file, expression->left, name) ||
                (expression->right != expression->left && mentions(file, expression->right, name));
     }
-    const struct case_derived *derived = case_find_derived(file, expression->name);
+    const struct subject_derived *derived = subject_find_derived(&file->subject, expression->name);
     return strcmp(expression->name, name) == 0 || (derived && mentions(file, derived->value, name));
 }
 
 static bool sizes_something(const struct case_file *file, const char *name) {
     bool found = false;
-    for (size_t i = 0; i < file->buffers.count; i++) {
-        for (int axis = 0; axis < file->buffers.items[i].rank; axis++) {
-            found |= mentions(file, file->buffers.items[i].shape[axis], name);
+    for (size_t i = 0; i < file->subject.buffers.count; i++) {
+        for (int axis = 0; axis < file->subject.buffers.items[i].rank; axis++) {
+            found |= mentions(file, file->subject.buffers.items[i].shape[axis], name);
         }
     }
-    for (size_t i = 0; i < file->launches.count; i++) {
+    for (size_t i = 0; i < file->subject.launches.count; i++) {
         for (int axis = 0; axis < 3; axis++) {
-            found |= mentions(file, file->launches.items[i].grid[axis], name);
+            found |= mentions(file, file->subject.launches.items[i].grid[axis], name);
         }
     }
-    for (size_t i = 0; i < file->repeats.count; i++) {
-        found |= mentions(file, file->repeats.items[i].times, name);
+    for (size_t i = 0; i < file->subject.repeats.count; i++) {
+        found |= mentions(file, file->subject.repeats.items[i].times, name);
     }
     return found;
 }
 
 static bool reaches_a_kernel(const struct case_file *file, const char *name) {
     bool found = false;
-    for (size_t i = 0; i < file->launches.count; i++) {
-        const struct case_launch *launch = &file->launches.items[i];
+    for (size_t i = 0; i < file->subject.launches.count; i++) {
+        const struct subject_launch *launch = &file->subject.launches.items[i];
         for (size_t j = 0; j < launch->operands.count; j++) {
             found |= mentions(file, launch->operands.items[j].value, name);
         }
@@ -60,7 +60,7 @@ static bool reaches_a_kernel(const struct case_file *file, const char *name) {
 
 void dials_range(const struct case_file *file, const char *name, const struct bindings *params,
                  struct number *low, struct number *high) {
-    const struct case_range *range = case_find_range(file, name);
+    const struct subject_range *range = subject_find_range(&file->subject, name);
     struct error ignored = {0};
     struct number ends[2];
     if (range && expression_evaluate(range->low, params, &ends[0], &ignored) &&
@@ -72,8 +72,8 @@ void dials_range(const struct case_file *file, const char *name, const struct bi
 
 // A range that depends on other params is checked for each candidate, and not here.
 static void offer(struct dialling *d, struct number value) {
-    const struct case_range *range =
-        case_find_range(d->file, d->file->params.items[d->dial.param].name);
+    const struct subject_range *range =
+        subject_find_range(&d->file->subject, d->file->subject.params.items[d->dial.param].name);
     double real = number_real(value);
     bool is_fixed = range && range->high->kind == EXPRESSION_NUMBER;
     if (!isfinite(real) || real < number_real(d->low) ||
@@ -143,18 +143,18 @@ static void offer_real_values(struct dialling *d, double usual) {
 dial_list dials_find(struct arena *arena, const struct case_file *file,
                      const struct landmarks *landmarks) {
     dial_list dials = {0};
-    for (size_t i = 0; i < file->params.count; i++) {
-        const struct binding *param = &file->params.items[i];
+    for (size_t i = 0; i < file->subject.params.count; i++) {
+        const struct binding *param = &file->subject.params.items[i];
         struct dialling d = {arena, file, landmarks,
                              .dial = {.param = i, .is_size = sizes_something(file, param->name)}};
-        if (case_find_derived(file, param->name) ||
+        if (subject_find_derived(&file->subject, param->name) ||
             !(d.dial.is_size || reaches_a_kernel(file, param->name))) {
             continue;
         }
         d.low = d.dial.is_size ? number_of_integer(0) : number_of_real(-INFINITY);
         d.high = number_of_real(INFINITY);
-        dials_range(file, param->name, &file->params, &d.low, &d.high);
-        const struct case_scalar *scalar = case_find_scalar(file, param->name);
+        dials_range(file, param->name, &file->subject.params, &d.low, &d.high);
+        const struct subject_scalar *scalar = subject_find_scalar(&file->subject, param->name);
         if (scalar ? format_is_float(scalar->format) : param->value.is_real) {
             offer_real_values(&d, number_real(param->value));
         } else {
@@ -179,7 +179,8 @@ bool dials_settle(const struct case_file *file, struct bindings *params) {
     struct error ignored = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < params->count; i++) {
-        const struct case_derived *derived = case_find_derived(file, params->items[i].name);
+        const struct subject_derived *derived =
+            subject_find_derived(&file->subject, params->items[i].name);
         ok = !derived ||
              expression_evaluate(derived->value, params, &params->items[i].value, &ignored);
     }
@@ -190,26 +191,27 @@ bool dials_settle(const struct case_file *file, struct bindings *params) {
         double value = number_real(params->items[i].value);
         ok = !(value < number_real(low) || value > number_real(high));
     }
-    for (size_t i = 0; ok && i < file->domain.requirements.count; i++) {
-        ok = value_of(file->domain.requirements.items[i].condition, params, 0) != 0;
+    for (size_t i = 0; ok && i < file->subject.domain.requirements.count; i++) {
+        ok = value_of(file->subject.domain.requirements.items[i].condition, params, 0) != 0;
     }
     return ok;
 }
 
 double dials_weigh(const struct case_file *file, const struct bindings *params) {
     double weight = 0;
-    for (size_t i = 0; i < file->buffers.count; i++) {
+    for (size_t i = 0; i < file->subject.buffers.count; i++) {
         double elements = 1;
-        for (int axis = 0; axis < file->buffers.items[i].rank; axis++) {
-            elements *= fabs(value_of(file->buffers.items[i].shape[axis], params, INFINITY));
+        for (int axis = 0; axis < file->subject.buffers.items[i].rank; axis++) {
+            elements *=
+                fabs(value_of(file->subject.buffers.items[i].shape[axis], params, INFINITY));
         }
         weight += elements;
     }
-    for (size_t i = 0; i < file->launches.count; i++) {
+    for (size_t i = 0; i < file->subject.launches.count; i++) {
         double blocks = 1;
         // A grid that uses a repeat's counter has no value here.
         for (int axis = 0; axis < 3; axis++) {
-            blocks *= fabs(value_of(file->launches.items[i].grid[axis], params, 1));
+            blocks *= fabs(value_of(file->subject.launches.items[i].grid[axis], params, 1));
         }
         weight += blocks;
     }

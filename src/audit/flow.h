@@ -1,7 +1,7 @@
 // A YAML node, written again on one line.
 #pragma once
 
-#include "case/document.h"
+#include "case/yaml/document.h"
 
 enum flow_dialect {
     FLOW_YAML,

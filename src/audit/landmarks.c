@@ -43,9 +43,9 @@ static void add_op(struct arena *arena, struct landmarks *landmarks, MlirOperati
 }
 
 struct landmarks landmarks_find(struct arena *arena, const struct case_file *file) {
-    struct landmarks landmarks = {.has_loop = file->repeats.count > 0};
-    for (size_t i = 0; i < file->modules.count; i++) {
-        IR_EACH_NESTED_OP (op, file->modules.items[i]->op) {
+    struct landmarks landmarks = {.has_loop = file->subject.repeats.count > 0};
+    for (size_t i = 0; i < file->subject.modules.count; i++) {
+        IR_EACH_NESTED_OP (op, file->subject.modules.items[i]->op) {
             add_op(arena, &landmarks, op);
         }
     }

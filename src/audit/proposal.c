@@ -3,7 +3,7 @@
 #include "audit/flow.h"
 #include "audit/themes.h"
 #include "base/file.h"
-#include "case/generator.h"
+#include "case/generate/generator.h"
 
 #include <math.h>
 
@@ -20,13 +20,13 @@ static const struct node *read_inputs(struct arena *arena, const struct case_fil
                                       struct error *error) {
     struct buffer text = {0};
     const struct node *document = NULL;
-    if (file_read(file->path, DOCUMENT_MAX_BYTES, &text, error)) {
-        document = document_parse(arena, file->path, text.data, text.size, error);
+    if (file_read(file->subject.path, DOCUMENT_MAX_BYTES, &text, error)) {
+        document = document_parse(arena, file->subject.path, text.data, text.size, error);
     }
     buffer_free(&text);
     const struct node *inputs = node_find(document, "inputs");
     if (document && (!inputs || inputs->items.count != file->inputs.count)) {
-        error_at(error, file->path, 0, 0, "the file changed while it was being audited");
+        error_at(error, file->subject.path, 0, 0, "the file changed while it was being audited");
         return NULL;
     }
     return inputs;
@@ -54,8 +54,8 @@ struct proposal proposal_copy(const struct repertoire *repertoire,
     struct proposal copy = *proposal;
     copy.params.items = arena_copy(repertoire->arena, proposal->params.items,
                                    proposal->params.count * sizeof *proposal->params.items);
-    copy.themes = ARENA_NEW(repertoire->arena, size_t, repertoire->file->buffers.count);
-    for (size_t i = 0; i < repertoire->file->buffers.count; i++) {
+    copy.themes = ARENA_NEW(repertoire->arena, size_t, repertoire->file->subject.buffers.count);
+    for (size_t i = 0; i < repertoire->file->subject.buffers.count; i++) {
         copy.themes[i] = proposal->themes ? proposal->themes[i] : PROPOSAL_AS_MODEL;
     }
     return copy;
@@ -68,7 +68,7 @@ struct proposal proposal_like(const struct repertoire *repertoire, size_t model,
 
 void proposal_set_theme(const struct repertoire *repertoire, struct proposal *proposal,
                         size_t theme) {
-    for (size_t i = 0; i < repertoire->file->buffers.count; i++) {
+    for (size_t i = 0; i < repertoire->file->subject.buffers.count; i++) {
         proposal->themes[i] = theme;
     }
 }
@@ -113,7 +113,7 @@ struct proposal proposal_at_random(const struct repertoire *repertoire, unsigned
     if (style >= 2) {
         proposal_set_theme(repertoire, &proposal, draw(&random, count));
     }
-    for (size_t i = 0; (style == 1 || style == 2) && i < file->buffers.count; i++) {
+    for (size_t i = 0; (style == 1 || style == 2) && i < file->subject.buffers.count; i++) {
         if (draw(&random, 2)) {
             proposal.themes[i] = draw(&random, count);
         }
@@ -125,13 +125,13 @@ struct proposal proposal_at_random(const struct repertoire *repertoire, unsigned
 static const char *generator_for(const struct repertoire *repertoire,
                                  const struct proposal *proposal, size_t index, bool *is_themed) {
     const struct case_file *file = repertoire->file;
-    const struct case_buffer *buffer = &file->buffers.items[index];
+    const struct subject_buffer *buffer = &file->subject.buffers.items[index];
     const struct generator *own = file->inputs.items[proposal->model].data[index];
     bool may_vary = own ? own->kind != GENERATOR_ADDRESSES : buffer->storage == index;
     struct theme_setting setting = {repertoire->arena, file, &repertoire->landmarks,
                                     &proposal->params};
     const char *text = NULL;
-    if (case_has_data(buffer) && may_vary && proposal->themes[index] != PROPOSAL_AS_MODEL) {
+    if (subject_has_data(buffer) && may_vary && proposal->themes[index] != PROPOSAL_AS_MODEL) {
         text = theme_generator(&setting, proposal->themes[index], index);
     }
     *is_themed = text;
@@ -156,7 +156,7 @@ static bool is_ragged(const struct repertoire *repertoire, const struct proposal
 
 const char *proposal_traits(const struct repertoire *repertoire, const struct proposal *proposal) {
     const char *sizes = is_ragged(repertoire, proposal) ? "ragged" : "aligned";
-    for (size_t i = 0; i < repertoire->file->buffers.count; i++) {
+    for (size_t i = 0; i < repertoire->file->subject.buffers.count; i++) {
         bool is_themed;
         generator_for(repertoire, proposal, i, &is_themed);
         if (is_themed) {
@@ -182,24 +182,24 @@ const char *proposal_text(const struct repertoire *repertoire, const struct prop
     struct buffer text = {0};
     buffer_format(&text, "{name: %s, seed: %u", name, proposal->seed);
     bool has_params = false;
-    for (size_t i = 0; i < file->params.count; i++) {
+    for (size_t i = 0; i < file->subject.params.count; i++) {
         const struct binding *param = &proposal->params.items[i];
-        const struct number *usual = bindings_find(&file->params, param->name);
+        const struct number *usual = bindings_find(&file->subject.params, param->name);
         bool is_usual =
             number_real(param->value) == number_real(*usual) &&
             (usual->is_real || param->value.is_real || param->value.integer == usual->integer);
-        if (!is_usual && !case_find_derived(file, param->name)) {
+        if (!is_usual && !subject_find_derived(&file->subject, param->name)) {
             add_entry(&text, &has_params, "params", param->name,
                       theme_number(repertoire->arena, param->value));
         }
     }
     buffer_text(&text, has_params ? "}" : "");
     bool has_data = false;
-    for (size_t i = 0; i < file->buffers.count; i++) {
+    for (size_t i = 0; i < file->subject.buffers.count; i++) {
         bool is_themed;
         const char *generator = generator_for(repertoire, proposal, i, &is_themed);
         if (generator) {
-            add_entry(&text, &has_data, "data", file->buffers.items[i].name, generator);
+            add_entry(&text, &has_data, "data", file->subject.buffers.items[i].name, generator);
         }
     }
     const char *whole = arena_format(repertoire->arena, "%s%s}", text.data, has_data ? "}" : "");

@@ -4,7 +4,7 @@
 
 #include "audit/dials.h"
 #include "base/random.h"
-#include "case/document.h"
+#include "case/yaml/document.h"
 
 // What proposals for one case are made from.
 struct repertoire {

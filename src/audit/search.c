@@ -2,7 +2,8 @@
 
 #include "audit/themes.h"
 #include "audit/window.h"
-#include "run/interpretation.h"
+#include "case/run/interpretation.h"
+#include "case/yaml/load.h"
 
 enum {
     FEWEST_MIXTURES = 60,

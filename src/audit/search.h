@@ -2,8 +2,8 @@
 #pragma once
 
 #include "audit/proposal.h"
-#include "run/bench.h"
-#include "run/options.h"
+#include "case/run/bench.h"
+#include "case/run/options.h"
 
 // An input that the reference accepts the original on, and what it does to each survivor.
 struct candidate {

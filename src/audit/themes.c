@@ -56,17 +56,17 @@ static const struct theme themes[] = {
     {"ones",           SAME,      1,         1,        1,         1,        0},
     {"extremes",       EXTREMES,  0,         0,        0,         1,        0},
     {"near-params",    SIZES,     0,         0,        0,         1,        0},
-    {"special",        SPECIAL,   0,         0,        0,         0,        CASE_PIN_NAN},
-    {"signed-zeros",   ZEROS,     0,         0,        0,         0,        CASE_PIN_SIGNED_ZERO},
-    {"subnormal",      SUBNORMAL, 0,         0,        0,         0,        CASE_PIN_SUBNORMAL},
+    {"special",        SPECIAL,   0,         0,        0,         0,        PIN_NAN},
+    {"signed-zeros",   ZEROS,     0,         0,        0,         0,        PIN_SIGNED_ZERO},
+    {"subnormal",      SUBNORMAL, 0,         0,        0,         0,        PIN_SUBNORMAL},
 };
 // clang-format on
 
 // A long double holds every 64-bit integer, and every double.
 struct filling {
     const struct theme_setting *setting;
-    const struct case_buffer *buffer;
-    struct case_structure structure;
+    const struct subject_buffer *buffer;
+    struct subject_structure structure;
     bool is_float;
     long double low;
     long double high;
@@ -242,8 +242,8 @@ static bool write_source(struct filling *f, const struct theme *theme) {
 }
 
 static void write_structure(struct filling *f, enum source source) {
-    enum case_order order = source == RISING ? CASE_ASCENDING : CASE_UNSORTED;
-    order = source == FALLING ? CASE_DESCENDING : order;
+    enum subject_order order = source == RISING ? ORDER_ASCENDING : ORDER_UNSORTED;
+    order = source == FALLING ? ORDER_DESCENDING : order;
     order = f->structure.order ? f->structure.order : order;
     struct number step = number_of_integer(source == STEPS && f->is_float);
     struct error ignored = {0};
@@ -255,27 +255,30 @@ static void write_structure(struct filling *f, enum source source) {
     }
     if (order) {
         buffer_format(&f->text, ", sorted: %s",
-                      order == CASE_ASCENDING ? "ascending" : "descending");
+                      order == ORDER_ASCENDING ? "ascending" : "descending");
     }
     buffer_text(&f->text, f->structure.repeats_half ? ", repeat-half: true" : "");
 }
 
 static bool suits(const struct filling *f, const struct theme *theme) {
-    if (f->structure.fixed || f->structure.is_permutation || f->structure.is_positive_definite) {
+    if (f->setting->file->fixed_data[f->buffer - f->setting->file->subject.buffers.items] ||
+        f->structure.is_permutation || f->structure.is_positive_definite) {
         return false;
     }
     if (!theme) {
         return !f->structure.is_distinct;
     }
-    return !(theme->pin & ~f->setting->file->pins) &&
+    return !(theme->pin & ~f->setting->file->subject.pins) &&
            (f->is_float || theme->whole_low != 0 || theme->whole_high != 0) &&
            (!f->structure.is_distinct || theme->source == UNIFORM);
 }
 
 const char *theme_generator(const struct theme_setting *setting, size_t index, size_t buffer) {
     const struct theme *theme = index < COUNT_OF(themes) ? &themes[index] : NULL;
-    const struct case_structure *structure = case_find_structure(setting->file, buffer);
-    struct filling f = {.setting = setting, .buffer = &setting->file->buffers.items[buffer]};
+    const struct subject_structure *structure =
+        subject_find_structure(&setting->file->subject, buffer);
+    struct filling f = {.setting = setting,
+                        .buffer = &setting->file->subject.buffers.items[buffer]};
     f.is_float = format_is_float(f.buffer->format);
     if (structure) {
         f.structure = *structure;

@@ -2,7 +2,8 @@
 
 #include "audit/proposal.h"
 #include "audit/themes.h"
-#include "run/interpretation.h"
+#include "case/run/interpretation.h"
+#include "case/yaml/load.h"
 
 enum {
     HEAVIEST_INPUT = 1 << 16,
@@ -74,7 +75,7 @@ static void judge(void *context, size_t index) {
     struct mutant *mutant = &run->set.mutants.items[index];
     struct error ignored = {0};
     if (!status_detects(run->result->mutants.items[index].status) ||
-        !mutant_build(mutant, run->bench.file, &ignored)) {
+        !mutant_build(mutant, &run->bench.file->subject, &ignored)) {
         return;
     }
     struct verdict verdict;

@@ -2,7 +2,7 @@
 // domain allows, and rtol = atol = 1e-2.
 #pragma once
 
-#include "run/options.h"
+#include "case/run/options.h"
 
 struct usual_test {
     bool was_run; // false if the case has no reference, or no such input accepts the original

@@ -6,9 +6,9 @@ double window_floor(const struct case_file *file, struct tolerance tolerance, do
     double least = WINDOW_ROOM * worst_error;
     // With no rtol, the last place is taken to be that of 1.
     double allowed = tolerance.rtol > 0 ? tolerance.rtol : tolerance.atol;
-    for (size_t i = 0; allowed > 0 && i < file->buffers.count; i++) {
-        const struct case_buffer *buffer = &file->buffers.items[i];
-        if (case_is_output(buffer) && format_is_float(buffer->format)) {
+    for (size_t i = 0; allowed > 0 && i < file->subject.buffers.count; i++) {
+        const struct subject_buffer *buffer = &file->subject.buffers.items[i];
+        if (subject_is_output(buffer) && format_is_float(buffer->format)) {
             least = fmax(least, ldexp(1, -format_table[buffer->format].fraction_bits) / allowed);
         }
     }

@@ -25,3 +25,8 @@
 #define LIST_PUSH(list, ...) LIST_ADD(NULL, list, __VA_ARGS__)
 
 void *list_reserve(struct arena *arena, void *items, size_t count, size_t *capacity, size_t size);
+
+// The item of a list that has that name, or NULL. Each item starts with its name.
+#define LIST_FIND_NAMED(list, name)                                                                \
+    list_find_named((list).items, (list).count, sizeof *(list).items, name)
+const void *list_find_named(const void *items, size_t count, size_t size, const char *name);

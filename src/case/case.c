@@ -1,67 +1,18 @@
 #include "case/case.h"
 
 #include "base/file.h"
-#include "base/heap.h"
-#include "case/generator.h"
-#include "case/reader.h"
-#include "case/server.h"
-
-#include <stdlib.h>
-
-static const char *const pin_names[] = {"nan", "signed-zero", "subnormal", "rounding", NULL};
-
-const char *case_pin_name(enum case_pin pin) {
-    return pin_names[__builtin_ctz(pin)];
-}
-
-// The item of a list that has that name, or NULL. Each item starts with its name.
-#define FIND_NAMED(list, name) find_named((list).items, (list).count, sizeof *(list).items, name)
-
-static const void *find_named(const void *items, size_t count, size_t size, const char *name) {
-    for (size_t i = 0; i < count; i++) {
-        const void *item = (const char *)items + i * size;
-        if (strcmp(*(const char *const *)item, name) == 0) {
-            return item;
-        }
-    }
-    return NULL;
-}
-
-const struct case_range *case_find_range(const struct case_file *file, const char *name) {
-    return FIND_NAMED(file->domain.ranges, name);
-}
-
-const struct case_derived *case_find_derived(const struct case_file *file, const char *name) {
-    return FIND_NAMED(file->derived, name);
-}
-
-const struct case_buffer *case_find_buffer(const struct case_file *file, const char *name) {
-    return FIND_NAMED(file->buffers, name);
-}
-
-const struct case_scalar *case_find_scalar(const struct case_file *file, const char *name) {
-    return FIND_NAMED(file->scalars, name);
-}
-
-const struct case_structure *case_find_structure(const struct case_file *file, size_t buffer) {
-    for (size_t i = 0; i < file->domain.structures.count; i++) {
-        if (file->domain.structures.items[i].buffer == buffer) {
-            return &file->domain.structures.items[i];
-        }
-    }
-    return NULL;
-}
 
 void case_depend(struct case_file *file, const char *path) {
-    if (path && !FIND_NAMED(file->dependencies, path)) {
-        LIST_ADD(&file->arena, file->dependencies, path);
+    if (path && !LIST_FIND_NAMED(file->dependencies, path)) {
+        LIST_ADD(&file->subject.arena, file->dependencies, path);
     }
 }
 
 void case_depend_on_bytes(struct case_file *file, const char *path, const void *bytes,
                           size_t size) {
     case_depend(file, path);
-    LIST_ADD(&file->arena, file->snapshots, (struct case_snapshot){path, hash_bytes(bytes, size)});
+    LIST_ADD(&file->subject.arena, file->snapshots,
+             (struct case_snapshot){path, hash_bytes(bytes, size)});
 }
 
 bool case_hash_dependency(const struct case_file *file, size_t index, struct hash *hash,
@@ -76,180 +27,35 @@ bool case_hash_dependency(const struct case_file *file, size_t index, struct has
     return file_hash(path, hash, error);
 }
 
-static bool read_settings(struct reader *reader, struct case_file *file, const struct node *root) {
-    const struct node *version = node_find(root, "version");
-    const struct node *pins = node_find(root, "pins");
-    if (!version->text || strcmp(version->text, "1") != 0) {
-        return reader_fail(reader, version, "this release reads only version 1 of the case file");
-    }
-    file->name = file_stem(reader->arena, file->path);
-    file->opt_level = 3;
-    struct node stem = {.line = root->line, .column = root->column, .text = file->name};
-    const struct node *name = node_find(root, "name");
-    if (!reader_label(reader, name ? name : &stem, &file->name) ||
-        !reader_word(reader, node_find(root, "opt-level"), WORDS("0", "1", "2", "3"),
-                     &file->opt_level) ||
-        !tolerance_read(reader, node_find(root, "tolerance"), &file->tolerance) ||
-        !reader_list(reader, pins, CASE_MAX_ARGS)) {
-        return false;
-    }
-    file->pins = file->tolerance.exact ? CASE_PIN_ROUNDING : 0;
-    NODE_EACH (pin, pins) {
-        int bit = 0;
-        if (!reader_word(reader, pin, pin_names, &bit)) {
-            return false;
-        }
-        file->pins |= 1U << bit;
-    }
-    return true;
+bool case_check_reference(const struct case_file *file, struct error *error) {
+    const struct case_reference *reference = &file->reference;
+    return !reference->path || file_exists(reference->path) ||
+           error_at(error, file->subject.path, reference->place.line, reference->place.column,
+                    "the reference '%s' names %s, which does not exist", reference->name,
+                    reference->path);
 }
 
-static bool has_names(const struct expression *expression) {
-    return expression->name ||
-           (expression->left && (has_names(expression->left) || has_names(expression->right)));
-}
+const char *const generator_index_names[] = {"index", "i0", "i1", "i2", "i3",
+                                             "i4",    "i5", "i6", "i7", NULL};
 
-static bool read_params(struct reader *reader, struct case_file *file, const struct node *params) {
-    if (!reader_map(reader, params, NULL)) {
-        return false;
-    }
-    if (params && params->items.count > CASE_MAX_ARGS) {
-        return reader_fail(reader, params, "the case is past the limit of %d params",
-                           CASE_MAX_ARGS);
-    }
-    NODE_EACH (node, params) {
-        struct binding param = {0};
-        const struct expression *value = NULL;
-        if (!reader_new_name(reader, node->key, &param.name) ||
-            !reader_expression(reader, node, &value)) {
-            return false;
-        }
-        if (!expression_evaluate(value, &file->params, &param.value, reader->error)) {
-            return reader_locate(reader, node);
-        }
-        LIST_ADD(reader->arena, file->params, param);
-        if (has_names(value)) {
-            LIST_ADD(reader->arena, file->derived,
-                     (struct case_derived){param.name, node_place(node), value});
+const struct subject_buffer *generator_address(struct arena *arena, const struct case_file *file,
+                                               const struct expression *operand,
+                                               const struct expression **offset) {
+    const struct subject_buffer *buffer = NULL;
+    const struct expression *rest = NULL;
+    if (operand->kind == EXPRESSION_NAME) {
+        buffer = subject_find_buffer(&file->subject, operand->name);
+    } else if (operand->kind == EXPRESSION_ADD || operand->kind == EXPRESSION_SUBTRACT) {
+        buffer = generator_address(arena, file, operand->left, &rest);
+        if (buffer && !rest && operand->kind == EXPRESSION_ADD) {
+            rest = operand->right;
+        } else if (buffer) {
+            rest = rest ? rest : expression_number(arena, number_of_integer(0));
+            rest = expression_binary(arena, operand->kind, rest, operand->right);
         }
     }
-    return true;
-}
-
-static void depend_on_data(struct case_file *file, const struct generator *const *generators,
-                           size_t count) {
-    for (size_t i = 0; generators && i < count; i++) {
-        case_depend(file, generators[i] ? generators[i]->path : NULL);
+    if (buffer) {
+        *offset = rest;
     }
-}
-
-static bool read_inputs(struct reader *reader, struct case_file *file, const struct node *inputs) {
-    if (!reader_list(reader, inputs, CASE_MAX_INPUTS)) {
-        return false;
-    }
-    NODE_EACH (node, inputs) {
-        struct case_input input;
-        if (!input_read(reader, node, &input)) {
-            return false;
-        }
-        const struct case_input *namesake = FIND_NAMED(file->inputs, input.name);
-        if (namesake) {
-            return reader_fail(reader, node, "the input on line %d is also called '%s'",
-                               namesake->place.line, input.name);
-        }
-        LIST_ADD(reader->arena, file->inputs, input);
-        depend_on_data(file, input.data, file->buffers.count);
-        depend_on_data(file, input.expected, file->buffers.count);
-    }
-    for (size_t i = 0; i < file->domain.structures.count; i++) {
-        depend_on_data(file, &file->domain.structures.items[i].fixed, 1);
-    }
-    return file->inputs.count > 0 || reader_fail(reader, inputs, "a case needs an input");
-}
-
-static bool read_waivers(struct reader *reader, struct case_file *file,
-                         const struct node *waivers) {
-    if (!reader_list(reader, waivers, CASE_MAX_INPUTS)) {
-        return false;
-    }
-    NODE_EACH (node, waivers) {
-        struct case_waiver waiver = {.place = node_place(node)};
-        if (!reader_map(reader, node, WORDS("mutant", "reason")) ||
-            !reader_needs(reader, node, WORDS("mutant", "reason")) ||
-            !reader_text(reader, node_find(node, "mutant"), &waiver.mutant) ||
-            !reader_text(reader, node_find(node, "reason"), &waiver.reason)) {
-            return false;
-        }
-        if (waiver.reason[strspn(waiver.reason, " \t\n")] == '\0') {
-            return reader_fail(reader, node, "a waiver must give a reason");
-        }
-        for (size_t i = 0; i < file->waivers.count; i++) {
-            if (strcmp(file->waivers.items[i].mutant, waiver.mutant) == 0) {
-                return reader_fail(reader, node, "'%s' is already waived on line %d", waiver.mutant,
-                                   file->waivers.items[i].place.line);
-            }
-        }
-        LIST_ADD(reader->arena, file->waivers, waiver);
-    }
-    return true;
-}
-
-static bool read_case(struct case_file *file, const struct node *root, struct error *error) {
-    struct reader reader = {.arena = &file->arena, .file = file, .error = error};
-    if (root->kind != NODE_MAP) {
-        return reader_fail(&reader, root, "a case file is a map that starts with 'version: 1'");
-    }
-    return reader_map(&reader, root,
-                      WORDS("version", "name", "kernel", "entry", "abi", "reference", "tolerance",
-                            "pins", "opt-level", "params", "args", "grid", "launches", "domain",
-                            "inputs", "waivers")) &&
-           reader_needs(&reader, root, WORDS("version", "inputs")) &&
-           read_settings(&reader, file, root) &&
-           read_params(&reader, file, node_find(root, "params")) &&
-           args_read(&reader, file, node_find(root, "args")) &&
-           launches_read(&reader, file, root) &&
-           reference_read(&reader, file, node_find(root, "reference")) &&
-           domain_read(&reader, file, node_find(root, "domain")) &&
-           read_inputs(&reader, file, node_find(root, "inputs")) &&
-           read_waivers(&reader, file, node_find(root, "waivers"));
-}
-
-struct case_file *case_load_text(const char *path, const char *text, size_t size,
-                                 struct error *error) {
-    struct case_file *file = heap_alloc(1, sizeof *file);
-    file->context = ir_context_create();
-    file->path = arena_string(&file->arena, path);
-    case_depend_on_bytes(file, file->path, text, size);
-    struct arena nodes = {0};
-    const struct node *root = document_parse(&nodes, path, text, size, error);
-    bool ok = root && read_case(file, root, error);
-    arena_free(&nodes);
-    if (!ok) {
-        case_destroy(file);
-        return NULL;
-    }
-    return file;
-}
-
-struct case_file *case_load(const char *path, struct error *error) {
-    struct buffer text = {0};
-    struct case_file *file = NULL;
-    if (file_read(path, DOCUMENT_MAX_BYTES, &text, error)) {
-        file = case_load_text(path, buffer_string(&text), text.size, error);
-    }
-    buffer_free(&text);
-    return file;
-}
-
-void case_destroy(struct case_file *file) {
-    if (!file) {
-        return;
-    }
-    server_destroy(file->reference.server);
-    for (size_t i = 0; i < file->modules.count; i++) {
-        ir_module_destroy(file->modules.items[i]);
-    }
-    ir_context_destroy(file->context);
-    arena_free(&file->arena);
-    free(file);
+    return buffer;
 }

@@ -1,8 +1,8 @@
 // The command line, read and checked.
 #pragma once
 
-#include "run/result.h"
-#include "run/selection.h"
+#include "case/run/selection.h"
+#include "result/result.h"
 
 enum option_id {
 #define CLI_OPTION(name, ...) OPTION_##name,

@@ -2,7 +2,7 @@
 #include "base/file.h"
 #include "cli/conclusion.h"
 #include "cli/workbench.h"
-#include "run/comparison.h"
+#include "result/baseline.h"
 
 enum exit_code command_certify(const struct arguments *arguments, struct error *error) {
     struct workbench workbench;

@@ -1,7 +1,7 @@
 // From what the user typed to the paths of case files.
 #pragma once
 
-#include "run/selection.h"
+#include "case/run/selection.h"
 
 // The folder of the built-in cases: $TILEREF_CORPUS, else the one installed or checked out beside
 // the program. NULL if there is none.

@@ -1,10 +1,10 @@
 // `exec`: the original's outputs, as .npy files, and what it printed.
 #include "base/file.h"
-#include "case/npy.h"
+#include "case/generate/npy.h"
+#include "case/run/original.h"
 #include "cli/command.h"
 #include "cli/terminal.h"
 #include "cli/workbench.h"
-#include "run/original.h"
 
 // A name from a case file must not lead out of the folder.
 static const char *as_file_name(struct arena *arena, const char *name) {
@@ -20,9 +20,9 @@ static bool write_outputs(const struct sample *sample, const struct image *after
     struct arena arena = {0};
     folder = file_join(&arena, folder, as_file_name(&arena, sample->input->name));
     bool ok = true;
-    for (size_t i = 0; ok && i < sample->file->buffers.count; i++) {
-        const struct case_buffer *buffer = &sample->file->buffers.items[i];
-        if (buffer->role != CASE_OUT && buffer->role != CASE_INOUT) {
+    for (size_t i = 0; ok && i < sample->file->subject.buffers.count; i++) {
+        const struct subject_buffer *buffer = &sample->file->subject.buffers.items[i];
+        if (buffer->role != ROLE_OUT && buffer->role != ROLE_INOUT) {
             continue;
         }
         struct npy_array array = {.format = buffer->format,
@@ -31,7 +31,7 @@ static bool write_outputs(const struct sample *sample, const struct image *after
                                   .count = sample->buffers[i].count};
         memcpy(array.shape, sample->buffers[i].shape, sizeof array.shape);
         void *elements = arena_alloc(&arena, (size_t)array.count, format_size(array.format));
-        image_read_buffer(after, sample, i, elements);
+        sample_read_buffer(after, sample, i, elements);
         array.elements = elements;
         const char *path =
             arena_format(&arena, "%s/%s.npy", folder, as_file_name(&arena, buffer->name));
@@ -59,7 +59,7 @@ static enum exit_code execute(const struct workbench *workbench, const struct ca
             terminal_note("input '%s': %s: %s", input->name, finding_name(outcome->finding),
                           outcome->evidence.text);
         }
-        if (finished && original.after->file &&
+        if (finished && original.after->storages &&
             !write_outputs(original.sample, original.after, workbench->arguments->out, error)) {
             code = EXIT_ERROR;
         }

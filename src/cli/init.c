@@ -1,6 +1,6 @@
 // `init`: a case file to start from.
-#include "case/starter.h"
 #include "cli/command.h"
+#include "init/starter.h"
 #include "text/load.h"
 
 #include <stdio.h>

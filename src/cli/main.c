@@ -1,8 +1,8 @@
-#include "case/library.h"
+#include "case/reference/library.h"
 #include "cli/help.h"
 #include "cli/interrupt.h"
 #include "cli/terminal.h"
-#include "cuda/backend.h"
+#include "exec/gpu/backend.h"
 
 #include <errno.h>
 #include <tileref/version.h>

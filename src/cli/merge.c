@@ -1,7 +1,7 @@
 // `merge`: the reports of shards, as one.
-#include "run/merge.h"
+#include "result/merge.h"
 #include "cli/conclusion.h"
-#include "run/comparison.h"
+#include "result/baseline.h"
 
 enum exit_code command_merge(const struct arguments *arguments, struct error *error) {
     const name_list *folders = &arguments->operands;

@@ -11,7 +11,7 @@ enum exit_code command_mutators(const struct arguments *arguments, struct error 
     for (const struct mutator *each = catalogue; each < catalogue + catalogue_size; each++) {
         printf("%-30s %-10s %s", each->name, each->class_name, each->description);
         if (each->pin) {
-            printf(" (pin %s)", case_pin_name(each->pin));
+            printf(" (pin %s)", subject_pin_name(each->pin));
         }
         puts(each->opt_in ? " (opt-in)" : "");
     }

@@ -1,9 +1,9 @@
 // `show`: one mutant, as a diff at its source line.
+#include "case/run/listing.h"
+#include "case/run/places.h"
 #include "cli/command.h"
 #include "cli/terminal.h"
 #include "cli/workbench.h"
-#include "run/listing.h"
-#include "run/places.h"
 
 enum {
     DIFF_CONTEXT = 3,
@@ -11,7 +11,7 @@ enum {
 
 static void print_mutant(const struct case_file *file, const struct mutant *mutant) {
     struct listing *listings = listing_create(file);
-    struct case_result result = {.path = file->path};
+    struct case_result result = {.path = file->subject.path};
     struct mutant_result record = {0};
     places_locate_mutant(&result, file, listing_locate(listings, file, mutant), &record);
     LIST_ADD(&result.arena, result.mutants, record);
@@ -29,7 +29,7 @@ static void print_mutant(const struct case_file *file, const struct mutant *muta
     listing_diff(listings, mutant, DIFF_CONTEXT, &hunks);
     if (hunks.size) {
         page_write(&page, INK_BOLD, "--- %s",
-                   file->modules.items[mutant->variant.module_index]->path);
+                   file->subject.modules.items[mutant->variant.module_index]->path);
         page_end_line(&page);
         page_write(&page, INK_BOLD, "+++ %s", mutant->id);
         page_end_line(&page);
@@ -44,7 +44,7 @@ static void print_mutant(const struct case_file *file, const struct mutant *muta
 static bool show(struct workbench *workbench, const char *id, struct error *error) {
     // The case is already named, so its part of the id may be left out.
     if (workbench->file_count == 1 && strchr(id, '/') == strrchr(id, '/')) {
-        id = arena_format(&workbench->arena, "%s/%s", workbench->files[0]->name, id);
+        id = arena_format(&workbench->arena, "%s/%s", workbench->files[0]->subject.name, id);
     }
     struct selection selection = {.mutants = {&id, 1, 1}};
     bool ok = selection_check(&selection, workbench->files, workbench->file_count, error);
@@ -52,7 +52,7 @@ static bool show(struct workbench *workbench, const char *id, struct error *erro
         const struct case_file *file = workbench->files[f];
         struct mutant_set set = {0};
         selection_find_mutants(&selection, file, &set);
-        ok = set.mutants.count == 0 || mutant_build(set.mutants.items, file, error);
+        ok = set.mutants.count == 0 || mutant_build(set.mutants.items, &file->subject, error);
         if (ok && set.mutants.count) {
             print_mutant(file, set.mutants.items);
         }

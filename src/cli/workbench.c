@@ -2,11 +2,12 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "case/run/run.h"
+#include "case/yaml/load.h"
 #include "cli/corpus.h"
 #include "cli/interrupt.h"
 #include "cli/progress.h"
 #include "cli/terminal.h"
-#include "run/run.h"
 
 #include <stdlib.h>
 

@@ -44,10 +44,10 @@ MlirValue access_root(MlirValue target) {
     return target;
 }
 
-const struct case_buffer *access_buffer(const struct case_file *file,
-                                        const struct case_launch *launch, MlirValue target) {
-    const struct case_operand *operand = parameter_operand(launch, access_root(target));
-    return operand ? &file->buffers.items[operand->buffer] : NULL;
+const struct subject_buffer *access_buffer(const struct subject *subject,
+                                           const struct subject_launch *launch, MlirValue target) {
+    const struct subject_operand *operand = parameter_operand(launch, access_root(target));
+    return operand ? &subject->buffers.items[operand->buffer] : NULL;
 }
 
 static bool has_mixed_indices(MlirOperation op) {
@@ -114,12 +114,12 @@ static void add_usage(struct usage *usage, MlirOperation op) {
     usage->writes |= ir_has_trait(op, IR_TRAIT_WRITES);
 }
 
-struct usage access_storage_usage(const struct case_file *file, const struct case_launch *launch,
-                                  size_t storage) {
+struct usage access_storage_usage(const struct subject *subject,
+                                  const struct subject_launch *launch, size_t storage) {
     struct usage usage = {0};
-    MlirOperation entry = parameter_entry(file, launch);
+    MlirOperation entry = parameter_entry(subject, launch);
     IR_EACH_NESTED_OP (op, entry) {
-        const struct case_buffer *buffer = access_buffer(file, launch, access_target(op));
+        const struct subject_buffer *buffer = access_buffer(subject, launch, access_target(op));
         if (buffer && buffer->storage == storage) {
             add_usage(&usage, op);
         }
@@ -127,10 +127,10 @@ struct usage access_storage_usage(const struct case_file *file, const struct cas
     return usage;
 }
 
-struct usage access_global_usage(const struct case_file *file, const struct case_launch *launch,
+struct usage access_global_usage(const struct subject *subject, const struct subject_launch *launch,
                                  const char *name) {
     struct usage usage = {0};
-    MlirOperation entry = parameter_entry(file, launch);
+    MlirOperation entry = parameter_entry(subject, launch);
     IR_EACH_NESTED_OP (op, entry) {
         MlirOperation root = ir_definer(access_root(access_target(op)));
         if (ir_is(root, IR_GET_GLOBAL) && strcmp(ir_string(root, IR_ATTR_NAME).data, name) == 0) {

@@ -2,7 +2,7 @@
 // them at the same place.
 #pragma once
 
-#include "case/case.h"
+#include "subject/subject.h"
 
 static inline bool access_is_load(MlirOperation op) {
     return ir_is(op, IR_LOAD_PTR_TKO) || ir_is(op, IR_LOAD_VIEW_TKO);
@@ -19,8 +19,8 @@ MlirValue access_target(MlirOperation op);
 // is not known. Of two that are chosen between at run time, the first.
 MlirValue access_root(MlirValue target);
 // NULL if they do not come from a buffer of the case.
-const struct case_buffer *access_buffer(const struct case_file *file,
-                                        const struct case_launch *launch, MlirValue target);
+const struct subject_buffer *access_buffer(const struct subject *subject,
+                                           const struct subject_launch *launch, MlirValue target);
 
 // A weak load or store of the lanes that `like` touches. The token may be null.
 MlirOperation access_make_load(const struct ir_builder *builder, MlirOperation like,
@@ -35,7 +35,7 @@ struct usage {
     bool updates; // it changes what it has read, so a second run would not leave the same
 };
 
-struct usage access_storage_usage(const struct case_file *file, const struct case_launch *launch,
-                                  size_t storage);
-struct usage access_global_usage(const struct case_file *file, const struct case_launch *launch,
+struct usage access_storage_usage(const struct subject *subject,
+                                  const struct subject_launch *launch, size_t storage);
+struct usage access_global_usage(const struct subject *subject, const struct subject_launch *launch,
                                  const char *name);

@@ -32,8 +32,8 @@ struct edge {
 
 struct analysis {
     struct flow *flow;
-    const struct case_file *file;
-    const struct case_launch *launch;
+    const struct subject *subject;
+    const struct subject_launch *launch;
     LIST(struct edge) edges;
 };
 
@@ -159,9 +159,10 @@ static void seed_result(const struct analysis *analysis, MlirOperation op, MlirV
     bool is_narrow = format_bits(format) < 32;
     if (ir_has_trait(op, IR_TRAIT_READS)) {
         MlirValue root = access_root(access_target(op));
-        const struct case_buffer *buffer = access_buffer(analysis->file, analysis->launch, root);
+        const struct subject_buffer *buffer =
+            access_buffer(analysis->subject, analysis->launch, root);
         seed->loads = UINT64_C(1) << (buffer ? ir_value_index(root) % OTHER_LOADS : OTHER_LOADS);
-        seed_bounds(seed, format, parameter_element_bounds(analysis->file, buffer));
+        seed_bounds(seed, format, parameter_element_bounds(analysis->subject, buffer));
         seed->may_be_negative |= buffer && buffer->format != format;
         return;
     }
@@ -295,7 +296,7 @@ static void analyse_entry(struct analysis *analysis, MlirOperation entry) {
         MlirValue parameter = ir_argument(ir_body(entry, 0), i);
         if (ir_type_is_integer(ir_type_of(parameter))) {
             seed_bounds(facts(analysis->flow, parameter), ir_type_of(parameter)->format,
-                        parameter_bounds(analysis->file, analysis->launch, parameter));
+                        parameter_bounds(analysis->subject, analysis->launch, parameter));
         }
     }
     IR_EACH_NESTED_OP (op, entry) {
@@ -307,8 +308,8 @@ static void analyse_entry(struct analysis *analysis, MlirOperation entry) {
     mark_generated_ops(analysis, entry);
 }
 
-const struct flow *flow_create(struct arena *arena, const struct case_file *file, size_t module) {
-    const struct ir_module *code = file->modules.items[module];
+const struct flow *flow_create(struct arena *arena, const struct subject *subject, size_t module) {
+    const struct ir_module *code = subject->modules.items[module];
     struct flow *flow = ARENA_NEW(arena, struct flow, 1);
     flow->of_origin = ARENA_NEW(arena, struct flow_facts *, (size_t)code->origin_count);
     IR_EACH_NESTED_OP (op, code->op) {
@@ -317,7 +318,8 @@ const struct flow *flow_create(struct arena *arena, const struct case_file *file
             ARENA_NEW(arena, struct flow_facts, (size_t)(ir_result_count(op) + arguments));
     }
     IR_EACH_OP (op, ir_body(code->op, 0)) {
-        struct analysis analysis = {flow, file, parameter_launch(file, module, op), .edges = {0}};
+        struct analysis analysis = {flow, subject, parameter_launch(subject, module, op),
+                                    .edges = {0}};
         if (analysis.launch) {
             analyse_entry(&analysis, op);
         }

@@ -5,7 +5,7 @@
 // them.
 #pragma once
 
-#include "case/case.h"
+#include "subject/subject.h"
 
 enum flow_use {
     FLOW_DATA = 1 << 0,    // it reaches something stored or printed
@@ -30,5 +30,5 @@ struct flow_facts {
 struct flow;
 
 // The module is one of the case's. The result lives in `arena`.
-const struct flow *flow_create(struct arena *arena, const struct case_file *file, size_t module);
+const struct flow *flow_create(struct arena *arena, const struct subject *subject, size_t module);
 struct flow_facts flow_of(const struct flow *flow, MlirValue value);

@@ -14,7 +14,7 @@ enum {
 
 struct search {
     struct mutant_set *set;
-    const struct case_file *file;
+    const struct subject *subject;
     const struct mutator *const *mutators;
     size_t mutator_count;
     struct map taken; // ids that are in use
@@ -29,7 +29,7 @@ static const char *make_id(struct search *search, const struct mutator *mutator,
         hash_add_word(&site, 1);
     }
     map_put(&search->taken, name | (site.low & SITE_DIGITS_MASK), true);
-    return arena_format(&search->set->arena, "%s/%s/%06x", search->file->name, mutator->name,
+    return arena_format(&search->set->arena, "%s/%s/%06x", search->subject->name, mutator->name,
                         (unsigned)(site.low & SITE_DIGITS_MASK));
 }
 
@@ -47,7 +47,7 @@ static void call_mutator(const struct mutator *mutator, struct site site) {
 // Returns whether the offers that the mutator made count.
 static bool is_pinned(struct search *search, const struct mutator *mutator,
                       const struct offers *offers) {
-    bool wants_pin = mutator->pin & ~search->file->pins;
+    bool wants_pin = mutator->pin & ~search->subject->pins;
     search->set->unpinned += offers->unpinned || (wants_pin && offers->noted.count > 0);
     return !wants_pin;
 }
@@ -84,8 +84,8 @@ static void find_at_op(struct search *search, struct site site, size_t module, s
 }
 
 static void find_in_module(struct search *search, size_t index) {
-    const struct ir_module *module = search->file->modules.items[index];
-    const struct flow *flow = flow_create(&search->set->arena, search->file, index);
+    const struct ir_module *module = search->subject->modules.items[index];
+    const struct flow *flow = flow_create(&search->set->arena, search->subject, index);
     struct hash *slices = slice_hashes(module);
     const struct mutant_set *set = search->set;
     size_t most = set->most_ops ? set->mutants.count + set->most_ops / (size_t)module->origin_count
@@ -98,13 +98,13 @@ static void find_in_module(struct search *search, size_t index) {
         if (ir_is(op, IR_ENTRY)) {
             survey_clear(&survey);
         }
-        const struct case_launch *launch = parameter_launch(search->file, index, op);
-        struct site site = {op, module, search->file, launch, flow, .survey = &survey};
+        const struct subject_launch *launch = parameter_launch(search->subject, index, op);
+        struct site site = {op, module, search->subject, launch, flow, .survey = &survey};
         if (launch ? !site_could_be(&site, op) : !ir_is(op, IR_GLOBAL)) {
             continue;
         }
         struct hash slice = slices[ir_origin(op)];
-        if (launch && search->file->launches.count > 1) {
+        if (launch && search->subject->launches.count > 1) {
             hash_add_string(&slice, launch->entry);
         }
         find_at_op(search, site, index, slice);
@@ -114,20 +114,20 @@ static void find_in_module(struct search *search, size_t index) {
 }
 
 static void find_at_launch(struct search *search, size_t index) {
-    const struct case_file *file = search->file;
-    const struct case_launch *launch = &file->launches.items[index];
+    const struct subject *subject = search->subject;
+    const struct subject_launch *launch = &subject->launches.items[index];
     struct hash slice = {0};
-    if (file->launches.count > 1) {
+    if (subject->launches.count > 1) {
         hash_add_string(&slice, launch->entry);
     }
-    struct ir_location place = {.file = file->path,
+    struct ir_location place = {.file = subject->path,
                                 .line = (uint32_t)launch->place.line,
                                 .column = (uint32_t)launch->place.column};
     for (size_t m = 0; m < search->mutator_count; m++) {
         const struct mutator *mutator = search->mutators[m];
         struct offers offers = {.arena = &search->set->arena, .accept = -1};
         if (mutator->at_launch) {
-            mutator->at_launch(&(struct launch_site){file, index, &offers});
+            mutator->at_launch(&(struct launch_site){subject, index, &offers});
         }
         for (size_t i = 0; i < offers.noted.count; i++) {
             const struct offer *offer = &offers.noted.items[i];
@@ -136,7 +136,7 @@ static void find_at_launch(struct search *search, size_t index) {
                 .id = make_id(search, mutator, slice, offer->key),
                 .key = offer->key,
                 .description = offer->description,
-                .location = ir_location_get(file->context, &place),
+                .location = ir_location_get(subject->context, &place),
                 .variant = {.module_index = launch->module, .edit = offer->edit},
             };
             LIST_ADD(&search->set->arena, search->set->mutants, mutant);
@@ -144,13 +144,13 @@ static void find_at_launch(struct search *search, size_t index) {
     }
 }
 
-void mutant_find_all(struct mutant_set *set, const struct case_file *file,
+void mutant_find_all(struct mutant_set *set, const struct subject *subject,
                      const struct mutator *const *mutators, size_t mutator_count) {
-    struct search search = {set, file, mutators, mutator_count, .taken = {0}};
-    for (size_t i = 0; i < file->modules.count; i++) {
+    struct search search = {set, subject, mutators, mutator_count, .taken = {0}};
+    for (size_t i = 0; i < subject->modules.count; i++) {
         find_in_module(&search, i);
     }
-    for (size_t i = 0; i < file->launches.count; i++) {
+    for (size_t i = 0; i < subject->launches.count; i++) {
         find_at_launch(&search, i);
     }
     map_free(&search.taken);
@@ -188,17 +188,18 @@ static void remove_unused(struct ir_module *module) {
     free(ops.items);
 }
 
-bool mutant_build(struct mutant *mutant, const struct case_file *file, struct error *error) {
+bool mutant_build(struct mutant *mutant, const struct subject *subject, struct error *error) {
     if (!mutant->mutator->at_op || mutant->variant.module) {
         return true;
     }
     size_t index = mutant->variant.module_index;
-    struct ir_module *module = ir_module_clone(file->modules.items[index]);
+    struct ir_module *module = ir_module_clone(subject->modules.items[index]);
     MlirOperation op = ir_module_find_origin(module, mutant->site);
     struct offers offers = {.accept = mutant->offer};
     struct survey survey = {0};
-    call_mutator(mutant->mutator, (struct site){op, module, file, parameter_launch(file, index, op),
-                                                mutant->flow, &survey, .offers = &offers});
+    call_mutator(mutant->mutator,
+                 (struct site){op, module, subject, parameter_launch(subject, index, op),
+                               mutant->flow, &survey, .offers = &offers});
     survey_clear(&survey);
     REQUIRE(offers.made > mutant->offer);
     if (!ir_verify(module, error)) {

@@ -25,14 +25,14 @@ struct mutant_set {
 };
 
 // Adds every mutant that these mutators offer. An id does not depend on which others are given.
-void mutant_find_all(struct mutant_set *set, const struct case_file *file,
+void mutant_find_all(struct mutant_set *set, const struct subject *subject,
                      const struct mutator *const *mutators, size_t mutator_count);
 // Also releases each mutant.
 void mutant_set_free(struct mutant_set *set);
 
 // Makes the mutant's module, if it has one, and verifies it. Failing that is a fault in its
 // mutator. Threads may build different mutants of one case at once.
-bool mutant_build(struct mutant *mutant, const struct case_file *file, struct error *error);
+bool mutant_build(struct mutant *mutant, const struct subject *subject, struct error *error);
 void mutant_release(struct mutant *mutant);
 
 // Of a built mutant's module, or of its change to the launches.

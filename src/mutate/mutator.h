@@ -16,7 +16,7 @@ struct mutator {
     const char *class_name;
     const char *description;
     enum mutator_rank rank;
-    unsigned pin; // an `enum case_pin` without which it does not apply, or 0
+    unsigned pin; // an `enum subject_pin` without which it does not apply, or 0
     bool opt_in;  // runs only when it is named
     // One of these:
     void (*at_op)(struct site *site);

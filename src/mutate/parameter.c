@@ -4,15 +4,15 @@
 
 #include <math.h>
 
-static bool same_entry(const struct case_launch *a, const struct case_launch *b) {
+static bool same_entry(const struct subject_launch *a, const struct subject_launch *b) {
     return a->module == b->module && strcmp(a->entry, b->entry) == 0;
 }
 
-const struct case_launch *parameter_launch(const struct case_file *file, size_t module,
-                                           MlirOperation op) {
+const struct subject_launch *parameter_launch(const struct subject *subject, size_t module,
+                                              MlirOperation op) {
     MlirOperation entry = ir_is(op, IR_ENTRY) ? op : ir_enclosing(op, IR_ENTRY);
-    for (size_t i = 0; entry.ptr && i < file->launches.count; i++) {
-        const struct case_launch *launch = &file->launches.items[i];
+    for (size_t i = 0; entry.ptr && i < subject->launches.count; i++) {
+        const struct subject_launch *launch = &subject->launches.items[i];
         if (launch->module == module &&
             strcmp(launch->entry, ir_string(entry, IR_ATTR_NAME).data) == 0) {
             return launch;
@@ -21,29 +21,30 @@ const struct case_launch *parameter_launch(const struct case_file *file, size_t 
     return NULL;
 }
 
-MlirOperation parameter_entry(const struct case_file *file, const struct case_launch *launch) {
-    return ir_module_find(file->modules.items[launch->module], IR_ENTRY, launch->entry);
+MlirOperation parameter_entry(const struct subject *subject, const struct subject_launch *launch) {
+    return ir_module_find(subject->modules.items[launch->module], IR_ENTRY, launch->entry);
 }
 
-const struct case_operand *parameter_operand(const struct case_launch *launch, MlirValue value) {
+const struct subject_operand *parameter_operand(const struct subject_launch *launch,
+                                                MlirValue value) {
     return value.ptr && ir_is(ir_argument_owner(value), IR_ENTRY)
                ? &launch->operands.items[ir_value_index(value)]
                : NULL;
 }
 
-bool parameter_is_implicit(const struct case_operand *operand) {
+bool parameter_is_implicit(const struct subject_operand *operand) {
     return operand && !operand->is_pointer && strchr(operand->name, '[');
 }
 
 // NULL unless every launch of the entry passes this scalar parameter the same.
-static const struct expression *passed(const struct case_file *file,
-                                       const struct case_launch *launch, MlirValue value) {
-    const struct case_operand *operand = parameter_operand(launch, value);
+static const struct expression *passed(const struct subject *subject,
+                                       const struct subject_launch *launch, MlirValue value) {
+    const struct subject_operand *operand = parameter_operand(launch, value);
     if (!operand || operand->is_pointer) {
         return NULL;
     }
-    for (size_t i = 0; i < file->launches.count; i++) {
-        const struct case_launch *other = &file->launches.items[i];
+    for (size_t i = 0; i < subject->launches.count; i++) {
+        const struct subject_launch *other = &subject->launches.items[i];
         if (same_entry(launch, other) &&
             !expression_same(operand->value, parameter_operand(other, value)->value)) {
             return NULL;
@@ -66,10 +67,11 @@ static bool has_two_operands(const struct expression *expression) {
 }
 
 // What a derived param stands for, or else the expression itself.
-static const struct expression *definition(const struct case_file *file,
+static const struct expression *definition(const struct subject *subject,
                                            const struct expression *expression) {
-    const struct case_derived *derived =
-        expression->kind == EXPRESSION_NAME ? case_find_derived(file, expression->name) : NULL;
+    const struct subject_derived *derived = expression->kind == EXPRESSION_NAME
+                                                ? subject_find_derived(subject, expression->name)
+                                                : NULL;
     return derived ? derived->value : expression;
 }
 
@@ -90,15 +92,15 @@ static struct hash hash_expression(const struct expression *expression) {
     return hash;
 }
 
-static struct product factorise(const struct case_file *file, const struct expression *expression,
+static struct product factorise(const struct subject *subject, const struct expression *expression,
                                 int depth) {
-    expression = definition(file, expression);
+    expression = definition(subject, expression);
     if (expression->kind == EXPRESSION_MULTIPLY && depth > 0) {
-        return product_times(factorise(file, expression->left, depth - 1),
-                             factorise(file, expression->right, depth - 1));
+        return product_times(factorise(subject, expression->left, depth - 1),
+                             factorise(subject, expression->right, depth - 1));
     }
-    const struct case_range *range =
-        expression->kind == EXPRESSION_NAME ? case_find_range(file, expression->name) : NULL;
+    const struct subject_range *range =
+        expression->kind == EXPRESSION_NAME ? subject_find_range(subject, expression->name) : NULL;
     if (range && expression_same(range->low, range->high)) {
         expression = range->low;
     }
@@ -112,13 +114,14 @@ static struct product factorise(const struct case_file *file, const struct expre
     return (struct product){1, hash_expression(expression).low};
 }
 
-struct product product_of_expression(const struct case_file *file,
+struct product product_of_expression(const struct subject *subject,
                                      const struct expression *expression) {
-    return factorise(file, expression, MATCH_DEPTH);
+    return factorise(subject, expression, MATCH_DEPTH);
 }
 
-static struct product product_within(const struct case_file *file, const struct case_launch *launch,
-                                     MlirValue value, int depth) {
+static struct product product_within(const struct subject *subject,
+                                     const struct subject_launch *launch, MlirValue value,
+                                     int depth) {
     uint64_t bits;
     if (match_bits(value, &bits)) {
         return (struct product){(uint64_t)format_signed(ir_type_of(value)->format, bits), 0};
@@ -126,17 +129,17 @@ static struct product product_within(const struct case_file *file, const struct 
     value = match_index_source(value);
     MlirOperation op = ir_definer(value);
     if (ir_is(op, IR_MULI) && depth > 0) {
-        return product_times(product_within(file, launch, ir_operand_at(op, 0), depth - 1),
-                             product_within(file, launch, ir_operand_at(op, 1), depth - 1));
+        return product_times(product_within(subject, launch, ir_operand_at(op, 0), depth - 1),
+                             product_within(subject, launch, ir_operand_at(op, 1), depth - 1));
     }
-    const struct expression *expression = passed(file, launch, value);
-    return expression ? product_of_expression(file, expression)
+    const struct expression *expression = passed(subject, launch, value);
+    return expression ? product_of_expression(subject, expression)
                       : (struct product){1, hash_bytes(&value, sizeof value).low};
 }
 
-struct product product_of_value(const struct case_file *file, const struct case_launch *launch,
+struct product product_of_value(const struct subject *subject, const struct subject_launch *launch,
                                 MlirValue value) {
-    return product_within(file, launch, value, MATCH_DEPTH);
+    return product_within(subject, launch, value, MATCH_DEPTH);
 }
 
 // Whether the condition says, among other things, `size % N == 0` for a multiple N of `divisor`.
@@ -152,9 +155,9 @@ static bool requires_multiple(const struct expression *condition, const struct e
            fmod(literal_or(condition->left->right, NAN), (double)divisor) == 0;
 }
 
-bool parameter_is_multiple(const struct case_file *file, const struct case_launch *launch,
+bool parameter_is_multiple(const struct subject *subject, const struct subject_launch *launch,
                            MlirValue value, int64_t divisor) {
-    if ((int64_t)product_of_value(file, launch, value).constant % divisor == 0) {
+    if ((int64_t)product_of_value(subject, launch, value).constant % divisor == 0) {
         return true;
     }
     for (; ir_is(ir_definer(value), IR_ASSUME); value = ir_operand_at(ir_definer(value), 0)) {
@@ -163,21 +166,21 @@ bool parameter_is_multiple(const struct case_file *file, const struct case_launc
             return true;
         }
     }
-    const struct expression *size = passed(file, launch, match_index_source(value));
-    for (size_t i = 0; size && i < file->domain.requirements.count; i++) {
-        if (requires_multiple(file->domain.requirements.items[i].condition, size, divisor)) {
+    const struct expression *size = passed(subject, launch, match_index_source(value));
+    for (size_t i = 0; size && i < subject->domain.requirements.count; i++) {
+        if (requires_multiple(subject->domain.requirements.items[i].condition, size, divisor)) {
             return true;
         }
     }
     return false;
 }
 
-bool parameter_axis_is_one(const struct case_file *file, const struct case_launch *launch,
+bool parameter_axis_is_one(const struct subject *subject, const struct subject_launch *launch,
                            int axis) {
-    for (size_t i = 0; i < file->launches.count; i++) {
-        const struct case_launch *other = &file->launches.items[i];
+    for (size_t i = 0; i < subject->launches.count; i++) {
+        const struct subject_launch *other = &subject->launches.items[i];
         if (same_entry(launch, other) &&
-            !product_is_one(product_of_expression(file, other->grid[axis]))) {
+            !product_is_one(product_of_expression(subject, other->grid[axis]))) {
             return false;
         }
     }
@@ -193,17 +196,17 @@ static bool mentions(const struct expression *expression, const char *name) {
             (has_two_operands(expression) && mentions(expression->right, name)));
 }
 
-static bool is_size(const struct case_file *file, const char *name) {
-    for (size_t i = 0; i < file->buffers.count; i++) {
-        const struct case_buffer *buffer = &file->buffers.items[i];
+static bool is_size(const struct subject *subject, const char *name) {
+    for (size_t i = 0; i < subject->buffers.count; i++) {
+        const struct subject_buffer *buffer = &subject->buffers.items[i];
         for (int axis = 0; axis < buffer->rank; axis++) {
             if (mentions(buffer->shape[axis], name) || mentions(buffer->strides[axis], name)) {
                 return true;
             }
         }
     }
-    for (size_t i = 0; i < file->repeats.count; i++) {
-        const char *counter = file->repeats.items[i].counter;
+    for (size_t i = 0; i < subject->repeats.count; i++) {
+        const char *counter = subject->repeats.items[i].counter;
         if (counter && strcmp(counter, name) == 0) {
             return true;
         }
@@ -211,21 +214,21 @@ static bool is_size(const struct case_file *file, const char *name) {
     return false;
 }
 
-static struct bounds named_bounds(const struct case_file *file, const char *name) {
-    const struct case_range *range = case_find_range(file, name);
+static struct bounds named_bounds(const struct subject *subject, const char *name) {
+    const struct subject_range *range = subject_find_range(subject, name);
     if (range) {
         return (struct bounds){literal_or(range->low, -INFINITY),
                                literal_or(range->high, PARAMETER_LARGEST_SIZE)};
     }
-    return is_size(file, name) ? (struct bounds){0, PARAMETER_LARGEST_SIZE}
-                               : (struct bounds){-INFINITY, INFINITY};
+    return is_size(subject, name) ? (struct bounds){0, PARAMETER_LARGEST_SIZE}
+                                  : (struct bounds){-INFINITY, INFINITY};
 }
 
-static struct bounds expression_bounds(const struct case_file *file,
+static struct bounds expression_bounds(const struct subject *subject,
                                        const struct expression *expression, int depth) {
     if (expression->kind == EXPRESSION_NAME) {
-        struct bounds bounds = named_bounds(file, expression->name);
-        expression = definition(file, expression);
+        struct bounds bounds = named_bounds(subject, expression->name);
+        expression = definition(subject, expression);
         if (bounds.low > -INFINITY || expression->kind == EXPRESSION_NAME) {
             return bounds;
         }
@@ -234,34 +237,34 @@ static struct bounds expression_bounds(const struct case_file *file,
         return (struct bounds){number_real(expression->number), number_real(expression->number)};
     }
     bool is_natural = depth > 0 && expression->kind != EXPRESSION_SUBTRACT &&
-                      expression_bounds(file, expression->left, depth - 1).low >= 0 &&
-                      expression_bounds(file, expression->right, depth - 1).low >= 0;
+                      expression_bounds(subject, expression->left, depth - 1).low >= 0 &&
+                      expression_bounds(subject, expression->right, depth - 1).low >= 0;
     return (struct bounds){is_natural ? 0 : -INFINITY, PARAMETER_LARGEST_SIZE};
 }
 
-struct bounds parameter_bounds(const struct case_file *file, const struct case_launch *launch,
+struct bounds parameter_bounds(const struct subject *subject, const struct subject_launch *launch,
                                MlirValue parameter) {
     struct bounds all = {INFINITY, -INFINITY};
-    for (size_t i = 0; i < file->launches.count; i++) {
-        if (same_entry(launch, &file->launches.items[i])) {
-            const struct case_operand *operand =
-                parameter_operand(&file->launches.items[i], parameter);
+    for (size_t i = 0; i < subject->launches.count; i++) {
+        if (same_entry(launch, &subject->launches.items[i])) {
+            const struct subject_operand *operand =
+                parameter_operand(&subject->launches.items[i], parameter);
             struct bounds one = parameter_is_implicit(operand)
                                     ? (struct bounds){0, PARAMETER_LARGEST_SIZE}
-                                    : expression_bounds(file, operand->value, MATCH_DEPTH);
+                                    : expression_bounds(subject, operand->value, MATCH_DEPTH);
             all = (struct bounds){fmin(all.low, one.low), fmax(all.high, one.high)};
         }
     }
     return all;
 }
 
-struct bounds parameter_element_bounds(const struct case_file *file,
-                                       const struct case_buffer *buffer) {
-    if (!buffer || buffer->role != CASE_IN) {
+struct bounds parameter_element_bounds(const struct subject *subject,
+                                       const struct subject_buffer *buffer) {
+    if (!buffer || buffer->role != ROLE_IN) {
         return (struct bounds){-INFINITY, INFINITY};
     }
-    const struct case_structure *structure =
-        case_find_structure(file, (size_t)(buffer - file->buffers.items));
+    const struct subject_structure *structure =
+        subject_find_structure(subject, (size_t)(buffer - subject->buffers.items));
     return structure && structure->is_permutation ? (struct bounds){0, PARAMETER_LARGEST_SIZE}
-                                                  : named_bounds(file, buffer->name);
+                                                  : named_bounds(subject, buffer->name);
 }

@@ -79,7 +79,7 @@ static const char *written_name(struct site *site, MlirValue value) {
 }
 
 const char *phrase_memory(struct site *site, MlirValue target) {
-    const struct case_buffer *buffer = site_buffer(site, target);
+    const struct subject_buffer *buffer = site_buffer(site, target);
     MlirValue root = access_root(target);
     if (buffer) {
         return buffer->name;
@@ -101,7 +101,7 @@ const char *phrase_value(struct site *site, MlirValue value) {
         value = match_index_source(ir_operand_at(ir_definer(value), 0));
     }
     MlirOperation op = ir_definer(value);
-    const struct case_operand *operand = parameter_operand(site->launch, value);
+    const struct subject_operand *operand = parameter_operand(site->launch, value);
     const char *name = operand ? operand->name : written_name(site, value);
     if (name) {
         return name;

@@ -30,7 +30,7 @@ void launch_offer(struct launch_site *site, struct plan_edit edit, const char *f
     va_list arguments;
     va_start(arguments, format);
     const char *storage =
-        edit.change == PLAN_STORAGE_STALE ? site->file->buffers.items[edit.storage].name : "";
+        edit.change == PLAN_STORAGE_STALE ? site->subject->buffers.items[edit.storage].name : "";
     struct offer offer = {
         .key = arena_format(offers->arena, "%d %s", edit.axis, storage),
         .description = arena_format_list(offers->arena, format, arguments),
@@ -44,8 +44,8 @@ void site_blame(struct site *site, MlirOperation op) {
     site->offers->blamed = op;
 }
 
-bool site_pinned(struct site *site, enum case_pin pin) {
-    bool pinned = site->file->pins & pin;
+bool site_pinned(struct site *site, enum subject_pin pin) {
+    bool pinned = site->subject->pins & pin;
     site->offers->unpinned |= !pinned;
     return pinned;
 }

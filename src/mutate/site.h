@@ -19,7 +19,6 @@
 // an `assume`, or inside the body of a `reduce` or `scan`.
 #pragma once
 
-#include "case/plan.h"
 #include "ir/make.h"
 #include "mutate/access.h"
 #include "mutate/carry.h"
@@ -27,14 +26,15 @@
 #include "mutate/match.h"
 #include "mutate/parameter.h"
 #include "mutate/survey.h"
+#include "subject/plan.h"
 
 struct site {
     // An op inside an entry that the case launches, that entry itself, or a global. A mutant that
     // changes all sites at once is offered at the entry.
     MlirOperation op;
     const struct ir_module *module;
-    const struct case_file *file;
-    const struct case_launch *launch; // the first that runs this entry; NULL at a global
+    const struct subject *subject;
+    const struct subject_launch *launch; // the first that runs this entry; NULL at a global
     const struct flow *flow;
     struct survey *survey;     // see site_survey
     struct ir_builder *before; // builds just before `op`, with its location
@@ -53,7 +53,7 @@ void site_blame(struct site *site, MlirOperation op);
 
 // Whether the case lists the pin. If not, the site is counted as left out for want of it. Only for
 // a mutator that needs a pin at some sites: otherwise the catalogue names it.
-bool site_pinned(struct site *site, enum case_pin pin);
+bool site_pinned(struct site *site, enum subject_pin pin);
 
 // Common questions.
 
@@ -78,7 +78,7 @@ static inline MlirOperation site_entry(const struct site *site) {
 
 // Ask before making a change.
 static inline const struct survey *site_survey(const struct site *site) {
-    return survey_make(site->survey, site->file, site->launch, site_entry(site));
+    return survey_make(site->survey, site->subject, site->launch, site_entry(site));
 }
 
 // The newest Tile IR 13.N that a mutant may use. A kernel in text is compiled as 13.3, unless it
@@ -101,8 +101,8 @@ static inline bool site_is_plumbing(const struct site *site) {
 }
 
 // The buffer that pointers or a view lead to, or NULL.
-static inline const struct case_buffer *site_buffer(const struct site *site, MlirValue target) {
-    return access_buffer(site->file, site->launch, target);
+static inline const struct subject_buffer *site_buffer(const struct site *site, MlirValue target) {
+    return access_buffer(site->subject, site->launch, target);
 }
 
 // Common changes. Those that rebuild the op keep `site->op` and the builders up to date.
@@ -125,7 +125,7 @@ void site_remove(struct site *site);
 
 // A launch mutator is called once for each of the case's launches.
 struct launch_site {
-    const struct case_file *file;
+    const struct subject *subject;
     size_t launch;
     struct offers *offers;
 };

@@ -7,40 +7,41 @@
 
 #include <stdlib.h>
 
-static void note_writes(struct survey *survey, const struct case_file *file,
-                        const struct case_launch *launch) {
-    MlirOperation entry = parameter_entry(file, launch);
+static void note_writes(struct survey *survey, const struct subject *subject,
+                        const struct subject_launch *launch) {
+    MlirOperation entry = parameter_entry(subject, launch);
     IR_EACH_NESTED_OP (op, entry) {
-        const struct case_buffer *buffer = access_buffer(file, launch, access_target(op));
+        const struct subject_buffer *buffer = access_buffer(subject, launch, access_target(op));
         if (buffer && ir_has_trait(op, IR_TRAIT_WRITES)) {
             survey->is_filled[buffer->storage] = true;
         }
     }
 }
 
-static void note_read(struct survey *survey, const struct case_file *file, MlirOperation op,
-                      const struct case_buffer *buffer) {
+static void note_read(struct survey *survey, const struct subject *subject, MlirOperation op,
+                      const struct subject_buffer *buffer) {
     survey->is_filled[buffer->storage] = true;
-    if (access_is_load(op) && buffer->role == CASE_IN &&
-        file->buffers.items[buffer->storage].role == CASE_IN) {
+    if (access_is_load(op) && buffer->role == ROLE_IN &&
+        subject->buffers.items[buffer->storage].role == ROLE_IN) {
         struct survey_load load = {op, ir_type_of(ir_result(op, 0)), buffer};
         LIST_PUSH(survey->input_loads, load);
     }
 }
 
-const struct survey *survey_make(struct survey *survey, const struct case_file *file,
-                                 const struct case_launch *launch, MlirOperation entry) {
+const struct survey *survey_make(struct survey *survey, const struct subject *subject,
+                                 const struct subject_launch *launch, MlirOperation entry) {
     if (survey->is_filled) {
         return survey;
     }
-    survey->is_filled = heap_alloc(file->buffers.count, sizeof *survey->is_filled);
-    for (const struct case_launch *earlier = file->launches.items; earlier < launch; earlier++) {
-        note_writes(survey, file, earlier);
+    survey->is_filled = heap_alloc(subject->buffers.count, sizeof *survey->is_filled);
+    for (const struct subject_launch *earlier = subject->launches.items; earlier < launch;
+         earlier++) {
+        note_writes(survey, subject, earlier);
     }
     IR_EACH_NESTED_OP (op, entry) {
-        const struct case_buffer *buffer = access_buffer(file, launch, access_target(op));
+        const struct subject_buffer *buffer = access_buffer(subject, launch, access_target(op));
         if (buffer && ir_has_trait(op, IR_TRAIT_READS)) {
-            note_read(survey, file, op, buffer);
+            note_read(survey, subject, op, buffer);
         }
     }
     return survey;

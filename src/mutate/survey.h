@@ -2,13 +2,13 @@
 // would take the square of a kernel's length, so the answers are worked out when first wanted.
 #pragma once
 
-#include "case/case.h"
+#include "subject/subject.h"
 
 // A load from a buffer that is only ever an input.
 struct survey_load {
     MlirOperation op;
     const struct ir_type *type;
-    const struct case_buffer *buffer;
+    const struct subject_buffer *buffer;
 };
 
 // It starts as zeros, and serves one entry for as long as that is unchanged.
@@ -19,7 +19,7 @@ struct survey {
 };
 
 // Does nothing the second time.
-const struct survey *survey_make(struct survey *survey, const struct case_file *file,
-                                 const struct case_launch *launch, MlirOperation entry);
+const struct survey *survey_make(struct survey *survey, const struct subject *subject,
+                                 const struct subject_launch *launch, MlirOperation entry);
 // Leaves it ready for another entry.
 void survey_clear(struct survey *survey);

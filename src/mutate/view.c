@@ -37,7 +37,7 @@ bool view_is_accessed(MlirValue view) {
 }
 
 struct product view_product(struct site *site, struct extent extent) {
-    return extent.value.ptr ? product_of_value(site->file, site->launch, extent.value)
+    return extent.value.ptr ? product_of_value(site->subject, site->launch, extent.value)
                             : (struct product){(uint64_t)extent.fixed, 0};
 }
 
@@ -57,7 +57,7 @@ bool view_may_overhang(struct site *site, MlirValue view, int axis) {
         return true;
     }
     struct extent size = tensor.sizes[type->dim_map[axis]];
-    return size.value.ptr ? !parameter_is_multiple(site->file, site->launch, size.value, tile)
+    return size.value.ptr ? !parameter_is_multiple(site->subject, site->launch, size.value, tile)
                           : size.fixed % tile != 0;
 }
 

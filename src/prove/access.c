@@ -75,7 +75,7 @@ static void define_results(struct translator *translator, const struct access *a
 
 // Whether every lane that the access touches is an element of the buffer.
 static bool is_in_bounds(struct translator *translator, const struct access *access,
-                         const struct case_buffer *buffer) {
+                         const struct subject_buffer *buffer) {
     struct graph *graph = translator->graph;
     if (!buffer || buffer->format != access->type->format) {
         return false;
@@ -91,7 +91,7 @@ static bool is_in_bounds(struct translator *translator, const struct access *acc
     return is_inside;
 }
 
-static const struct term *input_at(struct graph *graph, const struct case_buffer *buffer,
+static const struct term *input_at(struct graph *graph, const struct subject_buffer *buffer,
                                    const struct setting_buffer *known, const struct term *address) {
     struct term draft = known->element;
     draft.label.kind = TERM_INPUT;
@@ -105,7 +105,7 @@ static const struct term *input_at(struct graph *graph, const struct case_buffer
 static void translate_weak_load(struct translator *translator, const struct access *access) {
     struct graph *graph = translator->graph;
     const struct trace_request *request = translator->request;
-    const struct case_buffer *buffer = setting_owner(request->setting, access->address);
+    const struct subject_buffer *buffer = setting_owner(request->setting, access->address);
     bool may_race = access->storages & request->usage.written;
     size_t epoch = translator->trace.effects.count;
     struct event read = {.signature = access->signature,
@@ -127,7 +127,7 @@ static void translate_weak_load(struct translator *translator, const struct acce
     const struct setting_buffer *known =
         buffer ? &request->setting->buffers[buffer->storage] : NULL;
     const struct term *loaded;
-    if (read.is_in_bounds && case_has_data(buffer) && !known->is_shared &&
+    if (read.is_in_bounds && subject_has_data(buffer) && !known->is_shared &&
         !(access->storages & request->usage.changed)) {
         loaded = input_at(graph, buffer, known, access->address);
     } else if (may_race) {
@@ -146,16 +146,16 @@ static void translate_weak_load(struct translator *translator, const struct acce
 // launch that reads the value might not, and may also put it back where the bytes are compared.
 static enum likeness stored_likeness(const struct trace_request *request,
                                      const struct access *access,
-                                     const struct case_buffer *buffer) {
-    if (!buffer || buffer->format != access->type->format || buffer->role == CASE_IN ||
+                                     const struct subject_buffer *buffer) {
+    if (!buffer || buffer->format != access->type->format || buffer->role == ROLE_IN ||
         request->setting->buffers[buffer->storage].is_shared) {
         return LIKE_BITS;
     }
     if (access->storages & request->usage.read) {
-        return buffer->role == CASE_SCRATCH && !request->usage.inspects_bits ? LIKE_VALUE
+        return buffer->role == ROLE_SCRATCH && !request->usage.inspects_bits ? LIKE_VALUE
                                                                              : LIKE_BITS;
     }
-    return request->setting->file->pins & CASE_PIN_SIGNED_ZERO ? LIKE_VALUE : LIKE_NUMBER;
+    return request->setting->subject->pins & PIN_SIGNED_ZERO ? LIKE_VALUE : LIKE_NUMBER;
 }
 
 static void translate_effect(struct translator *translator, const struct access *access) {
@@ -169,7 +169,7 @@ static void translate_effect(struct translator *translator, const struct access 
         event.count += operands[event.count] != NULL;
     }
     if (!ir_has_trait(op, IR_TRAIT_READS)) {
-        const struct case_buffer *buffer =
+        const struct subject_buffer *buffer =
             setting_owner(translator->request->setting, access->address);
         event.likeness = stored_likeness(translator->request, access, buffer);
     }
@@ -196,7 +196,8 @@ void translate_access(struct translator *translator, MlirOperation op) {
     access.signature = signature_of(&access);
     bool writes = ir_has_trait(op, IR_TRAIT_WRITES);
     bool reads = ir_has_trait(op, IR_TRAIT_READS);
-    const struct case_buffer *buffer = setting_owner(translator->request->setting, access.address);
+    const struct subject_buffer *buffer =
+        setting_owner(translator->request->setting, access.address);
     trace->read |= reads ? access.storages : 0;
     trace->written |= writes ? access.storages : 0;
     trace->inspects_bits |= reads && (writes || !buffer || buffer->format != access.type->format);

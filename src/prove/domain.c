@@ -23,7 +23,8 @@ static wide integer_end(struct domain *domain, const struct expression *end, int
 }
 
 struct interval domain_interval(struct domain *domain, const char *name, struct interval span) {
-    const struct case_range *range = domain->is_used ? case_find_range(domain->file, name) : NULL;
+    const struct subject_range *range =
+        domain->is_used ? subject_find_range(domain->subject, name) : NULL;
     if (!range) {
         return span;
     }
@@ -43,10 +44,10 @@ static double real_end(struct domain *domain, const struct expression *end, int 
 }
 
 struct spread domain_spread(struct domain *domain, const char *name, enum format format) {
-    if (!domain->is_used || domain->file->pins & CASE_PIN_NAN || !format_table[format].has_sign) {
+    if (!domain->is_used || domain->subject->pins & PIN_NAN || !format_table[format].has_sign) {
         return spread_of_format(format);
     }
-    const struct case_range *range = case_find_range(domain->file, name);
+    const struct subject_range *range = subject_find_range(domain->subject, name);
     if (!range) {
         return spread_between(format, -codec_largest(format), codec_largest(format));
     }
@@ -91,12 +92,12 @@ static const struct term *free_param(struct domain *domain, const char *name, wi
 }
 
 static const struct term *define_name(struct domain *domain, const char *name) {
-    const struct case_file *file = domain->file;
-    const struct case_derived *derived = case_find_derived(file, name);
+    const struct subject *subject = domain->subject;
+    const struct subject_derived *derived = subject_find_derived(subject, name);
     const struct expression *equal = NULL;
     wide step = 1;
-    for (size_t i = 0; domain->is_used && i < file->domain.requirements.count; i++) {
-        read_requirement(file->domain.requirements.items[i].condition, name, &step, &equal);
+    for (size_t i = 0; domain->is_used && i < subject->domain.requirements.count; i++) {
+        read_requirement(subject->domain.requirements.items[i].condition, name, &step, &equal);
     }
     equal = derived ? derived->value : equal;
     const struct term *value = equal ? domain_try_integer(domain, equal) : NULL;
@@ -112,7 +113,7 @@ static const struct term *name_term(struct domain *domain, const char *name) {
             return domain->names.items[i - 1].term;
         }
     }
-    if (!params_is_whole(&domain->params, name) && !case_find_derived(domain->file, name)) {
+    if (!params_is_whole(&domain->params, name) && !subject_find_derived(domain->subject, name)) {
         return NULL;
     }
     size_t place = domain->names.count;
@@ -233,7 +234,7 @@ const struct term *domain_integer(struct domain *domain, const struct expression
 
 const struct term *domain_real(struct domain *domain, const struct expression *expression,
                                enum format format) {
-    const struct case_file *file = domain->file;
+    const struct subject *subject = domain->subject;
     struct term draft = {.label = {.kind = TERM_PARAM, .key = expression_hash(expression)}};
     draft.label.operation.format = (uint8_t)format;
     term_set_format(&draft, format);
@@ -245,8 +246,9 @@ const struct term *domain_real(struct domain *domain, const struct expression *e
     }
     if (expression->kind == EXPRESSION_NAME && format_bits(format) > 8) {
         // A range is checked in the scalar's own type, and a finite param may overflow another.
-        const struct case_scalar *scalar = case_find_scalar(file, expression->name);
-        if (scalar ? scalar->format == format : case_find_range(file, expression->name) != NULL) {
+        const struct subject_scalar *scalar = subject_find_scalar(subject, expression->name);
+        if (scalar ? scalar->format == format
+                   : subject_find_range(subject, expression->name) != NULL) {
             draft.spread = domain_spread(domain, expression->name, format);
         }
     }
@@ -265,9 +267,9 @@ static void assume_condition(struct domain *domain, const struct expression *con
     }
 }
 
-static void assume_range(struct domain *domain, const struct case_range *range) {
-    const struct case_scalar *scalar = case_find_scalar(domain->file, range->name);
-    if (case_find_buffer(domain->file, range->name) ||
+static void assume_range(struct domain *domain, const struct subject_range *range) {
+    const struct subject_scalar *scalar = subject_find_scalar(domain->subject, range->name);
+    if (subject_find_buffer(domain->subject, range->name) ||
         (scalar && format_is_float(scalar->format))) {
         return;
     }
@@ -279,19 +281,19 @@ static void assume_range(struct domain *domain, const struct case_range *range) 
     assume_condition(domain, &test);
 }
 
-void domain_open(struct domain *domain, struct graph *graph, const struct case_file *file,
+void domain_open(struct domain *domain, struct graph *graph, const struct subject *subject,
                  bool is_used) {
-    *domain = (struct domain){.graph = graph, .file = file, .is_used = is_used};
-    params_open(&domain->params, &graph->arena, file);
-    for (size_t i = 0; is_used && i < file->domain.ranges.count; i++) {
-        assume_range(domain, &file->domain.ranges.items[i]);
+    *domain = (struct domain){.graph = graph, .subject = subject, .is_used = is_used};
+    params_open(&domain->params, &graph->arena, subject);
+    for (size_t i = 0; is_used && i < subject->domain.ranges.count; i++) {
+        assume_range(domain, &subject->domain.ranges.items[i]);
     }
-    for (size_t i = 0; is_used && i < file->domain.requirements.count; i++) {
-        assume_condition(domain, file->domain.requirements.items[i].condition);
+    for (size_t i = 0; is_used && i < subject->domain.requirements.count; i++) {
+        assume_condition(domain, subject->domain.requirements.items[i].condition);
     }
 }
 
-void domain_count(struct domain *domain, const struct case_repeat *repeat) {
+void domain_count(struct domain *domain, const struct subject_repeat *repeat) {
     struct graph *graph = domain->graph;
     const struct term *times =
         domain_integer(domain, repeat->times, interval_of_format(FORMAT_I64));

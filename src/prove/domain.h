@@ -11,17 +11,17 @@ struct domain_name {
 
 struct domain {
     struct graph *graph;
-    const struct case_file *file;
+    const struct subject *subject;
     bool is_used;
     struct params params;
     LIST(struct domain_name) names;
 };
 
 // Adds what holds of every legal input to the graph's facts.
-void domain_open(struct domain *domain, struct graph *graph, const struct case_file *file,
+void domain_open(struct domain *domain, struct graph *graph, const struct subject *subject,
                  bool is_used);
 // Names a repeat's counter, and adds what holds of it.
-void domain_count(struct domain *domain, const struct case_repeat *repeat);
+void domain_count(struct domain *domain, const struct subject_repeat *repeat);
 
 // NULL unless the expression is known to be an integer.
 const struct term *domain_try_integer(struct domain *domain, const struct expression *expression);

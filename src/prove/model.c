@@ -5,10 +5,10 @@ enum {
 };
 
 static struct trace translate_original(struct model *model, size_t launch, struct usage usage) {
-    const struct case_file *file = model->setting.file;
+    const struct subject *subject = model->setting.subject;
     struct trace_request request = {&model->setting, launch,
-                                    file->modules.items[file->launches.items[launch].module], usage,
-                                    .original = NULL};
+                                    subject->modules.items[subject->launches.items[launch].module],
+                                    usage, .original = NULL};
     model->graph.steps = TRANSLATION_STEPS;
     struct trace trace = trace_translate(&model->graph, &request);
     if (trace.is_lost) {
@@ -20,9 +20,9 @@ static struct trace translate_original(struct model *model, size_t launch, struc
 }
 
 // The last launch that may run before this one does.
-static size_t last_before(const struct case_file *file, size_t launch) {
-    for (size_t i = 0; i < file->repeats.count; i++) {
-        const struct case_repeat *repeat = &file->repeats.items[i];
+static size_t last_before(const struct subject *subject, size_t launch) {
+    for (size_t i = 0; i < subject->repeats.count; i++) {
+        const struct subject_repeat *repeat = &subject->repeats.items[i];
         if (launch - repeat->first < repeat->count) {
             return repeat->first + repeat->count - 1;
         }
@@ -32,21 +32,21 @@ static size_t last_before(const struct case_file *file, size_t launch) {
 
 // Goes by traces that took nothing for granted.
 static struct usage usage_of(const struct model *model, size_t launch) {
-    const struct case_file *file = model->setting.file;
+    const struct subject *subject = model->setting.subject;
     struct usage usage = {.written = model->launches[launch].trace.written};
-    for (size_t i = 0; i < file->launches.count; i++) {
+    for (size_t i = 0; i < subject->launches.count; i++) {
         const struct trace *trace = &model->launches[i].trace;
-        usage.changed |= i <= last_before(file, launch) ? trace->written : 0;
+        usage.changed |= i <= last_before(subject, launch) ? trace->written : 0;
         usage.read |= trace->read;
         usage.inspects_bits |= trace->inspects_bits;
     }
     return usage;
 }
 
-void model_create(struct model *model, const struct case_file *file, bool uses_domain) {
-    size_t count = file->launches.count;
+void model_create(struct model *model, const struct subject *subject, bool uses_domain) {
+    size_t count = subject->launches.count;
     *model = (struct model){.graph = {.steps = TRANSLATION_STEPS}};
-    model->setting = setting_create(&model->graph, file, uses_domain);
+    model->setting = setting_create(&model->graph, subject, uses_domain);
     model->launches = ARENA_NEW(&model->graph.arena, struct model_launch, count);
     struct usage anything = {STORAGES_ANY, STORAGES_ANY, STORAGES_ANY, true};
     for (size_t i = 0; i < count; i++) {

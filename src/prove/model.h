@@ -1,8 +1,8 @@
 // The original of a case, as one trace for each launch. It does not change once made.
 #pragma once
 
-#include "case/plan.h"
 #include "prove/trace.h"
+#include "subject/plan.h"
 
 struct model_launch {
     struct usage usage;
@@ -16,7 +16,7 @@ struct model {
     struct model_launch *launches;
 };
 
-void model_create(struct model *model, const struct case_file *file, bool uses_domain);
+void model_create(struct model *model, const struct subject *subject, bool uses_domain);
 void model_free(struct model *model);
 
 // A graph for one thread, on top of the model's. The caller frees it.

@@ -1,16 +1,16 @@
 // What the way that a case uses its params says of their values, whatever its domain.
 #pragma once
 
-#include "case/case.h"
 #include "prove/interval.h"
+#include "subject/subject.h"
 
 struct params {
     struct arena *arena;
-    const struct case_file *file;
+    const struct subject *subject;
     LIST(const char *) integers; // the names that no legal input makes a real
 };
 
-void params_open(struct params *params, struct arena *arena, const struct case_file *file);
+void params_open(struct params *params, struct arena *arena, const struct subject *subject);
 
 // Whether the param never has a fraction. An integer operand may be given a whole real, such
 // as 4.0, which counts as an integer does, except that `/` does not round it.

@@ -13,16 +13,16 @@ enum {
 };
 
 struct prover {
-    const struct case_file *file;
+    const struct subject *subject;
     struct model model;
     struct model plain; // without the domain; it only tells which name a proof gets
 };
 
-struct prover *prover_create(const struct case_file *file) {
+struct prover *prover_create(const struct subject *subject) {
     struct prover *prover = heap_alloc(1, sizeof *prover);
-    prover->file = file;
-    model_create(&prover->model, file, true);
-    model_create(&prover->plain, file, false);
+    prover->subject = subject;
+    model_create(&prover->model, subject, true);
+    model_create(&prover->plain, subject, false);
     return prover;
 }
 
@@ -64,13 +64,14 @@ static bool is_copy(MlirOperation copy, MlirOperation op) {
 }
 
 // Whether the variant runs other code in that launch.
-static bool is_affected(const struct case_file *file, const struct variant *variant, size_t index) {
-    const struct case_launch *launch = &file->launches.items[index];
+static bool is_affected(const struct subject *subject, const struct variant *variant,
+                        size_t index) {
+    const struct subject_launch *launch = &subject->launches.items[index];
     if (!variant->module || launch->module != variant->module_index) {
         return false;
     }
     MlirOperation entry =
-        ir_module_find(file->modules.items[launch->module], IR_ENTRY, launch->entry);
+        ir_module_find(subject->modules.items[launch->module], IR_ENTRY, launch->entry);
     MlirOperation twin = ir_module_find(variant->module, IR_ENTRY, launch->entry);
     MlirOperation copy = ir_next_op(twin, twin);
     IR_EACH_NESTED_OP (op, entry) {
@@ -92,13 +93,14 @@ static struct hash globals_hash(const struct ir_module *module) {
     return hash;
 }
 
-static bool changes_globals(const struct case_file *file, const struct variant *variant) {
-    return variant->module && !hash_equal(globals_hash(variant->module),
-                                          globals_hash(file->modules.items[variant->module_index]));
+static bool changes_globals(const struct subject *subject, const struct variant *variant) {
+    return variant->module &&
+           !hash_equal(globals_hash(variant->module),
+                       globals_hash(subject->modules.items[variant->module_index]));
 }
 
 struct hash prover_fingerprint(const struct prover *prover, const struct variant *variant) {
-    const struct case_file *file = prover->file;
+    const struct subject *subject = prover->subject;
     const struct plan_edit *edit = &variant->edit;
     struct hash hash = {0};
     if (edit->change != PLAN_UNCHANGED) {
@@ -106,11 +108,11 @@ struct hash prover_fingerprint(const struct prover *prover, const struct variant
                              edit->producer};
         hash_add_bytes(&hash, fields, sizeof fields);
     }
-    bool is_lost = changes_globals(file, variant) || (variant->module && edit->change);
+    bool is_lost = changes_globals(subject, variant) || (variant->module && edit->change);
     struct graph graph = model_graph(&prover->model);
-    for (size_t i = 0; i < file->launches.count && !is_lost; i++) {
+    for (size_t i = 0; i < subject->launches.count && !is_lost; i++) {
         struct hash launch = prover->model.launches[i].hash;
-        if (is_affected(file, variant, i)) {
+        if (is_affected(subject, variant, i)) {
             struct trace trace = model_translate(&prover->model, &graph, i, variant->module, NULL);
             is_lost = trace.is_lost;
             launch = trace_hash(&trace);
@@ -152,8 +154,8 @@ static int prove_launch(const struct model *model, size_t launch, const struct i
 static int prove_launches(const struct prover *prover, const struct model *model,
                           const struct variant *variant, int most) {
     int reach = REACH_ALGEBRA;
-    for (size_t i = 0; i < prover->file->launches.count && reach >= 0; i++) {
-        if (is_affected(prover->file, variant, i)) {
+    for (size_t i = 0; i < prover->subject->launches.count && reach >= 0; i++) {
+        if (is_affected(prover->subject, variant, i)) {
             reach = prove_launch(model, i, variant->module, reach, most);
         }
     }
@@ -166,7 +168,8 @@ const char *prover_equivalent(const struct prover *prover, const struct variant 
         [REACH_CASES] = "demanded-lanes",
         [REACH_EXHAUSTIVE] = "exhaustive",
     };
-    if (!model_ignores(&prover->model, &variant->edit) || changes_globals(prover->file, variant)) {
+    if (!model_ignores(&prover->model, &variant->edit) ||
+        changes_globals(prover->subject, variant)) {
         return NULL;
     }
     int reach = prove_launches(prover, &prover->model, variant, REACH_EXHAUSTIVE);

@@ -2,12 +2,12 @@
 // case's domain and never its inputs. A proof that fails says nothing.
 #pragma once
 
-#include "case/plan.h"
+#include "subject/plan.h"
 
 // What is known of a case and its original. Threads may share it.
 struct prover;
 
-struct prover *prover_create(const struct case_file *file);
+struct prover *prover_create(const struct subject *subject);
 void prover_destroy(struct prover *prover);
 
 // The hash of the variant's canonical form. Variants with the same hash behave alike, stray reads

@@ -9,8 +9,9 @@ enum {
     PROVENANCE_DEPTH = 6,
 };
 
-static void describe_structure(struct domain *domain, const struct case_buffer *buffer,
-                               const struct case_structure *structure, struct setting_buffer *out) {
+static void describe_structure(struct domain *domain, const struct subject_buffer *buffer,
+                               const struct subject_structure *structure,
+                               struct setting_buffer *out) {
     struct term *element = &out->element;
     if (structure->is_permutation && !element->is_real && buffer->rank > 0) {
         out->low = term_integer(domain->graph, 0);
@@ -20,7 +21,7 @@ static void describe_structure(struct domain *domain, const struct case_buffer *
     }
     struct number step;
     struct error error;
-    if (!structure->step || domain->file->pins & CASE_PIN_NAN ||
+    if (!structure->step || domain->subject->pins & PIN_NAN ||
         !expression_evaluate(structure->step, &(struct bindings){0}, &step, &error)) {
         return;
     }
@@ -34,8 +35,8 @@ static void describe_structure(struct domain *domain, const struct case_buffer *
 }
 
 static void describe_elements(struct domain *domain, size_t index, struct setting_buffer *out) {
-    const struct case_file *file = domain->file;
-    const struct case_buffer *buffer = &file->buffers.items[index];
+    const struct subject *subject = domain->subject;
+    const struct subject_buffer *buffer = &subject->buffers.items[index];
     struct term *element = &out->element;
     term_set_format(element, buffer->format);
     if (element->is_real) {
@@ -43,11 +44,11 @@ static void describe_elements(struct domain *domain, size_t index, struct settin
     } else if (buffer->format != FORMAT_I1) {
         struct interval span = integer_span(buffer->format, !buffer->is_unsigned);
         element->interval = domain_interval(domain, buffer->name, span);
-        const struct case_range *range = case_find_range(file, buffer->name);
+        const struct subject_range *range = subject_find_range(subject, buffer->name);
         out->low = range && domain->is_used ? domain_try_integer(domain, range->low) : NULL;
         out->high = range && domain->is_used ? domain_try_integer(domain, range->high) : NULL;
     }
-    const struct case_structure *structure = case_find_structure(file, index);
+    const struct subject_structure *structure = subject_find_structure(subject, index);
     if (structure && domain->is_used) {
         describe_structure(domain, buffer, structure, out);
     }
@@ -63,7 +64,7 @@ static void describe_elements(struct domain *domain, size_t index, struct settin
 
 static void describe_layout(struct domain *domain, size_t index, struct setting_buffer *buffers) {
     struct graph *graph = domain->graph;
-    const struct case_buffer *buffer = &domain->file->buffers.items[index];
+    const struct subject_buffer *buffer = &domain->subject->buffers.items[index];
     struct setting_buffer *out = &buffers[index];
     out->base = term_make(
         graph, &(struct term){.label = {.kind = TERM_BASE, .index = (uint32_t)buffer->storage + 1},
@@ -88,10 +89,10 @@ static const struct term *elements_or_none(struct domain *domain, const struct e
 }
 
 static const struct term *argument_term(struct domain *domain, const struct setting *setting,
-                                        const struct case_operand *operand) {
+                                        const struct subject_operand *operand) {
     struct graph *graph = domain->graph;
     if (operand->is_pointer) {
-        const struct case_buffer *buffer = &domain->file->buffers.items[operand->buffer];
+        const struct subject_buffer *buffer = &domain->subject->buffers.items[operand->buffer];
         const struct term *elements = poly_plus(graph, elements_or_none(domain, buffer->offset),
                                                 elements_or_none(domain, operand->value));
         const struct term *bytes =
@@ -111,12 +112,12 @@ static const struct term *argument_term(struct domain *domain, const struct sett
 
 static void describe_launch(struct domain *domain, struct setting *setting, size_t index) {
     struct graph *graph = domain->graph;
-    const struct case_file *file = domain->file;
-    const struct case_launch *launch = &file->launches.items[index];
+    const struct subject *subject = domain->subject;
+    const struct subject_launch *launch = &subject->launches.items[index];
     struct setting_launch *out = &setting->launches[index];
-    for (size_t i = 0; i < file->repeats.count; i++) {
-        if (index - file->repeats.items[i].first < file->repeats.items[i].count) {
-            domain_count(domain, &file->repeats.items[i]);
+    for (size_t i = 0; i < subject->repeats.count; i++) {
+        if (index - subject->repeats.items[i].first < subject->repeats.items[i].count) {
+            domain_count(domain, &subject->repeats.items[i]);
         }
     }
     out->arguments = ARENA_NEW(&graph->arena, const struct term *, launch->operands.count);
@@ -139,24 +140,25 @@ static void describe_launch(struct domain *domain, struct setting *setting, size
     out->facts = graph->facts;
 }
 
-struct setting setting_create(struct graph *graph, const struct case_file *file, bool uses_domain) {
+struct setting setting_create(struct graph *graph, const struct subject *subject,
+                              bool uses_domain) {
     struct setting setting = {
-        .file = file,
-        .buffers = ARENA_NEW(&graph->arena, struct setting_buffer, file->buffers.count),
-        .launches = ARENA_NEW(&graph->arena, struct setting_launch, file->launches.count),
+        .subject = subject,
+        .buffers = ARENA_NEW(&graph->arena, struct setting_buffer, subject->buffers.count),
+        .launches = ARENA_NEW(&graph->arena, struct setting_launch, subject->launches.count),
     };
     struct domain domain;
-    domain_open(&domain, graph, file, uses_domain);
-    for (size_t i = 0; i < file->buffers.count; i++) {
+    domain_open(&domain, graph, subject, uses_domain);
+    for (size_t i = 0; i < subject->buffers.count; i++) {
         describe_layout(&domain, i, setting.buffers);
     }
-    for (size_t i = 0; i < file->buffers.count; i++) {
+    for (size_t i = 0; i < subject->buffers.count; i++) {
         describe_elements(&domain, i, &setting.buffers[i]);
     }
     // What a launch assumes or names holds only while it runs.
     const struct facts *facts = graph->facts;
     size_t name_count = domain.names.count;
-    for (size_t i = 0; i < file->launches.count; i++) {
+    for (size_t i = 0; i < subject->launches.count; i++) {
         describe_launch(&domain, &setting, i);
         graph->facts = facts;
         domain.names.count = name_count;
@@ -193,10 +195,11 @@ storages setting_provenance(const struct term *address) {
     return found ? found : STORAGES_ANY;
 }
 
-const struct case_buffer *setting_owner(const struct setting *setting, const struct term *address) {
+const struct subject_buffer *setting_owner(const struct setting *setting,
+                                           const struct term *address) {
     storages found = setting_provenance(address);
     bool is_one = (found & (found - 1)) == 0 && found < storages_of(SIZE_MAX);
-    return is_one ? &setting->file->buffers.items[__builtin_ctzll(found)] : NULL;
+    return is_one ? &setting->subject->buffers.items[__builtin_ctzll(found)] : NULL;
 }
 
 static const struct term *is_index(struct graph *graph, const struct term *index,
@@ -221,7 +224,7 @@ static bool is_strided_element(struct graph *graph, const struct setting_buffer 
 
 bool setting_contains(struct graph *graph, const struct setting *setting, size_t index,
                       const struct term *address) {
-    const struct case_buffer *buffer = &setting->file->buffers.items[index];
+    const struct subject_buffer *buffer = &setting->subject->buffers.items[index];
     const struct setting_buffer *layout = &setting->buffers[index];
     const struct term *size = term_integer(graph, (wide)format_size(buffer->format));
     const struct term *bytes = poly_minus(graph, address, layout->base);

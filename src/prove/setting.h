@@ -1,8 +1,8 @@
 // A case as terms: its params, its buffers and the arguments of its launches.
 #pragma once
 
-#include "case/case.h"
 #include "prove/term.h"
+#include "subject/subject.h"
 
 // A set of storages. All memory past the first few storages has one bit, and so has all that is not
 // the case's: globals and allocations.
@@ -17,8 +17,8 @@ static inline storages storages_of(size_t storage) {
 
 struct setting_buffer {
     const struct term *base; // the address of its storage
-    const struct term *shape[CASE_MAX_RANK];
-    const struct term *strides[CASE_MAX_RANK];
+    const struct term *shape[SUBJECT_MAX_RANK];
+    const struct term *strides[SUBJECT_MAX_RANK];
     const struct term *count;
     bool is_dense;
     bool is_shared;          // with another buffer
@@ -35,18 +35,19 @@ struct setting_launch {
 };
 
 struct setting {
-    const struct case_file *file;
+    const struct subject *subject;
     struct setting_buffer *buffers;
     struct setting_launch *launches;
 };
 
 // Lives in the graph. Without `uses_domain`, a param or an element may be anything of its type.
-struct setting setting_create(struct graph *graph, const struct case_file *file, bool uses_domain);
+struct setting setting_create(struct graph *graph, const struct subject *subject, bool uses_domain);
 
 // The storages that an address may lie in.
 storages setting_provenance(const struct term *address);
 // The buffer that owns the storage, if the address is plainly relative to one; else NULL.
-const struct case_buffer *setting_owner(const struct setting *setting, const struct term *address);
+const struct subject_buffer *setting_owner(const struct setting *setting,
+                                           const struct term *address);
 // Whether the facts show that the address is that of one of the buffer's elements.
 bool setting_contains(struct graph *graph, const struct setting *setting, size_t buffer,
                       const struct term *address);

@@ -322,7 +322,7 @@ const struct term *translate_block(struct translator *translator, MlirBlock bloc
 
 struct trace trace_translate(struct graph *graph, const struct trace_request *request) {
     const struct setting_launch *launch = &request->setting->launches[request->launch];
-    const char *name = request->setting->file->launches.items[request->launch].entry;
+    const char *name = request->setting->subject->launches.items[request->launch].entry;
     MlirBlock body = ir_body(ir_module_find(request->module, IR_ENTRY, name), 0);
     struct translator translator = {graph, request, .guard = term_integer(graph, 1)};
     graph->facts = launch->facts;

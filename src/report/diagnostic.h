@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "run/result.h"
+#include "result/result.h"
 
 struct page {
     struct buffer text;

@@ -1,6 +1,6 @@
 #include "report/faults.h"
 
-#include "run/tally.h"
+#include "result/tally.h"
 
 static void add(struct arena *arena, fault_list *faults, const char *kind, struct remark remark) {
     LIST_ADD(arena, *faults, (struct fault){kind, remark.place, remark.text ? remark.text : kind});

@@ -1,7 +1,7 @@
 // What is wrong with a case besides its mutants, for formats that must not look clean without it.
 #pragma once
 
-#include "run/result.h"
+#include "result/result.h"
 
 struct fault {
     const char *kind; // "original-rejected", "original-not-run", "stale-waiver" or "checks-nothing"

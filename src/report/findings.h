@@ -2,7 +2,7 @@
 #pragma once
 
 #include "report/diagnostic.h"
-#include "run/tally.h"
+#include "result/tally.h"
 
 // "WHAT: its description [its mutator]", at its line and under the calls that lead there.
 void findings_mutant(struct page *page, const struct case_result *result,

@@ -3,8 +3,8 @@
 #include "base/file.h"
 #include "report/formats.h"
 #include "report/json.h"
-#include "run/merge.h"
-#include "run/record.h"
+#include "result/merge.h"
+#include "result/record.h"
 
 #include <unistd.h>
 

@@ -3,7 +3,7 @@
 
 #include "base/buffer.h"
 #include "base/hash.h"
-#include "run/result.h"
+#include "result/result.h"
 
 // junit.xml: a test for each mutant.
 void report_junit(const struct run_result *run, struct buffer *text);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/json.h"
-#include "run/tally.h"
+#include "result/tally.h"
 
 void report_json(const struct run_result *run, struct buffer *text);
 

@@ -2,7 +2,7 @@
 #include "report/faults.h"
 #include "report/findings.h"
 #include "report/formats.h"
-#include "run/record.h"
+#include "result/record.h"
 
 // The files of report/page, as the build embeds them.
 #include "embedded/page.css.h"

@@ -1,6 +1,7 @@
 #include "verify/rebuild.h"
 
 #include "base/file.h"
+#include "case/yaml/load.h"
 #include "mutate/mutant.h"
 #include "mutators/catalogue.h"
 #include "prove/prove.h"
@@ -72,9 +73,7 @@ static bool check_inputs(struct rebuilt *r) {
             claims_refute(claims, "%s: input '%s', or its expected output, is not the one judged",
                           claims->name, input->name);
         }
-        struct outcome outcome = {0};
-        trial_check(trial, &trial->initial, "", &outcome);
-        accepts_idleness &= outcome.finding == FINDING_ACCEPTED;
+        accepts_idleness &= trial_accepts_idleness(trial);
     }
     if (json_array_size(listed) != r->replayer.trials.count) {
         claims_refute(claims, "%s: the receipt has inputs that the case lacks", claims->name);
@@ -101,7 +100,7 @@ static void find_mutants(struct rebuilt *r) {
             LIST_ADD(&r->set.arena, mutators, each);
         }
     }
-    mutant_find_all(&r->set, r->file, mutators.items, mutators.count);
+    mutant_find_all(&r->set, &r->file->subject, mutators.items, mutators.count);
 }
 
 static struct mutant *find_mutant(const struct rebuilt *r, const char *id) {
@@ -124,7 +123,7 @@ static const struct case_waiver *find_waiver(const struct rebuilt *r, const char
 
 static bool is_twin(const struct rebuilt *r, const struct mutant *mutant, struct mutant *other) {
     struct error ignored = {0};
-    return other && other != mutant && mutant_build(other, r->file, &ignored) &&
+    return other && other != mutant && mutant_build(other, &r->file->subject, &ignored) &&
            hash_equal(prover_fingerprint(r->prover, &mutant->variant),
                       prover_fingerprint(r->prover, &other->variant));
 }
@@ -162,7 +161,7 @@ static void check_mutant(struct rebuilt *r, struct mutant *mutant, const json_t 
     if (claims_say(entry, "status", "skipped") || claims_say(entry, "status", "invalid")) {
         return;
     }
-    if (!mutant_build(mutant, r->file, &ignored) ||
+    if (!mutant_build(mutant, &r->file->subject, &ignored) ||
         !claims_say(entry, "hash", hash_hex(mutant_hash(mutant)).text)) {
         claims_refute(r->claims, "%s is not the mutant that was judged", mutant->id);
     } else {
@@ -218,7 +217,7 @@ void rebuild_case(struct case_claims *claims, bool replay) {
     bool has_mutants = claims_say(claims->receipt, "baseline", "accepted") ||
                        claims_say(claims->receipt, "baseline", "skipped");
     if (check_files(claims, r.file) && check_inputs(&r) && has_mutants) {
-        r.prover = prover_create(r.file);
+        r.prover = prover_create(&r.file->subject);
         r.replay = replay && claims_say(claims->receipt, "baseline", "accepted") &&
                    replay_original(&r.replayer, claims);
         find_mutants(&r);

@@ -9,11 +9,12 @@ enum {
 
 bool replay_original(struct replayer *replayer, struct case_claims *claims) {
     const struct case_file *file = replayer->file;
-    replayer->programs = ARENA_NEW(&replayer->arena, struct cpu_program *, file->modules.count);
+    replayer->programs =
+        ARENA_NEW(&replayer->arena, struct cpu_program *, file->subject.modules.count);
     replayer->originals = ARENA_NEW(&replayer->arena, struct outcome, replayer->trials.count);
     struct error error = {0};
-    for (size_t i = 0; i < file->modules.count; i++) {
-        replayer->programs[i] = cpu_lower(file->modules.items[i], &error);
+    for (size_t i = 0; i < file->subject.modules.count; i++) {
+        replayer->programs[i] = cpu_lower(file->subject.modules.items[i], &error);
         if (!replayer->programs[i]) {
             claims_refute(claims, "%s: %s", claims->name, error.message);
             return false;
@@ -21,9 +22,9 @@ bool replay_original(struct replayer *replayer, struct case_claims *claims) {
     }
     for (size_t i = 0; i < replayer->trials.count; i++) {
         const struct trial *trial = replayer->trials.items[i];
-        struct cpu_request request = {trial, (const struct cpu_program *const *)replayer->programs,
+        struct cpu_request request = {NULL, (const struct cpu_program *const *)replayer->programs,
                                       &trial->sample.plan, ORIGINAL_FUEL, .find_races = true};
-        cpu_run(&request, &replayer->originals[i]);
+        cpu_run_checked(&trial->oracle, request, &replayer->originals[i]);
         if (replayer->originals[i].finding != FINDING_ACCEPTED) {
             claims_refute(claims, "%s: on replay, input '%s' rejects the original: %s",
                           claims->name, trial->sample.input->name,
@@ -42,9 +43,10 @@ static bool detects(const struct replayer *replayer, size_t input,
     struct arena arena = {0};
     struct plan plan = plan_apply(&arena, &trial->sample.plan, edit);
     struct outcome outcome = {0};
-    cpu_run(&(struct cpu_request){trial, programs, &plan, FUEL_FACTOR * (original->trips + 1),
-                                  .find_races = true},
-            &outcome);
+    cpu_run_checked(&trial->oracle,
+                    (struct cpu_request){NULL, programs, &plan, FUEL_FACTOR * (original->trips + 1),
+                                         .find_races = true},
+                    &outcome);
     arena_free(&arena);
     bool detected = outcome.finding != FINDING_ACCEPTED;
     for (enum hazard hazard = 0; hazard < HAZARD_COUNT; hazard++) {
@@ -66,8 +68,9 @@ static bool names_input(const json_t *entry, const char *name) {
 void replay_kill(struct replayer *replayer, const struct mutant *mutant, const json_t *entry,
                  struct case_claims *claims) {
     const struct variant *variant = &mutant->variant;
-    const struct cpu_program **programs = arena_copy(
-        &replayer->arena, replayer->programs, replayer->file->modules.count * sizeof *programs);
+    const struct cpu_program **programs =
+        arena_copy(&replayer->arena, replayer->programs,
+                   replayer->file->subject.modules.count * sizeof *programs);
     struct error error = {0};
     struct cpu_program *own = variant->module ? cpu_lower(variant->module, &error) : NULL;
     if (variant->module && !own) {
@@ -86,7 +89,7 @@ void replay_kill(struct replayer *replayer, const struct mutant *mutant, const j
 }
 
 void replay_close(struct replayer *replayer) {
-    for (size_t i = 0; replayer->programs && i < replayer->file->modules.count; i++) {
+    for (size_t i = 0; replayer->programs && i < replayer->file->subject.modules.count; i++) {
         cpu_program_destroy(replayer->programs[i]);
     }
     for (size_t i = 0; i < replayer->trials.count; i++) {

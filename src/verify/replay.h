@@ -1,7 +1,8 @@
 // Private to src/verify: running kills again on the interpreter.
 #pragma once
 
-#include "cpu/interpreter.h"
+#include "case/check/trial.h"
+#include "exec/cpu/interpreter.h"
 #include "mutate/mutant.h"
 #include "verify/claims.h"
 

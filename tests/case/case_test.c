@@ -1,7 +1,8 @@
 #include "tests/support/unit.h"
 
-#include "case/library.h"
-#include "case/npy.h"
+#include "case/generate/npy.h"
+#include "case/reference/library.h"
+#include "case/yaml/load.h"
 #include "tests/support/scenario.h"
 #include "tests/support/tools.h"
 
@@ -59,7 +60,8 @@ static void generators_give_what_they_say(void **state) {
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         struct trial *trial = attempt(folder, rows[i].input, "", &error);
         assert_ok(trial, &error);
-        assert_memory_equal(trial->initial.storages[0].bytes, rows[i].want, sizeof rows[i].want);
+        assert_memory_equal(trial->workload.initial.storages[0].bytes, rows[i].want,
+                            sizeof rows[i].want);
         release(trial);
     }
 }

@@ -1,5 +1,6 @@
 #include "tests/support/unit.h"
 
+#include "case/yaml/load.h"
 #include "tests/support/scenario.h"
 
 #include <math.h>
@@ -25,13 +26,14 @@ static void draw(const char *type, const char *generator, const char *pins,
              pins, type, generator);
     struct case_file *file = scenario_load("module @m { entry @k() { return } }", yaml);
     struct trial *trial = scenario_trial(file, 0);
-    struct element_type element = case_element_type(file->buffers.items);
+    struct element_type element = subject_element_type(file->subject.buffers.items);
     const void *elements = trial->sample.buffers[0].elements;
     for (size_t i = 0; i < COUNT; i++) {
         uint64_t bits = format_load(element.format, elements, i);
         drawing->values[i] = number_real(element_value(element, bits));
     }
-    drawing->hash = hash_bytes(trial->initial.storages[0].bytes, trial->initial.storages[0].size);
+    drawing->hash = hash_bytes(trial->workload.initial.storages[0].bytes,
+                               trial->workload.initial.storages[0].size);
     trial_destroy(trial);
     case_destroy(file);
 }

@@ -1,6 +1,7 @@
 // What a case file says about how its outputs are judged.
 #include "tests/support/unit.h"
 
+#include "case/yaml/load.h"
 #include "tests/support/scenario.h"
 
 #include <stdio.h>
@@ -20,10 +21,10 @@ static enum finding judge_outputs(const struct tolerance *overriding, float own,
     assert_ok(trial, &error);
     struct image after;
     struct outcome outcome = {0};
-    image_copy(&after, &trial->initial);
+    image_copy(&after, &trial->workload.initial);
     memcpy(after.storages[0].bytes, &own, sizeof own);
     memcpy(after.storages[1].bytes, &shared, sizeof shared);
-    trial_check(trial, &after, "", &outcome);
+    oracle_check(&trial->oracle, &after, &outcome);
     image_free(&after);
     trial_destroy(trial);
     case_destroy(file);
@@ -64,7 +65,9 @@ static void lines_may_come_in_any_order_only_from_several_blocks(void **state) {
         struct case_file *file = scenario_load(idle_kernel, yaml);
         struct trial *trial = scenario_trial(file, 0);
         struct outcome outcome = {0};
-        trial_check(trial, &trial->initial, rows[i].printed, &outcome);
+        struct image after = trial->workload.initial;
+        after.printed = (char *)rows[i].printed;
+        oracle_check(&trial->oracle, &after, &outcome);
         assert_int_equal(outcome.finding, rows[i].finding);
         trial_destroy(trial);
         case_destroy(file);

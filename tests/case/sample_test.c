@@ -1,6 +1,7 @@
 #include "tests/support/unit.h"
 
-#include "case/symbol.h"
+#include "case/yaml/load.h"
+#include "subject/symbol.h"
 #include "tests/support/scenario.h"
 
 #include <math.h>
@@ -48,10 +49,10 @@ static void aliases_show_their_memory_and_addresses_are_relocated(void **state) 
     struct trial *trial = scenario_trial(file, 0);
     const struct sample *sample = &trial->sample;
     assert_memory_equal(sample->buffers[1].elements, ((int16_t[]){50, 30, 10}), 6);
-    assert_memory_equal(trial->initial.storages[2].bytes, ((int64_t[]){7, 6}), 16);
+    assert_memory_equal(trial->workload.initial.storages[2].bytes, ((int64_t[]){7, 6}), 16);
     assert_int_equal(sample->relocations.count, 1);
-    assert_memory_equal(sample->relocations.items, (&(struct sample_relocation){2, 8, 0}),
-                        sizeof(struct sample_relocation));
+    assert_memory_equal(sample->relocations.items, (&(struct relocation){2, 8, 0}),
+                        sizeof(struct relocation));
     trial_destroy(trial);
     case_destroy(file);
 }

@@ -1,37 +1,59 @@
-"""A folder includes only from the folders before it."""
+"""A folder includes only from the folders before it, and no modules include each other."""
 
+import graphlib
 import re
+from collections import defaultdict
 
 from harness import ROOT
 
+# A folder that is not listed belongs to the nearest one around it that is.
 LAYERS = [
-    *("tileref", "base", "numeric", "ir", "bytecode", "text", "refs", "case", "memory", "cpu"),
-    *("mutate", "mutators", "prove", "cuda", "run", "audit", "report", "verify", "api", "cli"),
+    *("tileref", "base", "numeric", "ir", "bytecode", "text", "refs", "subject"),
+    *("mutate", "mutators", "prove", "exec/memory", "exec/cpu", "exec/gpu", "result", "engine"),
+    *("case", "case/generate", "case/reference", "case/check", "case/yaml", "case/run"),
+    *("init", "audit", "report", "verify", "api", "cli"),
 ]
 # What these may include is narrower still.
-SECOND_OPINIONS = {"refs": set(LAYERS[1:]) - {"refs"}, "verify": {"run", "report"}}
-INCLUDE = re.compile(r'^#include (?:"(\w+)/|<(tileref)/)', re.MULTILINE)
+SECOND_OPINIONS = {
+    "refs": set(LAYERS[1:]) - {"refs"},
+    "verify": {"result", "engine", "case/run", "report"},
+}
+INCLUDE = re.compile(r'^#include (?:"(\w+/[\w/]+)\.h"|<(tileref/\w+)\.h>)', re.MULTILINE)
+
+
+def layer_of(module):
+    return max((layer for layer in LAYERS if module.startswith(f"{layer}/")), key=len)
 
 
 def includes():
+    """Pairs of modules. A module is a source file with its header."""
     for top in ("include", "src", "refs", "mutators"):
         for path in (ROOT / top).rglob("*.[ch]"):
-            parts = path.relative_to(ROOT).parts
-            layer = parts[1] if top in ("include", "src") else top
+            base = ROOT / top if top in ("include", "src") else ROOT
+            own = str(path.relative_to(base).with_suffix(""))
             for quoted, public in INCLUDE.findall(path.read_text()):
-                if quoted != "embedded":
-                    yield path, layer, quoted or public
+                if not quoted.startswith("embedded/") and quoted != own:
+                    yield own, quoted or public
 
 
 def test_no_include_runs_against_the_flow():
     found = list(includes())
     assert len(found) > 100
-    against = [(path, used) for path, own, used in found if LAYERS.index(used) > LAYERS.index(own)]
-    assert against == []
+    ranks = [(pair, *(LAYERS.index(layer_of(module)) for module in pair)) for pair in found]
+    assert [pair for pair, own, used in ranks if used > own] == []
 
 
 def test_second_opinions_share_no_code_with_what_they_check():
-    shared = [
-        (path, used) for path, own, used in includes() if used in SECOND_OPINIONS.get(own, ())
-    ]
-    assert shared == []
+    assert [
+        (own, used)
+        for own, used in includes()
+        if layer_of(used) in SECOND_OPINIONS.get(layer_of(own), ())
+    ] == []
+
+
+def test_the_modules_that_read_a_case_form_no_circle():
+    graph = defaultdict(set)
+    for own, used in includes():
+        if own.startswith(("case/", "subject/")):
+            graph[own].add(used)
+    assert len(list(graphlib.TopologicalSorter(graph).static_order())) > 30

@@ -27,14 +27,15 @@ static void assert_launches_print(struct plan_edit edit, const char *want) {
             SETUP(COUNT_LAUNCHES, .globals = "global @count <i32: [5]> : tile<1xi32>",
                   .launch = "launches: [{grid: [1]}, {grid: [1]}, {grid: [1]}]", .edit = edit));
     rig_assert_clean(&rig);
-    assert_string_equal(buffer_string(&rig.printed), want);
+    assert_string_equal(rig.after.printed, want);
     rig_free(&rig);
 }
 
 static struct cpu_probe probe_of(const char *body, enum ir_opcode opcode) {
     struct rig rig;
     rig_run(&rig, SETUP(body, .launch = "grid: [2]", .probes = true));
-    struct cpu_probe probe = rig.probes[ir_origin(kernel_find(rig.file->modules.items[0], opcode))];
+    struct cpu_probe probe =
+        rig.probes[ir_origin(kernel_find(rig.file->subject.modules.items[0], opcode))];
     rig_free(&rig);
     return probe;
 }
@@ -91,7 +92,7 @@ static void blocks_run_with_x_fastest(void **state) {
     struct rig rig;
     rig_run(&rig, SETUP("print_tko \"%d%d%d \", %bx, %by, %bz : !s, !s, !s -> token\n",
                         .launch = "grid: [2, 1, 2]"));
-    assert_string_equal(buffer_string(&rig.printed), "000 100 001 101 ");
+    assert_string_equal(rig.after.printed, "000 100 001 101 ");
     rig_free(&rig);
 }
 

@@ -73,7 +73,7 @@ static void a_store_through_a_view_stops_at_the_edge_of_the_tensor(void **state)
                       "store_view_tko weak %v, %view[%c1, %c0] : tile<2x2xi32>, "
                       "partition_view<tile=(2x2), " TENSOR ">, !s -> token"));
     rig_assert_clean(&rig);
-    assert_string_equal(buffer_string(&rig.printed), "2 3");
+    assert_string_equal(rig.after.printed, "2 3");
     for (size_t i = 0; i < 16; i++) {
         assert_int_equal(rig_word(&rig, i), i == 8 || i == 9 ? 7 : 0);
     }
@@ -159,7 +159,7 @@ static void allocations_are_apart_and_private_to_their_block(void **state) {
                         "print_tko \"%d \", %v : !s -> token\n",
                         .launch = "grid: [3]"));
     rig_assert_clean(&rig);
-    assert_string_equal(buffer_string(&rig.printed), "0 1 2 ");
+    assert_string_equal(rig.after.printed, "0 1 2 ");
     rig_free(&rig);
 }
 

@@ -1,6 +1,7 @@
 #include "tests/cpu/rig.h"
 
 #include "base/heap.h"
+#include "case/yaml/load.h"
 
 #include <stdlib.h>
 
@@ -44,7 +45,7 @@ static void load_case(struct rig *rig, const struct rig_setup *setup) {
 void rig_run(struct rig *rig, const struct rig_setup *setup) {
     *rig = (struct rig){0};
     load_case(rig, setup);
-    const struct ir_module *module = rig->file->modules.items[0];
+    const struct ir_module *module = rig->file->subject.modules.items[0];
     struct error error = {0};
     struct cpu_program *program = cpu_lower(module, &error);
     assert_ok(program, &error);
@@ -54,23 +55,20 @@ void rig_run(struct rig *rig, const struct rig_setup *setup) {
     struct arena arena = {0};
     struct plan plan = plan_apply(&arena, &rig->trial->sample.plan, &setup->edit);
     struct cpu_request request = {
-        .trial = rig->trial,
         .programs = (const struct cpu_program *const[]){program},
         .plan = &plan,
         .fuel = setup->fuel ? setup->fuel : 10000,
         .find_races = true,
         .probes = rig->probes,
         .after = &rig->after,
-        .printed = &rig->printed,
     };
-    cpu_run(&request, &rig->outcome);
+    cpu_run_checked(&rig->trial->oracle, request, &rig->outcome);
     arena_free(&arena);
     cpu_program_destroy(program);
 }
 
 void rig_free(struct rig *rig) {
     image_free(&rig->after);
-    buffer_free(&rig->printed);
     free(rig->probes);
     trial_destroy(rig->trial);
     case_destroy(rig->file);
@@ -99,7 +97,7 @@ void assert_prints(const char *body, const char *expected) {
     struct rig rig;
     rig_run(&rig, SETUP(body));
     rig_assert_clean(&rig);
-    assert_string_equal(buffer_string(&rig.printed), expected);
+    assert_string_equal(rig.after.printed, expected);
     rig_free(&rig);
 }
 

@@ -1,7 +1,8 @@
 // Runs a few lines of Tile IR on the interpreter, through a real case file.
 #pragma once
 
-#include "cpu/interpreter.h"
+#include "case/check/trial.h"
+#include "exec/cpu/interpreter.h"
 #include "tests/support/unit.h"
 
 // Unless `parameters` is given, the entry takes %x, 16 i32s that count from 0, and %m, 16 i32s that
@@ -27,7 +28,6 @@ struct rig {
     struct trial *trial;
     struct outcome outcome;
     struct image after;
-    struct buffer printed;
     struct cpu_probe *probes;
 };
 

@@ -91,8 +91,8 @@ static void fuel_is_raised_until_the_original_passes(void **state) {
     assert_ok(rig_judge(rig), &rig->error);
     assert_int_equal(rig_finding(rig, 0), FINDING_TIMEOUT);
 
-    ir_module_destroy(rig->file->modules.items[0]);
-    rig->file->modules.items[0] = ir_module_clone(rig->jobs[0].variant.module);
+    ir_module_destroy(rig->file->subject.modules.items[0]);
+    rig->file->subject.modules.items[0] = ir_module_clone(rig->jobs[0].variant.module);
     assert_ok(rig_judge(rig), &rig->error);
     assert_int_equal(rig_finding(rig, 0), FINDING_ACCEPTED);
 }
@@ -133,7 +133,7 @@ static void a_schema_is_compiled_once_and_inputs_are_sent_once(void **state) {
 
 static void what_is_compiled_alone_has_the_level_of_its_case(void **state) {
     struct rig *rig = *state;
-    rig->file->opt_level = 2;
+    rig->file->subject.opt_level = 2;
     rig->batch.alone = true;
     add_three_mutants(rig);
     rig_add_original(rig);
@@ -173,7 +173,7 @@ static void a_schema_that_is_refused_is_split(void **state) {
     struct rig *rig = *state;
     add_three_mutants(rig);
     rig_add_mutant(rig, "addi %a, %b", "xori %a, %b");
-    rig->file->opt_level = 0;
+    rig->file->subject.opt_level = 0;
     const char *troubles[] = {"refuse", "crash"};
     for (size_t i = 0; i < COUNT_OF(troubles); i++) {
         assert_three_are_judged_despite(rig, troubles[i]);

@@ -1,5 +1,6 @@
 // The real tileiras, which needs no GPU.
-#include "cuda/compiler.h"
+#include "case/check/trial.h"
+#include "exec/gpu/compile/compiler.h"
 #include "tests/cuda/rig.h"
 #include "tests/support/kernel.h"
 #include "tests/support/tools.h"
@@ -39,7 +40,7 @@ static void only_the_architecture_decides_what_is_unsupported(void **state) {
     setenv("TILEREF_TILEIRAS", tools_nvidia("tileiras"), true);
     rig->options.cache = rig->folder;
     struct ir_module *module =
-        kernel_load(rig->file->context, "examples/cutile/fp8_quantize.tileirbc");
+        kernel_load(rig->file->subject.context, "examples/cutile/fp8_quantize.tileirbc");
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         struct compiler *compiler = compiler_open(&rig->options, rows[i].arch, &rig->error);
         assert_ok(compiler, &rig->error);

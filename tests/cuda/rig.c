@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/heap.h"
+#include "case/yaml/load.h"
 #include "tests/support/kernel.h"
 
 #include <errno.h>
@@ -82,9 +83,10 @@ int rig_set_up(void **state) {
         rig->trials[i] =
             trial_create(rig->file, &rig->file->inputs.items[i], rig->file->tolerance, &rig->error);
         assert_ok(rig->trials[i], &rig->error);
+        rig->oracles[i] = rig->trials[i]->oracle;
     }
-    rig->batch = (struct cuda_batch){rig->file, (const struct trial *const *)rig->trials, trips,
-                                     RIG_TRIALS, .jobs = rig->jobs};
+    rig->batch = (struct cuda_batch){&rig->file->subject, rig->oracles, trips, RIG_TRIALS,
+                                     .jobs = rig->jobs};
     return 0;
 }
 
@@ -122,7 +124,7 @@ size_t rig_add_mutant(struct rig *rig, const char *old, const char *replacement)
     const char *at = strstr(kernel, old);
     assert_non_null(at);
     char *text = heap_format("%.*s%s%s", (int)(at - kernel), kernel, replacement, at + strlen(old));
-    struct variant variant = {.module = kernel_parse(rig->file->context, text)};
+    struct variant variant = {.module = kernel_parse(rig->file->subject.context, text)};
     free(text);
     return add_job(rig, variant);
 }

@@ -1,7 +1,8 @@
 // A small case to break by hand, and the backend to judge it on.
 #pragma once
 
-#include "cuda/backend.h"
+#include "case/check/trial.h"
+#include "exec/gpu/backend.h"
 #include "tests/support/unit.h"
 
 enum {
@@ -15,6 +16,7 @@ struct rig {
     struct cuda_backend *backend;
     struct case_file *file;
     struct trial *trials[RIG_TRIALS];
+    struct oracle oracles[RIG_TRIALS];
     struct cuda_job jobs[RIG_MAX_JOBS];
     struct outcome outcomes[RIG_MAX_JOBS][RIG_TRIALS];
     struct cuda_batch batch;

@@ -1,8 +1,10 @@
 // A schema with a selector must do what that mutant does alone. The interpreter runs both, for
 // every mutant of the built-in cases, or of those that a pattern on the command line names.
 #include "base/heap.h"
-#include "cpu/interpreter.h"
-#include "cuda/schema.h"
+#include "case/check/trial.h"
+#include "case/yaml/load.h"
+#include "exec/cpu/interpreter.h"
+#include "exec/gpu/schema/schema.h"
 #include "ir/verify.h"
 #include "ir/walk.h"
 #include "mutate/mutant.h"
@@ -20,10 +22,9 @@ enum {
 struct trace {
     struct outcome outcome;
     struct image after;
-    struct buffer printed;
 };
 
-struct subject {
+struct specimen {
     struct case_file *file;
     struct trial *trial;
     struct cpu_program **programs;
@@ -44,12 +45,13 @@ static struct cpu_program *lower(const struct ir_module *module) {
 }
 
 // A program that is no schema takes a negative selector.
-static struct trace run(const struct subject *subject, struct cpu_program *program, int selector) {
+static struct trace run(const struct specimen *specimen, struct cpu_program *program,
+                        int selector) {
     struct arena arena = {0};
-    struct plan plan = plan_apply(&arena, &subject->trial->sample.plan, &(struct plan_edit){0});
+    struct plan plan = plan_apply(&arena, &specimen->trial->sample.plan, &(struct plan_edit){0});
     for (size_t i = 0; selector >= 0 && i < plan.steps.count; i++) {
         struct plan_step *step = &plan.steps.items[i];
-        if (subject->file->launches.items[step->launch].module == subject->module) {
+        if (specimen->file->subject.launches.items[step->launch].module == specimen->module) {
             struct plan_argument *more =
                 ARENA_NEW(&arena, struct plan_argument, step->argument_count + 1);
             for (size_t a = 0; a < step->argument_count; a++) {
@@ -59,13 +61,14 @@ static struct trace run(const struct subject *subject, struct cpu_program *progr
             step->arguments = more;
         }
     }
-    const struct cpu_program **programs = arena_copy(
-        &arena, subject->programs, subject->file->modules.count * sizeof(struct cpu_program *));
-    programs[subject->module] = program;
+    const struct cpu_program **programs =
+        arena_copy(&arena, specimen->programs,
+                   specimen->file->subject.modules.count * sizeof(struct cpu_program *));
+    programs[specimen->module] = program;
     struct trace trace = {0};
-    cpu_run(&(struct cpu_request){subject->trial, programs, &plan, FUEL, .after = &trace.after,
-                                  .printed = &trace.printed},
-            &trace.outcome);
+    cpu_run_checked(&specimen->trial->oracle,
+                    (struct cpu_request){NULL, programs, &plan, FUEL, .after = &trace.after},
+                    &trace.outcome);
     arena_free(&arena);
     return trace;
 }
@@ -83,35 +86,34 @@ static bool same_memory(struct image *a, struct image *b) {
     return same;
 }
 
-static void compare(const struct subject *subject, struct cpu_program *schema, int selector,
+static void compare(const struct specimen *specimen, struct cpu_program *schema, int selector,
                     const struct ir_module *module, const char *name) {
     struct cpu_program *program = lower(module);
-    struct trace traces[] = {run(subject, program, -1), run(subject, schema, selector)};
+    struct trace traces[] = {run(specimen, program, -1), run(specimen, schema, selector)};
     bool has_ended = traces[0].outcome.finding < FINDING_FAULT;
     if (traces[0].outcome.finding != traces[1].outcome.finding ||
         (has_ended && !same_memory(&traces[0].after, &traces[1].after)) ||
-        strcmp(buffer_string(&traces[0].printed), buffer_string(&traces[1].printed)) != 0) {
+        strcmp(traces[0].after.printed, traces[1].after.printed) != 0) {
         fail_msg("%s: alone '%s', in the schema '%s'", name, traces[0].outcome.evidence.text,
                  traces[1].outcome.evidence.text);
     }
     for (size_t i = 0; i < COUNT_OF(traces); i++) {
         image_free(&traces[i].after);
-        buffer_free(&traces[i].printed);
     }
     cpu_program_destroy(program);
 }
 
-static void check_group(const struct subject *subject, struct mutant **group, size_t count) {
-    const struct ir_module *original = subject->file->modules.items[subject->module];
+static void check_group(const struct specimen *specimen, struct mutant **group, size_t count) {
+    const struct ir_module *original = specimen->file->subject.modules.items[specimen->module];
     const struct ir_module *modules[GROUP] = {0};
     for (size_t i = 0; i < count; i++) {
         modules[i] = group[i]->variant.module;
     }
     struct ir_module *schema = schema_build(original, modules, count);
     struct cpu_program *program = lower(schema);
-    compare(subject, program, 0, original, subject->file->name);
+    compare(specimen, program, 0, original, specimen->file->subject.name);
     for (size_t i = 0; i < count; i++) {
-        compare(subject, program, (int)i + 1, modules[i], group[i]->id);
+        compare(specimen, program, (int)i + 1, modules[i], group[i]->id);
         mutant_release(group[i]);
     }
     joined += count;
@@ -119,29 +121,29 @@ static void check_group(const struct subject *subject, struct mutant **group, si
     ir_module_destroy(schema);
 }
 
-static void check_module(const struct subject *subject, struct mutant_set *set) {
+static void check_module(const struct specimen *specimen, struct mutant_set *set) {
     struct mutant *group[GROUP];
     size_t count = 0;
     for (size_t i = 0; i < set->mutants.count; i++) {
         struct mutant *mutant =
-            &set->mutants.items[subject->is_reversed ? set->mutants.count - 1 - i : i];
+            &set->mutants.items[specimen->is_reversed ? set->mutants.count - 1 - i : i];
         struct error error = {0};
-        if (mutant->variant.module_index != subject->module ||
-            !mutant_build(mutant, subject->file, &error) || !mutant->variant.module) {
+        if (mutant->variant.module_index != specimen->module ||
+            !mutant_build(mutant, &specimen->file->subject, &error) || !mutant->variant.module) {
             continue;
         }
-        if (!schema_accepts(subject->file->modules.items[subject->module],
+        if (!schema_accepts(specimen->file->subject.modules.items[specimen->module],
                             mutant->variant.module)) {
             left_out++;
             continue;
         }
         group[count++] = mutant;
         if (count == GROUP) {
-            check_group(subject, group, count);
+            check_group(specimen, group, count);
             count = 0;
         }
     }
-    check_group(subject, group, count);
+    check_group(specimen, group, count);
 }
 
 static void check_case(const char *path, bool is_reversed) {
@@ -150,26 +152,26 @@ static void check_case(const char *path, bool is_reversed) {
         mutators[i] = &catalogue[i];
     }
     struct error error = {0};
-    struct subject subject = {.file = case_load(path, &error), .is_reversed = is_reversed};
-    struct case_file *file = subject.file;
+    struct specimen specimen = {.file = case_load(path, &error), .is_reversed = is_reversed};
+    struct case_file *file = specimen.file;
     assert_ok(file, &error);
-    subject.trial = trial_create(file, &file->inputs.items[0], file->tolerance, &error);
-    assert_ok(subject.trial, &error);
-    subject.programs = heap_alloc(file->modules.count, sizeof(struct cpu_program *));
-    for (size_t i = 0; i < file->modules.count; i++) {
-        subject.programs[i] = lower(file->modules.items[i]);
+    specimen.trial = trial_create(file, &file->inputs.items[0], file->tolerance, &error);
+    assert_ok(specimen.trial, &error);
+    specimen.programs = heap_alloc(file->subject.modules.count, sizeof(struct cpu_program *));
+    for (size_t i = 0; i < file->subject.modules.count; i++) {
+        specimen.programs[i] = lower(file->subject.modules.items[i]);
     }
     struct mutant_set set = {0};
-    mutant_find_all(&set, file, mutators, catalogue_size);
-    for (; subject.module < file->modules.count; subject.module++) {
-        check_module(&subject, &set);
+    mutant_find_all(&set, &file->subject, mutators, catalogue_size);
+    for (; specimen.module < file->subject.modules.count; specimen.module++) {
+        check_module(&specimen, &set);
     }
     mutant_set_free(&set);
-    for (size_t i = 0; i < file->modules.count; i++) {
-        cpu_program_destroy(subject.programs[i]);
+    for (size_t i = 0; i < file->subject.modules.count; i++) {
+        cpu_program_destroy(specimen.programs[i]);
     }
-    free(subject.programs);
-    trial_destroy(subject.trial);
+    free(specimen.programs);
+    trial_destroy(specimen.trial);
     case_destroy(file);
     free(mutators);
 }
@@ -200,14 +202,15 @@ static void assert_accesses_are_shared(const char *name) {
         mutator++;
     }
     struct mutant_set set = {0};
-    mutant_find_all(&set, file, &mutator, 1);
+    mutant_find_all(&set, &file->subject, &mutator, 1);
     const struct ir_module *modules[GROUP] = {0};
     assert_in_range(set.mutants.count, 3, GROUP);
     for (size_t i = 0; i < set.mutants.count; i++) {
-        assert_ok(mutant_build(&set.mutants.items[i], file, &error), &error);
+        assert_ok(mutant_build(&set.mutants.items[i], &file->subject, &error), &error);
         modules[i] = set.mutants.items[i].variant.module;
     }
-    struct ir_module *schema = schema_build(file->modules.items[0], modules, set.mutants.count);
+    struct ir_module *schema =
+        schema_build(file->subject.modules.items[0], modules, set.mutants.count);
     int accesses = 0;
     IR_EACH_NESTED_OP (op, schema->op) {
         accesses += ir_is(op, IR_LOAD_VIEW_TKO) || ir_is(op, IR_STORE_VIEW_TKO);

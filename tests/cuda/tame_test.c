@@ -1,9 +1,11 @@
 // Tamed kernels on the interpreter. Each counts its trips into out[0]; the alarm lies behind that.
 #include "base/heap.h"
-#include "cpu/interpreter.h"
-#include "cuda/alarm.h"
-#include "cuda/assertion.h"
-#include "cuda/tame.h"
+#include "case/check/trial.h"
+#include "case/yaml/load.h"
+#include "exec/cpu/interpreter.h"
+#include "exec/gpu/instrument/alarm.h"
+#include "exec/gpu/instrument/assertion.h"
+#include "exec/gpu/instrument/tame.h"
 #include "tests/support/unit.h"
 
 #include <inttypes.h>
@@ -50,7 +52,7 @@ static struct tally run(const char *body, uint32_t fuel) {
     struct error error = {0};
     struct trial *trial = trial_create(file, &file->inputs.items[0], file->tolerance, &error);
     assert_ok(trial, &error);
-    struct ir_module *module = ir_module_clone(file->modules.items[0]);
+    struct ir_module *module = ir_module_clone(file->subject.modules.items[0]);
     assert_true(tame_is_needed(module));
     assert_ok(tame_module(module, "sm_90", false, &error), &error);
     struct cpu_program *program = cpu_lower(module, &error);
@@ -65,13 +67,15 @@ static struct tally run(const char *body, uint32_t fuel) {
     struct image after = {0};
     struct outcome outcome = {0};
     const struct cpu_program *programs[] = {program};
-    cpu_run(&(struct cpu_request){trial, programs, &plan, 1000000, .after = &after}, &outcome);
+    cpu_run_checked(&trial->oracle,
+                    (struct cpu_request){NULL, programs, &plan, 1000000, .after = &after},
+                    &outcome);
     assert_true(outcome.finding < FINDING_FAULT);
     assert_string_equal(outcome.hazards[HAZARD_UNDEFINED].text, "");
     struct memory memory;
     memcpy(&memory, after.storages[0].bytes, sizeof memory);
     struct tally tally = {memory.trips, (int32_t)memory.alarm.out_of_fuel, ""};
-    MlirOperation failed = assertion_find(file->modules.items[0], memory.alarm.assertion);
+    MlirOperation failed = assertion_find(file->subject.modules.items[0], memory.alarm.assertion);
     assert_int_equal(failed.ptr != NULL, memory.alarm.assertion != 0);
     snprintf(tally.failed, sizeof tally.failed, "%s",
              failed.ptr ? ir_string(failed, IR_ATTR_MESSAGE).data : "");

@@ -10,9 +10,7 @@ add_library(double-driver MODULE ${doubles}/driver.c ${doubles}/device.c)
 set_target_properties(double-driver PROPERTIES
   OUTPUT_NAME cuda LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/doubles)
 target_link_libraries(double-driver PRIVATE tileref-core)
-# A device judges nothing, so the interpreter's call to the check is cut out.
-target_link_options(double-driver PRIVATE
-  -Wl,--exclude-libs,ALL -Wl,--wrap=trial_check)
+target_link_options(double-driver PRIVATE -Wl,--exclude-libs,ALL)
 
 add_dependencies(test-cuda-backend double-tileiras double-driver)
 target_compile_definitions(test-cuda-backend PRIVATE DOUBLES="${PROJECT_BINARY_DIR}/doubles")

@@ -1,6 +1,8 @@
 // Every case in examples/cutile, on the interpreter, against its NumPy reference.
 #include "base/file.h"
-#include "cpu/interpreter.h"
+#include "case/check/trial.h"
+#include "case/yaml/load.h"
+#include "exec/cpu/interpreter.h"
 #include "tests/bytecode/transcript.h"
 #include "tests/support/kernel.h"
 #include "tests/support/tools.h"
@@ -20,14 +22,13 @@ static struct outcome run(const struct trial *trial, const struct ir_module *mod
     struct cpu_program *program = cpu_lower(module, &error);
     assert_ok(program, &error);
     struct cpu_request request = {
-        .trial = trial,
         .programs = (const struct cpu_program *const[]){program},
         .plan = &trial->sample.plan,
         .fuel = FUEL,
         .find_races = true,
     };
     struct outcome outcome = {0};
-    cpu_run(&request, &outcome);
+    cpu_run_checked(&trial->oracle, request, &outcome);
     cpu_program_destroy(program);
     return outcome;
 }
@@ -39,7 +40,7 @@ static void assert_right(const struct trial *trial, const struct ir_module *modu
         fault = outcome.hazards[hazard].text[0] ? outcome.hazards[hazard].text : NULL;
     }
     if (fault) {
-        fail_msg("%s as 13.%d, input %s: %s", trial->sample.file->name, module->version,
+        fail_msg("%s as 13.%d, input %s: %s", trial->sample.file->subject.name, module->version,
                  trial->sample.input->name, fault);
     }
 }
@@ -47,7 +48,7 @@ static void assert_right(const struct trial *trial, const struct ir_module *modu
 // As cuTile wrote it, and as we write it back.
 static void check_file(const struct trial *trial, const char *path) {
     struct ir_module *module =
-        kernel_load(trial->sample.file->context, path + strlen(SOURCE_ROOT "/"));
+        kernel_load(trial->sample.file->subject.context, path + strlen(SOURCE_ROOT "/"));
     assert_right(trial, module);
     struct buffer bytes = transcript_write(module, 0);
     struct ir_module *copy = transcript_read(module->context, &bytes);
@@ -64,7 +65,9 @@ static size_t check_case(const char *path) {
     assert_ok(file, &error);
     glob_t kernels;
     assert_int_equal(
-        glob(arena_format(&file->arena, FOLDER "/%s.*tileirbc", file->name), 0, NULL, &kernels), 0);
+        glob(arena_format(&file->subject.arena, FOLDER "/%s.*tileirbc", file->subject.name), 0,
+             NULL, &kernels),
+        0);
     for (size_t input = 0; input < file->inputs.count; input++) {
         struct trial *trial =
             trial_create(file, &file->inputs.items[input], file->tolerance, &error);
@@ -104,7 +107,7 @@ static void a_wrong_answer_would_be_noticed(void **state) {
     assert_ok(file, &error);
     struct trial *trial = trial_create(file, &file->inputs.items[0], file->tolerance, &error);
     assert_ok(trial, &error);
-    struct ir_module *mutant = ir_module_clone(file->modules.items[0]);
+    struct ir_module *mutant = ir_module_clone(file->subject.modules.items[0]);
     ir_set_number(kernel_find(mutant, IR_MMAI), IR_ATTR_SIGNEDNESS, IR_SIGNED);
     assert_int_equal(run(trial, mutant).finding, FINDING_MISMATCH);
     ir_module_destroy(mutant);

@@ -1,6 +1,7 @@
 // Mutants of kernels with debug information, as NVIDIA's reader and verifier see them.
 #include "base/heap.h"
 #include "bytecode/writer.h"
+#include "case/yaml/load.h"
 #include "mutate/mutant.h"
 #include "mutators/catalogue.h"
 #include "tests/bytecode/transcript.h"
@@ -12,7 +13,7 @@
 
 static void check_mutant(struct mutant *mutant, const struct case_file *file) {
     struct error error = {0};
-    assert_ok(mutant_build(mutant, file, &error), &error);
+    assert_ok(mutant_build(mutant, &file->subject, &error), &error);
     const struct ir_module *module = mutant->variant.module;
     if (module) {
         struct buffer bytes = {0};
@@ -20,8 +21,8 @@ static void check_mutant(struct mutant *mutant, const struct case_file *file) {
         assert_ok(bytecode_write(module, &style, &bytes, &error) ||
                       error_prefix(&error, "%s: ", mutant->id),
                   &error);
-        struct ir_module *back = transcript_read(file->context, &bytes);
-        assert_int_equal(back->version, file->modules.items[0]->version);
+        struct ir_module *back = transcript_read(file->subject.context, &bytes);
+        assert_int_equal(back->version, file->subject.modules.items[0]->version);
         transcript_assert_same(module, back);
         struct buffer text = transcript_disassemble(&bytes);
         buffer_free(&text);
@@ -36,7 +37,7 @@ static void check_case(const char *path, const struct mutator *const *mutators) 
     struct case_file *file = case_load(path, &error);
     assert_ok(file, &error);
     struct mutant_set set = {0};
-    mutant_find_all(&set, file, mutators, catalogue_size);
+    mutant_find_all(&set, &file->subject, mutators, catalogue_size);
     assert_true(set.mutants.count > 0);
     for (size_t i = 0; i < set.mutants.count; i++) {
         check_mutant(&set.mutants.items[i], file);

@@ -2,15 +2,15 @@
 
 #include "base/die.h"
 #include "base/random.h"
-#include "cpu/interpreter.h"
-#include "cuda/schema.h"
-#include "cuda/tame.h"
+#include "case/run/listing.h"
+#include "exec/cpu/interpreter.h"
+#include "exec/gpu/instrument/tame.h"
+#include "exec/gpu/schema/schema.h"
 #include "ir/verify.h"
 #include "ir/walk.h"
 #include "mutate/mutant.h"
 #include "mutators/catalogue.h"
 #include "prove/prove.h"
-#include "run/listing.h"
 #include "tests/support/performance.h"
 
 #include <math.h>
@@ -65,8 +65,8 @@ static bool is_slow(double amount, double most, double limit) {
 }
 
 static bool is_small(const struct case_file *file, const struct case_input *input) {
-    for (size_t i = 0; i < file->buffers.count; i++) {
-        const struct case_buffer *buffer = &file->buffers.items[i];
+    for (size_t i = 0; i < file->subject.buffers.count; i++) {
+        const struct subject_buffer *buffer = &file->subject.buffers.items[i];
         double count = 1;
         double span = magnitude(buffer->offset, input);
         for (int axis = 0; axis < buffer->rank; axis++) {
@@ -79,8 +79,9 @@ static bool is_small(const struct case_file *file, const struct case_input *inpu
             return false;
         }
     }
-    for (size_t i = 0; i < file->repeats.count; i++) {
-        if (is_slow(magnitude(file->repeats.items[i].times, input), MOST_STEPS, CASE_MAX_STEPS)) {
+    for (size_t i = 0; i < file->subject.repeats.count; i++) {
+        if (is_slow(magnitude(file->subject.repeats.items[i].times, input), MOST_STEPS,
+                    CASE_MAX_STEPS)) {
             return false;
         }
     }
@@ -99,16 +100,16 @@ static bool may_call_reference(const struct case_file *file, const struct case_i
 
 static void perform(struct exercise *exercise, const struct variant *variant,
                     const struct cpu_program *own, struct performance *performance) {
-    size_t size = exercise->file.modules.count * sizeof *exercise->programs;
+    size_t size = exercise->file.subject.modules.count * sizeof *exercise->programs;
     const struct cpu_program **programs = arena_copy(&exercise->arena, exercise->programs, size);
     if (own) {
         programs[variant->module_index] = own;
     }
-    size_t origins = (size_t)exercise->file.modules.items[variant->module_index]->origin_count;
+    size_t origins =
+        (size_t)exercise->file.subject.modules.items[variant->module_index]->origin_count;
     bool is_probed = random_word(&exercise->random) % 2;
     struct plan plan = plan_apply(&exercise->arena, &exercise->trial->sample.plan, &variant->edit);
     struct cpu_request request = {
-        .trial = exercise->trial,
         .programs = programs,
         .plan = &plan,
         .fuel = FUEL,
@@ -117,9 +118,8 @@ static void perform(struct exercise *exercise, const struct variant *variant,
         .probes = is_probed ? ARENA_NEW(&exercise->arena, struct cpu_probe, origins) : NULL,
         .probed_module = variant->module_index,
         .after = &performance->after,
-        .printed = &performance->printed,
     };
-    cpu_run(&request, &performance->outcome);
+    cpu_run_checked(&exercise->trial->oracle, request, &performance->outcome);
 }
 
 static void run_original(struct exercise *exercise) {
@@ -131,9 +131,9 @@ static void run_original(struct exercise *exercise) {
         file->reference.kind = CASE_NO_REFERENCE;
     }
     bool ok = is_small(file, input);
-    for (size_t i = 0; ok && i < file->modules.count; i++) {
-        ok = has_small_tiles(file->modules.items[i]) &&
-             (exercise->programs[i] = cpu_lower(file->modules.items[i], &error));
+    for (size_t i = 0; ok && i < file->subject.modules.count; i++) {
+        ok = has_small_tiles(file->subject.modules.items[i]) &&
+             (exercise->programs[i] = cpu_lower(file->subject.modules.items[i], &error));
     }
     // An assertion that is expected would be reported as acceptance.
     struct case_input *plain = arena_copy(&exercise->arena, input, sizeof *input);
@@ -177,7 +177,7 @@ static void judge(struct exercise *exercise, const struct mutant *mutant) {
 // A schema need not verify, since its mutants are then compiled alone. A tamed mutant must,
 // unless a loop of its can carry no more.
 static void prepare_for_device(const struct case_file *file, const struct mutant *mutant) {
-    const struct ir_module *original = file->modules.items[mutant->variant.module_index];
+    const struct ir_module *original = file->subject.modules.items[mutant->variant.module_index];
     if (!mutant->variant.module) {
         return;
     }
@@ -197,7 +197,7 @@ static void prepare_for_device(const struct case_file *file, const struct mutant
 static void try_mutant(struct exercise *exercise, struct mutant *mutant, bool is_first) {
     const struct case_file *file = &exercise->file;
     struct error error = {0};
-    if (!mutant_build(mutant, file, &error)) {
+    if (!mutant_build(mutant, &file->subject, &error)) {
         DIE("%s (%s) is invalid: %s", mutant->id, mutant->description, error.message);
     }
     judge(exercise, mutant);
@@ -222,9 +222,9 @@ static bool try_mutants(struct exercise *exercise, bool tries_all) {
         mutators[i] = &catalogue[(first + i) % catalogue_size];
     }
     struct mutant_set set = {0};
-    mutant_find_all(&set, &exercise->file, mutators, count);
+    mutant_find_all(&set, &exercise->file.subject, mutators, count);
     size_t found = set.mutants.count;
-    exercise->prover = found ? prover_create(&exercise->file) : NULL;
+    exercise->prover = found ? prover_create(&exercise->file.subject) : NULL;
     first = random_word(&exercise->random) % (found ? found : 1);
     for (size_t i = 0; i < found && (tries_all || i < MUTANTS); i++) {
         try_mutant(exercise, &set.mutants.items[(first + i) % found], tries_all || i == 0);
@@ -238,7 +238,8 @@ static bool try_mutants(struct exercise *exercise, bool tries_all) {
 
 enum fuzz_depth exercise_case(const struct case_file *file, struct hash seed, bool tries_all) {
     struct exercise exercise = {.file = *file, .random = {seed.low}};
-    exercise.programs = ARENA_NEW(&exercise.arena, const struct cpu_program *, file->modules.count);
+    exercise.programs =
+        ARENA_NEW(&exercise.arena, const struct cpu_program *, file->subject.modules.count);
     run_original(&exercise);
     bool has_mutants = try_mutants(&exercise, tries_all);
     enum fuzz_depth depth = !exercise.trial ? FUZZ_READ
@@ -246,7 +247,7 @@ enum fuzz_depth exercise_case(const struct case_file *file, struct hash seed, bo
                                             : FUZZ_INTERPRETED;
     performance_free(&exercise.original);
     trial_destroy(exercise.trial);
-    for (size_t i = 0; i < file->modules.count; i++) {
+    for (size_t i = 0; i < file->subject.modules.count; i++) {
         cpu_program_destroy((struct cpu_program *)exercise.programs[i]);
     }
     arena_free(&exercise.arena);

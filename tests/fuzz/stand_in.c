@@ -1,8 +1,8 @@
 #include "tests/fuzz/stand_in.h"
 
 #include "base/random.h"
-#include "case/constraint.h"
 #include "ir/walk.h"
+#include "subject/constraint.h"
 
 #include <inttypes.h>
 
@@ -12,15 +12,15 @@ enum {
 };
 
 // A small integer that the kernel's symbol and its assumptions allow, if there is one nearby.
-static int64_t pick_integer(const struct case_launch *launch, size_t operand,
+static int64_t pick_integer(const struct subject_launch *launch, size_t operand,
                             struct random *random) {
     int64_t value = random_between(random, 1, LARGEST_SIZE);
     for (size_t i = 0; i < launch->constraints.count; i++) {
-        const struct case_constraint *constraint = &launch->constraints.items[i];
-        if (constraint->operand == operand && constraint->relation == CASE_EQUALS) {
+        const struct subject_constraint *constraint = &launch->constraints.items[i];
+        if (constraint->operand == operand && constraint->relation == RELATION_EQUALS) {
             return constraint->value;
         }
-        if (constraint->operand == operand && constraint->relation == CASE_MULTIPLE_OF) {
+        if (constraint->operand == operand && constraint->relation == RELATION_MULTIPLE_OF) {
             value = constraint->value;
         }
     }
@@ -34,13 +34,13 @@ static const char *range_of(enum format format) {
     return format == FORMAT_I1 ? "[0, 1]" : format_is_float(format) ? "[-4, 4]" : "[0, 7]";
 }
 
-static void write_parameters(const struct case_launch *launch, struct random *random,
+static void write_parameters(const struct subject_launch *launch, struct random *random,
                              struct buffer *text) {
     struct buffer params = {0};
     struct buffer domain = {0};
     buffer_text(text, "args:\n");
     for (size_t i = 0; i < launch->operands.count; i++) {
-        const struct case_operand *operand = &launch->operands.items[i];
+        const struct subject_operand *operand = &launch->operands.items[i];
         buffer_format(text, "  - {name: a%zu, type: %s", i, format_name(operand->format));
         if (operand->is_pointer) {
             buffer_format(text, ", shape: [%d], role: %s", ELEMENTS, i ? "inout" : "in");
@@ -66,14 +66,14 @@ static void write_parameters(const struct case_launch *launch, struct random *ra
 
 static bool write_entry(MlirOperation entry, struct random *random, struct buffer *text) {
     struct arena arena = {0};
-    struct case_launch launch = {.entry = ir_string(entry, IR_ATTR_NAME).data};
+    struct subject_launch launch = {.entry = ir_string(entry, IR_ATTR_NAME).data};
     MlirBlock body = ir_body(entry, 0);
     bool ok = !strpbrk(launch.entry, "\"\\");
     for (int i = 0; ok && i < ir_argument_count(body); i++) {
         const struct ir_type *type = ir_type_of(ir_argument(body, i));
         ok = type->kind == IR_TYPE_TILE && type->rank == 0;
         LIST_ADD(&arena, launch.operands,
-                 (struct case_operand){.is_pointer = type->is_pointer, .format = type->format});
+                 (struct subject_operand){.is_pointer = type->is_pointer, .format = type->format});
     }
     if (ok) {
         constraints_collect(&arena, &launch, entry);

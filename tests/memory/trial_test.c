@@ -1,5 +1,6 @@
 #include "tests/support/unit.h"
 
+#include "case/yaml/load.h"
 #include "tests/support/scenario.h"
 
 #include <math.h>
@@ -25,12 +26,14 @@ static struct run start(const char *type, const char *settings, const char *expe
              settings, type, expect);
     struct run run = {.file = scenario_load(kernel, yaml)};
     run.trial = scenario_trial(run.file, 0);
-    image_copy(&run.after, &run.trial->initial);
+    image_copy(&run.after, &run.trial->workload.initial);
     return run;
 }
 
 static enum finding finish(struct run *run, const char *printed) {
-    trial_check(run->trial, &run->after, printed, &run->outcome);
+    struct image after = run->after;
+    after.printed = (char *)printed;
+    oracle_check(&run->trial->oracle, &after, &run->outcome);
     image_free(&run->after);
     trial_destroy(run->trial);
     case_destroy(run->file);
@@ -123,7 +126,7 @@ static void an_output_that_a_backend_never_touched_is_still_judged(void **state)
     (void)state;
     struct run run = start("i8", "", "{out: {values: [1, 2]}}");
     struct outcome outcome = {0};
-    trial_check(run.trial, &run.trial->initial, "", &outcome);
+    oracle_check(&run.trial->oracle, &run.trial->workload.initial, &outcome);
     assert_int_equal(outcome.finding, FINDING_MISMATCH);
     assert_int_equal(finish(&run, ""), FINDING_MISMATCH);
 }
@@ -148,7 +151,7 @@ static enum finding judge_text(const char *grid, const char *printed) {
              grid);
     struct run run = {.file = scenario_load("cuda_tile.module @m { entry @k() { return } }", yaml)};
     run.trial = scenario_trial(run.file, 0);
-    image_copy(&run.after, &run.trial->initial);
+    image_copy(&run.after, &run.trial->workload.initial);
     return finish(&run, printed);
 }
 

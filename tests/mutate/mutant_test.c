@@ -1,7 +1,8 @@
 #include "tests/support/unit.h"
 
+#include "case/run/selection.h"
+#include "case/yaml/load.h"
 #include "mutators/catalogue.h"
-#include "run/selection.h"
 
 static const char *const plain =
     "%v, %t = load_ptr_tko weak %x : tile<ptr<f32>> -> tile<f32>, token\n"
@@ -43,7 +44,7 @@ static struct listing list(const char *body, const char *settings, const char *m
     selection_find_mutants(&selection, file, &set);
     for (size_t i = 0; i < set.mutants.count; i++) {
         assert_null(strstr(listing.ids, set.mutants.items[i].id));
-        assert_ok(mutant_build(&set.mutants.items[i], file, &error), &error);
+        assert_ok(mutant_build(&set.mutants.items[i], &file->subject, &error), &error);
         listing.ids = arena_format(arena, "%s%s\n", listing.ids, set.mutants.items[i].id);
     }
     listing.count = set.mutants.count;

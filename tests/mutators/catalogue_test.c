@@ -5,9 +5,10 @@
 
 #include "base/file.h"
 #include "bytecode/writer.h"
+#include "case/run/bench.h"
+#include "case/yaml/load.h"
 #include "mutate/mutant.h"
 #include "mutators/catalogue.h"
-#include "run/bench.h"
 
 #include <glob.h>
 #include <stdio.h>
@@ -69,7 +70,7 @@ static void fixture_open(struct fixture *fixture, struct case_file *file) {
     for (size_t i = 0; i < catalogue_size; i++) {
         all[i] = &catalogue[i];
     }
-    mutant_find_all(&fixture->set, fixture->file, all, catalogue_size);
+    mutant_find_all(&fixture->set, &fixture->file->subject, all, catalogue_size);
 }
 
 static void fixture_close(struct fixture *fixture) {
@@ -97,8 +98,8 @@ static void check_folder(const char *pattern, const char *marker, int (*check)(s
     for (size_t i = 0; i < paths.gl_pathc; i++) {
         struct fixture fixture;
         fixture_open(&fixture, load(paths.gl_pathv[i]));
-        read_claims(&fixture, fixture.file->path, marker);
-        read_claims(&fixture, fixture.file->modules.items[0]->path, marker);
+        read_claims(&fixture, fixture.file->subject.path, marker);
+        read_claims(&fixture, fixture.file->subject.modules.items[0]->path, marker);
         failures += check(&fixture);
         for (size_t c = 0; c < fixture.claims.count; c++) {
             is_named[fixture.claims.items[c].mutator - catalogue] = true;
@@ -126,8 +127,8 @@ static bool is_harmful(const struct outcome *outcome) {
 
 static bool is_detected(const struct bench *bench, const struct variant *variant) {
     struct error error = {0};
-    struct cpu_program *program =
-        cpu_lower(variant->module ? variant->module : bench->file->modules.items[0], &error);
+    struct cpu_program *program = cpu_lower(
+        variant->module ? variant->module : bench->file->subject.modules.items[0], &error);
     assert_ok(program, &error);
     struct arena arena = {0};
     bool detected = false;
@@ -136,7 +137,9 @@ static bool is_detected(const struct bench *bench, const struct variant *variant
         struct plan plan = plan_apply(&arena, &trial->sample.plan, &variant->edit);
         const struct cpu_program *programs[] = {program};
         struct outcome outcome = {0};
-        cpu_run(&(struct cpu_request){trial, programs, &plan, FUEL, .find_races = true}, &outcome);
+        cpu_run_checked(&trial->oracle,
+                        (struct cpu_request){NULL, programs, &plan, FUEL, .find_races = true},
+                        &outcome);
         detected = is_harmful(&outcome);
     }
     arena_free(&arena);
@@ -166,14 +169,14 @@ static int check_fires(struct fixture *fixture, const struct bench *bench,
 
 // Each must verify, and be writable in the version of its original.
 static int build_all(struct fixture *fixture) {
-    const struct ir_module *original = fixture->file->modules.items[0];
+    const struct ir_module *original = fixture->file->subject.modules.items[0];
     int version = bytecode_default_version(original);
     int failures = 0;
     for (size_t i = 0; i < fixture->set.mutants.count; i++) {
         struct mutant *mutant = &fixture->set.mutants.items[i];
         struct error error = {0};
         struct buffer bytes = {0};
-        bool is_valid = mutant_build(mutant, fixture->file, &error);
+        bool is_valid = mutant_build(mutant, &fixture->file->subject, &error);
         const struct ir_module *module = mutant->variant.module;
         struct bytecode_style style = {.version = version};
         if (!is_valid || (module && !bytecode_write(module, &style, &bytes, &error))) {
@@ -189,14 +192,14 @@ static int check_case(struct fixture *fixture) {
     const struct case_file *file = fixture->file;
     struct bench bench = {0};
     struct error error = {0};
-    assert_int_equal(file->modules.count, 1);
+    assert_int_equal(file->subject.modules.count, 1);
     assert_ok(bench_open(&bench, file, &error), &error);
     for (size_t i = 0; i < file->inputs.count; i++) {
         assert_ok(bench_add_input(&bench, &file->inputs.items[i], file->tolerance, &error), &error);
     }
     int failures = build_all(fixture);
     if (is_detected(&bench, &(struct variant){0})) {
-        print_error("%s: the original is rejected\n", file->path);
+        print_error("%s: the original is rejected\n", file->subject.path);
         failures++;
     }
     for (size_t i = 0; i < fixture->claims.count; i++) {
@@ -214,13 +217,13 @@ static void each_mutator_fires_verifies_and_is_detected(void **state) {
 // A near miss at an op that no mutator is called at would hold for any mutator.
 static bool is_looked_at(struct fixture *fixture, const struct claim *claim) {
     const struct case_file *file = fixture->file;
-    for (size_t i = 0; claim->mutator->at_launch && i < file->launches.count; i++) {
-        if ((uint32_t)file->launches.items[i].place.line == claim->line) {
+    for (size_t i = 0; claim->mutator->at_launch && i < file->subject.launches.count; i++) {
+        if ((uint32_t)file->subject.launches.items[i].place.line == claim->line) {
             return true;
         }
     }
-    struct site site = {.flow = flow_create(&fixture->set.arena, file, 0)};
-    IR_EACH_NESTED_OP (op, file->modules.items[0]->op) {
+    struct site site = {.flow = flow_create(&fixture->set.arena, &file->subject, 0)};
+    IR_EACH_NESTED_OP (op, file->subject.modules.items[0]->op) {
         if (is_at(ir_location_of(op), claim) && site_could_be(&site, op)) {
             return true;
         }
@@ -278,7 +281,7 @@ static void a_mutant_needs_no_newer_version_than_its_original(void **state) {
             struct error error = {0};
             struct case_file *file = case_load_text(path, text, strlen(text), &error);
             assert_ok(file, &error);
-            assert_int_equal(file->modules.items[0]->version, version);
+            assert_int_equal(file->subject.modules.items[0]->version, version);
             struct fixture fixture;
             fixture_open(&fixture, file);
             assert_int_equal(build_all(&fixture), 0);
@@ -308,7 +311,7 @@ static void the_idioms_are_found_in_generated_code(void **state) {
         struct case_file *file =
             load(arena_format(&set.arena, SOURCE_ROOT "/examples/cutile/%s.yaml", idioms[i][0]));
         const struct mutator *mutator = catalogue_find(idioms[i][1]);
-        mutant_find_all(&set, file, &mutator, 1);
+        mutant_find_all(&set, &file->subject, &mutator, 1);
         if (set.mutants.count == 0) {
             fail_msg("%s does not fire in %s", idioms[i][1], idioms[i][0]);
         }
@@ -324,7 +327,7 @@ static void the_docs_have_a_row_for_each_mutator_and_no_other(void **state) {
     for (size_t i = 0; i < catalogue_size; i++) {
         const struct mutator *mutator = &catalogue[i];
         const char *needs = mutator->pin
-                                ? arena_format(&arena, "pin `%s` ", case_pin_name(mutator->pin))
+                                ? arena_format(&arena, "pin `%s` ", subject_pin_name(mutator->pin))
                             : mutator->opt_in ? "opt-in "
                                               : "";
         assert_contains(text, arena_format(&arena, "\n| `%s` | %s | %s | %s|", mutator->name,

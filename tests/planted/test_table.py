@@ -17,4 +17,4 @@ def test_the_text_occurs_once_and_the_test_exists(fault):
 
 
 def test_no_table_has_been_lost():
-    assert {fault.file.split("/")[1] for fault in FAULTS} >= {"memory", "run", "prove", "numeric"}
+    assert {fault.file.split("/")[1] for fault in FAULTS} >= {"case", "result", "prove", "numeric"}

@@ -1,5 +1,6 @@
 #include "tests/prove/contrast.h"
 
+#include "case/yaml/load.h"
 #include "prove/prove.h"
 #include "tests/prove/sketch.h"
 #include "tests/support/kernel.h"
@@ -35,9 +36,9 @@ const char *contrast_proof(const char *kernel, const char *yaml) {
     struct case_file *file = load_original(kernel, yaml);
     struct buffer text = {0};
     contrast_write_side(kernel, 1, &text);
-    struct ir_module *module = kernel_parse(file->context, text.data);
+    struct ir_module *module = kernel_parse(file->subject.context, text.data);
     struct variant variant = {.module = module};
-    struct prover *prover = prover_create(file);
+    struct prover *prover = prover_create(&file->subject);
     const char *name = prover_equivalent(prover, &variant);
     if (!name) {
         assert_false(hash_equal(prover_fingerprint(prover, &variant),

@@ -1,5 +1,6 @@
 #include "base/buffer.h"
 #include "base/list.h"
+#include "case/yaml/load.h"
 #include "mutate/mutant.h"
 #include "mutators/catalogue.h"
 #include "prove/prove.h"
@@ -52,11 +53,11 @@ static void assert_no_padding_mutant_is_live(const char *path) {
     const struct mutator *mutators[] = {catalogue_find("padding-changed"),
                                         catalogue_find("padding-poisoned")};
     struct mutant_set set = {0};
-    mutant_find_all(&set, file, mutators, COUNT_OF(mutators));
+    mutant_find_all(&set, &file->subject, mutators, COUNT_OF(mutators));
     assert_true(set.mutants.count > 0);
-    struct prover *prover = prover_create(file);
+    struct prover *prover = prover_create(&file->subject);
     for (size_t i = 0; i < set.mutants.count; i++) {
-        assert_ok(mutant_build(&set.mutants.items[i], file, &error), &error);
+        assert_ok(mutant_build(&set.mutants.items[i], &file->subject, &error), &error);
         assert_non_null(prover_equivalent(prover, &set.mutants.items[i].variant));
     }
     prover_destroy(prover);

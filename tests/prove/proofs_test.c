@@ -1,4 +1,5 @@
 // Each proof beside a near miss. In a body, [a|b] is `a` in the original and `b` in the variant.
+#include "case/yaml/load.h"
 #include "prove/prove.h"
 #include "tests/prove/contrast.h"
 #include "tests/support/kernel.h"
@@ -339,7 +340,7 @@ static void loops_nested_past_the_limit_have_no_proof(void **state) {
 
 static const char *proof_of_edit(struct plan_edit edit, const char *domain) {
     struct case_file *file = contrast_load_sketch("%real = negf %x : !f", domain);
-    struct prover *prover = prover_create(file);
+    struct prover *prover = prover_create(&file->subject);
     const char *name = prover_equivalent(prover, &(struct variant){.edit = edit});
     prover_destroy(prover);
     case_destroy(file);
@@ -373,8 +374,9 @@ static void a_proof_must_hold_for_every_launch_of_an_entry(void **state) {
                          "launches: [{args: [out, 3, 3], grid: [1]}, {args: %s, grid: [1]}]\n"
                          "inputs: [{name: three, expect: {out: {values: [3]}}}]\n",
                          launches[i]));
-        struct ir_module *module = kernel_parse(file->context, arena_format(&arena, KERNEL, 'v'));
-        struct prover *prover = prover_create(file);
+        struct ir_module *module =
+            kernel_parse(file->subject.context, arena_format(&arena, KERNEL, 'v'));
+        struct prover *prover = prover_create(&file->subject);
         assert_int_equal(prover_equivalent(prover, &(struct variant){.module = module}) != NULL,
                          i == 0);
         prover_destroy(prover);

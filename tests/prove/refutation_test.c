@@ -1,4 +1,5 @@
 // Variants that some legal input tells from the original, each beside the nearest that none does.
+#include "case/yaml/load.h"
 #include "prove/prove.h"
 #include "tests/prove/contrast.h"
 #include "tests/support/unit.h"
@@ -171,7 +172,7 @@ static void a_counter_takes_every_value_below_the_number_of_repeats(void **state
 static void changes_to_different_axes_are_not_duplicates(void **state) {
     (void)state;
     struct case_file *file = contrast_load_sketch("%real = negf %x : !f", "");
-    struct prover *prover = prover_create(file);
+    struct prover *prover = prover_create(&file->subject);
     struct variant first = {.edit = {.change = PLAN_AXIS_SHORT, .axis = 0}};
     struct variant second = {.edit = {.change = PLAN_AXIS_SHORT, .axis = 1}};
     assert_false(

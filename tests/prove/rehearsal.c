@@ -3,7 +3,8 @@
 #include "audit/proposal.h"
 #include "audit/themes.h"
 #include "base/map.h"
-#include "cpu/interpreter.h"
+#include "case/yaml/load.h"
+#include "exec/cpu/interpreter.h"
 #include "mutate/mutant.h"
 #include "mutators/catalogue.h"
 #include "prove/prove.h"
@@ -62,14 +63,14 @@ static void find_pairs(struct stage *stage, struct mutant_set *set, const struct
     for (size_t i = 0; i < catalogue_size; i++) {
         mutators[i] = &catalogue[i];
     }
-    mutant_find_all(set, file, mutators, catalogue_size);
-    struct prover *prover = prover_create(file);
+    mutant_find_all(set, &file->subject, mutators, catalogue_size);
+    struct prover *prover = prover_create(&file->subject);
     struct hash original = prover_fingerprint(prover, &(struct variant){0});
     struct map firsts = {0};
     for (size_t i = 0; i < set->mutants.count; i++) {
         struct mutant *mutant = &set->mutants.items[i];
         struct error error = {0};
-        assert_ok(mutant_build(mutant, file, &error), &error);
+        assert_ok(mutant_build(mutant, &file->subject, &error), &error);
         struct hash fingerprint = prover_fingerprint(prover, &mutant->variant);
         uint64_t first;
         struct pair pair = {0};
@@ -92,15 +93,16 @@ static void perform(struct stage *stage, const struct trial *trial, const struct
                     struct performance *performance) {
     struct arena arena = {0};
     const struct cpu_program **programs =
-        arena_copy(&arena, stage->programs, stage->file.modules.count * sizeof *programs);
+        arena_copy(&arena, stage->programs, stage->file.subject.modules.count * sizeof *programs);
     if (actor->program) {
         programs[actor->variant.module_index] = actor->program;
     }
     struct plan plan = plan_apply(&arena, &trial->sample.plan, &actor->variant.edit);
     *performance = (struct performance){0};
-    cpu_run(&(struct cpu_request){trial, programs, &plan, FUEL, .find_races = true,
-                                  .after = &performance->after, .printed = &performance->printed},
-            &performance->outcome);
+    cpu_run_checked(&trial->oracle,
+                    (struct cpu_request){NULL, programs, &plan, FUEL, .find_races = true,
+                                         .after = &performance->after},
+                    &performance->outcome);
     arena_free(&arena);
 }
 
@@ -127,8 +129,8 @@ static size_t compare_on(struct stage *stage, const struct case_input *input, co
         const char *what = performance_difference(&stage->file, &original.outcome,
                                                   pair->is_duplicate ? &twin : &original, &mutant);
         if (what) {
-            fail_msg("%s: %s differs from %s in %s, on %s", stage->file.path, pair->mutant.id,
-                     pair->twin.id, what, text);
+            fail_msg("%s: %s differs from %s in %s, on %s", stage->file.subject.path,
+                     pair->mutant.id, pair->twin.id, what, text);
         }
         performance_free(&twin);
         performance_free(&mutant);
@@ -169,9 +171,10 @@ void rehearse_case(const char *path, unsigned tries, struct rehearsal *totals) {
     assert_ok(file, &error);
     struct stage stage = {.file = *file};
     stage.file.reference.kind = CASE_NO_REFERENCE;
-    stage.programs = ARENA_NEW(&stage.arena, const struct cpu_program *, file->modules.count);
-    for (size_t i = 0; i < file->modules.count; i++) {
-        stage.programs[i] = lower(file->modules.items[i]);
+    stage.programs =
+        ARENA_NEW(&stage.arena, const struct cpu_program *, file->subject.modules.count);
+    for (size_t i = 0; i < file->subject.modules.count; i++) {
+        stage.programs[i] = lower(file->subject.modules.items[i]);
     }
     struct mutant_set set = {0};
     find_pairs(&stage, &set, file);
@@ -187,7 +190,7 @@ void rehearse_case(const char *path, unsigned tries, struct rehearsal *totals) {
         cpu_program_destroy(pair->twin.program);
         cpu_program_destroy(pair->mutant.program);
     }
-    for (size_t i = 0; i < file->modules.count; i++) {
+    for (size_t i = 0; i < file->subject.modules.count; i++) {
         cpu_program_destroy((struct cpu_program *)stage.programs[i]);
     }
     mutant_set_free(&set);

@@ -1,6 +1,7 @@
 // The interpreter's verdict on variants made by hand, and what a run's verdicts add up to.
-#include "run/interpretation.h"
-#include "run/tally.h"
+#include "case/run/interpretation.h"
+#include "case/yaml/load.h"
+#include "result/tally.h"
 #include "tests/prove/contrast.h"
 #include "tests/support/kernel.h"
 #include "tests/support/scenario.h"
@@ -35,7 +36,7 @@ static void assert_verdict(const char *kernel, enum status status, const char *r
     contrast_write_side(kernel, 0, &texts[0]);
     contrast_write_side(kernel, 1, &texts[1]);
     struct case_file *file = scenario_load(texts[0].data, case_text);
-    struct ir_module *module = kernel_parse(file->context, texts[1].data);
+    struct ir_module *module = kernel_parse(file->subject.context, texts[1].data);
     struct mutant mutant = {.variant = {.module = module}};
     struct bench bench;
     struct verdict verdict;

@@ -6,13 +6,12 @@
 
 void performance_free(struct performance *performance) {
     image_free(&performance->after);
-    buffer_free(&performance->printed);
 }
 
 // As the check would take them: any NaN for another, and either zero unless they are pinned.
 static bool same_elements(const struct case_file *file, size_t storage, const struct image *a,
                           const struct image *b) {
-    enum format format = file->buffers.items[storage].format;
+    enum format format = file->subject.buffers.items[storage].format;
     const uint8_t *left = a->storages[storage].bytes;
     const uint8_t *right = b->storages[storage].bytes;
     size_t size = a->storages[storage].size;
@@ -23,7 +22,7 @@ static bool same_elements(const struct case_file *file, size_t storage, const st
     for (size_t i = 0; is_alike && i < size / format_size(format); i++) {
         double x = codec_decode(format, format_load(format, left, i));
         double y = codec_decode(format, format_load(format, right, i));
-        bool signs_agree = !signbit(x) == !signbit(y) || !(file->pins & CASE_PIN_SIGNED_ZERO);
+        bool signs_agree = !signbit(x) == !signbit(y) || !(file->subject.pins & PIN_SIGNED_ZERO);
         is_alike = (isnan(x) && isnan(y)) || (x == y && signs_agree);
     }
     return is_alike;
@@ -52,15 +51,16 @@ const char *performance_difference(const struct case_file *file, const struct ou
         }
     }
     // A kernel with a race has no one answer.
-    for (size_t i = 0; i < file->buffers.count && !*twin->outcome.hazards[HAZARD_RACE].text; i++) {
-        bool is_storage = file->buffers.items[i].storage == i;
+    for (size_t i = 0; i < file->subject.buffers.count && !*twin->outcome.hazards[HAZARD_RACE].text;
+         i++) {
+        bool is_storage = file->subject.buffers.items[i].storage == i;
         if (is_storage && !same_elements(file, i, &twin->after, &mutant->after)) {
-            return file->buffers.items[i].name;
+            return file->subject.buffers.items[i].name;
         }
-        if (is_storage && !format_is_float(file->buffers.items[i].format) &&
+        if (is_storage && !format_is_float(file->subject.buffers.items[i].format) &&
             !same_guards(i, &twin->after, &mutant->after)) {
             return "a guard band";
         }
     }
-    return strcmp(buffer_string(&twin->printed), buffer_string(&mutant->printed)) ? "text" : NULL;
+    return strcmp(twin->after.printed, mutant->after.printed) ? "text" : NULL;
 }

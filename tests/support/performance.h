@@ -1,12 +1,11 @@
 // All that a run on the interpreter shows, so that a proof can be held to it.
 #pragma once
 
-#include "memory/trial.h"
+#include "case/check/trial.h"
 
 struct performance {
     struct outcome outcome;
     struct image after;
-    struct buffer printed;
 };
 
 void performance_free(struct performance *performance);

@@ -1,5 +1,6 @@
 #include "tests/support/scenario.h"
 
+#include "case/yaml/load.h"
 #include "tests/support/unit.h"
 
 static void add_unless_given(struct buffer *yaml, const char *key, const char *value) {

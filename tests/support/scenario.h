@@ -1,7 +1,7 @@
 // A case made from two strings, in a temporary folder. Each function fails the test on an error.
 #pragma once
 
-#include "memory/trial.h"
+#include "case/check/trial.h"
 
 // Writes `kernel` as kernel.mlir and `yaml` as case.yaml, and loads that. The lines "version: 1"
 // and "kernel: kernel.mlir" are added at the end of a `yaml` that lacks them. The caller destroys

@@ -1,7 +1,8 @@
 // The interpreter against the C reference, on one input.
-#include "case/answer.h"
+#include "case/reference/answer.h"
+#include "case/run/bench.h"
+#include "case/yaml/load.h"
 #include "refs/builtin.h"
-#include "run/bench.h"
 #include "tests/benchmark/probe/probe.h"
 
 #include <stdio.h>
@@ -36,14 +37,15 @@ static bool time_reference(const struct bench *bench, double *seconds, struct er
 // As a mutant is run: the check is included, and there is no search for races.
 static bool time_interpreter(const struct bench *bench, double *seconds, struct error *error) {
     const struct trial *trial = bench->inputs.items[0].trial;
-    struct cpu_request request = {trial, (const struct cpu_program *const *)bench->programs,
+    struct cpu_request request = {NULL, (const struct cpu_program *const *)bench->programs,
                                   &trial->sample.plan, .fuel = BENCH_ORIGINAL_FUEL};
     struct outcome outcome = {0};
     double start = processor_seconds();
-    cpu_run(&request, &outcome);
+    cpu_run_checked(&trial->oracle, request, &outcome);
     *seconds = processor_seconds() - start;
     return outcome.finding == FINDING_ACCEPTED ||
-           error_set(error, ERROR_INPUT, "%s fails: %s", bench->file->name, outcome.evidence.text);
+           error_set(error, ERROR_INPUT, "%s fails: %s", bench->file->subject.name,
+                     outcome.evidence.text);
 }
 
 static bool serve(const struct bench *bench, struct error *error) {
@@ -63,11 +65,11 @@ static bool serve(const struct bench *bench, struct error *error) {
 static bool hold_contest(struct case_file *file, const char *text, struct error *error) {
     static const struct builtin_reference stand_in = {"timed", call_timed};
     if (file->reference.kind != CASE_BUILTIN) {
-        return error_set(error, ERROR_INPUT, "%s has no built-in reference", file->name);
+        return error_set(error, ERROR_INPUT, "%s has no built-in reference", file->subject.name);
     }
     timed.function = file->reference.builtin->function;
     file->reference.builtin = &stand_in;
-    const struct case_input *input = case_read_input(file, &file->arena, text, error);
+    const struct case_input *input = case_read_input(file, &file->subject.arena, text, error);
     struct bench bench = {0};
     bool ok = input && bench_open(&bench, file, error) &&
               bench_add_input(&bench, input, file->tolerance, error) && serve(&bench, error);

@@ -1,4 +1,4 @@
-#include "cuda/backend.h"
+#include "exec/gpu/backend.h"
 #include "tests/benchmark/probe/probe.h"
 
 #include <stdio.h>

@@ -1,5 +1,6 @@
 // Compiling the kernels with no mutant, which is the floor for a run on a GPU.
-#include "cuda/backend.h"
+#include "case/yaml/load.h"
+#include "exec/gpu/backend.h"
 #include "tests/benchmark/probe/probe.h"
 
 #include <stdio.h>
@@ -19,10 +20,11 @@ static void compile_case(void *context, size_t index) {
     struct error error = {0};
     struct case_file *file = case_load(compilation->paths[index], &error);
     struct cuda_job job = {.variant = compilation->variant};
-    struct cuda_batch batch = {file, .jobs = &job, .job_count = 1, .alone = true};
+    struct cuda_batch batch = {file ? &file->subject : NULL, .jobs = &job, .job_count = 1,
+                               .alone = true};
     bool ok = file && cuda_compile(compilation->backend, &batch, &error) &&
               (job.status == CUDA_DONE || job.status == CUDA_UNSUPPORTED ||
-               error_set(&error, ERROR_MACHINE, "%s: %s", file->name, job.message));
+               error_set(&error, ERROR_MACHINE, "%s: %s", file->subject.name, job.message));
     if (!ok && !atomic_exchange(&compilation->has_failed, true)) {
         *compilation->error = error;
     }

@@ -1,9 +1,10 @@
 // The plain method does the least that judging one mutant in a process of its own takes: one
 // compile and one CUDA context, with no proof, diagnosis or report.
-#include "cuda/backend.h"
-#include "run/bench.h"
-#include "run/result.h"
-#include "run/selection.h"
+#include "case/run/bench.h"
+#include "case/run/selection.h"
+#include "case/yaml/load.h"
+#include "exec/gpu/backend.h"
+#include "result/result.h"
 #include "tests/benchmark/probe/probe.h"
 
 #include <stdio.h>
@@ -11,18 +12,19 @@
 static bool launch(const struct bench *bench, const char *cache, const struct mutant *mutant,
                    struct arena *arena, struct error *error) {
     size_t count = bench->inputs.count;
-    const struct trial **trials = ARENA_NEW(arena, const struct trial *, count);
+    struct oracle *oracles = ARENA_NEW(arena, struct oracle, count);
     uint64_t *trips = ARENA_NEW(arena, uint64_t, count);
     size_t *order = ARENA_NEW(arena, size_t, count);
     for (size_t i = 0; i < count; i++) {
-        trials[i] = bench->inputs.items[i].trial;
+        oracles[i] = bench->inputs.items[i].trial->oracle;
         trips[i] = bench->inputs.items[i].outcome.trips;
         order[i] = i;
     }
     // With `may_trap`, a fault is not tried again on a second worker.
     struct cuda_job job = {mutant->variant, order, count, .may_trap = true,
                            .outcomes = ARENA_NEW(arena, struct outcome, count)};
-    struct cuda_batch batch = {bench->file, trials, trips, count, &job, 1, .alone = true};
+    struct cuda_batch batch = {&bench->file->subject, oracles, trips, count, &job, 1,
+                               .alone = true};
     struct cuda_backend *backend =
         cuda_open(&(struct cuda_options){cache, .jobs = 1, .workers = 1}, error);
     bool ok = backend && cuda_judge(backend, &batch, error);
@@ -63,7 +65,8 @@ bool probe_plain(int count, char **words, struct error *error) {
     LIST_ADD(&arena, selection.mutants, words[2]);
     selection_find_mutants(&selection, file, &set);
     bool ok = set.mutants.count == 1 || error_set(error, ERROR_INPUT, "no mutant %s", words[2]);
-    ok = ok && mutant_build(set.mutants.items, file, error) && open_bench(&bench, file, error) &&
+    ok = ok && mutant_build(set.mutants.items, &file->subject, error) &&
+         open_bench(&bench, file, error) &&
          launch(&bench, words[0], set.mutants.items, &arena, error);
     bench_close(&bench);
     mutant_set_free(&set);

@@ -2,8 +2,8 @@
 
 #include "base/heap.h"
 #include "bytecode/reader.h"
-#include "cpu/interpreter.h"
-#include "cuda/driver.h"
+#include "exec/cpu/interpreter.h"
+#include "exec/gpu/device/driver.h"
 #include "ir/verify.h"
 #include "ir/walk.h"
 
@@ -24,12 +24,6 @@ struct device_module {
     struct cpu_program *program;
     LIST(struct device_range) globals;
 };
-
-// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's name for it
-void __wrap_trial_check(void);
-void __wrap_trial_check(void) {
-}
-// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 
 // The interpreter resets globals for each run, and here a run is one launch. So each global becomes
 // memory of the module's, and a last parameter of every entry.
@@ -96,25 +90,22 @@ bool device_has_entry(const struct device_module *module, const char *entry) {
     return ir_module_find(module->module, IR_ENTRY, entry).ptr;
 }
 
-// One launch, dressed as a trial of a case.
+// One launch, as a workload.
 struct launch {
     struct arena arena;
     LIST(struct device_range) ranges;
-    struct case_file file;
-    struct trial trial;
+    struct subject subject;
+    struct workload workload;
 };
 
 static void add_storage(struct launch *launch, struct device_range range) {
-    struct case_buffer buffer = {
-        .name = "memory", .format = FORMAT_I8, .role = CASE_INOUT, .storage = launch->ranges.count};
-    LIST_ADD(&launch->arena, launch->file.buffers, buffer);
     LIST_ADD(&launch->arena, launch->ranges, range);
 }
 
 static void add_relocated(struct launch *launch, uint8_t *bytes, bool undo) {
     uint64_t base = (uintptr_t)launch->ranges.items[STAGE].start;
-    for (size_t i = 0; i < launch->trial.sample.relocations.count; i++) {
-        uint8_t *word = bytes + launch->trial.sample.relocations.items[i].offset;
+    for (size_t i = 0; i < launch->workload.relocations.count; i++) {
+        uint8_t *word = bytes + launch->workload.relocations.items[i].offset;
         format_store(FORMAT_I64, word, 0, format_load(FORMAT_I64, word, 0) + (undo ? -base : base));
     }
 }
@@ -122,24 +113,21 @@ static void add_relocated(struct launch *launch, uint8_t *bytes, bool undo) {
 // The interpreter has addresses of its own, so any word that points into the stage is relocated.
 static void describe_memory(struct launch *launch) {
     size_t count = launch->ranges.count;
-    struct sample *sample = &launch->trial.sample;
-    struct image *image = &launch->trial.initial;
-    sample->file = &launch->file;
-    sample->buffers = ARENA_NEW(&launch->arena, struct sample_buffer, count);
-    *image = (struct image){.file = &launch->file, .count = count};
+    struct image *image = &launch->workload.initial;
+    *image = (struct image){.count = count};
     image->storages = ARENA_NEW(&launch->arena, struct image_storage, count);
     for (size_t i = 0; i < count; i++) {
         struct device_range range = launch->ranges.items[i];
-        sample->buffers[i].storage_size = range.size;
-        image->storages[i] = (struct image_storage){range.size, range.start, NULL};
+        image->storages[i] =
+            (struct image_storage){range.size, range.start, .name = "memory", .format = FORMAT_I8};
     }
     struct device_range stage = launch->ranges.items[STAGE];
     for (size_t at = 0; at < stage.size; at += sizeof(uint64_t)) {
         uint64_t word;
         memcpy(&word, stage.start + at, sizeof word);
         if (word - (uintptr_t)stage.start < stage.size) {
-            LIST_ADD(&launch->arena, sample->relocations,
-                     (struct sample_relocation){STAGE, at, STAGE});
+            LIST_ADD(&launch->arena, launch->workload.relocations,
+                     (struct relocation){STAGE, at, STAGE});
         }
     }
     add_relocated(launch, stage.start, true);
@@ -176,27 +164,28 @@ static struct plan make_plan(struct launch *launch, const struct device_module *
 
 static void write_back(struct launch *launch, const struct image *after) {
     for (size_t i = 0; i < after->count; i++) {
-        memcpy(launch->ranges.items[i].start, after->storages[i].bytes, after->storages[i].size);
+        memmove(launch->ranges.items[i].start, after->storages[i].bytes, after->storages[i].size);
     }
     struct device_range stage = launch->ranges.items[STAGE];
     add_relocated(launch, stage.start, false);
     const uint8_t *got = after->storages[STAGE].guards;
     if (got) {
-        const uint8_t *poison = image_guards(&launch->trial.initial, STAGE);
+        const uint8_t *poison = image_guards(&launch->workload.initial, STAGE);
         for (size_t i = 0; i < (size_t)2 * IMAGE_GUARD; i++) {
             if (got[i] != poison[i]) {
                 (stage.start - IMAGE_GUARD)[i < IMAGE_GUARD ? i : i + stage.size] = got[i];
             }
         }
-        free(launch->trial.initial.storages[STAGE].guards);
+        free(launch->workload.initial.storages[STAGE].guards);
     }
 }
 
 int device_launch(struct device_module *module, const char *entry, const unsigned grid[3],
                   void **arguments, struct device_range stage, struct device_range alarm) {
-    struct launch launch = {.file = {.context = module->context}};
-    LIST_ADD(&launch.arena, launch.file.modules, module->module);
-    LIST_ADD(&launch.arena, launch.file.launches, (struct case_launch){.entry = entry});
+    struct launch launch = {.subject = {.context = module->context}};
+    launch.workload.subject = &launch.subject;
+    LIST_ADD(&launch.arena, launch.subject.modules, module->module);
+    LIST_ADD(&launch.arena, launch.subject.launches, (struct subject_launch){.entry = entry});
     add_storage(&launch, stage);
     add_storage(&launch, alarm);
     for (size_t i = 0; i < module->globals.count; i++) {
@@ -205,14 +194,13 @@ int device_launch(struct device_module *module, const char *entry, const unsigne
     describe_memory(&launch);
     struct plan plan = make_plan(&launch, module, entry, grid, arguments);
     struct image after = {0};
-    struct buffer printed = {0};
     struct outcome outcome = {0};
     const struct cpu_program *program = module->program;
     // Like a GPU, it has no fuel of its own.
-    cpu_run(&(struct cpu_request){&launch.trial, &program, &plan, UINT64_MAX / 2, .after = &after,
-                                  .printed = &printed, .zero_unspecified = true},
+    cpu_run(&(struct cpu_request){&launch.workload, &program, &plan, UINT64_MAX / 2,
+                                  .after = &after, .zero_unspecified = true},
             &outcome);
-    fputs(buffer_string(&printed), stdout);
+    fputs(after.printed, stdout);
     int result = DRIVER_SUCCESS;
     if (outcome.finding == FINDING_ASSERT) {
         printf("%s\n", outcome.evidence.text);
@@ -225,7 +213,6 @@ int device_launch(struct device_module *module, const char *entry, const unsigne
         write_back(&launch, &after);
     }
     image_free(&after);
-    buffer_free(&printed);
     arena_free(&launch.arena);
     return result;
 }

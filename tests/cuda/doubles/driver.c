@@ -1,7 +1,7 @@
 // A double of libcuda. Device memory is host memory, mapped and protected as the real driver would,
 // and an error in a kernel is reported late and then for ever.
-#include "cuda/stage.h"
-#include "memory/image.h"
+#include "exec/gpu/device/stage.h"
+#include "exec/memory/image.h"
 #include "tests/cuda/doubles/device.h"
 #include "tests/cuda/doubles/script.h"
 

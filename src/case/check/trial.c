@@ -1,0 +1,209 @@
+#include "case/check/trial.h"
+
+#include "base/heap.h"
+#include "case/check/expectation.h"
+#include "case/generate/generate.h"
+#include "case/reference/answer.h"
+#include "numeric/codec.h"
+
+#include <stdlib.h>
+
+static enum claim claim_of(enum subject_role role, const struct answer_buffer *answer,
+                           int64_t index) {
+    if (role == ROLE_IN || role == ROLE_SCRATCH) {
+        return role == ROLE_IN ? CLAIM_INPUT : CLAIM_SCRATCH;
+    }
+    return answer->is_put && answer->is_put[index] ? CLAIM_WRITTEN : CLAIM_KEPT;
+}
+
+// An element that the kernel fails to write must be rejected, so it must not start as something
+// that passes for the answer.
+static uint64_t telling_poison(const struct trial *trial, size_t buffer, uint64_t poison,
+                               uint64_t want) {
+    enum format format = trial->sample.file->subject.buffers.items[buffer].format;
+    if (expectation_error(trial, buffer, poison, want) > 1) {
+        return poison;
+    }
+    if (!format_is_float(format)) {
+        return poison ^ 1;
+    }
+    double farthest =
+        codec_decode(format, want) > 0 ? -codec_largest(format) : codec_largest(format);
+    return codec_encode(format, farthest, ROUND_NEAREST_EVEN);
+}
+
+static void expect_buffer(struct trial *trial, size_t index, const struct answer_buffer *answer) {
+    const struct subject_buffer *buffer = &trial->sample.file->subject.buffers.items[index];
+    const struct sample_buffer *sized = &trial->sample.buffers[index];
+    uint8_t *claims = trial->expectation->claims[buffer->storage];
+    uint8_t *before = trial->workload.initial.storages[buffer->storage].bytes;
+    uint8_t *after = trial->expectation->memory.storages[buffer->storage].bytes;
+    for (int64_t i = 0; i < sized->count; i++) {
+        int64_t slot = sample_slot(sized, buffer->rank, i);
+        enum claim claim = claim_of(buffer->role, answer, i);
+        if (claim == CLAIM_WRITTEN) {
+            uint64_t want = format_load(buffer->format, answer->elements, (size_t)i);
+            image_store(buffer->format, after, slot, want);
+            if (buffer->role == ROLE_OUT && claims[slot] == CLAIM_GAP) {
+                uint64_t poison = image_load(buffer->format, before, slot);
+                image_store(buffer->format, before, slot,
+                            telling_poison(trial, index, poison, want));
+            }
+        }
+        claims[slot] = claim > claims[slot] ? claim : claims[slot];
+    }
+}
+
+static void expect_memory(struct trial *trial, const struct answer *answer) {
+    // Buffers with data come first, so that an element still unclaimed is known to be poison.
+    static const enum subject_role order[] = {ROLE_IN, ROLE_INOUT, ROLE_OUT, ROLE_SCRATCH};
+    const struct case_file *file = trial->sample.file;
+    struct expectation *expectation = trial->expectation;
+    size_t count = file->subject.buffers.count;
+    image_copy(&expectation->memory, &trial->workload.initial);
+    expectation->claims = ARENA_NEW(&expectation->arena, uint8_t *, count);
+    expectation->slot_counts = ARENA_NEW(&expectation->arena, size_t, count);
+    expectation->is_judged = ARENA_NEW(&expectation->arena, bool, count);
+    for (size_t i = 0; i < count; i++) {
+        enum format format = file->subject.buffers.items[i].format;
+        size_t size = trial->workload.initial.storages[i].size;
+        expectation->slot_counts[i] =
+            format_bits(format) == 4 ? size * 2 : size / format_size(format);
+        expectation->claims[i] =
+            ARENA_NEW(&expectation->arena, uint8_t, expectation->slot_counts[i]);
+    }
+    for (size_t turn = 0; turn < COUNT_OF(order); turn++) {
+        for (size_t i = 0; i < count; i++) {
+            if (file->subject.buffers.items[i].role == order[turn]) {
+                expect_buffer(trial, i, &answer->buffers[i]);
+            }
+        }
+    }
+    expectation->is_constant = ARENA_NEW(&expectation->arena, bool, count);
+    for (size_t i = 0; i < count; i++) {
+        expectation->is_constant[i] =
+            !memchr(expectation->claims[i], CLAIM_WRITTEN, expectation->slot_counts[i]);
+        for (size_t slot = 0; slot < expectation->slot_counts[i] && !expectation->is_judged[i];
+             slot++) {
+            expectation->is_judged[i] = expectation->claims[i][slot] != CLAIM_SCRATCH;
+        }
+    }
+}
+
+static void expect_tolerances(struct trial *trial) {
+    const struct case_file *file = trial->sample.file;
+    struct tolerance given = trial->tolerance;
+    struct tolerance *tolerances =
+        ARENA_NEW(&trial->expectation->arena, struct tolerance, file->subject.buffers.count);
+    for (size_t i = 0; i < file->subject.buffers.count; i++) {
+        const struct tolerance *own = file->own_tolerances[i];
+        tolerances[i] = own && !given.overrides ? *own : given;
+    }
+    trial->expectation->tolerances = tolerances;
+}
+
+// The blocks of one launch print in no set order.
+static bool has_one_block_at_a_time(const struct plan *plan) {
+    for (size_t i = 0; i < plan->steps.count; i++) {
+        const uint32_t *grid = plan->steps.items[i].grid;
+        if ((uint64_t)grid[0] * grid[1] * grid[2] > 1) {
+            return false;
+        }
+    }
+    return true;
+}
+
+struct trial *trial_create(const struct case_file *file, const struct case_input *input,
+                           struct tolerance tolerance, struct error *error) {
+    struct trial *trial = heap_alloc(1, sizeof *trial);
+    struct expectation *expectation = heap_alloc(1, sizeof *expectation);
+    trial->expectation = expectation;
+    trial->tolerance = tolerance;
+    trial->oracle = (struct oracle){&trial->workload, expectation_check, trial};
+    struct answer answer = {0};
+    bool ok = sample_create(&trial->sample, file, input, error) &&
+              answer_create(&answer, &trial->sample, error);
+    if (ok) {
+        trial->workload = (struct workload){&file->subject, .plan = trial->sample.plan,
+                                            .relocations = trial->sample.relocations,
+                                            .expects_assert = input->expects_assert};
+        sample_make_image(&trial->workload.initial, &trial->sample);
+        expect_tolerances(trial);
+        expect_memory(trial, &answer);
+        expectation->text = arena_string(&expectation->arena, answer.text);
+        expectation->is_text_ordered = has_one_block_at_a_time(&trial->sample.plan);
+    }
+    answer_free(&answer);
+    if (!ok) {
+        trial_destroy(trial);
+        return NULL;
+    }
+    return trial;
+}
+
+void trial_destroy(struct trial *trial) {
+    if (!trial) {
+        return;
+    }
+    image_free(&trial->expectation->memory);
+    arena_free(&trial->expectation->arena);
+    free(trial->expectation);
+    image_free(&trial->workload.initial);
+    sample_free(&trial->sample);
+    free(trial);
+}
+
+bool trial_accepts_idleness(const struct trial *trial) {
+    struct outcome outcome = {0};
+    expectation_check(trial, &trial->workload.initial, &outcome);
+    return outcome.finding == FINDING_ACCEPTED;
+}
+
+static void hash_step(struct hash *hash, const struct plan_step *step) {
+    hash_add_word(hash, step->launch);
+    hash_add_bytes(hash, step->grid, sizeof step->grid);
+    for (size_t i = 0; i < step->argument_count; i++) {
+        const struct plan_argument *argument = &step->arguments[i];
+        uint64_t fields[] = {argument->is_pointer, argument->storage, (uint64_t)argument->offset,
+                             argument->bits};
+        hash_add_bytes(hash, fields, sizeof fields);
+    }
+}
+
+struct hash trial_input_hash(const struct trial *trial) {
+    const struct sample *sample = &trial->sample;
+    struct hash hash = {0};
+    for (size_t i = 0; i < trial->workload.initial.count; i++) {
+        const struct image_storage *storage = &trial->workload.initial.storages[i];
+        hash_add_word(&hash, sample->file->subject.buffers.items[i].format);
+        hash_add_bytes(&hash, storage->bytes, storage->size);
+    }
+    for (size_t i = 0; i < sample->relocations.count; i++) {
+        const struct relocation *relocation = &sample->relocations.items[i];
+        uint64_t fields[] = {relocation->storage, relocation->offset, relocation->target};
+        hash_add_bytes(&hash, fields, sizeof fields);
+    }
+    for (size_t i = 0; i < sample->plan.steps.count; i++) {
+        hash_step(&hash, &sample->plan.steps.items[i]);
+    }
+    return hash;
+}
+
+struct hash trial_expected_hash(const struct trial *trial) {
+    const struct expectation *expectation = trial->expectation;
+    struct hash hash = {0};
+    for (size_t i = 0; i < expectation->memory.count; i++) {
+        const struct image_storage *storage = &expectation->memory.storages[i];
+        const struct tolerance *tolerance = &expectation->tolerances[i];
+        double allowance[] = {tolerance->exact, tolerance->rtol, tolerance->atol};
+        hash_add_bytes(&hash, storage->bytes, storage->size);
+        hash_add_bytes(&hash, expectation->claims[i], expectation->slot_counts[i]);
+        hash_add_bytes(&hash, allowance, sizeof allowance);
+    }
+    hash_add_word(&hash, trial->sample.file->subject.pins & PIN_SIGNED_ZERO);
+    hash_add_word(&hash, trial->workload.expects_assert);
+    if (expectation->text) {
+        hash_add_string(&hash, expectation->text);
+    }
+    return hash;
+}

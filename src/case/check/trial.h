@@ -1,0 +1,28 @@
+// One input, ready to judge any number of variants: memory before, and what must be there after.
+// A trial is not changed once made, so threads may share it.
+#pragma once
+
+#include "case/generate/sample.h"
+#include "exec/memory/oracle.h"
+
+struct trial {
+    struct sample sample;
+    struct workload workload;
+    struct oracle oracle;
+    struct tolerance tolerance;
+    struct expectation *expectation;
+};
+
+// Calls the reference, once. A reference that fails is an ERROR_INPUT that names it. Where an
+// output's poison would pass for its answer, `initial` has other bits, so a launch must start from
+// `initial`.
+struct trial *trial_create(const struct case_file *file, const struct case_input *input,
+                           struct tolerance tolerance, struct error *error);
+void trial_destroy(struct trial *trial);
+
+// The control: whether the input accepts a kernel that has no effect at all.
+bool trial_accepts_idleness(const struct trial *trial);
+
+// For receipts: of memory and the plan before, and of what must be there after.
+struct hash trial_input_hash(const struct trial *trial);
+struct hash trial_expected_hash(const struct trial *trial);

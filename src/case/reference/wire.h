@@ -1,0 +1,21 @@
+// The messages between a server and its parent; driver.py has the other account of them. A word is
+// 8 bytes, little-endian, and a blob is its size and then its bytes. Each message is one blob.
+//
+//     request   count, then each param: name, kind (0 integer, 1 real, 2 unsigned), value
+//               count, then each buffer: name, type, role, rank, sizes, blob of 8-byte values
+//     reply     0, then each buffer whose role is not `in`: blob of flags, blob of values,
+//               then whether there is text, and the text
+//               or 1 (the reference failed) or 2 (the machine lacks something), and the cause
+#pragma once
+
+#include "case/reference/call.h"
+
+// Each appends a whole message.
+void wire_write_request(const struct call *call, struct buffer *message);
+// Of a failure, if the call has one.
+void wire_write_reply(const struct call *call, struct buffer *message);
+
+// These take a message without its first word. This one creates the call, even if it fails.
+bool wire_read_request(const struct buffer *body, struct call *call);
+// The error is as for server_call.
+bool wire_read_reply(const struct buffer *body, struct call *call, struct error *error);

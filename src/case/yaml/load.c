@@ -1,0 +1,185 @@
+#include "case/yaml/load.h"
+
+#include "base/file.h"
+#include "base/heap.h"
+#include "case/reference/server.h"
+#include "case/yaml/reader.h"
+
+#include <stdlib.h>
+
+static bool read_settings(struct reader *reader, struct case_file *file, const struct node *root) {
+    const struct node *version = node_find(root, "version");
+    const struct node *pins = node_find(root, "pins");
+    if (!version->text || strcmp(version->text, "1") != 0) {
+        return reader_fail(reader, version, "this release reads only version 1 of the case file");
+    }
+    file->subject.name = file_stem(reader->arena, file->subject.path);
+    file->subject.opt_level = 3;
+    struct node stem = {.line = root->line, .column = root->column, .text = file->subject.name};
+    const struct node *name = node_find(root, "name");
+    if (!reader_label(reader, name ? name : &stem, &file->subject.name) ||
+        !reader_word(reader, node_find(root, "opt-level"), WORDS("0", "1", "2", "3"),
+                     &file->subject.opt_level) ||
+        !tolerance_read(reader, node_find(root, "tolerance"), &file->tolerance) ||
+        !reader_list(reader, pins, CASE_MAX_ARGS)) {
+        return false;
+    }
+    file->subject.pins = file->tolerance.exact ? PIN_ROUNDING : 0;
+    NODE_EACH (pin, pins) {
+        int bit = 0;
+        if (!reader_word(reader, pin, subject_pin_names, &bit)) {
+            return false;
+        }
+        file->subject.pins |= 1U << bit;
+    }
+    return true;
+}
+
+static bool has_names(const struct expression *expression) {
+    return expression->name ||
+           (expression->left && (has_names(expression->left) || has_names(expression->right)));
+}
+
+static bool read_params(struct reader *reader, struct case_file *file, const struct node *params) {
+    if (!reader_map(reader, params, NULL)) {
+        return false;
+    }
+    if (params && params->items.count > CASE_MAX_ARGS) {
+        return reader_fail(reader, params, "the case is past the limit of %d params",
+                           CASE_MAX_ARGS);
+    }
+    NODE_EACH (node, params) {
+        struct binding param = {0};
+        const struct expression *value = NULL;
+        if (!reader_new_name(reader, node->key, &param.name) ||
+            !reader_expression(reader, node, &value)) {
+            return false;
+        }
+        if (!expression_evaluate(value, &file->subject.params, &param.value, reader->error)) {
+            return reader_locate(reader, node);
+        }
+        LIST_ADD(reader->arena, file->subject.params, param);
+        if (has_names(value)) {
+            LIST_ADD(reader->arena, file->subject.derived,
+                     (struct subject_derived){param.name, node_place(node), value});
+        }
+    }
+    return true;
+}
+
+static void depend_on_data(struct case_file *file, const struct generator *const *generators,
+                           size_t count) {
+    for (size_t i = 0; generators && i < count; i++) {
+        case_depend(file, generators[i] ? generators[i]->path : NULL);
+    }
+}
+
+static bool read_inputs(struct reader *reader, struct case_file *file, const struct node *inputs) {
+    if (!reader_list(reader, inputs, CASE_MAX_INPUTS)) {
+        return false;
+    }
+    NODE_EACH (node, inputs) {
+        struct case_input input;
+        if (!input_read(reader, node, &input)) {
+            return false;
+        }
+        const struct case_input *namesake = LIST_FIND_NAMED(file->inputs, input.name);
+        if (namesake) {
+            return reader_fail(reader, node, "the input on line %d is also called '%s'",
+                               namesake->place.line, input.name);
+        }
+        LIST_ADD(reader->arena, file->inputs, input);
+        depend_on_data(file, input.data, file->subject.buffers.count);
+        depend_on_data(file, input.expected, file->subject.buffers.count);
+    }
+    for (size_t i = 0; i < file->subject.domain.structures.count; i++) {
+        depend_on_data(file, &file->fixed_data[file->subject.domain.structures.items[i].buffer], 1);
+    }
+    if (file->inputs.count == 0) {
+        return reader_fail(reader, inputs, "a case needs an input");
+    }
+    file->subject.first_params = file->inputs.items[0].params;
+    return true;
+}
+
+static bool read_waivers(struct reader *reader, struct case_file *file,
+                         const struct node *waivers) {
+    if (!reader_list(reader, waivers, CASE_MAX_INPUTS)) {
+        return false;
+    }
+    NODE_EACH (node, waivers) {
+        struct case_waiver waiver = {.place = node_place(node)};
+        if (!reader_map(reader, node, WORDS("mutant", "reason")) ||
+            !reader_needs(reader, node, WORDS("mutant", "reason")) ||
+            !reader_text(reader, node_find(node, "mutant"), &waiver.mutant) ||
+            !reader_text(reader, node_find(node, "reason"), &waiver.reason)) {
+            return false;
+        }
+        if (waiver.reason[strspn(waiver.reason, " \t\n")] == '\0') {
+            return reader_fail(reader, node, "a waiver must give a reason");
+        }
+        for (size_t i = 0; i < file->waivers.count; i++) {
+            if (strcmp(file->waivers.items[i].mutant, waiver.mutant) == 0) {
+                return reader_fail(reader, node, "'%s' is already waived on line %d", waiver.mutant,
+                                   file->waivers.items[i].place.line);
+            }
+        }
+        LIST_ADD(reader->arena, file->waivers, waiver);
+    }
+    return true;
+}
+
+static bool read_case(struct case_file *file, const struct node *root, struct error *error) {
+    struct reader reader = {.arena = &file->subject.arena, .file = file, .error = error};
+    if (root->kind != NODE_MAP) {
+        return reader_fail(&reader, root, "a case file is a map that starts with 'version: 1'");
+    }
+    return reader_map(&reader, root,
+                      WORDS("version", "name", "kernel", "entry", "abi", "reference", "tolerance",
+                            "pins", "opt-level", "params", "args", "grid", "launches", "domain",
+                            "inputs", "waivers")) &&
+           reader_needs(&reader, root, WORDS("version", "inputs")) &&
+           read_settings(&reader, file, root) &&
+           read_params(&reader, file, node_find(root, "params")) &&
+           args_read(&reader, file, node_find(root, "args")) &&
+           launches_read(&reader, file, root) &&
+           reference_read(&reader, file, node_find(root, "reference")) &&
+           domain_read(&reader, file, node_find(root, "domain")) &&
+           read_inputs(&reader, file, node_find(root, "inputs")) &&
+           read_waivers(&reader, file, node_find(root, "waivers"));
+}
+
+struct case_file *case_load_text(const char *path, const char *text, size_t size,
+                                 struct error *error) {
+    struct case_file *file = heap_alloc(1, sizeof *file);
+    subject_open(&file->subject, path);
+    case_depend_on_bytes(file, file->subject.path, text, size);
+    struct arena nodes = {0};
+    const struct node *root = document_parse(&nodes, path, text, size, error);
+    bool ok = root && read_case(file, root, error);
+    arena_free(&nodes);
+    if (!ok) {
+        case_destroy(file);
+        return NULL;
+    }
+    return file;
+}
+
+struct case_file *case_load(const char *path, struct error *error) {
+    struct buffer text = {0};
+    struct case_file *file = NULL;
+    if (file_read(path, DOCUMENT_MAX_BYTES, &text, error)) {
+        file = case_load_text(path, buffer_string(&text), text.size, error);
+    }
+    buffer_free(&text);
+    return file;
+}
+
+void case_destroy(struct case_file *file) {
+    if (!file) {
+        return;
+    }
+    server_destroy(file->reference.server);
+    subject_close(&file->subject);
+    free(file);
+}

@@ -1,0 +1,375 @@
+#include "exec/cpu/access.h"
+
+#include "exec/cpu/copy.h"
+#include "exec/cpu/ops/atomics.h"
+#include "exec/cpu/races.h"
+#include "exec/cpu/taint.h"
+#include "exec/memory/poison.h"
+
+#include <inttypes.h>
+
+enum {
+    PADDING_SALT = 1 << 20, // unlike any storage's
+    CACHE_LINE = 64,
+    UNCACHED_SIZE = 1 << 20, // a region of this size is unlikely to be in a core's caches
+    MOST_PREFETCHED = 1024,
+};
+
+static const char *const verbs[] = {"load", "store", "atomic update"};
+
+static int place_of(MlirOperation op, enum ir_role role) {
+    struct ir_span span = ir_operands(op, role);
+    return span.count ? span.first : -1;
+}
+
+void access_prepare(struct lowering *lowering, struct instruction *instruction, MlirOperation op) {
+    bool reads = ir_has_trait(op, IR_TRAIT_READS);
+    struct access_form *form = LOWERING_DETAIL(lowering, struct access_form);
+    *form = (struct access_form){
+        .kind = !ir_has_trait(op, IR_TRAIT_WRITES) ? ACCESS_LOAD
+                : reads                            ? ACCESS_UPDATE
+                                                   : ACCESS_STORE,
+        .is_in_loop = lowering->open_loops > 0,
+        .pointer = place_of(op, IR_POINTER),
+        .view = place_of(op, IR_VIEW),
+        .indices = place_of(op, IR_INDICES),
+        .value = place_of(op, IR_VALUE),
+        .comparand = place_of(op, IR_COMPARAND),
+        .mask = place_of(op, IR_MASK),
+        .padding = place_of(op, IR_PADDING),
+        .token = place_of(op, IR_TOKEN),
+    };
+    const struct ir_type *type =
+        instruction->operands[form->view < 0 ? form->pointer : form->view].type;
+    form->format = type->format;
+    instruction->detail = form;
+    instruction->flow = FLOW_ACCESS;
+    instruction->work += (uint64_t)type->lanes;
+    lowering->reads += reads;
+    lowering->atomic_reads += reads && instruction->attrs[IR_ATTR_ORDER] != IR_WEAK;
+}
+
+void access_begin(struct access *access, struct block *block,
+                  const struct instruction *instruction) {
+    const struct access_form *form = instruction->detail;
+    *access = (struct access){
+        .block = block,
+        .instruction = instruction,
+        .form = form,
+        .size = format_size(form->format),
+        .loaded = instruction->result_count > 1 ? block_result(block, instruction, 0) : NULL,
+        .stored = form->value < 0 ? NULL : block_operand(block, instruction, form->value),
+    };
+    if (block->machine->races) {
+        races_begin(access,
+                    form->token < 0 ? 0 : (uint32_t)block_scalar(block, instruction, form->token));
+    }
+}
+
+void access_end(const struct access *access) {
+    const struct instruction *instruction = access->instruction;
+    if (access->loaded && access->form->format == FORMAT_I1) {
+        for (size_t lane = 0; lane < instruction->lanes; lane++) {
+            access->loaded[lane] = access->loaded[lane] != 0;
+        }
+    }
+    block_give(access->block, instruction, instruction->result_count - 1, access->token);
+    enum ir_order order = instruction->attrs[IR_ATTR_ORDER];
+    struct machine *machine = access->block->machine;
+    if ((order == IR_ACQUIRE || order == IR_ACQUIRE_RELEASE) && machine->contests > 0) {
+        machine->contests--;
+        block_pause(access->block, instruction, BLOCK_YIELDED);
+    }
+}
+
+void access_poison(const struct access *access, size_t lane, size_t count) {
+    enum format format = access->form->format;
+    uint8_t *lanes = access->loaded + lane * access->size;
+    if (access->block->machine->request->zero_unspecified) {
+        memset(lanes, 0, count * access->size);
+        return;
+    }
+    poison_fill(format, PADDING_SALT, (int64_t)(lane * access->size), lanes, count * access->size);
+    for (size_t i = 0; format_bits(format) == 4 && i < count; i++) {
+        lanes[i] &= 15;
+    }
+}
+
+static struct region *region_at(const struct machine *machine, uint64_t address) {
+    uint64_t index = (address >> REGION_SHIFT) - 1;
+    struct region *region = index < machine->regions.count ? &machine->regions.items[index] : NULL;
+    return region && region->kind != REGION_UNMAPPED ? region : NULL;
+}
+
+// Where a byte in or near a region is kept. NULL for one that is not: in a band that still holds
+// its poison, or near a region that has no bands.
+static uint8_t *byte_at(struct machine *machine, struct region *region, int64_t offset,
+                        bool writes) {
+    if ((uint64_t)offset < region->size) {
+        return (writes ? region_own(region) : region->bytes) + offset;
+    }
+    size_t index = (size_t)(region - machine->regions.items);
+    if (region->kind != REGION_STORAGE || !(writes || machine->image.storages[index].guards)) {
+        return NULL;
+    }
+    return image_guards(&machine->image, index) + IMAGE_GUARD +
+           (offset < 0 ? offset : offset - (int64_t)region->size);
+}
+
+static bool lies_inside(const struct region *region, int64_t offset, size_t size) {
+    return offset >= 0 && (uint64_t)offset + size <= region->size;
+}
+
+static uint64_t read_element(const struct access *access, struct region *region, int64_t offset) {
+    if (lies_inside(region, offset, access->size)) {
+        return lane_load(region->bytes + offset, access->size, 0);
+    }
+    struct machine *machine = access->block->machine;
+    uint8_t bytes[sizeof(uint64_t)];
+    poison_fill(region->format, (size_t)(region - machine->regions.items), offset, bytes,
+                access->size);
+    for (size_t i = 0; i < access->size; i++) {
+        const uint8_t *byte = byte_at(machine, region, offset + (int64_t)i, false);
+        bytes[i] = byte ? *byte : bytes[i];
+    }
+    return lane_load(bytes, access->size, 0);
+}
+
+static void write_element(const struct access *access, struct region *region, int64_t offset,
+                          uint64_t bits) {
+    struct machine *machine = access->block->machine;
+    if (lies_inside(region, offset, access->size)) {
+        lane_store(region_own(region) + offset, access->size, 0, bits);
+        machine->version++;
+        return;
+    }
+    for (size_t i = 0; i < access->size; i++) {
+        uint8_t *byte = byte_at(machine, region, offset + (int64_t)i, true);
+        if (byte) {
+            *byte = (uint8_t)(bits >> 8 * i);
+            machine->version++;
+        }
+    }
+}
+
+// Reports an element outside its region, and returns whether the access goes on.
+static bool judge_stray(const struct access *access, const struct region *region, int64_t offset) {
+    const char *verb = verbs[access->form->kind];
+    int64_t distance =
+        offset < 0 ? -offset : offset + (int64_t)access->size - (int64_t)region->size;
+    const char *side = offset < 0 ? "before the start" : "past the end";
+    if (distance > IMAGE_GUARD) {
+        block_halt(access->block, access->instruction, FINDING_FAULT,
+                   "%s %" PRId64 " bytes %s of %s", verb, distance, side, region->name);
+        return false;
+    }
+    // A write into a guard band is left for the check to find.
+    if (access->form->kind != ACCESS_STORE || region->kind != REGION_STORAGE) {
+        bool is_lost = access->form->kind != ACCESS_LOAD && region->kind != REGION_STORAGE;
+        block_report(access->block, access->instruction,
+                     is_lost ? HAZARD_UNDEFINED : HAZARD_STRAY_READ,
+                     "%s %" PRId64 " bytes %s of %s", verb, distance, side, region->name);
+    }
+    return true;
+}
+
+// NULL after a fault.
+static struct region *admit(const struct access *access, uint64_t address) {
+    const char *verb = verbs[access->form->kind];
+    struct region *region = region_at(access->block->machine, address);
+    if (!region) {
+        block_halt(access->block, access->instruction, FINDING_FAULT,
+                   "%s at address 0x%" PRIx64 ", which is in no buffer", verb, address);
+        return NULL;
+    }
+    int64_t offset = (int64_t)(address - region->base);
+    if (address & (access->size - 1)) {
+        block_halt(access->block, access->instruction, FINDING_FAULT,
+                   "misaligned %s of %zu bytes at byte %" PRId64 " of %s", verb, access->size,
+                   offset, region->name);
+        return NULL;
+    }
+    if (region->is_constant && access->stored) {
+        block_report(access->block, access->instruction, HAZARD_UNDEFINED,
+                     "%s to %s, which is constant", verb, region->name);
+    }
+    bool goes_on = lies_inside(region, offset, access->size) || judge_stray(access, region, offset);
+    return goes_on ? region : NULL;
+}
+
+static void digest_write(const struct access *access, uint64_t address, uint64_t bits) {
+    struct cpu_probe *probes = access->block->machine->probes;
+    if (probes && access->instruction->origin) {
+        uint64_t *effects = &probes[access->instruction->origin].effects;
+        *effects = hash_mix(hash_mix(*effects + address) + bits);
+    }
+}
+
+// A GPU finds there whatever an earlier kernel left, which is often the right answer.
+static void mark_if_unwritten(const struct access *access, const struct region *region,
+                              int64_t offset, size_t lane) {
+    if (region->written && lies_inside(region, offset, access->size) &&
+        memchr(region->written + offset, false, access->size)) {
+        taint_mark(access->block, access->instruction, lane, "reads an alloca before any store");
+    }
+}
+
+static void note_written(const struct access *access, struct region *region, int64_t offset) {
+    if (region->written && lies_inside(region, offset, access->size)) {
+        memset(region->written + offset, true, access->size);
+    }
+}
+
+// Kept out of line, so that the plain path stays small.
+__attribute__((noinline)) static void access_element(struct access *access, uint64_t address,
+                                                     size_t lane) {
+    const struct access_form *form = access->form;
+    const struct instruction *instruction = access->instruction;
+    struct region *region = admit(access, address);
+    if (!region) {
+        return;
+    }
+    int64_t offset = (int64_t)(address - region->base);
+    uint64_t old = read_element(access, region, offset);
+    bool writes = access->stored;
+    if (access->loaded) {
+        lane_store(access->loaded, access->size, lane, old);
+        mark_if_unwritten(access, region, offset, lane);
+    }
+    if (form->comparand >= 0) {
+        const void *comparands = block_operand(access->block, instruction, form->comparand);
+        writes = old == lane_load(comparands, access->size, lane);
+    }
+    if (access->event && lies_inside(region, offset, access->size)) {
+        races_synchronise(access, address, writes);
+        races_touch(access, region, (size_t)offset, access->size, writes);
+    }
+    if (writes) {
+        uint64_t bits = lane_load(access->stored, access->size, lane);
+        if (form->kind == ACCESS_UPDATE && form->comparand < 0) {
+            bits = atomics_update(instruction, form->format, old, bits);
+        }
+        digest_write(access, address, bits);
+        note_written(access, region, offset);
+        if (bits != old) {
+            write_element(access, region, offset, bits);
+        }
+    }
+}
+
+static void use_lanes(const struct access *access, size_t lane, size_t count) {
+    int operands[] = {access->form->pointer, access->form->value, access->form->comparand};
+    for (size_t i = 0; access->block->is_tainted && i < COUNT_OF(operands); i++) {
+        if (operands[i] >= 0) {
+            taint_use(access->block, access->instruction, operands[i], lane, count);
+        }
+    }
+}
+
+// Whether `count` stretches of `size` bytes are a plain load or store, with nothing to report.
+INLINED bool is_plain(const struct access *access, const struct region *region, uint64_t address,
+                      uint64_t step, size_t count, size_t size) {
+    if (!region || region->written || access->form->kind == ACCESS_UPDATE || step > UINT32_MAX ||
+        (address | step) & (access->size - 1) ||
+        access->instruction->attrs[IR_ATTR_ORDER] != IR_WEAK) {
+        return false;
+    }
+    if (access->stored && (region->is_constant || access->block->machine->probes ||
+                           (access->form->is_in_loop && step != size))) {
+        return false;
+    }
+    return lies_inside(region, (int64_t)(address - region->base), (count - 1) * step + size);
+}
+
+// The next block is likely to want the bytes that follow. The processor's own prefetching loses
+// track of them, with a whole block's work between two accesses.
+static void prefetch_sequel(const struct region *region, size_t offset, size_t size) {
+    size_t end = offset + size + (size < MOST_PREFETCHED ? size : MOST_PREFETCHED);
+    if (region->size >= UNCACHED_SIZE && end <= region->size) {
+        for (size_t at = offset + size; at < end; at += CACHE_LINE) {
+            __builtin_prefetch(region->bytes + at);
+        }
+    }
+}
+
+void access_span(struct access *access, uint64_t address, uint64_t step, size_t lane,
+                 size_t count) {
+    struct machine *machine = access->block->machine;
+    struct region *region = region_at(machine, address);
+    size_t size = access->size;
+    use_lanes(access, lane, count);
+    if (!is_plain(access, region, address, step, count, size)) {
+        for (size_t i = 0; i < count && !machine_has_halted(machine); i++) {
+            access_element(access, address + i * step, lane + i);
+        }
+        return;
+    }
+    size_t offset = address - region->base;
+    if (access->event && (access->stored || !region->is_only_read)) {
+        for (size_t i = 0; i < (step == size ? 1 : count); i++) {
+            races_touch(access, region, offset + i * step, step == size ? count * size : size,
+                        access->stored);
+        }
+    }
+    if (step == size) {
+        prefetch_sequel(region, offset, count * size);
+    }
+    if (!access->stored) {
+        copy_rows(access->loaded + lane * size, size, region->bytes + offset, step, size, count);
+        return;
+    }
+    const uint8_t *lanes = access->stored + lane * size;
+    if (!access->form->is_in_loop || memcmp(region->bytes + offset, lanes, count * size) != 0) {
+        copy_rows(region_own(region) + offset, step, lanes, size, size, count);
+        machine->version++;
+    }
+}
+
+bool access_rows(struct access *access, uint64_t address, uint64_t step, size_t rows, size_t lane,
+                 size_t pitch, size_t count) {
+    struct machine *machine = access->block->machine;
+    struct region *region = region_at(machine, address);
+    size_t size = access->size;
+    if (!is_plain(access, region, address, step, rows, count * size) || access->block->is_tainted ||
+        (access->event && (access->stored || !region->is_only_read)) ||
+        (access->stored && access->form->is_in_loop)) {
+        return false;
+    }
+    size_t offset = address - region->base;
+    if (access->stored) {
+        copy_rows(region_own(region) + offset, step, access->stored + lane * size, pitch * size,
+                  count * size, rows);
+        machine->version++;
+    } else {
+        copy_rows(access->loaded + lane * size, pitch * size, region->bytes + offset, step,
+                  count * size, rows);
+    }
+    return true;
+}
+
+void access_nibble(struct access *access, uint64_t address, bool is_high, size_t lane) {
+    use_lanes(access, lane, 1);
+    struct region *region = admit(access, address);
+    if (!region) {
+        return;
+    }
+    int64_t offset = (int64_t)(address - region->base);
+    uint64_t old = read_element(access, region, offset);
+    // The low half stands for the byte, or a store of both would race with itself.
+    if (access->event && !is_high && lies_inside(region, offset, 1)) {
+        races_synchronise(access, address, access->stored);
+        races_touch(access, region, (size_t)offset, 1, access->stored);
+    }
+    uint8_t byte = (uint8_t)old;
+    if (!access->stored) {
+        access->loaded[lane] = is_high ? byte >> 4 : byte & 15;
+        mark_if_unwritten(access, region, offset, lane);
+        return;
+    }
+    image_store(access->form->format, &byte, is_high, access->stored[lane]);
+    digest_write(access, address, byte);
+    note_written(access, region, offset);
+    if (byte != old) {
+        write_element(access, region, offset, byte);
+    }
+}

@@ -1,0 +1,289 @@
+// Integer arithmetic. Each op has a definition on exact integers, which serves every width and
+// finds undefined lanes, and vector kernels for where no lane can be undefined.
+#include "exec/cpu/ops/semantics.h"
+#include "exec/cpu/taint.h"
+#include "numeric/codec.h"
+
+__extension__ typedef __int128 exact;
+__extension__ typedef unsigned __int128 wrapping;
+
+struct integer_lane {
+    exact x;
+    exact y;
+    int bits;
+    enum rounding rounding;
+    const char *fault; // set by a definition if the lane is undefined
+};
+
+struct integer_op {
+    exact (*define)(struct integer_lane *lane);
+    kernel *kernels[2][4]; // by signedness and width; the signed may be left out if they are alike
+    // For an op that may be undefined: whether it is not, on any lanes from 0 to below 2^x_bits and
+    // 2^y_bits, the divisor apart.
+    bool (*is_safe)(int x_bits, int y_bits, int bits);
+    bool divides;
+    bool suits_bits; // the 8-bit kernel is right for an i1
+};
+
+static exact exact_abs(struct integer_lane *lane) {
+    return lane->x < 0 ? -lane->x : lane->x;
+}
+
+static exact exact_negate(struct integer_lane *lane) {
+    return -lane->x;
+}
+
+static exact exact_add(struct integer_lane *lane) {
+    return lane->x + lane->y;
+}
+
+static exact exact_subtract(struct integer_lane *lane) {
+    return lane->x - lane->y;
+}
+
+// A product too large for the type comes out negative, which is out of range all the same.
+static exact exact_multiply(struct integer_lane *lane) {
+    return (exact)((wrapping)lane->x * (wrapping)lane->y);
+}
+
+static exact exact_high(struct integer_lane *lane) {
+    wrapping mask = ((wrapping)1 << lane->bits) - 1;
+    return (exact)(((wrapping)lane->x & mask) * ((wrapping)lane->y & mask) >> lane->bits);
+}
+
+// A device's divider gives all ones for a zero divisor.
+static exact exact_divide(struct integer_lane *lane) {
+    if (lane->y == 0) {
+        lane->fault = "divides by zero";
+        return -1;
+    }
+    exact quotient = lane->x / lane->y;
+    if (lane->y == -1 && quotient == (exact)1 << (lane->bits - 1)) {
+        lane->fault = "overflows";
+    }
+    if (quotient * lane->y == lane->x) {
+        return quotient;
+    }
+    return (lane->x < 0) != (lane->y < 0) ? quotient - (lane->rounding == ROUND_NEGATIVE_INF)
+                                          : quotient + (lane->rounding == ROUND_POSITIVE_INF);
+}
+
+static exact exact_remainder(struct integer_lane *lane) {
+    if (lane->y == 0) {
+        lane->fault = "divides by zero";
+        return -1;
+    }
+    return lane->x % lane->y;
+}
+
+static exact exact_max(struct integer_lane *lane) {
+    return lane->x > lane->y ? lane->x : lane->y;
+}
+
+static exact exact_min(struct integer_lane *lane) {
+    return lane->x < lane->y ? lane->x : lane->y;
+}
+
+static exact exact_and(struct integer_lane *lane) {
+    return lane->x & lane->y;
+}
+
+static exact exact_or(struct integer_lane *lane) {
+    return lane->x | lane->y;
+}
+
+static exact exact_xor(struct integer_lane *lane) {
+    return lane->x ^ lane->y;
+}
+
+// A count is unsigned, and one past the width shifts every bit out.
+static int shift_count(const struct integer_lane *lane) {
+    return lane->y < 0 || lane->y > lane->bits ? lane->bits : (int)lane->y;
+}
+
+static exact exact_left(struct integer_lane *lane) {
+    return (exact)((wrapping)lane->x << shift_count(lane));
+}
+
+static exact exact_right(struct integer_lane *lane) {
+    return lane->x >> shift_count(lane);
+}
+
+static exact read_as(enum format format, uint64_t bits, bool is_signed) {
+    return is_signed ? (exact)format_signed(format, bits) : (exact)bits;
+}
+
+static exact apply(const struct instruction *instruction, uint64_t x, uint64_t y, bool is_signed,
+                   const char **fault) {
+    const struct integer_op *op = instruction->detail;
+    enum format format = instruction->results->type->format;
+    struct integer_lane lane = {read_as(format, x, is_signed), read_as(format, y, is_signed),
+                                format_bits(format), instruction->attrs[IR_ATTR_ROUNDING], *fault};
+    exact result = op->define(&lane);
+    *fault = lane.fault;
+    return result;
+}
+
+static bool wraps(const struct instruction *instruction, uint64_t x, uint64_t y, bool is_signed) {
+    enum format format = instruction->results->type->format;
+    const char *fault = NULL;
+    exact result = apply(instruction, x, y, is_signed, &fault);
+    return result != read_as(format, (uint64_t)result & format_mask(format), is_signed);
+}
+
+static void run_exactly(struct block *block, const struct instruction *instruction) {
+    enum format format = instruction->results->type->format;
+    size_t size = format_size(format);
+    int overflow = instruction->attrs[IR_ATTR_OVERFLOW];
+    bool is_signed = instruction->attrs[IR_ATTR_SIGNEDNESS] || instruction->opcode == IR_ABSI;
+    const void *first = block_operand(block, instruction, 0);
+    const void *second = block_operand(block, instruction, instruction->operand_count - 1);
+    void *out = block_result(block, instruction, 0);
+    for (size_t i = 0; i < block_lanes(block, instruction); i++) {
+        uint64_t x = lane_load(first, size, i);
+        uint64_t y = lane_load(second, size, i);
+        const char *fault = NULL;
+        uint64_t bits = (uint64_t)apply(instruction, x, y, is_signed, &fault);
+        lane_store(out, size, i, bits & format_mask(format));
+        if (overflow & IR_NO_SIGNED_WRAP && wraps(instruction, x, y, true)) {
+            fault = "overflows against its no_signed_wrap";
+        } else if (overflow & IR_NO_UNSIGNED_WRAP && wraps(instruction, x, y, false)) {
+            fault = "overflows against its no_unsigned_wrap";
+        }
+        if (fault) {
+            taint_mark(block, instruction, i, fault);
+        }
+    }
+}
+
+struct extent {
+    int bits; // that the largest lane needs, read as unsigned
+    bool has_zero;
+};
+
+#define EXTENT_OF(type)                                                                            \
+    do {                                                                                           \
+        type all = 0;                                                                              \
+        type zero = 0;                                                                             \
+        for (size_t i = 0; i < count; i++) {                                                       \
+            all |= ((const type *)lanes)[i];                                                       \
+            zero |= ((const type *)lanes)[i] == 0;                                                 \
+        }                                                                                          \
+        return (struct extent){all ? 64 - __builtin_clzll(all) : 0, zero};                         \
+    } while (0)
+
+VECTORISED static struct extent extent_of(const void *lanes, size_t size, size_t count) {
+    if (size == sizeof(uint32_t)) {
+        EXTENT_OF(uint32_t);
+    }
+    EXTENT_OF(uint64_t);
+}
+
+// Index arithmetic is nearly always on small numbers, which one quick pass can show.
+static void run_if_safe(struct block *block, const struct instruction *instruction) {
+    const struct integer_op *op = instruction->detail;
+    size_t size = format_size(instruction->results->type->format);
+    size_t count = block_lanes(block, instruction);
+    struct extent x = extent_of(block_operand(block, instruction, 0), size, count);
+    struct extent y = extent_of(block_operand(block, instruction, 1), size, count);
+    if (op->is_safe(x.bits, y.bits, 8 * (int)size) && !(op->divides && y.has_zero)) {
+        block_run_kernel(block, instruction);
+    } else {
+        run_exactly(block, instruction);
+    }
+}
+
+static bool sum_is_safe(int x_bits, int y_bits, int bits) {
+    return x_bits < bits - 1 && y_bits < bits - 1;
+}
+
+static bool product_is_safe(int x_bits, int y_bits, int bits) {
+    return x_bits + y_bits < bits;
+}
+
+// Below 2^31, dividing doubles and truncating is exact.
+static bool quotient_is_safe(int x_bits, int y_bits, int bits) {
+    (void)bits;
+    return x_bits < 32 && y_bits < 32;
+}
+
+static void prepare_integer(struct lowering *lowering, struct instruction *instruction,
+                            MlirOperation mlir) {
+    (void)lowering;
+    (void)mlir;
+    const struct integer_op *op = instruction->detail;
+    enum format format = instruction->results->type->format;
+    int width = kernel_width(format_size(format));
+    kernel *chosen = op->kernels[instruction->attrs[IR_ATTR_SIGNEDNESS]][width];
+    instruction->kernel = chosen ? chosen : op->kernels[IR_UNSIGNED][width];
+    instruction->may_report = op->divides || instruction->attrs[IR_ATTR_OVERFLOW];
+    instruction->run = run_exactly;
+    if (!instruction->kernel || (format_bits(format) < 8 && !op->suits_bits) ||
+        instruction->attrs[IR_ATTR_ROUNDING] == ROUND_POSITIVE_INF) {
+        return;
+    }
+    if (!instruction->may_report) {
+        instruction->run = block_run_kernel;
+    } else if (op->is_safe && format_bits(format) >= 32) {
+        instruction->run = run_if_safe;
+    }
+}
+
+// Kernels on signed lanes only compare and shift right. The others multiply by 1U first, since C
+// would otherwise work on narrow lanes as ints.
+#define KERNELS(name, sign, ...)                                                                   \
+    KERNEL(name##_8, sign##8_t, sign##8_t, __VA_ARGS__)                                            \
+    KERNEL(name##_16, sign##16_t, sign##16_t, __VA_ARGS__)                                         \
+    KERNEL(name##_32, sign##32_t, sign##32_t, __VA_ARGS__)                                         \
+    KERNEL(name##_64, sign##64_t, sign##64_t, __VA_ARGS__)
+#define WIDTHS(name) {name##_8, name##_16, name##_32, name##_64}
+#define BITS ((lane)(8 * sizeof(lane)))
+
+INLINED int32_t small_quotient(int32_t x, int32_t y) {
+    return (int32_t)((double)x / (double)y);
+}
+
+// clang-format off
+KERNELS(absolute, uint, x >> (BITS - 1) ? 0U - x : x)
+KERNELS(negate, uint, 0U - x)
+KERNELS(add, uint, x + y)
+KERNELS(subtract, uint, x - y)
+KERNELS(multiply, uint, 1U * x * y)
+KERNELS(max_unsigned, uint, x > y ? x : y)
+KERNELS(min_unsigned, uint, x < y ? x : y)
+KERNELS(max_signed, int, x > y ? x : y)
+KERNELS(min_signed, int, x < y ? x : y)
+KERNELS(both, uint, x & y)
+KERNELS(either, uint, x | y)
+KERNELS(differ, uint, x ^ y)
+KERNELS(left, uint, y < BITS ? 1U * x << y : 0)
+KERNELS(right_unsigned, uint, y < BITS ? x >> y : 0)
+KERNELS(right_signed, int, x >> (y >= 0 && y < BITS ? y : BITS - 1))
+KERNEL(high_32, uint32_t, uint32_t, (uint64_t)x * y >> 32)
+KERNEL(divide_32, int32_t, int32_t, small_quotient(x, y))
+KERNEL(divide_64, int64_t, int64_t, small_quotient((int32_t)x, (int32_t)y))
+KERNEL(remainder_32, int32_t, int32_t, x - small_quotient(x, y) * y)
+KERNEL(remainder_64, int64_t, int64_t, x - small_quotient((int32_t)x, (int32_t)y) * y)
+
+#define INTEGER_OP(mnemonic, ...)                                                                  \
+    const struct semantics cpu_##mnemonic = {                                                      \
+        .prepare = prepare_integer, .detail = &(const struct integer_op){.define = __VA_ARGS__}}
+
+INTEGER_OP(absi, exact_abs, {WIDTHS(absolute)});
+INTEGER_OP(negi, exact_negate, {WIDTHS(negate)});
+INTEGER_OP(addi, exact_add, {WIDTHS(add)}, .is_safe = sum_is_safe);
+INTEGER_OP(subi, exact_subtract, {WIDTHS(subtract)});
+INTEGER_OP(muli, exact_multiply, {WIDTHS(multiply)}, .is_safe = product_is_safe);
+INTEGER_OP(mulhii, exact_high, {{NULL, NULL, high_32, NULL}});
+INTEGER_OP(divi, exact_divide, {{NULL, NULL, divide_32, divide_64}}, quotient_is_safe,
+           .divides = true);
+INTEGER_OP(remi, exact_remainder, {{NULL, NULL, remainder_32, remainder_64}}, quotient_is_safe,
+           .divides = true);
+INTEGER_OP(maxi, exact_max, {WIDTHS(max_unsigned), WIDTHS(max_signed)});
+INTEGER_OP(mini, exact_min, {WIDTHS(min_unsigned), WIDTHS(min_signed)});
+INTEGER_OP(andi, exact_and, {WIDTHS(both)}, .suits_bits = true);
+INTEGER_OP(ori, exact_or, {WIDTHS(either)}, .suits_bits = true);
+INTEGER_OP(xori, exact_xor, {WIDTHS(differ)}, .suits_bits = true);
+INTEGER_OP(shli, exact_left, {WIDTHS(left)});
+INTEGER_OP(shri, exact_right, {WIDTHS(right_unsigned), WIDTHS(right_signed)});
+// clang-format on

@@ -1,0 +1,181 @@
+// Ops that move lanes and change none.
+#include "exec/cpu/copy.h"
+#include "exec/cpu/ops/semantics.h"
+
+#include <inttypes.h>
+
+// The bytes between neighbours along each axis.
+static void find_steps(const struct ir_type *type, size_t *steps) {
+    size_t step = program_lane_size(type);
+    for (int axis = type->rank - 1; axis >= 0; axis--) {
+        steps[axis] = step;
+        step *= (size_t)type->shape[axis];
+    }
+}
+
+static void plan_copy(struct copy_plan *plan, const struct ir_type *shape, const size_t *to_steps,
+                      const size_t *from_steps) {
+    plan->size = program_lane_size(shape);
+    for (int axis = shape->rank - 1; axis >= 0; axis--) {
+        copy_add_axis(
+            plan, (struct copy_axis){(size_t)shape->shape[axis], to_steps[axis], from_steps[axis]});
+    }
+}
+
+static void run_copy(struct block *block, const struct instruction *instruction) {
+    copy_run(instruction->detail, block_result(block, instruction, 0),
+             block_operand(block, instruction, 0));
+}
+
+static void prepare_rearrangement(struct lowering *lowering, struct instruction *instruction,
+                                  MlirOperation op) {
+    const struct ir_type *source = instruction->operands->type;
+    const struct ir_type *result = instruction->results->type;
+    size_t source_steps[IR_MAX_RANK];
+    size_t from_steps[IR_MAX_RANK];
+    size_t to_steps[IR_MAX_RANK];
+    find_steps(source, source_steps);
+    find_steps(result, to_steps);
+    for (int axis = 0; axis < result->rank; axis++) {
+        int64_t from =
+            instruction->opcode == IR_PERMUTE ? ir_array_at(op, IR_ATTR_PERMUTATION, axis) : axis;
+        from_steps[axis] = source->shape[from] == 1 ? 0 : source_steps[from];
+    }
+    struct copy_plan *plan = LOWERING_DETAIL(lowering, struct copy_plan);
+    plan_copy(plan, result, to_steps, from_steps);
+    instruction->detail = plan;
+}
+
+static void run_cat(struct block *block, const struct instruction *instruction) {
+    size_t rows = 1;
+    for (int axis = 0; axis < instruction->attrs[IR_ATTR_DIM]; axis++) {
+        rows *= (size_t)instruction->results->type->shape[axis];
+    }
+    uint8_t *to = block_result(block, instruction, 0);
+    for (int i = 0; i < 2; i++) {
+        size_t size = instruction->operands[i].size / rows;
+        copy_rows(to, instruction->results->size / rows, block_operand(block, instruction, i), size,
+                  size, rows);
+        to += size;
+    }
+}
+
+struct slicing {
+    struct copy_plan plan;
+    const struct ir_type *whole;
+    const struct ir_type *part;
+    size_t steps[IR_MAX_RANK]; // of the whole
+};
+
+// Where the slice starts in the whole. An index past the end wraps, once it has been reported.
+static size_t slice_offset(struct block *block, const struct instruction *instruction) {
+    const struct slicing *slicing = instruction->detail;
+    int rank = slicing->whole->rank;
+    size_t offset = 0;
+    for (int axis = 0; axis < rank; axis++) {
+        uint64_t index = block_scalar(block, instruction, instruction->operand_count - rank + axis);
+        uint64_t count = (uint64_t)(slicing->whole->shape[axis] / slicing->part->shape[axis]);
+        if (index >= count) {
+            block_report(block, instruction, HAZARD_UNDEFINED,
+                         "%s of slice %" PRIu64 " on axis %d, which has %" PRIu64,
+                         ir_op_table[instruction->opcode].mnemonic, index, axis, count);
+        }
+        offset += index % count * (size_t)slicing->part->shape[axis] * slicing->steps[axis];
+    }
+    return offset;
+}
+
+static void run_extract(struct block *block, const struct instruction *instruction) {
+    const struct slicing *slicing = instruction->detail;
+    const uint8_t *whole = block_operand(block, instruction, 0);
+    copy_run(&slicing->plan, block_result(block, instruction, 0),
+             whole + slice_offset(block, instruction));
+}
+
+static void run_insert(struct block *block, const struct instruction *instruction) {
+    const struct slicing *slicing = instruction->detail;
+    uint8_t *whole = block_result(block, instruction, 0);
+    memcpy(whole, block_operand(block, instruction, 1), instruction->results->size);
+    copy_run(&slicing->plan, whole + slice_offset(block, instruction),
+             block_operand(block, instruction, 0));
+}
+
+static void prepare_slicing(struct lowering *lowering, struct instruction *instruction,
+                            MlirOperation op) {
+    bool extracts = ir_is(op, IR_EXTRACT);
+    struct slicing *slicing = LOWERING_DETAIL(lowering, struct slicing);
+    slicing->whole = extracts ? instruction->operands->type : instruction->results->type;
+    slicing->part = extracts ? instruction->results->type : instruction->operands->type;
+    size_t part_steps[IR_MAX_RANK];
+    find_steps(slicing->whole, slicing->steps);
+    find_steps(slicing->part, part_steps);
+    plan_copy(&slicing->plan, slicing->part, extracts ? part_steps : slicing->steps,
+              extracts ? slicing->steps : part_steps);
+    instruction->detail = slicing;
+    instruction->may_report = true;
+}
+
+// Lanes narrower than a byte fill it from the low end.
+static void run_pack(struct block *block, const struct instruction *instruction) {
+    size_t bits = (size_t)format_bits(instruction->operands->type->format);
+    const uint8_t *lanes = block_operand(block, instruction, 0);
+    uint8_t *bytes = block_result(block, instruction, 0);
+    if (bits >= 8) {
+        memcpy(bytes, lanes, instruction->results->size);
+        return;
+    }
+    memset(bytes, 0, instruction->results->size);
+    for (size_t lane = 0; lane < instruction->operands->size; lane++) {
+        bytes[lane * bits / 8] |= (uint8_t)(lanes[lane] << lane * bits % 8);
+    }
+}
+
+static void run_unpack(struct block *block, const struct instruction *instruction) {
+    size_t bits = (size_t)format_bits(instruction->results->type->format);
+    const uint8_t *bytes = block_operand(block, instruction, 0);
+    uint8_t *lanes = block_result(block, instruction, 0);
+    if (bits >= 8) {
+        memcpy(lanes, bytes, instruction->results->size);
+        return;
+    }
+    for (size_t lane = 0; lane < instruction->lanes; lane++) {
+        lanes[lane] = bytes[lane * bits / 8] >> lane * bits % 8 & ((1U << bits) - 1);
+    }
+}
+
+#define SELECT(bits)                                                                               \
+    VECTORISED static void select_##bits(size_t count, void *restrict out, const void *first,      \
+                                         const void *second, const void *third) {                  \
+        for (size_t i = 0; i < count; i++) {                                                       \
+            uint##bits##_t if_true = ((const uint##bits##_t *)second)[i];                          \
+            uint##bits##_t if_false = ((const uint##bits##_t *)third)[i];                          \
+            ((uint##bits##_t *)out)[i] = ((const uint8_t *)first)[i] ? if_true : if_false;         \
+        }                                                                                          \
+    }
+
+SELECT(8)
+SELECT(16)
+SELECT(32)
+SELECT(64)
+
+static void prepare_select(struct lowering *lowering, struct instruction *instruction,
+                           MlirOperation op) {
+    (void)lowering;
+    (void)op;
+    static kernel *const kernels[] = {select_8, select_16, select_32, select_64};
+    instruction->kernel = kernels[kernel_width(program_lane_size(instruction->results->type))];
+}
+
+const struct semantics cpu_reshape = {.lower = lowering_alias};
+const struct semantics cpu_broadcast = {
+    .run = run_copy, .flow = FLOW_MOVES, .prepare = prepare_rearrangement};
+const struct semantics cpu_permute = {
+    .run = run_copy, .flow = FLOW_MOVES, .prepare = prepare_rearrangement};
+const struct semantics cpu_cat = {.run = run_cat, .flow = FLOW_MOVES};
+const struct semantics cpu_extract = {
+    .run = run_extract, .flow = FLOW_MOVES, .prepare = prepare_slicing};
+const struct semantics cpu_insert = {
+    .run = run_insert, .flow = FLOW_MOVES, .prepare = prepare_slicing};
+const struct semantics cpu_pack = {.run = run_pack, .flow = FLOW_NONE};
+const struct semantics cpu_unpack = {.run = run_unpack, .flow = FLOW_NONE};
+const struct semantics cpu_select = {.run = block_run_kernel, .prepare = prepare_select};

@@ -1,0 +1,88 @@
+#include "exec/cpu/program.h"
+
+#include "base/die.h"
+#include "base/heap.h"
+#include "exec/cpu/ops/semantics.h"
+#include "ir/walk.h"
+
+#include <stdlib.h>
+
+static void lower_structure(struct lowering *lowering, MlirOperation op) {
+    (void)lowering;
+    DIE("%s inside an entry", ir_mnemonic(op));
+}
+
+const struct semantics cpu_module = {.lower = lower_structure};
+const struct semantics cpu_entry = {.lower = lower_structure};
+const struct semantics cpu_global = {.lower = lower_structure};
+
+bool program_refuse(MlirOperation op, const char *path, const char *what, struct error *error) {
+    const struct ir_location *location = ir_location_of(op);
+    return error_at(error, location ? location->file : path, location ? (int)location->line : 0,
+                    location ? (int)location->column : 0,
+                    "%s need more than %d MiB, which is the interpreter's limit", what,
+                    CPU_MAX_FRAME_BYTES >> 20);
+}
+
+// `room` is what the module's globals may still take.
+static bool add_global(struct cpu_program *program, MlirOperation op, size_t *room) {
+    const struct ir_type *type = ir_global_type(op);
+    struct ir_dense dense = ir_dense(op);
+    if ((uint64_t)type->lanes > *room / format_size(dense.format)) {
+        return false;
+    }
+    size_t lanes = (size_t)type->lanes;
+    size_t size =
+        format_bits(dense.format) == 4 ? (lanes + 1) / 2 : lanes * format_size(dense.format);
+    uint8_t *bytes = ARENA_NEW(&program->arena, uint8_t, size);
+    for (size_t i = 0; i < lanes; i++) {
+        image_store(dense.format, bytes, (int64_t)i, ir_dense_bits(dense, i));
+    }
+    *room -= size;
+    struct program_global global = {
+        .name = arena_format(&program->arena, "@%s", ir_string(op, IR_ATTR_NAME).data),
+        .format = dense.format,
+        .is_constant = ir_number(op, IR_ATTR_CONSTANT),
+        .alignment = (uint64_t)ir_number(op, IR_ATTR_ALIGNMENT),
+        .size = size,
+        .bytes = bytes,
+    };
+    LIST_ADD(&program->arena, program->globals, global);
+    return true;
+}
+
+struct cpu_program *cpu_lower(const struct ir_module *module, struct error *error) {
+    struct cpu_program *program = heap_alloc(1, sizeof *program);
+    struct map globals = {0};
+    size_t room = CPU_MAX_FRAME_BYTES;
+    bool ok = true;
+    IR_EACH_OP (op, ir_body(module->op, 0)) {
+        if (ok && ir_is(op, IR_GLOBAL)) {
+            map_put(&globals, program_name_key(op), program->globals.count);
+            ok = add_global(program, op, &room) ||
+                 program_refuse(op, module->path, "the globals", error);
+        }
+    }
+    IR_EACH_OP (op, ir_body(module->op, 0)) {
+        if (ok && ir_is(op, IR_ENTRY)) {
+            ok = lowering_add_entry(program, &globals, op, module->path, error);
+        }
+    }
+    map_free(&globals);
+    if (!ok) {
+        cpu_program_destroy(program);
+        return NULL;
+    }
+    return program;
+}
+
+void cpu_program_destroy(struct cpu_program *program) {
+    if (!program) {
+        return;
+    }
+    for (size_t i = 0; i < program->entries.count; i++) {
+        free(program->entries.items[i].code);
+    }
+    arena_free(&program->arena);
+    free(program);
+}

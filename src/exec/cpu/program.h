@@ -1,0 +1,100 @@
+// Private to src/cpu. A lowered module: flat code whose values lie at fixed places in a frame.
+#pragma once
+
+#include "base/list.h"
+#include "exec/cpu/interpreter.h"
+#include "exec/cpu/kernel.h"
+
+struct block;
+struct instruction;
+
+// Where a value lies in the frame. A tile is unpacked and row-major, a pointer takes 8 bytes, a
+// token is a node of the race finder, and a view is its base, its sizes, then its strides.
+struct slot {
+    uint32_t offset;
+    uint32_t size;
+    uint32_t value;             // its number while lowering
+    const struct ir_type *type; // NULL for the interpreter's own state
+};
+
+// How undefined lanes pass through an instruction: see taint.h.
+enum flow {
+    FLOW_USES,  // it depends on every lane of every operand
+    FLOW_NONE,  // it only marks its results as defined
+    FLOW_LANES, // lane by lane
+    FLOW_MOVES, // it only copies lanes about
+    FLOW_FOLDS, // along an axis
+    FLOW_PRODUCT,
+    FLOW_ACCESS,
+};
+
+typedef void instruction_run(struct block *block, const struct instruction *instruction);
+
+struct instruction {
+    instruction_run *run;
+    uint32_t advance; // to the next instruction that is not idle
+    uint32_t lanes;   // of the first result
+    struct slot *operands;
+    struct slot *results;
+    kernel *kernel;
+    const void *detail; // whatever else `run` needs
+    const struct instruction *target;
+    uint16_t operand_count;
+    uint16_t result_count;
+    // Of one run, in lanes. On a loop's last instruction, of the whole trip.
+    uint64_t work;
+
+    // If not NULL, this runs once for each frame, before its first block, and `run` is idle.
+    instruction_run *hoisted;
+    bool may_report; // so it must stay where it is
+    enum flow flow;
+    enum ir_opcode opcode;
+    int origin; // 0 where one op became several instructions, for all but the first
+    const struct ir_location *location;
+    uint16_t attrs[IR_ATTR_COUNT]; // flags, enums and axes
+    uint32_t label;                // that `target` comes from
+};
+
+struct program_entry {
+    const char *name;
+    struct instruction *code;
+    size_t size;
+    struct slot *arguments;
+    size_t argument_count;
+    size_t frame_size;
+    size_t alloca_count;
+    size_t alloca_bytes;
+    uint64_t work; // of one block, its loops' trips apart
+};
+
+struct program_global {
+    const char *name;
+    enum format format;
+    bool is_constant;
+    uint64_t alignment;
+    size_t size;
+    const uint8_t *bytes;
+};
+
+struct cpu_program {
+    struct arena arena;
+    LIST(struct program_entry) entries;
+    LIST(struct program_global) globals;
+};
+
+// The bytes of one lane of a tile.
+static inline size_t program_lane_size(const struct ir_type *type) {
+    return type->is_pointer ? sizeof(uint64_t) : format_size(type->format);
+}
+
+static inline bool slot_is_token(const struct slot *slot) {
+    return slot->type && slot->type->kind == IR_TYPE_TOKEN;
+}
+
+// The error for something of `op` that needs more than CPU_MAX_FRAME_BYTES.
+bool program_refuse(MlirOperation op, const char *path, const char *what, struct error *error);
+
+static inline uint64_t program_name_key(MlirOperation op) {
+    MlirStringRef name = ir_string(op, IR_ATTR_NAME);
+    return hash_bytes(name.data, name.length).low;
+}

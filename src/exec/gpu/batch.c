@@ -1,0 +1,236 @@
+#include "exec/gpu/batch.h"
+
+#include "base/heap.h"
+#include "exec/gpu/build.h"
+#include "exec/gpu/schema/schema.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    SCHEMA_MUTANTS = 256,
+    SCHEMA_SPLITS = 3, // after which the mutants are compiled alone
+};
+
+// Jobs that are compiled together. All the mutants among them are of one module.
+struct unit {
+    struct workshop *work;
+    struct cuda_job **jobs;
+    size_t count;
+    int splits;
+};
+
+static bool is_original(const struct cuda_job *job) {
+    return !job->variant.module && job->variant.edit.change == PLAN_UNCHANGED;
+}
+
+// `asserting` serves for the inputs that expect an assertion to fail, and `build` for the others.
+static void run_job(struct session *session, const struct build *build,
+                    const struct build *asserting, struct session_run run, struct cuda_job *job) {
+    struct error error = {0};
+    job->status = build->status;
+    job->in_schema = run.selector != 0;
+    memcpy(job->message, build->message, sizeof job->message);
+    run.may_trap = job->may_trap;
+    run.after = job->after;
+    for (size_t i = 0; session->crew && job->status == CUDA_DONE && i < job->order_count; i++) {
+        run.input = job->order[i];
+        const struct build *chosen =
+            session->layouts[run.input].oracle->workload->expects_assert ? asserting : build;
+        run.cubins = chosen->cubins;
+        run.fuel = chosen->fuel[run.input];
+        job->status = session_run(session, &run, &job->outcomes[run.input], &error);
+        job->was_late |= job->outcomes[run.input].finding == FINDING_TIMEOUT && !session->ran_out;
+        if (job->status == CUDA_FAILED) {
+            snprintf(job->message, sizeof job->message, "%.*s", (int)sizeof job->message - 1,
+                     error.message);
+        } else if (!job->run_all && finding_detects(job->outcomes[run.input].finding)) {
+            break;
+        }
+    }
+}
+
+static bool expects_assertion(const struct cuda_batch *batch) {
+    for (size_t i = 0; i < batch->input_count; i++) {
+        if (batch->oracles[i].workload->expects_assert) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// The original runs as its author wrote it, except where it is meant to trap. If its tamed copy
+// fails some input, only the original itself can say whose fault that is.
+static void process_original(struct workshop *work, struct cuda_job *job) {
+    struct build written = build_original(work);
+    struct build tamed = {.status = CUDA_PENDING};
+    if (written.status == CUDA_DONE && expects_assertion(work->batch)) {
+        tamed = build_from_baseline(work);
+    }
+    struct session session = work->session;
+    run_job(&session, &written, tamed.status == CUDA_DONE ? &tamed : &written,
+            (struct session_run){.variant = &job->variant}, job);
+    session_pause(&session);
+    build_free(work, &tamed);
+    build_free(work, &written);
+}
+
+static void process_alone(struct workshop *work, struct cuda_job *job) {
+    const struct variant *variant = &job->variant;
+    bool needs_baseline =
+        !variant->module || work->needs_taming || work->subject->modules.count > 1;
+    struct build build = needs_baseline ? build_from_baseline(work) : build_create(work);
+    if (variant->module) {
+        build_tamed(work, &build, variant->module_index, ir_module_clone(variant->module), false);
+    }
+    struct session session = work->session;
+    run_job(&session, &build, &build, (struct session_run){.variant = variant}, job);
+    session_pause(&session);
+    build_free(work, &build);
+}
+
+static struct ir_module *schema_of(const struct unit *unit, size_t index) {
+    const struct ir_module **mutants = heap_alloc(unit->count, sizeof(const struct ir_module *));
+    for (size_t i = 0; i < unit->count; i++) {
+        mutants[i] = unit->jobs[i]->variant.module;
+    }
+    struct ir_module *schema =
+        schema_build(unit->work->subject->modules.items[index], mutants, unit->count);
+    free(mutants);
+    return schema;
+}
+
+// Returns whether the schema served.
+static bool process_schema(const struct unit *unit, size_t index, int opt_level) {
+    struct workshop *work = unit->work;
+    struct build build =
+        work->subject->modules.count > 1 ? build_from_ensemble(work) : build_create(work);
+    build.opt_level = opt_level;
+    build_tamed(work, &build, index, schema_of(unit, index), true);
+    struct session session = work->session;
+    build_check(work, &session, &build);
+    bool served = build.status == CUDA_DONE;
+    // Those that may cost the worker go last, so that the rest need no second upload.
+    for (int pass = 0; served && pass < 2; pass++) {
+        for (size_t i = 0; i < unit->count; i++) {
+            struct cuda_job *job = unit->jobs[i];
+            struct variant variant = {job->variant.module, index, job->variant.edit};
+            struct session_run run = {&variant, .selector = (uint32_t)i + 1};
+            if (job->may_trap == (pass == 1)) {
+                run_job(&session, &build, &build, run, job);
+            }
+        }
+    }
+    session_pause(&session);
+    build_free(work, &build);
+    return served;
+}
+
+// The optimiser unrolls loops with every arm in them, which can cost twenty times as much, and it
+// is known to miscompile some. So it gets a schema only if that fails without it.
+static bool share_schema(const struct unit *unit, size_t index) {
+    int opt_level = unit->work->subject->opt_level;
+    return (unit->splits == 0 && opt_level > 0 && process_schema(unit, index, 0)) ||
+           process_schema(unit, index, opt_level);
+}
+
+static void process_unit(void *context, size_t index);
+
+// Shares the unit's jobs evenly among that many smaller ones.
+static void process_parts(const struct unit *unit, size_t count, int splits) {
+    struct unit *parts = heap_alloc(count, sizeof *parts);
+    for (size_t i = 0; i < count; i++) {
+        size_t first = unit->count * i / count;
+        size_t end = unit->count * (i + 1) / count;
+        parts[i] = (struct unit){unit->work, unit->jobs + first, end - first, splits};
+    }
+    pool_for(unit->work->options->pool, count, process_unit, parts);
+    free(parts);
+}
+
+static void process_unit(void *context, size_t index) {
+    const struct unit *unit = &((const struct unit *)context)[index];
+    if (unit->count == 0 || workshop_is_stopped(unit->work)) {
+        return;
+    }
+    // Launch variants come last, so a unit with any mutant of a module starts with one.
+    const struct variant *first = &unit->jobs[0]->variant;
+    if (is_original(unit->jobs[0])) {
+        process_original(unit->work, unit->jobs[0]);
+    } else if (unit->count == 1) {
+        process_alone(unit->work, unit->jobs[0]);
+    } else if (!first->module || unit->splits > SCHEMA_SPLITS) {
+        process_parts(unit, unit->count, 0);
+    } else if (unit->count > SCHEMA_MUTANTS) {
+        process_parts(unit, (unit->count + SCHEMA_MUTANTS - 1) / SCHEMA_MUTANTS, 0);
+    } else if (!share_schema(unit, first->module_index)) {
+        process_parts(unit, 2, unit->splits + 1);
+    }
+}
+
+static bool may_share(const struct workshop *work, const struct cuda_job *job) {
+    const struct variant *variant = &job->variant;
+    return work->options->schemata && !work->batch->alone && !is_original(job) &&
+           (!variant->module ||
+            schema_accepts(work->subject->modules.items[variant->module_index], variant->module));
+}
+
+static bool is_one_schema(const struct unit *unit) {
+    return unit->count > 1 && unit->count <= SCHEMA_MUTANTS && unit->jobs[0]->variant.module;
+}
+
+// These are the schemata that the units will ask for, so they cost no compile of their own.
+static void make_ensemble(struct workshop *work, const struct unit *units) {
+    size_t count = work->subject->modules.count;
+    struct ir_module **schemata = heap_alloc(count, sizeof(struct ir_module *));
+    bool has_any = false;
+    for (size_t i = 0; i < count; i++) {
+        schemata[i] = is_one_schema(&units[i]) ? schema_of(&units[i], i) : NULL;
+        has_any |= schemata[i] != NULL;
+    }
+    if (has_any) {
+        workshop_make_ensemble(work, schemata);
+    }
+    free(schemata);
+}
+
+// One unit for each module, and one for each job that must be alone. A launch variant needs no
+// cubin of its own: it rides in a schema, where its selector selects nothing.
+static void process_jobs(struct workshop *work) {
+    struct cuda_batch *batch = work->batch;
+    struct arena arena = {0};
+    size_t count = work->subject->modules.count;
+    struct unit *units = ARENA_NEW(&arena, struct unit, count + batch->job_count);
+    for (size_t i = 0; i < count; i++) {
+        units[i] =
+            (struct unit){work, .jobs = ARENA_NEW(&arena, struct cuda_job *, batch->job_count)};
+    }
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t i = 0; i < batch->job_count; i++) {
+            struct cuda_job *job = &batch->jobs[i];
+            if (!job->variant.module != (pass == 1)) {
+                continue;
+            }
+            job->status = CUDA_PENDING;
+            struct unit *unit = &units[job->variant.module_index];
+            if (!may_share(work, job)) {
+                unit = &units[count++];
+                *unit = (struct unit){work, .jobs = ARENA_NEW(&arena, struct cuda_job *, 1)};
+            }
+            unit->jobs[unit->count++] = job;
+        }
+    }
+    if (work->subject->modules.count > 1 && work->needs_taming) {
+        make_ensemble(work, units);
+    }
+    pool_for(work->options->pool, count, process_unit, units);
+    arena_free(&arena);
+}
+
+bool batch_process(const struct cuda_options *options, struct compiler *compiler, struct crew *crew,
+                   struct cuda_batch *batch, struct error *error) {
+    struct workshop work;
+    workshop_open(&work, options, compiler, crew, batch);
+    process_jobs(&work);
+    return workshop_close(&work, error);
+}

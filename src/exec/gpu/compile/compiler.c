@@ -1,0 +1,256 @@
+#include "exec/gpu/compile/compiler.h"
+
+#include "base/file.h"
+#include "base/heap.h"
+#include "base/store.h"
+#include "bytecode/writer.h"
+#include "exec/gpu/compile/tileiras.h"
+#include "exec/gpu/schema/memo.h"
+#include "ir/make.h"
+#include "ir/walk.h"
+
+#include <errno.h>
+#include <semaphore.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define CACHE_LIMIT (UINT64_C(2) << 30)
+
+enum {
+    DEFAULT_SECONDS = 300,
+    MEMO_BYTES = 256 << 20, // of cubins kept in memory when there is no cache
+    SCHEMA_SHARE = 5,       // a schema gets this fraction of the time
+};
+
+struct compiler {
+    struct tileiras tool; // with no path, only the version is known
+    struct error absence; // why there is no path
+    char *arch;
+    char *cache;
+    double seconds_allowed;
+    const atomic_bool *stop;
+    bool must_keep; // the cache is all that the caller wants
+    struct memo *memo;
+    sem_t places;
+    atomic_uint_fast64_t microseconds;
+    atomic_bool cache_grew;
+};
+
+// The entry that tells a host with no tileiras whose cubins to look for.
+static struct hash version_key(const char *arch) {
+    struct hash key = {0};
+    hash_add_string(&key, "the version of tileiras");
+    hash_add_string(&key, arch);
+    return key;
+}
+
+static bool settle_version(struct compiler *compiler, struct error *error) {
+    struct tileiras *tool = &compiler->tool;
+    struct hash key = version_key(compiler->arch);
+    if (tileiras_find(tool, &compiler->absence)) {
+        return store_put(compiler->cache, key, tool->version, strlen(tool->version), error) ||
+               !compiler->must_keep;
+    }
+    *tool = (struct tileiras){.newest_bytecode = INT_MAX};
+    struct buffer version = {0};
+    bool found = !compiler->must_keep && store_get(compiler->cache, key, &version);
+    snprintf(tool->version, sizeof tool->version, "%s", buffer_string(&version));
+    buffer_free(&version);
+    if (!found) {
+        *error = compiler->absence;
+    }
+    return found;
+}
+
+struct compiler *compiler_open(const struct cuda_options *options, const char *arch,
+                               struct error *error) {
+    struct compiler *compiler = heap_alloc(1, sizeof *compiler);
+    compiler->arch = heap_string(arch);
+    compiler->cache = options->cache ? heap_format("%s/cubins", options->cache) : NULL;
+    compiler->seconds_allowed =
+        options->compile_seconds > 0 ? options->compile_seconds : DEFAULT_SECONDS;
+    compiler->stop = options->stop;
+    compiler->must_keep = options->arch != NULL;
+    compiler->memo = memo_create(options->cache ? 0 : MEMO_BYTES);
+    sem_init(&compiler->places, 0, options->jobs > 0 ? (unsigned)options->jobs : 1);
+    struct error cause = {0};
+    if (!settle_version(compiler, &cause)) {
+        *error = cause;
+        compiler_close(compiler);
+        return NULL;
+    }
+    return compiler;
+}
+
+void compiler_close(struct compiler *compiler) {
+    if (!compiler) {
+        return;
+    }
+    if (compiler->cache_grew) {
+        store_trim(compiler->cache, CACHE_LIMIT);
+    }
+    memo_destroy(compiler->memo);
+    sem_destroy(&compiler->places);
+    free(compiler->arch);
+    free(compiler->cache);
+    free(compiler);
+}
+
+const char *compiler_arch(const struct compiler *compiler) {
+    return compiler->arch;
+}
+
+const char *compiler_version(const struct compiler *compiler) {
+    return compiler->tool.version;
+}
+
+double compiler_seconds(struct compiler *compiler) {
+    return (double)compiler->microseconds * 1e-6;
+}
+
+static enum tileiras_result run(struct compiler *compiler, const struct buffer *bytecode,
+                                int opt_level, double seconds, struct buffer *output) {
+    while (sem_wait(&compiler->places) != 0 && errno == EINTR) {
+    }
+    struct tileiras_request request = {bytecode, compiler->arch, opt_level, seconds,
+                                       compiler->stop};
+    buffer_truncate(output, 0);
+    double used = 0;
+    enum tileiras_result result = tileiras_run(&compiler->tool, &request, output, &used);
+    compiler->microseconds += (uint64_t)(used * 1e6);
+    sem_post(&compiler->places);
+    return result;
+}
+
+// tileiras has the same words for a kernel that it cannot compile, a broken installation and an
+// architecture that it does not know. An empty kernel tells them apart.
+static bool compiles_anything(struct compiler *compiler, const struct compiler_request *request) {
+    struct ir_context *context = request->module->context;
+    struct ir_module *module = ir_module_create(context, "empty", "empty");
+    struct ir_draft draft = {.opcode = IR_ENTRY};
+    draft.attrs[IR_ATTR_NAME] = ir_string_attr(context, "empty", strlen("empty"));
+    struct ir_builder builder = ir_at_end(ir_body(module->op, 0));
+    builder = ir_at_end(ir_body(ir_build(&builder, &draft), 0));
+    ir_make_terminator(&builder, IR_RETURN, 0, NULL);
+    struct buffer bytecode = {0};
+    struct buffer output = {0};
+    struct error ignored;
+    bool ok = bytecode_write(module, &(struct bytecode_style){.version = request->version},
+                             &bytecode, &ignored) &&
+              run(compiler, &bytecode, request->opt_level, compiler->seconds_allowed, &output) ==
+                  TILEIRAS_COMPILED;
+    buffer_free(&bytecode);
+    buffer_free(&output);
+    ir_module_destroy(module);
+    return ok;
+}
+
+static enum cuda_status attempt(struct compiler *compiler, const struct compiler_request *request,
+                                const struct buffer *bytecode, struct buffer *output) {
+    double seconds = compiler->seconds_allowed / (request->is_schema ? SCHEMA_SHARE : 1);
+    enum tileiras_result result = run(compiler, bytecode, request->opt_level, seconds, output);
+    if (result == TILEIRAS_COMPILED) {
+        return CUDA_DONE;
+    }
+    if (result == TILEIRAS_UNSUPPORTED) {
+        return CUDA_UNSUPPORTED;
+    }
+    bool is_refused =
+        result == TILEIRAS_REFUSED || (request->is_schema && result != TILEIRAS_FAILED);
+    is_refused = is_refused && compiles_anything(compiler, request);
+    if (compiler->stop && *compiler->stop) {
+        return CUDA_PENDING;
+    }
+    return is_refused ? CUDA_REFUSED : CUDA_FAILED;
+}
+
+// An entry is the cubin or the reason, then a byte for the status.
+static bool fetch(struct compiler *compiler, struct cubin *cubin) {
+    if (!store_get(compiler->cache, cubin->key, &cubin->bytes) || cubin->bytes.size == 0) {
+        return false;
+    }
+    cubin->status = (enum cuda_status)cubin->bytes.data[cubin->bytes.size - 1];
+    buffer_truncate(&cubin->bytes, cubin->bytes.size - 1);
+    return true;
+}
+
+static bool keep(struct compiler *compiler, struct cubin *cubin, struct error *error) {
+    struct error cause;
+    buffer_byte(&cubin->bytes, (uint8_t)cubin->status);
+    bool kept =
+        store_put(compiler->cache, cubin->key, cubin->bytes.data, cubin->bytes.size, &cause);
+    buffer_truncate(&cubin->bytes, cubin->bytes.size - 1);
+    compiler->cache_grew = true;
+    if (!kept && compiler->must_keep) {
+        *error = cause;
+        return false;
+    }
+    return true;
+}
+
+static bool fetch_or_compile(struct compiler *compiler, const struct compiler_request *request,
+                             const struct buffer *bytecode, struct cubin *cubin,
+                             struct error *error) {
+    if (fetch(compiler, cubin)) {
+        return true;
+    }
+    if (!compiler->tool.path[0]) {
+        return error_set(error, ERROR_MACHINE, "the cache has no %s cubin for %s, and %s",
+                         compiler->arch, request->module->path, compiler->absence.message);
+    }
+    cubin->status = attempt(compiler, request, bytecode, &cubin->bytes);
+    if (cubin->status == CUDA_FAILED && !request->is_schema) {
+        cubin->status = attempt(compiler, request, bytecode, &cubin->bytes);
+    }
+    return cubin->status == CUDA_FAILED || cubin->status == CUDA_PENDING ||
+           keep(compiler, cubin, error);
+}
+
+static bool compile_bytecode(struct compiler *compiler, const struct compiler_request *request,
+                             const struct buffer *bytecode, struct cubin *cubin,
+                             struct error *error) {
+    cubin->key = hash_bytes(bytecode->data, bytecode->size);
+    hash_add_string(&cubin->key, compiler->tool.version);
+    hash_add_string(&cubin->key, compiler->arch);
+    hash_add_word(&cubin->key, (uint64_t)request->opt_level);
+    hash_add_word(&cubin->key, request->is_schema);
+    if (memo_acquire(compiler->memo, cubin)) {
+        return true;
+    }
+    bool ok = fetch_or_compile(compiler, request, bytecode, cubin, error);
+    memo_release(compiler->memo, cubin);
+    return ok;
+}
+
+static bool has_globals(const struct ir_module *module) {
+    IR_EACH_OP (op, ir_body(module->op, 0)) {
+        if (ir_is(op, IR_GLOBAL)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool compiler_compile(struct compiler *compiler, const struct compiler_request *request,
+                      struct cubin *cubin, struct error *error) {
+    *cubin = (struct cubin){.has_globals = has_globals(request->module),
+                            .is_schema = request->is_schema};
+    // Left to itself, tileiras would blame the architecture.
+    if (request->version > compiler->tool.newest_bytecode) {
+        return error_set(
+            error, ERROR_MACHINE, "%s needs bytecode 13.%d, which is too new for tileiras %s at %s",
+            request->module->path, request->version, compiler->tool.version, compiler->tool.path);
+    }
+    struct buffer bytecode = {0};
+    struct error refusal;
+    bool ok = true;
+    if (bytecode_write(request->module, &(struct bytecode_style){.version = request->version},
+                       &bytecode, &refusal)) {
+        ok = compile_bytecode(compiler, request, &bytecode, cubin, error);
+    } else {
+        cubin->status = CUDA_REFUSED;
+        buffer_text(&cubin->bytes, refusal.message);
+    }
+    buffer_free(&bytecode);
+    return ok;
+}

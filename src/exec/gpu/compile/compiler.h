@@ -1,0 +1,37 @@
+// Modules into cubins, through the cache, with a bound on how many compilers run at once.
+#pragma once
+
+#include "exec/gpu/backend.h"
+
+struct compiler;
+
+// With no tileiras, this still works if one has filled the cache for `arch`.
+struct compiler *compiler_open(const struct cuda_options *options, const char *arch,
+                               struct error *error);
+// Also trims the cache.
+void compiler_close(struct compiler *compiler);
+
+const char *compiler_arch(const struct compiler *compiler);
+const char *compiler_version(const struct compiler *compiler);
+double compiler_seconds(struct compiler *compiler);
+
+struct compiler_request {
+    const struct ir_module *module;
+    int version; // of the bytecode
+    int opt_level;
+    // There is another way if a schema fails. So it gets less time and one try, and a crash or a
+    // delay is kept as a refusal.
+    bool is_schema;
+};
+
+struct cubin {
+    enum cuda_status status;
+    struct buffer bytes; // or, unless it is done, the reason; the caller frees them
+    struct hash key;
+    bool has_globals;
+    bool is_schema; // its entries take a selector
+};
+
+// Fails only if the run cannot go on.
+bool compiler_compile(struct compiler *compiler, const struct compiler_request *request,
+                      struct cubin *cubin, struct error *error);

@@ -1,0 +1,43 @@
+// The worker processes, seen from their parent. Each GPU has several, so that while one is being
+// replaced after a fault the others carry on. Threads borrow them one at a time.
+#pragma once
+
+#include "base/process.h"
+#include "exec/gpu/device/protocol.h"
+
+#include <stdatomic.h>
+
+enum {
+    CREW_WORKERS = 3, // the most for one GPU
+};
+
+struct crew;
+
+// A worker, and what its borrowers have left in it. A new one holds nothing.
+struct crew_worker {
+    struct process process;
+    uint64_t owner;            // of the inputs
+    uint64_t base;             // where an input lies during a run
+    LIST(bool) inputs;         // whether it keeps each
+    LIST(struct hash) modules; // the cubin that it keeps for each
+};
+
+// Uses every visible GPU that has the architecture of the first, which `greeting` describes. Its
+// `gpu_count` becomes the number in use. Each gets so many `workers`; with 0 there is only the
+// one that greets.
+struct crew *crew_open(int workers, const atomic_bool *stop, struct greeting *greeting,
+                       struct error *error);
+// No worker may be out on loan. Returns false if one was stuck in the driver, and is left behind.
+bool crew_close(struct crew *crew);
+
+// A number that no other caller gets, to own inputs with.
+uint64_t crew_new_owner(struct crew *crew);
+
+// Waits for a worker, and prefers one that has the inputs of `owner`. Fails if none can be started.
+struct crew_worker *crew_borrow(struct crew *crew, uint64_t owner, struct error *error);
+// A worker that is not `healthy` is killed and replaced.
+void crew_return(struct crew *crew, struct crew_worker *worker, bool healthy);
+
+// As process_receive, but it also gives up, as PROCESS_LATE, once the run is stopped.
+enum process_transfer crew_receive(struct crew *crew, struct crew_worker *worker, void *bytes,
+                                   size_t size, double deadline);

@@ -1,0 +1,90 @@
+#include "exec/gpu/instrument/assertion.h"
+
+#include "base/hash.h"
+#include "base/list.h"
+#include "exec/gpu/instrument/alarm.h"
+#include "ir/make.h"
+#include "ir/walk.h"
+
+#include <limits.h>
+#include <stddef.h>
+#include <stdlib.h>
+
+static uint32_t code_of(MlirOperation assertion) {
+    MlirStringRef message = ir_string(assertion, IR_ATTR_MESSAGE);
+    return (uint32_t)hash_bytes(message.data, message.length).low | 1;
+}
+
+MlirOperation assertion_find(const struct ir_module *module, uint32_t code) {
+    IR_EACH_NESTED_OP (op, module->op) {
+        if (ir_is(op, IR_ASSERT) && code_of(op) == code) {
+            return op;
+        }
+    }
+    return (MlirOperation){NULL};
+}
+
+static MlirValue reduce_with_or(const struct ir_builder *builder, MlirValue tile) {
+    const struct ir_type *type = ir_type_of(tile);
+    const struct ir_type *scalar = ir_type_scalar(builder->context, type->format);
+    struct ir_draft draft = {.opcode = IR_REDUCE};
+    ir_draft_add(&draft, IR_VALUES, ir_make_reshape(builder, tile, 1, &type->lanes));
+    ir_draft_result(&draft, scalar);
+    draft.attrs[IR_ATTR_DIM] = ir_number_attr(builder->context, 0);
+    draft.attrs[IR_ATTR_IDENTITIES] = ir_array_attr(builder->context, 1, &(int64_t){0});
+    MlirOperation reduction = ir_build(builder, &draft);
+
+    MlirBlock body = ir_body(reduction, 0);
+    MlirValue lane = ir_add_argument(body, scalar);
+    MlirValue others = ir_add_argument(body, scalar);
+    struct ir_builder inside = ir_at_end(body);
+    MlirValue either = ir_make_binary(&inside, IR_ORI, lane, others);
+    ir_make_terminator(&inside, IR_YIELD, 1, &either);
+    return ir_result(reduction, 0);
+}
+
+// One answer for the tile, since each write to the alarm crosses the bus.
+static MlirValue fails_in_any_lane(const struct ir_builder *builder, MlirValue condition) {
+    const struct ir_type *words = ir_type_as(ir_type_of(condition), FORMAT_I32);
+    MlirValue zeros = ir_make_bits(builder, words, 0);
+    MlirValue ones = ir_make_bits(builder, words, 1);
+    MlirValue failures = ir_make_select(builder, condition, zeros, ones);
+    MlirValue any = words->rank > 0 ? reduce_with_or(builder, failures) : failures;
+    return ir_make_compare(builder, IR_NOT_EQUAL, any, ir_make_bits(builder, ir_type_of(any), 0));
+}
+
+// The whole alarm is compared with zero, so whatever went wrong first is what it keeps.
+static void sound_alarm(MlirOperation assertion, MlirValue alarm) {
+    struct ir_builder before = ir_before(assertion);
+    const struct ir_type *whole = ir_type_scalar(before.context, FORMAT_I64);
+    struct ir_type pointer = *whole;
+    pointer.is_pointer = true;
+    uint64_t bits = (uint64_t)code_of(assertion) << (CHAR_BIT * offsetof(struct alarm, assertion));
+
+    struct ir_draft draft = {.opcode = IR_ATOMIC_CAS_TKO};
+    ir_draft_add(&draft, IR_POINTER,
+                 ir_make(&before, IR_PTR_TO_PTR, ir_type_get(before.context, &pointer), 1, &alarm));
+    ir_draft_add(&draft, IR_COMPARAND, ir_make_bits(&before, whole, 0));
+    ir_draft_add(&draft, IR_VALUE, ir_make_bits(&before, whole, bits));
+    ir_draft_add(&draft, IR_MASK, fails_in_any_lane(&before, ir_operand(assertion, IR_CONDITION)));
+    ir_draft_result(&draft, whole);
+    ir_draft_result(&draft, ir_type_token(before.context));
+    draft.attrs[IR_ATTR_ORDER] = ir_number_attr(before.context, IR_RELAXED);
+    draft.attrs[IR_ATTR_SCOPE] = ir_number_attr(before.context, IR_DEVICE_SCOPE);
+    ir_build(&before, &draft);
+}
+
+void assertion_disarm(struct ir_module *module) {
+    LIST(MlirOperation) assertions = {0};
+    IR_EACH_NESTED_OP (op, module->op) {
+        if (ir_is(op, IR_ASSERT)) {
+            LIST_PUSH(assertions, op);
+        }
+    }
+    for (size_t i = 0; i < assertions.count; i++) {
+        MlirBlock body = ir_body(ir_enclosing(assertions.items[i], IR_ENTRY), 0);
+        sound_alarm(assertions.items[i], ir_argument(body, ir_argument_count(body) - 1));
+        ir_erase(assertions.items[i]);
+    }
+    free(assertions.items);
+}

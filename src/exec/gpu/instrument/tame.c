@@ -1,0 +1,20 @@
+#include "exec/gpu/instrument/tame.h"
+
+#include "exec/gpu/instrument/assertion.h"
+#include "exec/gpu/instrument/fuel.h"
+#include "exec/gpu/instrument/hints.h"
+#include "ir/verify.h"
+#include "ir/walk.h"
+
+bool tame_is_needed(const struct ir_module *module) {
+    return fuel_is_needed(module) || ir_holds(module->op, IR_ASSERT);
+}
+
+bool tame_module(struct ir_module *module, const char *arch, bool is_schema, struct error *error) {
+    hints_add(module, arch, is_schema);
+    if (tame_is_needed(module) && !fuel_add(module)) {
+        return error_set(error, ERROR_INPUT, "a loop carries too many values to be given fuel");
+    }
+    assertion_disarm(module);
+    return ir_verify(module, error);
+}

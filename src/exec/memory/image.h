@@ -1,0 +1,62 @@
+// The memory that a kernel sees. Each storage lies between two poisoned guard bands.
+#pragma once
+
+#include "numeric/format.h"
+
+#include <string.h>
+
+enum {
+    IMAGE_GUARD = 64 * 1024,
+    IMAGE_ALIGNMENT = 256, // of a storage's first byte, as a backend presents it
+};
+
+struct image_storage {
+    size_t size;
+    uint8_t *bytes; // NULL for a buffer that lies in another's memory
+    // The band before the storage, then the one that starts at the byte after its last. NULL stands
+    // for bands that still hold their poison, which saves filling and checking them.
+    uint8_t *guards;
+    bool is_borrowed; // `bytes` are another's, to be read only and not freed
+
+    const char *name;   // for people
+    enum format format; // of its elements, which decides its poison
+    bool is_input;      // the original only reads it
+};
+
+struct image {
+    size_t count;
+    struct image_storage *storages;
+    char *printed; // by the launches that left it so; NULL before any
+};
+
+// The copy borrows nothing.
+void image_copy(struct image *copy, const struct image *image);
+void image_free(struct image *image);
+
+// The storage's two bands, made if need be.
+uint8_t *image_guards(struct image *image, size_t storage);
+
+// One element of a storage. The 4-bit formats lie two to a byte, the first in the low half. An i1
+// takes a byte, and all of that byte is given.
+static inline uint64_t image_load(enum format format, const uint8_t *bytes, int64_t slot) {
+    switch (format_bits(format)) {
+    case 4:
+        return bytes[slot / 2] >> (slot % 2 * 4) & 15;
+    case 16:
+        return bytes[slot * 2] | (uint64_t)bytes[slot * 2 + 1] << 8;
+    case 32: {
+        uint32_t word;
+        memcpy(&word, bytes + slot * 4, sizeof word);
+        return word;
+    }
+    case 64: {
+        uint64_t word;
+        memcpy(&word, bytes + slot * 8, sizeof word);
+        return word;
+    }
+    default:
+        return bytes[slot];
+    }
+}
+
+void image_store(enum format format, uint8_t *bytes, int64_t slot, uint64_t bits);

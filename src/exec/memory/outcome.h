@@ -1,0 +1,60 @@
+// What came of running one variant on one input. It owns no memory, so it may be copied.
+#pragma once
+
+#include "ir/location.h"
+
+#include <stdbool.h>
+
+enum finding {
+    FINDING_NOT_RUN,
+    FINDING_ACCEPTED, // every launch finished, and no oracle has objected
+    // The check rejected what was left behind:
+    FINDING_MISMATCH,
+    FINDING_GUARD,
+    FINDING_INPUT_CHANGED,
+    FINDING_STDOUT,
+    FINDING_ASSERT_MISSING,
+    // The launch ended badly:
+    FINDING_FAULT,
+    FINDING_ASSERT,
+    FINDING_TIMEOUT,
+};
+
+static inline bool finding_detects(enum finding finding) {
+    return finding > FINDING_ACCEPTED;
+}
+
+static inline bool finding_ends_launch(enum finding finding) {
+    return finding >= FINDING_FAULT;
+}
+
+// Harm that only the interpreter sees, and that does not end a launch.
+enum hazard {
+    HAZARD_STRAY_READ,
+    HAZARD_UNDEFINED,
+    HAZARD_RACE,
+    HAZARD_COUNT,
+};
+
+struct incident {
+    const struct ir_location *location; // of the op to blame, or NULL
+    char text[200];                     // one line for people; empty if nothing happened
+};
+
+struct outcome {
+    enum finding finding;
+    // Such as "out[17]: got 0.5, want 0.25" or "load 12 bytes past the end of x".
+    struct incident evidence;
+    struct incident hazards[HAZARD_COUNT]; // the first of each kind
+
+    // Of a mismatch, a guard or a changed input: the first wrong element, row-major. An index in a
+    // guard band counts from the storage's start.
+    size_t buffer;
+    int64_t index;
+
+    // The largest |got - want| over its allowance, so above 1 is a mismatch. Infinite for any
+    // difference that no tolerance would cover. Of a run that stopped early, a lower bound.
+    double error;
+    // The most loop trips that one block made in one launch. The interpreter counts them.
+    uint64_t trips;
+};

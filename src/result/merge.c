@@ -1,0 +1,201 @@
+#include "result/merge.h"
+
+#include "base/file.h"
+#include "result/record.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool read_shard(struct merger *merger, const char *folder, struct error *error) {
+    const char *path = file_join(&merger->whole.arena, folder, MERGE_SHARD_FILE);
+    if (file_is_folder(folder) && !file_exists(path)) {
+        return error_at(error, folder, 0, 0, "this is not the report of a run with --shard");
+    }
+    LIST_PUSH(merger->shards, (struct run_result){0});
+    return record_read_run(path, &merger->shards.items[merger->shards.count - 1], error);
+}
+
+static bool check_belonging(const struct merger *merger, const char *const *folders, size_t index,
+                            struct error *error) {
+    const struct run_result *first = &merger->shards.items[0];
+    const struct run_result *shard = &merger->shards.items[index];
+    if (strcmp(shard->work_hash, first->work_hash) != 0 || shard->backend != first->backend ||
+        shard->shard_count != first->shard_count || shard->case_total != first->case_total ||
+        shard->shard >= shard->shard_count || shard->backend == 0) {
+        return error_at(error, folders[index], 0, 0,
+                        "this shard and %s are of different runs: their cases, options, backends, "
+                        "shard counts or releases differ",
+                        folders[0]);
+    }
+    for (size_t i = 0; i < index; i++) {
+        if (merger->shards.items[i].shard == shard->shard) {
+            return error_at(error, folders[index], 0, 0,
+                            "shard %d/%d is repeated: it is also in %s", shard->shard,
+                            shard->shard_count, folders[i]);
+        }
+    }
+    return true;
+}
+
+static int by_shard(const void *a, const void *b) {
+    return ((const struct run_result *)a)->shard - ((const struct run_result *)b)->shard;
+}
+
+// The shards are sorted, and none is repeated.
+static bool check_none_missing(const struct merger *merger, struct error *error) {
+    int count = merger->shards.items[0].shard_count;
+    for (int i = 0; i < count; i++) {
+        if ((size_t)i >= merger->shards.count || merger->shards.items[i].shard != i) {
+            return error_set(error, ERROR_INPUT, "shard %d/%d is missing", i, count);
+        }
+    }
+    return true;
+}
+
+static bool has_stale_waiver(const struct case_result *whole, const struct remark *waiver) {
+    for (size_t i = 0; i < whole->stale_waivers.count; i++) {
+        struct place place = whole->stale_waivers.items[i].place;
+        if (place.line == waiver->place.line && place.column == waiver->place.column) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool has_source(const struct case_result *whole, const struct source *source) {
+    for (size_t i = 0; i < whole->sources.count; i++) {
+        if (strcmp(whole->sources.items[i].path, source->path) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// The lists that were read are full, so adding to one moves it out of its shard.
+static void join_case(struct arena *arena, struct case_result *whole,
+                      const struct case_result *part) {
+    for (size_t i = 0; i < part->mutants.count; i++) {
+        LIST_ADD(arena, whole->mutants, part->mutants.items[i]);
+    }
+    for (size_t i = 0; i < part->stale_waivers.count; i++) {
+        if (!has_stale_waiver(whole, &part->stale_waivers.items[i])) {
+            LIST_ADD(arena, whole->stale_waivers, part->stale_waivers.items[i]);
+        }
+    }
+    for (size_t i = 0; i < part->sources.count; i++) {
+        if (!has_source(whole, &part->sources.items[i])) {
+            LIST_ADD(arena, whole->sources, part->sources.items[i]);
+        }
+    }
+    if (whole->baseline == BASELINE_ACCEPTED || part->baseline == BASELINE_REJECTED) {
+        whole->baseline = part->baseline;
+        whole->baseline_remark = part->baseline_remark;
+    }
+    whole->seconds += part->seconds;
+}
+
+// What a reference imports is in no hash of the run, and may differ from machine to machine.
+static bool has_same_inputs(const struct case_result *a, const struct case_result *b) {
+    bool is_same = a->inputs.count == b->inputs.count;
+    for (size_t i = 0; is_same && i < a->inputs.count; i++) {
+        is_same = strcmp(a->inputs.items[i].hash, b->inputs.items[i].hash) == 0 &&
+                  strcmp(a->inputs.items[i].expected_hash, b->inputs.items[i].expected_hash) == 0;
+    }
+    return is_same;
+}
+
+static bool join_shard(struct run_result *whole, const struct run_result *shard,
+                       struct error *error) {
+    whole->interrupted |= shard->interrupted;
+    whole->seconds += shard->seconds;
+    whole->compiler_seconds += shard->compiler_seconds;
+    for (size_t i = 0; i < shard->cases.count; i++) {
+        const struct case_result *part = &shard->cases.items[i];
+        struct case_result *joined =
+            part->ordinal < whole->cases.count ? &whole->cases.items[part->ordinal] : NULL;
+        if (!joined) {
+            return error_set(error, ERROR_INPUT, "shard %d is damaged: case '%s' does not fit",
+                             shard->shard, part->name);
+        }
+        if (joined->name && !has_same_inputs(joined, part)) {
+            return error_set(
+                error, ERROR_INPUT,
+                "shard %d judged '%s' on other inputs or answers than the shards before it",
+                shard->shard, part->name);
+        }
+        if (joined->name) {
+            join_case(&whole->arena, joined, part);
+        } else {
+            *joined = *part;
+        }
+    }
+    return true;
+}
+
+static int by_ordinal(const void *a, const void *b) {
+    size_t left = ((const struct mutant_result *)a)->ordinal;
+    size_t right = ((const struct mutant_result *)b)->ordinal;
+    return (left > right) - (left < right);
+}
+
+static bool put_in_order(struct case_result *whole, struct error *error) {
+    if (!whole->name) {
+        return error_set(error, ERROR_INPUT, "the shards are damaged: none holds one of the cases");
+    }
+    if (whole->mutants.count) {
+        qsort(whole->mutants.items, whole->mutants.count, sizeof *whole->mutants.items, by_ordinal);
+    }
+    case_result_sort_waivers(whole);
+    bool is_whole = whole->mutants.count == whole->mutant_total;
+    for (size_t i = 0; i < whole->mutants.count; i++) {
+        is_whole &= whole->mutants.items[i].ordinal == i;
+    }
+    return is_whole || whole->baseline != BASELINE_ACCEPTED ||
+           error_set(error, ERROR_INPUT,
+                     "the shards are damaged: they do not hold each mutant of "
+                     "'%s' once",
+                     whole->name);
+}
+
+static bool join_all(struct merger *merger, struct error *error) {
+    struct run_result *whole = &merger->whole;
+    struct arena arena = whole->arena;
+    *whole = merger->shards.items[0];
+    whole->arena = arena;
+    whole->shard_count = 0;
+    whole->seconds = whole->compiler_seconds = 0;
+    size_t held = 0;
+    for (size_t i = 0; i < merger->shards.count; i++) {
+        held += merger->shards.items[i].cases.count;
+    }
+    // A total that is too large leaves a case empty, which is found below.
+    whole->cases.count = whole->case_total <= held ? whole->case_total : held + 1;
+    whole->cases.items = ARENA_NEW(&whole->arena, struct case_result, whole->cases.count);
+    bool ok = true;
+    for (size_t i = 0; ok && i < merger->shards.count; i++) {
+        ok = join_shard(whole, &merger->shards.items[i], error);
+    }
+    for (size_t i = 0; ok && i < whole->cases.count; i++) {
+        ok = put_in_order(&whole->cases.items[i], error);
+    }
+    return ok;
+}
+
+bool merge_folders(struct merger *merger, const char *const *folders, size_t count,
+                   struct error *error) {
+    for (size_t i = 0; i < count; i++) {
+        if (!read_shard(merger, folders[i], error) || !check_belonging(merger, folders, i, error)) {
+            return false;
+        }
+    }
+    qsort(merger->shards.items, count, sizeof *merger->shards.items, by_shard);
+    return check_none_missing(merger, error) && join_all(merger, error);
+}
+
+void merge_free(struct merger *merger) {
+    run_result_free(&merger->whole);
+    for (size_t i = 0; i < merger->shards.count; i++) {
+        run_result_free(&merger->shards.items[i]);
+    }
+    free(merger->shards.items);
+}

@@ -1,0 +1,67 @@
+#include "result/result.h"
+
+#include <stdlib.h>
+
+const char *status_name(enum status status) {
+    static const char *const names[STATUS_COUNT] = {
+        "killed", "trapped", "survived", "equivalent", "duplicate", "waived", "invalid", "skipped",
+    };
+    return names[status];
+}
+
+const char *baseline_name(enum baseline baseline) {
+    static const char *const names[] = {"accepted", "rejected", "unsupported", "skipped"};
+    return names[baseline];
+}
+
+const char *backend_name(enum backend backend) {
+    static const char *const names[] = {"auto", "cpu", "cuda", "both"};
+    return names[backend];
+}
+
+const char *finding_name(enum finding finding) {
+    static const char *const names[] = {
+        [FINDING_NOT_RUN] = "not-run",
+        [FINDING_ACCEPTED] = "accepted",
+        [FINDING_MISMATCH] = "mismatch",
+        [FINDING_GUARD] = "guard",
+        [FINDING_INPUT_CHANGED] = "input-changed",
+        [FINDING_STDOUT] = "stdout",
+        [FINDING_ASSERT_MISSING] = "assert-missing",
+        [FINDING_FAULT] = "fault",
+        [FINDING_ASSERT] = "assert",
+        [FINDING_TIMEOUT] = "timeout",
+    };
+    return names[finding];
+}
+
+const char *hazard_name(enum hazard hazard) {
+    static const char *const names[HAZARD_COUNT] = {"stray-read", "undefined", "race"};
+    return names[hazard];
+}
+
+static int by_place(const void *a, const void *b) {
+    struct place left = ((const struct remark *)a)->place;
+    struct place right = ((const struct remark *)b)->place;
+    return left.line != right.line ? left.line - right.line : left.column - right.column;
+}
+
+void case_result_sort_waivers(struct case_result *result) {
+    if (result->stale_waivers.count) {
+        qsort(result->stale_waivers.items, result->stale_waivers.count, sizeof(struct remark),
+              by_place);
+    }
+}
+
+void case_result_free(struct case_result *result) {
+    arena_free(&result->arena);
+    *result = (struct case_result){0};
+}
+
+void run_result_free(struct run_result *result) {
+    for (size_t i = 0; i < result->cases.count; i++) {
+        case_result_free(&result->cases.items[i]);
+    }
+    arena_free(&result->arena);
+    *result = (struct run_result){0};
+}

@@ -1,0 +1,173 @@
+// What a run found. It is plain data that no longer needs the kernels, so it can be stored, merged
+// and reported. A string that does not apply is NULL.
+#pragma once
+
+#include "base/list.h"
+#include "exec/memory/outcome.h"
+
+enum status {
+    STATUS_KILLED,
+    STATUS_TRAPPED,
+    STATUS_SURVIVED,
+    STATUS_EQUIVALENT,
+    STATUS_DUPLICATE,
+    STATUS_WAIVED,
+    STATUS_INVALID,
+    STATUS_SKIPPED,
+    STATUS_COUNT,
+};
+
+enum baseline {
+    BASELINE_ACCEPTED,
+    BASELINE_REJECTED,
+    BASELINE_UNSUPPORTED,
+    BASELINE_SKIPPED, // the original was not run: the run was stopped, or the machine failed
+};
+
+enum backend {
+    BACKEND_CPU = 1,
+    BACKEND_CUDA = 2,
+    BACKEND_BOTH = BACKEND_CPU | BACKEND_CUDA,
+};
+
+// The names that reports use.
+const char *status_name(enum status status);
+const char *baseline_name(enum baseline baseline);
+const char *backend_name(enum backend backend);
+const char *finding_name(enum finding finding);
+const char *hazard_name(enum hazard hazard);
+
+static inline bool status_detects(enum status status) {
+    return status == STATUS_KILLED || status == STATUS_TRAPPED;
+}
+
+// Lines and columns count from 1, and are 0 where unknown.
+struct place {
+    const char *file;
+    int line;
+    int column;
+};
+
+// One mutant on one input.
+struct cell {
+    enum finding finding;
+    bool detects; // by the finding, or by a hazard that counts
+    double error; // over the tolerance, as in `struct outcome`
+};
+
+struct mutant_result {
+    size_t ordinal; // among all the mutants of its case, whichever shard judged them
+    const char *id;
+    const char *mutator;
+    const char *class_name;
+    const char *description;
+    const char *hash; // of its module, or of its change to the launches
+    const char *diff; // unified hunks against the original's text; NULL for a launch mutant
+    struct place place;
+    LIST(struct place) callers; // the calls that `place` was inlined through, innermost first
+
+    enum status status;
+    const char *reason;
+    const char *evidence;    // of a kill or a trap, such as "out[17]: got 0.5, want 0.25"
+    const char *diagnosis;   // why it survived, in a sentence
+    const char *advice;      // what would kill it, in a line
+    double error;            // the largest in `cells`
+    LIST(struct cell) cells; // one for each input; empty if it was never run
+    bool interpreter_only;   // trapped by harm that no reference rejected
+    const char *off_device;  // why the interpreter judged it in the device's place
+
+    bool is_known; // it survived in the earlier report that this run is compared with
+
+    // Under `--backend both`:
+    enum status cpu_status;
+    enum status cuda_status;
+    bool disagrees;
+};
+
+struct input_result {
+    const char *name;
+    const char *hash; // of memory and the launches before the run
+    const char *expected_hash;
+    double error; // the original's
+};
+
+// Something to tell the user about a case, at a line.
+struct remark {
+    struct place place;
+    const char *subject; // the input or the mutant that it is about
+    const char *text;
+};
+
+struct source {
+    const char *path;
+    const char *text;
+    bool is_listing; // the text of a bytecode file that has no debug information
+};
+
+struct hashed_file {
+    const char *path;
+    const char *hash;
+};
+
+struct case_result {
+    struct arena arena; // owns all that the case points to
+    size_t ordinal;     // among all the cases of the run, whichever shard judged them
+    const char *name;
+    const char *path;
+    const char *reference;
+    bool exact;
+    double rtol;
+    double atol;
+    LIST(struct hashed_file) files; // the case file, and each file that it names
+    LIST(struct input_result) inputs;
+
+    enum baseline baseline;
+    struct remark baseline_remark; // why it is not `accepted`
+    bool checks_nothing;           // every input accepted the kernel with no effects
+    LIST(struct remark) warnings;  // harm that the original does
+    LIST(struct remark) stale_waivers;
+    size_t unpinned;     // sites left out for want of a pin
+    size_t mutant_total; // in all shards
+    LIST(struct mutant_result) mutants;
+
+    LIST(struct source) sources; // the files that places point into, where they could be read
+    double seconds;
+    bool from_cache;
+};
+
+struct machine {
+    const char *gpu;
+    const char *arch;
+    const char *driver;
+    const char *compiler;
+};
+
+struct run_result {
+    struct arena arena;
+    enum backend backend;
+    struct machine machine;
+    const char *tool_version;
+    const char *tool_hash;
+    // Of the tool's version, the cases and the options that bear on verdicts. The shards of one
+    // run share it.
+    const char *work_hash;
+    // The options that narrowed the run or changed its verdicts, as they were typed.
+    LIST(const char *) options;
+    bool narrowed;
+    bool whole_corpus; // `--all`, under which a case that the GPU cannot run is passed over
+    bool interrupted;
+    int shard;
+    int shard_count;   // 0 if the run is not a shard
+    size_t case_total; // in all shards
+    LIST(struct case_result) cases;
+    bool is_compared;         // with an earlier report
+    LIST(const char *) fixed; // the ids that survived there and do not now
+    double seconds;
+    double compiler_seconds;
+};
+
+// Puts the stale waivers in the order of the case file.
+void case_result_sort_waivers(struct case_result *result);
+
+void case_result_free(struct case_result *result);
+void run_result_free(struct run_result *result);

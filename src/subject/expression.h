@@ -1,0 +1,75 @@
+// The expressions of a case file: sizes, grids, launch arguments and preconditions.
+#pragma once
+
+#include "base/arena.h"
+#include "base/error.h"
+#include "subject/number.h"
+
+#include <stdint.h>
+
+struct binding {
+    const char *name;
+    struct number value;
+};
+
+struct bindings {
+    struct binding *items;
+    size_t count;
+    size_t capacity;
+};
+
+enum expression_kind {
+    EXPRESSION_NUMBER,
+    EXPRESSION_NAME,
+    EXPRESSION_ADD,
+    EXPRESSION_SUBTRACT, // -x is 0 - x
+    EXPRESSION_MULTIPLY,
+    EXPRESSION_DIVIDE, // integers round down
+    EXPRESSION_REMAINDER,
+    EXPRESSION_CDIV,
+    EXPRESSION_MIN,
+    EXPRESSION_MAX,
+    // These give 0 or 1.
+    EXPRESSION_EQUAL,
+    EXPRESSION_NOT_EQUAL,
+    EXPRESSION_LESS,
+    EXPRESSION_LESS_EQUAL,
+    EXPRESSION_GREATER,
+    EXPRESSION_GREATER_EQUAL,
+    EXPRESSION_AND,
+    EXPRESSION_OR,
+    EXPRESSION_POWER, // the exponent is an integer
+    // Of the left operand; the right one is the number 0.
+    EXPRESSION_ABS,
+    EXPRESSION_FLOOR, // an integer
+    EXPRESSION_SQRT,  // a real
+};
+
+struct expression {
+    enum expression_kind kind;
+    struct number number;
+    const char *name;
+    const struct expression *left;
+    const struct expression *right;
+};
+
+// The errors of both have no place: the caller knows it.
+const struct expression *expression_parse(struct arena *arena, const char *text,
+                                          struct error *error);
+// Fails on an unknown name, an overflow or a division by zero.
+bool expression_evaluate(const struct expression *expression, const struct bindings *bindings,
+                         struct number *value, struct error *error);
+
+// The same, and fails unless the value is an integer.
+bool expression_integer(const struct expression *expression, const struct bindings *bindings,
+                        int64_t *value, struct error *error);
+
+const struct expression *expression_number(struct arena *arena, struct number number);
+const struct expression *expression_binary(struct arena *arena, enum expression_kind kind,
+                                           const struct expression *left,
+                                           const struct expression *right);
+
+bool expression_same(const struct expression *a, const struct expression *b);
+
+// NULL if there is none of that name.
+const struct number *bindings_find(const struct bindings *bindings, const char *name);

@@ -1,0 +1,228 @@
+#include "base/list.h"
+#include "base/suggest.h"
+#include "subject/expression.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum {
+    MAX_LENGTH = 1024,
+    MAX_DEPTH = 64,
+};
+
+struct parser {
+    struct arena *arena;
+    const char *text;
+    const char *at;
+    int depth;
+    struct error *error;
+};
+
+// Each spelling comes before any that it starts with.
+static const struct infix {
+    const char *spelling;
+    enum expression_kind kind;
+    int precedence;
+} infixes[] = {
+    {"||", EXPRESSION_OR, 1},         {"or", EXPRESSION_OR, 1},
+    {"&&", EXPRESSION_AND, 2},        {"and", EXPRESSION_AND, 2},
+    {"==", EXPRESSION_EQUAL, 3},      {"!=", EXPRESSION_NOT_EQUAL, 3},
+    {"<=", EXPRESSION_LESS_EQUAL, 3}, {">=", EXPRESSION_GREATER_EQUAL, 3},
+    {"<", EXPRESSION_LESS, 3},        {">", EXPRESSION_GREATER, 3},
+    {"+", EXPRESSION_ADD, 4},         {"-", EXPRESSION_SUBTRACT, 4},
+    {"*", EXPRESSION_MULTIPLY, 5},    {"/", EXPRESSION_DIVIDE, 5},
+    {"%", EXPRESSION_REMAINDER, 5},
+};
+
+enum {
+    COMPARISON = 3,
+    TIGHTEST = 6,
+};
+
+static const struct function {
+    const char *name;
+    enum expression_kind kind;
+    bool is_binary;
+} functions[] = {
+    {"cdiv", EXPRESSION_CDIV, true},  {"min", EXPRESSION_MIN, true},
+    {"max", EXPRESSION_MAX, true},    {"pow", EXPRESSION_POWER, true},
+    {"abs", EXPRESSION_ABS, false},   {"floor", EXPRESSION_FLOOR, false},
+    {"sqrt", EXPRESSION_SQRT, false},
+};
+
+static const struct constant {
+    const char *name;
+    struct number value;
+} constants[] = {
+    {".inf", {.is_real = true, .real = INFINITY}},
+    {".nan", {.is_real = true, .real = NAN}},
+    {"true", {.integer = 1}},
+    {"false", {.integer = 0}},
+};
+
+static bool in_word(char letter) {
+    return (letter >= 0 && isalnum(letter)) || letter == '_';
+}
+
+static bool accept(struct parser *parser, const char *token) {
+    parser->at += strspn(parser->at, " \t\r\n");
+    size_t length = strlen(token);
+    if (strncasecmp(parser->at, token, length) != 0 ||
+        (length > 0 && in_word(token[length - 1]) && in_word(parser->at[length]))) {
+        return false;
+    }
+    parser->at += length;
+    return true;
+}
+
+static const struct expression *expected(struct parser *parser, const char *what) {
+    if (*parser->at != '\0') {
+        error_set(parser->error, ERROR_INPUT, "expected %s at '%.20s' in '%s'", what, parser->at,
+                  parser->text);
+    } else {
+        error_set(
+            parser->error, ERROR_INPUT, "expected %s at the end of '%s'%s", what, parser->text,
+            strcmp(what, "','") == 0 ? "; inside [...], quote an expression with a comma" : "");
+    }
+    return NULL;
+}
+
+static const struct expression *parse_number(struct parser *parser) {
+    const char *start = parser->at;
+    char *real_end = NULL;
+    char *integer_end = NULL;
+    struct number number = number_of_real(strtod(start, &real_end));
+    errno = 0;
+    uint64_t bits = strtoull(start, &integer_end, strncasecmp(start, "0x", 2) == 0 ? 16 : 10);
+    if (real_end == start || in_word(*real_end)) {
+        return expected(parser, "a number");
+    }
+    if (integer_end == real_end && errno == 0) {
+        number.integer = (int64_t)bits;
+        number.is_wide = bits > INT64_MAX;
+        number.is_real = number.is_wide;
+    }
+    parser->at = real_end;
+    return expression_number(parser->arena, number);
+}
+
+static const struct expression *parse_infix(struct parser *parser, int precedence);
+
+static const struct expression *parse_call(struct parser *parser, const char *name) {
+    struct suggestion suggestion = {.typed = name};
+    for (const struct function *each = functions; each < functions + COUNT_OF(functions); each++) {
+        suggest_offer(&suggestion, each->name);
+        if (strcmp(each->name, name) != 0) {
+            continue;
+        }
+        const struct expression *left = parse_infix(parser, 1);
+        const struct expression *right = expression_number(parser->arena, number_of_integer(0));
+        if (left && each->is_binary) {
+            right = accept(parser, ",") ? parse_infix(parser, 1) : expected(parser, "','");
+        }
+        if (!left || !right) {
+            return NULL;
+        }
+        return accept(parser, ")") ? expression_binary(parser->arena, each->kind, left, right)
+                                   : expected(parser, "')'");
+    }
+    error_set(parser->error, ERROR_INPUT, "there is no function '%s'%s", name, suggestion.text);
+    return NULL;
+}
+
+// A literal is negated on the spot, which keeps -0.0 and the least integer.
+static const struct expression *negate(struct arena *arena, const struct expression *operand) {
+    struct number number = operand->number;
+    if (operand->kind != EXPRESSION_NUMBER || (!number.is_real && number.integer == INT64_MIN)) {
+        return expression_binary(arena, EXPRESSION_SUBTRACT,
+                                 expression_number(arena, number_of_integer(0)), operand);
+    }
+    if (number.is_wide && number.integer == INT64_MIN) {
+        return expression_number(arena, number_of_integer(INT64_MIN));
+    }
+    return expression_number(arena, number.is_real ? number_of_real(-number.real)
+                                                   : number_of_integer(-number.integer));
+}
+
+static const struct expression *parse_term(struct parser *parser) {
+    if (accept(parser, "-")) {
+        const struct expression *operand = parse_infix(parser, TIGHTEST);
+        return operand ? negate(parser->arena, operand) : NULL;
+    }
+    if (accept(parser, "+")) {
+        return parse_infix(parser, TIGHTEST);
+    }
+    if (accept(parser, "(")) {
+        const struct expression *inner = parse_infix(parser, 1);
+        return !inner || accept(parser, ")") ? inner : expected(parser, "')'");
+    }
+    for (size_t i = 0; i < COUNT_OF(constants); i++) {
+        if (accept(parser, constants[i].name)) {
+            return expression_number(parser->arena, constants[i].value);
+        }
+    }
+    const char *start = parser->at;
+    if (*start == '.' || (*start >= '0' && *start <= '9')) {
+        return parse_number(parser);
+    }
+    while (in_word(*parser->at)) {
+        parser->at++;
+    }
+    if (parser->at == start) {
+        return expected(parser, "a number or a name");
+    }
+    const char *name = arena_substring(parser->arena, start, (size_t)(parser->at - start));
+    if (accept(parser, "(")) {
+        return parse_call(parser, name);
+    }
+    struct expression named = {.kind = EXPRESSION_NAME, .name = name};
+    return arena_copy(parser->arena, &named, sizeof named);
+}
+
+static const struct infix *accept_infix(struct parser *parser, int precedence) {
+    for (size_t i = 0; i < COUNT_OF(infixes) && *parser->at != '\0'; i++) {
+        if (infixes[i].precedence >= precedence && accept(parser, infixes[i].spelling)) {
+            return &infixes[i];
+        }
+    }
+    return NULL;
+}
+
+static const struct expression *parse_infix(struct parser *parser, int precedence) {
+    if (++parser->depth > MAX_DEPTH) {
+        error_set(parser->error, ERROR_INPUT, "an expression is past the limit of %d levels",
+                  MAX_DEPTH);
+        return NULL;
+    }
+    const struct expression *left = parse_term(parser);
+    bool has_compared = false;
+    for (const struct infix *infix; left && (infix = accept_infix(parser, precedence));) {
+        if (has_compared && infix->precedence == COMPARISON) {
+            error_set(parser->error, ERROR_INPUT,
+                      "comparisons do not chain in '%s'; join them with 'and'", parser->text);
+            return NULL;
+        }
+        has_compared = infix->precedence == COMPARISON;
+        const struct expression *right = parse_infix(parser, infix->precedence + 1);
+        left = right ? expression_binary(parser->arena, infix->kind, left, right) : NULL;
+    }
+    parser->depth--;
+    return left;
+}
+
+const struct expression *expression_parse(struct arena *arena, const char *text,
+                                          struct error *error) {
+    if (strnlen(text, MAX_LENGTH + 1) > MAX_LENGTH) {
+        error_set(error, ERROR_INPUT, "an expression is past the limit of %d characters",
+                  MAX_LENGTH);
+        return NULL;
+    }
+    struct parser parser = {.arena = arena, .text = text, .at = text, .error = error};
+    const struct expression *expression = parse_infix(&parser, 1);
+    accept(&parser, "");
+    return !expression || *parser.at == '\0' ? expression : expected(&parser, "an operator");
+}

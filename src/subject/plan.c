@@ -1,0 +1,75 @@
+#include "subject/plan.h"
+
+static bool launches(const struct plan_step *step, size_t launch) {
+    return step->action == PLAN_LAUNCH && step->launch == launch;
+}
+
+static uint32_t changed_blocks(enum plan_change change, uint32_t blocks) {
+    if (change == PLAN_AXIS_DOUBLED) {
+        return 2 * blocks;
+    }
+    if (blocks == 0) {
+        return 0;
+    }
+    return change == PLAN_AXIS_ONE ? 1 : blocks - 1;
+}
+
+static void add_step(struct arena *arena, struct plan *plan, struct plan_step step) {
+    LIST_ADD(arena, plan->steps, step);
+}
+
+// The launch runs on the old bytes, and the new ones come back after it. Until the producer has
+// run there is nothing older to see.
+static struct plan with_stale_storage(struct arena *arena, const struct plan *plan,
+                                      const struct plan_edit *edit) {
+    struct plan result = {0};
+    struct plan_step exchange = {.action = PLAN_EXCHANGE, .storage = edit->storage};
+    bool is_saved = false;
+    for (size_t i = 0; i < plan->steps.count; i++) {
+        const struct plan_step *step = &plan->steps.items[i];
+        if (launches(step, edit->launch) && is_saved) {
+            add_step(arena, &result, exchange);
+            add_step(arena, &result, *step);
+            add_step(arena, &result, exchange);
+            continue;
+        }
+        if (launches(step, edit->producer)) {
+            add_step(arena, &result,
+                     (struct plan_step){.action = PLAN_SAVE, .storage = edit->storage});
+            is_saved = true;
+        }
+        add_step(arena, &result, *step);
+    }
+    return result;
+}
+
+struct plan plan_apply(struct arena *arena, const struct plan *plan, const struct plan_edit *edit) {
+    if (edit->change == PLAN_STORAGE_STALE) {
+        return with_stale_storage(arena, plan, edit);
+    }
+    struct plan result = {0};
+    for (size_t i = 0; i < plan->steps.count; i++) {
+        struct plan_step step = plan->steps.items[i];
+        switch (launches(&step, edit->launch) ? edit->change : PLAN_UNCHANGED) {
+        case PLAN_AXIS_SHORT:
+        case PLAN_AXIS_ONE:
+        case PLAN_AXIS_DOUBLED:
+            step.grid[edit->axis] = changed_blocks(edit->change, step.grid[edit->axis]);
+            break;
+        case PLAN_LAUNCH_DROPPED:
+            continue;
+        case PLAN_LAUNCH_DELAYED:
+            if (i + 1 < plan->steps.count) {
+                add_step(arena, &result, plan->steps.items[++i]);
+            }
+            break;
+        case PLAN_MODULES_RELOADED:
+            add_step(arena, &result, (struct plan_step){.action = PLAN_RELOAD});
+            break;
+        default:
+            break;
+        }
+        add_step(arena, &result, step);
+    }
+    return result;
+}
