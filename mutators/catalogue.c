@@ -5,10 +5,10 @@
 #define PIN(pin) PIN_##pin, false
 
 const struct mutator catalogue[] = {
-#define AT_OP(function, name, class, rank, needs, description)                                     \
-    {name, #class, description, MUTATOR_##rank, needs, mutate_##function, NULL},
-#define AT_LAUNCH(function, name, class, rank, needs, description)                                 \
-    {name, #class, description, MUTATOR_##rank, needs, NULL, mutate_##function},
+#define AT_OP(function, name, class, rank, needs, description, advice)                             \
+    {name, #class, description, advice, MUTATOR_##rank, needs, mutate_##function, NULL},
+#define AT_LAUNCH(function, name, class, rank, needs, description, advice)                         \
+    {name, #class, description, advice, MUTATOR_##rank, needs, NULL, mutate_##function},
 #include "mutators/catalogue.def"
 };
 

@@ -102,19 +102,13 @@ static bool goes_further(const struct tileref_examination *a, const struct tiler
     return a->reach != b->reach ? a->reach > b->reach : relative_change(a) > relative_change(b);
 }
 
-static const char *telling_input(const struct mutator *mutator, enum survival survival) {
-    const char *own = vocabulary_advice(mutator->name);
-    return own && survival != SURVIVAL_NOT_REACHED ? own
-                                                   : diagnosis_advice(mutator, survival, 0, 0);
-}
-
 static void explain_change(struct arena *arena, const struct mutator *mutator,
                            const struct tileref_examination *found, struct mutant_result *record) {
     record->reason = diagnosis_name(SURVIVAL_WITHIN_TOLERANCE);
     if (!exceeds_rounding(found)) {
         record->diagnosis = arena_format(arena, "%s changes by at most %.2g, as rounding might",
                                          found->output, found->change);
-        record->advice = telling_input(mutator, SURVIVAL_WITHIN_TOLERANCE);
+        record->advice = mutator->advice;
     } else if (isinf(found->change)) {
         record->diagnosis = arena_format(arena,
                                          "%s gains or loses a NaN or an infinity, and the "
@@ -135,7 +129,7 @@ static void explain_change(struct arena *arena, const struct mutator *mutator,
 
 static void explain_reach(struct arena *arena, const struct mutator *mutator,
                           const struct tileref_examination *found, struct mutant_result *record) {
-    record->advice = telling_input(mutator, SURVIVAL_NOT_PROPAGATED);
+    record->advice = mutator->advice;
     if (found->reach == TILEREF_OUTPUT_CHANGED) {
         explain_change(arena, mutator, found, record);
     } else if (found->reach == TILEREF_SAME_OUTPUT) {
@@ -148,7 +142,7 @@ static void explain_reach(struct arena *arena, const struct mutator *mutator,
         enum survival survival = (enum survival)(found->reach - TILEREF_NOT_REACHED);
         record->reason = diagnosis_name(survival);
         record->diagnosis = diagnosis_sentence(arena, survival, 0);
-        record->advice = telling_input(mutator, survival);
+        record->advice = diagnosis_advice(mutator, survival, 0, 0);
     }
 }
 

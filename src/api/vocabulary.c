@@ -63,16 +63,6 @@ static const struct entry phrases[] = {
     {"f8E5M2", "float8_e5m2"},
 };
 
-static const struct entry advice[] = {
-    {"stale-output-read", "fill the output with NaN before the launch"},
-    {"store-accumulates", "fill the output with NaN before the launch"},
-    {"stride-as-extent", "pass a slice of a wider array, so that its rows lie apart"},
-    {"scalar-frozen", "add a test with another value of this argument"},
-    {"constant-perturbed", "add sizes and values at which this constant decides the result"},
-    {"offset-wraps-32", "add an array of more than 2**31 elements, or waive this"},
-    {"loop-signedness-flipped", "add a launch in which a bound of the loop is negative"},
-};
-
 static bool is_word_character(char character) {
     return isalnum((unsigned char)character) || character == '_';
 }
@@ -102,13 +92,4 @@ const char *vocabulary_translate(struct arena *arena, const char *description) {
     const char *translated = arena_string(arena, buffer_string(&text));
     buffer_free(&text);
     return translated;
-}
-
-const char *vocabulary_advice(const char *mutator) {
-    for (size_t i = 0; i < COUNT_OF(advice); i++) {
-        if (strcmp(advice[i].from, mutator) == 0) {
-            return advice[i].to;
-        }
-    }
-    return NULL;
 }

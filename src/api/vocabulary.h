@@ -4,6 +4,3 @@
 #include "base/arena.h"
 
 const char *vocabulary_translate(struct arena *arena, const char *description);
-
-// What a test must do to kill this mutator's mutants, where that is not to add an input; or NULL.
-const char *vocabulary_advice(const char *mutator);

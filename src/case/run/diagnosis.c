@@ -75,33 +75,6 @@ const char *diagnosis_sentence(struct arena *arena, enum survival survival, doub
                         100 * error);
 }
 
-// The input that shows a fault, by mutator, or else by class.
-static const struct {
-    const char *name;
-    const char *advice;
-} telling_inputs[] = {
-    {"softmax-no-max-subtract", "add values large enough to overflow the exponential"},
-    {"shri-always-logical", "add an input on which this operand is negative"},
-    {"pack-halves-swapped", "check a result that depends on the lane number"},
-    {"online-rescale-dropped", "add rows whose maximum comes after the first block"},
-    {"epsilon-dropped", "add an input so close to zero that the small term matters"},
-    {"scalar-frozen", "add an input with another value of this scalar"},
-    {"args-swapped", "add an input on which these two arguments differ"},
-    {"compare-boundary", "add an input on which the two sides are equal"},
-    {"integer", "add negative values, and values that need the type's full width"},
-    {"formula", "add values of both signs, and of several magnitudes"},
-    {"precision", "add values that need every bit of the format"},
-    {"compare", "add values on both sides of the comparison, and on it"},
-    {"boundary", "add a size that is not a multiple of the tile"},
-    {"index", "add an input of several blocks, with a different size on each axis"},
-    {"layout", "add data that differs from lane to lane, with no symmetry"},
-    {"reduction", "add data that fills the tile and differs from lane to lane"},
-    {"matrix", "add unsymmetric operands that span several tiles"},
-    {"control", "add an input that takes the other path, or another number of trips"},
-    {"memory", "add an input on which each access has a visible effect"},
-    {"launch", "add an input that needs several blocks on each axis"},
-};
-
 const char *diagnosis_advice(const struct mutator *mutator, enum survival survival, double error,
                              double original_error) {
     if (survival == SURVIVAL_NOT_REACHED) {
@@ -111,11 +84,5 @@ const char *diagnosis_advice(const struct mutator *mutator, enum survival surviv
     if (survival == SURVIVAL_WITHIN_TOLERANCE && error > 16 * original_error) {
         return "tighten the tolerance: the original's error is far smaller";
     }
-    for (size_t i = 0; i < COUNT_OF(telling_inputs); i++) {
-        const char *name = telling_inputs[i].name;
-        if (strcmp(name, mutator->name) == 0 || strcmp(name, mutator->class_name) == 0) {
-            return telling_inputs[i].advice;
-        }
-    }
-    return "add an input on which this change shows";
+    return mutator->advice;
 }

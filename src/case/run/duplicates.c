@@ -26,7 +26,7 @@ void duplicates_set_aside(struct docket *docket) {
             continue;
         }
         if (keeper != entrant && hash_equal(keeper->fingerprint, entrant->fingerprint) &&
-            entrant->mutant->mutator->rank != MUTATOR_MISSION) {
+            entrant->mutant->mutator->rank != MUTATOR_NEVER_DUPLICATE) {
             entrant_set_aside(entrant, STATUS_DUPLICATE, keeper->mutant->id);
         }
     }
