@@ -37,8 +37,8 @@ else()
 endif()
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c refs/*.c mutators/*.c)
-file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
-list(FILTER core_sources EXCLUDE REGEX "/src/(api|cli)/[^/]*$")
+file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS src/cli/*.c)
+list(FILTER core_sources EXCLUDE REGEX "/src/(api/[^/]*|cli/(commands/)?[^/]*)$")
 
 # The interpreter's loops must vectorise. Neither option changes a result.
 file(GLOB_RECURSE cpu_sources CONFIGURE_DEPENDS src/exec/cpu/*.c)

@@ -1,8 +1,8 @@
 #include "audit/amend.h"
 
-#include "audit/flow.h"
 #include "base/file.h"
 #include "case/yaml/load.h"
+#include "case/yaml/writer.h"
 
 #include <stdlib.h>
 
@@ -33,7 +33,7 @@ static void write_comment(const struct audit_input *input, struct buffer *text) 
 // On one line if it fits, else with a line for each key.
 static void write_item(struct arena *arena, const struct node *node, int column,
                        const char *newline, struct buffer *text) {
-    const char *line = flow_text(arena, node, FLOW_YAML);
+    const char *line = writer_line(arena, node, WRITER_YAML);
     int used = column + (node->key ? (int)strlen(node->key->text) + 2 : 0);
     if (node->kind != NODE_MAP || used + (int)strlen(line) <= WIDEST_LINE) {
         buffer_format(text, " %s%s", line, newline);
@@ -44,7 +44,7 @@ static void write_item(struct arena *arena, const struct node *node, int column,
     for (size_t i = 0; i < node->items.count; i++) {
         const struct node *item = node->items.items[i];
         buffer_format(text, "%*s%s:", i == 0 && !node->key ? 1 : column, "",
-                      flow_text(arena, item->key, FLOW_YAML));
+                      writer_line(arena, item->key, WRITER_YAML));
         write_item(arena, item, column, newline, text);
     }
 }
@@ -69,19 +69,21 @@ static size_t start_of_line(const char *text, size_t at) {
 }
 
 // Each of these appends the old text up to the new items, and those, and returns where it stopped.
-static size_t extend_flow_list(const struct audit *audit, const char *old, const struct node *root,
-                               const char *newline, struct buffer *text) {
+static size_t extend_inline_list(const struct audit *audit, const char *old,
+                                 const struct node *root, const char *newline,
+                                 struct buffer *text) {
     const struct node *inputs = node_find(root, "inputs");
     const struct node *last = inputs->items.items[inputs->items.count - 1];
     size_t line = start_of_line(old, last->begin);
     bool has_own_line = line + strspn(old + line, " \t") == last->begin;
-    enum flow_dialect dialect = root->is_flow && !inputs->key->is_plain ? FLOW_JSON : FLOW_YAML;
+    enum writer_dialect dialect =
+        root->is_inline && !inputs->key->is_plain ? WRITER_JSON : WRITER_YAML;
     struct arena arena = {0};
     buffer_append(text, old, last->end);
     for (size_t i = 0; i < audit->inputs.count; i++) {
         buffer_format(text, ",%s%.*s%s", has_own_line ? newline : " ",
                       has_own_line ? (int)(last->begin - line) : 0, old + line,
-                      flow_text(&arena, parse_input(&arena, &audit->inputs.items[i]), dialect));
+                      writer_line(&arena, parse_input(&arena, &audit->inputs.items[i]), dialect));
     }
     arena_free(&arena);
     return last->end;
@@ -129,8 +131,8 @@ bool amend_case_file(const struct audit *audit, const char *path, struct error *
                        error_at(error, path, 0, 0, "the file changed while it was being audited"));
     if (ok) {
         const char *newline = strstr(old.data, "\r\n") ? "\r\n" : "\n";
-        size_t kept = inputs->is_flow ? extend_flow_list(audit, old.data, root, newline, &text)
-                                      : extend_block_list(audit, old.data, root, newline, &text);
+        size_t kept = inputs->is_inline ? extend_inline_list(audit, old.data, root, newline, &text)
+                                        : extend_block_list(audit, old.data, root, newline, &text);
         buffer_append(&text, old.data + kept, old.size - kept);
         ok = has_inputs(audit, path, &text, inputs->items.count, error) &&
              file_write_through(path, text.data, text.size, error);

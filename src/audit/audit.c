@@ -1,7 +1,7 @@
 #include "audit/audit.h"
 
 #include "audit/cover.h"
-#include "audit/window.h"
+#include "audit/tolerance.h"
 #include "case/run/pipeline.h"
 
 #include <math.h>
@@ -31,7 +31,7 @@ static bool build_survivors(const struct case_file *file, const struct run_optio
 
 static bool open_search(struct search *search, const struct case_file *file, struct arena *arena,
                         struct error *error) {
-    if (!proposal_open_repertoire(&search->repertoire, arena, file, error)) {
+    if (!proposal_open_space(&search->space, arena, file, error)) {
         return false;
     }
     bool ok = bench_open(&search->bench, file, error);
@@ -56,14 +56,14 @@ static bool name_is_taken(const struct case_file *file, const struct audit *audi
     return taken;
 }
 
-static void adopt(struct audit *audit, const struct repertoire *repertoire,
+static void adopt(struct audit *audit, const struct search_space *space,
                   const struct candidate *candidate) {
-    const char *traits = proposal_traits(repertoire, &candidate->proposal);
+    const char *traits = proposal_traits(space, &candidate->proposal);
     struct audit_input input = {.name = traits};
-    for (int number = 2; name_is_taken(repertoire->file, audit, input.name); number++) {
+    for (int number = 2; name_is_taken(space->file, audit, input.name); number++) {
         input.name = arena_format(&audit->arena, "%s-%d", traits, number);
     }
-    input.text = proposal_text(repertoire, &candidate->proposal, input.name);
+    input.text = proposal_text(space, &candidate->proposal, input.name);
     for (size_t i = 0; i < audit->survivors.count; i++) {
         struct audit_survivor *survivor = &audit->survivors.items[i];
         survivor->error = fmax(survivor->error, candidate->cells[i].error);
@@ -87,10 +87,10 @@ static bool find_inputs(const struct case_file *file, struct search *search, siz
         const struct audit_survivor *survivor = &audit->survivors.items[i];
         errors[i] = survivor->mutant->status == STATUS_WAIVED ? INFINITY : survivor->error;
     }
-    candidate_list chosen =
-        cover_choose(search, errors, window_floor(file, search->tolerance, audit->original_error));
+    candidate_list chosen = cover_choose(
+        search, errors, tolerance_floor(file, search->tolerance, audit->original_error));
     for (size_t i = 0; i < chosen.count; i++) {
-        adopt(audit, &search->repertoire, &chosen.items[i]);
+        adopt(audit, &search->space, &chosen.items[i]);
     }
     audit->tried = search->tried;
     audit->rejected = search->rejected;
@@ -104,13 +104,13 @@ static double two_digits(double value) {
     return strtod(text, NULL);
 }
 
-static void find_window(const struct case_file *file, struct tolerance tolerance,
-                        struct audit *audit) {
-    audit->floor = window_floor(file, tolerance, audit->original_error);
+static void suggest_tolerance(const struct case_file *file, struct tolerance tolerance,
+                              struct audit *audit) {
+    audit->floor = tolerance_floor(file, tolerance, audit->original_error);
     for (size_t i = 0; audit->floor > 0 && i < audit->survivors.count; i++) {
         struct audit_survivor *survivor = &audit->survivors.items[i];
         if (survivor->fate == AUDIT_UNEXPLAINED && survivor->mutant->status == STATUS_SURVIVED &&
-            survivor->error > window_threshold(audit->floor)) {
+            survivor->error > tolerance_threshold(audit->floor)) {
             survivor->fate = AUDIT_TOLERANCE;
             audit->smallest_error = audit->smallest_error > 0
                                         ? fmin(audit->smallest_error, survivor->error)
@@ -119,7 +119,7 @@ static void find_window(const struct case_file *file, struct tolerance tolerance
     }
     if (audit->smallest_error > 0) {
         // The margin covers the rounding to two digits.
-        double scale = window_pick(audit->floor, audit->smallest_error / 1.06);
+        double scale = tolerance_pick(audit->floor, audit->smallest_error / 1.06);
         audit->suggested = (struct tolerance){.rtol = two_digits(scale * tolerance.rtol),
                                               .atol = two_digits(scale * tolerance.atol)};
     }
@@ -180,7 +180,7 @@ bool audit_case(const struct case_file *file, const struct run_options *options,
         search.survivor_count = set.mutants.count;
         ok = find_inputs(file, &search, tries, audit, error);
     }
-    find_window(file, search.tolerance, audit);
+    suggest_tolerance(file, search.tolerance, audit);
     // A mutant that was left out may need any of the inputs.
     if (!selection_is_narrow(&options->selection)) {
         find_idle_inputs(audit);

@@ -1,6 +1,6 @@
 #include "audit/cover.h"
 
-#include "audit/window.h"
+#include "audit/tolerance.h"
 
 // What is asked of the chosen inputs for one survivor.
 enum goal {
@@ -21,15 +21,15 @@ struct covering {
 static bool meets(const struct covering *c, const struct candidate *candidate, size_t survivor,
                   enum goal goal) {
     const struct cell *cell = &candidate->cells[survivor];
-    bool is_calm = WINDOW_ROOM * candidate->original_error <= 2 * c->floor;
+    bool is_calm = TOLERANCE_MARGIN * candidate->original_error <= 2 * c->floor;
     if (goal == GOAL_EXPOSE) {
-        return is_calm && cell->error > window_threshold(2 * c->floor);
+        return is_calm && cell->error > tolerance_threshold(2 * c->floor);
     }
     return goal != GOAL_NONE && cell->detects && (is_calm || goal == GOAL_KILL);
 }
 
 static enum goal best_goal(const struct covering *c, size_t survivor, double error) {
-    enum goal least = error > window_threshold(2 * c->floor) ? GOAL_KILL : GOAL_EXPOSE;
+    enum goal least = error > tolerance_threshold(2 * c->floor) ? GOAL_KILL : GOAL_EXPOSE;
     for (enum goal goal = GOAL_KILL_CALMLY; goal >= least; goal--) {
         for (size_t i = 0; i < c->search->candidates.count; i++) {
             if (meets(c, &c->search->candidates.items[i], survivor, goal)) {
@@ -85,17 +85,19 @@ static void drop_redundant(struct covering *c) {
 
 // Turns each size down as far as the candidate still meets the goals that only it meets.
 static void shrink(struct covering *c, struct candidate *candidate) {
-    const struct repertoire *repertoire = &c->search->repertoire;
+    const struct search_space *space = &c->search->space;
     count_in(c, candidate, -1);
     size_t needed = gain(c, candidate, 0);
-    for (size_t d = 0; d < repertoire->dials.count; d++) {
-        const struct dial *dial = &repertoire->dials.items[d];
-        for (size_t v = 0; dial->is_size && !dial_is_stuck(dial) && v < dial->values.count; v++) {
-            struct proposal smaller = proposal_copy(repertoire, &candidate->proposal);
-            smaller.params.items[dial->param].value = dial->values.items[v];
+    for (size_t d = 0; d < space->parameters.count; d++) {
+        const struct parameter *parameter = &space->parameters.items[d];
+        for (size_t v = 0;
+             parameter->is_size && !parameter_is_stuck(parameter) && v < parameter->values.count;
+             v++) {
+            struct proposal smaller = proposal_copy(space, &candidate->proposal);
+            smaller.params.items[parameter->param].value = parameter->values.items[v];
             struct candidate trial;
-            if (proposal_settle(repertoire, &smaller) &&
-                dials_weigh(repertoire->file, &smaller.params) < candidate->weight &&
+            if (proposal_settle(space, &smaller) &&
+                parameters_weigh(space->file, &smaller.params) < candidate->weight &&
                 search_try(c->search, smaller, &trial) && gain(c, &trial, 0) >= needed) {
                 *candidate = trial;
             }
@@ -105,7 +107,7 @@ static void shrink(struct covering *c, struct candidate *candidate) {
 }
 
 candidate_list cover_choose(struct search *search, const double *errors, double floor) {
-    struct arena *arena = search->repertoire.arena;
+    struct arena *arena = search->space.arena;
     struct covering c = {
         .search = search,
         .floor = floor,

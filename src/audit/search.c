@@ -1,7 +1,7 @@
 #include "audit/search.h"
 
-#include "audit/themes.h"
-#include "audit/window.h"
+#include "audit/distributions.h"
+#include "audit/tolerance.h"
 #include "case/run/interpretation.h"
 #include "case/yaml/load.h"
 
@@ -45,31 +45,31 @@ static bool original_passes(struct search *search, const char *text) {
     const struct outcome *outcome = &bench->inputs.items[bench->inputs.count - 1].outcome;
     if (outcome->finding != FINDING_ACCEPTED && search->rejected++ == 0) {
         search->first_rejection =
-            arena_format(search->repertoire.arena, "%s: %s", text, outcome->evidence.text);
+            arena_format(search->space.arena, "%s: %s", text, outcome->evidence.text);
     }
-    return outcome->finding == FINDING_ACCEPTED && WINDOW_ROOM * outcome->error <= 1 &&
+    return outcome->finding == FINDING_ACCEPTED && TOLERANCE_MARGIN * outcome->error <= 1 &&
            !brings_a_hazard(bench);
 }
 
 bool search_try(struct search *search, struct proposal proposal, struct candidate *candidate) {
-    const struct repertoire *repertoire = &search->repertoire;
-    if (run_options_why_stop(search->options) || !proposal_settle(repertoire, &proposal)) {
+    const struct search_space *space = &search->space;
+    if (run_options_why_stop(search->options) || !proposal_settle(space, &proposal)) {
         return false;
     }
     search->tried++;
     struct arena arena = {0};
     struct error ignored = {0};
-    const char *text = proposal_text(repertoire, &proposal, "candidate");
-    const struct case_input *input = case_read_input(repertoire->file, &arena, text, &ignored);
+    const char *text = proposal_text(space, &proposal, "candidate");
+    const struct case_input *input = case_read_input(space->file, &arena, text, &ignored);
     bool is_legal = input && bench_add_input(&search->bench, input, search->tolerance, &ignored);
     bool passes = is_legal && original_passes(search, text);
     if (passes) {
         *candidate = (struct candidate){
             .proposal = proposal,
-            .weight = dials_weigh(repertoire->file, &proposal.params),
+            .weight = parameters_weigh(space->file, &proposal.params),
             .original_error =
                 search->bench.inputs.items[search->bench.inputs.count - 1].outcome.error,
-            .cells = ARENA_NEW(repertoire->arena, struct cell, search->survivor_count),
+            .cells = ARENA_NEW(space->arena, struct cell, search->survivor_count),
         };
         pool_for(search->options->pool, search->survivor_count, judge_survivor,
                  &(struct attempt){search, candidate->cells});
@@ -86,7 +86,7 @@ static bool keep_if_it_passes(struct search *search, struct proposal proposal) {
     if (!search_try(search, proposal, &candidate)) {
         return false;
     }
-    LIST_ADD(search->repertoire.arena, search->candidates, candidate);
+    LIST_ADD(search->space.arena, search->candidates, candidate);
     for (size_t i = 0; i < search->survivor_count; i++) {
         search->is_killed[i] |= candidate.cells[i].detects;
     }
@@ -101,45 +101,46 @@ static bool all_are_killed(const struct search *search) {
     return killed == search->survivor_count;
 }
 
-// Returns whether any dial has a value of that rank.
-static bool turn_each_dial(struct search *search, size_t rank, unsigned *seed) {
-    struct repertoire *repertoire = &search->repertoire;
+// Returns whether any parameter has a value of that rank.
+static bool vary_each_parameter(struct search *search, size_t rank, unsigned *seed) {
+    struct search_space *space = &search->space;
     bool any = false;
-    for (size_t i = 0; i < repertoire->dials.count; i++) {
-        struct dial *dial = &repertoire->dials.items[i];
-        if (rank >= dial->values.count || dial_is_stuck(dial)) {
+    for (size_t i = 0; i < space->parameters.count; i++) {
+        struct parameter *parameter = &space->parameters.items[i];
+        if (rank >= parameter->values.count || parameter_is_stuck(parameter)) {
             continue;
         }
         any = true;
-        struct proposal proposal = proposal_like(repertoire, 0, (*seed)++);
-        struct number *value = &proposal.params.items[dial->param].value;
-        bool is_other = number_real(*value) != number_real(dial->values.items[rank]);
-        *value = dial->values.items[rank];
+        struct proposal proposal = proposal_like(space, 0, (*seed)++);
+        struct number *value = &proposal.params.items[parameter->param].value;
+        bool is_other = number_real(*value) != number_real(parameter->values.items[rank]);
+        *value = parameter->values.items[rank];
         size_t rejected = search->rejected;
-        dial->accepted += is_other && keep_if_it_passes(search, proposal);
-        dial->rejected += search->rejected > rejected;
+        parameter->accepted += is_other && keep_if_it_passes(search, proposal);
+        parameter->rejected += search->rejected > rejected;
     }
     return any;
 }
 
 void search_explore(struct search *search, size_t tries) {
-    const struct repertoire *repertoire = &search->repertoire;
-    search->is_killed = ARENA_NEW(repertoire->arena, bool, search->survivor_count);
+    const struct search_space *space = &search->space;
+    search->is_killed = ARENA_NEW(space->arena, bool, search->survivor_count);
     unsigned seed = 1;
-    for (size_t theme = 0; theme < theme_count(&repertoire->landmarks) && search->tried < tries;
-         theme++) {
-        struct proposal proposal = proposal_like(repertoire, 0, seed++);
-        proposal_set_theme(repertoire, &proposal, theme);
+    for (size_t distribution = 0;
+         distribution < distribution_count(&space->constants) && search->tried < tries;
+         distribution++) {
+        struct proposal proposal = proposal_like(space, 0, seed++);
+        proposal_set_distribution(space, &proposal, distribution);
         keep_if_it_passes(search, proposal);
     }
     for (size_t rank = 0; search->tried < tries / 2 && !all_are_killed(search) &&
-                          turn_each_dial(search, rank, &seed);) {
+                          vary_each_parameter(search, rank, &seed);) {
         rank++;
     }
     for (size_t i = 0; i < tries && search->tried < tries; i++) {
         if (i >= FEWEST_MIXTURES && all_are_killed(search)) {
             break;
         }
-        keep_if_it_passes(search, proposal_at_random(repertoire, seed++));
+        keep_if_it_passes(search, proposal_at_random(space, seed++));
     }
 }

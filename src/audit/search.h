@@ -14,7 +14,7 @@ struct candidate {
 };
 
 struct search {
-    struct repertoire repertoire;
+    struct search_space space;
     const struct run_options *options;
     struct tolerance tolerance;
     struct bench bench; // the case's own inputs; a candidate is added while it is tried
@@ -28,8 +28,8 @@ struct search {
     const char *first_rejection;
 };
 
-// Tries at most `tries` proposals: each dial and each theme in turn, and then mixtures. It stops
-// early once every survivor is dead and there are several candidates to choose from.
+// Tries at most `tries` proposals: each parameter and each distribution in turn, and then mixtures.
+// It stops early once every survivor is dead and there are several candidates to choose from.
 void search_explore(struct search *search, size_t tries);
 
 // Returns false if the proposal is illegal, or the original does not pass it with room to spare.

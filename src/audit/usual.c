@@ -1,7 +1,7 @@
 #include "audit/usual.h"
 
+#include "audit/distributions.h"
 #include "audit/proposal.h"
-#include "audit/themes.h"
 #include "case/run/interpretation.h"
 #include "case/yaml/load.h"
 
@@ -11,7 +11,7 @@ enum {
 
 struct usual_run {
     const struct case_result *result;
-    struct repertoire repertoire;
+    struct search_space space;
     struct bench bench;
     struct mutant_set set;
     bool *misses;
@@ -20,15 +20,15 @@ struct usual_run {
 // If so, the bench is left with that one input.
 static bool accepts_original(struct usual_run *run, struct proposal *proposal) {
     static const struct tolerance usual_tolerance = {.rtol = 1e-2, .atol = 1e-2, .overrides = true};
-    const struct repertoire *repertoire = &run->repertoire;
+    const struct search_space *space = &run->space;
     struct error ignored = {0};
     while (run->bench.inputs.count > 0) {
         bench_drop_last_input(&run->bench);
     }
     const struct case_input *input =
-        proposal_settle(repertoire, proposal)
-            ? case_read_input(repertoire->file, repertoire->arena,
-                              proposal_text(repertoire, proposal, "usual"), &ignored)
+        proposal_settle(space, proposal)
+            ? case_read_input(space->file, space->arena, proposal_text(space, proposal, "usual"),
+                              &ignored)
             : NULL;
     if (!input || !bench_add_input(&run->bench, input, usual_tolerance, &ignored)) {
         return false;
@@ -38,17 +38,18 @@ static bool accepts_original(struct usual_run *run, struct proposal *proposal) {
 }
 
 // Rounds the size up to a multiple of the largest tile extent for which the case still works.
-static void align(struct usual_run *run, struct proposal *proposal, const struct dial *dial) {
-    const struct repertoire *repertoire = &run->repertoire;
-    int64_t size = proposal->params.items[dial->param].value.integer;
+static void align(struct usual_run *run, struct proposal *proposal,
+                  const struct parameter *parameter) {
+    const struct search_space *space = &run->space;
+    int64_t size = proposal->params.items[parameter->param].value.integer;
     int64_t best = 1;
-    for (size_t i = 0; i < repertoire->landmarks.extents.count; i++) {
-        int64_t tile = repertoire->landmarks.extents.items[i];
-        struct proposal aligned = proposal_copy(repertoire, proposal);
-        aligned.params.items[dial->param].value =
+    for (size_t i = 0; i < space->constants.extents.count; i++) {
+        int64_t tile = space->constants.extents.items[i];
+        struct proposal aligned = proposal_copy(space, proposal);
+        aligned.params.items[parameter->param].value =
             number_of_integer((size + tile - 1) / tile * tile);
-        if (tile > best && proposal_settle(repertoire, &aligned) &&
-            dials_weigh(repertoire->file, &aligned.params) <= HEAVIEST_INPUT &&
+        if (tile > best && proposal_settle(space, &aligned) &&
+            parameters_weigh(space->file, &aligned.params) <= HEAVIEST_INPUT &&
             accepts_original(run, &aligned)) {
             best = tile;
             *proposal = aligned;
@@ -57,12 +58,12 @@ static void align(struct usual_run *run, struct proposal *proposal, const struct
 }
 
 static bool choose_input(struct usual_run *run) {
-    const struct repertoire *repertoire = &run->repertoire;
-    struct proposal proposal = proposal_like(repertoire, 0, 1);
-    proposal_set_theme(repertoire, &proposal, THEME_UNIT);
-    for (size_t i = 0; i < repertoire->dials.count; i++) {
-        if (repertoire->dials.items[i].is_size) {
-            align(run, &proposal, &repertoire->dials.items[i]);
+    const struct search_space *space = &run->space;
+    struct proposal proposal = proposal_like(space, 0, 1);
+    proposal_set_distribution(space, &proposal, DISTRIBUTION_UNIT);
+    for (size_t i = 0; i < space->parameters.count; i++) {
+        if (space->parameters.items[i].is_size) {
+            align(run, &proposal, &space->parameters.items[i]);
         }
     }
     return accepts_original(run, &proposal);
@@ -90,8 +91,8 @@ bool usual_run(const struct case_file *file, const struct case_result *result,
                const struct run_options *options, struct arena *arena, struct usual_test *test,
                struct error *error) {
     struct usual_run run = {result, .misses = ARENA_NEW(arena, bool, result->mutants.count)};
-    bool ok = proposal_open_repertoire(&run.repertoire, arena, file, error) &&
-              bench_open(&run.bench, file, error);
+    bool ok =
+        proposal_open_space(&run.space, arena, file, error) && bench_open(&run.bench, file, error);
     *test = (struct usual_test){
         .was_run = ok && result->baseline == BASELINE_ACCEPTED && choose_input(&run),
         .misses = run.misses,

@@ -63,7 +63,7 @@ static void write_survivor(struct page *page, const struct audit *audit,
     diagnostic_detail(page, "id", "%s", mutant->id);
 }
 
-static void write_window(struct page *page, const struct audit *audit) {
+static void write_tolerance(struct page *page, const struct audit *audit) {
     page_write(page, INK_PLAIN,
                "tolerance window: the original uses %.2g of it, and needs %.2g with room for "
                "another order of summation",
@@ -111,7 +111,7 @@ void report_audit(struct page *page, const struct audit *audit, bool written) {
         write_inputs(page, audit, written);
     }
     if (audit->floor > 0) {
-        write_window(page, audit);
+        write_tolerance(page, audit);
     }
     write_notes(page, audit);
 }

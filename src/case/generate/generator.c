@@ -138,9 +138,9 @@ static bool default_bounds(const struct sample *sample, const struct subject_buf
                            struct number bounds[2], struct error *error) {
     const struct subject_range *range = subject_find_range(&sample->file->subject, buffer->name);
     struct element_type type = subject_element_type(buffer);
-    int64_t reach = format_is_float(buffer->format) ? 1 : 100;
-    bounds[0] = number_of_integer(-reach);
-    bounds[1] = number_of_integer(reach);
+    int64_t bound = format_is_float(buffer->format) ? 1 : 100;
+    bounds[0] = number_of_integer(-bound);
+    bounds[1] = number_of_integer(bound);
     if (range && !(expression_evaluate(range->low, &sample->input->params, &bounds[0], error) &&
                    expression_evaluate(range->high, &sample->input->params, &bounds[1], error))) {
         return error_locate(error, sample->file->subject.path, range->place.line,

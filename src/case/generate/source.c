@@ -346,13 +346,13 @@ static bool fill_positive_definite(struct filling *filling) {
     for (int64_t i = 0; ok && i < filling->sized->count; i++) {
         int64_t row = i / size % size;
         int64_t column = i % size;
-        double reach = 0.75 * interval.low / (double)size;
+        double bound = 0.75 * interval.low / (double)size;
         if (column < row) {
             ok = filling_put(filling, i, filling_get(filling, i - (row - column) * (size - 1)));
         } else if (column == row) {
             ok = put_real(filling, i, draw_uniform(&filling->random, interval.low, interval.high));
         } else {
-            double value = draw_uniform(&filling->random, -reach, reach);
+            double value = draw_uniform(&filling->random, -bound, bound);
             ok = put_real(filling, i, is_integral(filling) ? trunc(value) : value);
         }
     }

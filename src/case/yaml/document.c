@@ -162,7 +162,7 @@ static bool read_items(struct parser *parser, struct node *node, int depth) {
         }
     }
     map_free(&seen);
-    if (ok && node->is_flow) {
+    if (ok && node->is_inline) {
         node->end = offset_of(parser, parser->event.end_mark);
     }
     return ok;
@@ -178,11 +178,11 @@ static struct node *read_node(struct parser *parser, int depth) {
     const yaml_char_t *anchor = NULL;
     if (event->type == YAML_SEQUENCE_START_EVENT) {
         node->kind = NODE_LIST;
-        node->is_flow = event->data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE;
+        node->is_inline = event->data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE;
         anchor = event->data.sequence_start.anchor;
     } else if (event->type == YAML_MAPPING_START_EVENT) {
         node->kind = NODE_MAP;
-        node->is_flow = event->data.mapping_start.style == YAML_FLOW_MAPPING_STYLE;
+        node->is_inline = event->data.mapping_start.style == YAML_FLOW_MAPPING_STYLE;
         anchor = event->data.mapping_start.anchor;
     } else {
         node->end = offset_of(parser, event->end_mark);

@@ -27,7 +27,7 @@ struct node {
     // ends with its last item. An alias has its own place and its target's contents.
     size_t begin;
     size_t end;
-    bool is_flow;           // a list or a map in brackets
+    bool is_inline;         // a list or a map in brackets
     bool is_plain;          // a scalar with no quotes
     const char *text;       // of a scalar; else NULL
     const struct node *key; // of an item of a map: a scalar, unique there

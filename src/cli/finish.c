@@ -1,10 +1,10 @@
-#include "cli/conclusion.h"
+#include "cli/finish.h"
 
 #include "cli/terminal.h"
 #include "report/findings.h"
 #include "report/folder.h"
 
-const char *conclusion_folder(const struct arguments *arguments) {
+const char *finish_report_folder(const struct arguments *arguments) {
     return arguments->out ? arguments->out : "reports/latest";
 }
 
@@ -26,17 +26,17 @@ static enum exit_code exit_code_of(const struct run_result *run,
     return tally_is_complete(run) && is_good_enough ? EXIT_DONE : EXIT_NOT_CERTIFIED;
 }
 
-enum exit_code conclusion_reach(const struct run_result *run, const struct arguments *arguments,
-                                struct pool *pool, struct error *error) {
+enum exit_code finish_run(const struct run_result *run, const struct arguments *arguments,
+                          struct pool *pool, struct error *error) {
     // Files first, since a closed pipe on standard output ends the program.
-    bool written = report_write_folder(run, conclusion_folder(arguments), pool, error);
+    bool written = report_write_folder(run, finish_report_folder(arguments), pool, error);
     struct page page = terminal_page(stdout);
     for (size_t i = 0; i < run->cases.count; i++) {
         findings_of_case(&page, run, &run->cases.items[i]);
     }
     findings_summary(&page, run);
     if (written) {
-        page_write(&page, INK_FAINT, "reports are in %s", conclusion_folder(arguments));
+        page_write(&page, INK_FAINT, "reports are in %s", finish_report_folder(arguments));
         page_end_line(&page);
     }
     terminal_flush(&page, stdout);

@@ -1,7 +1,7 @@
 // `compile`: the cubins that a run on a GPU would need, made on a machine that has none.
 #include "cli/command.h"
+#include "cli/invocation.h"
 #include "cli/terminal.h"
-#include "cli/workbench.h"
 #include "report/findings.h"
 
 // A mutant that tileiras refuses is no failure, since a run judges it on the interpreter.
@@ -48,13 +48,13 @@ static enum exit_code report(const struct run_result *run, const char *arch) {
 
 enum exit_code command_compile(const struct arguments *arguments, struct error *error) {
     const char *arch = arguments->arch ? arguments->arch : "sm_90";
-    struct workbench workbench;
+    struct invocation invocation;
     struct run_result run = {0};
-    bool ok = workbench_open(&workbench, arguments, arguments->operands.count, error) &&
-              workbench_choose_compiler(&workbench, arch, error) &&
-              workbench_run(&workbench, &run, error);
+    bool ok = invocation_open(&invocation, arguments, arguments->operands.count, error) &&
+              invocation_choose_compiler(&invocation, arch, error) &&
+              invocation_run(&invocation, &run, error);
     enum exit_code code = ok ? report(&run, arch) : EXIT_ERROR;
     run_result_free(&run);
-    workbench_close(&workbench);
+    invocation_close(&invocation);
     return code;
 }

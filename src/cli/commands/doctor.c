@@ -4,8 +4,8 @@
 #include "base/process.h"
 #include "cli/command.h"
 #include "cli/corpus.h"
+#include "cli/invocation.h"
 #include "cli/terminal.h"
-#include "cli/workbench.h"
 
 #include <stdlib.h>
 #include <tileref/version.h>
@@ -96,7 +96,7 @@ enum exit_code command_doctor(const struct arguments *arguments, struct error *e
     }
     struct arena arena = {0};
     struct page page = terminal_page(stdout);
-    const char *cache = workbench_cache_folder(&arena, arguments);
+    const char *cache = invocation_cache_folder(&arena, arguments);
     say(&page, true, "interpreter",
         arena_format(&arena, "tileref-mutate %s, Tile IR 13.%d to 13.%d", TILEREF_VERSION,
                      IR_OLDEST_VERSION, IR_NEWEST_VERSION));

@@ -2,8 +2,8 @@
 #include "case/run/listing.h"
 #include "case/run/places.h"
 #include "cli/command.h"
+#include "cli/invocation.h"
 #include "cli/terminal.h"
-#include "cli/workbench.h"
 
 enum {
     DIFF_CONTEXT = 3,
@@ -41,15 +41,15 @@ static void print_mutant(const struct case_file *file, const struct mutant *muta
     listing_destroy(listings, file);
 }
 
-static bool show(struct workbench *workbench, const char *id, struct error *error) {
+static bool show(struct invocation *invocation, const char *id, struct error *error) {
     // The case is already named, so its part of the id may be left out.
-    if (workbench->file_count == 1 && strchr(id, '/') == strrchr(id, '/')) {
-        id = arena_format(&workbench->arena, "%s/%s", workbench->files[0]->subject.name, id);
+    if (invocation->file_count == 1 && strchr(id, '/') == strrchr(id, '/')) {
+        id = arena_format(&invocation->arena, "%s/%s", invocation->files[0]->subject.name, id);
     }
     struct selection selection = {.mutants = {&id, 1, 1}};
-    bool ok = selection_check(&selection, workbench->files, workbench->file_count, error);
-    for (size_t f = 0; ok && f < workbench->file_count; f++) {
-        const struct case_file *file = workbench->files[f];
+    bool ok = selection_check(&selection, invocation->files, invocation->file_count, error);
+    for (size_t f = 0; ok && f < invocation->file_count; f++) {
+        const struct case_file *file = invocation->files[f];
         struct mutant_set set = {0};
         selection_find_mutants(&selection, file, &set);
         ok = set.mutants.count == 0 || mutant_build(set.mutants.items, &file->subject, error);
@@ -65,9 +65,9 @@ enum exit_code command_show(const struct arguments *arguments, struct error *err
     if (!arguments_expect(arguments, 2, error)) {
         return EXIT_ERROR;
     }
-    struct workbench workbench;
-    bool ok = workbench_open(&workbench, arguments, 1, error) &&
-              show(&workbench, arguments->operands.items[1], error);
-    workbench_close(&workbench);
+    struct invocation invocation;
+    bool ok = invocation_open(&invocation, arguments, 1, error) &&
+              show(&invocation, arguments->operands.items[1], error);
+    invocation_close(&invocation);
     return ok ? EXIT_DONE : EXIT_ERROR;
 }

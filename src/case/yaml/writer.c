@@ -1,14 +1,14 @@
-#include "audit/flow.h"
+#include "case/yaml/writer.h"
 
 #include "base/json.h"
 
 #include <string.h>
 
-static bool may_stand_bare(const struct node *scalar, enum flow_dialect dialect) {
+static bool may_stand_bare(const struct node *scalar, enum writer_dialect dialect) {
     if (!scalar->is_plain || scalar->text[0] == '\0') {
         return false;
     }
-    if (dialect == FLOW_YAML) {
+    if (dialect == WRITER_YAML) {
         return !strpbrk(scalar->text, ",[]{}:#?\n");
     }
     json_t *value = json_loads(scalar->text, JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL, NULL);
@@ -22,7 +22,7 @@ static void write_quoted(struct buffer *text, const char *string) {
     buffer_truncate(text, text->size - 1);
 }
 
-static void write_node(struct buffer *text, const struct node *node, enum flow_dialect dialect) {
+static void write_node(struct buffer *text, const struct node *node, enum writer_dialect dialect) {
     if (node->kind == NODE_SCALAR) {
         if (may_stand_bare(node, dialect)) {
             buffer_text(text, node->text);
@@ -37,7 +37,7 @@ static void write_node(struct buffer *text, const struct node *node, enum flow_d
         buffer_text(text, i ? ", " : "");
         if (node->kind == NODE_MAP) {
             struct node key = *item->key;
-            key.is_plain &= dialect == FLOW_YAML;
+            key.is_plain &= dialect == WRITER_YAML;
             write_node(text, &key, dialect);
             buffer_text(text, ": ");
         }
@@ -46,7 +46,7 @@ static void write_node(struct buffer *text, const struct node *node, enum flow_d
     buffer_byte(text, node->kind == NODE_MAP ? '}' : ']');
 }
 
-const char *flow_text(struct arena *arena, const struct node *node, enum flow_dialect dialect) {
+const char *writer_line(struct arena *arena, const struct node *node, enum writer_dialect dialect) {
     struct buffer text = {0};
     write_node(&text, node, dialect);
     const char *copy = arena_string(arena, buffer_string(&text));

@@ -1,6 +1,6 @@
 // `init`: a case file to start from.
 #include "cli/command.h"
-#include "init/starter.h"
+#include "init/template.h"
 #include "text/load.h"
 
 #include <stdio.h>
@@ -14,7 +14,7 @@ enum exit_code command_init(const struct arguments *arguments, struct error *err
     struct ir_context *context = ir_context_create();
     struct ir_module *module = text_load(context, arguments->operands.items[0], error);
     struct buffer text = {0};
-    bool ok = module && starter_write(module, entry, &text, error);
+    bool ok = module && template_write(module, entry, &text, error);
     fputs(buffer_string(&text), stdout);
     buffer_free(&text);
     ir_module_destroy(module);

@@ -1,6 +1,6 @@
 // `merge`: the reports of shards, as one.
 #include "result/merge.h"
-#include "cli/conclusion.h"
+#include "cli/finish.h"
 #include "result/baseline.h"
 
 enum exit_code command_merge(const struct arguments *arguments, struct error *error) {
@@ -14,7 +14,7 @@ enum exit_code command_merge(const struct arguments *arguments, struct error *er
     if (comparison_read(&earlier, arguments->baseline, error) &&
         merge_folders(&merger, folders->items, folders->count, error)) {
         comparison_apply(&earlier, &merger.whole);
-        code = conclusion_reach(&merger.whole, arguments, NULL, error);
+        code = finish_run(&merger.whole, arguments, NULL, error);
     }
     comparison_free(&earlier);
     merge_free(&merger);

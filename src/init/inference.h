@@ -8,14 +8,14 @@
 #include "subject/element.h"
 
 // One parameter of the entry, or a size of the grid.
-struct sketch_operand {
+struct inference_operand {
     const char *name;
     struct element_type type;
     bool is_buffer;
     bool is_implied; // no arg of the case: it follows a cuTile array, or only sizes the grid
 
     // Of a number:
-    struct sketch_operand *twin; // an earlier size that is taken to be the same
+    struct inference_operand *twin; // an earlier size that is taken to be the same
     bool is_size;
     bool is_walked;            // by blocks or by a loop, so that one tile is not its limit
     int64_t tile;              // the widest step along it, or 0
@@ -35,12 +35,13 @@ struct sketch_operand {
     const char *bound; // its elements are indices below this
 };
 
-struct sketch {
+struct inference {
     struct arena *arena;
     MlirOperation entry;
     const char *function; // the entry's name, without cuTile's signature
     bool is_cutile;
-    LIST(struct sketch_operand) operands; // the entry's first; never grows once it is pointed into
+    LIST(struct inference_operand)
+        operands; // the entry's first; never grows once it is pointed into
     size_t parameter_count;
     struct map loads; // from an op to the buffer that it reads
     struct index_bounds bounds;
@@ -48,23 +49,25 @@ struct sketch {
     bool is_grid_known;
 };
 
-// Fills a sketch that is zeroed but for `arena` and `entry`. The caller frees `loads` either way.
-bool sketch_read(struct sketch *sketch, struct error *error);
+// Fills a inference that is zeroed but for `arena` and `entry`. The caller frees `loads` either
+// way.
+bool inference_read(struct inference *inference, struct error *error);
 
-// The steps of sketch_read that are in sketch_shape.c: before and after the operands have names.
-void sketch_find_sizes(struct sketch *sketch);
-void sketch_find_shapes(struct sketch *sketch);
+// The steps of inference_read that are in inference_shape.c: before and after the operands have
+// names.
+void inference_find_sizes(struct inference *inference);
+void inference_find_shapes(struct inference *inference);
 
 // Lives in the arena, and is not yet the name of an operand.
-const char *sketch_new_name(const struct sketch *sketch, const char *stem);
+const char *inference_new_name(const struct inference *inference, const char *stem);
 
-static inline struct sketch_operand *sketch_first_twin(struct sketch_operand *operand) {
+static inline struct inference_operand *inference_first_twin(struct inference_operand *operand) {
     while (operand->twin) {
         operand = operand->twin;
     }
     return operand;
 }
 
-#define SKETCH_EACH(operand, sketch)                                                               \
-    for (struct sketch_operand * (operand) = (sketch)->operands.items;                             \
-         (operand) < (sketch)->operands.items + (sketch)->operands.count; (operand)++)
+#define INFERENCE_EACH(operand, inference)                                                         \
+    for (struct inference_operand * (operand) = (inference)->operands.items;                       \
+         (operand) < (inference)->operands.items + (inference)->operands.count; (operand)++)

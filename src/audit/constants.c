@@ -1,4 +1,4 @@
-#include "audit/landmarks.h"
+#include "audit/constants.h"
 
 #include "ir/walk.h"
 #include "numeric/codec.h"
@@ -20,34 +20,34 @@ enum {
         }                                                                                          \
     } while (0)
 
-static void add_constant(struct arena *arena, struct landmarks *landmarks, struct ir_dense dense) {
+static void add_constant(struct arena *arena, struct constants *constants, struct ir_dense dense) {
     uint64_t bits = ir_dense_bits(dense, 0);
     if (!format_is_float(dense.format)) {
-        ADD_ONCE(arena, landmarks->integers, format_signed(dense.format, bits));
+        ADD_ONCE(arena, constants->integers, format_signed(dense.format, bits));
     } else if (isfinite(codec_decode(dense.format, bits))) {
-        ADD_ONCE(arena, landmarks->reals, codec_decode(dense.format, bits));
+        ADD_ONCE(arena, constants->reals, codec_decode(dense.format, bits));
     }
 }
 
-static void add_op(struct arena *arena, struct landmarks *landmarks, MlirOperation op) {
-    landmarks->has_loop |= ir_is(op, IR_FOR) || ir_is(op, IR_LOOP);
+static void add_op(struct arena *arena, struct constants *constants, MlirOperation op) {
+    constants->has_loop |= ir_is(op, IR_FOR) || ir_is(op, IR_LOOP);
     if (ir_is(op, IR_CONSTANT) && ir_dense(op).format != FORMAT_I1) {
-        add_constant(arena, landmarks, ir_dense(op));
+        add_constant(arena, constants, ir_dense(op));
     }
     const struct ir_type *type = ir_result_count(op) ? ir_type_of(ir_result(op, 0)) : NULL;
     for (int axis = 0; type && type->kind == IR_TYPE_TILE && axis < type->rank; axis++) {
         if (type->shape[axis] > 1) {
-            ADD_ONCE(arena, landmarks->extents, type->shape[axis]);
+            ADD_ONCE(arena, constants->extents, type->shape[axis]);
         }
     }
 }
 
-struct landmarks landmarks_find(struct arena *arena, const struct case_file *file) {
-    struct landmarks landmarks = {.has_loop = file->subject.repeats.count > 0};
+struct constants constants_find(struct arena *arena, const struct case_file *file) {
+    struct constants constants = {.has_loop = file->subject.repeats.count > 0};
     for (size_t i = 0; i < file->subject.modules.count; i++) {
         IR_EACH_NESTED_OP (op, file->subject.modules.items[i]->op) {
-            add_op(arena, &landmarks, op);
+            add_op(arena, &constants, op);
         }
     }
-    return landmarks;
+    return constants;
 }

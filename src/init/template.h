@@ -8,5 +8,5 @@
 // Appends the file. What could not be inferred has a stand-in, so that the file loads, and a
 // comment that starts with "FILL IN". `entry` may be NULL if the module has only one. Nothing is
 // run.
-bool starter_write(const struct ir_module *module, const char *entry, struct buffer *text,
-                   struct error *error);
+bool template_write(const struct ir_module *module, const char *entry, struct buffer *text,
+                    struct error *error);

@@ -1,9 +1,10 @@
-#include "audit/window.h"
+#include "audit/tolerance.h"
 
 #include <math.h>
 
-double window_floor(const struct case_file *file, struct tolerance tolerance, double worst_error) {
-    double least = WINDOW_ROOM * worst_error;
+double tolerance_floor(const struct case_file *file, struct tolerance tolerance,
+                       double worst_error) {
+    double least = TOLERANCE_MARGIN * worst_error;
     // With no rtol, the last place is taken to be that of 1.
     double allowed = tolerance.rtol > 0 ? tolerance.rtol : tolerance.atol;
     for (size_t i = 0; allowed > 0 && i < file->subject.buffers.count; i++) {
@@ -16,11 +17,11 @@ double window_floor(const struct case_file *file, struct tolerance tolerance, do
 }
 
 // Round numbers are at most 2.5 times apart.
-double window_threshold(double floor) {
+double tolerance_threshold(double floor) {
     return 2.5 * floor;
 }
 
-double window_pick(double floor, double smallest_error) {
+double tolerance_pick(double floor, double smallest_error) {
     static const double leading_digits[] = {1, 2, 5};
     double middle = sqrt(floor * smallest_error);
     double best = floor;

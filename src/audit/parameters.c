@@ -1,4 +1,4 @@
-#include "audit/dials.h"
+#include "audit/parameters.h"
 
 #include <math.h>
 
@@ -7,11 +7,11 @@ enum {
     LARGEST_TRIP_COUNT = 2048,
 };
 
-struct dialling {
+struct gathering {
     struct arena *arena;
     const struct case_file *file;
-    const struct landmarks *landmarks;
-    struct dial dial;
+    const struct constants *constants;
+    struct parameter parameter;
     struct number low;
     struct number high;
 };
@@ -47,7 +47,7 @@ static bool sizes_something(const struct case_file *file, const char *name) {
     return found;
 }
 
-static bool reaches_a_kernel(const struct case_file *file, const char *name) {
+static bool is_passed_to_a_kernel(const struct case_file *file, const char *name) {
     bool found = false;
     for (size_t i = 0; i < file->subject.launches.count; i++) {
         const struct subject_launch *launch = &file->subject.launches.items[i];
@@ -58,8 +58,8 @@ static bool reaches_a_kernel(const struct case_file *file, const char *name) {
     return found;
 }
 
-void dials_range(const struct case_file *file, const char *name, const struct bindings *params,
-                 struct number *low, struct number *high) {
+void parameters_range(const struct case_file *file, const char *name, const struct bindings *params,
+                      struct number *low, struct number *high) {
     const struct subject_range *range = subject_find_range(&file->subject, name);
     struct error ignored = {0};
     struct number ends[2];
@@ -71,26 +71,27 @@ void dials_range(const struct case_file *file, const char *name, const struct bi
 }
 
 // A range that depends on other params is checked for each candidate, and not here.
-static void offer(struct dialling *d, struct number value) {
-    const struct subject_range *range =
-        subject_find_range(&d->file->subject, d->file->subject.params.items[d->dial.param].name);
+static void offer(struct gathering *d, struct number value) {
+    const struct subject_range *range = subject_find_range(
+        &d->file->subject, d->file->subject.params.items[d->parameter.param].name);
     double real = number_real(value);
     bool is_fixed = range && range->high->kind == EXPRESSION_NUMBER;
     if (!isfinite(real) || real < number_real(d->low) ||
         (is_fixed && real > number_real(d->high))) {
         return;
     }
-    for (size_t i = 0; i < d->dial.values.count; i++) {
-        if (number_real(d->dial.values.items[i]) == real) {
+    for (size_t i = 0; i < d->parameter.values.count; i++) {
+        if (number_real(d->parameter.values.items[i]) == real) {
             return;
         }
     }
-    LIST_ADD(d->arena, d->dial.values, value);
+    LIST_ADD(d->arena, d->parameter.values, value);
 }
 
-static void offer_integers(struct dialling *d, int64_t usual, size_t count, const int64_t *values) {
+static void offer_integers(struct gathering *d, int64_t usual, size_t count,
+                           const int64_t *values) {
     bool may_be_huge =
-        d->dial.is_size || !d->landmarks->has_loop || fabs((double)usual) > LARGEST_TRIP_COUNT;
+        d->parameter.is_size || !d->constants->has_loop || fabs((double)usual) > LARGEST_TRIP_COUNT;
     for (size_t i = 0; i < count; i++) {
         if (may_be_huge || fabs((double)values[i]) <= LARGEST_TRIP_COUNT) {
             offer(d, number_of_integer(values[i]));
@@ -105,18 +106,18 @@ static int64_t nudged(int64_t value, int by) {
     return (int64_t)((uint64_t)value + (uint64_t)by);
 }
 
-static void offer_whole_values(struct dialling *d, int64_t usual) {
-    for (size_t i = 0; i < d->landmarks->extents.count; i++) {
-        int64_t tile = d->landmarks->extents.items[i];
+static void offer_whole_values(struct gathering *d, int64_t usual) {
+    for (size_t i = 0; i < d->constants->extents.count; i++) {
+        int64_t tile = d->constants->extents.items[i];
         OFFER_INTEGERS(d, usual, tile / 2 + 3, tile - 1, tile, tile + 1, 2 * tile,
                        2 * tile + tile / 2 + 1);
     }
     OFFER_INTEGERS(d, usual, 1, 2, 3, 5, 16, 48, 0, nudged(usual, -1), nudged(usual, 1), usual);
-    if (!d->dial.is_size) {
+    if (!d->parameter.is_size) {
         OFFER_INTEGERS(d, usual, -1, -7, nudged(~usual, 1));
     }
-    for (size_t i = 0; i < d->landmarks->integers.count; i++) {
-        int64_t constant = d->landmarks->integers.items[i];
+    for (size_t i = 0; i < d->constants->integers.count; i++) {
+        int64_t constant = d->constants->integers.items[i];
         OFFER_INTEGERS(d, usual, constant, nudged(constant, -1), nudged(constant, 1));
     }
     if (!d->low.is_real) {
@@ -127,7 +128,7 @@ static void offer_whole_values(struct dialling *d, int64_t usual) {
     }
 }
 
-static void offer_real_values(struct dialling *d, double usual) {
+static void offer_real_values(struct gathering *d, double usual) {
     double low = number_real(d->low);
     double high = number_real(d->high);
     const double values[] = {usual, 1.5 * usual, -usual,     0,   1,    -1,
@@ -135,36 +136,37 @@ static void offer_real_values(struct dialling *d, double usual) {
     for (size_t i = 0; i < COUNT_OF(values); i++) {
         offer(d, number_of_real(values[i]));
     }
-    for (size_t i = 0; i < d->landmarks->reals.count; i++) {
-        offer(d, number_of_real(d->landmarks->reals.items[i]));
+    for (size_t i = 0; i < d->constants->reals.count; i++) {
+        offer(d, number_of_real(d->constants->reals.items[i]));
     }
 }
 
-dial_list dials_find(struct arena *arena, const struct case_file *file,
-                     const struct landmarks *landmarks) {
-    dial_list dials = {0};
+parameter_list parameters_find(struct arena *arena, const struct case_file *file,
+                               const struct constants *constants) {
+    parameter_list parameters = {0};
     for (size_t i = 0; i < file->subject.params.count; i++) {
         const struct binding *param = &file->subject.params.items[i];
-        struct dialling d = {arena, file, landmarks,
-                             .dial = {.param = i, .is_size = sizes_something(file, param->name)}};
+        struct gathering d = {
+            arena, file, constants,
+            .parameter = {.param = i, .is_size = sizes_something(file, param->name)}};
         if (subject_find_derived(&file->subject, param->name) ||
-            !(d.dial.is_size || reaches_a_kernel(file, param->name))) {
+            !(d.parameter.is_size || is_passed_to_a_kernel(file, param->name))) {
             continue;
         }
-        d.low = d.dial.is_size ? number_of_integer(0) : number_of_real(-INFINITY);
+        d.low = d.parameter.is_size ? number_of_integer(0) : number_of_real(-INFINITY);
         d.high = number_of_real(INFINITY);
-        dials_range(file, param->name, &file->subject.params, &d.low, &d.high);
+        parameters_range(file, param->name, &file->subject.params, &d.low, &d.high);
         const struct subject_scalar *scalar = subject_find_scalar(&file->subject, param->name);
         if (scalar ? format_is_float(scalar->format) : param->value.is_real) {
             offer_real_values(&d, number_real(param->value));
         } else {
             offer_whole_values(&d, param->value.integer);
         }
-        if (d.dial.values.count > 1) {
-            LIST_ADD(arena, dials, d.dial);
+        if (d.parameter.values.count > 1) {
+            LIST_ADD(arena, parameters, d.parameter);
         }
     }
-    return dials;
+    return parameters;
 }
 
 static double value_of(const struct expression *expression, const struct bindings *params,
@@ -175,7 +177,7 @@ static double value_of(const struct expression *expression, const struct binding
                                                                      : otherwise;
 }
 
-bool dials_settle(const struct case_file *file, struct bindings *params) {
+bool parameters_settle(const struct case_file *file, struct bindings *params) {
     struct error ignored = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < params->count; i++) {
@@ -187,7 +189,7 @@ bool dials_settle(const struct case_file *file, struct bindings *params) {
     for (size_t i = 0; ok && i < params->count; i++) {
         struct number low = params->items[i].value;
         struct number high = low;
-        dials_range(file, params->items[i].name, params, &low, &high);
+        parameters_range(file, params->items[i].name, params, &low, &high);
         double value = number_real(params->items[i].value);
         ok = !(value < number_real(low) || value > number_real(high));
     }
@@ -197,7 +199,7 @@ bool dials_settle(const struct case_file *file, struct bindings *params) {
     return ok;
 }
 
-double dials_weigh(const struct case_file *file, const struct bindings *params) {
+double parameters_weigh(const struct case_file *file, const struct bindings *params) {
     double weight = 0;
     for (size_t i = 0; i < file->subject.buffers.count; i++) {
         double elements = 1;

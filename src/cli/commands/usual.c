@@ -1,8 +1,8 @@
 // `usual`: by class of fault, the share of detected mutants that the usual test would miss.
 #include "audit/usual.h"
 #include "cli/command.h"
+#include "cli/invocation.h"
 #include "cli/terminal.h"
-#include "cli/workbench.h"
 #include "mutators/catalogue.h"
 
 struct class_count {
@@ -23,18 +23,18 @@ static struct class_count *class_named(struct arena *arena, class_list *classes,
     return &classes->items[classes->count - 1];
 }
 
-static bool count_case(struct workbench *workbench, const struct case_result *result,
+static bool count_case(struct invocation *invocation, const struct case_result *result,
                        class_list *classes, struct error *error) {
     struct arena arena = {0};
     struct usual_test test;
-    bool ok = usual_run(workbench->files[result->ordinal], result, &workbench->options, &arena,
+    bool ok = usual_run(invocation->files[result->ordinal], result, &invocation->options, &arena,
                         &test, error);
     if (ok && !test.was_run) {
         terminal_note("%s is left out: no such input accepts its original", result->name);
     }
     for (size_t i = 0; test.was_run && i < result->mutants.count; i++) {
         const struct mutant_result *mutant = &result->mutants.items[i];
-        struct class_count *count = class_named(&workbench->arena, classes, mutant->class_name);
+        struct class_count *count = class_named(&invocation->arena, classes, mutant->class_name);
         count->detected += status_detects(mutant->status);
         count->missed += test.misses[i];
     }
@@ -62,21 +62,21 @@ static void print_table(const class_list *classes) {
 }
 
 enum exit_code command_usual(const struct arguments *arguments, struct error *error) {
-    struct workbench workbench;
+    struct invocation invocation;
     struct run_result run = {0};
-    bool ok = workbench_open(&workbench, arguments, arguments->operands.count, error) &&
-              workbench_run(&workbench, &run, error);
+    bool ok = invocation_open(&invocation, arguments, arguments->operands.count, error) &&
+              invocation_run(&invocation, &run, error);
     class_list classes = {0};
     for (size_t i = 0; i < catalogue_size; i++) {
-        class_named(&workbench.arena, &classes, catalogue[i].class_name);
+        class_named(&invocation.arena, &classes, catalogue[i].class_name);
     }
     for (size_t i = 0; ok && i < run.cases.count; i++) {
-        ok = count_case(&workbench, &run.cases.items[i], &classes, error);
+        ok = count_case(&invocation, &run.cases.items[i], &classes, error);
     }
     if (ok) {
         print_table(&classes);
     }
     run_result_free(&run);
-    workbench_close(&workbench);
+    invocation_close(&invocation);
     return ok ? EXIT_DONE : EXIT_ERROR;
 }

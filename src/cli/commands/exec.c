@@ -3,8 +3,8 @@
 #include "case/generate/npy.h"
 #include "case/run/original.h"
 #include "cli/command.h"
+#include "cli/invocation.h"
 #include "cli/terminal.h"
-#include "cli/workbench.h"
 
 // A name from a case file must not lead out of the folder.
 static const char *as_file_name(struct arena *arena, const char *name) {
@@ -46,12 +46,12 @@ static bool write_outputs(const struct sample *sample, const struct image *after
 }
 
 // The outputs are written whatever the reference says of them, since that is when they are wanted.
-static enum exit_code execute(const struct workbench *workbench, const struct case_input *input,
+static enum exit_code execute(const struct invocation *invocation, const struct case_input *input,
                               struct error *error) {
-    const struct case_file *file = workbench->files[0];
+    const struct case_file *file = invocation->files[0];
     struct original original;
     enum exit_code code = EXIT_ERROR;
-    if (original_run(&original, file, input, &workbench->options, error)) {
+    if (original_run(&original, file, input, &invocation->options, error)) {
         const struct outcome *outcome = &original.outcome;
         bool finished = outcome->finding < FINDING_FAULT;
         code = finished ? EXIT_DONE : EXIT_REJECTED;
@@ -60,7 +60,7 @@ static enum exit_code execute(const struct workbench *workbench, const struct ca
                           outcome->evidence.text);
         }
         if (finished && original.after->storages &&
-            !write_outputs(original.sample, original.after, workbench->arguments->out, error)) {
+            !write_outputs(original.sample, original.after, invocation->arguments->out, error)) {
             code = EXIT_ERROR;
         }
     }
@@ -68,22 +68,22 @@ static enum exit_code execute(const struct workbench *workbench, const struct ca
     return code;
 }
 
-static enum exit_code execute_all(struct workbench *workbench, struct error *error) {
-    if (workbench->file_count != 1 || workbench->arguments->backend == BACKEND_BOTH) {
+static enum exit_code execute_all(struct invocation *invocation, struct error *error) {
+    if (invocation->file_count != 1 || invocation->arguments->backend == BACKEND_BOTH) {
         error_set(error, ERROR_INPUT, "exec runs one case on one backend");
         return EXIT_ERROR;
     }
-    if (!workbench_choose_backend(workbench, error)) {
+    if (!invocation_choose_backend(invocation, error)) {
         return EXIT_ERROR;
     }
-    const struct case_file *file = workbench->files[0];
+    const struct case_file *file = invocation->files[0];
     enum exit_code worst = EXIT_DONE;
     for (size_t i = 0; worst != EXIT_ERROR && i < file->inputs.count; i++) {
-        if (run_options_why_stop(&workbench->options)) {
+        if (run_options_why_stop(&invocation->options)) {
             return EXIT_INTERRUPTED;
         }
-        if (selection_has_input(&workbench->options.selection, file->inputs.items[i].name)) {
-            enum exit_code code = execute(workbench, &file->inputs.items[i], error);
+        if (selection_has_input(&invocation->options.selection, file->inputs.items[i].name)) {
+            enum exit_code code = execute(invocation, &file->inputs.items[i], error);
             worst = code == EXIT_DONE ? worst : code;
         }
     }
@@ -94,10 +94,10 @@ enum exit_code command_exec(const struct arguments *arguments, struct error *err
     if (!arguments_expect(arguments, 1, error)) {
         return EXIT_ERROR;
     }
-    struct workbench workbench;
-    enum exit_code code = workbench_open(&workbench, arguments, 1, error)
-                              ? execute_all(&workbench, error)
+    struct invocation invocation;
+    enum exit_code code = invocation_open(&invocation, arguments, 1, error)
+                              ? execute_all(&invocation, error)
                               : EXIT_ERROR;
-    workbench_close(&workbench);
+    invocation_close(&invocation);
     return code;
 }

@@ -1,6 +1,6 @@
-#include "audit/themes.h"
+#include "audit/distributions.h"
 
-#include "audit/dials.h"
+#include "audit/parameters.h"
 #include "base/buffer.h"
 #include "numeric/codec.h"
 
@@ -27,7 +27,7 @@ enum source {
     SUBNORMAL,
 };
 
-struct theme {
+struct distribution {
     const char *name;
     enum source source;
     double low, high;             // for floats
@@ -36,7 +36,7 @@ struct theme {
 };
 
 // clang-format off
-static const struct theme themes[] = {
+static const struct distribution distributions[] = {
     {"unit",           UNIFORM,   0,         1,        0,         0,        0},
     {"mixed-signs",    UNIFORM,   -4,        4,        -100,      100,      0},
     {"wide",           UNIFORM,   -100,      100,      -100000,   100000,   0},
@@ -64,7 +64,7 @@ static const struct theme themes[] = {
 
 // A long double holds every 64-bit integer, and every double.
 struct filling {
-    const struct theme_setting *setting;
+    const struct distribution_context *setting;
     const struct subject_buffer *buffer;
     struct subject_structure structure;
     bool is_float;
@@ -73,16 +73,17 @@ struct filling {
     struct buffer text;
 };
 
-size_t theme_count(const struct landmarks *landmarks) {
-    size_t constants = landmarks->integers.count + landmarks->reals.count;
-    return COUNT_OF(themes) + (constants + CONSTANTS_AT_ONCE - 1) / CONSTANTS_AT_ONCE;
+size_t distribution_count(const struct constants *constants) {
+    size_t count = constants->integers.count + constants->reals.count;
+    return COUNT_OF(distributions) + (count + CONSTANTS_AT_ONCE - 1) / CONSTANTS_AT_ONCE;
 }
 
-const char *theme_name(size_t theme) {
-    return theme < COUNT_OF(themes) ? themes[theme].name : "near-constants";
+const char *distribution_name(size_t distribution) {
+    return distribution < COUNT_OF(distributions) ? distributions[distribution].name
+                                                  : "near-constants";
 }
 
-const char *theme_number(struct arena *arena, struct number number) {
+const char *distribution_number(struct arena *arena, struct number number) {
     if (number.is_wide) {
         return arena_format(arena, "%" PRIu64, (uint64_t)number.integer);
     }
@@ -123,7 +124,7 @@ static void find_bounds(struct filling *f) {
     }
     struct number low = number_of_real(-INFINITY);
     struct number high = number_of_real(INFINITY);
-    dials_range(f->setting->file, f->buffer->name, f->setting->params, &low, &high);
+    parameters_range(f->setting->file, f->buffer->name, f->setting->params, &low, &high);
     f->low = fmaxl(f->low, exactly(low));
     f->high = fminl(f->high, exactly(high));
 }
@@ -132,7 +133,8 @@ static void write_value(struct filling *f, long double value) {
     if (!f->is_float || (value == floorl(value) && fabsl(value) < 1e9)) {
         buffer_format(&f->text, "%.0Lf", value == 0 ? 0 : value);
     } else {
-        buffer_text(&f->text, theme_number(f->setting->arena, number_of_real((double)value)));
+        buffer_text(&f->text,
+                    distribution_number(f->setting->arena, number_of_real((double)value)));
     }
 }
 
@@ -184,14 +186,14 @@ static size_t add_neighbourhood(const struct filling *f, long double value, long
 }
 
 static bool write_constants(struct filling *f, size_t group) {
-    const struct landmarks *landmarks = f->setting->landmarks;
-    size_t integers = landmarks->integers.count;
+    const struct constants *constants = f->setting->constants;
+    size_t integers = constants->integers.count;
     long double values[3 * CONSTANTS_AT_ONCE];
     size_t count = 0;
     for (size_t i = group * CONSTANTS_AT_ONCE;
-         i < integers + landmarks->reals.count && count < COUNT_OF(values); i++) {
-        long double value = i < integers ? (long double)landmarks->integers.items[i]
-                                         : landmarks->reals.items[i - integers];
+         i < integers + constants->reals.count && count < COUNT_OF(values); i++) {
+        long double value = i < integers ? (long double)constants->integers.items[i]
+                                         : constants->reals.items[i - integers];
         if (i < integers && value < 0 && f->buffer->is_unsigned) {
             value += (long double)format_mask(f->buffer->format) + 1;
         }
@@ -210,12 +212,12 @@ static bool write_params(struct filling *f) {
     return write_choice(f, "", values, count);
 }
 
-static bool write_source(struct filling *f, const struct theme *theme) {
-    long double low = f->is_float ? theme->low : theme->whole_low;
-    long double high = f->is_float ? theme->high : theme->whole_high;
+static bool write_source(struct filling *f, const struct distribution *distribution) {
+    long double low = f->is_float ? distribution->low : distribution->whole_low;
+    long double high = f->is_float ? distribution->high : distribution->whole_high;
     const long double small[] = {1, -1, 2, -3, 0.5, 0, f->low, f->high};
     double normal = f->is_float ? codec_smallest_normal(f->buffer->format) : 0;
-    switch (theme->source) {
+    switch (distribution->source) {
     case MAGNITUDE:
         write_range(f, f->low <= -fminl(high, f->high) ? "magnitude" : "positive", low, high);
         return f->high > low;
@@ -251,7 +253,7 @@ static void write_structure(struct filling *f, enum source source) {
         expression_evaluate(f->structure.step, f->setting->params, &step, &ignored);
     }
     if (number_real(step) != 0) {
-        buffer_format(&f->text, ", step: %s", theme_number(f->setting->arena, step));
+        buffer_format(&f->text, ", step: %s", distribution_number(f->setting->arena, step));
     }
     if (order) {
         buffer_format(&f->text, ", sorted: %s",
@@ -260,21 +262,23 @@ static void write_structure(struct filling *f, enum source source) {
     buffer_text(&f->text, f->structure.repeats_half ? ", repeat-half: true" : "");
 }
 
-static bool suits(const struct filling *f, const struct theme *theme) {
+static bool suits(const struct filling *f, const struct distribution *distribution) {
     if (f->setting->file->fixed_data[f->buffer - f->setting->file->subject.buffers.items] ||
         f->structure.is_permutation || f->structure.is_positive_definite) {
         return false;
     }
-    if (!theme) {
+    if (!distribution) {
         return !f->structure.is_distinct;
     }
-    return !(theme->pin & ~f->setting->file->subject.pins) &&
-           (f->is_float || theme->whole_low != 0 || theme->whole_high != 0) &&
-           (!f->structure.is_distinct || theme->source == UNIFORM);
+    return !(distribution->pin & ~f->setting->file->subject.pins) &&
+           (f->is_float || distribution->whole_low != 0 || distribution->whole_high != 0) &&
+           (!f->structure.is_distinct || distribution->source == UNIFORM);
 }
 
-const char *theme_generator(const struct theme_setting *setting, size_t index, size_t buffer) {
-    const struct theme *theme = index < COUNT_OF(themes) ? &themes[index] : NULL;
+const char *distribution_generator(const struct distribution_context *setting, size_t index,
+                                   size_t buffer) {
+    const struct distribution *distribution =
+        index < COUNT_OF(distributions) ? &distributions[index] : NULL;
     const struct subject_structure *structure =
         subject_find_structure(&setting->file->subject, buffer);
     struct filling f = {.setting = setting,
@@ -285,9 +289,10 @@ const char *theme_generator(const struct theme_setting *setting, size_t index, s
     }
     find_bounds(&f);
     const char *generator = NULL;
-    if (suits(&f, theme) &&
-        (theme ? write_source(&f, theme) : write_constants(&f, index - COUNT_OF(themes)))) {
-        write_structure(&f, theme ? theme->source : UNIFORM);
+    if (suits(&f, distribution) &&
+        (distribution ? write_source(&f, distribution)
+                      : write_constants(&f, index - COUNT_OF(distributions)))) {
+        write_structure(&f, distribution ? distribution->source : UNIFORM);
         generator = arena_format(setting->arena, "{%s}", f.text.data);
     }
     buffer_free(&f.text);

@@ -1,5 +1,5 @@
-// The operands of a sketch: their types, roles, limits and names.
-#include "init/sketch.h"
+// The operands of a inference: their types, roles, limits and names.
+#include "init/inference.h"
 
 #include "ir/walk.h"
 #include "subject/constraint.h"
@@ -9,18 +9,18 @@ enum {
     MAX_STEM = 48,
 };
 
-static bool read_types(struct sketch *sketch, struct error *error) {
-    MlirBlock body = ir_body(sketch->entry, 0);
-    sketch->parameter_count = (size_t)ir_argument_count(body);
-    if (sketch->parameter_count > (size_t)CASE_MAX_ARGS * (2 * SUBJECT_MAX_RANK + 1)) {
+static bool read_types(struct inference *inference, struct error *error) {
+    MlirBlock body = ir_body(inference->entry, 0);
+    inference->parameter_count = (size_t)ir_argument_count(body);
+    if (inference->parameter_count > (size_t)CASE_MAX_ARGS * (2 * SUBJECT_MAX_RANK + 1)) {
         return error_set(error, ERROR_INPUT, "the entry is past the limit of %d args",
                          CASE_MAX_ARGS);
     }
     // Three more stand by for the sizes of the grid.
-    for (size_t i = 0; i < sketch->parameter_count + 3; i++) {
-        struct sketch_operand operand = {
+    for (size_t i = 0; i < inference->parameter_count + 3; i++) {
+        struct inference_operand operand = {
             .type = {.format = FORMAT_I32}, .is_implied = true, .divisor = 1};
-        if (i < sketch->parameter_count) {
+        if (i < inference->parameter_count) {
             const struct ir_type *type = ir_type_of(ir_argument(body, (int)i));
             if (type->kind != IR_TYPE_TILE || type->rank != 0) {
                 return error_set(error, ERROR_INPUT,
@@ -36,19 +36,19 @@ static bool read_types(struct sketch *sketch, struct error *error) {
             operand.low = element_lowest(operand.type).integer;
             operand.high = element_highest(operand.type).integer;
         }
-        LIST_ADD(sketch->arena, sketch->operands, operand);
+        LIST_ADD(inference->arena, inference->operands, operand);
     }
     return true;
 }
 
-static void read_symbol(struct sketch *sketch) {
+static void read_symbol(struct inference *inference) {
     struct symbol symbol;
-    sketch->function = ir_string(sketch->entry, IR_ATTR_NAME).data;
-    sketch->is_cutile = symbol_decode(sketch->arena, sketch->function, &symbol) &&
-                        symbol.operand_count == sketch->parameter_count;
-    for (size_t i = 0; sketch->is_cutile && i < symbol.parameters.count; i++) {
+    inference->function = ir_string(inference->entry, IR_ATTR_NAME).data;
+    inference->is_cutile = symbol_decode(inference->arena, inference->function, &symbol) &&
+                           symbol.operand_count == inference->parameter_count;
+    for (size_t i = 0; inference->is_cutile && i < symbol.parameters.count; i++) {
         const struct symbol_parameter *parameter = &symbol.parameters.items[i];
-        struct sketch_operand *operand = &sketch->operands.items[parameter->operand];
+        struct inference_operand *operand = &inference->operands.items[parameter->operand];
         operand->is_table = parameter->kind == SYMBOL_LIST;
         operand->type.is_unsigned = parameter->is_unsigned && !operand->is_table;
         if (parameter->kind != SYMBOL_ARRAY) {
@@ -62,16 +62,16 @@ static void read_symbol(struct sketch *sketch) {
             operand[1 + j].is_size = j < parameter->rank;
         }
     }
-    sketch->function = sketch->is_cutile ? symbol.function : sketch->function;
+    inference->function = inference->is_cutile ? symbol.function : inference->function;
 }
 
-static void read_specialisation(struct sketch *sketch) {
-    struct subject_launch launch = {.entry = ir_string(sketch->entry, IR_ATTR_NAME).data,
-                                    .operands.count = sketch->parameter_count};
-    constraints_collect(sketch->arena, &launch, sketch->entry);
+static void read_specialisation(struct inference *inference) {
+    struct subject_launch launch = {.entry = ir_string(inference->entry, IR_ATTR_NAME).data,
+                                    .operands.count = inference->parameter_count};
+    constraints_collect(inference->arena, &launch, inference->entry);
     for (size_t i = 0; i < launch.constraints.count; i++) {
         const struct subject_constraint *constraint = &launch.constraints.items[i];
-        struct sketch_operand *operand = &sketch->operands.items[constraint->operand];
+        struct inference_operand *operand = &inference->operands.items[constraint->operand];
         enum subject_relation relation = constraint->relation;
         int64_t value = constraint->value;
         // Divisors are powers of two, so the greatest implies the rest.
@@ -118,38 +118,39 @@ static void follow_control(struct arena *arena, struct trail *trail, MlirOperati
     }
 }
 
-static void follow_use(struct sketch *sketch, struct sketch_operand *buffer, struct trail *trail,
-                       MlirOpOperand use) {
+static void follow_use(struct inference *inference, struct inference_operand *buffer,
+                       struct trail *trail, MlirOpOperand use) {
     MlirOperation op = mlirOpOperandGetOwner(use);
     int position = (int)mlirOpOperandGetOperandNumber(use);
     enum ir_role role = ir_role_at(op, position);
     if (role == IR_POINTER) {
-        LIST_ADD(sketch->arena, buffer->addresses, op);
+        LIST_ADD(inference->arena, buffer->addresses, op);
     }
     if (ir_has_trait(op, IR_TRAIT_READS | IR_TRAIT_WRITES)) {
         buffer->is_read |= ir_has_trait(op, IR_TRAIT_READS);
         buffer->is_written |= ir_has_trait(op, IR_TRAIT_WRITES);
-        map_put_pointer(&sketch->loads, op.ptr, buffer);
+        map_put_pointer(&inference->loads, op.ptr, buffer);
     } else if (ir_is(op, IR_FOR) || ir_is(op, IR_LOOP) || ir_has_trait(op, IR_TRAIT_TERMINATOR)) {
-        follow_control(sketch->arena, trail, op, position - ir_operands(op, IR_VALUES).first);
+        follow_control(inference->arena, trail, op, position - ir_operands(op, IR_VALUES).first);
     } else if (ir_has_trait(op, IR_TRAIT_PURE) && ir_result_count(op) > 0) {
-        follow(sketch->arena, trail, ir_result(op, 0));
+        follow(inference->arena, trail, ir_result(op, 0));
     }
 }
 
-static void read_role(struct sketch *sketch, struct sketch_operand *buffer, MlirValue pointer) {
+static void read_role(struct inference *inference, struct inference_operand *buffer,
+                      MlirValue pointer) {
     struct trail trail = {0};
-    follow(sketch->arena, &trail, pointer);
+    follow(inference->arena, &trail, pointer);
     for (size_t i = 0; i < trail.waiting.count; i++) {
         IR_EACH_USE (use, trail.waiting.items[i]) {
-            follow_use(sketch, buffer, &trail, use);
+            follow_use(inference, buffer, &trail, use);
         }
     }
     map_free(&trail.seen);
 }
 
-static bool is_taken(const struct sketch *sketch, const char *name) {
-    SKETCH_EACH (operand, sketch) {
+static bool is_taken(const struct inference *inference, const char *name) {
+    INFERENCE_EACH (operand, inference) {
         if (operand->name && strcmp(operand->name, name) == 0) {
             return true;
         }
@@ -157,10 +158,10 @@ static bool is_taken(const struct sketch *sketch, const char *name) {
     return false;
 }
 
-const char *sketch_new_name(const struct sketch *sketch, const char *stem) {
+const char *inference_new_name(const struct inference *inference, const char *stem) {
     const char *name = stem;
-    for (int number = 2; is_taken(sketch, name); number++) {
-        name = arena_format(sketch->arena, "%s%d", stem, number);
+    for (int number = 2; is_taken(inference, name); number++) {
+        name = arena_format(inference->arena, "%s%d", stem, number);
     }
     return name;
 }
@@ -172,22 +173,22 @@ static bool can_be_name(struct arena *arena, const char *name) {
            strcmp(name, "require") != 0 && strcasecmp(name, "null") != 0;
 }
 
-static const char *stem_for(const struct sketch_operand *operand) {
+static const char *stem_for(const struct inference_operand *operand) {
     if (operand->is_buffer) {
         return operand->is_table ? "arrays" : operand->is_written ? "out" : "x";
     }
     return operand->is_size ? "n" : "scalar";
 }
 
-static bool needs_name(const struct sketch_operand *operand) {
+static bool needs_name(const struct inference_operand *operand) {
     return !operand->is_implied ||
            (operand->is_size && !operand->twin && operand->low != operand->high);
 }
 
-static bool name_operands(struct sketch *sketch, struct error *error) {
+static bool name_operands(struct inference *inference, struct error *error) {
     size_t args = 0;
     size_t params = 0;
-    SKETCH_EACH (operand, sketch) {
+    INFERENCE_EACH (operand, inference) {
         args += !operand->is_implied;
         params += !operand->is_buffer && needs_name(operand);
     }
@@ -195,37 +196,37 @@ static bool name_operands(struct sketch *sketch, struct error *error) {
         return error_set(error, ERROR_INPUT, "the entry is past the limit of %d args or params",
                          CASE_MAX_ARGS);
     }
-    for (size_t i = 0; i < sketch->parameter_count; i++) {
-        struct sketch_operand *operand = &sketch->operands.items[i];
-        const char *own = ir_value_name(ir_argument(ir_body(sketch->entry, 0), (int)i));
-        if (!operand->is_implied && can_be_name(sketch->arena, own)) {
-            operand->name = sketch_new_name(sketch, own);
+    for (size_t i = 0; i < inference->parameter_count; i++) {
+        struct inference_operand *operand = &inference->operands.items[i];
+        const char *own = ir_value_name(ir_argument(ir_body(inference->entry, 0), (int)i));
+        if (!operand->is_implied && can_be_name(inference->arena, own)) {
+            operand->name = inference_new_name(inference, own);
         }
     }
-    SKETCH_EACH (operand, sketch) {
+    INFERENCE_EACH (operand, inference) {
         if (!operand->name && needs_name(operand)) {
-            operand->name = sketch_new_name(sketch, stem_for(operand));
+            operand->name = inference_new_name(inference, stem_for(operand));
         }
     }
     return true;
 }
 
-bool sketch_read(struct sketch *sketch, struct error *error) {
-    if (!read_types(sketch, error)) {
+bool inference_read(struct inference *inference, struct error *error) {
+    if (!read_types(inference, error)) {
         return false;
     }
-    read_symbol(sketch);
-    read_specialisation(sketch);
-    for (size_t i = 0; i < sketch->parameter_count; i++) {
-        if (sketch->operands.items[i].is_buffer) {
-            read_role(sketch, &sketch->operands.items[i],
-                      ir_argument(ir_body(sketch->entry, 0), (int)i));
+    read_symbol(inference);
+    read_specialisation(inference);
+    for (size_t i = 0; i < inference->parameter_count; i++) {
+        if (inference->operands.items[i].is_buffer) {
+            read_role(inference, &inference->operands.items[i],
+                      ir_argument(ir_body(inference->entry, 0), (int)i));
         }
     }
-    sketch_find_sizes(sketch);
-    if (!name_operands(sketch, error)) {
+    inference_find_sizes(inference);
+    if (!name_operands(inference, error)) {
         return false;
     }
-    sketch_find_shapes(sketch);
+    inference_find_shapes(inference);
     return true;
 }

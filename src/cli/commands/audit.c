@@ -3,17 +3,17 @@
 #include "audit/amend.h"
 #include "cli/command.h"
 #include "cli/interrupt.h"
+#include "cli/invocation.h"
 #include "cli/terminal.h"
-#include "cli/workbench.h"
 
-static enum exit_code audit_one(const struct workbench *workbench, const struct case_file *file,
+static enum exit_code audit_one(const struct invocation *invocation, const struct case_file *file,
                                 struct error *error) {
-    const struct arguments *arguments = workbench->arguments;
+    const struct arguments *arguments = invocation->arguments;
     struct audit audit = {0};
     enum exit_code code = EXIT_ERROR;
     size_t tries = arguments->tries ? (size_t)arguments->tries : AUDIT_TRIES;
-    if (audit_case(file, &workbench->options, tries, &audit, error)) {
-        bool interrupted = atomic_load(workbench->options.stop);
+    if (audit_case(file, &invocation->options, tries, &audit, error)) {
+        bool interrupted = atomic_load(invocation->options.stop);
         bool writes = arguments->write && audit.inputs.count > 0 && !interrupted;
         bool written = writes && amend_case_file(&audit, file->subject.path, error);
         struct page page = terminal_page(stdout);
@@ -33,19 +33,19 @@ enum exit_code command_audit(const struct arguments *arguments, struct error *er
         error_set(error, ERROR_INPUT, "audit runs on the interpreter; certify on a GPU after it");
         return EXIT_ERROR;
     }
-    struct workbench workbench;
+    struct invocation invocation;
     enum exit_code worst = EXIT_ERROR;
-    if (workbench_open(&workbench, arguments, arguments->operands.count, error)) {
-        workbench.options.stop = interrupt_watch();
+    if (invocation_open(&invocation, arguments, arguments->operands.count, error)) {
+        invocation.options.stop = interrupt_watch();
         worst = EXIT_DONE;
     }
-    for (size_t i = 0; worst != EXIT_ERROR && worst != EXIT_INTERRUPTED && i < workbench.file_count;
-         i++) {
-        if (selection_has_case(&arguments->selection, workbench.files[i])) {
-            enum exit_code code = audit_one(&workbench, workbench.files[i], error);
+    for (size_t i = 0;
+         worst != EXIT_ERROR && worst != EXIT_INTERRUPTED && i < invocation.file_count; i++) {
+        if (selection_has_case(&arguments->selection, invocation.files[i])) {
+            enum exit_code code = audit_one(&invocation, invocation.files[i], error);
             worst = code == EXIT_ERROR || code > worst ? code : worst;
         }
     }
-    workbench_close(&workbench);
+    invocation_close(&invocation);
     return worst;
 }

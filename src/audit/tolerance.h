@@ -6,14 +6,15 @@
 
 // A GPU may sum in another order, or use another approximation, so the original's error on the
 // interpreter is taken this many times.
-#define WINDOW_ROOM 4.0
+#define TOLERANCE_MARGIN 4.0
 
 // The least fraction of the tolerance that a correct kernel needs: room for its worst error, and
 // for a few units in the last place of each output.
-double window_floor(const struct case_file *file, struct tolerance tolerance, double worst_error);
+double tolerance_floor(const struct case_file *file, struct tolerance tolerance,
+                       double worst_error);
 
 // The least error at which a tolerance can be put between the floor and a survivor.
-double window_threshold(double floor);
+double tolerance_threshold(double floor);
 
 // A round fraction well inside the window.
-double window_pick(double floor, double smallest_error);
+double tolerance_pick(double floor, double smallest_error);

@@ -1,7 +1,7 @@
-#include "init/starter.h"
+#include "init/template.h"
 
 #include "base/utf8.h"
-#include "init/sketch.h"
+#include "init/inference.h"
 #include "ir/walk.h"
 #include "refs/builtin.h"
 #include "subject/symbol.h"
@@ -44,30 +44,30 @@ static void write_sizes(struct buffer *text, const struct index_size *sizes, int
     buffer_byte(text, ']');
 }
 
-static bool is_param(const struct sketch_operand *operand) {
+static bool is_param(const struct inference_operand *operand) {
     return operand->name && !operand->is_buffer;
 }
 
-static bool is_input(const struct sketch_operand *operand) {
+static bool is_input(const struct inference_operand *operand) {
     return operand->is_buffer && (operand->is_read || !operand->is_written);
 }
 
-static bool is_one_tile(const struct sketch_operand *size) {
+static bool is_one_tile(const struct inference_operand *size) {
     return size->tile > 1 && !size->is_walked;
 }
 
-static int64_t least_size(const struct sketch_operand *size) {
+static int64_t least_size(const struct inference_operand *size) {
     return size->low > size->divisor || size->low == size->high ? size->low : size->divisor;
 }
 
-static int64_t greatest_size(const struct sketch_operand *size) {
+static int64_t greatest_size(const struct inference_operand *size) {
     int64_t high = is_one_tile(size) ? size->tile : LARGEST_SIZE;
     high = high > least_size(size) ? high : least_size(size);
     return high < size->high ? high : size->high;
 }
 
 // The nearest value to `wanted` that the specialisation allows.
-static int64_t allowed(const struct sketch_operand *operand, int64_t wanted) {
+static int64_t allowed(const struct inference_operand *operand, int64_t wanted) {
     element_integer low = operand->is_size ? least_size(operand) : operand->low;
     element_integer high = operand->is_size ? greatest_size(operand) : operand->high;
     element_integer value = wanted < low ? low : wanted > high ? high : wanted;
@@ -79,9 +79,10 @@ static int64_t allowed(const struct sketch_operand *operand, int64_t wanted) {
 
 // The last tile is partly full, and there is more than one if the kernel takes more. Sizes differ
 // from each other, since equal ones hide a swap.
-static int64_t ragged_size(const struct sketch *sketch, const struct sketch_operand *size) {
+static int64_t ragged_size(const struct inference *inference,
+                           const struct inference_operand *size) {
     int64_t earlier = 0;
-    for (const struct sketch_operand *other = sketch->operands.items; other < size; other++) {
+    for (const struct inference_operand *other = inference->operands.items; other < size; other++) {
         earlier += is_param(other) && other->is_size && other->tile == size->tile;
     }
     if (size->tile <= 1) {
@@ -91,15 +92,15 @@ static int64_t ragged_size(const struct sketch *sketch, const struct sketch_oper
     return allowed(size, is_one_tile(size) ? part : size->tile + part);
 }
 
-static void write_reference(const struct sketch *sketch, struct buffer *text) {
-    const char *function = sketch->function;
+static void write_reference(const struct inference *inference, struct buffer *text) {
+    const char *function = inference->function;
     function = *function && !function[strspn(function, WORD_LETTERS)] ? function : "reference";
     buffer_format(text,
                   "\n# FILL IN: the reference. Write this function in refs.py; buffers come as "
                   "NumPy arrays.\n#   def %s(",
                   function);
     const char *separator = "";
-    SKETCH_EACH (operand, sketch) {
+    INFERENCE_EACH (operand, inference) {
         if (is_input(operand) || (is_param(operand) && !operand->is_implied)) {
             buffer_format(text, "%s%s", separator, operand->name);
             separator = ", ";
@@ -107,7 +108,7 @@ static void write_reference(const struct sketch *sketch, struct buffer *text) {
     }
     buffer_text(text, "):\n#       return {");
     separator = "";
-    SKETCH_EACH (operand, sketch) {
+    INFERENCE_EACH (operand, inference) {
         if (operand->is_written) {
             buffer_format(text, "%s\"%s\": ...", separator, operand->name);
             separator = ", ";
@@ -124,13 +125,13 @@ static void write_reference(const struct sketch *sketch, struct buffer *text) {
 }
 
 // A few roundings of the coarsest output.
-static void write_tolerance(const struct sketch *sketch, struct buffer *text) {
+static void write_tolerance(const struct inference *inference, struct buffer *text) {
     static const struct {
         int fraction_bits;
         const char *amount;
     } amounts[] = {{3, "0.25"}, {7, "1e-2"}, {10, "2e-3"}, {23, "1e-5"}, {52, "1e-12"}};
     for (size_t i = 0; i < COUNT_OF(amounts); i++) {
-        SKETCH_EACH (operand, sketch) {
+        INFERENCE_EACH (operand, inference) {
             enum format format = operand->type.format;
             if (operand->is_written && format_is_float(format) &&
                 format_table[format].fraction_bits <= amounts[i].fraction_bits) {
@@ -145,9 +146,9 @@ static void write_tolerance(const struct sketch *sketch, struct buffer *text) {
     buffer_text(text, "tolerance: exact\n");
 }
 
-static void write_params(const struct sketch *sketch, struct buffer *text) {
+static void write_params(const struct inference *inference, struct buffer *text) {
     buffer_text(text, "\nparams:\n");
-    SKETCH_EACH (param, sketch) {
+    INFERENCE_EACH (param, inference) {
         if (!is_param(param) || param->formula.text) {
             continue;
         }
@@ -155,13 +156,13 @@ static void write_params(const struct sketch *sketch, struct buffer *text) {
         if (format_is_float(param->type.format)) {
             buffer_text(text, "0.5  # FILL IN: a typical value\n");
         } else if (param->is_size) {
-            buffer_format(text, "%" PRId64 "\n", ragged_size(sketch, param));
+            buffer_format(text, "%" PRId64 "\n", ragged_size(inference, param));
         } else {
             buffer_format(text, "%" PRId64 "  # FILL IN: a typical value\n",
                           allowed(param, UNKNOWN_SIZE));
         }
     }
-    SKETCH_EACH (param, sketch) {
+    INFERENCE_EACH (param, inference) {
         if (is_param(param) && param->formula.text) {
             buffer_format(text, "  %s: ", param->name);
             write_scalar(text, param->formula.text);
@@ -170,7 +171,7 @@ static void write_params(const struct sketch *sketch, struct buffer *text) {
     }
 }
 
-static void write_buffer(const struct sketch *sketch, const struct sketch_operand *buffer,
+static void write_buffer(const struct inference *inference, const struct inference_operand *buffer,
                          struct buffer *text) {
     buffer_text(text, ", shape: ");
     if (buffer->rank < 0) {
@@ -185,7 +186,7 @@ static void write_buffer(const struct sketch *sketch, const struct sketch_operan
     if (buffer->is_written) {
         buffer_text(text, buffer->is_read ? ", role: inout" : ", role: out");
     }
-    buffer_text(text, sketch->is_cutile && !buffer->is_array ? ", abi: flat}" : "}");
+    buffer_text(text, inference->is_cutile && !buffer->is_array ? ", abi: flat}" : "}");
     if (buffer->is_table) {
         buffer_text(text, "  # FILL IN: a list of arrays; see `addresses`");
     } else if (!buffer->is_read && !buffer->is_written) {
@@ -195,35 +196,35 @@ static void write_buffer(const struct sketch *sketch, const struct sketch_operan
     }
 }
 
-static void write_args(const struct sketch *sketch, struct buffer *text) {
-    buffer_text(text, sketch->is_cutile
+static void write_args(const struct inference *inference, struct buffer *text) {
+    buffer_text(text, inference->is_cutile
                           ? "\n# In the entry's order, without constants. Bytecode keeps no names, "
                             "so give better ones.\n# Axes that one index runs along were given one "
                             "size.\nargs:\n"
                           : "\n# In the entry's order. The shapes are guessed from views and "
                             "masks.\nargs:\n");
-    SKETCH_EACH (arg, sketch) {
+    INFERENCE_EACH (arg, inference) {
         if (arg->is_implied) {
             continue;
         }
         buffer_format(text, "  - {name: %s, type: %s", arg->name, element_type_name(arg->type));
         if (arg->is_buffer) {
-            write_buffer(sketch, arg, text);
+            write_buffer(inference, arg, text);
         }
         buffer_text(text, arg->is_buffer ? "\n" : "}\n");
     }
     int rank = 3;
-    while (rank > 1 && strcmp(sketch->grid[rank - 1].text, "1") == 0) {
+    while (rank > 1 && strcmp(inference->grid[rank - 1].text, "1") == 0) {
         rank--;
     }
     buffer_text(text, "grid: ");
-    write_sizes(text, sketch->grid, rank);
-    buffer_text(text, sketch->is_grid_known
+    write_sizes(text, inference->grid, rank);
+    buffer_text(text, inference->is_grid_known
                           ? "  # a guess, from how the block ids are used\n"
                           : "  # FILL IN: no size was found to bound a block id\n");
 }
 
-static void write_range(const struct sketch_operand *param, struct buffer *text) {
+static void write_range(const struct inference_operand *param, struct buffer *text) {
     int64_t low = param->is_size ? least_size(param) : param->low;
     int64_t high = param->is_size ? greatest_size(param) : param->high;
     const char *step = param->divisor > 1 ? "{range: " : "";
@@ -237,25 +238,25 @@ static void write_range(const struct sketch_operand *param, struct buffer *text)
     buffer_byte(text, '\n');
 }
 
-static bool is_specialised(const struct sketch_operand *scalar) {
+static bool is_specialised(const struct inference_operand *scalar) {
     struct element_type type = {.format = scalar->type.format};
     return !format_is_float(type.format) &&
            (scalar->divisor > 1 || scalar->low != element_lowest(type).integer ||
             scalar->high != element_highest(type).integer);
 }
 
-static void write_domain(const struct sketch *sketch, struct buffer *text) {
+static void write_domain(const struct inference *inference, struct buffer *text) {
     buffer_text(text, "\n# Every input that the kernel must handle: proofs and `audit` stay inside "
                       "it, so do not make it\n# narrower than that. With no range, any finite "
                       "value is legal.\ndomain:\n");
-    SKETCH_EACH (operand, sketch) {
+    INFERENCE_EACH (operand, inference) {
         if (operand->formula.text || operand->is_table ||
             !(is_param(operand) || is_input(operand))) {
             continue;
         }
         if (operand->bound) {
             buffer_format(text, "  %s: [0, ", operand->name);
-            write_scalar(text, arena_format(sketch->arena, "%s - 1", operand->bound));
+            write_scalar(text, arena_format(inference->arena, "%s - 1", operand->bound));
             buffer_text(text, "]  # a guess: these are indices\n");
         } else if (is_param(operand) && (operand->is_size || is_specialised(operand))) {
             write_range(operand, text);
@@ -265,16 +266,16 @@ static void write_domain(const struct sketch *sketch, struct buffer *text) {
     }
 }
 
-static void write_inputs(const struct sketch *sketch, struct buffer *text) {
+static void write_inputs(const struct inference *inference, struct buffer *text) {
     buffer_text(text,
                 "\n# Floats are uniform over the domain's range, or [-1, 1] with none, unless "
                 "an input has\n# `data: {NAME: {uniform: [LOW, HIGH]}}`. `audit --write` adds "
                 "inputs that kill survivors.\ninputs:\n  - {name: ragged}\n");
     bool has_any = false;
-    SKETCH_EACH (size, sketch) {
+    INFERENCE_EACH (size, inference) {
         int64_t whole = allowed(size, is_one_tile(size) ? size->tile : 2 * size->tile);
         if (is_param(size) && size->is_size && size->tile > 1 &&
-            whole != ragged_size(sketch, size)) {
+            whole != ragged_size(inference, size)) {
             buffer_format(text, "%s%s: %" PRId64,
                           has_any ? ", " : "  - {name: whole-tiles, params: {", size->name, whole);
             has_any = true;
@@ -302,7 +303,7 @@ static int find_entries(const struct ir_module *module, const char *name, MlirOp
     return exact.ptr ? 1 : matches;
 }
 
-static void write_case(const struct sketch *sketch, const char *path, const char *entry,
+static void write_case(const struct inference *inference, const char *path, const char *entry,
                        struct buffer *text) {
     buffer_text(text, "# Written by `tileref-mutate init`. Complete each FILL IN and check each "
                       "guess; docs/case-file.md\n# has every key. Paths are relative to this "
@@ -312,31 +313,31 @@ static void write_case(const struct sketch *sketch, const char *path, const char
         buffer_text(text, "\nentry: ");
         write_scalar(text, entry);
     }
-    buffer_text(text, sketch->is_cutile ? "\nabi: cutile\n" : "\n");
-    write_reference(sketch, text);
-    write_tolerance(sketch, text);
-    write_params(sketch, text);
-    write_args(sketch, text);
-    write_domain(sketch, text);
-    write_inputs(sketch, text);
+    buffer_text(text, inference->is_cutile ? "\nabi: cutile\n" : "\n");
+    write_reference(inference, text);
+    write_tolerance(inference, text);
+    write_params(inference, text);
+    write_args(inference, text);
+    write_domain(inference, text);
+    write_inputs(inference, text);
 }
 
-bool starter_write(const struct ir_module *module, const char *entry, struct buffer *text,
-                   struct error *error) {
+bool template_write(const struct ir_module *module, const char *entry, struct buffer *text,
+                    struct error *error) {
     struct arena arena = {0};
-    struct sketch sketch = {.arena = &arena};
+    struct inference inference = {.arena = &arena};
     struct buffer known = {0};
-    bool ok = find_entries(module, entry, &sketch.entry, &known) == 1;
+    bool ok = find_entries(module, entry, &inference.entry, &known) == 1;
     if (!ok) {
         error_at(error, module->path, 0, 0, "name one of its entries after it (it has: %s)",
                  known.size ? known.data : "none");
-    } else if (sketch_read(&sketch, error)) {
-        write_case(&sketch, module->path, entry, text);
+    } else if (inference_read(&inference, error)) {
+        write_case(&inference, module->path, entry, text);
     } else {
         ok = error_at(error, module->path, 0, 0, "%s", arena_string(&arena, error->message));
     }
     buffer_free(&known);
-    map_free(&sketch.loads);
+    map_free(&inference.loads);
     arena_free(&arena);
     return ok;
 }

@@ -1,4 +1,4 @@
-#include "cli/workbench.h"
+#include "cli/invocation.h"
 
 #include "base/clock.h"
 #include "base/file.h"
@@ -11,7 +11,7 @@
 
 #include <stdlib.h>
 
-const char *workbench_cache_folder(struct arena *arena, const struct arguments *arguments) {
+const char *invocation_cache_folder(struct arena *arena, const struct arguments *arguments) {
     static const struct {
         const char *variable;
         const char *below;
@@ -37,7 +37,7 @@ static int job_count(const struct arguments *arguments) {
 }
 
 static struct run_options options_for(struct arena *arena, const struct arguments *arguments) {
-    const char *cache = workbench_cache_folder(arena, arguments);
+    const char *cache = invocation_cache_folder(arena, arguments);
     return (struct run_options){
         .backend = BACKEND_CPU,
         .schemata = !arguments->no_schemata,
@@ -52,11 +52,11 @@ static struct run_options options_for(struct arena *arena, const struct argument
     };
 }
 
-bool workbench_open(struct workbench *workbench, const struct arguments *arguments,
-                    size_t case_words, struct error *error) {
-    *workbench = (struct workbench){.arguments = arguments};
-    struct arena *arena = &workbench->arena;
-    workbench->options = options_for(arena, arguments);
+bool invocation_open(struct invocation *invocation, const struct arguments *arguments,
+                     size_t case_words, struct error *error) {
+    *invocation = (struct invocation){.arguments = arguments};
+    struct arena *arena = &invocation->arena;
+    invocation->options = options_for(arena, arguments);
     if (!arguments->all && case_words == 0) {
         return error_set(error, ERROR_INPUT, "name a case, or give --all; --help says more");
     }
@@ -68,58 +68,58 @@ bool workbench_open(struct workbench *workbench, const struct arguments *argumen
     if (!ok) {
         return false;
     }
-    workbench->files = ARENA_NEW(arena, struct case_file *, paths.count);
-    workbench->file_count = paths.count;
-    return run_load_cases(paths.items, paths.count, workbench->options.pool, workbench->files,
+    invocation->files = ARENA_NEW(arena, struct case_file *, paths.count);
+    invocation->file_count = paths.count;
+    return run_load_cases(paths.items, paths.count, invocation->options.pool, invocation->files,
                           error) &&
-           selection_check(&arguments->selection, workbench->files, paths.count, error);
+           selection_check(&arguments->selection, invocation->files, paths.count, error);
 }
 
-void workbench_close(struct workbench *workbench) {
-    if (!cuda_close(workbench->options.device)) {
+void invocation_close(struct invocation *invocation) {
+    if (!cuda_close(invocation->options.device)) {
         terminal_note("a GPU worker is stuck in the driver and could not be ended; check with "
                       "nvidia-smi that the GPU still works, and tell its administrator if not");
     }
-    pool_destroy(workbench->options.pool);
-    for (size_t i = 0; i < workbench->file_count; i++) {
-        if (workbench->files[i]) {
-            case_destroy(workbench->files[i]);
+    pool_destroy(invocation->options.pool);
+    for (size_t i = 0; i < invocation->file_count; i++) {
+        if (invocation->files[i]) {
+            case_destroy(invocation->files[i]);
         }
     }
-    arena_free(&workbench->arena);
+    arena_free(&invocation->arena);
 }
 
 // A thread that waits for a worker, or for another's compile, would leave its core idle. So a
 // device gets more threads than compilers.
-static bool open_device(struct workbench *workbench, const char *arch, struct error *error) {
-    int jobs = job_count(workbench->arguments);
+static bool open_device(struct invocation *invocation, const char *arch, struct error *error) {
+    int jobs = job_count(invocation->arguments);
     struct pool *pool = pool_create(2 * jobs - 1);
     struct cuda_options options = {
-        .cache = workbench_cache_folder(&workbench->arena, workbench->arguments),
-        .schemata = workbench->options.schemata,
+        .cache = invocation_cache_folder(&invocation->arena, invocation->arguments),
+        .schemata = invocation->options.schemata,
         .jobs = jobs,
         .pool = pool,
         .arch = arch,
-        .stop = workbench->options.stop,
+        .stop = invocation->options.stop,
     };
-    workbench->options.device = cuda_open(&options, error);
-    if (!workbench->options.device) {
+    invocation->options.device = cuda_open(&options, error);
+    if (!invocation->options.device) {
         pool_destroy(pool);
         return false;
     }
-    pool_destroy(workbench->options.pool);
-    workbench->options.pool = pool;
+    pool_destroy(invocation->options.pool);
+    invocation->options.pool = pool;
     return true;
 }
 
-bool workbench_choose_backend(struct workbench *workbench, struct error *error) {
-    enum backend wanted = workbench->arguments->backend;
-    workbench->options.stop = interrupt_watch();
+bool invocation_choose_backend(struct invocation *invocation, struct error *error) {
+    enum backend wanted = invocation->arguments->backend;
+    invocation->options.stop = interrupt_watch();
     if (wanted == BACKEND_CPU) {
         return true;
     }
     struct error cause = {0};
-    if (!open_device(workbench, NULL, &cause)) {
+    if (!open_device(invocation, NULL, &cause)) {
         if (wanted) {
             *error = cause;
             return error_prefix(error, "--backend %s: ", backend_name(wanted));
@@ -127,24 +127,26 @@ bool workbench_choose_backend(struct workbench *workbench, struct error *error) 
         terminal_note("using the interpreter: %s", cause.message);
         return true;
     }
-    workbench->options.backend = wanted ? wanted : BACKEND_CUDA;
-    const struct cuda_description *device = cuda_describe(workbench->options.device);
+    invocation->options.backend = wanted ? wanted : BACKEND_CUDA;
+    const struct cuda_description *device = cuda_describe(invocation->options.device);
     terminal_note("using %s (%s), driver %s, tileiras %s", device->gpu, device->arch,
                   device->driver, device->compiler);
     return true;
 }
 
-bool workbench_choose_compiler(struct workbench *workbench, const char *arch, struct error *error) {
-    workbench->options.stop = interrupt_watch();
-    workbench->options.compile_only = true;
-    return open_device(workbench, arch, error);
+bool invocation_choose_compiler(struct invocation *invocation, const char *arch,
+                                struct error *error) {
+    invocation->options.stop = interrupt_watch();
+    invocation->options.compile_only = true;
+    return open_device(invocation, arch, error);
 }
 
-bool workbench_run(const struct workbench *workbench, struct run_result *run, struct error *error) {
+bool invocation_run(const struct invocation *invocation, struct run_result *run,
+                    struct error *error) {
     struct progress progress;
-    struct run_options options = workbench->options;
-    progress_start(&progress, &options, workbench->file_count);
-    bool ok = run_cases(workbench->files, workbench->file_count, &options, run, error);
+    struct run_options options = invocation->options;
+    progress_start(&progress, &options, invocation->file_count);
+    bool ok = run_cases(invocation->files, invocation->file_count, &options, run, error);
     progress_end(&progress);
     return ok;
 }
