@@ -1,7 +1,7 @@
 #include "tests/prove/rehearsal.h"
 
+#include "audit/distributions.h"
 #include "audit/proposal.h"
-#include "audit/themes.h"
 #include "base/map.h"
 #include "case/yaml/load.h"
 #include "exec/cpu/interpreter.h"
@@ -143,22 +143,22 @@ static size_t compare_on(struct stage *stage, const struct case_input *input, co
 static size_t compare_on_proposals(struct stage *stage, const struct case_file *file,
                                    unsigned tries) {
     struct error error = {0};
-    struct repertoire repertoire;
-    assert_ok(proposal_open_repertoire(&repertoire, &stage->arena, file, &error), &error);
+    struct search_space space;
+    assert_ok(proposal_open_space(&space, &stage->arena, file, &error), &error);
     struct case_file lenient = *file;
     lenient.reference.kind = CASE_PYTHON; // so that an input needs no `expect`
     size_t count = 0;
     for (unsigned seed = 1; seed <= tries; seed++) {
-        struct proposal proposal = proposal_at_random(&repertoire, seed);
+        struct proposal proposal = proposal_at_random(&space, seed);
         if (seed % 2) {
-            proposal_set_theme(&repertoire, &proposal,
-                               seed / 2 % theme_count(&repertoire.landmarks));
+            proposal_set_distribution(&space, &proposal,
+                                      seed / 2 % distribution_count(&space.constants));
         }
-        if (!proposal_settle(&repertoire, &proposal) ||
-            dials_weigh(file, &proposal.params) > HEAVIEST_INPUT) {
+        if (!proposal_settle(&space, &proposal) ||
+            parameters_weigh(file, &proposal.params) > HEAVIEST_INPUT) {
             continue;
         }
-        const char *text = proposal_text(&repertoire, &proposal, "drawn");
+        const char *text = proposal_text(&space, &proposal, "drawn");
         const struct case_input *input = case_read_input(&lenient, &stage->arena, text, &error);
         count += input ? compare_on(stage, input, text) : 0;
     }
