@@ -2,14 +2,14 @@
 
 #include "base/heap.h"
 #include "ir/walk.h"
-#include "prove/model.h"
-#include "prove/refinement.h"
+#include "prove/refine/refinement.h"
+#include "prove/translate/model.h"
 
 #include <stdlib.h>
 
 enum {
     PROOF_STEPS = 400000,
-    MAX_TWIN_ROUNDS = 32,
+    MAX_DIVERGENCE_ROUNDS = 32,
 };
 
 struct prover {
@@ -129,53 +129,54 @@ struct hash prover_fingerprint(const struct prover *prover, const struct variant
     return hash;
 }
 
-// The least reach that proves the launch equivalent, from `least` up to `most`; -1 if none does.
+// The least tactic that proves the launch equivalent, from `least` up to `most`; -1 if none does.
 static int prove_launch(const struct model *model, size_t launch, const struct ir_module *module,
                         int least, int most) {
     const struct trace *original = &model->launches[launch].trace;
     struct graph graph = model_graph(model);
-    struct twins twins = {0};
+    struct diverged diverged = {0};
     struct trace mutant = model_translate(model, &graph, launch, module, NULL);
-    for (int round = 0; !mutant.is_lost && trace_find_twins(original, &mutant, &twins); round++) {
-        mutant = model_translate(model, &graph, launch, module, &twins);
-        mutant.is_lost |= round == MAX_TWIN_ROUNDS;
+    for (int round = 0; !mutant.is_lost && trace_find_diverged(original, &mutant, &diverged);
+         round++) {
+        mutant = model_translate(model, &graph, launch, module, &diverged);
+        mutant.is_lost |= round == MAX_DIVERGENCE_ROUNDS;
     }
     int found = -1;
-    for (int reach = least; reach <= most && found < 0; reach++) {
+    for (int tactic = least; tactic <= most && found < 0; tactic++) {
         graph.steps = PROOF_STEPS;
-        graph.is_patient = true;
-        found = refinement_holds(&graph, original, &mutant, (enum reach)reach) ? reach : -1;
+        graph.is_thorough = true;
+        found = refinement_holds(&graph, original, &mutant, (enum tactic)tactic) ? tactic : -1;
     }
-    map_free(&twins.slots);
+    map_free(&diverged.slots);
     graph_free(&graph);
     return found;
 }
 
 static int prove_launches(const struct prover *prover, const struct model *model,
                           const struct variant *variant, int most) {
-    int reach = REACH_ALGEBRA;
-    for (size_t i = 0; i < prover->subject->launches.count && reach >= 0; i++) {
+    int tactic = TACTIC_ALGEBRA;
+    for (size_t i = 0; i < prover->subject->launches.count && tactic >= 0; i++) {
         if (is_affected(prover->subject, variant, i)) {
-            reach = prove_launch(model, i, variant->module, reach, most);
+            tactic = prove_launch(model, i, variant->module, tactic, most);
         }
     }
-    return reach;
+    return tactic;
 }
 
 const char *prover_equivalent(const struct prover *prover, const struct variant *variant) {
     static const char *const names[] = {
-        [REACH_ALGEBRA] = "ranges",
-        [REACH_CASES] = "demanded-lanes",
-        [REACH_EXHAUSTIVE] = "exhaustive",
+        [TACTIC_ALGEBRA] = "ranges",
+        [TACTIC_CASES] = "demanded-lanes",
+        [TACTIC_EXHAUSTIVE] = "exhaustive",
     };
     if (!model_ignores(&prover->model, &variant->edit) ||
         changes_globals(prover->subject, variant)) {
         return NULL;
     }
-    int reach = prove_launches(prover, &prover->model, variant, REACH_EXHAUSTIVE);
-    if (reach == REACH_ALGEBRA && model_ignores(&prover->plain, &variant->edit) &&
-        prove_launches(prover, &prover->plain, variant, REACH_ALGEBRA) == REACH_ALGEBRA) {
+    int tactic = prove_launches(prover, &prover->model, variant, TACTIC_EXHAUSTIVE);
+    if (tactic == TACTIC_ALGEBRA && model_ignores(&prover->plain, &variant->edit) &&
+        prove_launches(prover, &prover->plain, variant, TACTIC_ALGEBRA) == TACTIC_ALGEBRA) {
         return "canonical-form";
     }
-    return reach < 0 ? NULL : names[reach];
+    return tactic < 0 ? NULL : names[tactic];
 }

@@ -11,7 +11,7 @@
 #include "mutate/mutant.h"
 #include "mutators/catalogue.h"
 #include "prove/prove.h"
-#include "tests/support/performance.h"
+#include "tests/support/observation.h"
 
 #include <math.h>
 
@@ -31,7 +31,7 @@ struct exercise {
     struct random random;
     const struct cpu_program **programs;
     struct trial *trial; // NULL if the input is too large or illegal
-    struct performance original;
+    struct observation original;
     struct prover *prover;
 };
 
@@ -98,8 +98,8 @@ static bool may_call_reference(const struct case_file *file, const struct case_i
     return file->reference.kind == CASE_BUILTIN;
 }
 
-static void perform(struct exercise *exercise, const struct variant *variant,
-                    const struct cpu_program *own, struct performance *performance) {
+static void observe(struct exercise *exercise, const struct variant *variant,
+                    const struct cpu_program *own, struct observation *observation) {
     size_t size = exercise->file.subject.modules.count * sizeof *exercise->programs;
     const struct cpu_program **programs = arena_copy(&exercise->arena, exercise->programs, size);
     if (own) {
@@ -117,9 +117,9 @@ static void perform(struct exercise *exercise, const struct variant *variant,
         .find_races = true,
         .probes = is_probed ? ARENA_NEW(&exercise->arena, struct cpu_probe, origins) : NULL,
         .probed_module = variant->module_index,
-        .after = &performance->after,
+        .after = &observation->after,
     };
-    cpu_run_checked(&exercise->trial->oracle, request, &performance->outcome);
+    cpu_run_checked(&exercise->trial->oracle, request, &observation->outcome);
 }
 
 static void run_original(struct exercise *exercise) {
@@ -140,7 +140,7 @@ static void run_original(struct exercise *exercise) {
     plain->expects_assert = false;
     exercise->trial = ok ? trial_create(file, plain, file->tolerance, &error) : NULL;
     if (exercise->trial) {
-        perform(exercise, &(struct variant){0}, NULL, &exercise->original);
+        observe(exercise, &(struct variant){0}, NULL, &exercise->original);
     }
 }
 
@@ -155,22 +155,22 @@ static void judge(struct exercise *exercise, const struct mutant *mutant) {
     if (!can_run || (variant->module && !own)) {
         return;
     }
-    struct performance performance = {0};
+    struct observation observation = {0};
     const struct outcome *original = &exercise->original.outcome;
-    perform(exercise, variant, own, &performance);
+    observe(exercise, variant, own, &observation);
     bool is_defined = original->finding < FINDING_FAULT;
     for (enum hazard hazard = 0; hazard < HAZARD_COUNT; hazard++) {
         is_defined &= !original->hazards[hazard].text[0];
     }
     const char *difference =
-        proof && is_defined && performance.outcome.finding != FINDING_TIMEOUT
-            ? performance_difference(&exercise->file, original, &exercise->original, &performance)
+        proof && is_defined && observation.outcome.finding != FINDING_TIMEOUT
+            ? observation_difference(&exercise->file, original, &exercise->original, &observation)
             : NULL;
     if (difference) {
         DIE("%s (%s) is proved equivalent by %s, but differs: %s", mutant->id, mutant->description,
             proof, difference);
     }
-    performance_free(&performance);
+    observation_free(&observation);
     cpu_program_destroy(own);
 }
 
@@ -245,7 +245,7 @@ enum fuzz_depth exercise_case(const struct case_file *file, struct hash seed, bo
     enum fuzz_depth depth = !exercise.trial ? FUZZ_READ
                             : has_mutants   ? FUZZ_MUTATED
                                             : FUZZ_INTERPRETED;
-    performance_free(&exercise.original);
+    observation_free(&exercise.original);
     trial_destroy(exercise.trial);
     for (size_t i = 0; i < file->subject.modules.count; i++) {
         cpu_program_destroy((struct cpu_program *)exercise.programs[i]);

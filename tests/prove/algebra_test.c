@@ -1,9 +1,9 @@
 // Random i8 expressions of two unknowns, against their values at every point.
 #include "base/random.h"
-#include "prove/integer_op.h"
-#include "prove/rewrite.h"
-#include "prove/solver.h"
-#include "tests/prove/rehearsal.h"
+#include "prove/solve/solver.h"
+#include "prove/term/integer_op.h"
+#include "prove/term/rewrite.h"
+#include "tests/prove/differential.h"
 #include "tests/support/unit.h"
 
 enum {
@@ -102,8 +102,9 @@ static void try_adding_op(struct expressions *all) {
 }
 
 static void draw_expressions(struct expressions *all, uint64_t seed) {
-    *all =
-        (struct expressions){.graph = {.steps = INT32_MAX, .is_patient = true}, .random = {seed}};
+    *all = (struct expressions){
+        .graph = {.solver = solver_refutes, .steps = INT32_MAX, .is_thorough = true},
+        .random = {seed}};
     while (all->count < NODES) {
         (all->count < 5 ? add_leaf : try_adding_op)(all);
     }
@@ -111,7 +112,7 @@ static void draw_expressions(struct expressions *all, uint64_t seed) {
 
 static void a_term_has_the_value_of_its_ops_and_keeps_to_its_range(void **state) {
     (void)state;
-    for (unsigned round = 0; round < ROUNDS * rehearsal_effort(); round++) {
+    for (unsigned round = 0; round < ROUNDS * differential_effort(); round++) {
         struct expressions all;
         draw_expressions(&all, hash_mix(round));
         const struct term *unknowns[] = {all.nodes[0].term, all.nodes[1].term};
@@ -136,7 +137,7 @@ static void a_term_has_the_value_of_its_ops_and_keeps_to_its_range(void **state)
 static void the_solver_refutes_only_what_no_point_satisfies(void **state) {
     (void)state;
     int refuted = 0;
-    for (unsigned round = 0; round < 4 * ROUNDS * rehearsal_effort(); round++) {
+    for (unsigned round = 0; round < 4 * ROUNDS * differential_effort(); round++) {
         struct expressions all;
         draw_expressions(&all, hash_mix(round));
         bool excluded[POINTS] = {0};

@@ -4,7 +4,7 @@
 #include "mutate/mutant.h"
 #include "mutators/catalogue.h"
 #include "prove/prove.h"
-#include "tests/prove/rehearsal.h"
+#include "tests/prove/differential.h"
 #include "tests/support/unit.h"
 
 #include <glob.h>
@@ -13,14 +13,14 @@ enum {
     TRIES = 24,
 };
 
-static void rehearse_folder(const char *pattern) {
+static void test_folder(const char *pattern) {
     struct buffer path = {0};
     buffer_format(&path, "%s/%s", SOURCE_ROOT, pattern);
     glob_t found;
     assert_int_equal(glob(buffer_string(&path), 0, NULL, &found), 0);
-    struct rehearsal totals = {0};
+    struct differential_totals totals = {0};
     for (size_t i = 0; i < found.gl_pathc; i++) {
-        rehearse_case(found.gl_pathv[i], TRIES * rehearsal_effort(), &totals);
+        differential_test(found.gl_pathv[i], TRIES * differential_effort(), &totals);
     }
     print_message("%zu cases: %zu equivalent, %zu duplicates, %zu comparisons\n", found.gl_pathc,
                   totals.equivalent, totals.duplicates, totals.comparisons);
@@ -33,17 +33,17 @@ static void rehearse_folder(const char *pattern) {
 
 static void no_input_refutes_a_proof_about_a_built_in_case(void **state) {
     (void)state;
-    rehearse_folder("kernels/*/*.yaml");
+    test_folder("kernels/*/*.yaml");
 }
 
 static void no_input_refutes_a_proof_about_an_example(void **state) {
     (void)state;
-    rehearse_folder("examples/*/*.yaml");
+    test_folder("examples/*/*.yaml");
 }
 
 static void no_input_refutes_a_proof_about_a_mutators_fixture(void **state) {
     (void)state;
-    rehearse_folder("tests/mutators/cases/*.yaml");
+    test_folder("tests/mutators/cases/*.yaml");
 }
 
 static void assert_no_padding_mutant_is_live(const char *path) {

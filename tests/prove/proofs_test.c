@@ -1,7 +1,7 @@
 // Each proof beside a near miss. In a body, [a|b] is `a` in the original and `b` in the variant.
 #include "case/yaml/load.h"
 #include "prove/prove.h"
-#include "tests/prove/contrast.h"
+#include "tests/prove/pair.h"
 #include "tests/support/kernel.h"
 #include "tests/support/scenario.h"
 #include "tests/support/unit.h"
@@ -302,7 +302,7 @@ static const char *proof_through_chain(int length) {
         buffer_format(&body, "%%v%d = mulf %%v%d, %%y : !f\n", i + 1, i);
     }
     buffer_format(&body, "%%real = negf %%v%d : !f", length);
-    const char *name = contrast_sketch_proof(body.data, "domain: {" SIZES "}");
+    const char *name = pair_template_proof(body.data, "domain: {" SIZES "}");
     buffer_free(&body);
     return name;
 }
@@ -327,7 +327,7 @@ static const char *proof_through_loops(int depth) {
         buffer_format(&body, "continue %%r%d : !f }\n", i);
     }
     buffer_text(&body, "%real = negf %r0 : !f");
-    const char *name = contrast_sketch_proof(body.data, "domain: {" SIZES "}");
+    const char *name = pair_template_proof(body.data, "domain: {" SIZES "}");
     buffer_free(&body);
     return name;
 }
@@ -339,7 +339,7 @@ static void loops_nested_past_the_limit_have_no_proof(void **state) {
 }
 
 static const char *proof_of_edit(struct plan_edit edit, const char *domain) {
-    struct case_file *file = contrast_load_sketch("%real = negf %x : !f", domain);
+    struct case_file *file = pair_load_template("%real = negf %x : !f", domain);
     struct prover *prover = prover_create(&file->subject);
     const char *name = prover_equivalent(prover, &(struct variant){.edit = edit});
     prover_destroy(prover);

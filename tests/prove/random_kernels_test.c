@@ -1,9 +1,9 @@
 // Random kernels with narrow domains have many equivalent mutants, for reasons that nobody thought
-// of. Each is rehearsed.
+// of. Each is tested differentially.
 #include "base/list.h"
 #include "base/random.h"
-#include "tests/prove/rehearsal.h"
-#include "tests/prove/sketch.h"
+#include "tests/prove/differential.h"
+#include "tests/prove/template.h"
 #include "tests/support/unit.h"
 
 #include <stdlib.h>
@@ -292,10 +292,10 @@ static const char *write_case(uint64_t seed, const char *folder) {
     }
     buffer_byte(&rest, '}');
     struct buffer text = {0};
-    sketch_kernel(buffer_string(&writer.body), &text);
+    template_kernel(buffer_string(&writer.body), &text);
     unit_file(folder, "kernel.mlir", buffer_string(&text));
     buffer_truncate(&text, 0);
-    sketch_case(buffer_string(&rest), &text);
+    template_case(buffer_string(&rest), &text);
     const char *path = unit_file(folder, "case.yaml", buffer_string(&text));
     buffer_free(&text);
     buffer_free(&rest);
@@ -311,10 +311,10 @@ static void no_input_refutes_a_proof_about_a_random_kernel(void **state) {
     const char *start = getenv("TILEREF_PROOF_SEED");
     folder = folder ? folder : unit_folder();
     unit_file(folder, "unused.py", "");
-    struct rehearsal totals = {0};
+    struct differential_totals totals = {0};
     uint64_t first = start ? strtoull(start, NULL, 10) : 0;
-    for (uint64_t seed = first; seed < first + KERNELS * rehearsal_effort(); seed++) {
-        rehearse_case(write_case(seed, folder), TRIES, &totals);
+    for (uint64_t seed = first; seed < first + KERNELS * differential_effort(); seed++) {
+        differential_test(write_case(seed, folder), TRIES, &totals);
     }
     print_message("%zu equivalent, %zu duplicates, %zu comparisons\n", totals.equivalent,
                   totals.duplicates, totals.comparisons);

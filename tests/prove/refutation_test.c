@@ -1,7 +1,7 @@
 // Variants that some legal input tells from the original, each beside the nearest that none does.
 #include "case/yaml/load.h"
 #include "prove/prove.h"
-#include "tests/prove/contrast.h"
+#include "tests/prove/pair.h"
 #include "tests/support/unit.h"
 
 static void signed_division_rounds_towards_zero(void **state) {
@@ -104,7 +104,7 @@ static void loops_with_the_same_trip_must_start_alike(void **state) {
 static void a_difference_at_the_last_point_is_found(void **state) {
     (void)state;
     const char *body = "%square = muli %ks, %ks : !i\n %whole = addi %zero_i, [%square|%ks] : !i";
-    assert_string_not_equal(contrast_sketch_proof(body, "domain: {k: [0, 1]}"), NONE);
+    assert_string_not_equal(pair_template_proof(body, "domain: {k: [0, 1]}"), NONE);
     assert_proof(NONE, body, "k: [0, 2]");
 }
 
@@ -131,7 +131,7 @@ static bool is_proved(const char *kernel, const char *more_args, const char *lau
                   "  {name: out, type: f32, shape: [1], role: out}, %s]\n"
                   "launches: [%s]\ndomain: {x: [1, 9], steps: [1, 2]}\ninputs: [{name: a}]",
                   more_args, launches);
-    const char *name = contrast_proof(kernel, yaml.data);
+    const char *name = pair_proof(kernel, yaml.data);
     buffer_free(&yaml);
     return strcmp(name, NONE) != 0;
 }
@@ -171,7 +171,7 @@ static void a_counter_takes_every_value_below_the_number_of_repeats(void **state
 
 static void changes_to_different_axes_are_not_duplicates(void **state) {
     (void)state;
-    struct case_file *file = contrast_load_sketch("%real = negf %x : !f", "");
+    struct case_file *file = pair_load_template("%real = negf %x : !f", "");
     struct prover *prover = prover_create(&file->subject);
     struct variant first = {.edit = {.change = PLAN_AXIS_SHORT, .axis = 0}};
     struct variant second = {.edit = {.change = PLAN_AXIS_SHORT, .axis = 1}};

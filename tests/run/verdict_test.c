@@ -2,7 +2,7 @@
 #include "case/run/interpretation.h"
 #include "case/yaml/load.h"
 #include "result/tally.h"
-#include "tests/prove/contrast.h"
+#include "tests/prove/pair.h"
 #include "tests/support/kernel.h"
 #include "tests/support/scenario.h"
 #include "tests/support/unit.h"
@@ -33,8 +33,8 @@ static void open_bench(struct bench *bench, const struct case_file *file) {
 // Every input is run. The variant blames no op, so only its text tells which inputs reach it.
 static void assert_verdict(const char *kernel, enum status status, const char *reason) {
     struct buffer texts[2] = {0};
-    contrast_write_side(kernel, 0, &texts[0]);
-    contrast_write_side(kernel, 1, &texts[1]);
+    pair_write_side(kernel, 0, &texts[0]);
+    pair_write_side(kernel, 1, &texts[1]);
     struct case_file *file = scenario_load(texts[0].data, case_text);
     struct ir_module *module = kernel_parse(file->subject.context, texts[1].data);
     struct mutant mutant = {.variant = {.module = module}};

@@ -1,0 +1,52 @@
+#include "prove/refine/invariant.h"
+
+#include "prove/term/lanes.h"
+#include "prove/term/rewrite.h"
+
+#include <math.h>
+
+static void assume_range(struct graph *graph, const struct trace_slot *slot,
+                         struct float_range range, const struct term *condition) {
+    struct term narrow = *slot->variable;
+    narrow.range = range;
+    const struct term *operands[] = {term_make(graph, &narrow), condition};
+    graph_assume(graph, term_make(graph, &(struct term){.label = {.kind = TERM_INVARIANT},
+                                                        .interval = interval_between(0, 1),
+                                                        .count = 2,
+                                                        .operands = operands}));
+}
+
+// Whether a trip in which the condition holds takes the slot from one range into another.
+static bool leads(struct matcher *matcher, const struct trace_slot *slot,
+                  const struct term *condition, struct float_range from, struct float_range to) {
+    struct graph *graph = matcher->graph;
+    const struct facts *facts = graph->facts;
+    graph_assume(graph, condition);
+    assume_range(graph, slot, from, term_integer(graph, 1));
+    const struct term *next = rewrite_refine(
+        graph, lanes_open(graph, slot->next, slot->type, match_choose(matcher, slot->type->lanes)));
+    graph->facts = facts;
+    return next->range.low >= to.low && next->range.high <= to.high && !next->range.nan;
+}
+
+void match_assume_invariants(struct matcher *matcher, const struct trace_loop *loop) {
+    struct graph *graph = matcher->graph;
+    const struct term *has_started = logic_truth(graph, loop->done);
+    const struct term *is_first = logic_and(graph, loop->goes_on, logic_not(graph, has_started));
+    const struct term *is_later = logic_and(graph, loop->goes_on, has_started);
+    for (int i = 0; i < loop->slot_count; i++) {
+        const struct trace_slot *slot = &loop->slots[i];
+        if (!slot->initial || !slot->initial->is_float ||
+            !float_range_has_infinity(slot->initial->range)) {
+            continue;
+        }
+        struct float_range finite = slot->variable->range;
+        finite.low = fmax(finite.low, -finite.peak);
+        finite.high = fmin(finite.high, finite.peak);
+        finite.nan = false;
+        if (leads(matcher, slot, is_first, slot->initial->range, finite) &&
+            leads(matcher, slot, is_later, finite, finite)) {
+            assume_range(graph, slot, finite, is_later);
+        }
+    }
+}

@@ -1,9 +1,0 @@
-// Whether a mutant's trace can stand for the original's.
-#pragma once
-
-#include "prove/match.h"
-
-// Whether the mutant has the same effects, can fault in the same reads, and does no harm that the
-// original does not. Its loops' twins have been found, and the graph has the launch's facts.
-bool refinement_holds(struct graph *graph, const struct trace *original, const struct trace *mutant,
-                      enum reach reach);

@@ -1,0 +1,329 @@
+#include "prove/term/float_op.h"
+
+#include "prove/range/transfer.h"
+
+#include <math.h>
+
+static struct term draft_op(struct operation operation, const struct term *const *operands) {
+    int count = 0;
+    while (ir_op_table[operation.opcode].roles[count]) {
+        count++;
+    }
+    return (struct term){.label = {.kind = TERM_FLOAT_OP, .operation = operation},
+                         .is_float = true,
+                         .count = count,
+                         .operands = operands};
+}
+
+const struct term *float_op_negate(struct graph *graph, const struct term *a) {
+    if (term_is_op(a, IR_NEGF)) {
+        return a->operands[0];
+    }
+    struct term draft = draft_op((struct operation){.opcode = IR_NEGF}, &a);
+    draft.range = float_range_negate(a->range);
+    return term_settle(graph, &draft);
+}
+
+static bool is_one(const struct term *term) {
+    return term_is(term, TERM_CONSTANT) && term->range.low == 1;
+}
+
+static bool is_finite(const struct term *term) {
+    return !term->range.nan && !float_range_has_infinity(term->range);
+}
+
+static bool is_exact_product(const struct term *a, const struct term *b) {
+    return is_one(a) || is_one(b) || (float_range_is_zero(a->range) && is_finite(b)) ||
+           (float_range_is_zero(b->range) && is_finite(a));
+}
+
+// Whether adding one of the zeros to `kept` leaves it alike.
+static bool ignores_zero(const struct term *kept, struct operation operation,
+                         enum likeness likeness) {
+    return likeness >= LIKE_NUMBER || !float_range_has_zero(kept->range) ||
+           (!kept->range.negative_zero && operation.rounding != ROUND_NEGATIVE_INF);
+}
+
+static bool always_wins(const struct graph *graph, struct operation operation,
+                        const struct term *kept, const struct term *other, enum likeness likeness) {
+    unsigned orderings = logic_orderings(graph, kept, other);
+    bool zeros_may_tie = float_range_has_zero(kept->range) && float_range_has_zero(other->range) &&
+                         (kept->range.negative_zero || other->range.negative_zero) && kept != other;
+    if (orderings & (operation.opcode == IR_MAXF ? ORDERING_LESS : ORDERING_GREATER) ||
+        (orderings & ORDERING_EQUAL && zeros_may_tie && likeness < LIKE_NUMBER)) {
+        return false;
+    }
+    bool nan_wins = operation.keeps_nan ? other->range.nan : kept->range.nan;
+    return !(orderings & ORDERING_NONE) || !nan_wins || kept == other ||
+           (!operation.keeps_nan && float_range_is_nan(other->range));
+}
+
+// Whether the op gives the value of that operand.
+static bool passes_on(const struct graph *graph, const struct term *term, int position,
+                      enum likeness likeness) {
+    struct operation operation = term->label.operation;
+    const struct term *kept = term->operands[position];
+    const struct term *other = term->operands[term->count == 2 ? 1 - position : 0];
+    switch (operation.opcode) {
+    case IR_FTOF:
+        return float_range_fits(kept->range, operation.format);
+    case IR_FLOOR:
+    case IR_CEIL:
+        return kept->range.quantum >= 0;
+    case IR_NEGF:
+        return likeness == LIKE_MAGNITUDE;
+    case IR_ABSF:
+        return likeness == LIKE_MAGNITUDE ||
+               (kept->range.low >= 0 && (likeness == LIKE_NUMBER || !kept->range.negative_zero));
+    case IR_MULF:
+        return is_one(other);
+    case IR_DIVF:
+        return position == 0 && is_one(other) && operation.rounding <= ROUND_POSITIVE_INF;
+    case IR_ADDF:
+        return float_range_is_zero(other->range) && ignores_zero(kept, operation, likeness);
+
+    case IR_MAXF:
+    case IR_MINF:
+        return always_wins(graph, operation, kept, other, likeness);
+    default:
+        return false;
+    }
+}
+
+static const struct term *passed_operand(const struct graph *graph, const struct term *term,
+                                         enum likeness likeness) {
+    if (term_is(term, TERM_PRODUCTS) && float_range_is_zero(term->operands[1]->range) &&
+        ignores_zero(term->operands[0], term->label.operation, likeness)) {
+        return term->operands[0];
+    }
+    if (!term_is(term, TERM_FLOAT_OP) || term->label.operation.flushes) {
+        return NULL;
+    }
+    for (int i = 0; i < term->count; i++) {
+        if (passes_on(graph, term, i, likeness)) {
+            return term->operands[i];
+        }
+    }
+    return NULL;
+}
+
+const struct term *float_op_strip(struct graph *graph, const struct term *term,
+                                  enum likeness likeness) {
+    const struct term *kept;
+    while ((kept = passed_operand(graph, term, likeness)) &&
+           (likeness > LIKE_BITS || !kept->range.nan)) {
+        term = kept;
+    }
+    if (likeness >= LIKE_NUMBER && float_range_is_zero(term->range)) {
+        return term_float(graph, 0);
+    }
+    if (likeness >= LIKE_VALUE && float_range_is_nan(term->range)) {
+        return term_of_bits(graph, FORMAT_F64, UINT64_MAX);
+    }
+    if (likeness == LIKE_MAGNITUDE && term_is(term, TERM_CONSTANT)) {
+        return term_float(graph, fabs(term->range.low));
+    }
+    return term;
+}
+
+enum likeness float_op_demand(const struct term *term, int position, enum likeness likeness) {
+    struct operation operation = term->label.operation;
+    const struct term *const *x = term->operands;
+    enum likeness odd = likeness == LIKE_BITS ? LIKE_VALUE : likeness;
+    enum likeness plain = odd == LIKE_MAGNITUDE ? LIKE_NUMBER : odd;
+    odd = float_op_is_symmetric(operation) ? odd : plain;
+    switch (operation.opcode) {
+    case IR_BITCAST:
+        return LIKE_BITS;
+    case IR_NEGF:
+        return likeness;
+    case IR_ABSF:
+        return likeness == LIKE_BITS && x[0]->range.nan ? LIKE_BITS : LIKE_MAGNITUDE;
+    case IR_EXP:
+    case IR_EXP2:
+    case IR_LOG:
+    case IR_LOG2:
+    case IR_FTOI:
+        return LIKE_NUMBER;
+    case IR_MULF:
+        return x[0] == x[1] ? LIKE_MAGNITUDE : odd;
+    case IR_FTOF:
+        return format_table[operation.format].has_sign ? odd : LIKE_VALUE;
+    case IR_DIVF:
+        return position == 0 || !float_range_has_zero(x[1]->range) ? odd : LIKE_VALUE;
+    case IR_FMA:
+        return position < 2 && x[0] == x[1] ? LIKE_MAGNITUDE : plain;
+    case IR_COS:
+    case IR_COSH:
+        return LIKE_NUMBER;
+    case IR_ATAN2:
+    case IR_FPOWF:
+    case IR_FPOWI:
+    case IR_RSQRT:
+        return LIKE_VALUE;
+    default:
+        return plain;
+    }
+}
+
+static const struct term *bitcast(struct graph *graph, struct operation operation,
+                                  const struct term *a) {
+    enum format from = operation.source;
+    enum format to = operation.format;
+    if (from == to) {
+        return a;
+    }
+    if (term_is(a, TERM_CONSTANT)) {
+        return term_of_bits(graph, to,
+                            a->is_float
+                                ? codec_encode(from, a->range.negative_zero ? -0.0 : a->range.low,
+                                               ROUND_NEAREST_EVEN)
+                                : (uint64_t)a->interval.low & format_mask(from));
+    }
+    if (term_is_op(a, IR_BITCAST) && a->label.operation.format == from && from != FORMAT_TF32) {
+        operation.source = a->label.operation.source;
+        return bitcast(graph, operation, a->operands[0]);
+    }
+    struct term draft = draft_op(operation, &a);
+    term_set_format(&draft, to);
+    if (a->is_float && !draft.is_float && format_table[from].has_sign && !a->range.nan &&
+        !float_range_may_be_negative(a->range)) {
+        draft.interval = interval_between(0, draft.interval.high);
+    }
+    return term_make(graph, &draft);
+}
+
+// The integers that a float rounds to, or no bounds if there may be none.
+static struct interval truncated(struct float_range a) {
+    if (a.nan || !(a.low > -0x1p100 && a.high < 0x1p100)) {
+        return interval_any();
+    }
+    return interval_between((wide)a.low, (wide)a.high);
+}
+
+static const struct term *to_integer(struct graph *graph, struct operation operation,
+                                     const struct term *a) {
+    a = float_op_strip(graph, a, LIKE_NUMBER);
+    enum format format = operation.format;
+    struct term draft = draft_op(operation, &a);
+    draft.label.operation.source = 0;
+    term_set_format(&draft, format);
+    struct interval range = truncated(a->range);
+    if (operation.rounding != ROUND_INT_TO_ZERO ||
+        !interval_within(range, integer_span(format, operation.is_signed))) {
+        return term_make(graph, &draft);
+    }
+    if (term_is_op(a, IR_ITOF) &&
+        float_range_fits(float_range_of_interval(a->operands[0]->interval),
+                         a->label.operation.format)) {
+        return integer_wrap(graph, a->operands[0], format);
+    }
+    // In range, neither the width nor the sign nor saturation matters.
+    bool is_huge = range.high > INT64_MAX;
+    draft.label.operation =
+        (struct operation){IR_FTOI, FORMAT_I64, .rounding = ROUND_INT_TO_ZERO, .is_signed = true};
+    draft.interval = range;
+    if (is_huge) {
+        draft.label.operation = operation;
+        draft.interval = interval_of_format(format);
+    }
+    return integer_wrap(graph, term_settle(graph, &draft), format);
+}
+
+const struct term *float_op_undefined(struct graph *graph, struct operation operation,
+                                      const struct term *operand) {
+    if (operation.opcode != IR_FTOI || operation.saturates) {
+        return term_integer(graph, 0);
+    }
+    operand = float_op_strip(graph, operand, LIKE_NUMBER);
+    struct interval span = integer_span(operation.format, operation.is_signed);
+    double below = fmin((double)span.low - 1, nextafter((double)span.low, -INFINITY));
+    return logic_or(
+        graph, logic_order(graph, ~(unsigned)ORDERING_GREATER, operand, term_float(graph, below)),
+        logic_order(graph, ~(unsigned)ORDERING_LESS, operand,
+                    term_float(graph, (double)(span.high + 1))));
+}
+
+// The operand is the number itself, whichever way the op reads its bits.
+static const struct term *from_integer(struct graph *graph, struct operation operation,
+                                       const struct term *a) {
+    operation.source = 0;
+    operation.is_signed = false;
+    struct float_range exact = float_range_of_interval(a->interval);
+    if (float_range_fits(exact, operation.format)) {
+        operation.format = FORMAT_F64;
+    }
+    struct term draft = draft_op(operation, &a);
+    draft.range = transfer_op(&draft.label.operation, &exact);
+    return term_settle(graph, &draft);
+}
+
+static const struct term *arithmetic(struct graph *graph, struct operation operation,
+                                     const struct term *const *given) {
+    operation.source = 0;
+    struct term draft = draft_op(operation, given);
+    const struct term *x[3] = {given[0]};
+    for (int i = 0; i < draft.count; i++) {
+        x[i] = given[i]->is_float
+                   ? float_op_strip(graph, given[i], float_op_demand(&draft, i, LIKE_BITS))
+                   : given[i];
+    }
+    draft.operands = x;
+    enum ir_opcode opcode = operation.opcode;
+    bool is_odd = (opcode == IR_MULF || opcode == IR_DIVF) && float_op_is_symmetric(operation);
+    for (int i = 0; i < draft.count && is_odd; i++) {
+        if (term_is_op(x[i], IR_NEGF)) {
+            x[i] = x[i]->operands[0];
+            return float_op_negate(graph, arithmetic(graph, operation, x));
+        }
+    }
+    if (ir_op_table[opcode].traits & IR_TRAIT_COMMUTES || opcode == IR_FMA) {
+        term_sort(x, 2, false);
+    }
+    if (opcode == IR_ADDF && is_finite(x[0]) && operation.rounding != ROUND_NEGATIVE_INF &&
+        float_op_negate(graph, x[0]) == x[1]) {
+        return term_float(graph, 0);
+    }
+    if (opcode == IR_FMA && !operation.flushes && is_exact_product(x[0], x[1])) {
+        struct operation multiply = {.opcode = IR_MULF, .format = operation.format};
+        operation.opcode = IR_ADDF;
+        return arithmetic(graph, operation,
+                          (const struct term *[]){arithmetic(graph, multiply, x), x[2]});
+    }
+    struct float_range ranges[3];
+    for (int i = 0; i < draft.count; i++) {
+        ranges[i] = x[i]->is_float ? x[i]->range : float_range_of_interval(x[i]->interval);
+    }
+    if ((opcode == IR_MULF || opcode == IR_FMA) && x[0] == x[1]) {
+        ranges[0] =
+            transfer_op(&(struct operation){.opcode = IR_ABSF, .format = FORMAT_F64}, ranges);
+        ranges[1] = ranges[0];
+    }
+    draft.range = transfer_op(&draft.label.operation, ranges);
+    return float_op_strip(graph, term_settle(graph, &draft), LIKE_BITS);
+}
+
+const struct term *float_op_value(struct graph *graph, struct operation operation,
+                                  const struct term *const *operands) {
+    switch (operation.opcode) {
+    case IR_NEGF:
+        return float_op_negate(graph, operands[0]);
+    case IR_SUBF:
+        operation.opcode = IR_ADDF;
+        return arithmetic(
+            graph, operation,
+            (const struct term *[]){operands[0], float_op_negate(graph, operands[1])});
+    case IR_BITCAST:
+        return bitcast(graph, operation, operands[0]);
+    case IR_FTOI:
+        return to_integer(graph, operation, operands[0]);
+    case IR_ITOF:
+        return from_integer(graph, operation, operands[0]);
+    case IR_MAXF:
+    case IR_MINF:
+        operation.keeps_nan &= operands[0]->range.nan || operands[1]->range.nan;
+        return arithmetic(graph, operation, operands);
+    default:
+        return arithmetic(graph, operation, operands);
+    }
+}

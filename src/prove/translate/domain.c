@@ -1,0 +1,308 @@
+#include "prove/translate/domain.h"
+
+#include "prove/term/integer.h"
+
+#include <math.h>
+
+static bool constant_of(const struct expression *expression, struct number *number) {
+    struct error error;
+    return expression_evaluate(expression, &(struct bindings){0}, number, &error);
+}
+
+// No legal value lies beyond this, in the direction of `sign`.
+static wide integer_end(struct domain *domain, const struct expression *end, int sign) {
+    struct number number;
+    if (constant_of(end, &number) && number.is_real) {
+        double near = sign < 0 ? floor(number.real) : ceil(number.real);
+        return number.is_wide        ? (wide)(uint64_t)number.integer
+               : fabs(near) < 0x1p53 ? (wide)near
+                                     : sign * WIDE_LIMIT;
+    }
+    const struct term *term = domain_try_integer(domain, end);
+    return !term ? sign * WIDE_LIMIT : sign < 0 ? term->interval.low : term->interval.high;
+}
+
+struct interval domain_interval(struct domain *domain, const char *name, struct interval span) {
+    const struct subject_range *range =
+        domain->is_used ? subject_find_range(domain->subject, name) : NULL;
+    if (!range) {
+        return span;
+    }
+    struct interval legal =
+        interval_meet(span, interval_between(integer_end(domain, range->low, -1),
+                                             integer_end(domain, range->high, 1)));
+    return legal.low <= legal.high ? legal : span;
+}
+
+static double float_end(struct domain *domain, const struct expression *end, int sign) {
+    struct number number;
+    if (constant_of(end, &number)) {
+        return isnan(number_real(number)) ? sign * (double)INFINITY : number_real(number);
+    }
+    wide bound = integer_end(domain, end, sign);
+    return wide_abs(bound) < (wide)1 << 53 ? (double)bound : sign * (double)INFINITY;
+}
+
+struct float_range domain_range(struct domain *domain, const char *name, enum format format) {
+    if (!domain->is_used || domain->subject->pins & PIN_NAN || !format_table[format].has_sign) {
+        return float_range_of_format(format);
+    }
+    const struct subject_range *range = subject_find_range(domain->subject, name);
+    if (!range) {
+        return float_range_between(format, -codec_largest(format), codec_largest(format));
+    }
+    return float_range_between(
+        format, codec_round(format, float_end(domain, range->low, -1), ROUND_NEAREST_EVEN),
+        codec_round(format, float_end(domain, range->high, 1), ROUND_NEAREST_EVEN));
+}
+
+static wide constant_step(const struct expression *step) {
+    struct number number;
+    return constant_of(step, &number) && !number.is_real && number.integer > 0 ? number.integer : 1;
+}
+
+// What the requirement says that a param is a multiple of, or equal to.
+static void read_requirement(const struct expression *condition, const char *name, wide *step,
+                             const struct expression **equal) {
+    if (condition->kind == EXPRESSION_AND) {
+        read_requirement(condition->left, name, step, equal);
+        read_requirement(condition->right, name, step, equal);
+    } else if (condition->kind == EXPRESSION_EQUAL) {
+        const struct expression *left = condition->left;
+        struct number right;
+        if (params_is_name(left, name)) {
+            *equal = condition->right;
+        } else if (left->kind == EXPRESSION_REMAINDER && params_is_name(left->left, name) &&
+                   constant_of(condition->right, &right) && number_real(right) == 0) {
+            *step = wide_max(*step, constant_step(left->right));
+        }
+    }
+}
+
+static const struct term *free_param(struct domain *domain, const char *name, wide step) {
+    struct interval range = domain_interval(domain, name, params_span(&domain->params, name));
+    struct term draft = {.label = {.kind = TERM_PARAM, .key = hash_bytes(name, strlen(name))}};
+    draft.interval =
+        interval_between(-wide_floor_divide(-range.low, step), wide_floor_divide(range.high, step));
+    if (draft.interval.low > draft.interval.high) {
+        draft.interval = range;
+        step = 1;
+    }
+    return poly_scale(domain->graph, term_settle(domain->graph, &draft), step);
+}
+
+static const struct term *define_name(struct domain *domain, const char *name) {
+    const struct subject *subject = domain->subject;
+    const struct subject_derived *derived = subject_find_derived(subject, name);
+    const struct expression *equal = NULL;
+    wide step = 1;
+    for (size_t i = 0; domain->is_used && i < subject->domain.requirements.count; i++) {
+        read_requirement(subject->domain.requirements.items[i].condition, name, &step, &equal);
+    }
+    equal = derived ? derived->value : equal;
+    const struct term *value = equal ? domain_try_integer(domain, equal) : NULL;
+    if (value || !params_is_whole(&domain->params, name)) {
+        return value;
+    }
+    return free_param(domain, name, step);
+}
+
+static const struct term *name_term(struct domain *domain, const char *name) {
+    for (size_t i = domain->names.count; i > 0; i--) {
+        if (strcmp(domain->names.items[i - 1].name, name) == 0) {
+            return domain->names.items[i - 1].term;
+        }
+    }
+    if (!params_is_whole(&domain->params, name) && !subject_find_derived(domain->subject, name)) {
+        return NULL;
+    }
+    size_t place = domain->names.count;
+    LIST_ADD(&domain->graph->arena, domain->names, (struct domain_name){name, NULL});
+    const struct term *term = define_name(domain, name);
+    domain->names.items[place].term = term;
+    return term;
+}
+
+static const struct term *is_true(struct graph *graph, const struct term *a) {
+    return a->interval.low >= 0 ? logic_truth(graph, a)
+                                : logic_compare(graph, IR_NOT_EQUAL, a, term_integer(graph, 0));
+}
+
+static const struct term *division(struct graph *graph, enum expression_kind kind,
+                                   const struct term *a, const struct term *b) {
+    if (b->interval.low < 0) {
+        return NULL;
+    }
+    if (kind == EXPRESSION_CDIV) {
+        return integer_divide(graph, poly_offset(graph, poly_plus(graph, a, b), -1), b);
+    }
+    return kind == EXPRESSION_DIVIDE ? integer_divide(graph, a, b) : integer_remainder(graph, a, b);
+}
+
+static const struct term *power(struct graph *graph, const struct term *a, const struct term *b) {
+    if (b->interval.low < 0 || b->interval.high > 62) {
+        return NULL;
+    }
+    if (term_is_integer(a, 2)) {
+        return integer_power_of_two(graph, b);
+    }
+    return term_is_integer(b, 2) ? poly_times(graph, a, a) : NULL;
+}
+
+static const struct term *combine(struct graph *graph, enum expression_kind kind,
+                                  const struct term *a, const struct term *b) {
+    switch (kind) {
+    case EXPRESSION_ADD:
+        return poly_plus(graph, a, b);
+    case EXPRESSION_SUBTRACT:
+        return poly_minus(graph, a, b);
+    case EXPRESSION_MULTIPLY:
+        return poly_times(graph, a, b);
+    case EXPRESSION_DIVIDE:
+    case EXPRESSION_REMAINDER:
+    case EXPRESSION_CDIV:
+        return division(graph, kind, a, b);
+    case EXPRESSION_MIN:
+    case EXPRESSION_MAX:
+        return integer_extreme(graph, kind == EXPRESSION_MIN ? IR_MINI : IR_MAXI, a, b);
+    case EXPRESSION_POWER:
+        return power(graph, a, b);
+    case EXPRESSION_ABS:
+        return integer_extreme(graph, IR_MAXI, a, poly_scale(graph, a, -1));
+    case EXPRESSION_FLOOR:
+        return a;
+    case EXPRESSION_AND:
+        return logic_number(graph, logic_and(graph, is_true(graph, a), is_true(graph, b)));
+    case EXPRESSION_OR:
+        return logic_number(graph, logic_or(graph, is_true(graph, a), is_true(graph, b)));
+    default:
+        if (kind < EXPRESSION_EQUAL || kind > EXPRESSION_GREATER_EQUAL) {
+            return NULL;
+        }
+        // The comparisons are in the same order in both enums.
+        return logic_number(
+            graph, logic_compare(graph, (enum ir_predicate)(kind - EXPRESSION_EQUAL), a, b));
+    }
+}
+
+const struct term *domain_try_integer(struct domain *domain, const struct expression *expression) {
+    if (expression->kind == EXPRESSION_NUMBER) {
+        struct number number = expression->number;
+        return number.is_real ? NULL : term_integer(domain->graph, number.integer);
+    }
+    if (expression->kind == EXPRESSION_NAME) {
+        return name_term(domain, expression->name);
+    }
+    if (expression->kind == EXPRESSION_DIVIDE && params_may_be_real(&domain->params, expression)) {
+        return NULL;
+    }
+    const struct term *a = domain_try_integer(domain, expression->left);
+    const struct term *b =
+        expression->right == expression->left ? a : domain_try_integer(domain, expression->right);
+    return a && b ? combine(domain->graph, expression->kind, a, b) : NULL;
+}
+
+static struct hash expression_hash(const struct expression *expression) {
+    struct hash hash = {.low = expression->kind};
+    if (expression->kind == EXPRESSION_NUMBER) {
+        hash_add_word(&hash, (uint64_t)expression->number.integer);
+        hash_add_bytes(&hash, &expression->number.real, sizeof(double));
+        hash_add_word(&hash, expression->number.is_real);
+    } else if (expression->kind == EXPRESSION_NAME) {
+        hash_add_string(&hash, expression->name);
+    } else {
+        hash_add(&hash, expression_hash(expression->left));
+        if (expression->right != expression->left) {
+            hash_add(&hash, expression_hash(expression->right));
+        }
+    }
+    return hash;
+}
+
+const struct term *domain_integer(struct domain *domain, const struct expression *expression,
+                                  struct interval span) {
+    const struct term *term = domain_try_integer(domain, expression);
+    if (!term) {
+        return term_make(
+            domain->graph,
+            &(struct term){.label = {.kind = TERM_PARAM, .key = expression_hash(expression)},
+                           .interval = span});
+    }
+    graph_assume(domain->graph, logic_not(domain->graph, logic_outside(domain->graph, term, span)));
+    return term;
+}
+
+const struct term *domain_float(struct domain *domain, const struct expression *expression,
+                                enum format format) {
+    const struct subject *subject = domain->subject;
+    struct term draft = {.label = {.kind = TERM_PARAM, .key = expression_hash(expression)}};
+    draft.label.operation.format = (uint8_t)format;
+    term_set_format(&draft, format);
+    struct number number;
+    if (constant_of(expression, &number) && format_bits(format) > 8 &&
+        (number.is_real ? !number.is_wide : wide_abs(number.integer) < (wide)1 << 53)) {
+        uint64_t bits = codec_encode(format, number_real(number), ROUND_NEAREST_EVEN);
+        return term_of_bits(domain->graph, format, bits);
+    }
+    if (expression->kind == EXPRESSION_NAME && format_bits(format) > 8) {
+        // A range is checked in the scalar's own type, and a finite param may overflow another.
+        const struct subject_scalar *scalar = subject_find_scalar(subject, expression->name);
+        if (scalar ? scalar->format == format
+                   : subject_find_range(subject, expression->name) != NULL) {
+            draft.range = domain_range(domain, expression->name, format);
+        }
+    }
+    return term_settle(domain->graph, &draft);
+}
+
+static void assume_condition(struct domain *domain, const struct expression *condition) {
+    if (condition->kind == EXPRESSION_AND) {
+        assume_condition(domain, condition->left);
+        assume_condition(domain, condition->right);
+        return;
+    }
+    const struct term *term = domain_try_integer(domain, condition);
+    if (term) {
+        graph_assume(domain->graph, is_true(domain->graph, term));
+    }
+}
+
+static void assume_range(struct domain *domain, const struct subject_range *range) {
+    const struct subject_scalar *scalar = subject_find_scalar(domain->subject, range->name);
+    if (subject_find_buffer(domain->subject, range->name) ||
+        (scalar && format_is_float(scalar->format))) {
+        return;
+    }
+    struct expression name = {.kind = EXPRESSION_NAME, .name = range->name};
+    struct expression test = {.kind = EXPRESSION_GREATER_EQUAL, .left = &name, .right = range->low};
+    assume_condition(domain, &test);
+    test.kind = EXPRESSION_LESS_EQUAL;
+    test.right = range->high;
+    assume_condition(domain, &test);
+}
+
+void domain_open(struct domain *domain, struct graph *graph, const struct subject *subject,
+                 bool is_used) {
+    *domain = (struct domain){.graph = graph, .subject = subject, .is_used = is_used};
+    params_open(&domain->params, &graph->arena, subject);
+    for (size_t i = 0; is_used && i < subject->domain.ranges.count; i++) {
+        assume_range(domain, &subject->domain.ranges.items[i]);
+    }
+    for (size_t i = 0; is_used && i < subject->domain.requirements.count; i++) {
+        assume_condition(domain, subject->domain.requirements.items[i].condition);
+    }
+}
+
+void domain_count(struct domain *domain, const struct subject_repeat *repeat) {
+    struct graph *graph = domain->graph;
+    const struct term *times =
+        domain_integer(domain, repeat->times, interval_of_format(FORMAT_I64));
+    wide most = wide_max(1, wide_min(times->interval.high, INT64_MAX));
+    const struct term *counter =
+        term_settle(graph, &(struct term){.label = {.kind = TERM_PARAM, .index = 1},
+                                          .interval = interval_between(0, most - 1)});
+    graph_assume(graph, logic_compare(graph, IR_LESS, counter, times));
+    if (repeat->counter) {
+        LIST_ADD(&graph->arena, domain->names, (struct domain_name){repeat->counter, counter});
+    }
+}

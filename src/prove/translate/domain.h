@@ -1,0 +1,36 @@
+// The expressions of a case file as terms, and its domain as facts.
+#pragma once
+
+#include "prove/term/term.h"
+#include "prove/translate/params.h"
+
+struct domain_name {
+    const char *name;
+    const struct term *term; // NULL while it is being worked out
+};
+
+struct domain {
+    struct graph *graph;
+    const struct subject *subject;
+    bool is_used;
+    struct params params;
+    LIST(struct domain_name) names;
+};
+
+// Adds what holds of every legal input to the graph's facts.
+void domain_open(struct domain *domain, struct graph *graph, const struct subject *subject,
+                 bool is_used);
+// Names a repeat's counter, and adds what holds of it.
+void domain_count(struct domain *domain, const struct subject_repeat *repeat);
+
+// NULL unless the expression is known to be an integer.
+const struct term *domain_try_integer(struct domain *domain, const struct expression *expression);
+// Of an expression that a legal input makes an integer in `span`.
+const struct term *domain_integer(struct domain *domain, const struct expression *expression,
+                                  struct interval span);
+const struct term *domain_float(struct domain *domain, const struct expression *expression,
+                                enum format format);
+
+// The legal values of a param or of a buffer's elements.
+struct interval domain_interval(struct domain *domain, const char *name, struct interval span);
+struct float_range domain_range(struct domain *domain, const char *name, enum format format);

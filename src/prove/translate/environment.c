@@ -1,0 +1,244 @@
+#include "prove/translate/environment.h"
+
+#include "prove/term/integer.h"
+#include "prove/translate/domain.h"
+
+#include <math.h>
+
+enum {
+    PROVENANCE_DEPTH = 6,
+};
+
+static void describe_structure(struct domain *domain, const struct subject_buffer *buffer,
+                               const struct subject_structure *structure,
+                               struct environment_buffer *out) {
+    struct term *element = &out->element;
+    if (structure->is_permutation && !element->is_float && buffer->rank > 0) {
+        out->low = term_integer(domain->graph, 0);
+        out->high = poly_offset(domain->graph, out->shape[buffer->rank - 1], -1);
+        element->interval = interval_meet(
+            element->interval, interval_between(0, wide_max(0, out->high->interval.high)));
+    }
+    struct number step;
+    struct error error;
+    if (!structure->step || domain->subject->pins & PIN_NAN ||
+        !expression_evaluate(structure->step, &(struct bindings){0}, &step, &error)) {
+        return;
+    }
+    struct float_range unit = float_range_of_value(number_real(step));
+    if (element->is_float && unit.digits == 1 && unit.quantum > element->range.quantum) {
+        element->range.quantum = unit.quantum;
+        element->range = float_range_tidy(element->range);
+    } else if (!element->is_float && !step.is_real && step.integer > 0) {
+        element->interval.ones &= -(wide)(step.integer & -step.integer);
+    }
+}
+
+static void describe_elements(struct domain *domain, size_t index, struct environment_buffer *out) {
+    const struct subject *subject = domain->subject;
+    const struct subject_buffer *buffer = &subject->buffers.items[index];
+    struct term *element = &out->element;
+    term_set_format(element, buffer->format);
+    if (element->is_float) {
+        element->range = domain_range(domain, buffer->name, buffer->format);
+    } else if (buffer->format != FORMAT_I1) {
+        struct interval span = integer_span(buffer->format, !buffer->is_unsigned);
+        element->interval = domain_interval(domain, buffer->name, span);
+        const struct subject_range *range = subject_find_range(subject, buffer->name);
+        out->low = range && domain->is_used ? domain_try_integer(domain, range->low) : NULL;
+        out->high = range && domain->is_used ? domain_try_integer(domain, range->high) : NULL;
+    }
+    const struct subject_structure *structure = subject_find_structure(subject, index);
+    if (structure && domain->is_used) {
+        describe_structure(domain, buffer, structure, out);
+    }
+    // An empty buffer may have an empty range, which must not pass for a fact about the params.
+    if (!out->low || !out->high ||
+        (term_is(out->low, TERM_CONSTANT) && term_is(out->high, TERM_CONSTANT)) ||
+        !logic_holds(domain->graph,
+                     logic_compare(domain->graph, IR_LESS_EQUAL, out->low, out->high))) {
+        out->low = NULL;
+        out->high = NULL;
+    }
+}
+
+static void describe_layout(struct domain *domain, size_t index,
+                            struct environment_buffer *buffers) {
+    struct graph *graph = domain->graph;
+    const struct subject_buffer *buffer = &domain->subject->buffers.items[index];
+    struct environment_buffer *out = &buffers[index];
+    out->base = term_make(
+        graph, &(struct term){.label = {.kind = TERM_BASE, .index = (uint32_t)buffer->storage + 1},
+                              .interval = interval_between(1, INT64_MAX / 2)});
+    buffers[buffer->storage].is_shared |= buffer->storage != index;
+    out->is_shared |= buffer->storage != index;
+    out->is_dense = true;
+    out->count = term_integer(graph, 1);
+    for (int axis = buffer->rank - 1; axis >= 0; axis--) {
+        out->shape[axis] =
+            domain_integer(domain, buffer->shape[axis], interval_between(0, UINT64_MAX));
+        out->strides[axis] = buffer->strides[axis]
+                                 ? domain_integer(domain, buffer->strides[axis], interval_any())
+                                 : out->count;
+        out->is_dense &= out->strides[axis] == out->count;
+        out->count = poly_times(graph, out->count, out->shape[axis]);
+    }
+}
+
+static const struct term *elements_or_none(struct domain *domain, const struct expression *offset) {
+    return offset ? domain_integer(domain, offset, interval_any()) : term_integer(domain->graph, 0);
+}
+
+static const struct term *argument_term(struct domain *domain,
+                                        const struct environment *environment,
+                                        const struct subject_operand *operand) {
+    struct graph *graph = domain->graph;
+    if (operand->is_pointer) {
+        const struct subject_buffer *buffer = &domain->subject->buffers.items[operand->buffer];
+        const struct term *elements = poly_plus(graph, elements_or_none(domain, buffer->offset),
+                                                elements_or_none(domain, operand->value));
+        const struct term *bytes =
+            format_bits(buffer->format) == 4
+                ? integer_divide(graph, elements, term_integer(graph, 2))
+                : poly_scale(graph, elements, (wide)format_size(buffer->format));
+        return poly_plus(graph, environment->buffers[operand->buffer].base, bytes);
+    }
+    if (format_is_float(operand->format)) {
+        return domain_float(domain, operand->value, operand->format);
+    }
+    struct interval span = operand->format == FORMAT_I1
+                               ? interval_between(-1, 1)
+                               : integer_span(operand->format, !operand->is_unsigned);
+    return integer_wrap(graph, domain_integer(domain, operand->value, span), operand->format);
+}
+
+static void describe_launch(struct domain *domain, struct environment *environment, size_t index) {
+    struct graph *graph = domain->graph;
+    const struct subject *subject = domain->subject;
+    const struct subject_launch *launch = &subject->launches.items[index];
+    struct environment_launch *out = &environment->launches[index];
+    for (size_t i = 0; i < subject->repeats.count; i++) {
+        if (index - subject->repeats.items[i].first < subject->repeats.items[i].count) {
+            domain_count(domain, &subject->repeats.items[i]);
+        }
+    }
+    out->arguments = ARENA_NEW(&graph->arena, const struct term *, launch->operands.count);
+    for (size_t i = 0; i < launch->operands.count; i++) {
+        out->arguments[i] = argument_term(domain, environment, &launch->operands.items[i]);
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        // With no blocks there is nothing to prove.
+        const struct term *blocks =
+            domain_integer(domain, launch->grid[axis], interval_between(0, INT32_MAX));
+        graph_assume(graph, logic_truth(graph, blocks));
+        wide most = wide_max(1, wide_min(blocks->interval.high, INT32_MAX));
+        out->grid[axis] = blocks;
+        out->block[axis] = term_settle(
+            graph, &(struct term){.label = {.kind = TERM_BLOCK, .index = (uint32_t)axis},
+                                  .interval = interval_between(0, most - 1),
+                                  .count = 1,
+                                  .operands = &blocks});
+    }
+    out->facts = graph->facts;
+}
+
+struct environment environment_create(struct graph *graph, const struct subject *subject,
+                                      bool uses_domain) {
+    struct environment environment = {
+        .subject = subject,
+        .buffers = ARENA_NEW(&graph->arena, struct environment_buffer, subject->buffers.count),
+        .launches = ARENA_NEW(&graph->arena, struct environment_launch, subject->launches.count),
+    };
+    struct domain domain;
+    domain_open(&domain, graph, subject, uses_domain);
+    for (size_t i = 0; i < subject->buffers.count; i++) {
+        describe_layout(&domain, i, environment.buffers);
+    }
+    for (size_t i = 0; i < subject->buffers.count; i++) {
+        describe_elements(&domain, i, &environment.buffers[i]);
+    }
+    // What a launch assumes or names holds only while it runs.
+    const struct facts *facts = graph->facts;
+    size_t name_count = domain.names.count;
+    for (size_t i = 0; i < subject->launches.count; i++) {
+        describe_launch(&domain, &environment, i);
+        graph->facts = facts;
+        domain.names.count = name_count;
+    }
+    return environment;
+}
+
+// 0 for what is no address.
+static storages provenance(const struct term *term, int depth) {
+    if (term_is(term, TERM_BASE)) {
+        return term->label.index ? storages_of(term->label.index - 1) : STORAGES_PRIVATE;
+    }
+    if (depth > 0 && term_is(term, TERM_SELECT)) {
+        storages if_true = provenance(term->operands[1], depth - 1);
+        storages if_false = provenance(term->operands[2], depth - 1);
+        return if_true && if_false ? if_true | if_false : 0;
+    }
+    if (depth > 0 && term_is(term, TERM_SEALED)) {
+        return provenance(term->operands[0], depth - 1);
+    }
+    storages found = 0;
+    for (int i = 0; term_is(term, TERM_POLY) && i < term->count; i++) {
+        storages each = provenance(term->operands[i], depth);
+        if (each && (found || term->factors[i] != 1)) {
+            return STORAGES_ANY;
+        }
+        found |= each;
+    }
+    return found;
+}
+
+storages environment_provenance(const struct term *address) {
+    storages found = provenance(address, PROVENANCE_DEPTH);
+    return found ? found : STORAGES_ANY;
+}
+
+const struct subject_buffer *environment_owner(const struct environment *environment,
+                                               const struct term *address) {
+    storages found = environment_provenance(address);
+    bool is_one = (found & (found - 1)) == 0 && found < storages_of(SIZE_MAX);
+    return is_one ? &environment->subject->buffers.items[__builtin_ctzll(found)] : NULL;
+}
+
+static const struct term *is_index(struct graph *graph, const struct term *index,
+                                   const struct term *length) {
+    return logic_and(graph, logic_nonnegative(graph, index),
+                     logic_compare(graph, IR_LESS, index, length));
+}
+
+// Takes the axes from the first or from the last, whichever has the larger strides.
+static bool is_strided_element(struct graph *graph, const struct environment_buffer *buffer,
+                               int rank, const struct term *offset, bool is_reversed) {
+    for (int i = 0; i < rank; i++) {
+        int axis = is_reversed ? rank - 1 - i : i;
+        const struct term *index = integer_divide(graph, offset, buffer->strides[axis]);
+        if (!logic_holds(graph, is_index(graph, index, buffer->shape[axis]))) {
+            return false;
+        }
+        offset = poly_minus(graph, offset, poly_times(graph, index, buffer->strides[axis]));
+    }
+    return term_is_integer(offset, 0);
+}
+
+bool environment_contains(struct graph *graph, const struct environment *environment, size_t index,
+                          const struct term *address) {
+    const struct subject_buffer *buffer = &environment->subject->buffers.items[index];
+    const struct environment_buffer *layout = &environment->buffers[index];
+    const struct term *size = term_integer(graph, (wide)format_size(buffer->format));
+    const struct term *bytes = poly_minus(graph, address, layout->base);
+    refuter *solver = graph_mute(graph);
+    const struct term *offset = integer_divide(graph, bytes, size);
+    graph->solver = solver;
+    if (format_bits(buffer->format) == 4 || poly_times(graph, offset, size) != bytes) {
+        return false;
+    }
+    if (layout->is_dense) {
+        return logic_holds(graph, is_index(graph, offset, layout->count));
+    }
+    return is_strided_element(graph, layout, buffer->rank, offset, false) ||
+           is_strided_element(graph, layout, buffer->rank, offset, true);
+}

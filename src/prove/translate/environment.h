@@ -1,0 +1,54 @@
+// A case as terms: its params, its buffers and the arguments of its launches.
+#pragma once
+
+#include "prove/term/term.h"
+#include "subject/subject.h"
+
+// A set of storages. All memory past the first few storages has one bit, and so has all that is not
+// the case's: globals and allocations.
+typedef uint64_t storages;
+
+#define STORAGES_PRIVATE ((storages)1 << 63)
+#define STORAGES_ANY UINT64_MAX
+
+static inline storages storages_of(size_t storage) {
+    return (storages)1 << (storage < 62 ? storage : 62);
+}
+
+struct environment_buffer {
+    const struct term *base; // the address of its storage
+    const struct term *shape[SUBJECT_MAX_RANK];
+    const struct term *strides[SUBJECT_MAX_RANK];
+    const struct term *count;
+    bool is_dense;
+    bool is_shared;          // with another buffer
+    struct term element;     // a draft with the range of its data, as the case's type reads it
+    const struct term *low;  // the ends of that range where they depend on params, or NULL
+    const struct term *high; //
+};
+
+struct environment_launch {
+    const struct term **arguments;
+    const struct term *grid[3];
+    const struct term *block[3];
+    const struct facts *facts; // the domain's, and what holds of a repeat's counter
+};
+
+struct environment {
+    const struct subject *subject;
+    struct environment_buffer *buffers;
+    struct environment_launch *launches;
+};
+
+// Lives in the graph. Without `uses_domain`, a param or an element may be anything of its type.
+struct environment environment_create(struct graph *graph, const struct subject *subject,
+                                      bool uses_domain);
+
+// The storages that an address may lie in.
+storages environment_provenance(const struct term *address);
+// The buffer that owns the storage, if the address is plainly relative to one; else NULL.
+const struct subject_buffer *environment_owner(const struct environment *environment,
+                                               const struct term *address);
+// Whether the facts show that the address is that of one of the buffer's elements.
+bool environment_contains(struct graph *graph, const struct environment *environment, size_t buffer,
+                          const struct term *address);

@@ -1,0 +1,78 @@
+#include "prove/translate/trace.h"
+
+static struct hash event_hash(const struct event *event) {
+    struct hash hash = event->signature;
+    hash_add_word(&hash, event->epoch);
+    hash_add(&hash, event->guard->hash);
+    for (int i = 0; i < event->count; i++) {
+        hash_add(&hash, event->operands[i]->hash);
+    }
+    return hash;
+}
+
+// Neither order nor repeats count.
+static struct hash set_hash(const event_list *events) {
+    struct hash sum = {0};
+    struct map seen = {0};
+    for (size_t i = 0; i < events->count; i++) {
+        struct hash hash = event_hash(&events->items[i]);
+        if (!map_find(&seen, hash.low, NULL)) {
+            map_put(&seen, hash.low, true);
+            sum.high += hash.high;
+            sum.low += hash.low;
+        }
+    }
+    map_free(&seen);
+    return sum;
+}
+
+static void add_term(struct hash *hash, const struct term *term) {
+    hash_add(hash, term ? term->hash : (struct hash){0});
+}
+
+struct hash trace_hash(const struct trace *trace) {
+    struct hash hash = set_hash(&trace->reads);
+    hash_add(&hash, set_hash(&trace->harms));
+    for (size_t i = 0; i < trace->effects.count; i++) {
+        hash_add(&hash, event_hash(&trace->effects.items[i]));
+    }
+    for (size_t i = 0; i < trace->loops.count; i++) {
+        const struct trace_loop *loop = &trace->loops.items[i];
+        add_term(&hash, loop->trip);
+        for (int j = 0; j < loop->slot_count; j++) {
+            add_term(&hash, loop->slots[j].variable);
+            add_term(&hash, loop->slots[j].initial);
+            add_term(&hash, loop->slots[j].next);
+        }
+    }
+    return hash;
+}
+
+const struct trace_loop *trace_find_loop(const struct trace *trace, int site) {
+    for (size_t i = 0; trace && i < trace->loops.count; i++) {
+        if (trace->loops.items[i].site == site) {
+            return &trace->loops.items[i];
+        }
+    }
+    return NULL;
+}
+
+static bool same_slot(const struct trace_slot *a, const struct trace_slot *b) {
+    return a->type == b->type && a->variable == b->variable && a->initial == b->initial &&
+           a->next == b->next;
+}
+
+bool trace_find_diverged(const struct trace *original, const struct trace *mutant,
+                         struct diverged *diverged) {
+    size_t known = diverged->slots.count;
+    for (size_t i = 0; i < mutant->loops.count; i++) {
+        const struct trace_loop *loop = &mutant->loops.items[i];
+        const struct trace_loop *model = trace_find_loop(original, loop->site);
+        for (int j = 0; j < loop->slot_count; j++) {
+            if (!model || j >= model->slot_count || !same_slot(&model->slots[j], &loop->slots[j])) {
+                map_put(&diverged->slots, diverged_key(loop->site, j), true);
+            }
+        }
+    }
+    return diverged->slots.count > known;
+}
