@@ -47,22 +47,26 @@ const char *json_get_text(const json_t *object, const char *key) {
     return text ? text : "";
 }
 
-json_t *json_read_file(const char *path, struct error *error) {
+json_t *json_read_file(const char *path, int version, struct error *error) {
     struct buffer text = {0};
-    json_t *document = NULL;
+    json_t *accepted = NULL;
     if (file_read(path, LARGEST_FILE, &text, error)) {
         size_t mark = strncmp(text.data, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
         json_error_t syntax;
-        document = json_loadb(text.data + mark, text.size - mark, JSON_REJECT_DUPLICATES, &syntax);
+        json_t *document =
+            json_loadb(text.data + mark, text.size - mark, JSON_REJECT_DUPLICATES, &syntax);
         if (!json_is_object(document)) {
             error_at(error, path, document ? 1 : syntax.line, document ? 1 : syntax.column, "%s",
                      document ? "expected a JSON object" : syntax.text);
-            json_decref(document);
-            document = NULL;
+        } else if (json_integer_value(json_object_get(document, "version")) != version) {
+            error_at(error, path, 1, 0, "this release reads version %d only", version);
+        } else {
+            accepted = json_incref(document);
         }
+        json_decref(document);
     }
     buffer_free(&text);
-    return document;
+    return accepted;
 }
 
 static int append_chunk(const char *bytes, size_t size, void *text) {

@@ -20,8 +20,8 @@ void json_set_count(json_t *object, const char *key, size_t count);
 // The string under that key, or "" if there is none.
 const char *json_get_text(const json_t *object, const char *key);
 
-// A file that holds one JSON object. The caller releases it.
-json_t *json_read_file(const char *path, struct error *error);
+// A file that holds one JSON object, whose "version" is that one. The caller releases it.
+json_t *json_read_file(const char *path, int version, struct error *error);
 
 // Appends the document and a newline, and releases the reference. `flags` are Jansson's.
 void json_append_document(struct buffer *text, json_t *document, size_t flags);

@@ -147,7 +147,8 @@ static json_t *comparison(const struct run_result *run) {
 void report_json(const struct run_result *run, struct buffer *text) {
     struct tally tally = tally_run(run);
     json_t *report =
-        json_pack("{si ss}", "version", REPORT_VERSION, "backend", backend_name(run->backend));
+        json_pack("{si so ss}", "version", REPORT_VERSION, "release",
+                  json_from_text(run->tool_version), "backend", backend_name(run->backend));
     if (run->backend & BACKEND_CUDA) {
         json_object_set_new(report, "device", report_json_device(&run->machine));
     }

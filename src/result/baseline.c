@@ -11,10 +11,9 @@ bool comparison_read(struct comparison *comparison, const char *path, struct err
     }
     struct arena arena = {0};
     path = file_is_folder(path) ? file_join(&arena, path, "report.json") : path;
-    comparison->report = json_read_file(path, error);
+    comparison->report = json_read_file(path, 1, error);
     bool ok = comparison->report;
-    if (ok && (json_integer_value(json_object_get(comparison->report, "version")) != 1 ||
-               !json_is_array(json_object_get(comparison->report, "cases")))) {
+    if (ok && !json_is_array(json_object_get(comparison->report, "cases"))) {
         ok = error_at(error, path, 1, 0, "this is not a report.json of version 1");
     }
     arena_free(&arena);

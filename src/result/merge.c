@@ -15,41 +15,34 @@ static bool read_shard(struct merger *merger, const char *folder, struct error *
     return record_read_run(path, &merger->shards.items[merger->shards.count - 1], error);
 }
 
+// The first of the shards read so far that has this number, or NULL.
+static const struct run_result *find_shard(const struct merger *merger, int number) {
+    for (size_t i = 0; i < merger->shards.count; i++) {
+        if (merger->shards.items[i].shard == number) {
+            return &merger->shards.items[i];
+        }
+    }
+    return NULL;
+}
+
+// The shards must agree with each other, and need not be of this release.
 static bool check_belonging(const struct merger *merger, const char *const *folders, size_t index,
                             struct error *error) {
     const struct run_result *first = &merger->shards.items[0];
     const struct run_result *shard = &merger->shards.items[index];
     if (strcmp(shard->work_hash, first->work_hash) != 0 || shard->backend != first->backend ||
         shard->shard_count != first->shard_count || shard->case_total != first->case_total ||
-        shard->shard >= shard->shard_count || shard->backend == 0) {
+        shard->shard >= shard->shard_count || shard->backend == 0 ||
+        strcmp(shard->tool_version, first->tool_version) != 0) {
         return error_at(error, folders[index], 0, 0,
                         "this shard and %s are of different runs: their cases, options, backends, "
-                        "shard counts or releases differ",
-                        folders[0]);
+                        "shard counts or releases (%s and %s) differ",
+                        folders[0], shard->tool_version, first->tool_version);
     }
-    for (size_t i = 0; i < index; i++) {
-        if (merger->shards.items[i].shard == shard->shard) {
-            return error_at(error, folders[index], 0, 0,
-                            "shard %d/%d is repeated: it is also in %s", shard->shard,
-                            shard->shard_count, folders[i]);
-        }
-    }
-    return true;
-}
-
-static int by_shard(const void *a, const void *b) {
-    return ((const struct run_result *)a)->shard - ((const struct run_result *)b)->shard;
-}
-
-// The shards are sorted, and none is repeated.
-static bool check_none_missing(const struct merger *merger, struct error *error) {
-    int count = merger->shards.items[0].shard_count;
-    for (int i = 0; i < count; i++) {
-        if ((size_t)i >= merger->shards.count || merger->shards.items[i].shard != i) {
-            return error_set(error, ERROR_INPUT, "shard %d/%d is missing", i, count);
-        }
-    }
-    return true;
+    const struct run_result *earliest = find_shard(merger, shard->shard);
+    return earliest == shard ||
+           error_at(error, folders[index], 0, 0, "shard %d/%d is repeated: it is also in %s",
+                    shard->shard, shard->shard_count, folders[earliest - first]);
 }
 
 static bool has_stale_waiver(const struct case_result *whole, const struct remark *waiver) {
@@ -157,10 +150,11 @@ static bool put_in_order(struct case_result *whole, struct error *error) {
                      whole->name);
 }
 
+// The shards are all there. The whole takes its release, machine and options from shard 0.
 static bool join_all(struct merger *merger, struct error *error) {
     struct run_result *whole = &merger->whole;
     struct arena arena = whole->arena;
-    *whole = merger->shards.items[0];
+    *whole = *find_shard(merger, 0);
     whole->arena = arena;
     whole->shard_count = 0;
     whole->seconds = whole->compiler_seconds = 0;
@@ -173,7 +167,7 @@ static bool join_all(struct merger *merger, struct error *error) {
     whole->cases.items = ARENA_NEW(&whole->arena, struct case_result, whole->cases.count);
     bool ok = true;
     for (size_t i = 0; ok && i < merger->shards.count; i++) {
-        ok = join_shard(whole, &merger->shards.items[i], error);
+        ok = join_shard(whole, find_shard(merger, (int)i), error);
     }
     for (size_t i = 0; ok && i < whole->cases.count; i++) {
         ok = put_in_order(&whole->cases.items[i], error);
@@ -188,8 +182,13 @@ bool merge_folders(struct merger *merger, const char *const *folders, size_t cou
             return false;
         }
     }
-    qsort(merger->shards.items, count, sizeof *merger->shards.items, by_shard);
-    return check_none_missing(merger, error) && join_all(merger, error);
+    int total = merger->shards.items[0].shard_count;
+    for (int i = 0; i < total; i++) {
+        if (!find_shard(merger, i)) {
+            return error_set(error, ERROR_INPUT, "shard %d/%d is missing", i, total);
+        }
+    }
+    return join_all(merger, error);
 }
 
 void merge_free(struct merger *merger) {

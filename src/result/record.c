@@ -21,8 +21,9 @@ enum field_kind {
     FIELD_LIST,
 };
 
-// A field that is zero is left out, and one that is left out is zero. So a later release can add
-// fields and still read this one's records.
+// A field that is zero or an empty list is left out, and one that is left out is read as that. So a
+// later release can add fields of any kind but FIELD_NAME, and still read this one's records. What
+// is stored is a member's name and an enum's number, so neither may change.
 struct field {
     const char *name;
     size_t offset;
@@ -279,20 +280,6 @@ static bool read_struct(struct reading *reading, const struct field *fields, con
     return json_is_object(json);
 }
 
-// Releases the document.
-static bool read_document(const char *path, json_t *document, const struct field *fields,
-                          void *object, struct arena *arena, struct error *error) {
-    struct reading reading = {.arena = arena};
-    bool ok = json_integer_value(json_object_get(document, "version")) == RECORD_VERSION ||
-              error_at(error, path, 0, 0, "this release reads results of version %d only",
-                       RECORD_VERSION);
-    if (ok && !read_struct(&reading, fields, document, object)) {
-        ok = error_at(error, path, 0, 0, "the field '%s' is missing or damaged", reading.wrong);
-    }
-    json_decref(document);
-    return ok;
-}
-
 // Reports index a mutant's cells by input.
 static bool check_cells(const char *path, const struct case_result *result, struct error *error) {
     for (size_t i = 0; i < result->mutants.count; i++) {
@@ -305,16 +292,22 @@ static bool check_cells(const char *path, const struct case_result *result, stru
     return true;
 }
 
+// The key of a cache entry has the hash of the program that wrote it, so its version is this one.
 bool record_read_case(const struct buffer *text, struct case_result *result) {
-    struct error ignored = {0};
     json_t *document = json_loadb(buffer_string(text), text->size, 0, NULL);
-    return read_document("", document, case_fields, result, &result->arena, &ignored) &&
-           check_cells("", result, &ignored);
+    bool ok =
+        read_struct(&(struct reading){&result->arena, NULL}, case_fields, document, (char *)result);
+    json_decref(document);
+    return ok && check_cells("", result, &(struct error){0});
 }
 
 bool record_read_run(const char *path, struct run_result *result, struct error *error) {
-    json_t *document = json_read_file(path, error);
-    bool ok = document && read_document(path, document, run_fields, result, &result->arena, error);
+    struct reading reading = {.arena = &result->arena};
+    json_t *document = json_read_file(path, RECORD_VERSION, error);
+    bool ok = document &&
+              (read_struct(&reading, run_fields, document, (char *)result) ||
+               error_at(error, path, 0, 0, "the field '%s' is missing or damaged", reading.wrong));
+    json_decref(document);
     for (size_t i = 0; ok && i < result->cases.count; i++) {
         ok = check_cells(path, &result->cases.items[i], error);
     }

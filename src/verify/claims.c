@@ -1,33 +1,40 @@
 #include "verify/claims.h"
 
+#include "base/file.h"
+
 #include <fnmatch.h>
 
-void claims_refute(struct case_claims *claims, const char *format, ...) {
+void claims_doubt(struct case_claims *claims, enum doubt doubt, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    const char *text = arena_format_list(&claims->arena, format, arguments);
+    struct difference difference = {claims->scope->is_of_another_build ? doubt : DOUBT_NONE,
+                                    arena_format_list(&claims->arena, format, arguments)};
     va_end(arguments);
-    LIST_ADD(&claims->arena, claims->differences, text);
+    LIST_ADD(&claims->arena, claims->differences, difference);
 }
 
-static const char *word_at(const struct scope *scope, size_t position) {
-    return json_string_value(json_array_get(scope->options, position));
-}
-
-const char *claims_next_option(const struct scope *scope, const char *option, size_t *position) {
-    while (word_at(scope, *position)) {
-        if (strcmp(word_at(scope, (*position)++), option) == 0) {
-            return word_at(scope, (*position)++);
+const json_t *claims_find(const json_t *object, const char *list, const char *field,
+                          const char *text) {
+    const json_t *item;
+    CLAIMS_EACH (item, object, list) {
+        const char *own = json_string_value(field ? json_object_get(item, field) : item);
+        if (own && text && strcmp(own, text) == 0) {
+            break;
         }
     }
-    return NULL;
+    return item;
 }
 
-bool claims_allow(const struct scope *scope, const char *option, const char *text, bool is_glob) {
-    size_t position = 0;
-    const char *value = claims_next_option(scope, option, &position);
-    bool allows = !value;
-    for (; value; value = claims_next_option(scope, option, &position)) {
+bool claims_say_hash_of(const json_t *object, const char *key, const char *path) {
+    struct hash hash;
+    return file_hash(path, &hash, &(struct error){0}) &&
+           claims_say(object, key, hash_hex(hash).text);
+}
+
+bool claims_allow(const word_list *values, const char *text, bool is_glob) {
+    bool allows = values->count == 0;
+    for (size_t i = 0; i < values->count; i++) {
+        const char *value = values->items[i];
         allows |= (is_glob ? fnmatch(value, text, 0) : strcmp(value, text)) == 0;
     }
     return allows;

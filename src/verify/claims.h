@@ -1,4 +1,5 @@
-// Private to src/verify: what the two documents say, and where they have been found wrong.
+// Private to src/verify: what the two documents say, where they have been found wrong, and the
+// checks that find it.
 #pragma once
 
 #include "base/json.h"
@@ -6,15 +7,21 @@
 
 #include <string.h>
 
+typedef LIST(const char *) word_list;
+
 // The part of the work that the run says it did.
 struct scope {
-    const json_t *options; // the words of the command line that bear on verdicts
-    size_t cases;          // in all shards
+    word_list mutators; // the values of each option that bears on verdicts
+    word_list mutants;
+    word_list inputs;
+    word_list tolerances;
+    size_t cases; // in all shards
     size_t shard;
     size_t shards; // at least 1
     bool is_partial;
     bool is_all;
     bool is_interrupted;
+    bool is_of_another_build;
 };
 
 // What the two documents say of one case. Threads check different cases at once.
@@ -23,9 +30,10 @@ struct case_claims {
     const json_t *receipt;
     const json_t *report;
     const char *name;
+    bool is_built_in;
 
     struct arena arena;
-    LIST(const char *) differences;
+    LIST(struct difference) differences;
     size_t replayed;
     bool is_flawed; // a waiver is stale, or the inputs accept a kernel that does nothing
 };
@@ -42,10 +50,34 @@ static inline bool claims_detected(const json_t *mutant) {
     return claims_say(mutant, "status", "killed") || claims_say(mutant, "status", "trapped");
 }
 
-void claims_refute(struct case_claims *claims, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+// A stale waiver, or inputs that check nothing.
+static inline bool claims_admit_a_flaw(const struct case_claims *claims) {
+    return json_array_size(json_object_get(claims->report, "stale_waivers")) > 0 ||
+           json_is_true(json_object_get(claims->report, "checks_nothing"));
+}
 
-// The value of the option's next use at or after `*position`, or NULL.
-const char *claims_next_option(const struct scope *scope, const char *option, size_t *position);
-// Whether the option was not given, or one of its values matches.
-bool claims_allow(const struct scope *scope, const char *option, const char *text, bool is_glob);
+void claims_doubt(struct case_claims *claims, enum doubt doubt, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+#define claims_refute(claims, ...) claims_doubt(claims, DOUBT_NONE, __VA_ARGS__)
+
+// The first item of the object's list whose `field` is that text, or NULL. With no `field`, the
+// items are themselves texts.
+const json_t *claims_find(const json_t *object, const char *list, const char *field,
+                          const char *text);
+
+// Whether the file can be read, and has the hash that is under that key.
+bool claims_say_hash_of(const json_t *object, const char *key, const char *path);
+
+// Whether an option was not given, or one of its values matches.
+bool claims_allow(const word_list *values, const char *text, bool is_glob);
+
+// Each mutant's verdict must be the same in both, and each kill must have its evidence.
+void recount_case(struct case_claims *claims);
+
+// The counts, the score and the certificates, once every case has been checked. Differences of the
+// whole run go to `whole`, which holds the two documents. Returns whether the run is certified.
+bool recount_run(struct case_claims *whole, struct case_claims *cases, size_t count);
+
+// Makes the inputs and the mutants again, and compares their hashes. It also seeks each proof
+// again, and looks up each waiver.
+void rebuild_case(struct case_claims *claims, bool replay);

@@ -1,6 +1,6 @@
-#include "verify/rebuild.h"
+// One case of the receipt against its files.
+#include "verify/claims.h"
 
-#include "base/file.h"
 #include "case/yaml/load.h"
 #include "mutate/mutant.h"
 #include "mutators/catalogue.h"
@@ -16,77 +16,77 @@ struct rebuilt {
     struct mutant_set set;
     struct prover *prover;
     bool replay;
+    bool has_other_inputs; // than those that the receipt has hashes of
 };
 
 static bool check_files(struct case_claims *claims, const struct case_file *file) {
     const json_t *listed = json_object_get(claims->receipt, "files");
     size_t before = claims->differences.count;
+    // The built-in cases come with the release, and may change with it.
+    enum doubt doubt = claims->is_built_in ? DOUBT_CORPUS : DOUBT_NONE;
     if (json_array_size(listed) != file->dependencies.count) {
-        claims_refute(claims, "%s: the receipt does not list the case's files", claims->name);
+        claims_doubt(claims, doubt, "%s: the receipt does not list the case's files", claims->name);
     }
     for (size_t i = 0; i < file->dependencies.count; i++) {
-        struct hash hash;
-        struct error error = {0};
-        if (!file_hash(file->dependencies.items[i], &hash, &error) ||
-            !claims_say(json_array_get(listed, i), "hash", hash_hex(hash).text)) {
-            claims_refute(claims, "%s is not the file that was judged",
-                          file->dependencies.items[i]);
+        const char *path = file->dependencies.items[i];
+        if (!claims_say_hash_of(json_array_get(listed, i), "hash", path)) {
+            claims_doubt(claims, doubt, "%s is not the file that was judged", path);
         }
     }
     return claims->differences.count == before;
 }
 
-static struct tolerance tolerance_used(const struct rebuilt *r) {
-    struct tolerance tolerance = r->file->tolerance;
-    size_t position = 0;
-    for (const char *text;
-         (text = claims_next_option(r->claims->scope, "--tolerance", &position));) {
-        char *comma;
-        tolerance =
-            (struct tolerance){strcmp(text, "exact") == 0, strtod(text, &comma), .overrides = true};
-        tolerance.atol = *comma == ',' ? strtod(comma + 1, NULL) : 0;
+static struct tolerance tolerance_used(const struct case_file *file, const word_list *given) {
+    if (given->count == 0) {
+        return file->tolerance;
     }
-    return tolerance;
+    const char *text = given->items[given->count - 1];
+    const char *comma = strchr(text, ',');
+    return (struct tolerance){strcmp(text, "exact") == 0, strtod(text, NULL),
+                              comma ? strtod(comma + 1, NULL) : 0, .overrides = true};
 }
 
+// Returns false if one cannot be made.
 static bool check_inputs(struct rebuilt *r) {
     struct case_claims *claims = r->claims;
     const json_t *listed = json_object_get(claims->receipt, "inputs");
-    size_t before = claims->differences.count;
+    struct tolerance tolerance = tolerance_used(r->file, &claims->scope->tolerances);
     bool accepts_idleness = true;
     for (size_t i = 0; i < r->file->inputs.count; i++) {
         const struct case_input *input = &r->file->inputs.items[i];
-        if (!claims_allow(claims->scope, "--input", input->name, false)) {
+        if (!claims_allow(&claims->scope->inputs, input->name, false)) {
             continue;
         }
         struct error error = {0};
-        struct trial *trial = trial_create(r->file, input, tolerance_used(r), &error);
+        struct trial *trial = trial_create(r->file, input, tolerance, &error);
         if (!trial) {
             claims_refute(claims, "%s: %s", claims->name, error.message);
             return false;
         }
         const json_t *entry = json_array_get(listed, r->replayer.trials.count);
-        LIST_PUSH(r->replayer.trials, trial);
-        if (!claims_say(entry, "name", input->name) ||
-            !claims_say(entry, "hash", hash_hex(trial_input_hash(trial)).text) ||
+        LIST_ADD(&claims->arena, r->replayer.trials, trial);
+        bool is_named = claims_say(entry, "name", input->name);
+        if (!is_named || !claims_say(entry, "hash", hash_hex(trial_input_hash(trial)).text) ||
             !claims_say(entry, "expected", hash_hex(trial_expected_hash(trial)).text)) {
-            claims_refute(claims, "%s: input '%s', or its expected output, is not the one judged",
-                          claims->name, input->name);
+            claims_doubt(claims, is_named ? DOUBT_INPUTS : DOUBT_NONE,
+                         "%s: input '%s', or its expected output, is not the one judged",
+                         claims->name, input->name);
+            r->has_other_inputs = true;
         }
         accepts_idleness &= trial_accepts_idleness(trial);
     }
     if (json_array_size(listed) != r->replayer.trials.count) {
         claims_refute(claims, "%s: the receipt has inputs that the case lacks", claims->name);
     }
-    claims->is_flawed |= accepts_idleness;
-    return claims->differences.count == before;
+    claims->is_flawed |= accepts_idleness && !r->has_other_inputs;
+    return true;
 }
 
+// An opt-in mutator runs if an option names it, or one of its mutants.
 static bool was_named(const struct scope *scope, const struct mutator *mutator) {
-    bool named = false;
-    for (size_t i = 0; i < json_array_size(scope->options); i++) {
-        const char *word = json_string_value(json_array_get(scope->options, i));
-        named |= word && (catalogue_find(word) == mutator || catalogue_find_in_id(word) == mutator);
+    bool named = scope->mutators.count && claims_allow(&scope->mutators, mutator->name, false);
+    for (size_t i = 0; i < scope->mutants.count; i++) {
+        named |= catalogue_find_in_id(scope->mutants.items[i]) == mutator;
     }
     return named;
 }
@@ -95,7 +95,7 @@ static void find_mutants(struct rebuilt *r) {
     const struct scope *scope = r->claims->scope;
     LIST(const struct mutator *) mutators = {0};
     for (const struct mutator *each = catalogue; each < catalogue + catalogue_size; each++) {
-        if (claims_allow(scope, "--mutator", each->name, true) &&
+        if (claims_allow(&scope->mutators, each->name, true) &&
             (!each->opt_in || was_named(scope, each))) {
             LIST_ADD(&r->set.arena, mutators, each);
         }
@@ -103,117 +103,107 @@ static void find_mutants(struct rebuilt *r) {
     mutant_find_all(&r->set, &r->file->subject, mutators.items, mutators.count);
 }
 
-static struct mutant *find_mutant(const struct rebuilt *r, const char *id) {
+// NULL if the case has no such mutant.
+static struct mutant *build_mutant(const struct rebuilt *r, const char *id) {
     for (size_t i = 0; i < r->set.mutants.count; i++) {
-        if (strcmp(r->set.mutants.items[i].id, id) == 0) {
-            return &r->set.mutants.items[i];
+        struct mutant *mutant = &r->set.mutants.items[i];
+        if (strcmp(mutant->id, id) == 0) {
+            return mutant_build(mutant, &r->file->subject, &(struct error){0}) ? mutant : NULL;
         }
     }
     return NULL;
 }
 
-static const struct case_waiver *find_waiver(const struct rebuilt *r, const char *id) {
-    for (size_t i = 0; i < r->file->waivers.count; i++) {
-        if (strcmp(r->file->waivers.items[i].mutant, id) == 0) {
-            return &r->file->waivers.items[i];
+static bool is_twin(const struct rebuilt *r, const struct mutant *mutant, const char *id) {
+    const struct mutant *other = build_mutant(r, id);
+    return other && hash_equal(prover_fingerprint(r->prover, &mutant->variant),
+                               prover_fingerprint(r->prover, &other->variant));
+}
+
+// The proof or the kill is sought even if the hash differs, as it does when only printing changed.
+static void check_mutant(struct rebuilt *r, const json_t *entry) {
+    struct case_claims *claims = r->claims;
+    const char *id = json_get_text(entry, "id");
+    const char *reason = json_get_text(entry, "reason");
+    struct mutant *mutant = build_mutant(r, id);
+    if (!mutant) {
+        claims_doubt(claims, DOUBT_MUTANT_LIST, "%s is not a mutant of the case", id);
+        return;
+    }
+    bool is_same = claims_say(entry, "hash", hash_hex(mutant_hash(mutant)).text);
+    if (!is_same) {
+        claims_doubt(claims, DOUBT_MUTANT_CODE, "%s is not the mutant that was judged", id);
+    }
+    if (claims_say(entry, "status", "equivalent") &&
+        !prover_equivalent(r->prover, &mutant->variant)) {
+        claims_doubt(claims, DOUBT_PROOFS, "%s is said to be equivalent, but has no proof", id);
+    } else if (claims_say(entry, "status", "duplicate") && !is_twin(r, mutant, reason)) {
+        claims_doubt(claims, DOUBT_PROOFS, "%s is not a duplicate of %s", id, reason);
+    } else if (claims_detected(entry) && r->replay) {
+        enum doubt doubt = is_same && !r->has_other_inputs ? DOUBT_NONE : DOUBT_KILLS;
+        replay_kill(&r->replayer, mutant, entry, doubt, claims);
+    }
+}
+
+static void check_none_is_missing(struct rebuilt *r) {
+    const struct scope *scope = r->claims->scope;
+    size_t sharers = scope->cases < scope->shards ? scope->shards : 1;
+    size_t selected = 0;
+    for (size_t i = 0; i < r->set.mutants.count; i++) {
+        const char *id = r->set.mutants.items[i].id;
+        bool is_due = claims_allow(&scope->mutants, id, false) &&
+                      selected++ % sharers == scope->shard % sharers;
+        if (is_due != (claims_find(r->claims->receipt, "mutants", "id", id) != NULL)) {
+            claims_doubt(r->claims, DOUBT_MUTANT_LIST, "%s is %s", id,
+                         is_due ? "missing from the receipt" : "not in this part of the run");
         }
     }
-    return NULL;
 }
 
-static bool is_twin(const struct rebuilt *r, const struct mutant *mutant, struct mutant *other) {
-    struct error ignored = {0};
-    return other && other != mutant && mutant_build(other, &r->file->subject, &ignored) &&
-           hash_equal(prover_fingerprint(r->prover, &mutant->variant),
-                      prover_fingerprint(r->prover, &other->variant));
+// A waiver of a mutant that is proved, or whose harm only the interpreter sees, need not be stale.
+static bool may_keep_its_waiver(const json_t *entry) {
+    return claims_say(entry, "status", "equivalent") ||
+           (claims_say(entry, "status", "trapped") &&
+            (claims_say(entry, "reason", "stray-read") ||
+             claims_say(entry, "reason", "undefined") || claims_say(entry, "reason", "race")));
 }
 
-// A duplicate's keeper must itself have been judged, or two could vouch for each other.
-static bool is_a_duplicate(const struct rebuilt *r, const char *id) {
-    const json_t *entry;
-    CLAIMS_EACH (entry, r->claims->receipt, "mutants") {
-        if (claims_say(entry, "id", id)) {
-            return claims_say(entry, "status", "duplicate");
+static bool has_waiver(const struct case_file *file, const char *id) {
+    for (size_t i = 0; i < file->waivers.count; i++) {
+        if (strcmp(file->waivers.items[i].mutant, id) == 0) {
+            return true;
         }
     }
     return false;
 }
 
-static void check_status(struct rebuilt *r, struct mutant *mutant, const json_t *entry) {
-    const char *reason = json_get_text(entry, "reason");
-    const struct case_waiver *waiver = find_waiver(r, mutant->id);
-    r->claims->is_flawed |= waiver && !claims_say(entry, "status", "waived");
-    if (claims_say(entry, "status", "waived") && !waiver) {
-        claims_refute(r->claims, "%s is said to be waived, but has no waiver", mutant->id);
-    } else if (claims_say(entry, "status", "equivalent") &&
-               !prover_equivalent(r->prover, &mutant->variant)) {
-        claims_refute(r->claims, "%s is said to be equivalent, but has no proof", mutant->id);
-    } else if (claims_say(entry, "status", "duplicate") &&
-               (!is_twin(r, mutant, find_mutant(r, reason)) || is_a_duplicate(r, reason))) {
-        claims_refute(r->claims, "%s is not a duplicate of %s", mutant->id, reason);
-    } else if (claims_detected(entry) && r->replay) {
-        replay_kill(&r->replayer, mutant, entry, r->claims);
-    }
-}
-
-static void check_mutant(struct rebuilt *r, struct mutant *mutant, const json_t *entry) {
-    struct error ignored = {0};
-    if (claims_say(entry, "status", "skipped") || claims_say(entry, "status", "invalid")) {
-        return;
-    }
-    if (!mutant_build(mutant, &r->file->subject, &ignored) ||
-        !claims_say(entry, "hash", hash_hex(mutant_hash(mutant)).text)) {
-        claims_refute(r->claims, "%s is not the mutant that was judged", mutant->id);
-    } else {
-        check_status(r, mutant, entry);
-    }
-}
-
-static bool is_opt_in(const char *id) {
-    const struct mutator *mutator = catalogue_find_in_id(id);
-    return mutator && mutator->opt_in;
-}
-
-static void check_mutants(struct rebuilt *r) {
-    struct case_claims *claims = r->claims;
-    const struct scope *scope = claims->scope;
-    const json_t *listed = json_object_get(claims->receipt, "mutants");
-    size_t sharers = scope->cases < scope->shards ? scope->shards : 1;
-    size_t selected = 0;
-    size_t matched = 0;
-    for (size_t i = 0; i < r->set.mutants.count; i++) {
-        struct mutant *mutant = &r->set.mutants.items[i];
-        if (!claims_allow(scope, "--mutant", mutant->id, false) ||
-            selected++ % sharers != scope->shard % sharers) {
-            continue;
+static void check_waivers(struct case_claims *claims, const struct case_file *file) {
+    const json_t *entry;
+    CLAIMS_EACH (entry, claims->receipt, "mutants") {
+        const char *id = json_get_text(entry, "id");
+        if (!claims_say(entry, "status", "waived")) {
+            claims->is_flawed |= has_waiver(file, id) &&
+                                 (!may_keep_its_waiver(entry) || claims_admit_a_flaw(claims));
+        } else if (!has_waiver(file, id)) {
+            claims_refute(claims, "%s is said to be waived, but has no waiver", id);
         }
-        const json_t *entry = json_array_get(listed, matched);
-        if (!claims_say(entry, "id", mutant->id)) {
-            claims_refute(claims, "%s is missing from the receipt", mutant->id);
-            continue;
-        }
-        matched++;
-        check_mutant(r, mutant, entry);
     }
-    if (matched < json_array_size(listed)) {
-        claims_refute(claims, "%s is not a mutant of the case, or is repeated",
-                      json_get_text(json_array_get(listed, matched), "id"));
-    }
-    for (size_t i = 0; i < r->file->waivers.count; i++) {
-        const char *id = r->file->waivers.items[i].mutant;
-        claims->is_flawed |= !find_mutant(r, id) && !is_opt_in(id);
+    for (size_t i = 0; i < file->waivers.count; i++) {
+        const char *id = file->waivers.items[i].mutant;
+        const struct mutator *mutator = catalogue_find_in_id(id);
+        claims->is_flawed |=
+            !claims_find(claims->receipt, "mutants", "id", id) && !(mutator && mutator->opt_in);
     }
 }
 
 void rebuild_case(struct case_claims *claims, bool replay) {
     struct error error = {0};
-    struct rebuilt r = {claims, case_load(json_get_text(claims->receipt, "file"), &error),
-                        .replay = replay};
+    struct rebuilt r = {claims, .file = case_load(json_get_text(claims->receipt, "file"), &error)};
     if (!r.file) {
         claims_refute(claims, "%s: %s", error.file, error.message);
         return;
     }
-    r.replayer.file = r.file;
+    r.replayer.subject = &r.file->subject;
     bool has_mutants = claims_say(claims->receipt, "baseline", "accepted") ||
                        claims_say(claims->receipt, "baseline", "skipped");
     if (check_files(claims, r.file) && check_inputs(&r) && has_mutants) {
@@ -221,7 +211,15 @@ void rebuild_case(struct case_claims *claims, bool replay) {
         r.replay = replay && claims_say(claims->receipt, "baseline", "accepted") &&
                    replay_original(&r.replayer, claims);
         find_mutants(&r);
-        check_mutants(&r);
+        check_none_is_missing(&r);
+        check_waivers(claims, r.file);
+        const json_t *entry;
+        CLAIMS_EACH (entry, claims->receipt, "mutants") {
+            if (!claims_say(entry, "status", "skipped") &&
+                !claims_say(entry, "status", "invalid")) {
+                check_mutant(&r, entry);
+            }
+        }
         prover_destroy(r.prover);
     }
     mutant_set_free(&r.set);

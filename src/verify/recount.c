@@ -1,29 +1,10 @@
-#include "verify/recount.h"
+// The report against the receipt, with no other file.
+#include "verify/claims.h"
 
 #include <math.h>
 
 static const char *const statuses[] = {"killed",    "trapped", "survived", "equivalent",
                                        "duplicate", "waived",  "invalid",  "skipped"};
-
-enum {
-    KILLED,
-    TRAPPED,
-    SURVIVED,
-    WAIVED = 5,
-    INVALID,
-    SKIPPED,
-    STATUSES,
-};
-
-static bool has_input(const json_t *receipt, const json_t *name) {
-    const json_t *input;
-    CLAIMS_EACH (input, receipt, "inputs") {
-        if (json_equal(json_object_get(input, "name"), name)) {
-            return true;
-        }
-    }
-    return false;
-}
 
 static bool agree_on(const json_t *a, const json_t *b, const char *key) {
     return json_equal(json_object_get(a, key), json_object_get(b, key));
@@ -40,9 +21,22 @@ static void check_kill(struct case_claims *claims, const json_t *mutant, const j
     }
     const json_t *name;
     CLAIMS_EACH (name, mutant, "killed_by") {
-        if (!has_input(claims->receipt, name)) {
+        if (!claims_find(claims->receipt, "inputs", "name", json_string_value(name))) {
             claims_refute(claims, "%s is said to be detected by an input that was not run", id);
         }
+    }
+}
+
+// A duplicate's keeper must itself have been judged, or two could vouch for each other.
+static void check_identity(struct case_claims *claims, const json_t *mutant) {
+    const char *id = json_get_text(mutant, "id");
+    const char *keeper = json_get_text(mutant, "reason");
+    if (claims_find(claims->receipt, "mutants", "id", id) != mutant) {
+        claims_refute(claims, "%s is repeated", id);
+    } else if (claims_say(mutant, "status", "duplicate") &&
+               claims_say(claims_find(claims->receipt, "mutants", "id", keeper), "status",
+                          "duplicate")) {
+        claims_refute(claims, "%s is not a duplicate of %s", id, keeper);
     }
 }
 
@@ -69,8 +63,11 @@ void recount_case(struct case_claims *claims) {
         } else if (claims_detected(mutant)) {
             check_kill(claims, mutant, twin);
         }
+        check_identity(claims, mutant);
         claims->is_flawed |= json_is_true(json_object_get(twin, "disagreement"));
     }
+    // Another build may have had stricter rules.
+    claims->is_flawed |= claims->scope->is_of_another_build && claims_admit_a_flaw(claims);
 }
 
 static void check_certificate(struct case_claims *claims, const json_t *document, bool certified) {
@@ -80,25 +77,24 @@ static void check_certificate(struct case_claims *claims, const json_t *document
     }
 }
 
-// Adds the case's counts to `totals`, and returns whether it is certified.
-static bool count_case(struct case_claims *claims, size_t *totals) {
-    size_t counts[STATUSES] = {0};
+// A NULL status counts every mutant.
+static size_t count_status(const struct case_claims *cases, size_t count, const char *status) {
+    size_t found = 0;
     const json_t *mutant;
-    CLAIMS_EACH (mutant, claims->receipt, "mutants") {
-        size_t status = 0;
-        while (status < STATUSES && !claims_say(mutant, "status", statuses[status])) {
-            status++;
+    for (size_t i = 0; i < count; i++) {
+        CLAIMS_EACH (mutant, cases[i].receipt, "mutants") {
+            found += !status || claims_say(mutant, "status", status);
         }
-        if (status == STATUSES) {
-            claims_refute(claims, "%s has no known status", json_get_text(mutant, "id"));
-            status = INVALID;
-        }
-        counts[status]++;
-        totals[status]++;
     }
-    bool certified = claims_say(claims->receipt, "baseline", "accepted") && counts[KILLED] > 0 &&
-                     counts[SURVIVED] + counts[INVALID] + counts[SKIPPED] == 0 &&
-                     !claims->is_flawed && !claims->scope->is_partial;
+    return found;
+}
+
+static bool certify_case(struct case_claims *claims) {
+    size_t open = count_status(claims, 1, "survived") + count_status(claims, 1, "invalid") +
+                  count_status(claims, 1, "skipped");
+    bool certified = claims_say(claims->receipt, "baseline", "accepted") &&
+                     count_status(claims, 1, "killed") > 0 && open == 0 && !claims->is_flawed &&
+                     !claims->scope->is_partial;
     check_certificate(claims, claims->report, certified);
     return certified;
 }
@@ -114,38 +110,39 @@ static void check_count(struct case_claims *whole, const char *key, size_t count
     }
 }
 
-static void check_score(struct case_claims *whole, const size_t *totals) {
-    size_t detected = totals[KILLED] + totals[TRAPPED];
-    size_t judged = detected + totals[SURVIVED] + totals[WAIVED];
+static void check_score(struct case_claims *whole, const struct case_claims *cases, size_t count) {
+    size_t detected = count_status(cases, count, "killed") + count_status(cases, count, "trapped");
+    size_t judged =
+        detected + count_status(cases, count, "survived") + count_status(cases, count, "waived");
+    double score = judged ? 100 * (double)detected / (double)judged : 0;
+    double stated = json_number_value(json_object_get(whole->report, "score"));
     if (judged == 0) {
         claims_refute(whole, "the run judged no mutant");
-        return;
-    }
-    double score = 100 * (double)detected / (double)judged;
-    double stated = json_number_value(json_object_get(whole->report, "score"));
-    // The report gives six digits.
-    if (fabs(stated - score) > 1e-4) {
+    } else if (fabs(stated - score) > 1e-4) { // the report gives six digits
         claims_refute(whole, "the report's score is %g, but its verdicts give %g", stated, score);
     }
 }
 
 bool recount_run(struct case_claims *whole, struct case_claims *cases, size_t count) {
-    size_t totals[STATUSES] = {0};
     size_t certified_cases = 0;
     size_t passed_over = 0;
     for (size_t i = 0; i < count; i++) {
-        certified_cases += count_case(&cases[i], totals);
+        certified_cases += certify_case(&cases[i]);
         passed_over +=
             whole->scope->is_all && claims_say(cases[i].receipt, "baseline", "unsupported");
     }
-    size_t mutants = 0;
-    for (size_t status = 0; status < STATUSES; status++) {
-        check_count(whole, statuses[status], totals[status]);
-        mutants += totals[status];
+    size_t known = 0;
+    for (size_t i = 0; i < COUNT_OF(statuses); i++) {
+        size_t found = count_status(cases, count, statuses[i]);
+        check_count(whole, statuses[i], found);
+        known += found;
     }
-    check_count(whole, "mutants", mutants);
+    if (known != count_status(cases, count, NULL)) {
+        claims_refute(whole, "a mutant has no known status");
+    }
+    check_count(whole, "mutants", known);
     check_count(whole, "cases", count);
-    check_score(whole, totals);
+    check_score(whole, cases, count);
     bool certified = certified_cases > 0 && certified_cases + passed_over == count &&
                      !whole->scope->is_interrupted;
     check_certificate(whole, whole->report, certified);

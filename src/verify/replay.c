@@ -1,34 +1,41 @@
 #include "verify/replay.h"
 
-#include <stdlib.h>
-
 enum {
     ORIGINAL_FUEL = 10 * 1000 * 1000,
     FUEL_FACTOR = 1000,
 };
 
+static struct outcome run(const struct trial *trial, struct cpu_program *const *programs,
+                          const struct plan_edit *edit, uint64_t fuel) {
+    struct arena arena = {0};
+    struct plan plan = plan_apply(&arena, &trial->sample.plan, edit);
+    struct cpu_request request = {NULL, (const struct cpu_program *const *)programs, &plan, fuel,
+                                  .find_races = true};
+    struct outcome outcome = {0};
+    cpu_run_checked(&trial->oracle, request, &outcome);
+    arena_free(&arena);
+    return outcome;
+}
+
 bool replay_original(struct replayer *replayer, struct case_claims *claims) {
-    const struct case_file *file = replayer->file;
-    replayer->programs =
-        ARENA_NEW(&replayer->arena, struct cpu_program *, file->subject.modules.count);
-    replayer->originals = ARENA_NEW(&replayer->arena, struct outcome, replayer->trials.count);
+    const struct subject *subject = replayer->subject;
+    replayer->programs = ARENA_NEW(&claims->arena, struct cpu_program *, subject->modules.count);
+    replayer->originals = ARENA_NEW(&claims->arena, struct outcome, replayer->trials.count);
     struct error error = {0};
-    for (size_t i = 0; i < file->subject.modules.count; i++) {
-        replayer->programs[i] = cpu_lower(file->subject.modules.items[i], &error);
+    for (size_t i = 0; i < subject->modules.count; i++) {
+        replayer->programs[i] = cpu_lower(subject->modules.items[i], &error);
         if (!replayer->programs[i]) {
-            claims_refute(claims, "%s: %s", claims->name, error.message);
+            claims_doubt(claims, DOUBT_KILLS, "%s: %s", claims->name, error.message);
             return false;
         }
     }
     for (size_t i = 0; i < replayer->trials.count; i++) {
         const struct trial *trial = replayer->trials.items[i];
-        struct cpu_request request = {NULL, (const struct cpu_program *const *)replayer->programs,
-                                      &trial->sample.plan, ORIGINAL_FUEL, .find_races = true};
-        cpu_run_checked(&trial->oracle, request, &replayer->originals[i]);
-        if (replayer->originals[i].finding != FINDING_ACCEPTED) {
-            claims_refute(claims, "%s: on replay, input '%s' rejects the original: %s",
-                          claims->name, trial->sample.input->name,
-                          replayer->originals[i].evidence.text);
+        struct outcome *original = &replayer->originals[i];
+        *original = run(trial, replayer->programs, &(struct plan_edit){0}, ORIGINAL_FUEL);
+        if (original->finding != FINDING_ACCEPTED) {
+            claims_doubt(claims, DOUBT_KILLS, "%s: on replay, input '%s' rejects the original: %s",
+                         claims->name, trial->sample.input->name, original->evidence.text);
             return false;
         }
     }
@@ -36,18 +43,10 @@ bool replay_original(struct replayer *replayer, struct case_claims *claims) {
 }
 
 // A GPU and the interpreter may detect one mutant in different ways, so any way will do.
-static bool detects(const struct replayer *replayer, size_t input,
-                    const struct cpu_program *const *programs, const struct plan_edit *edit) {
-    const struct trial *trial = replayer->trials.items[input];
+static bool detects(const struct replayer *replayer, size_t input, const struct plan_edit *edit) {
     const struct outcome *original = &replayer->originals[input];
-    struct arena arena = {0};
-    struct plan plan = plan_apply(&arena, &trial->sample.plan, edit);
-    struct outcome outcome = {0};
-    cpu_run_checked(&trial->oracle,
-                    (struct cpu_request){NULL, programs, &plan, FUEL_FACTOR * (original->trips + 1),
-                                         .find_races = true},
-                    &outcome);
-    arena_free(&arena);
+    struct outcome outcome = run(replayer->trials.items[input], replayer->programs, edit,
+                                 FUEL_FACTOR * (original->trips + 1));
     bool detected = outcome.finding != FINDING_ACCEPTED;
     for (enum hazard hazard = 0; hazard < HAZARD_COUNT; hazard++) {
         detected |= outcome.hazards[hazard].text[0] && !original->hazards[hazard].text[0];
@@ -55,46 +54,33 @@ static bool detects(const struct replayer *replayer, size_t input,
     return detected;
 }
 
-static bool names_input(const json_t *entry, const char *name) {
-    const json_t *killer;
-    CLAIMS_EACH (killer, entry, "killed_by") {
-        if (json_is_string(killer) && strcmp(json_string_value(killer), name) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
 void replay_kill(struct replayer *replayer, const struct mutant *mutant, const json_t *entry,
-                 struct case_claims *claims) {
+                 enum doubt doubt, struct case_claims *claims) {
     const struct variant *variant = &mutant->variant;
-    const struct cpu_program **programs =
-        arena_copy(&replayer->arena, replayer->programs,
-                   replayer->file->subject.modules.count * sizeof *programs);
+    struct cpu_program *original = replayer->programs[variant->module_index];
     struct error error = {0};
     struct cpu_program *own = variant->module ? cpu_lower(variant->module, &error) : NULL;
     if (variant->module && !own) {
-        claims_refute(claims, "%s cannot be replayed: %s", mutant->id, error.message);
+        claims_doubt(claims, DOUBT_KILLS, "%s cannot be replayed: %s", mutant->id, error.message);
         return;
     }
-    programs[variant->module_index] = own ? own : programs[variant->module_index];
+    replayer->programs[variant->module_index] = own ? own : original;
     for (size_t i = 0; i < replayer->trials.count; i++) {
         const char *name = replayer->trials.items[i]->sample.input->name;
-        if (names_input(entry, name) && !detects(replayer, i, programs, &variant->edit)) {
-            claims_refute(claims, "on replay, input '%s' accepts %s", name, mutant->id);
+        if (claims_find(entry, "killed_by", NULL, name) && !detects(replayer, i, &variant->edit)) {
+            claims_doubt(claims, doubt, "on replay, input '%s' accepts %s", name, mutant->id);
         }
     }
+    replayer->programs[variant->module_index] = original;
     claims->replayed++;
     cpu_program_destroy(own);
 }
 
 void replay_close(struct replayer *replayer) {
-    for (size_t i = 0; replayer->programs && i < replayer->file->subject.modules.count; i++) {
+    for (size_t i = 0; replayer->programs && i < replayer->subject->modules.count; i++) {
         cpu_program_destroy(replayer->programs[i]);
     }
     for (size_t i = 0; i < replayer->trials.count; i++) {
         trial_destroy(replayer->trials.items[i]);
     }
-    free(replayer->trials.items);
-    arena_free(&replayer->arena);
 }

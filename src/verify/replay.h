@@ -6,11 +6,10 @@
 #include "mutate/mutant.h"
 #include "verify/claims.h"
 
-// Start with the file and the trials, which it then owns.
+// Start with the subject, and the trials, which it then owns. Its arrays are in the claims' arena.
 struct replayer {
-    const struct case_file *file;
+    const struct subject *subject;
     LIST(struct trial *) trials;
-    struct arena arena;
     struct cpu_program **programs;
     struct outcome *originals; // one for each trial
 };
@@ -18,8 +17,9 @@ struct replayer {
 // Returns whether every input accepts the original.
 bool replay_original(struct replayer *replayer, struct case_claims *claims);
 
-// Each input that the receipt's entry names must detect the built mutant.
+// Each input that the receipt's entry names must detect the built mutant. One that does not is a
+// difference with that doubt.
 void replay_kill(struct replayer *replayer, const struct mutant *mutant, const json_t *entry,
-                 struct case_claims *claims);
+                 enum doubt doubt, struct case_claims *claims);
 
 void replay_close(struct replayer *replayer);

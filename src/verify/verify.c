@@ -1,8 +1,7 @@
 #include "verify/verify.h"
 
 #include "base/file.h"
-#include "verify/rebuild.h"
-#include "verify/recount.h"
+#include "verify/claims.h"
 
 struct auditing {
     const struct verify_options *options;
@@ -17,20 +16,34 @@ static size_t count_at(const json_t *object, const char *key) {
     return count > 0 ? (size_t)count : 0;
 }
 
-static struct scope read_scope(const json_t *stated) {
+static word_list values_of(struct arena *arena, const json_t *stated, const char *option) {
+    const json_t *words = json_object_get(stated, "options");
+    word_list values = {0};
+    for (size_t i = 0; json_is_string(json_array_get(words, i + 1)); i++) {
+        const char *word = json_string_value(json_array_get(words, i));
+        if (word && strcmp(word, option) == 0) {
+            LIST_ADD(arena, values, json_string_value(json_array_get(words, ++i)));
+        }
+    }
+    return values;
+}
+
+static struct scope read_scope(struct arena *arena, const json_t *receipt, const char *build) {
+    const json_t *stated = json_object_get(receipt, "scope");
     struct scope scope = {
-        .options = json_object_get(stated, "options"),
+        .mutators = values_of(arena, stated, "--mutator"),
+        .mutants = values_of(arena, stated, "--mutant"),
+        .inputs = values_of(arena, stated, "--input"),
+        .tolerances = values_of(arena, stated, "--tolerance"),
         .cases = count_at(stated, "cases"),
         .shard = count_at(stated, "shard"),
         .shards = count_at(stated, "shards") ? count_at(stated, "shards") : 1,
         .is_all = json_is_true(json_object_get(stated, "all")),
         .is_interrupted = json_is_true(json_object_get(stated, "interrupted")),
+        .is_of_another_build = !claims_say(json_object_get(receipt, "tool"), "hash", build),
     };
-    static const char *const narrowing[] = {"--mutator", "--mutant", "--input"};
-    scope.is_partial = scope.shards > 1;
-    for (size_t i = 0; i < COUNT_OF(narrowing); i++) {
-        scope.is_partial |= claims_next_option(&scope, narrowing[i], &(size_t){0}) != NULL;
-    }
+    scope.is_partial =
+        scope.shards > 1 || scope.mutators.count || scope.mutants.count || scope.inputs.count;
     return scope;
 }
 
@@ -43,23 +56,23 @@ static void check_report_files(struct case_claims *whole, const char *folder) {
     for (void *at = json_object_iter(files); at; at = json_object_iter_next(files, at)) {
         const char *name = json_object_iter_key(at);
         const char *path = file_join(&whole->arena, folder, file_name(name));
-        struct hash hash;
-        struct error ignored = {0};
-        if (file_exists(path) &&
-            (!file_hash(path, &hash, &ignored) || !claims_say(files, name, hash_hex(hash).text))) {
+        if (file_exists(path) && !claims_say_hash_of(files, name, path)) {
             claims_refute(whole, "%s has changed since the receipt was written", path);
         }
     }
 }
 
-static bool has_case_file(const struct auditing *auditing, const char *path) {
+// Marks the cases that are this built-in one. A run of `--all` must have it, from whatever folder.
+static void find_built_in_case(struct auditing *auditing, const char *path) {
+    bool is_missing = auditing->scope.is_all && !auditing->scope.is_partial;
     for (size_t i = 0; i < auditing->count; i++) {
         const char *own = json_get_text(auditing->cases[i].receipt, "file");
-        if (strcmp(file_name(own), file_name(path)) == 0) {
-            return true;
-        }
+        auditing->cases[i].is_built_in |= strcmp(own, path) == 0;
+        is_missing &= strcmp(file_name(own), file_name(path)) != 0;
     }
-    return false;
+    if (is_missing) {
+        claims_doubt(&auditing->whole, DOUBT_CORPUS, "the run is of --all, but lacks %s", path);
+    }
 }
 
 static void check_no_case_is_missing(struct auditing *auditing) {
@@ -73,11 +86,8 @@ static void check_no_case_is_missing(struct auditing *auditing) {
         claims_refute(whole, "the run had %zu cases, but the receipt has %zu and the report %zu",
                       expected, auditing->count, reported);
     }
-    for (size_t i = 0; scope->is_all && !scope->is_partial && i < auditing->options->corpus_count;
-         i++) {
-        if (!has_case_file(auditing, auditing->options->corpus[i])) {
-            claims_refute(whole, "the run is of --all, but lacks %s", auditing->options->corpus[i]);
-        }
+    for (size_t i = 0; i < auditing->options->corpus_count; i++) {
+        find_built_in_case(auditing, auditing->options->corpus[i]);
     }
     if (!claims_say(whole->report, "backend", json_get_text(whole->receipt, "backend"))) {
         claims_refute(whole, "the report and the receipt name different backends");
@@ -92,8 +102,9 @@ static void check_case(void *context, size_t index) {
 
 static void collect(struct verification *verification, struct case_claims *claims) {
     for (size_t i = 0; i < claims->differences.count; i++) {
-        const char *text = arena_string(&verification->arena, claims->differences.items[i]);
-        LIST_ADD(&verification->arena, verification->differences, text);
+        struct difference difference = claims->differences.items[i];
+        difference.text = arena_string(&verification->arena, difference.text);
+        LIST_ADD(&verification->arena, verification->differences, difference);
     }
     verification->replayed += claims->replayed;
     verification->mutants += json_array_size(json_object_get(claims->receipt, "mutants"));
@@ -102,7 +113,7 @@ static void collect(struct verification *verification, struct case_claims *claim
 
 static void audit(const char *folder, const json_t *receipt, const json_t *report,
                   const struct verify_options *options, struct verification *verification) {
-    struct auditing auditing = {options, read_scope(json_object_get(receipt, "scope")),
+    struct auditing auditing = {options, read_scope(&verification->arena, receipt, options->build),
                                 .count = json_array_size(json_object_get(receipt, "cases"))};
     auditing.whole = (struct case_claims){&auditing.scope, receipt, report, .name = "the run"};
     auditing.cases = ARENA_NEW(&verification->arena, struct case_claims, auditing.count);
@@ -117,29 +128,21 @@ static void audit(const char *folder, const json_t *receipt, const json_t *repor
     pool_for(options->pool, auditing.count, check_case, &auditing);
     verification->certified = recount_run(&auditing.whole, auditing.cases, auditing.count);
     verification->cases = auditing.count;
+    const char *release = json_get_text(json_object_get(receipt, "tool"), "version");
+    verification->other_release =
+        auditing.scope.is_of_another_build ? arena_string(&verification->arena, release) : NULL;
     for (size_t i = 0; i < auditing.count; i++) {
         collect(verification, &auditing.cases[i]);
     }
     collect(verification, &auditing.whole);
 }
 
-static json_t *read_document(struct arena *arena, const char *folder, const char *name,
-                             struct error *error) {
-    const char *path = file_join(arena, folder, name);
-    json_t *document = json_read_file(path, error);
-    if (document && json_integer_value(json_object_get(document, "version")) != 1) {
-        error_at(error, path, 1, 0, "this release reads version 1 only");
-        json_decref(document);
-        return NULL;
-    }
-    return document;
-}
-
 bool verify_folder(const char *folder, const struct verify_options *options,
                    struct verification *verification, struct error *error) {
-    json_t *receipt = read_document(&verification->arena, folder, "receipt.json", error);
+    struct arena *arena = &verification->arena;
+    json_t *receipt = json_read_file(file_join(arena, folder, "receipt.json"), 1, error);
     json_t *report =
-        receipt ? read_document(&verification->arena, folder, "report.json", error) : NULL;
+        receipt ? json_read_file(file_join(arena, folder, "report.json"), 1, error) : NULL;
     bool ok = report;
     if (ok) {
         audit(folder, receipt, report, options, verification);

@@ -1,5 +1,6 @@
-// The audit of a report against its receipt. It shares no code with the judge or the reporters, so
-// a fault there, or an edit afterwards, shows as a difference.
+// The audit of a report against its receipt. It shares the readers, the mutators, the prover and
+// the interpreter with the run. It does not share the verdict rules, the tally or the reporters, so
+// a fault in those, or an edit afterwards, shows as a difference.
 #pragma once
 
 #include "base/error.h"
@@ -12,11 +13,31 @@ struct verify_options {
     // The paths of the built-in cases, which a run of `--all` must cover.
     const char *const *corpus;
     size_t corpus_count;
+    const char *build; // the hash of the running program, as its receipts give it
+};
+
+// What one build may make differently from another. A difference there refutes a receipt of the
+// running build. In another build's receipt it only shows what cannot be checked.
+enum doubt {
+    DOUBT_NONE, // the receipt is wrong, whichever build wrote it
+    DOUBT_CORPUS,
+    DOUBT_INPUTS,
+    DOUBT_MUTANT_LIST,
+    DOUBT_MUTANT_CODE,
+    DOUBT_PROOFS,
+    DOUBT_KILLS,
+    DOUBT_COUNT,
+};
+
+struct difference {
+    enum doubt doubt;
+    const char *text;
 };
 
 struct verification {
     struct arena arena;
-    LIST(const char *) differences;
+    const char *other_release; // that wrote the receipt; NULL if the running build did
+    LIST(struct difference) differences;
     size_t cases;
     size_t mutants;
     size_t replayed;

@@ -13,9 +13,9 @@ STATUSES = ("killed", "trapped", "survived", "equivalent", "duplicate", "waived"
 
 
 class Forger:
-    def __init__(self, tool):
+    def __init__(self, tool, *cases):
         self.tool = tool
-        self.folder = tool("weak.yaml", "relu", status=2).folder
+        self.folder = tool(*cases, status=2).folder
         self.report = json.loads((self.folder / "report.json").read_text())
         self.receipt = json.loads((self.folder / "receipt.json").read_text())
 
@@ -40,6 +40,9 @@ class Forger:
             100 * detected / max(1, detected + counts["survived"] + counts["waived"])
         )
 
+    def blame_another_build(self):
+        self.receipt["tool"] = {"version": "0.0.9", "hash": "0" * 32}
+
     def save(self):
         text = json.dumps(self.report).encode()
         (self.folder / "report.json").write_bytes(text)
@@ -50,7 +53,7 @@ class Forger:
 @pytest.fixture
 def forger(tool):
     tool.copy_example("softmax")
-    return Forger(tool)
+    return Forger(tool, "weak.yaml", "relu")
 
 
 def change_a_status_in_the_report(f):
@@ -89,7 +92,7 @@ def repeat_a_kill(f):
     for document, mutant in zip((f.report, f.receipt), f.first("killed"), strict=True):
         document["cases"][0]["mutants"].append(mutant)
     f.recount()
-    return "or is repeated"
+    return "is repeated"
 
 
 def drop_a_case(f):
@@ -170,22 +173,110 @@ def claim_a_gpu(f):
     return "different backends"
 
 
-@pytest.mark.parametrize(
-    "tamper",
-    [
-        *(change_a_status_in_the_report, inflate_a_count, inflate_the_score, claim_a_certificate),
-        *(claim_a_certificate_for_a_case, drop_a_survivor, repeat_a_kill, drop_a_case),
-        *(judge_nothing, claim_the_whole_corpus, call_a_survivor_equivalent),
-        *(call_a_survivor_a_duplicate, call_a_survivor_waived, claim_a_kill_with_no_evidence),
-        *(claim_a_kill_by_an_unknown_input, change_a_mutants_hash, change_an_inputs_hash),
-        *(change_an_expected_outputs_hash, edit_the_kernel, edit_the_case, edit_the_summary),
-        claim_a_gpu,
-    ],
-)
+def make_a_mutant_its_own_keeper(f):
+    f.relabel("survived", status="duplicate", reason=f.first("survived")[0]["id"])
+    return "is not a duplicate of"
+
+
+def make_up_a_kill(f):
+    for document, mutant in zip((f.report, f.receipt), f.first("killed"), strict=True):
+        document["cases"][0]["mutants"].append(mutant | {"id": "weak/store-dropped/000000"})
+    f.recount()
+    return "is not a mutant of the case"
+
+
+def make_up_a_status(f):
+    f.relabel("survived", status="pardoned")
+    return "has no known status"
+
+
+def rename_an_input(f):
+    f.receipt["cases"][1]["inputs"][0]["name"] = "imagined"
+    return "is not the one judged"
+
+
+def change_a_built_in_kernels_hash(f):
+    f.receipt["cases"][1]["files"][1]["hash"] = "0" * 32
+    return "relu.mlir is not the file that was judged"
+
+
+WRONG_FOR_ANY_BUILD = [
+    *(change_a_status_in_the_report, inflate_a_count, inflate_the_score, claim_a_certificate),
+    *(claim_a_certificate_for_a_case, repeat_a_kill, drop_a_case, judge_nothing),
+    *(call_a_survivor_waived, claim_a_kill_with_no_evidence, claim_a_kill_by_an_unknown_input),
+    *(edit_the_kernel, edit_the_case, edit_the_summary, claim_a_gpu),
+    *(make_a_mutant_its_own_keeper, make_up_a_status, rename_an_input),
+]
+# Another build could have written each of these honestly.
+UNCHECKED_FOR_ANOTHER_BUILD = {
+    claim_the_whole_corpus: "built-in cases",
+    change_a_built_in_kernels_hash: "built-in cases",
+    change_an_inputs_hash: "inputs",
+    change_an_expected_outputs_hash: "inputs",
+    drop_a_survivor: "that no mutant was left out",
+    make_up_a_kill: "that no mutant was left out",
+    change_a_mutants_hash: "the code of mutants",
+    call_a_survivor_equivalent: "proofs",
+    call_a_survivor_a_duplicate: "proofs",
+}
+
+
+@pytest.mark.parametrize("tamper", [*WRONG_FOR_ANY_BUILD, *UNCHECKED_FOR_ANOTHER_BUILD])
 def test_tampering_is_found(forger, tamper):
     complaint = tamper(forger)
     forger.save()
-    assert complaint in forger.tool("verify", forger.folder, status=2).out
+    out = forger.tool("verify", forger.folder, status=2).out
+    assert complaint in out
+    assert "could not check" not in out
+
+
+@pytest.mark.parametrize("tamper", WRONG_FOR_ANY_BUILD)
+def test_tampering_is_found_in_another_builds_receipt(forger, tamper):
+    complaint = tamper(forger)
+    forger.blame_another_build()
+    forger.save()
+    out = forger.tool("verify", forger.folder, status=2).out
+    assert any("error:" in line and complaint in line for line in out.splitlines())
+
+
+@pytest.mark.parametrize(("change", "what"), UNCHECKED_FOR_ANOTHER_BUILD.items())
+def test_what_another_build_may_do_differently_is_named_as_unchecked(forger, change, what):
+    detail = change(forger)
+    forger.blame_another_build()
+    forger.save()
+    out = forger.tool("verify", forger.folder, "--replay").out
+    assert "of release 0.0.9" in out
+    assert out.count("could not check") == out.count(f"could not check {what}") == 1
+    assert detail in out
+    assert "consistent as far as it could be checked" in out
+
+
+def test_another_builds_kill_is_refuted_by_a_replay_of_the_same_mutant_only(forger):
+    in_receipt = forger.first("survived")[1]
+    forger.relabel("survived", status="killed", killed_by=["small"], evidence="got 1, want 2")
+    forger.blame_another_build()
+    forger.save()
+    assert "input 'small' accepts" in forger.tool("verify", forger.folder, "--replay", status=2).out
+    in_receipt["hash"] = "0" * 32
+    forger.save()
+    assert "could not check kills" in forger.tool("verify", forger.folder, "--replay").out
+
+
+@pytest.mark.parametrize("mutant", ["killed", "absent"])
+@pytest.mark.parametrize("is_of_another_build", [False, True])
+def test_a_stale_waiver_cannot_be_hidden(tool, mutant, is_of_another_build):
+    tool.copy_example("softmax")
+    killed = tool("strong.yaml").mutants("store-dropped")[0]["id"]
+    id = killed if mutant == "killed" else "strong/store-dropped/000000"
+    tool.edit("strong.yaml", "grid:", f"waivers: [{{mutant: {id}, reason: why}}]\ngrid:")
+    forger = Forger(tool, "strong.yaml")
+    tool("verify", forger.folder)
+    forger.report["cases"][0].update(stale_waivers=[], certified=True)
+    forger.report["certified"] = forger.receipt["certified"] = True
+    if is_of_another_build:
+        forger.blame_another_build()
+    forger.save()
+    assert "strong is said to be certified" in tool("verify", forger.folder, status=2).out
 
 
 def test_a_true_report_is_consistent_even_once_rewritten(forger):
@@ -210,6 +301,19 @@ def test_a_narrowed_run_is_held_to_its_own_part(tool):
     words = ("--mutator", "store-*", "--input", "ragged-blocks", "--tolerance", "1e-3,0")
     tool("relu", "masked_vadd", *words)
     tool("verify", "reports/latest", "--replay")
+
+
+def test_a_run_of_one_opt_in_mutant_is_held_to_it(tool):
+    [id, *_] = tool("list", "axpy", "--mutator", "token-edge-cut").out.split()
+    for words in (("--mutator", "token-edge-cut"), ("--mutant", id)):
+        tool("axpy", *words, status=None)
+        tool("verify", "reports/latest")
+
+
+def test_a_receipt_in_a_later_format_is_a_bad_file(forger):
+    forger.receipt["version"] = 2
+    forger.save()
+    assert "reads version 1 only" in forger.tool("verify", forger.folder, status=1).err
 
 
 def test_a_damaged_receipt_is_a_bad_file(forger):

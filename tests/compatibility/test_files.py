@@ -45,7 +45,10 @@ def test_a_report_still_serves_as_a_baseline(old):
 
 
 def test_a_receipt_is_still_verified(old):
-    assert "42 mutants in 2 cases, 28 kills replayed" in old("verify", "run", "--replay").out
+    out = old("verify", "run", "--replay").out
+    assert "another build, of release 0.1.0" in out
+    assert "42 mutants in 2 cases, 28 kills replayed" in out
+    assert not any(f"could not check {what}" in out for what in ("inputs", "proofs", "kills"))
 
 
 def test_a_receipt_still_notices_a_changed_kernel(old):
@@ -56,7 +59,21 @@ def test_a_receipt_still_notices_a_changed_kernel(old):
 def test_shards_still_merge_into_the_whole_run(old):
     merged = old("merge", "shard-0", "shard-1", "--out", "merged", status=2).report
     assert statuses(merged) == statuses({"cases": old_report(old)["cases"][:1]})
-    old("verify", "merged")
+    assert "another build, of release 0.1.0" in old("verify", "merged").out
+
+
+def test_a_merged_report_names_the_release_that_judged(old):
+    for shard in ("shard-0", "shard-1"):
+        old.edit(f"{shard}/shard.json", '"0.1.0"', '"0.0.9"')
+    merged = old("merge", "shard-0", "shard-1", "--out", "merged", status=2)
+    assert merged.report["release"] == "0.0.9"
+    assert json.loads((merged.folder / "receipt.json").read_text())["tool"]["version"] == "0.0.9"
+
+
+def test_shards_of_two_releases_are_not_merged(old):
+    old.edit("shard-1/shard.json", '"0.1.0"', '"0.0.9"')
+    refusal = old("merge", "shard-0", "shard-1", "--out", "merged", status=1).err
+    assert "releases (0.0.9 and 0.1.0) differ" in refusal
 
 
 def test_a_cache_gives_the_same_verdicts_and_still_saves_compiling(old):

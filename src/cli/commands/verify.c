@@ -1,37 +1,84 @@
 // `verify`: a report against its receipt.
 #include "verify/verify.h"
+#include "base/file.h"
 #include "cli/command.h"
 #include "cli/corpus.h"
 #include "cli/terminal.h"
 
 enum {
     MOST_DIFFERENCES_SHOWN = 50,
+    MOST_DOUBTS_SHOWN = 5, // of each kind
 };
 
-static void report(const char *folder, const struct verification *found) {
-    struct page page = terminal_page(stdout);
-    for (size_t i = 0; i < found->differences.count && i < MOST_DIFFERENCES_SHOWN; i++) {
-        diagnostic_heading(&page, (struct place){folder, 0, 0}, SEVERITY_ERROR,
-                           found->differences.items[i]);
+static const char *const unchecked[DOUBT_COUNT] = {
+    [DOUBT_CORPUS] = "could not check built-in cases that this build has in another form",
+    [DOUBT_INPUTS] = "could not check inputs, or expected outputs, that now come out differently",
+    [DOUBT_MUTANT_LIST] = "could not check that no mutant was left out or made up",
+    [DOUBT_MUTANT_CODE] = "could not check the code of mutants that this build hashes differently",
+    [DOUBT_PROOFS] = "could not check proofs that this build does not find",
+    [DOUBT_KILLS] = "could not check kills that this build does not repeat",
+};
+
+// Lists the differences of one kind, and returns how many there are.
+static size_t list(struct page *page, const char *folder, const struct verification *found,
+                   enum doubt doubt) {
+    struct place place = {folder, 0, 0};
+    size_t most = doubt == DOUBT_NONE ? MOST_DIFFERENCES_SHOWN : MOST_DOUBTS_SHOWN;
+    size_t count = 0;
+    for (size_t i = 0; i < found->differences.count; i++) {
+        struct difference difference = found->differences.items[i];
+        if (difference.doubt != doubt || count++ >= most) {
+            continue;
+        }
+        if (doubt == DOUBT_NONE) {
+            diagnostic_heading(page, place, SEVERITY_ERROR, difference.text);
+            continue;
+        }
+        if (count == 1) {
+            diagnostic_heading(page, place, SEVERITY_WARNING, unchecked[doubt]);
+        }
+        diagnostic_detail(page, "note", "to this build, %s", difference.text);
     }
-    if (found->differences.count) {
-        page_write(&page, INK_RED, "not verified: %zu difference%s", found->differences.count,
-                   found->differences.count == 1 ? "" : "s");
+    if (count > most) {
+        diagnostic_detail(page, "note", "and %zu more", count - most);
+    }
+    return count;
+}
+
+static enum exit_code report(const char *folder, const struct verification *found) {
+    struct page page = terminal_page(stdout);
+    if (found->other_release) {
+        page_write(&page, INK_PLAIN, "another build, of release %s, wrote this receipt",
+                   found->other_release);
+        page_end_line(&page);
+    }
+    size_t errors = list(&page, folder, found, DOUBT_NONE);
+    size_t doubts = 0;
+    for (enum doubt doubt = DOUBT_NONE + 1; doubt < DOUBT_COUNT; doubt++) {
+        doubts += list(&page, folder, found, doubt);
+    }
+    if (errors) {
+        page_write(&page, INK_RED, "not verified: %zu difference%s", errors,
+                   errors == 1 ? "" : "s");
     } else {
-        page_write(&page, INK_GREEN, "consistent");
+        const char *certified = doubts ? "certified by its own account" : "certified";
+        page_write(&page, doubts ? INK_MAGENTA : INK_GREEN, "consistent%s",
+                   doubts ? " as far as it could be checked" : "");
         page_write(&page, INK_PLAIN,
                    ": %zu mutants in %zu case%s, %zu kills replayed; the run is %s", found->mutants,
                    found->cases, found->cases == 1 ? "" : "s", found->replayed,
-                   found->certified ? "certified" : "not certified");
+                   found->certified ? certified : "not certified");
         page_end_line(&page);
         page_write(&page, INK_FAINT, "a receipt shows consistency; it is not a signature");
     }
     page_end_line(&page);
     terminal_flush(&page, stdout);
+    return errors ? EXIT_NOT_CERTIFIED : EXIT_DONE;
 }
 
 enum exit_code command_verify(const struct arguments *arguments, struct error *error) {
-    if (!arguments_expect(arguments, 1, error)) {
+    struct hash program;
+    if (!arguments_expect(arguments, 1, error) || !file_hash("/proc/self/exe", &program, error)) {
         return EXIT_ERROR;
     }
     struct verification found = {0};
@@ -43,11 +90,11 @@ enum exit_code command_verify(const struct arguments *arguments, struct error *e
         .pool = pool_create(arguments->jobs ? arguments->jobs : pool_processors()),
         .corpus = corpus.items,
         .corpus_count = corpus.count,
+        .build = arena_string(&found.arena, hash_hex(program).text),
     };
     enum exit_code code = EXIT_ERROR;
     if (verify_folder(arguments->operands.items[0], &options, &found, error)) {
-        report(arguments->operands.items[0], &found);
-        code = found.differences.count ? EXIT_NOT_CERTIFIED : EXIT_DONE;
+        code = report(arguments->operands.items[0], &found);
     }
     pool_destroy(options.pool);
     arena_free(&found.arena);
