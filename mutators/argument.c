@@ -121,9 +121,9 @@ void mutate_scalar_frozen(struct site *site) {
         }
         uint64_t bits;
         if (!is_first || !first_bits(site, i, &bits) ||
-            !site_offer(site, phrase_key(site, i), "%s is always %s, as in the first input",
-                        operand(site, i)->name,
-                        phrase_number(site, operand(site, i)->format, bits))) {
+            !site_offer(site, phrase_key(site, i), "%s is always %s, as in %s",
+                        operand(site, i)->name, phrase_number(site, operand(site, i)->format, bits),
+                        phrase_words(site)->first_input)) {
             continue;
         }
         struct ir_builder start = ir_at_start(ir_body(site->op, 0));

@@ -156,8 +156,8 @@ void mutate_math_fn_replaced(struct site *site) {
     for (size_t i = 0; i < COUNT_OF(pairs); i++) {
         enum ir_opcode other = pairs[i][pairs[i][0] == opcode];
         if ((pairs[i][0] == opcode || pairs[i][1] == opcode) &&
-            site_offer(site, "", "%s takes the place of %s", ir_op_table[other].mnemonic,
-                       ir_mnemonic(site->op))) {
+            site_offer(site, "", "%s takes the place of %s", phrase_name(site, other),
+                       phrase_name(site, ir_opcode(site->op)))) {
             site_change_opcode(site, other);
             return;
         }

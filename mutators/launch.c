@@ -58,7 +58,8 @@ static void shrink_axes(struct launch_site *site, enum plan_change change, const
     for (int axis = 0; axis < 3; axis++) {
         if (!is_one(site, axis) && !strides_over(site, axis)) {
             launch_offer(site, (struct plan_edit){.change = change, .axis = axis},
-                         "the grid has %s on axis %c", blocks, "xyz"[axis]);
+                         "the grid has %s on axis %s", blocks,
+                         vocabulary_of(own(site))->axes[axis]);
         }
     }
 }
@@ -79,8 +80,8 @@ void mutate_grid_replicated(struct launch_site *site) {
     for (int axis = 0; axis < 3 && updates; axis++) {
         if (is_one(site, axis) && !asks(site, IR_GET_TILE_BLOCK_ID, axis)) {
             launch_offer(site, (struct plan_edit){.change = PLAN_AXIS_DOUBLED, .axis = axis},
-                         "the grid has two blocks on axis %c, so all the work runs twice",
-                         "xyz"[axis]);
+                         "the grid has two blocks on axis %s, so all the work runs twice",
+                         vocabulary_of(own(site))->axes[axis]);
             return;
         }
     }

@@ -51,7 +51,7 @@ void mutate_pack_halves_swapped(struct site *site) {
 void mutate_unpack_halves_swapped(struct site *site) {
     if (moves_nibbles(site->op) &&
         site_offer(site, "", "this %s takes the high nibble of a byte first",
-                   ir_mnemonic(site->op))) {
+                   phrase_name(site, ir_opcode(site->op)))) {
         swap_nibbles(site->op);
     }
 }
@@ -124,7 +124,7 @@ void mutate_bitcast_as_convert(struct site *site) {
     enum format to = site_type(site)->format;
     if (from == to || !converts_plainly(from) || !converts_plainly(to) ||
         !site_offer(site, "", "%s is converted to %s, not reinterpreted", phrase_value(site, value),
-                    format_name(to))) {
+                    phrase_format(site, to))) {
         return;
     }
     if (format_bits(from) < 64) {

@@ -85,8 +85,8 @@ void mutate_gather_as_contiguous(struct site *site) {
     const struct ir_type *type = ir_type_of(index);
     MlirValue target = ir_is(site->op, IR_OFFSET) ? site_result(site) : access_target(site->op);
     if (type->format < FORMAT_I8 ||
-        !site_offer(site, "", "%s is indexed by the lane number, not by %s",
-                    phrase_memory(site, target), phrase_value(site, index))) {
+        !site_offer(site, "", "%s is indexed by %s, not by %s", phrase_memory(site, target),
+                    phrase_words(site)->lane_number, phrase_value(site, index))) {
         return;
     }
     struct ir_builder builder = ir_before(use.op);

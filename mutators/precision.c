@@ -34,8 +34,8 @@ static bool may_lose_bits(MlirValue value) {
     return !match_fits_in(ir_type_of(match_source(value))->format, narrow);
 }
 
-static const char *narrower_name(MlirValue value) {
-    return format_name(narrower(ir_type_of(value)->format));
+static const char *narrower_name(const struct site *site, MlirValue value) {
+    return phrase_format(site, narrower(ir_type_of(value)->format));
 }
 
 static MlirValue narrowed(const struct ir_builder *builder, MlirValue value) {
@@ -50,7 +50,7 @@ void mutate_result_narrowed(struct site *site) {
     MlirValue value = ir_operand(site->op, IR_VALUE);
     if (may_lose_bits(value) &&
         site_offer(site, "", "what is stored to %s passes through %s",
-                   phrase_memory(site, access_target(site->op)), narrower_name(value))) {
+                   phrase_memory(site, access_target(site->op)), narrower_name(site, value))) {
         ir_set_operand(site->op, IR_VALUE, narrowed(site->before, value));
     }
 }
@@ -100,7 +100,7 @@ void mutate_accumulator_narrowed(struct site *site) {
     if ((ir_is(combiner, IR_ADDF) || ir_is(combiner, IR_MULF)) &&
         may_lose_bits(site_result(site)) &&
         site_offer(site, "", "%s passes through %s", phrase_op(site, site->op),
-                   narrower_name(site_result(site)))) {
+                   narrower_name(site, site_result(site)))) {
         site_replace(site, narrowed(site->after, site_result(site)));
     }
     for (int i = 0; ir_is(site->op, IR_CONTINUE) && i < ir_operand_count(site->op); i++) {
@@ -112,7 +112,7 @@ void mutate_accumulator_narrowed(struct site *site) {
         }
         site_blame(site, match_op(next));
         if (site_offer(site, phrase_key(site, i), "%s passes through %s on every trip",
-                       phrase_value(site, next), narrower_name(next))) {
+                       phrase_value(site, next), narrower_name(site, next))) {
             site_set_operand(site, i, narrowed(site->before, next));
             return;
         }
@@ -123,7 +123,7 @@ void mutate_mma_inputs_narrowed(struct site *site) {
     if (ir_is(site->op, IR_MMAF) &&
         (may_lose_bits(site_operand(site, 0)) || may_lose_bits(site_operand(site, 1))) &&
         site_offer(site, "", "the operands of %s pass through %s", phrase_op(site, site->op),
-                   narrower_name(site_operand(site, 0)))) {
+                   narrower_name(site, site_operand(site, 0)))) {
         site_set_operand(site, 0, narrowed(site->before, site_operand(site, 0)));
         site_set_operand(site, 1, narrowed(site->before, site_operand(site, 1)));
     }
@@ -157,7 +157,7 @@ void mutate_float_format_confused(struct site *site) {
     if (other == FORMAT_COUNT || (!loads && ir_type_of(match_source(value))->format == format) ||
         !site_offer(site, "", "%s is %s as %s, not as %s",
                     phrase_memory(site, access_target(site->op)), loads ? "read" : "written",
-                    format_name(other), format_name(format))) {
+                    phrase_format(site, other), phrase_format(site, format))) {
         return;
     }
     if (loads) {
@@ -193,7 +193,7 @@ void mutate_saturation_dropped(struct site *site) {
     bool saturates = ir_number(site->op, IR_ATTR_SATURATING);
     if ((saturates || !ir_same(source, site_operand(site, 0))) &&
         site_offer(site, "", "the conversion of %s to %s wraps, and does not saturate",
-                   phrase_value(site, source), format_name(site_type(site)->format))) {
+                   phrase_value(site, source), phrase_format(site, site_type(site)->format))) {
         MlirValue wide = ir_with(ir_make_convert(site->before, source, FORMAT_I64),
                                  IR_ATTR_SATURATING, saturates);
         site_replace(site, ir_make_convert(site->before, wide, site_type(site)->format));

@@ -80,7 +80,7 @@ void mutate_rounding_step_dropped(struct site *site) {
     if (!match_fits_in(ir_type_of(source)->format, step) &&
         !match_fits_in(site_type(site)->format, step) && site_type(site)->format != FORMAT_E8M0 &&
         site_offer(site, "", "%s is not rounded to %s on its way", phrase_value(site, source),
-                   format_name(step))) {
+                   phrase_format(site, step))) {
         site_replace(site, ir_make_convert(site->before, source, site_type(site)->format));
     }
 }

@@ -109,7 +109,7 @@ void mutate_softmax_no_max_subtract(struct site *site) {
         }
     }
     if (!site_offer(site, "", "%s takes the values without their maximum subtracted",
-                    ir_mnemonic(site->op))) {
+                    phrase_name(site, ir_opcode(site->op)))) {
         return;
     }
     for (size_t i = 0; i < subtractions.count; i++) {

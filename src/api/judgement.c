@@ -1,6 +1,5 @@
 // What the caller's tests made of each site, and why one survived them.
 #include "api/study.h"
-#include "api/vocabulary.h"
 #include "base/die.h"
 #include "case/run/diagnosis.h"
 
@@ -67,9 +66,7 @@ void tileref_study_kill(struct tileref_study *study, size_t site, size_t test,
     record->cells.items[test] = (struct cell){findings[ending], true, 0};
     record->status = ending == TILEREF_FINISHED ? STATUS_KILLED : STATUS_TRAPPED;
     record->reason = finding_name(findings[ending]);
-    record->evidence = evidence && ending != TILEREF_FINISHED
-                           ? vocabulary_translate(&result->arena, evidence)
-                           : arena_string(&result->arena, evidence);
+    record->evidence = arena_string(&result->arena, evidence);
     if (study->sites[site].waiver) {
         const char *text =
             arena_format(&result->arena, "the waiver of %s is stale: the mutant is %s (%s)",
@@ -163,8 +160,8 @@ void tileref_study_survive(struct tileref_study *study, size_t site,
     record->status = STATUS_SURVIVED;
     if (worst->harm && !exceeds_rounding(furthest)) {
         record->reason = harms[worst->harm].reason;
-        record->diagnosis = arena_format(arena, "%s: %s", harms[worst->harm].diagnosis,
-                                         vocabulary_translate(arena, worst->evidence));
+        record->diagnosis =
+            arena_format(arena, "%s: %s", harms[worst->harm].diagnosis, worst->evidence);
         record->advice = harms[worst->harm].advice;
     } else {
         explain_reach(arena, study->sites[site].mutator, furthest, record);

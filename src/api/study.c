@@ -2,7 +2,6 @@
 #include "api/study.h"
 
 #include "api/kernel.h"
-#include "api/vocabulary.h"
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/heap.h"
@@ -97,7 +96,7 @@ static void describe(struct merger *merger, struct family *family) {
     *record = (struct mutant_result){
         .mutator = mutant->mutator->name,
         .class_name = mutant->mutator->class_name,
-        .description = vocabulary_translate(&result->arena, mutant->description),
+        .description = arena_string(&result->arena, mutant->description),
         .hash = arena_string(&result->arena, hash_hex(entrant->hash).text),
         .place = {result->path, merger->options->line, 1},
     };

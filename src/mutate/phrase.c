@@ -44,7 +44,7 @@ static const struct {
     [IR_RSQRT] = {"reciprocal root", NULL},
     [IR_ATOMIC_CAS_TKO] = {"old value", NULL},
     [IR_ATOMIC_RMW_TKO] = {"old value", NULL},
-    [IR_IOTA] = {"lane number", NULL},
+
     [IR_FOR] = {"loop's result", NULL},
     [IR_LOOP] = {"loop's result", NULL},
     [IR_IF] = {"branch's result", NULL},
@@ -53,8 +53,16 @@ static const struct {
     [IR_GET_NUM_TILE_BLOCKS] = {"block count", NULL},
 };
 
-const char *phrase_noun(enum ir_opcode opcode) {
-    return words[opcode].noun ? words[opcode].noun : ir_op_table[opcode].mnemonic;
+const char *phrase_name(const struct site *site, enum ir_opcode opcode) {
+    return vocabulary_op(phrase_words(site), opcode);
+}
+
+const char *phrase_format(const struct site *site, enum format format) {
+    return vocabulary_format(phrase_words(site), format);
+}
+
+const char *phrase_noun(const struct site *site, enum ir_opcode opcode) {
+    return words[opcode].noun ? words[opcode].noun : phrase_name(site, opcode);
 }
 
 const char *phrase_number(struct site *site, enum format format, uint64_t bits) {
@@ -110,14 +118,20 @@ const char *phrase_value(struct site *site, MlirValue value) {
         return phrase_memory(site, access_target(op));
     }
     if (ir_is(op, IR_GET_TILE_BLOCK_ID)) {
-        return arena_format(site->arena, "block id %c", "xyz"[ir_value_index(value)]);
+        return phrase_words(site)->block_ids[ir_value_index(value)];
+    }
+    if (ir_is(op, IR_IOTA)) {
+        return phrase_words(site)->lane_number;
+    }
+    if ((ir_is(op, IR_FTOI) || ir_is(op, IR_ITOF)) && phrase_words(site)->converted) {
+        return phrase_words(site)->converted;
     }
     if (!op.ptr) {
         return carry_of(value).loop.ptr ? "the carried value" : "the loop counter";
     }
     MlirOperation combiner = match_combiner(op);
     return arena_format(site->arena, "the %s",
-                        phrase_noun(ir_opcode(combiner.ptr ? combiner : op)));
+                        phrase_noun(site, ir_opcode(combiner.ptr ? combiner : op)));
 }
 
 static const char *spell(struct site *site, const char *symbol, MlirValue lhs, MlirValue rhs) {
@@ -130,7 +144,7 @@ static const char *spell(struct site *site, const char *symbol, MlirValue lhs, M
 
 const char *phrase_binary(struct site *site, enum ir_opcode opcode, MlirValue lhs, MlirValue rhs) {
     const char *symbol = words[opcode].symbol;
-    return spell(site, symbol ? symbol : ir_op_table[opcode].mnemonic, lhs, rhs);
+    return spell(site, symbol ? symbol : phrase_name(site, opcode), lhs, rhs);
 }
 
 const char *phrase_op(struct site *site, MlirOperation op) {
@@ -151,12 +165,12 @@ const char *phrase_op(struct site *site, MlirOperation op) {
     MlirOperation combiner = match_combiner(op);
     if (combiner.ptr) {
         return arena_format(site->arena, "the %s%s of %s", ir_is(op, IR_SCAN) ? "running " : "",
-                            phrase_noun(ir_opcode(combiner)),
+                            phrase_noun(site, ir_opcode(combiner)),
                             phrase_value(site, ir_operand_at(op, 0)));
     }
     if (ir_operand_count(op) == 1) {
-        return arena_format(site->arena, "%s(%s)", ir_mnemonic(op),
+        return arena_format(site->arena, "%s(%s)", phrase_name(site, ir_opcode(op)),
                             phrase_value(site, ir_operand_at(op, 0)));
     }
-    return arena_format(site->arena, "the %s", phrase_noun(ir_opcode(op)));
+    return arena_format(site->arena, "the %s", phrase_noun(site, ir_opcode(op)));
 }

@@ -3,6 +3,12 @@
 #pragma once
 
 #include "mutate/site.h"
+#include "subject/vocabulary.h"
+
+// What the author of the site's kernel calls things.
+static inline const struct vocabulary *phrase_words(const struct site *site) {
+    return vocabulary_of(site->launch);
+}
 
 // Such as "0.5", "n", "x" for what was loaded from x, "%mean" or "the maximum".
 const char *phrase_value(struct site *site, MlirValue value);
@@ -13,7 +19,10 @@ const char *phrase_binary(struct site *site, enum ir_opcode opcode, MlirValue lh
 // The op as it stands.
 const char *phrase_op(struct site *site, MlirOperation op);
 // What an op gives, such as "sum".
-const char *phrase_noun(enum ir_opcode opcode);
+const char *phrase_noun(const struct site *site, enum ir_opcode opcode);
+// What the author calls an op, such as "exp2", and a format, such as "bf16" or "bfloat16".
+const char *phrase_name(const struct site *site, enum ir_opcode opcode);
+const char *phrase_format(const struct site *site, enum format format);
 const char *phrase_number(struct site *site, enum format format, uint64_t bits);
 const char *phrase_predicate(enum ir_predicate predicate);
 

@@ -98,6 +98,10 @@ void block_report(struct block *block, const struct instruction *instruction, en
     va_end(arguments);
 }
 
+const char *block_op_name(const struct block *block, const struct instruction *instruction) {
+    return vocabulary_op(block->machine->vocabulary, instruction->opcode);
+}
+
 bool block_charge(struct block *block, const struct instruction *instruction, uint64_t work) {
     block->machine->work += work;
     uint64_t limit = block->machine->request->work ? block->machine->request->work : CPU_MAX_WORK;

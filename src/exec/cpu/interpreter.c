@@ -71,6 +71,7 @@ static void launch(struct machine *machine, const struct plan_step *step) {
         &request->workload->subject->launches.items[step->launch];
     const struct cpu_program *program = request->programs[declared->module];
     machine->step = step;
+    machine->vocabulary = vocabulary_of(declared);
     machine->probes = declared->module == request->probed_module ? request->probes : NULL;
     machine->first_global = machine->image.count;
     for (size_t i = 0; i < declared->module; i++) {

@@ -3,6 +3,7 @@
 
 #include "exec/cpu/program.h"
 #include "exec/cpu/region.h"
+#include "subject/vocabulary.h"
 
 enum {
     MACHINE_MAX_CAUSES = 255,
@@ -32,6 +33,7 @@ struct machine {
     // Of the launch under way:
     const struct plan_step *step;
     const struct program_entry *entry;
+    const struct vocabulary *vocabulary;
     size_t first_global; // among the regions
     struct cpu_probe *probes;
     int contests; // the acquires after which a block is still to give way
@@ -94,6 +96,8 @@ void block_halt(struct block *block, const struct instruction *instruction, enum
                 const char *format, ...) __attribute__((format(printf, 4, 5)));
 void block_report(struct block *block, const struct instruction *instruction, enum hazard hazard,
                   const char *format, ...) __attribute__((format(printf, 4, 5)));
+// What the kernel's author calls the instruction's op.
+const char *block_op_name(const struct block *block, const struct instruction *instruction);
 // Counts the work, and halts past the limit.
 bool block_charge(struct block *block, const struct instruction *instruction, uint64_t work);
 

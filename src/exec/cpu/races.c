@@ -155,9 +155,9 @@ static bool is_atomic(const struct instruction *instruction, bool same_block) {
 
 static void report(const struct access *access, const struct node *other, const char *element) {
     const struct instruction *instruction = access->instruction;
-    const char *mnemonic = ir_op_table[instruction->opcode].mnemonic;
+    const char *name = block_op_name(access->block, instruction);
     if (other == node_of(access->block->machine->races, access->event)) {
-        block_report(access->block, instruction, HAZARD_RACE, "two lanes of %s write %s", mnemonic,
+        block_report(access->block, instruction, HAZARD_RACE, "two lanes of %s write %s", name,
                      element);
         return;
     }
@@ -171,7 +171,7 @@ static void report(const struct access *access, const struct node *other, const 
                  other->block[0], other->block[1], other->block[2]);
     }
     block_report(access->block, instruction, HAZARD_RACE, "%s of %s races with the %s%s of %s",
-                 mnemonic, element, ir_op_table[other->instruction->opcode].mnemonic, place, owner);
+                 name, element, block_op_name(access->block, other->instruction), place, owner);
 }
 
 static void check_against(const struct access *access, const struct region *region, size_t offset,

@@ -64,8 +64,8 @@ static void report(struct block *block, const struct instruction *user, uint8_t 
     if (mark) {
         const struct cause *cause = &block->machine->causes[mark - 1];
         block_report(block, cause->instruction, HAZARD_UNDEFINED, "%s %s, and %s uses the result",
-                     ir_op_table[cause->instruction->opcode].mnemonic, cause->reason,
-                     ir_op_table[user->opcode].mnemonic);
+                     block_op_name(block, cause->instruction), cause->reason,
+                     block_op_name(block, user));
     }
 }
 

@@ -78,7 +78,7 @@ static size_t slice_offset(struct block *block, const struct instruction *instru
         if (index >= count) {
             block_report(block, instruction, HAZARD_UNDEFINED,
                          "%s of slice %" PRIu64 " on axis %d, which has %" PRIu64,
-                         ir_op_table[instruction->opcode].mnemonic, index, axis, count);
+                         block_op_name(block, instruction), index, axis, count);
         }
         offset += index % count * (size_t)slicing->part->shape[axis] * slicing->steps[axis];
     }

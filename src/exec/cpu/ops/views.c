@@ -156,8 +156,9 @@ static void place_axis(struct window *window, int number, const uint64_t *view) 
         axis->inside = left < axis->length ? left : axis->length;
     } else if (type->kind != IR_TYPE_GATHER_VIEW) {
         block_report(access->block, access->instruction, HAZARD_UNDEFINED,
-                     "view index %" PRIu64 " on axis %d, which has %" PRIu64 " tiles", index,
-                     number, index_count(type, view, number));
+                     "%s %" PRIu64 " on axis %d, which has %" PRIu64 " tiles",
+                     access->block->machine->vocabulary->view_index, index, number,
+                     index_count(type, view, number));
     }
     if (axis->inside < axis->length && access->instruction->attrs[IR_ATTR_INBOUNDS] >> number & 1) {
         block_report(access->block, access->instruction, HAZARD_UNDEFINED,

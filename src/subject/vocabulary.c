@@ -1,0 +1,70 @@
+#include "subject/vocabulary.h"
+
+static const struct vocabulary tile_ir = {
+    .axes = {"x", "y", "z"},
+    .block_ids = {"block id x", "block id y", "block id z"},
+    .block_places = {"the block id on axis x", "the block id on axis y", "the block id on axis z"},
+    .block_counts = {"the block count on axis x", "the block count on axis y",
+                     "the block count on axis z"},
+    .lane_number = "the lane number",
+    .view_index = "view index",
+    .first_input = "the first input",
+};
+
+static const struct vocabulary cutile = {
+    .axes = {"0", "1", "2"},
+    .block_ids = {"ct.bid(0)", "ct.bid(1)", "ct.bid(2)"},
+    .block_places = {"ct.bid(0)", "ct.bid(1)", "ct.bid(2)"},
+    .block_counts = {"ct.num_blocks(0)", "ct.num_blocks(1)", "ct.num_blocks(2)"},
+    .lane_number = "ct.arange",
+    .view_index = "tile index",
+    .first_input = "the first launch",
+    .converted = "the converted value",
+    .ops = {[IR_LOAD_PTR_TKO] = "gather",
+            [IR_STORE_PTR_TKO] = "scatter",
+            [IR_LOAD_VIEW_TKO] = "load",
+            [IR_STORE_VIEW_TKO] = "store",
+            [IR_ATOMIC_RMW_TKO] = "atomic update",
+            [IR_ATOMIC_RED_VIEW_TKO] = "atomic update",
+            [IR_ATOMIC_CAS_TKO] = "atomic_cas",
+            [IR_PRINT_TKO] = "print",
+            [IR_FTOF] = "astype",
+            [IR_FTOI] = "astype",
+            [IR_ITOF] = "astype",
+            [IR_EXTI] = "astype",
+            [IR_TRUNCI] = "astype",
+            [IR_ABSF] = "abs",
+            [IR_ABSI] = "abs",
+            [IR_NEGF] = "negative",
+            [IR_NEGI] = "negative",
+            [IR_FPOWF] = "pow",
+            [IR_FPOWI] = "pow",
+            [IR_DIVI] = "division",
+            [IR_REMI] = "mod"},
+    .formats = {[FORMAT_I8] = "int8",
+                [FORMAT_I16] = "int16",
+                [FORMAT_I32] = "int32",
+                [FORMAT_I64] = "int64",
+                [FORMAT_F16] = "float16",
+                [FORMAT_BF16] = "bfloat16",
+                [FORMAT_TF32] = "tfloat32",
+                [FORMAT_F32] = "float32",
+                [FORMAT_F64] = "float64",
+                [FORMAT_E2M1] = "float4_e2m1fn",
+                [FORMAT_E4M3] = "float8_e4m3fn",
+                [FORMAT_E5M2] = "float8_e5m2",
+                [FORMAT_E5M3] = "float8_e5m3fnu",
+                [FORMAT_E8M0] = "float8_e8m0fnu"},
+};
+
+const struct vocabulary *vocabulary_of(const struct subject_launch *launch) {
+    return launch && launch->function ? &cutile : &tile_ir;
+}
+
+const char *vocabulary_op(const struct vocabulary *vocabulary, enum ir_opcode opcode) {
+    return vocabulary->ops[opcode] ? vocabulary->ops[opcode] : ir_op_table[opcode].mnemonic;
+}
+
+const char *vocabulary_format(const struct vocabulary *vocabulary, enum format format) {
+    return vocabulary->formats[format] ? vocabulary->formats[format] : format_name(format);
+}
