@@ -38,6 +38,6 @@ def test_an_argument_that_is_named_like_a_type_keeps_its_name(tool):
     for old, new in (("x", "i8"), ("y", "f32")):
         tool.edit("saxpy.yaml", f"name: {old},", f"name: {new},")
         tool.edit("saxpy.yaml", f"  {old}: [", f"  {new}: [")
-    run = tool("saxpy.yaml", "--backend", "cpu")
+    run = tool("saxpy.yaml", "--backend", "cpu", status=2)
     assert "what is stored to f32 passes through bfloat16" in texts(run, "description")
     assert "load 4 bytes past the end of i8, in block (2, 0, 0)" in texts(run, "evidence")

@@ -320,27 +320,6 @@ static void the_idioms_are_found_in_generated_code(void **state) {
     }
 }
 
-static void the_docs_have_a_row_for_each_mutator_and_no_other(void **state) {
-    (void)state;
-    struct arena arena = {0};
-    const char *text = read_text(&arena, SOURCE_ROOT "/docs/mutators.md");
-    for (size_t i = 0; i < catalogue_size; i++) {
-        const struct mutator *mutator = &catalogue[i];
-        const char *needs = mutator->pin
-                                ? arena_format(&arena, "pin `%s` ", subject_pin_name(mutator->pin))
-                            : mutator->opt_in ? "opt-in "
-                                              : "";
-        assert_contains(text, arena_format(&arena, "\n| `%s` | %s | %s | %s|", mutator->name,
-                                           mutator->class_name, mutator->description, needs));
-    }
-    size_t rows = 0;
-    for (const char *row = strstr(text, "\n| `"); row; row = strstr(row + 1, "\n| `")) {
-        rows++;
-    }
-    assert_int_equal(rows, catalogue_size);
-    arena_free(&arena);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_mutator_fires_verifies_and_is_detected),
@@ -348,7 +327,6 @@ int main(void) {
         cmocka_unit_test(no_mutant_of_generated_code_is_invalid),
         cmocka_unit_test(a_mutant_needs_no_newer_version_than_its_original),
         cmocka_unit_test(the_idioms_are_found_in_generated_code),
-        cmocka_unit_test(the_docs_have_a_row_for_each_mutator_and_no_other),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

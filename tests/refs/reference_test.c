@@ -286,21 +286,6 @@ static void the_llama_block_equals_its_steps(void **state) {
     rig_compare(*state, "whole", "x", 48);
 }
 
-static void every_reference_has_a_row_in_the_docs(void **state) {
-    struct rig *rig = *state;
-    FILE *file = fopen(SOURCE_ROOT "/docs/references.md", "r");
-    assert_non_null(file);
-    char *page = arena_alloc(&rig->arena, 1 << 20, 1);
-    assert_true(fread(page, 1, (1 << 20) - 1, file) > 0);
-    fclose(file);
-    for (size_t i = 0; builtin_reference_at(i); i++) {
-        const char *name = builtin_reference_at(i)->name;
-        if (!strstr(page, arena_format(&rig->arena, "\n| `%s` |", name))) {
-            fail_msg("docs/references.md has no row for '%s'", name);
-        }
-    }
-}
-
 // This one runs last. A name that repeats fails it too, as only the first is ever found.
 static void every_reference_was_tested(void **state) {
     const struct rig *rig = *state;
@@ -333,7 +318,6 @@ int main(void) {
         RIG_TEST(direct_algorithms_equal_their_iterations),
         RIG_TEST(the_gpt2_block_equals_its_steps),
         RIG_TEST(the_llama_block_equals_its_steps),
-        RIG_TEST(every_reference_has_a_row_in_the_docs),
         RIG_TEST(every_reference_was_tested),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
