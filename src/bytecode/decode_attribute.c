@@ -63,8 +63,8 @@ typedef MlirAttribute value_reader(struct decoder *decoder, struct cursor *in);
 static MlirAttribute read_dictionary(struct decoder *decoder, struct cursor *in,
                                      value_reader *read_value) {
     MlirContext mlir = ir_context_mlir(decoder->context);
-    MlirNamedAttribute fields[BYTECODE_MAX_HINTS];
-    size_t count = cursor_bounded(in, BYTECODE_MAX_HINTS, "the number of hints");
+    MlirNamedAttribute fields[IR_MAX_HINTS];
+    size_t count = cursor_bounded(in, IR_MAX_HINTS, "the number of hints");
     for (size_t i = 0; i < count && cursor_ok(in); i++) {
         MlirStringRef key = decode_string(decoder, in);
         if (key.length == 0) {

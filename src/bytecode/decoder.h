@@ -10,9 +10,7 @@
 
 enum {
     BYTECODE_MAX_TYPES = 1 << 16,
-    BYTECODE_MAX_PARAMETERS = 1024,
     BYTECODE_MAX_VALUES = 8 * IR_MAX_OPS,
-    BYTECODE_MAX_HINTS = 64, // in one dictionary
     BYTECODE_MAX_DEBUG_RECORDS = 4 * IR_MAX_OPS,
     // A few bytes can name a large string or constant again and again, so each use is counted.
     BYTECODE_MAX_EXPANDED_BYTES = 4 * IR_MAX_FILE_BYTES,

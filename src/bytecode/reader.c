@@ -119,7 +119,7 @@ static void read_entry(struct decoder *decoder, struct cursor *in, MlirBlock bod
         return;
     }
     decoder->values.count = 0;
-    decode_arguments(decoder, &signature, ir_body(entry, 0), BYTECODE_MAX_PARAMETERS);
+    decode_arguments(decoder, &signature, ir_body(entry, 0), IR_MAX_ARGUMENTS);
     cursor_bounded(&signature, 0, "the number of an entry's results");
     decode_body(decoder, &ops, ir_body(entry, 0), &locations);
 }
@@ -179,6 +179,7 @@ struct ir_module *bytecode_read(struct ir_context *context, const char *path, co
     index_opcodes(&decoder);
     struct ir_module *module = ir_module_create(context, path, module_name);
     module->version = decoder.version;
+    module->is_binary = true;
     read_module(&decoder, &in, module);
     map_free(&decoder.known_types);
     map_free(&decoder.known_records);

@@ -38,7 +38,7 @@ struct arguments {
     option_set given;
     name_list verdict_options; // those that bear on verdicts, word by word
 
-    bool all, full_matrix, no_cache, no_schemata, write, replay, help, version;
+    bool all, full_matrix, no_cache, no_schemata, write, replay, generic, help, version;
     enum backend backend; // 0 for auto
     const char *out, *cache, *arch, *baseline;
     struct selection selection;

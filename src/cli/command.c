@@ -24,7 +24,7 @@ const struct command commands[] = {
     {"exec", "CASE --out DIR", "run the original, and write DIR/INPUT/ARG.npy and stdout.txt",
      OPTION(OUT) | OPTION(BACKEND) | OPTION(INPUT) | OPTION(JOBS) | CACHING, command_exec},
     {"convert", "IN -o OUT", "write text if OUT ends in .mlir, else bytecode",
-     OPTION(OUT) | OPTION(BYTECODE_VERSION), command_convert},
+     OPTION(OUT) | OPTION(BYTECODE_VERSION) | OPTION(GENERIC), command_convert},
     {"init", "KERNEL [ENTRY]", "print a case file to start from; runs nothing", 0, command_init},
     {"compile", "(--all | CASE...)", "fill the cache for a GPU host that has no tileiras",
      JUDGING | OPTION(ARCH), command_compile},

@@ -51,17 +51,13 @@ const struct ir_attr_info ir_attr_table[IR_ATTR_COUNT] = {
     [IR_ATTR_VALUE_NAMES] = {"value_names", IR_KIND_NAMES, NULL},
 };
 
-static MlirStringRef name_of(enum ir_attr attr) {
-    return mlirStringRefCreateFromCString(ir_attr_table[attr].name);
-}
-
 static int64_t fallback(MlirOperation op, enum ir_attr attr) {
     const struct ir_attr_use *use = ir_find_attr_use(ir_opcode(op), attr);
     return use ? use->fallback : IR_ABSENT;
 }
 
 MlirAttribute ir_attr(MlirOperation op, enum ir_attr attr) {
-    return mlirOperationGetDiscardableAttributeByName(op, name_of(attr));
+    return ir_named(op, ir_attr_table[attr].name);
 }
 
 int64_t ir_number(MlirOperation op, enum ir_attr attr) {
@@ -165,13 +161,18 @@ MlirAttribute ir_array_attr(struct ir_context *context, int count, const int64_t
     return mlirDenseI64ArrayGet(ir_context_mlir(context), count, numbers);
 }
 
-void ir_set_attr(MlirOperation op, enum ir_attr attr, MlirAttribute value) {
-    bool is_number = ir_attr_table[attr].kind <= IR_KIND_AXES;
-    if (!value.ptr || (is_number && mlirIntegerAttrGetValueInt(value) == fallback(op, attr))) {
-        mlirOperationRemoveDiscardableAttributeByName(op, name_of(attr));
+void ir_set_named(MlirOperation op, const char *name, MlirAttribute value) {
+    if (value.ptr) {
+        mlirOperationSetDiscardableAttributeByName(op, mlirStringRefCreateFromCString(name), value);
     } else {
-        mlirOperationSetDiscardableAttributeByName(op, name_of(attr), value);
+        mlirOperationRemoveDiscardableAttributeByName(op, mlirStringRefCreateFromCString(name));
     }
+}
+
+void ir_set_attr(MlirOperation op, enum ir_attr attr, MlirAttribute value) {
+    bool is_fallback = value.ptr && ir_attr_table[attr].kind <= IR_KIND_AXES &&
+                       mlirIntegerAttrGetValueInt(value) == fallback(op, attr);
+    ir_set_named(op, ir_attr_table[attr].name, is_fallback ? (MlirAttribute){NULL} : value);
 }
 
 void ir_set_number(MlirOperation op, enum ir_attr attr, int64_t number) {

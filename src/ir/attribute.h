@@ -153,7 +153,11 @@ struct ir_assumption {
     int64_t groups[16];
 };
 
-// Null if the op does not have it.
+// Null if the op does not have it. The first is for an attribute that is no part of Tile IR.
+static inline MlirAttribute ir_named(MlirOperation op, const char *name) {
+    return mlirOperationGetDiscardableAttributeByName(op, mlirStringRefCreate(name, strlen(name)));
+}
+
 MlirAttribute ir_attr(MlirOperation op, enum ir_attr attr);
 int64_t ir_number(MlirOperation op, enum ir_attr attr);
 // Followed by a NUL, and empty if absent.
@@ -174,5 +178,6 @@ MlirAttribute ir_assumption_attr(struct ir_context *context,
                                  const struct ir_assumption *assumption);
 
 // A null attribute removes it.
+void ir_set_named(MlirOperation op, const char *name, MlirAttribute value);
 void ir_set_attr(MlirOperation op, enum ir_attr attr, MlirAttribute value);
 void ir_set_number(MlirOperation op, enum ir_attr attr, int64_t number);

@@ -138,12 +138,10 @@ void ir_set_operand(MlirOperation op, enum ir_role role, MlirValue value) {
 }
 
 int ir_origin(MlirOperation op) {
-    MlirAttribute origin = mlirOperationGetDiscardableAttributeByName(
-        op, mlirStringRefCreate(IR_ORIGIN_NAME, strlen(IR_ORIGIN_NAME)));
+    MlirAttribute origin = ir_named(op, IR_ORIGIN_NAME);
     return origin.ptr ? (int)mlirIntegerAttrGetValueInt(origin) : 0;
 }
 
 void ir_set_origin(MlirOperation op, int origin) {
-    mlirOperationSetDiscardableAttributeByName(op, mlirStringRefCreateFromCString(IR_ORIGIN_NAME),
-                                               ir_number_attr(ir_context_of(op), origin));
+    ir_set_named(op, IR_ORIGIN_NAME, ir_number_attr(ir_context_of(op), origin));
 }

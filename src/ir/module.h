@@ -9,13 +9,16 @@ enum {
     IR_MAX_FILE_BYTES = 64 << 20,
     IR_MAX_OPS = 100000,
     IR_MAX_NESTING = 64,
+    IR_MAX_ARGUMENTS = 1024, // of one block
+    IR_MAX_HINTS = 64,       // in one dictionary
 };
 
 struct ir_module {
     struct ir_context *context;
     MlirOperation op;
     const char *path; // the file that it was read from; the context owns it
-    int version;      // of its bytecode, or 0 if it came from text
+    int version;      // of the bytecode that it first came in, or 0 if that was text
+    bool is_binary;   // `path` holds bytecode, which has no lines
     int origin_count; // origins are below this; 0 until it is numbered
 };
 

@@ -146,8 +146,7 @@ struct ir_segments ir_implied_segments(enum ir_opcode opcode, int operand_count)
 
 struct ir_segments ir_segments(MlirOperation op) {
     struct ir_segments segments = ir_implied_segments(ir_opcode(op), ir_operand_count(op));
-    MlirAttribute listed = mlirOperationGetDiscardableAttributeByName(
-        op, mlirStringRefCreate(IR_SEGMENTS_NAME, strlen(IR_SEGMENTS_NAME)));
+    MlirAttribute listed = ir_named(op, IR_SEGMENTS_NAME);
     for (int i = 0; listed.ptr && i < segments.count; i++) {
         segments.sizes[i] = mlirDenseI32ArrayGetElement(listed, i);
     }

@@ -1,4 +1,4 @@
-// A kernel file of either kind, told apart by its content.
+// A kernel file: bytecode, text or MLIR's generic form, told apart by its content.
 #pragma once
 
 #include "base/error.h"

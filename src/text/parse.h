@@ -8,11 +8,12 @@
 #include "text/scanner.h"
 
 enum {
-    PARSE_MAX_ARGUMENTS = 1024, // of one block
-    PARSE_MAX_DEPTH = 128,      // of brackets in types and locations
-    PARSE_MAX_CALLS = 1 << 20,  // links in all the chains of calls
-    PARSE_MAX_PATH = 4096,      // bytes in the file of a location
+    PARSE_MAX_DEPTH = 128,     // of brackets in types and locations
+    PARSE_MAX_CALLS = 1 << 20, // links in all the chains of calls
+    PARSE_MAX_PATH = 4096,     // bytes in the file of a location
     PARSE_MAX_REGIONS = 2,
+    // Of the generic form: the deepest regions, around the longest chain of calls and of scopes.
+    PARSE_MAX_BRACKETS = 2 * IR_MAX_NESTING + 3 * IR_MAX_DEBUG_DEPTH + 16,
 };
 
 // Names are keyed by their address in the context, which interns them.
@@ -73,7 +74,24 @@ struct statement {
     struct parsed_numbers segments;       // the operands of each role, in the generic form
 };
 
+// parser.c
+// Starts a parser on a copy of the text, and has `parse` add the file's ops to an empty module.
+typedef bool file_parser(struct parser *parser, struct ir_module *module);
+struct ir_module *parse_module(struct ir_context *context, const char *path, const char *text,
+                               size_t size, file_parser *parse, struct error *error);
+
+// generic_screen.c
+// Refuses a file that MLIR's parser cannot be trusted with, and blanks its comments. `starts`
+// receives the name of each op, in order.
+typedef LIST(const char *) op_starts;
+bool parse_screen(struct parser *parser, op_starts *starts);
+
 // parse_block.c
+const struct ir_location *parse_place(struct parser *parser, const char *at);
+bool parse_opcode(struct parser *parser, struct statement *statement, MlirStringRef name);
+bool parse_count_op(struct parser *parser, const char *at);
+// Counts one more region around the cursor. The caller lowers the count that it gets on leaving.
+int *parse_enter_region(struct parser *parser, const struct statement *statement);
 // One op, added to the end of `block`.
 bool parse_statement(struct parser *parser, MlirBlock block);
 // The statement's next region, with the arguments read so far.
@@ -86,6 +104,8 @@ bool parse_parameters(struct parser *parser, struct statement *statement);
 // parse_value.c
 const char *parse_name(struct parser *parser, char sigil);
 bool parse_operand(struct parser *parser, struct statement *statement, enum ir_role role);
+bool parse_add_operand(struct parser *parser, struct statement *statement, const char *at,
+                       enum ir_role role, MlirValue value);
 bool parse_result_types(struct parser *parser, struct statement *statement);
 // A type, which `value` must have.
 bool parse_type_of(struct parser *parser, MlirValue value);
@@ -98,10 +118,14 @@ void parse_forget(struct parser *parser, size_t count);
 // parse_custom.c and parse_generic.c: what follows the mnemonic.
 bool parse_custom(struct parser *parser, struct statement *statement);
 bool parse_generic(struct parser *parser, struct statement *statement);
+// Gives each operand its role, by the statement's segments or the implied ones.
+bool parse_assign_roles(struct parser *parser, struct statement *statement);
 
 // parse_type.c
 bool parse_any_type(struct parser *parser, struct parsed_type *parsed);
 const struct ir_type *parse_type(struct parser *parser);
+// The same, but MLIR's `tensor` may stand for `tile`.
+const struct ir_type *parse_dense_type(struct parser *parser);
 bool parse_format(struct parser *parser, enum format *format);
 
 // parse_literal.c
@@ -113,6 +137,8 @@ bool parse_numbers(struct parser *parser, struct parsed_numbers *numbers);
 
 // parse_attribute.c
 bool parse_attribute(struct parser *parser, struct statement *statement, enum ir_attr attr);
+// IR_ATTR_NONE if the op takes nothing of that name.
+enum ir_attr parse_find_attribute(enum ir_opcode opcode, MlirStringRef name);
 // Whether the next token could start an attribute that has no keyword before it.
 bool parse_sees_attribute(const struct parser *parser, enum ir_attr attr);
 // Attributes by name, in braces. Those that the op does not take are dropped, as is everything if

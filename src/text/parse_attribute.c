@@ -3,10 +3,6 @@
 
 #include <mlir-c/BuiltinTypes.h>
 
-enum {
-    MAX_HINTS = 64, // in one dictionary
-};
-
 // The attributes that some ops call by another name.
 static const struct {
     const char *name;
@@ -220,7 +216,7 @@ static bool parse_hints(struct parser *parser, bool is_outer, MlirAttribute *val
     struct scanner *scanner = &parser->scanner;
     MlirContext mlir = ir_context_mlir(parser->context);
     const char *close = is_outer ? ">" : "}";
-    MlirNamedAttribute fields[MAX_HINTS];
+    MlirNamedAttribute fields[IR_MAX_HINTS];
     int count = 0;
     if (!scanner_expect(scanner, is_outer ? "<" : "{")) {
         return false;
@@ -241,8 +237,8 @@ static bool parse_hints(struct parser *parser, bool is_outer, MlirAttribute *val
                 return scanner_fail(scanner, at, "'%.100s' is given twice", key);
             }
         }
-        if (count == MAX_HINTS) {
-            return scanner_fail(scanner, at, "there may be at most %d hints", MAX_HINTS);
+        if (count == IR_MAX_HINTS) {
+            return scanner_fail(scanner, at, "there may be at most %d hints", IR_MAX_HINTS);
         }
         if (is_outer ? !parse_hints(parser, false, &field.attribute)
                      : !parse_hint(parser, &field.attribute)) {
@@ -289,15 +285,14 @@ bool parse_attribute(struct parser *parser, struct statement *statement, enum ir
     }
 }
 
-// IR_ATTR_NONE if the op takes nothing of that name.
-static enum ir_attr find_attribute(enum ir_opcode opcode, const char *name) {
+enum ir_attr parse_find_attribute(enum ir_opcode opcode, MlirStringRef name) {
     for (const struct ir_attr_use *use = ir_op_table[opcode].attrs; use->attr; use++) {
-        if (use->attr != IR_ATTR_TYPE && strcmp(ir_attr_table[use->attr].name, name) == 0) {
+        if (use->attr != IR_ATTR_TYPE && text_equals(name, ir_attr_table[use->attr].name)) {
             return use->attr;
         }
     }
     for (size_t i = 0; i < COUNT_OF(synonyms); i++) {
-        if (strcmp(synonyms[i].name, name) == 0 && ir_find_attr_use(opcode, synonyms[i].attr)) {
+        if (text_equals(name, synonyms[i].name) && ir_find_attr_use(opcode, synonyms[i].attr)) {
             return synonyms[i].attr;
         }
     }
@@ -309,11 +304,12 @@ static bool parse_field(struct parser *parser, struct statement *statement) {
     if (!parse_key(parser)) {
         return false;
     }
-    const char *name = buffer_string(&parser->string);
-    if (statement && strcmp(name, "operandSegmentSizes") == 0) {
+    MlirStringRef name = mlirStringRefCreateFromCString(buffer_string(&parser->string));
+    if (statement && text_equals(name, IR_SEGMENTS_NAME)) {
         return scanner_expect(scanner, "=") && parse_numbers(parser, &statement->segments);
     }
-    enum ir_attr attr = statement ? find_attribute(statement->draft.opcode, name) : IR_ATTR_NONE;
+    enum ir_attr attr =
+        statement ? parse_find_attribute(statement->draft.opcode, name) : IR_ATTR_NONE;
     if (!attr) {
         return scanner_skip_item(scanner);
     }

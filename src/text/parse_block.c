@@ -28,7 +28,7 @@ static const struct {
     {"builtin.module", IR_MODULE},
 };
 
-static const struct ir_location *place_of(struct parser *parser, const char *at) {
+const struct ir_location *parse_place(struct parser *parser, const char *at) {
     struct text_place place = scanner_place(&parser->scanner, at);
     return ir_location_get(parser->context,
                            &(struct ir_location){.file = parser->scanner.path,
@@ -55,7 +55,7 @@ static bool parse_targets(struct parser *parser, struct targets *targets) {
     return scanner_expect(scanner, "=");
 }
 
-static bool find_opcode(struct parser *parser, struct statement *statement, MlirStringRef word) {
+bool parse_opcode(struct parser *parser, struct statement *statement, MlirStringRef word) {
     static const char prefix[] = "cuda_tile.";
     size_t skipped = strncmp(word.data, prefix, strlen(prefix)) == 0 ? strlen(prefix) : 0;
     word = mlirStringRefCreate(word.data + skipped, word.length - skipped);
@@ -82,7 +82,7 @@ static bool parse_op(struct parser *parser, struct statement *statement) {
     statement->is_generic = *scanner->at == '"';
     if (statement->is_generic) {
         const char *name = parse_string(parser);
-        return name && find_opcode(parser, statement, mlirStringRefCreateFromCString(name)) &&
+        return name && parse_opcode(parser, statement, mlirStringRefCreateFromCString(name)) &&
                parse_generic(parser, statement);
     }
     MlirStringRef word = scanner_peek_word(scanner);
@@ -90,7 +90,7 @@ static bool parse_op(struct parser *parser, struct statement *statement) {
         return scanner_expected(scanner, "an op");
     }
     scanner_skip_token(scanner);
-    return find_opcode(parser, statement, word) && parse_custom(parser, statement);
+    return parse_opcode(parser, statement, word) && parse_custom(parser, statement);
 }
 
 static MlirAttribute name_attribute(struct parser *parser, const char *name) {
@@ -135,7 +135,7 @@ static bool define_results(struct parser *parser, MlirOperation op, const struct
     return true;
 }
 
-static bool count_op(struct parser *parser, const char *at) {
+bool parse_count_op(struct parser *parser, const char *at) {
     return parser->op_count++ < IR_MAX_OPS ||
            scanner_fail(&parser->scanner, at, "a module may have at most %d ops", IR_MAX_OPS);
 }
@@ -176,8 +176,8 @@ bool parse_statement(struct parser *parser, MlirBlock block) {
         return false;
     }
     struct statement statement = {.at = parser->scanner.at};
-    struct ir_builder builder = {parser->context, block, {NULL}, place_of(parser, statement.at)};
-    bool ok = count_op(parser, statement.at) && parse_op(parser, &statement) &&
+    struct ir_builder builder = {parser->context, block, {NULL}, parse_place(parser, statement.at)};
+    bool ok = parse_count_op(parser, statement.at) && parse_op(parser, &statement) &&
               parse_trailing_location(parser, &builder.location) &&
               build(parser, builder, &statement, &targets);
     for (int i = 0; i < statement.region_count; i++) {
@@ -189,9 +189,9 @@ bool parse_statement(struct parser *parser, MlirBlock block) {
 bool parse_argument_name(struct parser *parser, struct statement *statement,
                          const struct ir_type *type) {
     const char *at = parser->scanner.at;
-    if (statement->arguments.count == PARSE_MAX_ARGUMENTS) {
+    if (statement->arguments.count == IR_MAX_ARGUMENTS) {
         return scanner_fail(&parser->scanner, at, "a block may have at most %d arguments",
-                            PARSE_MAX_ARGUMENTS);
+                            IR_MAX_ARGUMENTS);
     }
     const char *name = parse_name(parser, '%');
     LIST_ADD(&parser->arena, statement->arguments, (struct parsed_argument){at, name, type});
@@ -254,24 +254,30 @@ static bool parse_block(struct parser *parser, struct statement *statement, Mlir
     return ok;
 }
 
+int *parse_enter_region(struct parser *parser, const struct statement *statement) {
+    bool is_module = statement->draft.opcode == IR_MODULE;
+    int *nesting = is_module ? &parser->module_nesting : &parser->nesting;
+    int limit = is_module ? MAX_MODULE_NESTING : IR_MAX_NESTING;
+    bool ok = ++*nesting <= limit ||
+              scanner_fail(&parser->scanner, statement->at, "%s may nest at most %d deep",
+                           is_module ? "modules" : "regions", limit);
+    return ok ? nesting : NULL;
+}
+
 bool parse_region(struct parser *parser, struct statement *statement) {
     const struct ir_op_info *info = &ir_op_table[statement->draft.opcode];
     if (statement->region_count == info->regions) {
         return scanner_fail(&parser->scanner, parser->scanner.at, "'%s' has %d regions",
                             info->mnemonic, info->regions);
     }
-    bool is_module = statement->draft.opcode == IR_MODULE;
-    int *nesting = is_module ? &parser->module_nesting : &parser->nesting;
-    int limit = is_module ? MAX_MODULE_NESTING : IR_MAX_NESTING;
-    if (*nesting == limit) {
-        return scanner_fail(&parser->scanner, statement->at, "%s may nest at most %d deep",
-                            is_module ? "modules" : "regions", limit);
+    int *nesting = parse_enter_region(parser, statement);
+    if (!nesting) {
+        return false;
     }
     MlirBlock block = mlirBlockCreate(0, NULL, NULL);
     MlirRegion region = mlirRegionCreate();
     mlirRegionAppendOwnedBlock(region, block);
     statement->regions[statement->region_count++] = region;
-    ++*nesting;
     bool ok = parse_block(parser, statement, block);
     --*nesting;
     return ok;

@@ -42,20 +42,18 @@ static bool parse_signature(struct parser *parser, struct statement *statement) 
     return parse_result_types(parser, statement);
 }
 
-// Without a list of sizes, the last role takes the operands that the others leave.
-static bool assign_roles(struct parser *parser, struct statement *statement) {
+bool parse_assign_roles(struct parser *parser, struct statement *statement) {
     struct ir_draft *draft = &statement->draft;
     const struct ir_op_info *info = &ir_op_table[draft->opcode];
     const struct parsed_numbers *segments = &statement->segments;
     int next = 0;
     bool fits = true;
     for (int r = 0; fits && info->roles[r]; r++) {
-        int left = draft->operand_count - next;
-        int64_t size = info->roles[r + 1] ? 1 : left;
+        int64_t size = ir_implied_segments(draft->opcode, draft->operand_count).sizes[r];
         if (segments->count) {
             size = r < segments->count ? segments->items[r] : -1;
         }
-        fits = size >= 0 && size <= left;
+        fits = size >= 0 && size <= draft->operand_count - next;
         for (int i = 0; fits && i < size; i++) {
             draft->roles[next++] = (uint8_t)info->roles[r];
         }
@@ -72,5 +70,5 @@ bool parse_generic(struct parser *parser, struct statement *statement) {
             (parse_dictionary(parser, statement) && scanner_expect(scanner, ">"))) &&
            (!scanner_accept(scanner, "(") || parse_regions(parser, statement)) &&
            (*scanner->at != '{' || parse_dictionary(parser, statement)) &&
-           parse_signature(parser, statement) && assign_roles(parser, statement);
+           parse_signature(parser, statement) && parse_assign_roles(parser, statement);
 }

@@ -146,6 +146,7 @@ bool parse_dense(struct parser *parser, struct statement *statement) {
     struct scanner *scanner = &parser->scanner;
     bool is_generic = scanner_accept(scanner, "dense");
     enum format format = FORMAT_COUNT;
+    scanner_accept(scanner, "#cuda_tile.dense");
     if (!scanner_expect(scanner, "<") ||
         !(is_generic || (parse_format(parser, &format) && scanner_expect(scanner, ":")))) {
         return false;
@@ -155,7 +156,7 @@ bool parse_dense(struct parser *parser, struct statement *statement) {
         return false;
     }
     const char *at = scanner->at;
-    const struct ir_type *type = parse_type(parser);
+    const struct ir_type *type = parse_dense_type(parser);
     if (!type) {
         return false;
     }
@@ -218,6 +219,7 @@ bool parse_identities(struct parser *parser, struct statement *statement) {
     struct ir_draft *draft = &statement->draft;
     int64_t identities[IR_MAX_OPERANDS];
     int count = 0;
+    bool is_angled = scanner_accept(scanner, "#cuda_tile.identities <");
     if (!scanner_expect(scanner, "[")) {
         return false;
     }
@@ -232,7 +234,7 @@ bool parse_identities(struct parser *parser, struct statement *statement) {
         identities[count++] = (int64_t)bits;
     }
     draft->attrs[IR_ATTR_IDENTITIES] = ir_array_attr(parser->context, count, identities);
-    return scanner_expect(scanner, "]");
+    return scanner_expect(scanner, is_angled ? "]>" : "]");
 }
 
 bool parse_numbers(struct parser *parser, struct parsed_numbers *numbers) {

@@ -15,11 +15,30 @@ static bool parse_unsigned(struct parser *parser, uint32_t *number) {
     int64_t wide = 0;
     bool ok = scanner_integer_between(&parser->scanner, 0, UINT32_MAX, &wide);
     *number = (uint32_t)wide;
+    scanner_accept(&parser->scanner, ": i64");
     return ok;
+}
+
+// The kind of the `{kind = {fields}}` at the cursor, if it is one of `kinds`; else -1.
+static int sees_scope_dictionary(struct scanner ahead, unsigned kinds) {
+    bool is_open = scanner_accept(&ahead, "{");
+    for (int kind = 0; is_open && kind <= IR_SCOPE_LEXICAL_BLOCK; kind++) {
+        if (kinds >> kind & 1 && scanner_sees(&ahead, ir_scope_table[kind].name)) {
+            return kind;
+        }
+    }
+    return -1;
 }
 
 static bool parse_scope(struct parser *parser, unsigned kinds, const struct ir_scope **scope) {
     const char *at = parser->scanner.at;
+    int kind = sees_scope_dictionary(parser->scanner, kinds);
+    if (kind >= 0) {
+        return scanner_expect(&parser->scanner, "{") && scanner_skip_token(&parser->scanner) &&
+               scanner_expect(&parser->scanner, "=") && parse_descend(parser) &&
+               parse_ascend(parser, parse_scope_body(parser, (enum ir_scope_kind)kind, scope)) &&
+               scanner_expect(&parser->scanner, "}");
+    }
     // Where only one kind fits, MLIR may leave out its name.
     if (*at == '<' && kinds != IR_LOCAL_SCOPES) {
         return parse_scope_body(parser, (enum ir_scope_kind)__builtin_ctz(kinds), scope);
@@ -77,12 +96,13 @@ static bool parse_scope_body(struct parser *parser, enum ir_scope_kind kind,
                              const struct ir_scope **scope) {
     struct scanner *scanner = &parser->scanner;
     struct ir_scope wanted = {.kind = kind};
-    bool ok = scanner_expect(scanner, "<") &&
-              (kind == IR_SCOPE_FILE
+    bool is_dictionary = scanner_accept(scanner, "{");
+    bool ok = (is_dictionary || scanner_expect(scanner, "<")) &&
+              (kind == IR_SCOPE_FILE && !is_dictionary
                    ? parse_kept_string(parser, &wanted.name) && scanner_expect(scanner, "in") &&
                          parse_kept_string(parser, &wanted.directory)
                    : parse_fields(parser, &wanted)) &&
-              scanner_expect(scanner, ">");
+              scanner_expect(scanner, is_dictionary ? "}" : ">");
     *scope = ok ? ir_scope_get(parser->context, &wanted) : NULL;
     return ok;
 }
@@ -98,22 +118,25 @@ static bool parse_alias_location(struct parser *parser, const struct ir_location
            scanner_fail(&parser->scanner, at, "expected a location");
 }
 
+// Puts the plain place in `location` within the scope.
+static bool add_scope(struct parser *parser, const char *at, const struct ir_scope *scope,
+                      const struct ir_location **location) {
+    if (!*location || (*location)->scope || (*location)->caller) {
+        return scanner_fail(&parser->scanner, at, "a di_loc needs a plain file, line and column");
+    }
+    struct ir_location wanted = **location;
+    wanted.scope = scope;
+    *location = ir_location_get(parser->context, &wanted);
+    return true;
+}
+
 static bool parse_debug_location(struct parser *parser, const struct ir_location **location) {
     struct scanner *scanner = &parser->scanner;
     const char *at = scanner->at;
-    const struct ir_location *place = NULL;
     const struct ir_scope *scope = NULL;
-    if (!scanner_expect(scanner, "<") || !parse_alias_location(parser, &place) ||
-        !scanner_expect(scanner, "in") || !parse_scope(parser, IR_LOCAL_SCOPES, &scope)) {
-        return false;
-    }
-    if (!place || place->scope || place->caller) {
-        return scanner_fail(scanner, at, "a di_loc needs a plain file, line and column");
-    }
-    struct ir_location wanted = *place;
-    wanted.scope = scope;
-    *location = ir_location_get(parser->context, &wanted);
-    return scanner_expect(scanner, ">");
+    return scanner_expect(scanner, "<") && parse_alias_location(parser, location) &&
+           scanner_expect(scanner, "in") && parse_scope(parser, IR_LOCAL_SCOPES, &scope) &&
+           add_scope(parser, at, scope, location) && scanner_expect(scanner, ">");
 }
 
 static bool parse_call_site(struct parser *parser, const struct ir_location **location) {
@@ -138,13 +161,17 @@ static bool parse_call_site(struct parser *parser, const struct ir_location **lo
 }
 
 // One of several places has to stand for them all: the first with debug information, if any has.
+// What stands in angle brackets is passed over, unless it is the scope of the place.
 static bool parse_fused(struct parser *parser, const struct ir_location **location) {
     struct scanner *scanner = &parser->scanner;
-    if (scanner_accept(scanner, "<") &&
-        !(scanner_skip_item(scanner) && scanner_expect(scanner, ">"))) {
-        return false;
-    }
-    bool ok = scanner_expect(scanner, "[");
+    const char *at = scanner->at;
+    const struct ir_scope *scope = NULL;
+    bool ok =
+        !scanner_accept(scanner, "<") || ((sees_scope_dictionary(*scanner, IR_LOCAL_SCOPES) < 0
+                                               ? scanner_skip_item(scanner)
+                                               : parse_scope(parser, IR_LOCAL_SCOPES, &scope)) &&
+                                          scanner_expect(scanner, ">"));
+    ok = ok && scanner_expect(scanner, "[");
     for (bool more = *scanner->at != ']'; ok && more; more = scanner_accept(scanner, ",")) {
         const struct ir_location *part = NULL;
         ok = parse_location(parser, &part);
@@ -152,7 +179,7 @@ static bool parse_fused(struct parser *parser, const struct ir_location **locati
             *location = part;
         }
     }
-    return ok && scanner_expect(scanner, "]");
+    return ok && scanner_expect(scanner, "]") && (!scope || add_scope(parser, at, scope, location));
 }
 
 // "file":line:column, or a "name" that may have a location in parentheses.

@@ -257,3 +257,12 @@ const struct ir_type *parse_type(struct parser *parser) {
     }
     return parsed.type;
 }
+
+const struct ir_type *parse_dense_type(struct parser *parser) {
+    struct ir_type type = {.kind = IR_TYPE_TILE};
+    if (!scanner_accept(&parser->scanner, "tensor <")) {
+        return parse_type(parser);
+    }
+    bool ok = parse_tile(parser, &type) && scanner_expect(&parser->scanner, ">");
+    return ok ? ir_type_get(parser->context, &type) : NULL;
+}

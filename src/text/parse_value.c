@@ -56,10 +56,16 @@ bool parse_operand(struct parser *parser, struct statement *statement, enum ir_r
         !scanner_integer_between(scanner, 0, binding->count - 1, &index)) {
         return false;
     }
+    return parse_add_operand(parser, statement, at, role, binding->values[index]);
+}
+
+bool parse_add_operand(struct parser *parser, struct statement *statement, const char *at,
+                       enum ir_role role, MlirValue value) {
     if (statement->draft.operand_count == IR_MAX_OPERANDS) {
-        return scanner_fail(scanner, at, "an op may have at most %d operands", IR_MAX_OPERANDS);
+        return scanner_fail(&parser->scanner, at, "an op may have at most %d operands",
+                            IR_MAX_OPERANDS);
     }
-    ir_draft_add(&statement->draft, role, binding->values[index]);
+    ir_draft_add(&statement->draft, role, value);
     return true;
 }
 

@@ -59,7 +59,7 @@ static bool parse_aliases(struct parser *parser, struct map *ends) {
     return true;
 }
 
-static bool parse_file(struct parser *parser, MlirBlock body) {
+static bool parse_file(struct parser *parser, struct ir_module *module) {
     struct scanner *scanner = &parser->scanner;
     struct map alias_ends = {0};
     bool ok = parse_aliases(parser, &alias_ends);
@@ -69,7 +69,7 @@ static bool parse_file(struct parser *parser, MlirBlock body) {
         if (alias_end) {
             scanner_seek(scanner, alias_end);
         } else {
-            ok = parse_statement(parser, body);
+            ok = parse_statement(parser, ir_body(module->op, 0));
         }
     }
     map_free(&alias_ends);
@@ -91,8 +91,8 @@ static void unwrap(struct ir_module *module) {
     unwrap(module);
 }
 
-struct ir_module *text_parse(struct ir_context *context, const char *path, const char *text,
-                             size_t size, struct error *error) {
+struct ir_module *parse_module(struct ir_context *context, const char *path, const char *text,
+                               size_t size, file_parser *parse, struct error *error) {
     if (size > IR_MAX_FILE_BYTES) {
         error_at(error, path, 0, 0, "the file has more than %d bytes", IR_MAX_FILE_BYTES);
         return NULL;
@@ -101,7 +101,7 @@ struct ir_module *text_parse(struct ir_context *context, const char *path, const
     const char *terminated = arena_substring(&parser.arena, size ? text : "", size);
     parser.scanner = scanner_start(path, terminated, size, error);
     struct ir_module *module = ir_module_create(context, path, default_name);
-    if (parse_file(&parser, ir_body(module->op, 0))) {
+    if (parse(&parser, module)) {
         unwrap(module);
     } else {
         ir_module_destroy(module);
@@ -113,4 +113,9 @@ struct ir_module *text_parse(struct ir_context *context, const char *path, const
     buffer_free(&parser.string);
     arena_free(&parser.arena);
     return module;
+}
+
+struct ir_module *text_parse(struct ir_context *context, const char *path, const char *text,
+                             size_t size, struct error *error) {
+    return parse_module(context, path, text, size, parse_file, error);
 }

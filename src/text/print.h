@@ -40,6 +40,8 @@ void print_value(struct printer *printer, MlirValue value);
 
 // print_attribute.c
 void print_attribute(struct buffer *text, MlirOperation op, enum ir_attr attr);
+// The generic form is MLIR's `dense<...> : tensor<...>` where MLIR has the format.
+void print_dense(struct buffer *text, MlirOperation op, bool is_generic);
 void print_string(struct buffer *text, MlirStringRef string);
 
 // print_location.c

@@ -9,6 +9,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+// The formats that MLIR 19 lacks, and tf32, whose bytes differ from one MLIR to the next.
+#define NOT_IN_MLIR (1 << FORMAT_E2M1 | 1 << FORMAT_E5M3 | 1 << FORMAT_E8M0 | 1 << FORMAT_TF32)
+
 void print_string(struct buffer *text, MlirStringRef string) {
     buffer_byte(text, '"');
     for (size_t i = 0; i < string.length; i++) {
@@ -79,15 +82,22 @@ static void print_rows(struct buffer *text, struct ir_dense dense, const struct 
     buffer_byte(text, ']');
 }
 
-static void print_dense(struct buffer *text, MlirOperation op) {
+void print_dense(struct buffer *text, MlirOperation op, bool is_generic) {
     const struct ir_type *type =
         ir_is(op, IR_GLOBAL) ? ir_global_type(op) : ir_type_of(ir_result(op, 0));
     struct ir_dense dense = ir_dense(op);
     bool is_whole = dense.count > 1 && dense.count == (size_t)type->lanes;
+    bool is_builtin = is_generic && !(NOT_IN_MLIR >> dense.format & 1);
     size_t lane = 0;
-    buffer_format(text, "<%s: ", format_name(dense.format));
+    if (is_builtin) {
+        buffer_text(text, "dense<");
+    } else {
+        buffer_format(text, "%s<%s: ", is_generic ? "#cuda_tile.dense" : "",
+                      format_name(dense.format));
+    }
     print_rows(text, dense, type, is_whole ? 0 : type->rank, &lane);
-    buffer_format(text, "> : %s", type->spelling);
+    const char *tile = is_generic ? "!cuda_tile.tile" : "tile";
+    buffer_format(text, "> : %s%s", is_builtin ? "tensor" : tile, strchr(type->spelling, '<'));
 }
 
 static void print_array(struct buffer *text, MlirOperation op, enum ir_attr attr) {
@@ -196,7 +206,7 @@ void print_attribute(struct buffer *text, MlirOperation op, enum ir_attr attr) {
         print_array(text, op, attr);
         break;
     case IR_KIND_DENSE:
-        print_dense(text, op);
+        print_dense(text, op, false);
         break;
     case IR_KIND_ASSUMPTION:
         print_assumption(text, ir_assumption(op));

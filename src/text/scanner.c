@@ -8,6 +8,8 @@ enum {
     QUOTED_LIMIT = 40, // characters of the input that a message repeats
 };
 
+const char *const text_version_names[] = {"any", "13.1", "13.2", "13.3", "13.4"};
+
 static bool is_digit(char character) {
     return character >= '0' && character <= '9';
 }
@@ -24,8 +26,7 @@ static bool continues_character(char byte) {
     return (byte & 0xC0) == 0x80;
 }
 
-// The length of the token at `text`; 0 at its end.
-static size_t token_length(const char *text) {
+size_t text_token_length(const char *text) {
     size_t length = 0;
     while (continues_word(text[length])) {
         length++;
@@ -64,9 +65,13 @@ bool text_equals(MlirStringRef text, const char *word) {
     return strlen(word) == text.length && memcmp(text.data, word, text.length) == 0;
 }
 
+void text_append(MlirStringRef text, void *buffer) {
+    buffer_append(buffer, text.data, text.length);
+}
+
 struct scanner scanner_start(const char *path, const char *text, size_t size, struct error *error) {
     const char *start = strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? text + 3 : text;
-    struct scanner scanner = {path, start, text + size, start, error, start, {1, 1}};
+    struct scanner scanner = {path, start, text + size, start, error, start, {1, 1}, NULL};
     scanner_seek(&scanner, start);
     return scanner;
 }
@@ -81,6 +86,9 @@ void scanner_seek(struct scanner *scanner, const char *at) {
 }
 
 struct text_place scanner_place(struct scanner *scanner, const char *at) {
+    if (scanner->blamed) {
+        return *scanner->blamed;
+    }
     if (at < scanner->counted) {
         scanner->counted = scanner->start;
         scanner->place = (struct text_place){1, 1};
@@ -113,15 +121,15 @@ bool scanner_expected(struct scanner *scanner, const char *what) {
         return scanner_fail(scanner, at, "expected %s, found the byte 0x%02X", what, *at & 0xFF);
     }
     size_t sigil = strchr("%@#!", *at) && continues_word(at[1]);
-    size_t length = sigil + token_length(at + sigil);
+    size_t length = sigil + text_token_length(at + sigil);
     return scanner_fail(scanner, at, "expected %s, found '%.*s'", what,
                         (int)(length < QUOTED_LIMIT ? length : QUOTED_LIMIT), at);
 }
 
 bool scanner_sees(const struct scanner *scanner, const char *tokens) {
     tokens += strspn(tokens, " ");
-    size_t length = token_length(tokens);
-    return *scanner->at == *tokens && token_length(scanner->at) == length &&
+    size_t length = text_token_length(tokens);
+    return *scanner->at == *tokens && text_token_length(scanner->at) == length &&
            memcmp(scanner->at, tokens, length) == 0;
 }
 
@@ -129,7 +137,7 @@ bool scanner_sees(const struct scanner *scanner, const char *tokens) {
 static const char *match(struct scanner *scanner, const char *tokens) {
     tokens += strspn(tokens, " ");
     while (*tokens && scanner_sees(scanner, tokens)) {
-        size_t length = token_length(tokens);
+        size_t length = text_token_length(tokens);
         scanner_seek(scanner, scanner->at + length);
         tokens += length + strspn(tokens + length, " ");
     }
@@ -151,13 +159,13 @@ bool scanner_expect(struct scanner *scanner, const char *tokens) {
         return true;
     }
     char quoted[QUOTED_LIMIT];
-    snprintf(quoted, sizeof quoted, "'%.*s'", (int)token_length(rest), rest);
+    snprintf(quoted, sizeof quoted, "'%.*s'", (int)text_token_length(rest), rest);
     return scanner_expected(scanner, quoted);
 }
 
 MlirStringRef scanner_peek_word(const struct scanner *scanner) {
     const char *at = scanner->at;
-    return mlirStringRefCreate(at, starts_word(*at) ? token_length(at) : 0);
+    return mlirStringRefCreate(at, starts_word(*at) ? text_token_length(at) : 0);
 }
 
 bool scanner_name(struct scanner *scanner, char sigil, MlirStringRef *name) {
@@ -255,7 +263,7 @@ bool scanner_skip_token(struct scanner *scanner) {
     if (!*scanner->at) {
         return scanner_expected(scanner, "more text");
     }
-    scanner_seek(scanner, scanner->at + token_length(scanner->at));
+    scanner_seek(scanner, scanner->at + text_token_length(scanner->at));
     return true;
 }
 
@@ -271,4 +279,12 @@ bool scanner_skip_item(struct scanner *scanner) {
             return false;
         }
     }
+}
+
+bool scanner_skip_brackets(struct scanner *scanner) {
+    bool ok = true;
+    do {
+        ok = scanner_skip_token(scanner) && scanner_skip_item(scanner);
+    } while (ok && *scanner->at == ',');
+    return ok && scanner_skip_token(scanner);
 }

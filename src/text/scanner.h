@@ -20,6 +20,7 @@ struct scanner {
     struct error *error;
     const char *counted; // how far lines have been counted
     struct text_place place;
+    const struct text_place *blamed; // if not NULL, the place of all the text, which is in no file
 };
 
 // An integer of either sign, before its type is known.
@@ -59,7 +60,11 @@ bool scanner_integer_between(struct scanner *scanner, int64_t low, int64_t high,
 bool scanner_skip_token(struct scanner *scanner);
 // Moves to the next comma or closing bracket that is not inside brackets.
 bool scanner_skip_item(struct scanner *scanner);
+// Moves past the bracket at the cursor, and all up to the one that closes it.
+bool scanner_skip_brackets(struct scanner *scanner);
 
+// The length of the token at `text`; 0 at its end.
+size_t text_token_length(const char *text);
 // -1 if it is not one.
 int text_hex_digit(char character);
 // How much of `text` can be the name after a sigil.
@@ -67,3 +72,8 @@ size_t text_name_length(const char *text);
 // Whether the text is a word, and so needs no quotes.
 bool text_is_word(MlirStringRef text);
 bool text_equals(MlirStringRef text, const char *word);
+// What MLIR's printers call, with a `struct buffer *`.
+void text_append(MlirStringRef text, void *buffer);
+
+// What GENERIC_MARK calls each version of bytecode, from 0 for none.
+extern const char *const text_version_names[];

@@ -5,6 +5,7 @@
 #include "tests/bytecode/random_module.h"
 #include "tests/bytecode/transcript.h"
 #include "tests/support/unit.h"
+#include "text/generic.h"
 #include "text/parser.h"
 #include "text/printer.h"
 
@@ -114,18 +115,37 @@ static void an_equal_module_in_another_context_gives_the_same_bytes(void **state
     for_each_specimen(state, check_determinism);
 }
 
-static void check_text(const struct specimen *specimen) {
-    struct buffer text = {0};
-    text_print(specimen->module, &(struct text_style){.debug_info = true}, &text);
-    struct ir_module *back = parse(specimen->module->context, &text);
+// Destroys `back`.
+static void check_read_back(const struct specimen *specimen, struct ir_module *back) {
     transcript_assert_same(specimen->module, back);
     struct buffer before = transcript_write(specimen->module, specimen->version);
     struct buffer after = transcript_write(back, specimen->version);
     assert_same_bytes(&before, &after);
     buffer_free(&before);
     buffer_free(&after);
-    buffer_free(&text);
     ir_module_destroy(back);
+}
+
+static void check_text(const struct specimen *specimen) {
+    struct buffer text = {0};
+    text_print(specimen->module, &(struct text_style){.debug_info = true}, &text);
+    check_read_back(specimen, parse(specimen->module->context, &text));
+    buffer_free(&text);
+}
+
+static void check_generic_form(const struct specimen *specimen) {
+    struct buffer text = {0};
+    struct error error = {0};
+    generic_print(specimen->module, &text);
+    struct ir_module *back =
+        generic_read(specimen->module->context, "random.mlir", text.data, text.size, &error);
+    assert_ok(back, &error);
+    check_read_back(specimen, back);
+    buffer_free(&text);
+}
+
+static void a_module_survives_its_generic_form(void **state) {
+    for_each_specimen(state, check_generic_form);
 }
 
 static void a_module_survives_its_text(void **state) {
@@ -238,6 +258,7 @@ int main(void) {
         PROPERTY(a_module_survives_its_own_version_and_each_later_one),
         PROPERTY(an_equal_module_in_another_context_gives_the_same_bytes),
         PROPERTY(a_module_survives_its_text),
+        PROPERTY(a_module_survives_its_generic_form),
         PROPERTY(a_module_survives_tileirdisasm),
     };
     return cmocka_run_group_tests(tests, generate, destroy);

@@ -10,6 +10,7 @@
 #include "ir/walk.h"
 #include "tests/fuzz/exercise.h"
 #include "tests/fuzz/stand_in.h"
+#include "text/generic.h"
 #include "text/load.h"
 #include "text/printer.h"
 
@@ -78,6 +79,9 @@ static void convert(const struct ir_module *module) {
     struct error error = {0};
     text_print(module, &(struct text_style){.debug_info = true}, &text);
     require_same(module, &text, "text");
+    buffer_truncate(&text, 0);
+    generic_print(module, &text);
+    require_same(module, &text, "generic form");
     if (bytecode_write(module, &(struct bytecode_style){.debug_info = true}, &bytecode, &error)) {
         require_same(module, &bytecode, "bytecode");
     }
@@ -112,6 +116,10 @@ static enum fuzz_depth run_bytecode(const struct fuzz_rig *rig, const void *byte
 
 static enum fuzz_depth run_text(const struct fuzz_rig *rig, const void *bytes, size_t size) {
     return bytecode_has_magic(bytes, size) ? FUZZ_REFUSED : run_kernel(rig, bytes, size);
+}
+
+static enum fuzz_depth run_generic(const struct fuzz_rig *rig, const void *bytes, size_t size) {
+    return generic_is_marked(bytes, size) ? run_text(rig, bytes, size) : FUZZ_REFUSED;
 }
 
 // Whether any scalar, taken as a path, could leave the case's folder.
@@ -179,10 +187,8 @@ static enum fuzz_depth run_npy(const struct fuzz_rig *rig, const void *bytes, si
 
 const struct fuzz_target *fuzz_find_target(const char *name) {
     static const struct fuzz_target targets[] = {
-        {"bytecode", run_bytecode},
-        {"text", run_text},
-        {"case", run_case},
-        {"npy", run_npy},
+        {"bytecode", run_bytecode}, {"text", run_text}, {"generic", run_generic},
+        {"case", run_case},         {"npy", run_npy},
     };
     for (size_t i = 0; i < COUNT_OF(targets); i++) {
         if (strcmp(targets[i].name, name) == 0) {

@@ -68,7 +68,7 @@ struct place places_in_case(struct case_result *result, struct position place) {
 // A place in a bytecode file is a line of the text that it prints as.
 static bool list_bytecode(const struct case_file *file, const char *path, struct buffer *text) {
     for (size_t i = 0; i < file->subject.modules.count; i++) {
-        if (file->subject.modules.items[i]->version &&
+        if (file->subject.modules.items[i]->is_binary &&
             strcmp(file->subject.modules.items[i]->path, path) == 0) {
             text_print(file->subject.modules.items[i], &(struct text_style){.stable_names = true},
                        text);

@@ -1,12 +1,17 @@
-// `convert`: between text and bytecode, and between versions of bytecode.
+// `convert`: between text, MLIR's generic form and bytecode, and between versions of bytecode.
 #include "base/file.h"
 #include "bytecode/writer.h"
 #include "cli/command.h"
+#include "text/generic.h"
 #include "text/load.h"
 #include "text/printer.h"
 
 static bool render(const struct ir_module *module, const struct arguments *arguments,
                    struct buffer *bytes, struct error *error) {
+    if (arguments->generic) {
+        generic_print(module, bytes);
+        return true;
+    }
     if (file_has_extension(arguments->out, ".mlir")) {
         text_print(module, &(struct text_style){.debug_info = true}, bytes);
         return true;

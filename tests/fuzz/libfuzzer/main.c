@@ -4,6 +4,7 @@
 #include "tests/bytecode/random_module.h"
 #include "tests/fuzz/libfuzzer/words.h"
 #include "tests/fuzz/targets.h"
+#include "text/generic.h"
 #include "text/printer.h"
 
 #include <stdint.h>
@@ -43,7 +44,9 @@ static size_t start_afresh(uint8_t *bytes, size_t size, size_t capacity, bool is
     struct ir_module *module = random_module(context, version, random_word(random));
     struct buffer file = {0};
     struct error error = {0};
-    if (is_text) {
+    if (strcmp(target->name, "generic") == 0) {
+        generic_print(module, &file);
+    } else if (is_text) {
         text_print(module, &(struct text_style){0}, &file);
     } else {
         REQUIRE(bytecode_write(module, &(struct bytecode_style){version, true}, &file, &error));
@@ -62,7 +65,7 @@ static size_t start_afresh(uint8_t *bytes, size_t size, size_t capacity, bool is
 // A change of size spoils the offsets in bytecode, so most changes to that are in place.
 size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t capacity, unsigned seed) {
     struct random random = {seed};
-    bool is_text = strcmp(target->name, "text") == 0;
+    bool is_text = strcmp(target->name, "text") == 0 || strcmp(target->name, "generic") == 0;
     bool is_bytecode = strcmp(target->name, "bytecode") == 0;
     if ((is_text || is_bytecode) && random_word(&random) % 256 == 0) {
         return start_afresh(bytes, size, capacity, is_text, &random);
