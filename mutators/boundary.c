@@ -157,8 +157,9 @@ void mutate_view_extent_rounded_up(struct site *site) {
         if (tile == 1 || !view_may_overhang(site, site_result(site), axis) ||
             (!size->value.ptr && (size->fixed % tile == 0 || size->fixed > INT64_MAX - tile)) ||
             !site_offer(site, phrase_key(site, axis),
-                        "axis %d of %s is rounded up to a multiple of %lld", type->dim_map[axis],
-                        phrase_memory(site, site_result(site)), (long long)tile)) {
+                        "axis %d of %s is rounded up to a multiple of %lld",
+                        (int)type->dim_map[axis], phrase_memory(site, site_result(site)),
+                        (long long)tile)) {
             continue;
         }
         if (size->value.ptr) {
@@ -214,7 +215,7 @@ static void skip_tail_of_view(struct site *site) {
         if (step > 1 && site_is_used(site, count) && view_may_overhang(site, view, axis) &&
             site_offer(site, phrase_key(site, axis),
                        "the count of tiles on axis %d of %s leaves out a partial one",
-                       type->dim_map[axis], phrase_memory(site, view))) {
+                       (int)type->dim_map[axis], phrase_memory(site, view))) {
             MlirValue size = view_extent_value(site->before, tensor.sizes[type->dim_map[axis]],
                                                ir_type_of(count)->format);
             site_replace_value(count, with_number(site, IR_DIVI, size, step));

@@ -33,9 +33,9 @@ static struct scalar read_scalar(struct decoder *decoder, struct cursor *in) {
     if (tag == ATTRIBUTE_TAG_INTEGER) {
         stored = cursor_varint(in);
     } else {
-        stored = encoding_bits(format) <= 8 ? cursor_fixed(in, 1) : (uint64_t)cursor_signed(in);
+        stored = ir_stored_bits(format) <= 8 ? cursor_fixed(in, 1) : (uint64_t)cursor_signed(in);
     }
-    int dropped = encoding_formats[format].dropped_bits;
+    int dropped = ir_padding_bits(format);
     if (format_is_float(format) != (tag == ATTRIBUTE_TAG_FLOAT) ||
         stored > format_mask(format) >> dropped) {
         cursor_fail(in, "a number does not fit its type, %s", format_name(format));
@@ -101,11 +101,11 @@ static MlirAttribute read_architecture_hints(struct decoder *decoder, struct cur
 }
 
 // Two numbers, each there only if its bit is set.
-static void read_optional_pair(struct cursor *in, bool *has_first, int64_t *first, bool *has_second,
-                               int64_t *second) {
+static void read_optional_pair(struct cursor *in, int64_t *has_first, int64_t *first,
+                               int64_t *has_second, int64_t *second) {
     uint64_t flags = cursor_bounded(in, 3, "the flags field of an assumption");
-    *has_first = flags & 1;
-    *has_second = flags & 2;
+    *has_first = (int64_t)flags & 1;
+    *has_second = (int64_t)flags >> 1;
     *first = *has_first ? cursor_signed(in) : 0;
     *second = *has_second ? cursor_signed(in) : 0;
 }
@@ -132,7 +132,7 @@ static MlirAttribute read_assumption(struct decoder *decoder, struct cursor *in)
 // How many elements `size` bytes hold: one for each lane, 1 for all lanes, or 0 if neither fits.
 static size_t stored_count(const struct ir_type *type, size_t size) {
     size_t lanes = type->lanes > 0 ? (size_t)type->lanes : 1;
-    size_t width = encoding_size(type->format);
+    size_t width = ir_stored_size(type->format);
     bool is_whole = type->format == FORMAT_I1 ? size == (lanes + 7) / 8
                                               : size % width == 0 && size / width == lanes;
     return is_whole ? lanes : size == width;
@@ -154,8 +154,8 @@ static MlirAttribute read_dense(struct decoder *decoder, struct cursor *in,
     void *elements = heap_alloc(count, format_size(format));
     for (size_t lane = 0; lane < count; lane++) {
         uint64_t bits = format == FORMAT_I1 ? (uint64_t)data.at[lane / 8] >> (lane % 8)
-                                            : cursor_fixed(&data, encoding_size(format));
-        bits <<= encoding_formats[format].dropped_bits;
+                                            : cursor_fixed(&data, ir_stored_size(format));
+        bits <<= ir_padding_bits(format);
         format_store(format, elements, lane, bits & format_mask(format));
     }
     MlirAttribute value =
@@ -166,11 +166,7 @@ static MlirAttribute read_dense(struct decoder *decoder, struct cursor *in,
 
 static int64_t read_word(struct decoder *decoder, struct cursor *in, enum ir_attr attr) {
     const struct ir_attr_info *info = &ir_attr_table[attr];
-    uint64_t last = 0;
-    while (info->words[last + 1]) {
-        last++;
-    }
-    int64_t value = (int64_t)cursor_bounded(in, last, info->name);
+    int64_t value = (int64_t)cursor_bounded(in, (uint64_t)info->word_count - 1, info->name);
     decode_require(decoder, in, encoding_word_since(attr, value), info->words[value]);
     return value;
 }

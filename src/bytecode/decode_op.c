@@ -41,8 +41,11 @@ void decode_arguments(struct decoder *decoder, struct cursor *in, MlirBlock bloc
 static enum ir_opcode read_opcode(struct decoder *decoder, struct cursor *in) {
     struct cursor start = *in;
     uint64_t number = cursor_varint(in);
-    enum ir_opcode opcode = number < BYTECODE_OPCODE_LIMIT ? decoder->opcodes[number] : IR_NO_OP;
-    if (opcode == IR_NO_OP) {
+    enum ir_opcode opcode = 0;
+    while (opcode < IR_OPCODE_COUNT && (uint64_t)ir_op_table[opcode].opcode != number) {
+        opcode++;
+    }
+    if (opcode == IR_OPCODE_COUNT) {
         cursor_fail(&start, "opcode 0x%" PRIX64 " is no public op of Tile IR 13.%d", number,
                     decoder->version);
     } else if (opcode == IR_MODULE || opcode == IR_ENTRY || opcode == IR_GLOBAL) {

@@ -43,7 +43,6 @@ static void read_axes(struct cursor *item, size_t width, const struct ir_type *t
 }
 
 static void read_tile(struct decoder *decoder, struct cursor *item, struct ir_type *type) {
-    type->kind = IR_TYPE_TILE;
     struct cursor element = type_item(decoder, item);
     uint64_t tag = cursor_varint(&element);
     type->is_pointer = tag == TYPE_TAG_POINTER;
@@ -59,7 +58,6 @@ static void read_tile(struct decoder *decoder, struct cursor *item, struct ir_ty
 }
 
 static void read_tensor_view(struct decoder *decoder, struct cursor *item, struct ir_type *type) {
-    type->kind = IR_TYPE_TENSOR_VIEW;
     bool has_attr = read_flag(decoder, item, SINCE_POINTER_FLAGS);
     type->format = decode_format(decoder, item);
     type->rank = cursor_integers(item, 8, type->shape);
@@ -67,40 +65,29 @@ static void read_tensor_view(struct decoder *decoder, struct cursor *item, struc
     type->pointer_attr = read_pointer_attr(item, has_attr);
 }
 
-static const struct ir_type *finish(struct decoder *decoder, const struct cursor *item,
-                                    const struct ir_type *type) {
-    return cursor_finish(item, "a type") ? ir_type_get(decoder->context, type) : NULL;
-}
-
 static const struct ir_type *read_viewed_tensor(struct decoder *decoder, struct cursor *in) {
-    struct cursor item = type_item(decoder, in);
-    if (cursor_varint(&item) != TYPE_TAG_TENSOR_VIEW) {
-        cursor_fail(in, "a view must be of a tensor_view");
+    struct cursor ahead = *in;
+    struct cursor item = type_item(decoder, &ahead);
+    if (cursor_varint(&item) != encoding_kinds[IR_TYPE_TENSOR_VIEW].tag) {
+        cursor_fail(&ahead, "a view must be of a tensor_view");
+        return NULL;
     }
-    struct ir_type tensor = {0};
-    read_tensor_view(decoder, &item, &tensor);
-    return finish(decoder, &item, &tensor);
+    return decode_type(decoder, in);
 }
 
-static void read_tiled_view(struct decoder *decoder, struct cursor *item, enum ir_type_kind kind,
-                            struct ir_type *type) {
-    type->kind = kind;
-    bool is_padded = read_flag(decoder, item, SINCE_MORE_VIEWS);
+static void read_tiled_view(struct decoder *decoder, struct cursor *item, struct ir_type *type) {
+    bool is_padded = read_flag(decoder, item, SINCE_VIEW_FLAGS_FIRST);
     type->rank = cursor_integers(item, 4, type->shape);
-    if (kind == IR_TYPE_STRIDED_VIEW) {
+    if (type->kind == IR_TYPE_STRIDED_VIEW) {
         read_axes(item, 4, type, type->strides, "traversal strides");
     }
     type->tensor = read_viewed_tensor(decoder, item);
-    if (kind == IR_TYPE_GATHER_VIEW) {
+    if (type->kind == IR_TYPE_GATHER_VIEW) {
         type->sparse_dim = (int32_t)cursor_bounded(item, INT32_MAX, "sparse_dim");
     } else {
-        int64_t dim_map[IR_MAX_RANK] = {0};
-        read_axes(item, 4, type, dim_map, "entries in its dim_map");
-        for (int axis = 0; axis < type->rank; axis++) {
-            type->dim_map[axis] = (int32_t)dim_map[axis];
-        }
+        read_axes(item, 4, type, type->dim_map, "entries in its dim_map");
     }
-    if (decoder->version < SINCE_MORE_VIEWS) {
+    if (decoder->version < SINCE_VIEW_FLAGS_FIRST) {
         is_padded = read_flag(decoder, item, IR_OLDEST_VERSION);
     }
     if (is_padded) {
@@ -109,32 +96,23 @@ static void read_tiled_view(struct decoder *decoder, struct cursor *item, enum i
 }
 
 static const struct ir_type *read_type(struct decoder *decoder, struct cursor *item) {
-    struct ir_type type = {.kind = IR_TYPE_TOKEN};
+    struct ir_type type = {0};
     uint64_t tag = cursor_varint(item);
-    switch (tag) {
-    case TYPE_TAG_TOKEN:
-        break;
-    case TYPE_TAG_TILE:
-        read_tile(decoder, item, &type);
-        break;
-    case TYPE_TAG_TENSOR_VIEW:
-        read_tensor_view(decoder, item, &type);
-        break;
-    case TYPE_TAG_PARTITION_VIEW:
-        read_tiled_view(decoder, item, IR_TYPE_PARTITION_VIEW, &type);
-        break;
-    case TYPE_TAG_STRIDED_VIEW:
-        decode_require(decoder, item, SINCE_MORE_VIEWS, "strided_view");
-        read_tiled_view(decoder, item, IR_TYPE_STRIDED_VIEW, &type);
-        break;
-    case TYPE_TAG_GATHER_VIEW:
-        decode_require(decoder, item, SINCE_MORE_VIEWS, "gather_scatter_view");
-        read_tiled_view(decoder, item, IR_TYPE_GATHER_VIEW, &type);
-        break;
-    default:
-        cursor_fail(item, "expected a tile, token or view type, found type tag %" PRIu64, tag);
+    while (encoding_kinds[type.kind].tag != tag) {
+        if (++type.kind == COUNT_OF(encoding_kinds)) {
+            cursor_fail(item, "expected a tile, token or view type, found type tag %" PRIu64, tag);
+            return NULL;
+        }
     }
-    return finish(decoder, item, &type);
+    decode_require(decoder, item, encoding_kinds[type.kind].since, ir_type_kind_names[type.kind]);
+    if (type.kind == IR_TYPE_TILE) {
+        read_tile(decoder, item, &type);
+    } else if (type.kind == IR_TYPE_TENSOR_VIEW) {
+        read_tensor_view(decoder, item, &type);
+    } else if (ir_type_is_tiled_view(&type)) {
+        read_tiled_view(decoder, item, &type);
+    }
+    return cursor_finish(item, "a type") ? ir_type_get(decoder->context, &type) : NULL;
 }
 
 const struct ir_type *decode_type(struct decoder *decoder, struct cursor *in) {

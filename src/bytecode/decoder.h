@@ -14,14 +14,12 @@ enum {
     BYTECODE_MAX_DEBUG_RECORDS = 4 * IR_MAX_OPS,
     // A few bytes can name a large string or constant again and again, so each use is counted.
     BYTECODE_MAX_EXPANDED_BYTES = 4 * IR_MAX_FILE_BYTES,
-    BYTECODE_OPCODE_LIMIT = 128,
 };
 
 struct decoder {
     struct ir_context *context;
     int version;
     struct arena arena;
-    enum ir_opcode opcodes[BYTECODE_OPCODE_LIMIT];
     struct item_table strings;
     struct item_table types;
     struct item_table constants;

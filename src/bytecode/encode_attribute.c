@@ -4,12 +4,12 @@
 
 static void write_scalar(struct encoder *encoder, struct buffer *out, enum format format,
                          uint64_t bits) {
-    uint64_t stored = (bits & format_mask(format)) >> encoding_formats[format].dropped_bits;
+    uint64_t stored = (bits & format_mask(format)) >> ir_padding_bits(format);
     emit_varint(out, format_is_float(format) ? ATTRIBUTE_TAG_FLOAT : ATTRIBUTE_TAG_INTEGER);
     encode_format(encoder, out, format);
     if (!format_is_float(format)) {
         emit_varint(out, stored);
-    } else if (encoding_bits(format) <= 8) {
+    } else if (ir_stored_bits(format) <= 8) {
         emit_fixed(out, stored, 1);
     } else {
         emit_signed(out, (int64_t)stored);
@@ -98,8 +98,8 @@ static void write_dense(struct encoder *encoder, struct buffer *out, struct ir_d
     if (dense.format == FORMAT_I1) {
         write_packed_bits(&item, dense);
     } else {
-        size_t width = encoding_size(dense.format);
-        int dropped = encoding_formats[dense.format].dropped_bits;
+        size_t width = ir_stored_size(dense.format);
+        int dropped = ir_padding_bits(dense.format);
         emit_varint(&item, dense.count * width);
         for (size_t lane = 0; lane < dense.count; lane++) {
             emit_fixed(&item, ir_dense_bits(dense, lane) >> dropped, width);

@@ -13,9 +13,7 @@ void encode_format(struct encoder *encoder, struct buffer *out, enum format form
 }
 
 // Pointers and tensor views start alike and end alike.
-static void open_pointer(struct encoder *encoder, struct buffer *item, enum type_tag tag,
-                         const struct ir_type *type) {
-    emit_varint(item, tag);
+static void open_pointer(struct encoder *encoder, struct buffer *item, const struct ir_type *type) {
     if (encoder->version >= SINCE_POINTER_FLAGS) {
         emit_varint(item, type->pointer_attr);
     }
@@ -32,10 +30,10 @@ static void close_pointer(struct encoder *encoder, struct buffer *item,
 }
 
 static void write_tile(struct encoder *encoder, struct buffer *item, const struct ir_type *type) {
-    emit_varint(item, TYPE_TAG_TILE);
     if (type->is_pointer) {
         struct buffer pointer = {0};
-        open_pointer(encoder, &pointer, TYPE_TAG_POINTER, type);
+        emit_varint(&pointer, TYPE_TAG_POINTER);
+        open_pointer(encoder, &pointer, type);
         close_pointer(encoder, &pointer, type);
         refer_to(encoder, item, &pointer);
     } else {
@@ -44,11 +42,10 @@ static void write_tile(struct encoder *encoder, struct buffer *item, const struc
     emit_integers(item, type->rank, type->shape, 8);
 }
 
-static void write_tiled_view(struct encoder *encoder, struct buffer *item, enum type_tag tag,
+static void write_tiled_view(struct encoder *encoder, struct buffer *item,
                              const struct ir_type *type) {
-    emit_varint(item, tag);
     bool is_padded = type->padding != IR_PAD_UNSPECIFIED;
-    if (encoder->version >= SINCE_MORE_VIEWS) {
+    if (encoder->version >= SINCE_VIEW_FLAGS_FIRST) {
         emit_varint(item, is_padded);
     }
     emit_integers(item, type->rank, type->shape, 4);
@@ -59,12 +56,9 @@ static void write_tiled_view(struct encoder *encoder, struct buffer *item, enum 
     if (type->kind == IR_TYPE_GATHER_VIEW) {
         emit_varint(item, (uint32_t)type->sparse_dim);
     } else {
-        emit_varint(item, (uint64_t)type->rank);
-        for (int axis = 0; axis < type->rank; axis++) {
-            emit_fixed(item, (uint32_t)type->dim_map[axis], 4);
-        }
+        emit_integers(item, type->rank, type->dim_map, 4);
     }
-    if (encoder->version < SINCE_MORE_VIEWS) {
+    if (encoder->version < SINCE_VIEW_FLAGS_FIRST) {
         emit_varint(item, is_padded);
     }
     if (is_padded) {
@@ -73,30 +67,18 @@ static void write_tiled_view(struct encoder *encoder, struct buffer *item, enum 
 }
 
 static void write_type(struct encoder *encoder, struct buffer *item, const struct ir_type *type) {
-    switch (type->kind) {
-    case IR_TYPE_TILE:
+    encode_require(encoder, encoding_kinds[type->kind].since, "the type '%s'",
+                   ir_type_kind_names[type->kind]);
+    emit_varint(item, encoding_kinds[type->kind].tag);
+    if (type->kind == IR_TYPE_TILE) {
         write_tile(encoder, item, type);
-        break;
-    case IR_TYPE_TOKEN:
-        emit_varint(item, TYPE_TAG_TOKEN);
-        break;
-    case IR_TYPE_TENSOR_VIEW:
-        open_pointer(encoder, item, TYPE_TAG_TENSOR_VIEW, type);
+    } else if (type->kind == IR_TYPE_TENSOR_VIEW) {
+        open_pointer(encoder, item, type);
         emit_integers(item, type->rank, type->shape, 8);
         emit_integers(item, type->rank, type->strides, 8);
         close_pointer(encoder, item, type);
-        break;
-    case IR_TYPE_PARTITION_VIEW:
-        write_tiled_view(encoder, item, TYPE_TAG_PARTITION_VIEW, type);
-        break;
-    case IR_TYPE_STRIDED_VIEW:
-        encode_require(encoder, SINCE_MORE_VIEWS, "the type 'strided_view'");
-        write_tiled_view(encoder, item, TYPE_TAG_STRIDED_VIEW, type);
-        break;
-    case IR_TYPE_GATHER_VIEW:
-        encode_require(encoder, SINCE_MORE_VIEWS, "the type 'gather_scatter_view'");
-        write_tiled_view(encoder, item, TYPE_TAG_GATHER_VIEW, type);
-        break;
+    } else if (ir_type_is_tiled_view(type)) {
+        write_tiled_view(encoder, item, type);
     }
 }
 

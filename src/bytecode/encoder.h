@@ -9,6 +9,7 @@
 struct encoder {
     const struct ir_module *module;
     int version;
+    bool debug_info;
     struct error *error;
     bool failed;
     MlirOperation op; // being written; a refusal points at it

@@ -2,13 +2,18 @@
 
 #include "numeric/codec.h"
 
-const struct encoding_format encoding_formats[FORMAT_COUNT] = {
-    [FORMAT_I1] = {0, 1, 0},     [FORMAT_I8] = {1, 1, 0},    [FORMAT_I16] = {2, 1, 0},
-    [FORMAT_I32] = {3, 1, 0},    [FORMAT_I64] = {4, 1, 0},   [FORMAT_F16] = {5, 1, 0},
-    [FORMAT_BF16] = {6, 1, 0},   [FORMAT_F32] = {7, 1, 0},   [FORMAT_TF32] = {8, 1, 13},
-    [FORMAT_F64] = {9, 1, 0},    [FORMAT_E4M3] = {10, 1, 0}, [FORMAT_E5M2] = {11, 1, 0},
-    [FORMAT_E8M0] = {18, 2, 0},  [FORMAT_E2M1] = {19, 3, 0}, [FORMAT_I4] = {22, 3, 0},
-    [FORMAT_E5M3] = {130, 4, 0},
+const struct encoding_type encoding_formats[] = {
+    [FORMAT_I1] = {0, 1},     [FORMAT_I8] = {1, 1},    [FORMAT_I16] = {2, 1},
+    [FORMAT_I32] = {3, 1},    [FORMAT_I64] = {4, 1},   [FORMAT_F16] = {5, 1},
+    [FORMAT_BF16] = {6, 1},   [FORMAT_F32] = {7, 1},   [FORMAT_TF32] = {8, 1},
+    [FORMAT_F64] = {9, 1},    [FORMAT_E4M3] = {10, 1}, [FORMAT_E5M2] = {11, 1},
+    [FORMAT_E8M0] = {18, 2},  [FORMAT_E2M1] = {19, 3}, [FORMAT_I4] = {22, 3},
+    [FORMAT_E5M3] = {130, 4},
+};
+
+const struct encoding_type encoding_kinds[] = {
+    [IR_TYPE_TILE] = {13, 1},  [IR_TYPE_TENSOR_VIEW] = {14, 1}, [IR_TYPE_PARTITION_VIEW] = {15, 1},
+    [IR_TYPE_TOKEN] = {17, 1}, [IR_TYPE_GATHER_VIEW] = {20, 3}, [IR_TYPE_STRIDED_VIEW] = {21, 3},
 };
 
 const unsigned encoding_scope_tags[] = {[IR_SCOPE_COMPILE_UNIT] = 1,

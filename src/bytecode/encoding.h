@@ -18,7 +18,7 @@ enum {
 // The first version of each thing that has no row in a table.
 enum {
     SINCE_PRINT_TOKENS = 2,
-    SINCE_MORE_VIEWS = 3, // strided and gather views; the flags of every view come first
+    SINCE_VIEW_FLAGS_FIRST = 3,
     SINCE_POINTER_FLAGS = 4,
     SINCE_NEAREST_AWAY = 4,
     SINCE_RETURN_IN_LOOP = 4,
@@ -36,16 +36,10 @@ enum section {
     SECTION_COUNT,
 };
 
-// The tags of the element formats are in encoding_formats.
+// The other tags of types are in encoding_formats and encoding_kinds.
 enum type_tag {
     TYPE_TAG_POINTER = 12,
-    TYPE_TAG_TILE = 13,
-    TYPE_TAG_TENSOR_VIEW = 14,
-    TYPE_TAG_PARTITION_VIEW = 15,
     TYPE_TAG_FUNCTION = 16,
-    TYPE_TAG_TOKEN = 17,
-    TYPE_TAG_GATHER_VIEW = 20,
-    TYPE_TAG_STRIDED_VIEW = 21,
 };
 
 enum attribute_tag {
@@ -68,22 +62,13 @@ enum debug_tag {
 
 extern const unsigned encoding_scope_tags[COUNT_OF(ir_scope_table)];
 
-struct encoding_format {
+struct encoding_type {
     unsigned tag;
     int since;
-    int dropped_bits; // the low bits of a value that are not stored
 };
 
-extern const struct encoding_format encoding_formats[FORMAT_COUNT];
-
-static inline int encoding_bits(enum format format) {
-    return format_bits(format) - encoding_formats[format].dropped_bits;
-}
-
-// The bytes of one element of a constant, unless it is i1.
-static inline size_t encoding_size(enum format format) {
-    return (size_t)(encoding_bits(format) + 7) / 8;
-}
+extern const struct encoding_type encoding_formats[FORMAT_COUNT];
+extern const struct encoding_type encoding_kinds[COUNT_OF(ir_type_kind_names)];
 
 // An op is: opcode, result types, flags, attributes, operands, regions.
 struct op_layout {

@@ -1,6 +1,5 @@
 #include "bytecode/reader.h"
 
-#include "base/die.h"
 #include "bytecode/decoder.h"
 
 // The format stores no name for a module. This is the one that NVIDIA's reader gives it.
@@ -158,16 +157,6 @@ static void read_module(struct decoder *decoder, struct cursor *in, struct ir_mo
     read_symbols(decoder, &sections[SECTION_FUNCTIONS], ir_body(module->op, 0), read_entry);
 }
 
-static void index_opcodes(struct decoder *decoder) {
-    for (size_t number = 0; number < BYTECODE_OPCODE_LIMIT; number++) {
-        decoder->opcodes[number] = IR_NO_OP;
-    }
-    for (enum ir_opcode opcode = 0; opcode < IR_OPCODE_COUNT; opcode++) {
-        REQUIRE(ir_op_table[opcode].opcode < BYTECODE_OPCODE_LIMIT);
-        decoder->opcodes[ir_op_table[opcode].opcode] = opcode;
-    }
-}
-
 struct ir_module *bytecode_read(struct ir_context *context, const char *path, const void *bytes,
                                 size_t size, struct error *error) {
     struct source source = {path, size ? bytes : "", error, false};
@@ -176,7 +165,6 @@ struct ir_module *bytecode_read(struct ir_context *context, const char *path, co
     if (!read_header(&in, &decoder.version)) {
         return NULL;
     }
-    index_opcodes(&decoder);
     struct ir_module *module = ir_module_create(context, path, module_name);
     module->version = decoder.version;
     module->is_binary = true;

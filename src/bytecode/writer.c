@@ -7,18 +7,9 @@ enum {
     USUAL_VERSION = 3,
 };
 
-static uint64_t count_symbols(const struct encoder *encoder, enum ir_opcode kind) {
-    uint64_t count = 0;
-    IR_EACH_OP (op, ir_body(encoder->module->op, 0)) {
-        count += ir_is(op, kind);
-    }
-    return count;
-}
-
 static void write_global(struct encoder *encoder, struct buffer *out, MlirOperation global) {
     static const enum ir_attr fields[] = {IR_ATTR_NAME,      IR_ATTR_TYPE,       IR_ATTR_VALUE,
                                           IR_ATTR_ALIGNMENT, IR_ATTR_VISIBILITY, IR_ATTR_CONSTANT};
-    encoder->op = global;
     for (size_t i = 0; i < COUNT_OF(fields); i++) {
         if (encode_has_place(encoder, global, ir_find_attr_use(IR_GLOBAL, fields[i]))) {
             encode_attribute(encoder, out, global, fields[i]);
@@ -26,14 +17,12 @@ static void write_global(struct encoder *encoder, struct buffer *out, MlirOperat
     }
 }
 
-static void write_entry(struct encoder *encoder, struct buffer *out, MlirOperation entry,
-                        bool debug_info) {
+static void write_entry(struct encoder *encoder, struct buffer *out, MlirOperation entry) {
     bool has_hints = ir_attr(entry, IR_ATTR_HINTS).ptr;
-    encoder->op = entry;
     encode_attribute(encoder, out, entry, IR_ATTR_NAME);
     encode_signature(encoder, out, ir_body(entry, 0));
     buffer_byte(out, BYTECODE_FUNCTION_IS_ENTRY | (has_hints ? BYTECODE_FUNCTION_HAS_HINTS : 0));
-    emit_varint(out, debug_info ? encode_entry_location(encoder, entry) : 0);
+    emit_varint(out, encoder->debug_info ? encode_entry_location(encoder, entry) : 0);
     if (has_hints) {
         emit_varint(out, ATTRIBUTE_TAG_HINTS);
         encode_attribute(encoder, out, entry, IR_ATTR_HINTS);
@@ -45,28 +34,20 @@ static void write_entry(struct encoder *encoder, struct buffer *out, MlirOperati
     buffer_free(&body);
 }
 
-static void write_symbols(struct encoder *encoder, struct buffer *file, bool debug_info) {
-    struct buffer globals = {0};
-    struct buffer entries = {0};
-    uint64_t global_count = count_symbols(encoder, IR_GLOBAL);
-    emit_varint(&globals, global_count);
-    emit_varint(&entries, count_symbols(encoder, IR_ENTRY));
-    // Globals go first wherever they stand, as they do in a module that has been read back.
+// Writes each entry or each global, after their count, and returns that.
+static uint64_t write_symbols(struct encoder *encoder, struct buffer *out, enum ir_opcode kind) {
+    uint64_t count = 0;
     IR_EACH_OP (op, ir_body(encoder->module->op, 0)) {
-        if (ir_is(op, IR_GLOBAL)) {
-            write_global(encoder, &globals, op);
+        count += ir_is(op, kind);
+    }
+    emit_varint(out, count);
+    IR_EACH_OP (op, ir_body(encoder->module->op, 0)) {
+        encoder->op = op;
+        if (ir_is(op, kind)) {
+            (kind == IR_ENTRY ? write_entry : write_global)(encoder, out, op);
         }
     }
-    IR_EACH_OP (op, ir_body(encoder->module->op, 0)) {
-        if (ir_is(op, IR_ENTRY)) {
-            write_entry(encoder, &entries, op, debug_info);
-        }
-    }
-    emit_section(file, SECTION_FUNCTIONS, 8, &entries);
-    if (global_count) {
-        emit_section(file, SECTION_GLOBALS, 1, &globals);
-    }
-    buffer_free(&globals);
+    return count;
 }
 
 static void write_pool(struct buffer *file, enum section id, const struct item_pool *pool,
@@ -76,14 +57,22 @@ static void write_pool(struct buffer *file, enum section id, const struct item_p
     emit_section(file, id, width, &contents);
 }
 
-static void write_file(struct encoder *encoder, struct buffer *file, bool debug_info) {
+static void write_file(struct encoder *encoder, struct buffer *file) {
     MlirOperation module = encoder->module->op;
     struct buffer contents = {0};
     buffer_append(file, BYTECODE_MAGIC, sizeof BYTECODE_MAGIC);
     buffer_byte(file, BYTECODE_MAJOR);
     buffer_byte(file, (uint8_t)encoder->version);
     emit_fixed(file, 0, 2); // a release, with no preview features
-    write_symbols(encoder, file, debug_info);
+    // Globals are numbered first wherever they stand, as in a module that has been read back.
+    struct buffer globals = {0};
+    bool has_globals = write_symbols(encoder, &globals, IR_GLOBAL);
+    write_symbols(encoder, &contents, IR_ENTRY);
+    emit_section(file, SECTION_FUNCTIONS, 8, &contents);
+    if (has_globals) {
+        emit_section(file, SECTION_GLOBALS, 1, &globals);
+    }
+    buffer_free(&globals);
     write_pool(file, SECTION_CONSTANTS, &encoder->constants, 8);
     if (encoder->debug_starts.size) {
         encode_debug_section(encoder, &contents);
@@ -103,9 +92,9 @@ static void write_file(struct encoder *encoder, struct buffer *file, bool debug_
 // `bytes` may be NULL, to learn only whether the version can hold the module.
 static bool write_version(const struct ir_module *module, int version, bool debug_info,
                           struct buffer *bytes, struct error *error) {
-    struct encoder encoder = {.module = module, .version = version, .error = error};
+    struct encoder encoder = {module, version, debug_info, .error = error};
     struct buffer file = {0};
-    write_file(&encoder, &file, debug_info);
+    write_file(&encoder, &file);
     if (bytes && !encoder.failed) {
         buffer_append(bytes, file.data, file.size);
     }

@@ -1,55 +1,64 @@
 #include "ir/attribute.h"
 
-#include "base/buffer.h"
 #include "base/die.h"
 #include "base/list.h"
 #include "ir/op.h"
 
 #include <mlir-c/BuiltinTypes.h>
 
-#define WORDS(...) IR_KIND_ENUM, ((const char *const[]){__VA_ARGS__, NULL})
+#define WORD_LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define WORDS(...) IR_KIND_ENUM, WORD_LIST(__VA_ARGS__), COUNT_OF(WORD_LIST(__VA_ARGS__)) - 1
 
 const struct ir_attr_info ir_attr_table[IR_ATTR_COUNT] = {
-    [IR_ATTR_ALIGNMENT] = {"alignment", IR_KIND_INTEGER, NULL},
-    [IR_ATTR_ASSUMPTION] = {"predicate", IR_KIND_ASSUMPTION, NULL},
-    [IR_ATTR_CONSTANT] = {"constant", IR_KIND_FLAG, NULL},
-    [IR_ATTR_DIM] = {"dim", IR_KIND_INTEGER, NULL},
-    [IR_ATTR_ELEMENTS] = {"num_elem", IR_KIND_INTEGER, NULL},
-    [IR_ATTR_FAST_ACC] = {"fast_acc", IR_KIND_FLAG, NULL},
-    [IR_ATTR_FLUSH] = {"flush_to_zero", IR_KIND_FLAG, NULL},
-    [IR_ATTR_HINTS] = {"optimization_hints", IR_KIND_HINTS, NULL},
-    [IR_ATTR_IDENTITIES] = {"identities", IR_KIND_ARRAY, NULL},
-    [IR_ATTR_INBOUNDS] = {"inbounds", IR_KIND_AXES, NULL},
-    [IR_ATTR_MESSAGE] = {"message", IR_KIND_STRING, NULL},
+    [IR_ATTR_ALIGNMENT] = {"alignment", .kind = IR_KIND_INTEGER},
+    [IR_ATTR_ASSUMPTION] = {"predicate", .kind = IR_KIND_ASSUMPTION},
+    [IR_ATTR_CONSTANT] = {"constant", .kind = IR_KIND_FLAG},
+    [IR_ATTR_DIM] = {"dim", .kind = IR_KIND_INTEGER},
+    [IR_ATTR_ELEMENTS] = {"num_elem", .kind = IR_KIND_INTEGER},
+    [IR_ATTR_FAST_ACC] = {"fast_acc", .kind = IR_KIND_FLAG},
+    [IR_ATTR_FLUSH] = {"flush_to_zero", .kind = IR_KIND_FLAG},
+    [IR_ATTR_HINTS] = {"optimization_hints", .kind = IR_KIND_HINTS},
+    [IR_ATTR_IDENTITIES] = {"identities", .kind = IR_KIND_ARRAY},
+    [IR_ATTR_INBOUNDS] = {"inbounds", .kind = IR_KIND_AXES},
+    [IR_ATTR_MESSAGE] = {"message", .kind = IR_KIND_STRING},
     [IR_ATTR_MODE] = {"mode", WORDS("and", "or", "xor", "add", "addf", "max", "min", "umax", "umin",
                                     "xchg")},
-    [IR_ATTR_NAME] = {"sym_name", IR_KIND_STRING, NULL},
+    [IR_ATTR_NAME] = {"sym_name", .kind = IR_KIND_STRING},
     [IR_ATTR_ORDER] = {"memory_ordering_semantics",
                        WORDS("weak", "relaxed", "acquire", "release", "acq_rel")},
     [IR_ATTR_ORDERED] = {"comparison_ordering", WORDS("unordered", "ordered")},
     [IR_ATTR_OVERFLOW] = {"overflow",
                           WORDS("none", "no_signed_wrap", "no_unsigned_wrap", "no_wrap")},
-    [IR_ATTR_PERMUTATION] = {"permutation", IR_KIND_ARRAY, NULL},
+    [IR_ATTR_PERMUTATION] = {"permutation", .kind = IR_KIND_ARRAY},
     [IR_ATTR_PREDICATE] = {"comparison_predicate",
                            WORDS("equal", "not_equal", "less_than", "less_than_or_equal",
                                  "greater_than", "greater_than_or_equal")},
-    [IR_ATTR_PRODUCER] = {"producer", IR_KIND_STRING, NULL},
-    [IR_ATTR_PROPAGATE_NAN] = {"propagate_nan", IR_KIND_FLAG, NULL},
-    [IR_ATTR_REVERSE] = {"reverse", IR_KIND_BOOL, NULL},
+    [IR_ATTR_PRODUCER] = {"producer", .kind = IR_KIND_STRING},
+    [IR_ATTR_PROPAGATE_NAN] = {"propagate_nan", .kind = IR_KIND_FLAG},
+    [IR_ATTR_REVERSE] = {"reverse", .kind = IR_KIND_BOOL},
     [IR_ATTR_RHS_SIGNEDNESS] = {"signedness_rhs", WORDS("unsigned", "signed")},
     [IR_ATTR_ROUNDING] = {"rounding_mode",
                           WORDS("nearest_even", "zero", "negative_inf", "positive_inf", "approx",
                                 "full", "nearest_int_to_zero", "nearest_away")},
-    [IR_ATTR_SATURATING] = {"saturating", IR_KIND_FLAG, NULL},
+    [IR_ATTR_SATURATING] = {"saturating", .kind = IR_KIND_FLAG},
     [IR_ATTR_SCOPE] = {"memory_scope", WORDS("tl_blk", "device", "sys")},
-    [IR_ATTR_SHARED] = {"global", IR_KIND_FLAG, NULL},
+    [IR_ATTR_SHARED] = {"global", .kind = IR_KIND_FLAG},
     [IR_ATTR_SIGNEDNESS] = {"signedness", WORDS("unsigned", "signed")},
-    [IR_ATTR_TYPE] = {"type", IR_KIND_TYPE, NULL},
-    [IR_ATTR_UNSIGNED] = {"unsignedCmp", IR_KIND_FLAG, NULL},
-    [IR_ATTR_VALUE] = {"value", IR_KIND_DENSE, NULL},
+    [IR_ATTR_TYPE] = {"type", .kind = IR_KIND_TYPE},
+    [IR_ATTR_UNSIGNED] = {"unsignedCmp", .kind = IR_KIND_FLAG},
+    [IR_ATTR_VALUE] = {"value", .kind = IR_KIND_DENSE},
     [IR_ATTR_VISIBILITY] = {"symbol_visibility", WORDS("public", "private")},
-    [IR_ATTR_VALUE_NAMES] = {"value_names", IR_KIND_NAMES, NULL},
+    [IR_ATTR_VALUE_NAMES] = {"value_names", .kind = IR_KIND_NAMES},
 };
+
+void ir_list_choices(struct buffer *text, const char *const *words, unsigned choices) {
+    for (int i = 0; words[i]; i++) {
+        const char *separator = words[i + 1] && choices >> i >> 1 ? ", " : " or ";
+        if (choices >> i & 1) {
+            buffer_format(text, "%s%s", text->size ? separator : "", words[i]);
+        }
+    }
+}
 
 static int64_t fallback(MlirOperation op, enum ir_attr attr) {
     const struct ir_attr_use *use = ir_find_attr_use(ir_opcode(op), attr);
@@ -103,46 +112,24 @@ MlirAttribute ir_dense_attr(struct ir_context *context, struct ir_dense dense) {
     return attribute;
 }
 
-enum {
-    ASSUMPTION_FIELDS = 10, // before the groups
-};
+// An assumption is held as an array of its members, without the groups that it does not use. Mutant
+// ids hash that array.
+#define ASSUMPTION_FIELDS ((int)(offsetof(struct ir_assumption, groups) / sizeof(int64_t)))
 
 struct ir_assumption ir_assumption(MlirOperation op) {
-    int64_t field[ASSUMPTION_FIELDS];
-    for (int i = 0; i < ASSUMPTION_FIELDS; i++) {
-        field[i] = ir_array_at(op, IR_ATTR_ASSUMPTION, i);
-    }
-    struct ir_assumption assumption = {
-        .kind = (enum ir_assumption_kind)field[0],
-        .divisor = (uint64_t)field[1],
-        .has_every = field[2],
-        .has_along = field[3],
-        .has_lower = field[4],
-        .has_upper = field[5],
-        .every = field[6],
-        .along = field[7],
-        .lower = field[8],
-        .upper = field[9],
-        .group_count = ir_array_size(op, IR_ATTR_ASSUMPTION) - ASSUMPTION_FIELDS,
-    };
-    for (int i = 0; i < assumption.group_count; i++) {
-        assumption.groups[i] = ir_array_at(op, IR_ATTR_ASSUMPTION, ASSUMPTION_FIELDS + i);
+    int count = ir_array_size(op, IR_ATTR_ASSUMPTION);
+    struct ir_assumption assumption = {.group_count = count - ASSUMPTION_FIELDS};
+    for (int i = 0; i < count; i++) {
+        int64_t member = ir_array_at(op, IR_ATTR_ASSUMPTION, i);
+        memcpy((char *)&assumption + i * sizeof member, &member, sizeof member);
     }
     return assumption;
 }
 
 MlirAttribute ir_assumption_attr(struct ir_context *context,
                                  const struct ir_assumption *assumption) {
-    const struct ir_assumption *a = assumption;
-    int64_t field[ASSUMPTION_FIELDS + COUNT_OF(a->groups)] = {
-        a->kind,      (int64_t)a->divisor,
-        a->has_every, a->has_along,
-        a->has_lower, a->has_upper,
-        a->every,     a->along,
-        a->lower,     a->upper,
-    };
-    memcpy(field + ASSUMPTION_FIELDS, a->groups, sizeof a->groups);
-    return ir_array_attr(context, ASSUMPTION_FIELDS + a->group_count, field);
+    return ir_array_attr(context, ASSUMPTION_FIELDS + assumption->group_count,
+                         (const int64_t *)assumption);
 }
 
 const struct ir_type *ir_global_type(MlirOperation global) {

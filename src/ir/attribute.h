@@ -2,6 +2,7 @@
 // that is at its op's fallback is not stored, so equal ops have equal attributes.
 #pragma once
 
+#include "base/buffer.h"
 #include "ir/context.h"
 #include "numeric/format.h"
 
@@ -66,9 +67,13 @@ struct ir_attr_info {
     const char *name; // as in the specification
     enum ir_attr_kind kind;
     const char *const *words; // of an enum: the keyword of each value, ending with NULL
+    int word_count;
 };
 
 extern const struct ir_attr_info ir_attr_table[IR_ATTR_COUNT];
+
+// Appends "a, b or c": those of `words` that have a bit in `choices`.
+void ir_list_choices(struct buffer *text, const char *const *words, unsigned choices);
 
 // What ir_number gives for an attribute that is left out and has no fallback.
 #define IR_ABSENT INT64_MIN
@@ -138,19 +143,34 @@ static inline uint64_t ir_dense_bits(struct ir_dense dense, size_t lane) {
     return format_load(dense.format, dense.elements, dense.count == 1 ? 0 : lane);
 }
 
+// Text and bytecode hold a tf32 in 19 bits, without the zeros that pad it to an f32.
+static inline int ir_padding_bits(enum format format) {
+    return format == FORMAT_TF32 ? 13 : 0;
+}
+
+static inline int ir_stored_bits(enum format format) {
+    return format_bits(format) - ir_padding_bits(format);
+}
+
+// The bytes of one element of a constant in a file, unless it is i1.
+static inline size_t ir_stored_size(enum format format) {
+    return (size_t)(ir_stored_bits(format) + 7) / 8;
+}
+
 enum ir_assumption_kind {
     IR_DIVISIBLE,
     IR_BOUNDED,
     IR_SAME_ELEMENTS,
 };
 
+// Up to the groups, each member is 64 bits wide, so that they can be stored as an array.
 struct ir_assumption {
-    enum ir_assumption_kind kind;
+    int64_t kind; // an `enum ir_assumption_kind`
     uint64_t divisor;
-    bool has_every, has_along, has_lower, has_upper;
+    int64_t has_every, has_along, has_lower, has_upper;
     int64_t every, along, lower, upper;
-    int group_count; // of same_elements: the size of a group on each axis
-    int64_t groups[16];
+    int64_t groups[16]; // of same_elements: the size of a group on each axis
+    int group_count;
 };
 
 // Null if the op does not have it. The first is for an attribute that is no part of Tile IR.

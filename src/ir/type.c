@@ -1,96 +1,72 @@
 #include "ir/type.h"
 
-#include "base/buffer.h"
 #include "base/die.h"
 
 #include <inttypes.h>
 #include <mlir-c/BuiltinTypes.h>
 
-const char *const ir_padding_names[IR_PADDING_COUNT] = {
-    NULL, "zero", "neg_zero", "nan", "pos_inf", "neg_inf",
+const char *const ir_type_kind_names[] = {
+    "tile", "token", "tensor_view", "partition_view", "strided_view", "gather_scatter_view",
 };
 
-static void spell_sizes(struct buffer *text, int rank, const int64_t *sizes, const char *between) {
+const char *const ir_padding_names[] = {"zero", "neg_zero", "nan", "pos_inf", "neg_inf", NULL};
+
+void ir_spell_axes(struct buffer *text, int rank, const int64_t *numbers, const char *between) {
     for (int axis = 0; axis < rank; axis++) {
         buffer_text(text, axis ? between : "");
-        if (sizes[axis] == IR_DYNAMIC) {
+        if (numbers[axis] == IR_DYNAMIC) {
             buffer_byte(text, '?');
         } else {
-            buffer_format(text, "%" PRId64, sizes[axis]);
+            buffer_format(text, "%" PRId64, numbers[axis]);
         }
     }
 }
 
-static void spell_shape(struct buffer *text, const char *head, const struct ir_type *type) {
-    buffer_text(text, head);
-    spell_sizes(text, type->rank, type->shape, "x");
-    buffer_text(text, type->rank ? "x" : "");
-}
-
-static void spell_strides(struct buffer *text, const char *head, const struct ir_type *type) {
-    buffer_format(text, ", %s=[", head);
-    spell_sizes(text, type->rank, type->strides, ",");
+static void spell_list(struct buffer *text, const char *name, int rank, const int64_t *numbers,
+                       const char *between) {
+    buffer_format(text, ", %s=[", name);
+    ir_spell_axes(text, rank, numbers, between);
     buffer_byte(text, ']');
 }
 
-static void spell_dim_map(struct buffer *text, const struct ir_type *type) {
-    bool is_identity = true;
-    for (int axis = 0; axis < type->rank; axis++) {
-        is_identity &= type->dim_map[axis] == axis;
-    }
-    for (int axis = 0; axis < type->rank && !is_identity; axis++) {
-        buffer_format(text, "%s%d", axis ? ", " : ", dim_map=[", type->dim_map[axis]);
-    }
-    buffer_text(text, is_identity ? "" : "]");
-}
-
-static void spell_tiled_view(struct buffer *text, const char *head, const struct ir_type *type) {
-    buffer_format(text, "%s<tile=(", head);
-    spell_sizes(text, type->rank, type->shape, "x");
+static void spell_tiled_view(struct buffer *text, const struct ir_type *type) {
+    buffer_text(text, "<tile=(");
+    ir_spell_axes(text, type->rank, type->shape, "x");
     buffer_byte(text, ')');
     if (type->kind == IR_TYPE_STRIDED_VIEW) {
-        spell_strides(text, "traversal_strides", type);
+        spell_list(text, "traversal_strides", type->rank, type->strides, ",");
     }
     if (type->padding) {
-        buffer_format(text, ", padding_value = %s", ir_padding_names[type->padding]);
+        buffer_format(text, ", padding_value = %s", ir_padding_names[type->padding - IR_PAD_ZERO]);
     }
     buffer_format(text, ", %s", type->tensor->spelling);
     if (type->kind == IR_TYPE_GATHER_VIEW) {
         buffer_format(text, ", sparse_dim=%d", type->sparse_dim);
     }
-    spell_dim_map(text, type);
+    bool is_identity = true;
+    for (int axis = 0; axis < type->rank; axis++) {
+        is_identity &= type->dim_map[axis] == axis;
+    }
+    if (!is_identity) {
+        spell_list(text, "dim_map", type->rank, type->dim_map, ", ");
+    }
     buffer_byte(text, '>');
 }
 
-static void spell(struct buffer *text, const struct ir_type *type) {
-    switch (type->kind) {
-    case IR_TYPE_TILE:
-        spell_shape(text, "tile<", type);
-        buffer_format(text, type->is_pointer ? "ptr<%s" : "%s", format_name(type->format));
-        buffer_text(text, type->pointer_attr ? ", <none>" : "");
-        buffer_text(text, type->is_pointer ? ">>" : ">");
-        break;
-    case IR_TYPE_TOKEN:
-        buffer_text(text, "token");
-        break;
-    case IR_TYPE_TENSOR_VIEW:
-        spell_shape(text, "tensor_view<", type);
-        buffer_text(text, format_name(type->format));
-        if (type->rank) {
-            spell_strides(text, "strides", type);
-        }
-        buffer_text(text, type->pointer_attr ? ", #cuda_tile.ptr_attr<none>>" : ">");
-        break;
-    case IR_TYPE_PARTITION_VIEW:
-        spell_tiled_view(text, "partition_view", type);
-        break;
-    case IR_TYPE_STRIDED_VIEW:
-        spell_tiled_view(text, "strided_view", type);
-        break;
-    case IR_TYPE_GATHER_VIEW:
-        spell_tiled_view(text, "gather_scatter_view", type);
-        break;
+// A tile or a tensor view.
+static void spell_shaped(struct buffer *text, const struct ir_type *type) {
+    bool is_view = type->kind == IR_TYPE_TENSOR_VIEW;
+    buffer_byte(text, '<');
+    ir_spell_axes(text, type->rank, type->shape, "x");
+    buffer_text(text, type->rank ? "x" : "");
+    buffer_format(text, type->is_pointer ? "ptr<%s" : "%s", format_name(type->format));
+    if (is_view && type->rank) {
+        spell_list(text, "strides", type->rank, type->strides, ",");
     }
+    if (type->pointer_attr) {
+        buffer_text(text, is_view ? ", #cuda_tile.ptr_attr<none>" : ", <none>");
+    }
+    buffer_text(text, type->is_pointer ? ">>" : ">");
 }
 
 // Copies only what the kind uses, into zeroed bytes, so that equal types are equal bytes.
@@ -128,7 +104,12 @@ static void normalise(struct ir_type *type, const struct ir_type *wanted) {
 static void complete(struct ir_context *context, void *description) {
     struct ir_type *type = description;
     struct buffer text = {0};
-    spell(&text, type);
+    buffer_text(&text, ir_type_kind_names[type->kind]);
+    if (ir_type_is_tiled_view(type)) {
+        spell_tiled_view(&text, type);
+    } else if (type->kind != IR_TYPE_TOKEN) {
+        spell_shaped(&text, type);
+    }
     type->context = context;
     type->mlir =
         mlirOpaqueTypeGet(ir_context_mlir(context), mlirStringRefCreateFromCString("cuda_tile"),

@@ -2,6 +2,7 @@
 // description that its context owns. Equal types have the same description: compare the pointers.
 #pragma once
 
+#include "base/buffer.h"
 #include "ir/context.h"
 #include "numeric/format.h"
 
@@ -21,6 +22,9 @@ enum ir_type_kind {
     IR_TYPE_GATHER_VIEW,
 };
 
+// As the text spells them.
+extern const char *const ir_type_kind_names[IR_TYPE_GATHER_VIEW + 1];
+
 // One more than in bytecode.
 enum ir_padding {
     IR_PAD_UNSPECIFIED,
@@ -32,7 +36,7 @@ enum ir_padding {
     IR_PADDING_COUNT,
 };
 
-// As the text spells them; NULL for IR_PAD_UNSPECIFIED.
+// As the text spells them, from IR_PAD_ZERO on, and ending with NULL.
 extern const char *const ir_padding_names[IR_PADDING_COUNT];
 
 // Partition, strided and gather views are "tiled views".
@@ -45,7 +49,7 @@ struct ir_type {
     int64_t shape[IR_MAX_RANK];   // of a tiled view: its tile's
     int64_t strides[IR_MAX_RANK]; // of a tensor view; of a strided view, its traversal strides
     const struct ir_type *tensor; // of a tiled view
-    int32_t dim_map[IR_MAX_RANK]; // of a tiled view: the tensor's axis for each of the tile's
+    int64_t dim_map[IR_MAX_RANK]; // of a tiled view: the tensor's axis for each of the tile's
     int32_t sparse_dim;           // of a gather view
     enum ir_padding padding;      // of a tiled view
 
@@ -75,6 +79,9 @@ static inline const struct ir_type *ir_type_as(const struct ir_type *type, enum 
 
 // A tile with the same elements, pointers included, in another shape.
 const struct ir_type *ir_type_shaped(const struct ir_type *tile, int rank, const int64_t *shape);
+
+// Appends one number for each axis, with `between` between them and `?` for IR_DYNAMIC.
+void ir_spell_axes(struct buffer *text, int rank, const int64_t *numbers, const char *between);
 
 static inline const struct ir_type *ir_type_from_mlir(MlirType type) {
     return ir_description(type.ptr);

@@ -107,15 +107,10 @@ static unsigned conversion_roundings(enum format from, enum format to) {
            (from == FORMAT_F32 && to == FORMAT_TF32 ? MODE(NEAREST_AWAY) : 0);
 }
 
-// A tf32 is stored in 32 bits, but only 19 count.
-static int value_bits(enum format format) {
-    return format == FORMAT_TF32 ? 19 : format_bits(format);
-}
-
 static bool verify_conversion(const struct subject *subject, enum format from, enum format to) {
     switch (subject->opcode) {
     case IR_BITCAST:
-        return value_bits(from) == value_bits(to) ||
+        return ir_stored_bits(from) == ir_stored_bits(to) ||
                verify_fail(subject, "%s and %s differ in width", format_name(from),
                            format_name(to));
     case IR_EXTI:

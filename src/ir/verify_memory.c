@@ -108,12 +108,6 @@ static int count_dynamic(int rank, const int64_t *extents) {
     return count;
 }
 
-static bool verify_kind(const struct subject *subject, const char *what, const struct ir_type *type,
-                        bool is_right, const char *wanted) {
-    return is_right ||
-           verify_fail(subject, "the %s must be a %s, not a %s", what, wanted, type->spelling);
-}
-
 bool verify_tensor_view(const struct subject *subject) {
     const struct ir_type *view = subject->result;
     const struct ir_type *base = subject->operand[IR_POINTER];
@@ -135,14 +129,10 @@ bool verify_tensor_view(const struct subject *subject) {
 }
 
 bool verify_tiled_view(const struct subject *subject) {
-    static const enum ir_type_kind kinds[IR_OPCODE_COUNT] = {
-        [IR_MAKE_PARTITION_VIEW] = IR_TYPE_PARTITION_VIEW,
-        [IR_MAKE_STRIDED_VIEW] = IR_TYPE_STRIDED_VIEW,
-        [IR_MAKE_GATHER_SCATTER_VIEW] = IR_TYPE_GATHER_VIEW,
-    };
+    const char *kind = ir_op_table[subject->opcode].mnemonic + strlen("make_");
     const struct ir_type *view = subject->result;
-    return verify_kind(subject, "result", view, view->kind == kinds[subject->opcode],
-                       ir_op_table[subject->opcode].mnemonic + strlen("make_")) &&
+    return verify_kind(subject, "result", view, strcmp(ir_type_kind_names[view->kind], kind) == 0,
+                       kind) &&
            verify_same(subject, "source", subject->operand[IR_SOURCE], view->tensor);
 }
 
@@ -213,24 +203,19 @@ bool verify_atomic_view(const struct subject *subject) {
            verify_choice(subject, IR_ATTR_SCOPE, ~(1u << IR_SYSTEM_SCOPE));
 }
 
-static bool verify_all_tokens(const struct subject *subject) {
+bool verify_token(const struct subject *subject) {
     bool ok = verify_is_token(subject, "result", subject->result);
     for (int i = 0; ok && i < ir_operand_count(subject->op); i++) {
         ok = verify_is_token(subject, "operand", verify_operand_type(subject, i));
     }
-    return ok;
-}
-
-bool verify_token(const struct subject *subject) {
-    return verify_all_tokens(subject) &&
-           (subject->opcode != IR_JOIN_TOKENS || ir_operand_count(subject->op) >= 2 ||
-            verify_fail(subject, "it needs at least two tokens"));
+    return ok && (subject->opcode != IR_JOIN_TOKENS || ir_operand_count(subject->op) >= 2 ||
+                  verify_fail(subject, "it needs at least two tokens"));
 }
 
 bool verify_fence(const struct subject *subject) {
-    return verify_all_tokens(subject);
+    return verify_token(subject);
 }
 
 bool verify_dependency(const struct subject *subject) {
-    return verify_all_tokens(subject);
+    return verify_token(subject);
 }

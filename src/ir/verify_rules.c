@@ -1,7 +1,5 @@
 #include "ir/verify_rules.h"
 
-#include "base/buffer.h"
-
 bool verify_fail(const struct subject *subject, const char *format, ...) {
     const struct ir_location *location = ir_location_of(subject->op);
     va_list arguments;
@@ -18,25 +16,18 @@ bool verify_fail(const struct subject *subject, const char *format, ...) {
     return error_prefix(subject->error, "invalid '%s': ", ir_op_table[subject->opcode].mnemonic);
 }
 
-// Adds one of a list that reads "a, b or c". `rest` has a bit for each that is still to come.
-static void list_choice(struct buffer *text, const char *word, unsigned rest) {
-    const char *separator = rest ? ", " : " or ";
-    buffer_format(text, "%s%s", text->size ? separator : "", word);
-}
-
 bool verify_tile(const struct subject *subject, const char *what, const struct ir_type *type,
                  unsigned elements) {
     if (!type || (type->kind == IR_TYPE_TILE &&
                   elements & (type->is_pointer ? POINTERS : 1u << type->format))) {
         return true;
     }
-    struct buffer choices = {0};
-    for (enum format format = 0; format <= FORMAT_COUNT && elements != ANY_ELEMENT; format++) {
-        if (elements >> format & 1) {
-            list_choice(&choices, format == FORMAT_COUNT ? "pointers" : format_name(format),
-                        elements >> format >> 1);
-        }
+    const char *names[FORMAT_COUNT + 2] = {[FORMAT_COUNT] = "pointers"};
+    for (enum format format = 0; format < FORMAT_COUNT; format++) {
+        names[format] = format_name(format);
     }
+    struct buffer choices = {0};
+    ir_list_choices(&choices, names, elements == ANY_ELEMENT ? 0 : elements);
     verify_fail(subject, "the %s must be a tile%s%s, not a %s", what, choices.size ? " of " : "",
                 buffer_string(&choices), type->spelling);
     buffer_free(&choices);
@@ -46,20 +37,22 @@ bool verify_tile(const struct subject *subject, const char *what, const struct i
 bool verify_scalar(const struct subject *subject, const char *what, const struct ir_type *type,
                    unsigned elements) {
     return verify_tile(subject, what, type, elements) &&
-           (!type || type->rank == 0 ||
-            verify_fail(subject, "the %s must be a scalar, not a %s", what, type->spelling));
+           (!type || verify_kind(subject, what, type, type->rank == 0, "scalar"));
+}
+
+bool verify_kind(const struct subject *subject, const char *what, const struct ir_type *type,
+                 bool is_right, const char *wanted) {
+    return is_right ||
+           verify_fail(subject, "the %s must be a %s, not a %s", what, wanted, type->spelling);
 }
 
 bool verify_same(const struct subject *subject, const char *what, const struct ir_type *type,
                  const struct ir_type *wanted) {
-    return !type || type == wanted ||
-           verify_fail(subject, "the %s must be a %s, not a %s", what, wanted->spelling,
-                       type->spelling);
+    return !type || verify_kind(subject, what, type, type == wanted, wanted->spelling);
 }
 
 bool verify_is_token(const struct subject *subject, const char *what, const struct ir_type *type) {
-    return !type || type->kind == IR_TYPE_TOKEN ||
-           verify_fail(subject, "the %s must be a token, not a %s", what, type->spelling);
+    return !type || verify_kind(subject, what, type, type->kind == IR_TYPE_TOKEN, "token");
 }
 
 bool verify_shaped(const struct subject *subject, const char *what, const struct ir_type *type,
@@ -75,23 +68,14 @@ bool verify_shaped(const struct subject *subject, const char *what, const struct
 bool verify_choice(const struct subject *subject, enum ir_attr attr, unsigned choices) {
     const struct ir_attr_info *info = &ir_attr_table[attr];
     int64_t number = ir_number(subject->op, attr);
-    int count = 0;
-    while (info->words[count]) {
-        count++;
-    }
-    if (number < 0 || number >= count) {
+    if (number < 0 || number >= info->word_count) {
         return verify_fail(subject, "its %s has no such value", info->name);
     }
     if (choices >> number & 1) {
         return true;
     }
     struct buffer allowed = {0};
-    choices &= (1u << count) - 1;
-    for (int i = 0; i < count; i++) {
-        if (choices >> i & 1) {
-            list_choice(&allowed, info->words[i], choices >> i >> 1);
-        }
-    }
+    ir_list_choices(&allowed, info->words, choices & ((1u << info->word_count) - 1));
     verify_fail(subject, "its %s must be %s here, not %s", info->name, buffer_string(&allowed),
                 info->words[number]);
     buffer_free(&allowed);

@@ -47,6 +47,9 @@ bool verify_scalar(const struct subject *subject, const char *what, const struct
 bool verify_same(const struct subject *subject, const char *what, const struct ir_type *type,
                  const struct ir_type *wanted);
 bool verify_is_token(const struct subject *subject, const char *what, const struct ir_type *type);
+// Unless it `is_right`, says that the type must be a `wanted`. This one needs a type.
+bool verify_kind(const struct subject *subject, const char *what, const struct ir_type *type,
+                 bool is_right, const char *wanted);
 // A tile of those elements, in the shape of `like`.
 bool verify_shaped(const struct subject *subject, const char *what, const struct ir_type *type,
                    unsigned elements, const struct ir_type *like);

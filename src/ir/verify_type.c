@@ -39,7 +39,7 @@ static const char *tensor_view_fault(const struct ir_type *type) {
 static const char *axes_fault(const struct ir_type *type) {
     unsigned mapped = 0;
     for (int axis = 0; axis < type->rank; axis++) {
-        int32_t target = type->dim_map[axis];
+        int64_t target = type->dim_map[axis];
         if (target < 0 || target >= type->rank || mapped >> target & 1) {
             return "dim_map must name each axis once";
         }

@@ -66,7 +66,7 @@ static bool screen_value(struct screen *screen, struct scanner *scanner) {
 static bool screen_symbol(struct screen *screen, struct scanner *scanner) {
     const char *at = scanner->at;
     size_t length = 1 + text_name_length(at + 1);
-    if (length == 1 || (at[1] >= '0' && at[1] <= '9')) {
+    if (length == 1 || text_is_digit(at[1])) {
         return scanner_expected(scanner, "the name of an alias or a dialect");
     }
     scanner_seek(scanner, at + length);

@@ -137,6 +137,8 @@ bool parse_numbers(struct parser *parser, struct parsed_numbers *numbers);
 
 // parse_attribute.c
 bool parse_attribute(struct parser *parser, struct statement *statement, enum ir_attr attr);
+// One of `words`, which ends with NULL.
+bool parse_keyword(struct parser *parser, const char *const *words, int64_t *number);
 // IR_ATTR_NONE if the op takes nothing of that name.
 enum ir_attr parse_find_attribute(enum ir_opcode opcode, MlirStringRef name);
 // Whether the next token could start an attribute that has no keyword before it.

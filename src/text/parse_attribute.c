@@ -32,9 +32,8 @@ static bool parse_key(struct parser *parser) {
     return scanner_skip_token(&parser->scanner);
 }
 
-// The keyword's number, or -1.
-static int find_word(const struct parser *parser, enum ir_attr attr) {
-    const char *const *words = ir_attr_table[attr].words;
+// The number of the keyword at the cursor, or -1.
+static int find_word(const struct parser *parser, const char *const *words) {
     for (int i = 0; words[i]; i++) {
         if (scanner_sees(&parser->scanner, words[i])) {
             return i;
@@ -47,40 +46,32 @@ bool parse_sees_attribute(const struct parser *parser, enum ir_attr attr) {
     if (attr == IR_ATTR_SCOPE) {
         return scanner_peek_word(&parser->scanner).length;
     }
-    return attr == IR_ATTR_NAME ? *parser->scanner.at == '@' : find_word(parser, attr) >= 0;
+    return attr == IR_ATTR_NAME ? *parser->scanner.at == '@'
+                                : find_word(parser, ir_attr_table[attr].words) >= 0;
 }
 
-static bool parse_keyword(struct parser *parser, enum ir_attr attr, int64_t *number) {
-    *number = find_word(parser, attr);
+bool parse_keyword(struct parser *parser, const char *const *words, int64_t *number) {
+    *number = find_word(parser, words);
     if (*number >= 0) {
         return scanner_skip_token(&parser->scanner);
     }
-    const char *const *words = ir_attr_table[attr].words;
     struct buffer choices = {0};
-    for (int i = 0; words[i]; i++) {
-        const char *separator = words[i + 1] ? ", " : " or ";
-        buffer_format(&choices, "%s%s", i ? separator : "", words[i]);
-    }
+    ir_list_choices(&choices, words, ~0u);
     scanner_expected(&parser->scanner, buffer_string(&choices));
     buffer_free(&choices);
     return false;
 }
 
 // A keyword, `#cuda_tile.kind<keyword>`, or the keyword's number.
-static bool parse_enum(struct parser *parser, enum ir_attr attr, int64_t *number) {
+static bool parse_enum(struct parser *parser, const struct ir_attr_info *info, int64_t *number) {
     struct scanner *scanner = &parser->scanner;
     if (*scanner->at == '#') {
         return parse_name(parser, '#') && scanner_expect(scanner, "<") &&
-               parse_keyword(parser, attr, number) && scanner_expect(scanner, ">");
+               parse_keyword(parser, info->words, number) && scanner_expect(scanner, ">");
     }
-    if (*scanner->at < '0' || *scanner->at > '9') {
-        return parse_keyword(parser, attr, number);
-    }
-    int count = 0;
-    while (ir_attr_table[attr].words[count]) {
-        count++;
-    }
-    return scanner_integer_between(scanner, 0, count - 1, number);
+    return text_is_digit(*scanner->at)
+               ? scanner_integer_between(scanner, 0, info->word_count - 1, number)
+               : parse_keyword(parser, info->words, number);
 }
 
 static bool parse_axis_flags(struct parser *parser, const struct ir_draft *draft, int64_t *bits) {
@@ -110,11 +101,9 @@ static bool parse_number(struct parser *parser, const struct ir_draft *draft, en
         *number = true;
         return true;
     case IR_KIND_BOOL:
-        *number = scanner_accept(scanner, "true");
-        return *number || scanner_accept(scanner, "false") ||
-               scanner_expected(scanner, "true or false");
+        return scanner_accept_bool(scanner, number) || scanner_expected(scanner, "true or false");
     case IR_KIND_ENUM:
-        return parse_enum(parser, attr, number);
+        return parse_enum(parser, &ir_attr_table[attr], number);
     case IR_KIND_AXES:
         return parse_axis_flags(parser, draft, number);
     default:
@@ -137,7 +126,7 @@ static bool parse_text(struct parser *parser, enum ir_attr attr, MlirAttribute *
     return true;
 }
 
-static bool parse_bound(struct scanner *scanner, bool *is_given, int64_t *bound) {
+static bool parse_bound(struct scanner *scanner, int64_t *is_given, int64_t *bound) {
     *is_given = !scanner_accept(scanner, "?");
     return !*is_given || scanner_integer_between(scanner, INT64_MIN, INT64_MAX, bound);
 }
@@ -200,8 +189,8 @@ static bool parse_hint(struct parser *parser, MlirAttribute *value) {
     const char *at = scanner->at;
     size_t length = strspn(at, "-0123456789");
     int64_t number;
-    if (scanner_accept(scanner, "true") || scanner_accept(scanner, "false")) {
-        *value = mlirBoolAttrGet(mlir, *at == 't');
+    if (scanner_accept_bool(scanner, &number)) {
+        *value = mlirBoolAttrGet(mlir, (int)number);
     } else if (length && at[length] != '.') {
         if (!scanner_integer_between(scanner, INT32_MIN, INT32_MAX, &number)) {
             return false;

@@ -1,7 +1,6 @@
 // Numbers, and the constants and lists that hold them.
 #include "numeric/codec.h"
 #include "text/parse.h"
-#include "text/syntax.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -9,39 +8,30 @@
 
 static const char digits[] = "0123456789";
 
+// An integer, or the bits of a float.
 static bool parse_integer_bits(struct scanner *scanner, enum format format, uint64_t *bits) {
     const char *at = scanner->at;
-    if (format == FORMAT_I1 &&
-        (scanner_accept(scanner, "true") || scanner_accept(scanner, "false"))) {
-        *bits = *at == 't';
+    struct text_integer integer;
+    if (format == FORMAT_I1 && scanner_accept_bool(scanner, (int64_t *)bits)) {
         return true;
     }
-    struct text_integer integer;
     if (!scanner_integer(scanner, &integer)) {
         return false;
     }
-    uint64_t mask = format_mask(format);
-    *bits = (integer.is_negative ? -integer.magnitude : integer.magnitude) & mask;
+    uint64_t mask = format_mask(format) >> ir_padding_bits(format);
+    *bits = ((integer.is_negative ? -integer.magnitude : integer.magnitude) & mask)
+            << ir_padding_bits(format);
     return integer.magnitude <= (integer.is_negative ? mask / 2 + 1 : mask) ||
-           scanner_fail(scanner, at, "this integer does not fit in %s", format_name(format));
-}
-
-static bool parse_hexadecimal_float(struct scanner *scanner, enum format format, uint64_t *bits) {
-    const char *at = scanner->at;
-    struct text_integer integer;
-    if (!scanner_integer(scanner, &integer)) {
-        return false;
-    }
-    *bits = integer.magnitude << syntax_padding_bits(format);
-    return integer.magnitude <= format_mask(format) >> syntax_padding_bits(format) ||
-           scanner_fail(scanner, at, "these bits do not fit in %s", format_name(format));
+           scanner_fail(scanner, at, "%s not fit in %s",
+                        format_is_float(format) ? "these bits do" : "this integer does",
+                        format_name(format));
 }
 
 // A decimal goes through a double, as it does in MLIR.
-static bool parse_float_bits(struct scanner *scanner, enum format format, uint64_t *bits) {
+static bool parse_bits(struct scanner *scanner, enum format format, uint64_t *bits) {
     const char *at = scanner->at;
-    if (at[0] == '0' && at[1] == 'x') {
-        return parse_hexadecimal_float(scanner, format, bits);
+    if (!format_is_float(format) || (at[0] == '0' && at[1] == 'x')) {
+        return parse_integer_bits(scanner, format, bits);
     }
     const char *whole = at + (*at == '-');
     size_t whole_length = strspn(whole, digits);
@@ -57,11 +47,6 @@ static bool parse_float_bits(struct scanner *scanner, enum format format, uint64
     double limit = codec_largest(format) * (1 + ldexp(1, -info->fraction_bits - 1));
     return info->has_infinity || (fabs(value) <= limit && (info->has_sign || value >= 0)) ||
            scanner_fail(scanner, at, "this number is outside the range of %s", info->name);
-}
-
-static bool parse_bits(struct scanner *scanner, enum format format, uint64_t *bits) {
-    return format_is_float(format) ? parse_float_bits(scanner, format, bits)
-                                   : parse_integer_bits(scanner, format, bits);
 }
 
 static void append_element(struct buffer *elements, enum format format, uint64_t bits) {
@@ -107,8 +92,8 @@ static bool parse_blob(struct parser *parser, const struct ir_type *type, struct
         return false;
     }
     enum format format = type->format;
-    int padding = syntax_padding_bits(format);
-    size_t width = (size_t)(format_bits(format) - padding + 7) / 8;
+    int padding = ir_padding_bits(format);
+    size_t width = ir_stored_size(format);
     size_t length = strncmp(text, "0x", 2) == 0 ? strlen(text + 2) : 0;
     size_t lanes = (size_t)type->lanes;
     bool is_packed = format == FORMAT_I1 && length / 2 == (lanes + 7) / 8;
@@ -253,8 +238,7 @@ bool parse_numbers(struct parser *parser, struct parsed_numbers *numbers) {
                                 IR_MAX_RANK);
         }
         int64_t *number = &numbers->items[numbers->count++];
-        *number = scanner_accept(scanner, "true");
-        if (!*number && !scanner_accept(scanner, "false") &&
+        if (!scanner_accept_bool(scanner, number) &&
             !scanner_integer_between(scanner, INT64_MIN, INT64_MAX, number)) {
             return false;
         }

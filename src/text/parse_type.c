@@ -13,10 +13,6 @@ static bool find_format(MlirStringRef word, enum format *format) {
     return format_find(word.data, word.length, format);
 }
 
-static bool sees_size(const struct scanner *scanner) {
-    return *scanner->at == '?' || (*scanner->at >= '0' && *scanner->at <= '9');
-}
-
 static bool parse_size(struct parser *parser, int64_t *size) {
     struct scanner *scanner = &parser->scanner;
     if (scanner_accept(scanner, "?")) {
@@ -33,7 +29,7 @@ static bool parse_size(struct parser *parser, int64_t *size) {
 // Sizes with an x between them, and after the last if `is_followed`.
 static bool parse_shape(struct parser *parser, struct ir_type *type, bool is_followed) {
     struct scanner *scanner = &parser->scanner;
-    while (sees_size(scanner)) {
+    while (*scanner->at == '?' || text_is_digit(*scanner->at)) {
         if (type->rank == IR_MAX_RANK) {
             return scanner_fail(scanner, scanner->at, "a rank may be at most %d", IR_MAX_RANK);
         }
@@ -118,14 +114,10 @@ static bool parse_tensor_view(struct parser *parser, struct ir_type *type) {
 }
 
 static bool parse_padding(struct parser *parser, struct ir_type *type) {
-    struct scanner *scanner = &parser->scanner;
-    for (enum ir_padding padding = IR_PAD_ZERO; padding < IR_PADDING_COUNT; padding++) {
-        if (scanner_accept(scanner, ir_padding_names[padding])) {
-            type->padding = padding;
-            return scanner_expect(scanner, ",");
-        }
-    }
-    return scanner_expected(scanner, "zero, neg_zero, nan, pos_inf or neg_inf");
+    int64_t number;
+    bool ok = parse_keyword(parser, ir_padding_names, &number);
+    type->padding = (enum ir_padding)(IR_PAD_ZERO + number);
+    return ok && scanner_expect(&parser->scanner, ",");
 }
 
 static bool parse_viewed_tensor(struct parser *parser, struct ir_type *type) {
@@ -138,20 +130,18 @@ static bool parse_viewed_tensor(struct parser *parser, struct ir_type *type) {
 
 static bool parse_axis_choice(struct parser *parser, struct ir_type *type) {
     struct scanner *scanner = &parser->scanner;
-    int64_t axes[IR_MAX_RANK] = {0};
     if (type->kind == IR_TYPE_GATHER_VIEW) {
+        int64_t axis = 0;
         bool ok = scanner_expect(scanner, ", sparse_dim =") &&
-                  scanner_integer_between(scanner, 0, INT32_MAX, axes);
-        type->sparse_dim = (int32_t)axes[0];
+                  scanner_integer_between(scanner, 0, INT32_MAX, &axis);
+        type->sparse_dim = (int32_t)axis;
         return ok;
     }
-    bool is_mapped = scanner_accept(scanner, ",");
-    bool ok = !is_mapped ||
-              (scanner_expect(scanner, "dim_map =") && parse_axes(parser, type, false, axes));
     for (int axis = 0; axis < type->rank; axis++) {
-        type->dim_map[axis] = is_mapped ? (int32_t)axes[axis] : axis;
+        type->dim_map[axis] = axis;
     }
-    return ok;
+    return !scanner_accept(scanner, ",") ||
+           (scanner_expect(scanner, "dim_map =") && parse_axes(parser, type, false, type->dim_map));
 }
 
 static bool parse_tiled_view(struct parser *parser, struct ir_type *type) {

@@ -1,7 +1,6 @@
 #include "numeric/codec.h"
 #include "text/print.h"
 #include "text/scanner.h"
-#include "text/syntax.h"
 
 #include <float.h>
 #include <inttypes.h>
@@ -39,7 +38,7 @@ static void print_word_or_string(struct buffer *text, MlirStringRef name) {
 static void print_float(struct buffer *text, enum format format, uint64_t bits) {
     double value = codec_decode(format, bits);
     if (!isfinite(value)) {
-        buffer_format(text, "0x%" PRIX64, bits >> syntax_padding_bits(format));
+        buffer_format(text, "0x%" PRIX64, bits >> ir_padding_bits(format));
         return;
     }
     if (value == trunc(value) && fabs(value) < 1e15) {
@@ -127,14 +126,6 @@ static void print_axis_flags(struct buffer *text, MlirOperation op, enum ir_attr
     buffer_byte(text, ']');
 }
 
-static void print_bound(struct buffer *text, const char *lead, bool is_given, int64_t bound) {
-    if (is_given) {
-        buffer_format(text, "%s%" PRId64, lead, bound);
-    } else {
-        buffer_format(text, "%s?", lead);
-    }
-}
-
 static void print_assumption(struct buffer *text, struct ir_assumption assumption) {
     switch (assumption.kind) {
     case IR_DIVISIBLE:
@@ -145,14 +136,13 @@ static void print_assumption(struct buffer *text, struct ir_assumption assumptio
         }
         break;
     case IR_BOUNDED:
-        print_bound(text, "bounded<", assumption.has_lower, assumption.lower);
-        print_bound(text, ", ", assumption.has_upper, assumption.upper);
+        buffer_format(text, assumption.has_lower ? "bounded<%" PRId64 : "bounded<?",
+                      assumption.lower);
+        buffer_format(text, assumption.has_upper ? ", %" PRId64 : ", ?", assumption.upper);
         break;
     case IR_SAME_ELEMENTS:
         buffer_text(text, "same_elements<[");
-        for (int axis = 0; axis < assumption.group_count; axis++) {
-            buffer_format(text, "%s%" PRId64, axis ? ", " : "", assumption.groups[axis]);
-        }
+        ir_spell_axes(text, assumption.group_count, assumption.groups, ", ");
         buffer_byte(text, ']');
         break;
     }

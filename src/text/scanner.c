@@ -10,7 +10,7 @@ enum {
 
 const char *const text_version_names[] = {"any", "13.1", "13.2", "13.3", "13.4"};
 
-static bool is_digit(char character) {
+bool text_is_digit(char character) {
     return character >= '0' && character <= '9';
 }
 
@@ -19,7 +19,8 @@ static bool starts_word(char character) {
 }
 
 static bool continues_word(char character) {
-    return starts_word(character) || is_digit(character) || character == '$' || character == '.';
+    return starts_word(character) || text_is_digit(character) || character == '$' ||
+           character == '.';
 }
 
 static bool continues_character(char byte) {
@@ -39,7 +40,7 @@ size_t text_token_length(const char *text) {
 
 int text_hex_digit(char character) {
     int lower = character | 0x20;
-    if (is_digit(character)) {
+    if (text_is_digit(character)) {
         return character - '0';
     }
     return lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
@@ -153,6 +154,11 @@ bool scanner_accept(struct scanner *scanner, const char *tokens) {
     return true;
 }
 
+bool scanner_accept_bool(struct scanner *scanner, int64_t *truth) {
+    *truth = scanner_accept(scanner, "true");
+    return *truth || scanner_accept(scanner, "false");
+}
+
 bool scanner_expect(struct scanner *scanner, const char *tokens) {
     const char *rest = match(scanner, tokens);
     if (!*rest) {
@@ -224,7 +230,7 @@ bool scanner_string(struct scanner *scanner, struct buffer *text) {
 bool scanner_integer(struct scanner *scanner, struct text_integer *integer) {
     *integer = (struct text_integer){.is_negative = *scanner->at == '-'};
     const char *at = scanner->at + integer->is_negative;
-    if (!is_digit(*at)) {
+    if (!text_is_digit(*at)) {
         return scanner_expected(scanner, "an integer");
     }
     int base = at[0] == '0' && at[1] == 'x' && text_hex_digit(at[2]) >= 0 ? 16 : 10;

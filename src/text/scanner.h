@@ -44,6 +44,8 @@ bool scanner_expected(struct scanner *scanner, const char *what);
 // `tokens` holds words and punctuation, spaced at will. The first moves only if all are there.
 bool scanner_accept(struct scanner *scanner, const char *tokens);
 bool scanner_expect(struct scanner *scanner, const char *tokens);
+// `true` or `false`, if one is next.
+bool scanner_accept_bool(struct scanner *scanner, int64_t *truth);
 // Whether the first of `tokens` is next.
 bool scanner_sees(const struct scanner *scanner, const char *tokens);
 
@@ -65,6 +67,7 @@ bool scanner_skip_brackets(struct scanner *scanner);
 
 // The length of the token at `text`; 0 at its end.
 size_t text_token_length(const char *text);
+bool text_is_digit(char character);
 // -1 if it is not one.
 int text_hex_digit(char character);
 // How much of `text` can be the name after a sigil.

@@ -49,8 +49,3 @@ static inline const char *syntax_lead(const struct piece *piece, int operand_cou
 
 // The terminator that a region of this op may leave out, or IR_NO_OP.
 enum ir_opcode syntax_implicit_terminator(enum ir_opcode opcode);
-
-// Hexadecimal literals hold a tf32 in 19 bits, without the zeros that pad it to an f32.
-static inline int syntax_padding_bits(enum format format) {
-    return format == FORMAT_TF32 ? 13 : 0;
-}

@@ -94,7 +94,7 @@ const struct ir_type *draw_tiled_view(struct generator *generator, enum ir_type_
     int64_t order[IR_MAX_RANK];
     shuffle_axes(generator, view.rank, order);
     for (int axis = 0; axis < view.rank; axis++) {
-        view.dim_map[axis] = (int32_t)order[axis];
+        view.dim_map[axis] = order[axis];
         view.strides[axis] = 1 + draw_below(generator, 300);
     }
     return ir_type_get(generator->context, &view);
