@@ -1,20 +1,16 @@
+// The file is edited as text, at the byte offsets of its parsed nodes, so that the user's comments,
+// layout and line endings all stay as they are.
 #include "audit/amend.h"
 
 #include "base/file.h"
+#include "case/yaml/document.h"
 #include "case/yaml/load.h"
 #include "case/yaml/writer.h"
 
-#include <stdlib.h>
-
 enum {
-    WIDEST_LINE = 100,
+
     MUTATORS_IN_A_COMMENT = 2,
 };
-
-static const struct node *parse_input(struct arena *arena, const struct audit_input *input) {
-    struct error ignored = {0};
-    return document_parse(arena, "", input->text, strlen(input->text), &ignored);
-}
 
 static void write_comment(const struct audit_input *input, struct buffer *text) {
     buffer_text(text, input->kills.count ? "# kills " : "# for a tighter tolerance");
@@ -30,62 +26,34 @@ static void write_comment(const struct audit_input *input, struct buffer *text) 
     }
 }
 
-// On one line if it fits, else with a line for each key.
-static void write_item(struct arena *arena, const struct node *node, int column,
-                       const char *newline, struct buffer *text) {
-    const char *line = writer_line(arena, node, WRITER_YAML);
-    int used = column + (node->key ? (int)strlen(node->key->text) + 2 : 0);
-    if (node->kind != NODE_MAP || used + (int)strlen(line) <= WIDEST_LINE) {
-        buffer_format(text, " %s%s", line, newline);
-        return;
-    }
-    column += node->key ? 2 : 0;
-    buffer_text(text, node->key ? newline : "");
-    for (size_t i = 0; i < node->items.count; i++) {
-        const struct node *item = node->items.items[i];
-        buffer_format(text, "%*s%s:", i == 0 && !node->key ? 1 : column, "",
-                      writer_line(arena, item->key, WRITER_YAML));
-        write_item(arena, item, column, newline, text);
-    }
-}
-
 void amend_write_items(const struct audit *audit, int indent, const char *newline,
                        struct buffer *text) {
-    struct arena arena = {0};
-    for (size_t i = 0; i < audit->inputs.count; i++) {
+    LIST_EACH (each, audit->inputs) {
         buffer_format(text, "%*s", indent, "");
-        write_comment(&audit->inputs.items[i], text);
-        buffer_format(text, "%s%*s-", newline, indent, "");
-        write_item(&arena, parse_input(&arena, &audit->inputs.items[i]), indent + 2, newline, text);
+        write_comment(each, text);
+        buffer_text(text, newline);
+        writer_list_item(&audit->file->subject, &each->input, indent, newline, text);
     }
-    arena_free(&arena);
 }
 
-static size_t start_of_line(const char *text, size_t at) {
-    while (at > 0 && text[at - 1] != '\n') {
-        at--;
-    }
-    return at;
-}
-
-// Each of these appends the old text up to the new items, and those, and returns where it stopped.
+// The next two functions append the old text as far as the end of `inputs`, and then the new
+// items. They return how much of the old text that was. This one is for a list in brackets.
 static size_t extend_inline_list(const struct audit *audit, const char *old,
                                  const struct node *root, const char *newline,
                                  struct buffer *text) {
     const struct node *inputs = node_find(root, "inputs");
     const struct node *last = inputs->items.items[inputs->items.count - 1];
-    size_t line = start_of_line(old, last->begin);
+    const char *line_break = memrchr(old, '\n', last->begin);
+    size_t line = line_break ? (size_t)(line_break + 1 - old) : 0;
     bool has_own_line = line + strspn(old + line, " \t") == last->begin;
     enum writer_dialect dialect =
         root->is_inline && !inputs->key->is_plain ? WRITER_JSON : WRITER_YAML;
-    struct arena arena = {0};
     buffer_append(text, old, last->end);
-    for (size_t i = 0; i < audit->inputs.count; i++) {
-        buffer_format(text, ",%s%.*s%s", has_own_line ? newline : " ",
-                      has_own_line ? (int)(last->begin - line) : 0, old + line,
-                      writer_line(&arena, parse_input(&arena, &audit->inputs.items[i]), dialect));
+    LIST_EACH (each, audit->inputs) {
+        buffer_format(text, ",%s%.*s", has_own_line ? newline : " ",
+                      has_own_line ? (int)(last->begin - line) : 0, old + line);
+        writer_inline(&audit->file->subject, &each->input, dialect, text);
     }
-    arena_free(&arena);
     return last->end;
 }
 
@@ -108,18 +76,17 @@ static size_t extend_block_list(const struct audit *audit, const char *old, cons
     return end;
 }
 
-static bool has_inputs(const struct audit *audit, const char *path, const struct buffer *text,
-                       size_t count, struct error *error) {
+static bool loads_with_new_inputs(const struct audit *audit, const char *path,
+                                  const struct buffer *text, size_t count, struct error *error) {
     struct case_file *file = case_load_text(path, text->data, text->size, error);
     bool ok = file && file->inputs.count == count + audit->inputs.count;
-    if (file) {
-        case_destroy(file);
-    }
+    case_destroy(file);
     return ok || error_at(error, path, 0, 0,
                           "cannot add to `inputs` as it is laid out, so the file is unchanged");
 }
 
-bool amend_case_file(const struct audit *audit, const char *path, struct error *error) {
+bool amend_case_file(const struct audit *audit, struct error *error) {
+    const char *path = audit->file->subject.path;
     struct arena arena = {0};
     struct buffer old = {0};
     struct buffer text = {0};
@@ -134,7 +101,7 @@ bool amend_case_file(const struct audit *audit, const char *path, struct error *
         size_t kept = inputs->is_inline ? extend_inline_list(audit, old.data, root, newline, &text)
                                         : extend_block_list(audit, old.data, root, newline, &text);
         buffer_append(&text, old.data + kept, old.size - kept);
-        ok = has_inputs(audit, path, &text, inputs->items.count, error) &&
+        ok = loads_with_new_inputs(audit, path, &text, inputs->items.count, error) &&
              file_write_through(path, text.data, text.size, error);
     }
     buffer_free(&old);

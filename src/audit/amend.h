@@ -4,10 +4,10 @@
 #include "audit/audit.h"
 #include "base/buffer.h"
 
-// The new inputs as items of a block list, each under a comment on what it kills.
+// Appends the new inputs as items of a block list, each under a comment on what it kills.
 void amend_write_items(const struct audit *audit, int indent, const char *newline,
                        struct buffer *text);
 
 // Puts them after the file's last input, and changes no other byte. The file is replaced whole, and
 // only once the new text has been read back as a case.
-bool amend_case_file(const struct audit *audit, const char *path, struct error *error);
+bool amend_case_file(const struct audit *audit, struct error *error);

@@ -1,3 +1,6 @@
+// An audit runs the case as it stands, searches for inputs that kill its survivors (search.c), and
+// keeps a few of those (cover.c). For the survivors that are left, it suggests a tighter tolerance
+// (tolerance.c).
 #include "audit/audit.h"
 
 #include "audit/cover.h"
@@ -13,8 +16,7 @@ static bool build_survivors(const struct case_file *file, const struct run_optio
                             struct audit *audit, struct mutant_set *set, struct error *error) {
     selection_find_mutants(&options->selection, file, set);
     size_t kept = 0;
-    for (size_t i = 0; i < audit->result.mutants.count; i++) {
-        const struct mutant_result *mutant = &audit->result.mutants.items[i];
+    LIST_EACH (mutant, audit->result.mutants) {
         if (mutant->status == STATUS_SURVIVED || mutant->status == STATUS_WAIVED) {
             set->mutants.items[kept++] = set->mutants.items[mutant->ordinal];
             struct audit_survivor survivor = {mutant, AUDIT_UNEXPLAINED, mutant->error};
@@ -29,11 +31,7 @@ static bool build_survivors(const struct case_file *file, const struct run_optio
     return ok;
 }
 
-static bool open_search(struct search *search, const struct case_file *file, struct arena *arena,
-                        struct error *error) {
-    if (!proposal_open_space(&search->space, arena, file, error)) {
-        return false;
-    }
+static bool open_bench(struct search *search, const struct case_file *file, struct error *error) {
     bool ok = bench_open(&search->bench, file, error);
     for (size_t i = 0; ok && i < file->inputs.count; i++) {
         ok = bench_add_input(&search->bench, &file->inputs.items[i], search->tolerance, error);
@@ -44,58 +42,43 @@ static bool open_search(struct search *search, const struct case_file *file, str
     return ok;
 }
 
-static bool name_is_taken(const struct case_file *file, const struct audit *audit,
-                          const char *name) {
-    bool taken = false;
-    for (size_t i = 0; i < file->inputs.count; i++) {
-        taken |= strcmp(file->inputs.items[i].name, name) == 0;
-    }
-    for (size_t i = 0; i < audit->inputs.count; i++) {
-        taken |= strcmp(audit->inputs.items[i].name, name) == 0;
-    }
-    return taken;
-}
-
 static void adopt(struct audit *audit, const struct search_space *space,
                   const struct candidate *candidate) {
-    const char *traits = proposal_traits(space, &candidate->proposal);
-    struct audit_input input = {.name = traits};
-    for (int number = 2; name_is_taken(space->file, audit, input.name); number++) {
-        input.name = arena_format(&audit->arena, "%s-%d", traits, number);
+    struct audit_input added = {.input =
+                                    proposal_input(space, &candidate->proposal, &audit->arena)};
+    const char *stem = added.input.name;
+    for (int number = 2; LIST_FIND_NAMED(audit->file->inputs, added.input.name) ||
+                         LIST_FIND_NAMED(audit->inputs, added.input.name);
+         number++) {
+        added.input.name = arena_format(&audit->arena, "%s-%d", stem, number);
     }
-    input.text = proposal_text(space, &candidate->proposal, input.name);
     for (size_t i = 0; i < audit->survivors.count; i++) {
         struct audit_survivor *survivor = &audit->survivors.items[i];
         survivor->error = fmax(survivor->error, candidate->cells[i].error);
-        if (candidate->cells[i].detects && survivor->fate != AUDIT_KILLED) {
-            survivor->fate = AUDIT_KILLED;
-            LIST_ADD(&audit->arena, input.kills, survivor->mutant);
+        if (candidate->cells[i].detects && survivor->remedy != AUDIT_KILLED) {
+            survivor->remedy = AUDIT_KILLED;
+            LIST_ADD(&audit->arena, added.kills, survivor->mutant);
         }
     }
     audit->original_error = fmax(audit->original_error, candidate->original_error);
-    LIST_ADD(&audit->arena, audit->inputs, input);
+    LIST_ADD(&audit->arena, audit->inputs, added);
 }
 
-static bool find_inputs(const struct case_file *file, struct search *search, size_t tries,
-                        struct audit *audit, struct error *error) {
-    if (!open_search(search, file, &audit->arena, error)) {
-        return false;
-    }
+static void find_inputs(struct search *search, size_t tries, struct audit *audit) {
+    search->space = proposal_space(&audit->arena, audit->file);
     search_explore(search, tries);
     double *errors = ARENA_NEW(&audit->arena, double, audit->survivors.count);
     for (size_t i = 0; i < audit->survivors.count; i++) {
         const struct audit_survivor *survivor = &audit->survivors.items[i];
+        // No tolerance is sought for a waived mutant, so its error counts as large enough already.
         errors[i] = survivor->mutant->status == STATUS_WAIVED ? INFINITY : survivor->error;
     }
-    candidate_list chosen = cover_choose(
-        search, errors, tolerance_floor(file, search->tolerance, audit->original_error));
-    for (size_t i = 0; i < chosen.count; i++) {
-        adopt(audit, &search->space, &chosen.items[i]);
+    double floor = tolerance_floor(&audit->file->subject, search->tolerance, audit->original_error);
+    candidate_list chosen = cover_choose(search, errors, floor);
+    LIST_EACH (candidate, chosen) {
+        adopt(audit, &search->space, candidate);
     }
-    audit->tried = search->tried;
-    audit->rejected = search->rejected;
-    audit->first_rejection = search->first_rejection;
-    return true;
+    audit->counts = search->counts;
 }
 
 static double two_digits(double value) {
@@ -104,21 +87,20 @@ static double two_digits(double value) {
     return strtod(text, NULL);
 }
 
-static void suggest_tolerance(const struct case_file *file, struct tolerance tolerance,
-                              struct audit *audit) {
-    audit->floor = tolerance_floor(file, tolerance, audit->original_error);
-    for (size_t i = 0; audit->floor > 0 && i < audit->survivors.count; i++) {
-        struct audit_survivor *survivor = &audit->survivors.items[i];
-        if (survivor->fate == AUDIT_UNEXPLAINED && survivor->mutant->status == STATUS_SURVIVED &&
+static void suggest_tolerance(struct tolerance tolerance, struct audit *audit) {
+    audit->floor = tolerance_floor(&audit->file->subject, tolerance, audit->original_error);
+    LIST_EACH (survivor, audit->survivors) {
+        if (audit->floor > 0 && survivor->remedy == AUDIT_UNEXPLAINED &&
+            survivor->mutant->status == STATUS_SURVIVED &&
             survivor->error > tolerance_threshold(audit->floor)) {
-            survivor->fate = AUDIT_TOLERANCE;
+            survivor->remedy = AUDIT_TOLERANCE;
             audit->smallest_error = audit->smallest_error > 0
                                         ? fmin(audit->smallest_error, survivor->error)
                                         : survivor->error;
         }
     }
     if (audit->smallest_error > 0) {
-        // The margin covers the rounding to two digits.
+        // Rounding to two digits may add 5%, which must not let the nearest survivor pass.
         double scale = tolerance_pick(audit->floor, audit->smallest_error / 1.06);
         audit->suggested = (struct tolerance){.rtol = two_digits(scale * tolerance.rtol),
                                               .atol = two_digits(scale * tolerance.atol)};
@@ -126,8 +108,7 @@ static void suggest_tolerance(const struct case_file *file, struct tolerance tol
 }
 
 static bool is_only_killer(const struct case_result *result, const bool *is_idle, size_t input) {
-    for (size_t m = 0; m < result->mutants.count; m++) {
-        const struct mutant_result *mutant = &result->mutants.items[m];
+    LIST_EACH (mutant, result->mutants) {
         size_t killers = 0;
         for (size_t i = 0; i < mutant->cells.count; i++) {
             killers += mutant->cells.items[i].detects && !is_idle[i];
@@ -139,7 +120,7 @@ static bool is_only_killer(const struct case_result *result, const bool *is_idle
     return false;
 }
 
-// From the last input back, so that of two alike the first stays.
+// Goes from the last input to the first, so that of two that kill the same mutants the first stays.
 static void find_idle_inputs(struct audit *audit) {
     const struct case_result *result = &audit->result;
     bool *is_idle = ARENA_NEW(&audit->arena, bool, result->inputs.count);
@@ -155,6 +136,7 @@ static void find_idle_inputs(struct audit *audit) {
 
 bool audit_case(const struct case_file *file, const struct run_options *options, size_t tries,
                 struct audit *audit, struct error *error) {
+    audit->file = file;
     struct run_options whole = *options;
     whole.full_matrix = true;
     whole.cache = NULL;
@@ -166,8 +148,8 @@ bool audit_case(const struct case_file *file, const struct run_options *options,
     if (audit->result.baseline != BASELINE_ACCEPTED || audit->stopped) {
         return true;
     }
-    for (size_t i = 0; i < audit->result.inputs.count; i++) {
-        audit->original_error = fmax(audit->original_error, audit->result.inputs.items[i].error);
+    LIST_EACH (input, audit->result.inputs) {
+        audit->original_error = fmax(audit->original_error, input->error);
     }
     struct mutant_set set = {0};
     struct search search = {
@@ -178,9 +160,12 @@ bool audit_case(const struct case_file *file, const struct run_options *options,
     if (ok && set.mutants.count > 0 && file->reference.kind != CASE_NO_REFERENCE) {
         search.survivors = set.mutants.items;
         search.survivor_count = set.mutants.count;
-        ok = find_inputs(file, &search, tries, audit, error);
+        ok = open_bench(&search, file, error);
+        if (ok) {
+            find_inputs(&search, tries, audit);
+        }
     }
-    suggest_tolerance(file, search.tolerance, audit);
+    suggest_tolerance(search.tolerance, audit);
     // A mutant that was left out may need any of the inputs.
     if (!selection_is_narrow(&options->selection)) {
         find_idle_inputs(audit);

@@ -2,19 +2,18 @@
 // gives the same answer every time.
 #pragma once
 
-#include "case/run/options.h"
+#include "audit/search.h"
 
 enum {
     AUDIT_TRIES = 400, // by default, for each case
 };
 
 struct audit_input {
-    const char *name;
-    const char *text;                         // one flow map, for the case file's `inputs`
-    LIST(const struct mutant_result *) kills; // empty if it only widens the tolerance window
+    struct case_input input;
+    LIST(const struct mutant_result *) kills; // empty if it only serves a tighter tolerance
 };
 
-enum audit_fate {
+enum audit_remedy {
     AUDIT_KILLED,    // by a new input
     AUDIT_TOLERANCE, // the suggested tolerance kills it
     AUDIT_UNEXPLAINED,
@@ -22,27 +21,26 @@ enum audit_fate {
 
 struct audit_survivor {
     const struct mutant_result *mutant; // a survivor, or one that is waived
-    enum audit_fate fate;
+    enum audit_remedy remedy;
     double error; // its largest, new inputs included
 };
 
 // Errors are fractions of the case's tolerance.
 struct audit {
     struct arena arena;
+    const struct case_file *file;
     struct case_result result; // with the case's own inputs, and every input on every mutant
     LIST(struct audit_input) inputs;
     LIST(struct audit_survivor) survivors;
-    LIST(const char *) idle_inputs; // they could all go, and no mutant would come back to life
+    LIST(const char *) idle_inputs; // without all of these, the same mutants would be killed
 
-    double original_error; // its worst, new inputs included
-    double floor;          // the least that leaves a correct kernel room
-    double smallest_error; // among the survivors that are put down to the tolerance; else 0
+    double original_error; // the original's worst, new inputs included
+    double floor;          // see tolerance_floor
+    double smallest_error; // among the survivors that the suggested tolerance kills; else 0
     struct tolerance suggested;
 
-    size_t tried;
-    size_t rejected;             // legal inputs on which the original fails
-    const char *first_rejection; // its text, and the evidence
-    const char *stopped;         // "budget", "interrupted" or NULL
+    struct search_counts counts;
+    const char *stopped; // "budget", "interrupted" or NULL
 };
 
 // Fills a zeroed audit, which the caller frees either way. Nothing is searched for unless the

@@ -42,10 +42,10 @@ static void add_op(struct arena *arena, struct constants *constants, MlirOperati
     }
 }
 
-struct constants constants_find(struct arena *arena, const struct case_file *file) {
-    struct constants constants = {.has_loop = file->subject.repeats.count > 0};
-    for (size_t i = 0; i < file->subject.modules.count; i++) {
-        IR_EACH_NESTED_OP (op, file->subject.modules.items[i]->op) {
+struct constants constants_find(struct arena *arena, const struct subject *subject) {
+    struct constants constants = {.has_loop = subject->repeats.count > 0};
+    for (size_t i = 0; i < subject->modules.count; i++) {
+        IR_EACH_NESTED_OP (op, subject->modules.items[i]->op) {
             add_op(arena, &constants, op);
         }
     }

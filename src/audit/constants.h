@@ -1,7 +1,7 @@
-// The numbers in a kernel around which its behaviour may change.
+// The numbers in a subject's kernels around which their behaviour may change.
 #pragma once
 
-#include "case/case.h"
+#include "subject/subject.h"
 
 // Each list is in the order of the text, with no value twice.
 struct constants {
@@ -11,4 +11,4 @@ struct constants {
     bool has_loop; // so that a large scalar may mean a long run
 };
 
-struct constants constants_find(struct arena *arena, const struct case_file *file);
+struct constants constants_find(struct arena *arena, const struct subject *subject);

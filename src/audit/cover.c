@@ -1,38 +1,42 @@
+// Greedy set cover. Each survivor gets a goal: the best thing that any candidate does to it. The
+// candidate that meets the most unmet goals is picked, the lighter one on a tie, until all are met.
+// Picks that later ones made redundant are then dropped, and the sizes of the rest are shrunk.
 #include "audit/cover.h"
 
 #include "audit/tolerance.h"
 
-// What is asked of the chosen inputs for one survivor.
+// What the chosen inputs must do to one survivor, from worst to best. An input is precise if the
+// original's error on it is small, so that adding it leaves room to tighten the tolerance.
 enum goal {
     GOAL_NONE,
-    GOAL_EXPOSE,      // its error rises into the tolerance window
-    GOAL_KILL,        // by any candidate
-    GOAL_KILL_CALMLY, // by one that leaves the window nearly as wide as it was
+    GOAL_EXPOSE, // a precise input raises its error to where a tighter tolerance kills it
+    GOAL_KILL,
+    GOAL_KILL_PRECISELY,
 };
 
 struct covering {
     struct search *search;
     double floor;
     enum goal *goals;
-    int *met; // by how many chosen candidates
+    int *met; // for each survivor: how many chosen candidates meet its goal
     candidate_list chosen;
 };
 
 static bool meets(const struct covering *c, const struct candidate *candidate, size_t survivor,
                   enum goal goal) {
     const struct cell *cell = &candidate->cells[survivor];
-    bool is_calm = TOLERANCE_MARGIN * candidate->original_error <= 2 * c->floor;
+    bool is_precise = TOLERANCE_MARGIN * candidate->original_error <= 2 * c->floor;
     if (goal == GOAL_EXPOSE) {
-        return is_calm && cell->error > tolerance_threshold(2 * c->floor);
+        return is_precise && cell->error > tolerance_threshold(2 * c->floor);
     }
-    return goal != GOAL_NONE && cell->detects && (is_calm || goal == GOAL_KILL);
+    return goal != GOAL_NONE && cell->detects && (is_precise || goal == GOAL_KILL);
 }
 
 static enum goal best_goal(const struct covering *c, size_t survivor, double error) {
     enum goal least = error > tolerance_threshold(2 * c->floor) ? GOAL_KILL : GOAL_EXPOSE;
-    for (enum goal goal = GOAL_KILL_CALMLY; goal >= least; goal--) {
-        for (size_t i = 0; i < c->search->candidates.count; i++) {
-            if (meets(c, &c->search->candidates.items[i], survivor, goal)) {
+    for (enum goal goal = GOAL_KILL_PRECISELY; goal >= least; goal--) {
+        LIST_EACH (candidate, c->search->candidates) {
+            if (meets(c, candidate, survivor, goal)) {
                 return goal;
             }
         }
@@ -40,7 +44,8 @@ static enum goal best_goal(const struct covering *c, size_t survivor, double err
     return GOAL_NONE;
 }
 
-// The goals that it meets and that this many chosen candidates meet.
+// Counts the candidate's goals that exactly `met` chosen candidates meet. With 0 that is what
+// choosing it would gain, and for a chosen one 1 gives what dropping it would lose.
 static size_t gain(const struct covering *c, const struct candidate *candidate, int met) {
     size_t count = 0;
     for (size_t i = 0; i < c->search->survivor_count; i++) {
@@ -55,11 +60,10 @@ static void count_in(struct covering *c, const struct candidate *candidate, int 
     }
 }
 
-static const struct candidate *most_gainful(const struct covering *c) {
+static const struct candidate *best_next(const struct covering *c) {
     const struct candidate *best = NULL;
     size_t best_gain = 0;
-    for (size_t i = 0; i < c->search->candidates.count; i++) {
-        const struct candidate *each = &c->search->candidates.items[i];
+    LIST_EACH (each, c->search->candidates) {
         size_t its_gain = gain(c, each, 0);
         if (its_gain > best_gain ||
             (best && its_gain == best_gain && each->weight < best->weight)) {
@@ -83,21 +87,19 @@ static void drop_redundant(struct covering *c) {
     c->chosen.count = kept;
 }
 
-// Turns each size down as far as the candidate still meets the goals that only it meets.
+// Lowers each size as far as the candidate still meets the goals that only it meets.
 static void shrink(struct covering *c, struct candidate *candidate) {
     const struct search_space *space = &c->search->space;
     count_in(c, candidate, -1);
     size_t needed = gain(c, candidate, 0);
-    for (size_t d = 0; d < space->parameters.count; d++) {
-        const struct parameter *parameter = &space->parameters.items[d];
-        for (size_t v = 0;
-             parameter->is_size && !parameter_is_stuck(parameter) && v < parameter->values.count;
-             v++) {
-            struct proposal smaller = proposal_copy(space, &candidate->proposal);
-            smaller.params.items[parameter->param].value = parameter->values.items[v];
+    LIST_EACH (size, space->parameters) {
+        for (size_t i = 0; size->is_size && !parameter_is_stuck(size) && i < size->values.count;
+             i++) {
+            struct proposal smaller =
+                proposal_with(space, &candidate->proposal, size, size->values.items[i]);
             struct candidate trial;
-            if (proposal_settle(space, &smaller) &&
-                parameters_weigh(space->file, &smaller.params) < candidate->weight &&
+            if (proposal_complete(space, &smaller) &&
+                parameters_weigh(space->subject, &smaller.params) < candidate->weight &&
                 search_try(c->search, smaller, &trial) && gain(c, &trial, 0) >= needed) {
                 *candidate = trial;
             }
@@ -117,13 +119,13 @@ candidate_list cover_choose(struct search *search, const double *errors, double 
     for (size_t i = 0; i < search->survivor_count; i++) {
         c.goals[i] = best_goal(&c, i, errors[i]);
     }
-    for (const struct candidate *next = most_gainful(&c); next; next = most_gainful(&c)) {
+    for (const struct candidate *next = best_next(&c); next; next = best_next(&c)) {
         LIST_ADD(arena, c.chosen, *next);
         count_in(&c, next, 1);
     }
     drop_redundant(&c);
-    for (size_t i = 0; i < c.chosen.count; i++) {
-        shrink(&c, &c.chosen.items[i]);
+    LIST_EACH (chosen, c.chosen) {
+        shrink(&c, chosen);
     }
     return c.chosen;
 }

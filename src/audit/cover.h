@@ -1,10 +1,11 @@
-// The fewest and smallest candidates that between them do all that the search found can be done.
+// Choosing a few small inputs among the candidates that a search found.
 #pragma once
 
 #include "audit/search.h"
 
 typedef LIST(struct candidate) candidate_list;
 
-// `errors` holds each survivor's largest on the case's own inputs, and `floor` is the window's on
-// those. A survivor that no candidate kills is worth one that lifts its error into the window.
+// Returns candidates that kill every survivor that any candidate kills. For a survivor that none
+// kills, it adds one on which a tighter tolerance would. `errors` has each survivor's largest error
+// on the case's own inputs, and `floor` is tolerance_floor on those inputs.
 candidate_list cover_choose(struct search *search, const double *errors, double floor);

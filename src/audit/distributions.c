@@ -1,13 +1,11 @@
+// Each distribution is a row of a table that says what it would like: a range, or a list of special
+// values. That wish is then clipped to the buffer's type and domain, and given the structure that
+// the domain demands, such as a step or sorted rows.
 #include "audit/distributions.h"
 
-#include "audit/parameters.h"
-#include "base/buffer.h"
 #include "numeric/codec.h"
 
-#include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 enum {
     CONSTANTS_AT_ONCE = 3,
@@ -19,11 +17,12 @@ enum source {
     STEPS, // whole numbers, so that values tie
     RISING,
     FALLING,
-    SAME,     // `low` in every element
-    EXTREMES, // the domain's ends, among small values
-    SIZES,    // around the params, as indices and thresholds are
-    SPECIAL,  // NaN and the infinities
-    ZEROS,    // of both signs
+    SAME,      // `low` in every element
+    EXTREMES,  // the domain's ends, among small values
+    SIZES,     // around the params, as indices and thresholds are
+    CONSTANTS, // around the kernel's constants
+    SPECIAL,   // NaN and the infinities
+    ZEROS,     // of both signs
     SUBNORMAL,
 };
 
@@ -35,6 +34,7 @@ struct distribution {
     unsigned pin;
 };
 
+// The last row stands for several distributions: one for each group of constants.
 // clang-format off
 static const struct distribution distributions[] = {
     {"unit",           UNIFORM,   0,         1,        0,         0,        0},
@@ -59,125 +59,96 @@ static const struct distribution distributions[] = {
     {"special",        SPECIAL,   0,         0,        0,         0,        PIN_NAN},
     {"signed-zeros",   ZEROS,     0,         0,        0,         0,        PIN_SIGNED_ZERO},
     {"subnormal",      SUBNORMAL, 0,         0,        0,         0,        PIN_SUBNORMAL},
+    {"near-constants", CONSTANTS, 0,         0,        0,         1,        0},
 };
 // clang-format on
 
-// A long double holds every 64-bit integer, and every double.
-struct filling {
-    const struct distribution_context *setting;
+static const size_t last_row = COUNT_OF(distributions) - 1;
+
+// One generator, as it is built. A long double holds every 64-bit integer, and every double.
+struct draft {
+    struct arena *arena;
+    const struct bindings *params;
     const struct subject_buffer *buffer;
     struct subject_structure structure;
     bool is_float;
-    long double low;
+    long double low; // the least legal value
     long double high;
-    struct buffer text;
+    struct generator generator;
 };
 
 size_t distribution_count(const struct constants *constants) {
     size_t count = constants->integers.count + constants->reals.count;
-    return COUNT_OF(distributions) + (count + CONSTANTS_AT_ONCE - 1) / CONSTANTS_AT_ONCE;
+    return last_row + (count + CONSTANTS_AT_ONCE - 1) / CONSTANTS_AT_ONCE;
 }
 
 const char *distribution_name(size_t distribution) {
-    return distribution < COUNT_OF(distributions) ? distributions[distribution].name
-                                                  : "near-constants";
-}
-
-const char *distribution_number(struct arena *arena, struct number number) {
-    if (number.is_wide) {
-        return arena_format(arena, "%" PRIu64, (uint64_t)number.integer);
-    }
-    if (!number.is_real) {
-        return arena_format(arena, "%" PRId64, number.integer);
-    }
-    if (number.real == floor(number.real) && fabs(number.real) < 1e9) {
-        return arena_format(arena, "%.1f", number.real);
-    }
-    char text[32];
-    for (int digits = 1; digits <= 17; digits++) {
-        snprintf(text, sizeof text, "%.*g", digits, number.real);
-        if (strtod(text, NULL) == number.real) {
-            break;
-        }
-    }
-    return arena_string(arena, text);
+    return distributions[distribution < last_row ? distribution : last_row].name;
 }
 
 static long double exactly(struct number number) {
-    if (number.is_wide) {
-        return (long double)(uint64_t)number.integer;
+    return number_is_integer(number) ? (long double)number_whole(number) : number.real;
+}
+
+static void find_bounds(struct draft *d, const struct subject *subject) {
+    enum format format = d->buffer->format;
+    struct number ends[] = {number_of_real(-INFINITY), number_of_real(INFINITY)};
+    case_evaluate_range(subject, d->buffer->name, d->params, ends, &(struct error){0});
+    d->low = exactly(element_lowest(subject_element_type(d->buffer)));
+    d->high = exactly(element_highest(subject_element_type(d->buffer)));
+    if (d->is_float) {
+        // Half the largest double, so that the width of a range is finite too.
+        d->high /= format == FORMAT_F64 ? 2 : 1;
+        d->low = format_table[format].has_sign ? -d->high : codec_smallest_normal(format);
     }
-    return number.is_real ? (long double)number.real : (long double)number.integer;
+    d->low = fmaxl(d->low, exactly(ends[0]));
+    d->high = fminl(d->high, exactly(ends[1]));
 }
 
-static void find_bounds(struct filling *f) {
-    enum format format = f->buffer->format;
-    long double span = (long double)format_mask(format);
-    bool from_zero = f->buffer->is_unsigned || format == FORMAT_I1;
-    if (f->is_float) {
-        // Half the largest, so that the width of a range is finite too.
-        f->high = codec_largest(format) / (format == FORMAT_F64 ? 2 : 1);
-        f->low = format_table[format].has_sign ? -f->high : codec_smallest_normal(format);
-    } else {
-        f->low = from_zero ? 0 : -(span + 1) / 2;
-        f->high = f->low + span;
-    }
-    struct number low = number_of_real(-INFINITY);
-    struct number high = number_of_real(INFINITY);
-    parameters_range(f->setting->file, f->buffer->name, f->setting->params, &low, &high);
-    f->low = fmaxl(f->low, exactly(low));
-    f->high = fminl(f->high, exactly(high));
+static void add_number(struct draft *d, struct number number) {
+    LIST_ADD(d->arena, d->generator.operands, expression_number(d->arena, number));
 }
 
-static void write_value(struct filling *f, long double value) {
-    if (!f->is_float || (value == floorl(value) && fabsl(value) < 1e9)) {
-        buffer_format(&f->text, "%.0Lf", value == 0 ? 0 : value);
-    } else {
-        buffer_text(&f->text,
-                    distribution_number(f->setting->arena, number_of_real((double)value)));
-    }
+// A whole value becomes an integer in a float buffer too, since that reads better.
+static void add_value(struct draft *d, long double value) {
+    bool is_whole = !d->is_float || (value == floorl(value) && fabsl(value) < 1e9);
+    bool fits = value >= -0x1p63L && value < 0x1p64L;
+    add_number(d, is_whole && fits ? number_of_whole((element_integer)rintl(value))
+                                   : number_of_real((double)value));
 }
 
-// A range that lies outside the domain becomes the nearest eighth of it.
-static void write_range(struct filling *f, const char *source, long double low, long double high) {
-    long double eighth = f->is_float ? (f->high - f->low) / 8 : floorl((f->high - f->low) / 8);
-    long double from = low > f->high ? f->high - eighth : fmaxl(low, f->low);
-    long double to = high < f->low ? f->low + eighth : fminl(high, f->high);
-    buffer_format(&f->text, "%s: [", f->structure.is_distinct ? "distinct" : source);
-    write_value(f, from);
-    buffer_text(&f->text, ", ");
-    write_value(f, to);
-    buffer_text(&f->text, "]");
+// A range that lies outside the domain is replaced by the nearest eighth of the domain.
+static void set_range(struct draft *d, enum generator_kind kind, long double low,
+                      long double high) {
+    long double eighth = d->is_float ? (d->high - d->low) / 8 : floorl((d->high - d->low) / 8);
+    d->generator.kind = d->structure.is_distinct ? GENERATOR_DISTINCT : kind;
+    add_value(d, low > d->high ? d->high - eighth : fmaxl(low, d->low));
+    add_value(d, high < d->low ? d->low + eighth : fminl(high, d->high));
 }
 
-// Leaves out values that are outside the domain, and repeats.
-static bool write_choice(struct filling *f, const char *always, const long double *values,
-                         size_t count) {
-    buffer_format(&f->text, "choice: [%s", always);
-    bool any = *always;
+// Adds those values that are legal, once each. Returns false if the choice is still empty.
+static bool add_choices(struct draft *d, const long double *values, size_t count) {
+    d->generator.kind = GENERATOR_CHOICE;
     for (size_t i = 0; i < count; i++) {
         size_t first = 0;
         while (first < i && values[first] != values[i]) {
             first++;
         }
-        if (first == i && values[i] >= f->low && values[i] <= f->high &&
-            (f->is_float || values[i] == floorl(values[i]))) {
-            buffer_text(&f->text, any ? ", " : "");
-            write_value(f, values[i]);
-            any = true;
+        if (first == i && values[i] >= d->low && values[i] <= d->high &&
+            (d->is_float || values[i] == floorl(values[i]))) {
+            add_value(d, values[i]);
         }
     }
-    buffer_text(&f->text, "]");
-    return any;
+    return d->generator.operands.count > 0;
 }
 
-// The value, and the nearest that the buffer can hold on each side of it.
-static size_t add_neighbourhood(const struct filling *f, long double value, long double *values) {
-    enum format format = f->buffer->format;
+// Stores the value and the nearest that the buffer can hold on each side of it, and returns 3.
+static size_t add_neighbourhood(const struct draft *d, long double value, long double *values) {
+    enum format format = d->buffer->format;
     values[0] = value;
     values[1] = value - 1;
     values[2] = value + 1;
-    if (f->is_float && value != 0) {
+    if (d->is_float && value != 0) {
         double held = codec_round(format, (double)value, ROUND_NEAREST_EVEN);
         values[1] = codec_round(format, nextafter(held, -INFINITY), ROUND_NEGATIVE_INF);
         values[2] = codec_round(format, nextafter(held, INFINITY), ROUND_POSITIVE_INF);
@@ -185,8 +156,8 @@ static size_t add_neighbourhood(const struct filling *f, long double value, long
     return 3;
 }
 
-static bool write_constants(struct filling *f, size_t group) {
-    const struct constants *constants = f->setting->constants;
+static bool choose_near_constants(struct draft *d, const struct constants *constants,
+                                  size_t group) {
     size_t integers = constants->integers.count;
     long double values[3 * CONSTANTS_AT_ONCE];
     size_t count = 0;
@@ -194,107 +165,93 @@ static bool write_constants(struct filling *f, size_t group) {
          i < integers + constants->reals.count && count < COUNT_OF(values); i++) {
         long double value = i < integers ? (long double)constants->integers.items[i]
                                          : constants->reals.items[i - integers];
-        if (i < integers && value < 0 && f->buffer->is_unsigned) {
-            value += (long double)format_mask(f->buffer->format) + 1;
+        if (i < integers && value < 0 && d->buffer->is_unsigned) {
+            value += (long double)format_mask(d->buffer->format) + 1;
         }
-        count += add_neighbourhood(f, value, values + count);
+        count += add_neighbourhood(d, value, values + count);
     }
-    return write_choice(f, "", values, count);
+    return add_choices(d, values, count);
 }
 
-static bool write_params(struct filling *f) {
-    const struct bindings *params = f->setting->params;
+static bool choose_near_params(struct draft *d) {
     long double values[24];
-    size_t count = add_neighbourhood(f, 0, values);
-    for (size_t i = 0; i < params->count && count < COUNT_OF(values); i++) {
-        count += add_neighbourhood(f, exactly(params->items[i].value), values + count);
+    size_t count = add_neighbourhood(d, 0, values);
+    for (size_t i = 0; i < d->params->count && count < COUNT_OF(values); i++) {
+        count += add_neighbourhood(d, exactly(d->params->items[i].value), values + count);
     }
-    return write_choice(f, "", values, count);
+    return add_choices(d, values, count);
 }
 
-static bool write_source(struct filling *f, const struct distribution *distribution) {
-    long double low = f->is_float ? distribution->low : distribution->whole_low;
-    long double high = f->is_float ? distribution->high : distribution->whole_high;
-    const long double small[] = {1, -1, 2, -3, 0.5, 0, f->low, f->high};
-    double normal = f->is_float ? codec_smallest_normal(f->buffer->format) : 0;
+static bool set_source(struct draft *d, const struct distribution *distribution) {
+    long double low = d->is_float ? distribution->low : distribution->whole_low;
+    long double high = d->is_float ? distribution->high : distribution->whole_high;
+    const long double small[] = {1, -1, 2, -3, 0.5, 0, d->low, d->high};
+    double normal = d->is_float ? codec_smallest_normal(d->buffer->format) : 0;
     switch (distribution->source) {
     case MAGNITUDE:
-        write_range(f, f->low <= -fminl(high, f->high) ? "magnitude" : "positive", low, high);
-        return f->high > low;
+        set_range(d, d->low <= -fminl(high, d->high) ? GENERATOR_MAGNITUDE : GENERATOR_POSITIVE,
+                  low, high);
+        return d->high > low;
     case SAME:
-        buffer_format(&f->text, "constant: %.0Lf", low);
-        return low >= f->low && low <= f->high;
+        d->generator.kind = GENERATOR_CONSTANT;
+        add_value(d, low);
+        return low >= d->low && low <= d->high;
     case EXTREMES:
-        return write_choice(f, "", small, COUNT_OF(small));
+        return add_choices(d, small, COUNT_OF(small));
     case SIZES:
-        return write_params(f);
+        return choose_near_params(d);
     case SPECIAL:
-        return write_choice(
-            f, format_table[f->buffer->format].has_infinity ? ".nan, .inf, -.inf" : ".nan", small,
-            6);
+        add_number(d, number_of_real(NAN));
+        if (format_table[d->buffer->format].has_infinity) {
+            add_number(d, number_of_real(INFINITY));
+            add_number(d, number_of_real(-INFINITY));
+        }
+        return add_choices(d, small, 6);
     case ZEROS:
-        return write_choice(f, "0.0, -0.0", small, 2);
+        add_number(d, number_of_real(0.0));
+        add_number(d, number_of_real(-0.0));
+        return add_choices(d, small, 2);
     case SUBNORMAL:
-        write_range(f, "magnitude", normal / 8, normal * 4);
+        set_range(d, GENERATOR_MAGNITUDE, normal / 8, normal * 4);
         return true;
     default:
-        write_range(f, "uniform", low, high);
+        set_range(d, GENERATOR_UNIFORM, low, high);
         return true;
     }
 }
 
-static void write_structure(struct filling *f, enum source source) {
+static void set_structure(struct draft *d, enum source source) {
     enum subject_order order = source == RISING ? ORDER_ASCENDING : ORDER_UNSORTED;
     order = source == FALLING ? ORDER_DESCENDING : order;
-    order = f->structure.order ? f->structure.order : order;
-    struct number step = number_of_integer(source == STEPS && f->is_float);
-    struct error ignored = {0};
-    if (f->structure.step) {
-        expression_evaluate(f->structure.step, f->setting->params, &step, &ignored);
+    d->generator.order = d->structure.order ? d->structure.order : order;
+    d->generator.repeats_half = d->structure.repeats_half;
+    struct number step = number_of_integer(source == STEPS && d->is_float);
+    if (d->structure.step) {
+        expression_evaluate(d->structure.step, d->params, &step, &(struct error){0});
     }
-    if (number_real(step) != 0) {
-        buffer_format(&f->text, ", step: %s", distribution_number(f->setting->arena, step));
-    }
-    if (order) {
-        buffer_format(&f->text, ", sorted: %s",
-                      order == ORDER_ASCENDING ? "ascending" : "descending");
-    }
-    buffer_text(&f->text, f->structure.repeats_half ? ", repeat-half: true" : "");
+    d->generator.step = number_real(step) != 0 ? expression_number(d->arena, step) : NULL;
 }
 
-static bool suits(const struct filling *f, const struct distribution *distribution) {
-    if (f->setting->file->fixed_data[f->buffer - f->setting->file->subject.buffers.items] ||
-        f->structure.is_permutation || f->structure.is_positive_definite) {
-        return false;
-    }
-    if (!distribution) {
-        return !f->structure.is_distinct;
-    }
-    return !(distribution->pin & ~f->setting->file->subject.pins) &&
-           (f->is_float || distribution->whole_low != 0 || distribution->whole_high != 0) &&
-           (!f->structure.is_distinct || distribution->source == UNIFORM);
+static bool suits(const struct draft *d, const struct distribution *distribution, unsigned pins) {
+    return !d->structure.is_permutation && !d->structure.is_positive_definite &&
+           !(distribution->pin & ~pins) &&
+           (d->is_float || distribution->whole_low != 0 || distribution->whole_high != 0) &&
+           (!d->structure.is_distinct || distribution->source == UNIFORM);
 }
 
-const char *distribution_generator(const struct distribution_context *setting, size_t index,
-                                   size_t buffer) {
-    const struct distribution *distribution =
-        index < COUNT_OF(distributions) ? &distributions[index] : NULL;
-    const struct subject_structure *structure =
-        subject_find_structure(&setting->file->subject, buffer);
-    struct filling f = {.setting = setting,
-                        .buffer = &setting->file->subject.buffers.items[buffer]};
-    f.is_float = format_is_float(f.buffer->format);
-    if (structure) {
-        f.structure = *structure;
-    }
-    find_bounds(&f);
-    const char *generator = NULL;
-    if (suits(&f, distribution) &&
-        (distribution ? write_source(&f, distribution)
-                      : write_constants(&f, index - COUNT_OF(distributions)))) {
-        write_structure(&f, distribution ? distribution->source : UNIFORM);
-        generator = arena_format(setting->arena, "{%s}", f.text.data);
-    }
-    buffer_free(&f.text);
-    return generator;
+const struct generator *distribution_generator(struct arena *arena, const struct subject *subject,
+                                               const struct constants *constants,
+                                               const struct bindings *params, size_t index,
+                                               size_t buffer) {
+    const struct distribution *row = &distributions[index < last_row ? index : last_row];
+    const struct subject_structure *structure = subject_find_structure(subject, buffer);
+    struct draft d = {arena, params, .buffer = &subject->buffers.items[buffer]};
+    d.is_float = format_is_float(d.buffer->format);
+    d.structure = structure ? *structure : (struct subject_structure){0};
+    find_bounds(&d, subject);
+    bool ok = suits(&d, row, subject->pins) &&
+              (row->source == CONSTANTS ? choose_near_constants(&d, constants, index - last_row)
+                                        : set_source(&d, row));
+    set_structure(&d, row->source);
+    return ok ? arena_copy(arena, &d.generator, sizeof d.generator) : NULL;
 }

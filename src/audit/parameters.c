@@ -1,4 +1,9 @@
+// Boundary-value analysis. A kernel's behaviour changes where a size crosses a tile's extent, or a
+// scalar crosses one of the kernel's constants, so those values and their neighbours are offered,
+// with the ends of the domain and a few small numbers.
 #include "audit/parameters.h"
+
+#include "case/case.h"
 
 #include <math.h>
 
@@ -7,163 +12,152 @@ enum {
     LARGEST_TRIP_COUNT = 2048,
 };
 
+// The values for one param, as they are collected.
 struct gathering {
     struct arena *arena;
-    const struct case_file *file;
     const struct constants *constants;
     struct parameter parameter;
-    struct number low;
-    struct number high;
+    struct number usual; // the case's own value
+    struct number ends[2];
+    bool has_fixed_high_end;
 };
 
-static bool mentions(const struct case_file *file, const struct expression *expression,
+static bool mentions(const struct subject *subject, const struct expression *expression,
                      const char *name) {
     if (!expression || expression->kind == EXPRESSION_NUMBER) {
         return false;
     }
     if (expression->kind != EXPRESSION_NAME) {
-        return mentions(file, expression->left, name) ||
-               (expression->right != expression->left && mentions(file, expression->right, name));
+        return mentions(subject, expression->left, name) ||
+               (expression->right != expression->left &&
+                mentions(subject, expression->right, name));
     }
-    const struct subject_derived *derived = subject_find_derived(&file->subject, expression->name);
-    return strcmp(expression->name, name) == 0 || (derived && mentions(file, derived->value, name));
+    const struct subject_derived *derived = subject_find_derived(subject, expression->name);
+    return strcmp(expression->name, name) == 0 ||
+           (derived && mentions(subject, derived->value, name));
 }
 
-static bool sizes_something(const struct case_file *file, const char *name) {
+static bool sizes_something(const struct subject *subject, const char *name) {
     bool found = false;
-    for (size_t i = 0; i < file->subject.buffers.count; i++) {
-        for (int axis = 0; axis < file->subject.buffers.items[i].rank; axis++) {
-            found |= mentions(file, file->subject.buffers.items[i].shape[axis], name);
+    LIST_EACH (buffer, subject->buffers) {
+        for (int axis = 0; axis < buffer->rank; axis++) {
+            found |= mentions(subject, buffer->shape[axis], name);
         }
     }
-    for (size_t i = 0; i < file->subject.launches.count; i++) {
+    LIST_EACH (launch, subject->launches) {
         for (int axis = 0; axis < 3; axis++) {
-            found |= mentions(file, file->subject.launches.items[i].grid[axis], name);
+            found |= mentions(subject, launch->grid[axis], name);
         }
     }
-    for (size_t i = 0; i < file->subject.repeats.count; i++) {
-        found |= mentions(file, file->subject.repeats.items[i].times, name);
+    LIST_EACH (repeat, subject->repeats) {
+        found |= mentions(subject, repeat->times, name);
     }
     return found;
 }
 
-static bool is_passed_to_a_kernel(const struct case_file *file, const char *name) {
+static bool is_passed_to_a_kernel(const struct subject *subject, const char *name) {
     bool found = false;
-    for (size_t i = 0; i < file->subject.launches.count; i++) {
-        const struct subject_launch *launch = &file->subject.launches.items[i];
-        for (size_t j = 0; j < launch->operands.count; j++) {
-            found |= mentions(file, launch->operands.items[j].value, name);
+    LIST_EACH (launch, subject->launches) {
+        LIST_EACH (operand, launch->operands) {
+            found |= mentions(subject, operand->value, name);
         }
     }
     return found;
 }
 
-void parameters_range(const struct case_file *file, const char *name, const struct bindings *params,
-                      struct number *low, struct number *high) {
-    const struct subject_range *range = subject_find_range(&file->subject, name);
-    struct error ignored = {0};
-    struct number ends[2];
-    if (range && expression_evaluate(range->low, params, &ends[0], &ignored) &&
-        expression_evaluate(range->high, params, &ends[1], &ignored)) {
-        *low = ends[0];
-        *high = ends[1];
-    }
-}
-
-// A range that depends on other params is checked for each candidate, and not here.
-static void offer(struct gathering *d, struct number value) {
-    const struct subject_range *range = subject_find_range(
-        &d->file->subject, d->file->subject.params.items[d->parameter.param].name);
+// Adds a value unless it is out of range or already there. A high end that depends on other params
+// is left for parameters_complete to check.
+static void offer(struct gathering *g, struct number value) {
     double real = number_real(value);
-    bool is_fixed = range && range->high->kind == EXPRESSION_NUMBER;
-    if (!isfinite(real) || real < number_real(d->low) ||
-        (is_fixed && real > number_real(d->high))) {
-        return;
+    bool is_wanted = isfinite(real) && !(real < number_real(g->ends[0])) &&
+                     !(g->has_fixed_high_end && real > number_real(g->ends[1]));
+    LIST_EACH (earlier, g->parameter.values) {
+        is_wanted &= number_real(*earlier) != real;
     }
-    for (size_t i = 0; i < d->parameter.values.count; i++) {
-        if (number_real(d->parameter.values.items[i]) == real) {
-            return;
-        }
+    if (is_wanted) {
+        LIST_ADD(g->arena, g->parameter.values, value);
     }
-    LIST_ADD(d->arena, d->parameter.values, value);
 }
 
-static void offer_integers(struct gathering *d, int64_t usual, size_t count,
-                           const int64_t *values) {
-    bool may_be_huge =
-        d->parameter.is_size || !d->constants->has_loop || fabs((double)usual) > LARGEST_TRIP_COUNT;
+static void offer_integers(struct gathering *g, size_t count, const int64_t *values) {
+    bool may_be_huge = g->parameter.is_size || !g->constants->has_loop ||
+                       fabs((double)g->usual.integer) > LARGEST_TRIP_COUNT;
     for (size_t i = 0; i < count; i++) {
         if (may_be_huge || fabs((double)values[i]) <= LARGEST_TRIP_COUNT) {
-            offer(d, number_of_integer(values[i]));
+            offer(g, number_of_integer(values[i]));
         }
     }
 }
 
-#define OFFER_INTEGERS(d, usual, ...)                                                              \
-    offer_integers(d, usual, COUNT_OF(((int64_t[]){__VA_ARGS__})), (int64_t[]){__VA_ARGS__})
+#define OFFER_INTEGERS(g, ...)                                                                     \
+    offer_integers(g, COUNT_OF(((int64_t[]){__VA_ARGS__})), (int64_t[]){__VA_ARGS__})
 
+// Wraps around instead of overflowing.
 static int64_t nudged(int64_t value, int by) {
     return (int64_t)((uint64_t)value + (uint64_t)by);
 }
 
-static void offer_whole_values(struct gathering *d, int64_t usual) {
-    for (size_t i = 0; i < d->constants->extents.count; i++) {
-        int64_t tile = d->constants->extents.items[i];
-        OFFER_INTEGERS(d, usual, tile / 2 + 3, tile - 1, tile, tile + 1, 2 * tile,
-                       2 * tile + tile / 2 + 1);
+static void offer_whole_values(struct gathering *g) {
+    int64_t usual = g->usual.integer;
+    LIST_EACH (tile, g->constants->extents) {
+        OFFER_INTEGERS(g, *tile / 2 + 3, *tile - 1, *tile, *tile + 1, 2 * *tile, 5 * *tile / 2 + 1);
     }
-    OFFER_INTEGERS(d, usual, 1, 2, 3, 5, 16, 48, 0, nudged(usual, -1), nudged(usual, 1), usual);
-    if (!d->parameter.is_size) {
-        OFFER_INTEGERS(d, usual, -1, -7, nudged(~usual, 1));
+    OFFER_INTEGERS(g, 1, 2, 3, 5, 16, 48, 0, nudged(usual, -1), nudged(usual, 1), usual);
+    if (!g->parameter.is_size) {
+        OFFER_INTEGERS(g, -1, -7, nudged(~usual, 1));
     }
-    for (size_t i = 0; i < d->constants->integers.count; i++) {
-        int64_t constant = d->constants->integers.items[i];
-        OFFER_INTEGERS(d, usual, constant, nudged(constant, -1), nudged(constant, 1));
+    LIST_EACH (constant, g->constants->integers) {
+        OFFER_INTEGERS(g, *constant, nudged(*constant, -1), nudged(*constant, 1));
     }
-    if (!d->low.is_real) {
-        OFFER_INTEGERS(d, usual, d->low.integer);
+    if (!g->ends[0].is_real) {
+        OFFER_INTEGERS(g, g->ends[0].integer);
     }
-    if (!d->high.is_real) {
-        OFFER_INTEGERS(d, usual, nudged(d->high.integer, -1), d->high.integer);
+    if (!g->ends[1].is_real) {
+        OFFER_INTEGERS(g, nudged(g->ends[1].integer, -1), g->ends[1].integer);
     }
 }
 
-static void offer_real_values(struct gathering *d, double usual) {
-    double low = number_real(d->low);
-    double high = number_real(d->high);
+static void offer_real_values(struct gathering *g, double usual) {
+    double low = number_real(g->ends[0]);
+    double high = number_real(g->ends[1]);
     const double values[] = {usual, 1.5 * usual, -usual,     0,   1,    -1,
                              0.3,   16 * usual,  usual / 16, low, high, low / 2 + high / 2};
     for (size_t i = 0; i < COUNT_OF(values); i++) {
-        offer(d, number_of_real(values[i]));
+        offer(g, number_of_real(values[i]));
     }
-    for (size_t i = 0; i < d->constants->reals.count; i++) {
-        offer(d, number_of_real(d->constants->reals.items[i]));
+    LIST_EACH (constant, g->constants->reals) {
+        offer(g, number_of_real(*constant));
     }
 }
 
-parameter_list parameters_find(struct arena *arena, const struct case_file *file,
+parameter_list parameters_find(struct arena *arena, const struct subject *subject,
                                const struct constants *constants) {
     parameter_list parameters = {0};
-    for (size_t i = 0; i < file->subject.params.count; i++) {
-        const struct binding *param = &file->subject.params.items[i];
-        struct gathering d = {
-            arena, file, constants,
-            .parameter = {.param = i, .is_size = sizes_something(file, param->name)}};
-        if (subject_find_derived(&file->subject, param->name) ||
-            !(d.parameter.is_size || is_passed_to_a_kernel(file, param->name))) {
+    for (size_t i = 0; i < subject->params.count; i++) {
+        const struct binding *param = &subject->params.items[i];
+        bool is_size = sizes_something(subject, param->name);
+        if (subject_find_derived(subject, param->name) ||
+            !(is_size || is_passed_to_a_kernel(subject, param->name))) {
             continue;
         }
-        d.low = d.parameter.is_size ? number_of_integer(0) : number_of_real(-INFINITY);
-        d.high = number_of_real(INFINITY);
-        parameters_range(file, param->name, &file->subject.params, &d.low, &d.high);
-        const struct subject_scalar *scalar = subject_find_scalar(&file->subject, param->name);
+        const struct subject_range *range = subject_find_range(subject, param->name);
+        struct gathering g = {arena,
+                              constants,
+                              {.index = i, .is_size = is_size},
+                              param->value,
+                              .has_fixed_high_end =
+                                  range && range->high->kind == EXPRESSION_NUMBER};
+        g.ends[0] = is_size ? number_of_integer(0) : number_of_real(-INFINITY);
+        g.ends[1] = number_of_real(INFINITY);
+        case_evaluate_range(subject, param->name, &subject->params, g.ends, &(struct error){0});
+        const struct subject_scalar *scalar = subject_find_scalar(subject, param->name);
         if (scalar ? format_is_float(scalar->format) : param->value.is_real) {
-            offer_real_values(&d, number_real(param->value));
+            offer_real_values(&g, number_real(param->value));
         } else {
-            offer_whole_values(&d, param->value.integer);
+            offer_whole_values(&g);
         }
-        if (d.parameter.values.count > 1) {
-            LIST_ADD(arena, parameters, d.parameter);
+        if (g.parameter.values.count > 1) {
+            LIST_ADD(arena, parameters, g.parameter);
         }
     }
     return parameters;
@@ -177,43 +171,35 @@ static double value_of(const struct expression *expression, const struct binding
                                                                      : otherwise;
 }
 
-bool parameters_settle(const struct case_file *file, struct bindings *params) {
+bool parameters_complete(const struct subject *subject, struct bindings *params) {
     struct error ignored = {0};
-    bool ok = true;
-    for (size_t i = 0; ok && i < params->count; i++) {
-        const struct subject_derived *derived =
-            subject_find_derived(&file->subject, params->items[i].name);
-        ok = !derived ||
-             expression_evaluate(derived->value, params, &params->items[i].value, &ignored);
+    bool ok = case_derive_params(subject, params, &ignored);
+    LIST_EACH (param, *params) {
+        struct number ends[] = {param->value, param->value};
+        case_evaluate_range(subject, param->name, params, ends, &ignored);
+        double value = number_real(param->value);
+        ok = ok && !(value < number_real(ends[0]) || value > number_real(ends[1]));
     }
-    for (size_t i = 0; ok && i < params->count; i++) {
-        struct number low = params->items[i].value;
-        struct number high = low;
-        parameters_range(file, params->items[i].name, params, &low, &high);
-        double value = number_real(params->items[i].value);
-        ok = !(value < number_real(low) || value > number_real(high));
-    }
-    for (size_t i = 0; ok && i < file->subject.domain.requirements.count; i++) {
-        ok = value_of(file->subject.domain.requirements.items[i].condition, params, 0) != 0;
+    LIST_EACH (requirement, subject->domain.requirements) {
+        ok = ok && value_of(requirement->condition, params, 0) != 0;
     }
     return ok;
 }
 
-double parameters_weigh(const struct case_file *file, const struct bindings *params) {
+double parameters_weigh(const struct subject *subject, const struct bindings *params) {
     double weight = 0;
-    for (size_t i = 0; i < file->subject.buffers.count; i++) {
+    LIST_EACH (buffer, subject->buffers) {
         double elements = 1;
-        for (int axis = 0; axis < file->subject.buffers.items[i].rank; axis++) {
-            elements *=
-                fabs(value_of(file->subject.buffers.items[i].shape[axis], params, INFINITY));
+        for (int axis = 0; axis < buffer->rank; axis++) {
+            elements *= fabs(value_of(buffer->shape[axis], params, INFINITY));
         }
         weight += elements;
     }
-    for (size_t i = 0; i < file->subject.launches.count; i++) {
+    LIST_EACH (launch, subject->launches) {
         double blocks = 1;
         // A grid that uses a repeat's counter has no value here.
         for (int axis = 0; axis < 3; axis++) {
-            blocks *= fabs(value_of(file->subject.launches.items[i].grid[axis], params, 1));
+            blocks *= fabs(value_of(launch->grid[axis], params, 1));
         }
         weight += blocks;
     }

@@ -1,33 +1,32 @@
-// The params that a search may turn, and the values worth trying for each.
+// The params that a search may vary, and the values worth trying for each.
 #pragma once
 
 #include "audit/constants.h"
 
 struct parameter {
-    size_t param; // among the case's
-    bool is_size; // a buffer's shape or a grid depends on it
+    size_t index; // among the subject's params
+    bool is_size; // a buffer's shape, a grid or a repeat depends on it
     LIST(struct number) values;
-    // A param that the kernel has built in fails at every other value, and is then left alone.
+    // How many of those values the original has passed and failed on.
     int accepted;
     int rejected;
 };
 
 typedef LIST(struct parameter) parameter_list;
 
-parameter_list parameters_find(struct arena *arena, const struct case_file *file,
+parameter_list parameters_find(struct arena *arena, const struct subject *subject,
                                const struct constants *constants);
 
+// A kernel that has the param's value built in fails at every other, so the search stops varying
+// it.
 static inline bool parameter_is_stuck(const struct parameter *parameter) {
     return parameter->accepted == 0 && parameter->rejected >= 4;
 }
 
-// Works out the derived params, and says whether all lie in the domain's ranges and meet its
-// requirements.
-bool parameters_settle(const struct case_file *file, struct bindings *params);
+// Works out the derived params, and returns whether all the params are within the domain. This only
+// spares the search hopeless tries: an input is checked in full when its data is generated.
+bool parameters_complete(const struct subject *subject, struct bindings *params);
 
-// The elements of all buffers plus the blocks of all launches, or infinity.
-double parameters_weigh(const struct case_file *file, const struct bindings *params);
-
-// The ends of the domain's range for that name, which are left alone if it has none.
-void parameters_range(const struct case_file *file, const char *name, const struct bindings *params,
-                      struct number *low, struct number *high);
+// The cost of an input with these params: the elements of all buffers plus the blocks of all
+// launches. It is infinite if a shape has no value.
+double parameters_weigh(const struct subject *subject, const struct bindings *params);

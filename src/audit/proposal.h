@@ -1,47 +1,44 @@
-// An input that the audit may suggest. It is judged by reading its text, so the case file that gets
-// that text gives exactly the data that was judged.
+// Proposals: recipes for the inputs that an audit tries. One starts as a copy of one of the case's
+// own inputs, its model, and then has params and data replaced.
 #pragma once
 
 #include "audit/parameters.h"
-#include "base/random.h"
-#include "case/yaml/document.h"
+#include "case/case.h"
 
-// What proposals for one case are made from.
+// What proposals for one case are made from. They all live in its arena.
 struct search_space {
     struct arena *arena;
     const struct case_file *file;
-    const struct node *inputs; // as the file has them
+    const struct subject *subject; // the file's
     struct constants constants;
     parameter_list parameters;
-    double heaviest; // by parameters_weigh
+    double heaviest; // the limit on parameters_weigh
 };
 
 struct proposal {
     unsigned seed;
     struct bindings params; // all of the case's
-    size_t model;           // the input that it takes after
-    // For each buffer: a distribution, or PROPOSAL_AS_MODEL for the model's own generator.
-    size_t *distributions;
+    const struct case_input *model;
+    size_t *distributions; // for each buffer; PROPOSAL_AS_MODEL keeps the model's generator
 };
 
 #define PROPOSAL_AS_MODEL SIZE_MAX
 
-bool proposal_open_space(struct search_space *space, struct arena *arena,
-                         const struct case_file *file, struct error *error);
+struct search_space proposal_space(struct arena *arena, const struct case_file *file);
 
-// A copy of that input, to vary. All proposals live in the space's arena.
-struct proposal proposal_like(const struct search_space *space, size_t model, unsigned seed);
-struct proposal proposal_copy(const struct search_space *space, const struct proposal *proposal);
-void proposal_set_distribution(const struct search_space *space, struct proposal *proposal,
-                               size_t distribution);
-// Other params and other data, as the seed decides.
+// The case's first input, with that distribution in every buffer that it suits.
+struct proposal proposal_from_first(const struct search_space *space, size_t distribution,
+                                    unsigned seed);
+// A copy in which one param has another value.
+struct proposal proposal_with(const struct search_space *space, const struct proposal *proposal,
+                              const struct parameter *parameter, struct number value);
+// A model, params and data that are all drawn from the seed.
 struct proposal proposal_at_random(const struct search_space *space, unsigned seed);
 
-// Whether its params are legal, and it is not too large to try. Works out the derived params.
-bool proposal_settle(const struct search_space *space, struct proposal *proposal);
+// Works out the derived params. Returns false if the proposal is outside the domain or too heavy.
+bool proposal_complete(const struct search_space *space, struct proposal *proposal);
 
-// A few words on what it holds, such as "ragged-large".
-const char *proposal_traits(const struct search_space *space, const struct proposal *proposal);
-// One flow map.
-const char *proposal_text(const struct search_space *space, const struct proposal *proposal,
-                          const char *name);
+// The input that a completed proposal stands for, which lives in `arena`. It is named after what it
+// holds, as in "ragged-large", but its data follows only its seed, so it may be renamed.
+struct case_input proposal_input(const struct search_space *space, const struct proposal *proposal,
+                                 struct arena *arena);

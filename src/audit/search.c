@@ -1,9 +1,12 @@
+// Generate and test. The search first varies one thing at a time, each distribution and then each
+// param, and spends the rest of its tries on random mixtures. The reference and the original run on
+// every proposal, and the survivors only on one that the original passes.
 #include "audit/search.h"
 
 #include "audit/distributions.h"
 #include "audit/tolerance.h"
 #include "case/run/interpretation.h"
-#include "case/yaml/load.h"
+#include "case/yaml/writer.h"
 
 enum {
     FEWEST_MIXTURES = 60,
@@ -27,7 +30,8 @@ static void judge_survivor(void *context, size_t index) {
     verdict_free(&verdict);
 }
 
-// A hazard that the original only has here would stop counting against every mutant.
+// Whether the original shows a hazard on the newest input that it shows on no other. Adopting that
+// input would excuse the same hazard in every mutant.
 static bool brings_a_hazard(const struct bench *bench) {
     struct bench before = *bench;
     before.inputs.count--;
@@ -39,13 +43,16 @@ static bool brings_a_hazard(const struct bench *bench) {
     return false;
 }
 
-static bool original_passes(struct search *search, const char *text) {
+static bool original_passes(struct search *search, const struct case_input *input) {
     struct bench *bench = &search->bench;
     bench_run_original(bench, bench->inputs.count - 1);
     const struct outcome *outcome = &bench->inputs.items[bench->inputs.count - 1].outcome;
-    if (outcome->finding != FINDING_ACCEPTED && search->rejected++ == 0) {
-        search->first_rejection =
-            arena_format(search->space.arena, "%s: %s", text, outcome->evidence.text);
+    if (outcome->finding != FINDING_ACCEPTED && search->counts.rejected++ == 0) {
+        struct buffer text = {0};
+        writer_inline(search->space.subject, input, WRITER_YAML, &text);
+        search->counts.first_rejection =
+            arena_format(search->space.arena, "%s: %s", text.data, outcome->evidence.text);
+        buffer_free(&text);
     }
     return outcome->finding == FINDING_ACCEPTED && TOLERANCE_MARGIN * outcome->error <= 1 &&
            !brings_a_hazard(bench);
@@ -53,20 +60,20 @@ static bool original_passes(struct search *search, const char *text) {
 
 bool search_try(struct search *search, struct proposal proposal, struct candidate *candidate) {
     const struct search_space *space = &search->space;
-    if (run_options_why_stop(search->options) || !proposal_settle(space, &proposal)) {
+    if (run_options_why_stop(search->options) || !proposal_complete(space, &proposal)) {
         return false;
     }
-    search->tried++;
+    search->counts.tried++;
     struct arena arena = {0};
     struct error ignored = {0};
-    const char *text = proposal_text(space, &proposal, "candidate");
-    const struct case_input *input = case_read_input(space->file, &arena, text, &ignored);
-    bool is_legal = input && bench_add_input(&search->bench, input, search->tolerance, &ignored);
-    bool passes = is_legal && original_passes(search, text);
+    struct case_input input = proposal_input(space, &proposal, &arena);
+    input.name = "candidate";
+    bool is_legal = bench_add_input(&search->bench, &input, search->tolerance, &ignored);
+    bool passes = is_legal && original_passes(search, &input);
     if (passes) {
         *candidate = (struct candidate){
             .proposal = proposal,
-            .weight = parameters_weigh(space->file, &proposal.params),
+            .weight = parameters_weigh(space->subject, &proposal.params),
             .original_error =
                 search->bench.inputs.items[search->bench.inputs.count - 1].outcome.error,
             .cells = ARENA_NEW(space->arena, struct cell, search->survivor_count),
@@ -94,30 +101,26 @@ static bool keep_if_it_passes(struct search *search, struct proposal proposal) {
 }
 
 static bool all_are_killed(const struct search *search) {
-    size_t killed = 0;
-    while (killed < search->survivor_count && search->is_killed[killed]) {
-        killed++;
-    }
-    return killed == search->survivor_count;
+    return !memchr(search->is_killed, false, search->survivor_count);
 }
 
-// Returns whether any parameter has a value of that rank.
+// Tries the first input with each param in turn set to its value number `rank`. Returns false if no
+// param has that many values.
 static bool vary_each_parameter(struct search *search, size_t rank, unsigned *seed) {
-    struct search_space *space = &search->space;
     bool any = false;
-    for (size_t i = 0; i < space->parameters.count; i++) {
-        struct parameter *parameter = &space->parameters.items[i];
+    LIST_EACH (parameter, search->space.parameters) {
         if (rank >= parameter->values.count || parameter_is_stuck(parameter)) {
             continue;
         }
         any = true;
-        struct proposal proposal = proposal_like(space, 0, (*seed)++);
-        struct number *value = &proposal.params.items[parameter->param].value;
+        struct proposal proposal =
+            proposal_from_first(&search->space, PROPOSAL_AS_MODEL, (*seed)++);
+        struct number *value = &proposal.params.items[parameter->index].value;
         bool is_other = number_real(*value) != number_real(parameter->values.items[rank]);
         *value = parameter->values.items[rank];
-        size_t rejected = search->rejected;
+        size_t rejected = search->counts.rejected;
         parameter->accepted += is_other && keep_if_it_passes(search, proposal);
-        parameter->rejected += search->rejected > rejected;
+        parameter->rejected += search->counts.rejected > rejected;
     }
     return any;
 }
@@ -126,18 +129,15 @@ void search_explore(struct search *search, size_t tries) {
     const struct search_space *space = &search->space;
     search->is_killed = ARENA_NEW(space->arena, bool, search->survivor_count);
     unsigned seed = 1;
-    for (size_t distribution = 0;
-         distribution < distribution_count(&space->constants) && search->tried < tries;
-         distribution++) {
-        struct proposal proposal = proposal_like(space, 0, seed++);
-        proposal_set_distribution(space, &proposal, distribution);
-        keep_if_it_passes(search, proposal);
+    const size_t *tried = &search->counts.tried;
+    for (size_t i = 0; i < distribution_count(&space->constants) && *tried < tries; i++) {
+        keep_if_it_passes(search, proposal_from_first(space, i, seed++));
     }
-    for (size_t rank = 0; search->tried < tries / 2 && !all_are_killed(search) &&
+    for (size_t rank = 0; *tried < tries / 2 && !all_are_killed(search) &&
                           vary_each_parameter(search, rank, &seed);) {
         rank++;
     }
-    for (size_t i = 0; i < tries && search->tried < tries; i++) {
+    for (size_t i = 0; i < tries && *tried < tries; i++) {
         if (i >= FEWEST_MIXTURES && all_are_killed(search)) {
             break;
         }

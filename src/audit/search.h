@@ -5,12 +5,18 @@
 #include "case/run/bench.h"
 #include "case/run/options.h"
 
-// An input that the reference accepts the original on, and what it does to each survivor.
+// A proposal on which the original passes, and what it does to each survivor.
 struct candidate {
     struct proposal proposal;
-    double weight;
+    double weight; // by parameters_weigh
     double original_error;
     struct cell *cells; // one for each survivor
+};
+
+struct search_counts {
+    size_t tried;
+    size_t rejected;             // legal inputs on which the original failed
+    const char *first_rejection; // the first of those as the user would write it, and the evidence
 };
 
 struct search {
@@ -23,13 +29,11 @@ struct search {
 
     LIST(struct candidate) candidates;
     bool *is_killed; // for each survivor: by some candidate
-    size_t tried;
-    size_t rejected; // legal inputs on which the original failed
-    const char *first_rejection;
+    struct search_counts counts;
 };
 
-// Tries at most `tries` proposals: each parameter and each distribution in turn, and then mixtures.
-// It stops early once every survivor is dead and there are several candidates to choose from.
+// Tries at most `tries` proposals, and keeps the candidates among them. It stops early once every
+// survivor is killed and there are several candidates to choose from.
 void search_explore(struct search *search, size_t tries);
 
 // Returns false if the proposal is illegal, or the original does not pass it with room to spare.

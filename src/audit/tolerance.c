@@ -2,14 +2,13 @@
 
 #include <math.h>
 
-double tolerance_floor(const struct case_file *file, struct tolerance tolerance,
+double tolerance_floor(const struct subject *subject, struct tolerance tolerance,
                        double worst_error) {
     double least = TOLERANCE_MARGIN * worst_error;
     // With no rtol, the last place is taken to be that of 1.
     double allowed = tolerance.rtol > 0 ? tolerance.rtol : tolerance.atol;
-    for (size_t i = 0; allowed > 0 && i < file->subject.buffers.count; i++) {
-        const struct subject_buffer *buffer = &file->subject.buffers.items[i];
-        if (subject_is_output(buffer) && format_is_float(buffer->format)) {
+    LIST_EACH (buffer, subject->buffers) {
+        if (allowed > 0 && subject_is_output(buffer) && format_is_float(buffer->format)) {
             least = fmax(least, ldexp(1, -format_table[buffer->format].fraction_bits) / allowed);
         }
     }

@@ -3,7 +3,6 @@
 #include "audit/distributions.h"
 #include "audit/proposal.h"
 #include "case/run/interpretation.h"
-#include "case/yaml/load.h"
 
 enum {
     HEAVIEST_INPUT = 1 << 16,
@@ -17,7 +16,7 @@ struct usual_run {
     bool *misses;
 };
 
-// If so, the bench is left with that one input.
+// Returns whether the original passes the proposal. If so, that is left as the bench's only input.
 static bool accepts_original(struct usual_run *run, struct proposal *proposal) {
     static const struct tolerance usual_tolerance = {.rtol = 1e-2, .atol = 1e-2, .overrides = true};
     const struct search_space *space = &run->space;
@@ -25,12 +24,12 @@ static bool accepts_original(struct usual_run *run, struct proposal *proposal) {
     while (run->bench.inputs.count > 0) {
         bench_drop_last_input(&run->bench);
     }
-    const struct case_input *input =
-        proposal_settle(space, proposal)
-            ? case_read_input(space->file, space->arena, proposal_text(space, proposal, "usual"),
-                              &ignored)
-            : NULL;
-    if (!input || !bench_add_input(&run->bench, input, usual_tolerance, &ignored)) {
+    if (!proposal_complete(space, proposal)) {
+        return false;
+    }
+    struct case_input *input = ARENA_NEW(space->arena, struct case_input, 1);
+    *input = proposal_input(space, proposal, space->arena);
+    if (!bench_add_input(&run->bench, input, usual_tolerance, &ignored)) {
         return false;
     }
     bench_run_original(&run->bench, 0);
@@ -41,36 +40,32 @@ static bool accepts_original(struct usual_run *run, struct proposal *proposal) {
 static void align(struct usual_run *run, struct proposal *proposal,
                   const struct parameter *parameter) {
     const struct search_space *space = &run->space;
-    int64_t size = proposal->params.items[parameter->param].value.integer;
+    int64_t size = proposal->params.items[parameter->index].value.integer;
     int64_t best = 1;
-    for (size_t i = 0; i < space->constants.extents.count; i++) {
-        int64_t tile = space->constants.extents.items[i];
-        struct proposal aligned = proposal_copy(space, proposal);
-        aligned.params.items[parameter->param].value =
-            number_of_integer((size + tile - 1) / tile * tile);
-        if (tile > best && proposal_settle(space, &aligned) &&
-            parameters_weigh(space->file, &aligned.params) <= HEAVIEST_INPUT &&
+    LIST_EACH (tile, space->constants.extents) {
+        struct number rounded = number_of_integer((size + *tile - 1) / *tile * *tile);
+        struct proposal aligned = proposal_with(space, proposal, parameter, rounded);
+        if (*tile > best && proposal_complete(space, &aligned) &&
+            parameters_weigh(space->subject, &aligned.params) <= HEAVIEST_INPUT &&
             accepts_original(run, &aligned)) {
-            best = tile;
+            best = *tile;
             *proposal = aligned;
         }
     }
 }
 
 static bool choose_input(struct usual_run *run) {
-    const struct search_space *space = &run->space;
-    struct proposal proposal = proposal_like(space, 0, 1);
-    proposal_set_distribution(space, &proposal, DISTRIBUTION_UNIT);
-    for (size_t i = 0; i < space->parameters.count; i++) {
-        if (space->parameters.items[i].is_size) {
-            align(run, &proposal, &space->parameters.items[i]);
+    struct proposal proposal = proposal_from_first(&run->space, DISTRIBUTION_UNIT, 1);
+    LIST_EACH (parameter, run->space.parameters) {
+        if (parameter->is_size) {
+            align(run, &proposal, parameter);
         }
     }
     return accepts_original(run, &proposal);
 }
 
-// Such a test has no interpreter, so harm that only the interpreter sees gets past it. It is still
-// given guard bands and poisoned outputs, which most do not have.
+// The usual test does not run on an interpreter, so it misses harm that only the interpreter sees.
+// It is still credited with guard bands and poisoned outputs, which most such tests lack.
 static void judge(void *context, size_t index) {
     struct usual_run *run = context;
     struct mutant *mutant = &run->set.mutants.items[index];
@@ -90,11 +85,12 @@ static void judge(void *context, size_t index) {
 bool usual_run(const struct case_file *file, const struct case_result *result,
                const struct run_options *options, struct arena *arena, struct usual_test *test,
                struct error *error) {
-    struct usual_run run = {result, .misses = ARENA_NEW(arena, bool, result->mutants.count)};
-    bool ok =
-        proposal_open_space(&run.space, arena, file, error) && bench_open(&run.bench, file, error);
+    struct usual_run run = {result, proposal_space(arena, file),
+                            .misses = ARENA_NEW(arena, bool, result->mutants.count)};
+    bool ok = bench_open(&run.bench, file, error);
     *test = (struct usual_test){
-        .was_run = ok && result->baseline == BASELINE_ACCEPTED && choose_input(&run),
+        .was_run = ok && file->reference.kind != CASE_NO_REFERENCE &&
+                   result->baseline == BASELINE_ACCEPTED && choose_input(&run),
         .misses = run.misses,
     };
     if (test->was_run) {

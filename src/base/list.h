@@ -24,6 +24,11 @@
 // The same on the heap: the owner frees `items`.
 #define LIST_PUSH(list, ...) LIST_ADD(NULL, list, __VA_ARGS__)
 
+// Declares `item` as a pointer to each item in turn. The list must not grow meanwhile.
+#define LIST_EACH(item, list)                                                                      \
+    for (__typeof__ (&*(list).items)(item) = (list).items;                                         \
+         (item) && (item) < (list).items + (list).count; (item)++)
+
 void *list_reserve(struct arena *arena, void *items, size_t count, size_t *capacity, size_t size);
 
 // The item of a list that has that name, or NULL. Each item starts with its name.

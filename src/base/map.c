@@ -1,3 +1,4 @@
+// Open addressing with linear probing. The capacity is a power of two, and at most half is used.
 #include "base/map.h"
 
 #include "base/hash.h"
@@ -50,6 +51,12 @@ bool map_find(const struct map *map, uint64_t key, uint64_t *value) {
         *value = slot->value;
     }
     return true;
+}
+
+bool map_add(struct map *map, uint64_t key) {
+    size_t before = map->count;
+    map_put(map, key, 0);
+    return map->count > before;
 }
 
 void map_put_pointer(struct map *map, const void *key, const void *value) {

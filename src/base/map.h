@@ -15,7 +15,10 @@ void map_put(struct map *map, uint64_t key, uint64_t value);
 // `value` may be NULL, and is left alone if the key is absent.
 bool map_find(const struct map *map, uint64_t key, uint64_t *value);
 
-// The same for pointers. An absent key gives NULL.
+// For a map that is used as a set: adds the key, and returns false if it was already there.
+bool map_add(struct map *map, uint64_t key);
+
+// The same as map_put and map_find, for pointers. An absent key gives NULL.
 void map_put_pointer(struct map *map, const void *key, const void *value);
 void *map_pointer(const struct map *map, const void *key);
 

@@ -11,3 +11,8 @@ struct suggestion {
 };
 
 void suggest_offer(struct suggestion *suggestion, const char *known);
+
+// Offers the name of each item of a list.
+#define SUGGEST_OFFER_ALL(suggestion, list)                                                        \
+    for (size_t offered = 0; offered < (list).count; offered++)                                    \
+    suggest_offer(suggestion, (list).items[offered].name)

@@ -27,6 +27,35 @@ bool case_hash_dependency(const struct case_file *file, size_t index, struct has
     return file_hash(path, hash, error);
 }
 
+bool case_derive_params(const struct subject *subject, struct bindings *params,
+                        struct error *error) {
+    LIST_EACH (param, *params) {
+        const struct subject_derived *derived = subject_find_derived(subject, param->name);
+        if (derived && !expression_evaluate(derived->value, params, &param->value, error)) {
+            return error_prefix(error, "the param '%s': ", param->name);
+        }
+    }
+    return true;
+}
+
+bool case_param_is_default(const struct subject *subject, const struct binding *param) {
+    struct number usual = *bindings_find(&subject->params, param->name);
+    return number_at_most(param->value, usual) && number_at_most(usual, param->value);
+}
+
+bool case_evaluate_range(const struct subject *subject, const char *name,
+                         const struct bindings *params, struct number ends[2],
+                         struct error *error) {
+    const struct subject_range *range = subject_find_range(subject, name);
+    struct number found[2];
+    if (!range || !expression_evaluate(range->low, params, &found[0], error) ||
+        !expression_evaluate(range->high, params, &found[1], error)) {
+        return !range;
+    }
+    memcpy(ends, found, sizeof found);
+    return true;
+}
+
 bool case_check_reference(const struct case_file *file, struct error *error) {
     const struct case_reference *reference = &file->reference;
     return !reference->path || file_exists(reference->path) ||

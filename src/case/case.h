@@ -49,6 +49,7 @@ struct generator_override {
 struct generator {
     enum generator_kind kind;
     struct position place;
+    const struct node *written; // as the case file spells it; NULL if it was built in memory
     // Two bounds, one value or a list. In an expected list, NULL leaves that element alone. `bits`
     // with no operands draws at random.
     LIST(const struct expression *) operands;
@@ -117,6 +118,18 @@ struct case_file {
 // since an edit made afterwards must not be credited with their verdicts.
 bool case_hash_dependency(const struct case_file *file, size_t index, struct hash *hash,
                           struct error *error);
+
+// Works out the derived params from the others, in place. The error has no place.
+bool case_derive_params(const struct subject *subject, struct bindings *params,
+                        struct error *error);
+
+// Whether the param equals the value that the case gives it, so that an input need not set it.
+bool case_param_is_default(const struct subject *subject, const struct binding *param);
+
+// Evaluates the domain's range for a param or a buffer. If it has none, or on an error, which has
+// no place, `ends` is left alone.
+bool case_evaluate_range(const struct subject *subject, const char *name,
+                         const struct bindings *params, struct number ends[2], struct error *error);
 
 // Fails if the reference lies in a file that does not exist, which loading does not ask.
 bool case_check_reference(const struct case_file *file, struct error *error);

@@ -3,11 +3,11 @@
 #include "audit/amend.h"
 #include "report/findings.h"
 
-static size_t count_fate(const struct audit *audit, enum status status, enum audit_fate fate) {
+static size_t count_remedy(const struct audit *audit, enum status status,
+                           enum audit_remedy remedy) {
     size_t count = 0;
-    for (size_t i = 0; i < audit->survivors.count; i++) {
-        const struct audit_survivor *survivor = &audit->survivors.items[i];
-        count += survivor->mutant->status == status && survivor->fate == fate;
+    LIST_EACH (survivor, audit->survivors) {
+        count += survivor->mutant->status == status && survivor->remedy == remedy;
     }
     return count;
 }
@@ -20,8 +20,8 @@ static void write_headline(struct page *page, const struct audit *audit) {
                tally.mutants);
     if (survivors) {
         page_write(page, INK_PLAIN, "; new inputs kill %zu, a tighter tolerance %zu (%zu tried)",
-                   count_fate(audit, STATUS_SURVIVED, AUDIT_KILLED),
-                   count_fate(audit, STATUS_SURVIVED, AUDIT_TOLERANCE), audit->tried);
+                   count_remedy(audit, STATUS_SURVIVED, AUDIT_KILLED),
+                   count_remedy(audit, STATUS_SURVIVED, AUDIT_TOLERANCE), audit->counts.tried);
     }
     page_end_line(page);
 }
@@ -44,13 +44,13 @@ static void write_survivor(struct page *page, const struct audit *audit,
                            const struct audit_survivor *survivor) {
     const struct mutant_result *mutant = survivor->mutant;
     bool is_waived = mutant->status == STATUS_WAIVED;
-    if (is_waived != (survivor->fate == AUDIT_KILLED)) {
+    if (is_waived != (survivor->remedy == AUDIT_KILLED)) {
         return;
     }
     if (is_waived) {
         findings_mutant(page, &audit->result, mutant, SEVERITY_ERROR,
                         "waived, but a new input kills it");
-    } else if (survivor->fate == AUDIT_TOLERANCE) {
+    } else if (survivor->remedy == AUDIT_TOLERANCE) {
         findings_mutant(page, &audit->result, mutant, SEVERITY_NOTE, "hidden by the tolerance");
     } else {
         findings_mutant(page, &audit->result, mutant, SEVERITY_WARNING,
@@ -85,15 +85,15 @@ static void write_notes(struct page *page, const struct audit *audit) {
         diagnostic_detail(page, "note", "input '%s' kills nothing of its own",
                           audit->idle_inputs.items[i]);
     }
-    if (audit->rejected) {
+    if (audit->counts.rejected) {
         diagnostic_detail(page, "note",
                           "the original fails on %zu inputs in the domain, which were passed over; "
                           "the first is %s",
-                          audit->rejected, audit->first_rejection);
+                          audit->counts.rejected, audit->counts.first_rejection);
     }
     if (audit->stopped) {
         diagnostic_detail(page, "note", "the audit was cut short (%s)", audit->stopped);
-    } else if (audit->survivors.count && audit->tried == 0) {
+    } else if (audit->survivors.count && audit->counts.tried == 0) {
         diagnostic_detail(page, "note", "with no `reference`, no new input can be judged");
     }
 }

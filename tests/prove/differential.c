@@ -4,6 +4,7 @@
 #include "audit/proposal.h"
 #include "base/map.h"
 #include "case/yaml/load.h"
+#include "case/yaml/writer.h"
 #include "exec/cpu/interpreter.h"
 #include "mutate/mutant.h"
 #include "mutators/catalogue.h"
@@ -146,26 +147,25 @@ static size_t compare_on(struct comparison *comparison, const struct case_input 
 
 static size_t compare_on_proposals(struct comparison *comparison, const struct case_file *file,
                                    unsigned tries) {
-    struct error error = {0};
-    struct search_space space;
-    assert_ok(proposal_open_space(&space, &comparison->arena, file, &error), &error);
-    struct case_file lenient = *file;
-    lenient.reference.kind = CASE_PYTHON; // so that an input needs no `expect`
+    struct search_space space = proposal_space(&comparison->arena, file);
     size_t count = 0;
     for (unsigned seed = 1; seed <= tries; seed++) {
         struct proposal proposal = proposal_at_random(&space, seed);
         if (seed % 2) {
-            proposal_set_distribution(&space, &proposal,
-                                      seed / 2 % distribution_count(&space.constants));
+            size_t distribution = seed / 2 % distribution_count(&space.constants);
+            for (size_t i = 0; i < file->subject.buffers.count; i++) {
+                proposal.distributions[i] = distribution;
+            }
         }
-        if (!proposal_settle(&space, &proposal) ||
-            parameters_weigh(file, &proposal.params) > HEAVIEST_INPUT) {
+        if (!proposal_complete(&space, &proposal) ||
+            parameters_weigh(&file->subject, &proposal.params) > HEAVIEST_INPUT) {
             continue;
         }
-        const char *text = proposal_text(&space, &proposal, "drawn");
-        const struct case_input *input =
-            case_read_input(&lenient, &comparison->arena, text, &error);
-        count += input ? compare_on(comparison, input, text) : 0;
+        struct case_input input = proposal_input(&space, &proposal, &comparison->arena);
+        struct buffer text = {0};
+        writer_inline(&file->subject, &input, WRITER_YAML, &text);
+        count += compare_on(comparison, &input, text.data);
+        buffer_free(&text);
     }
     return count;
 }

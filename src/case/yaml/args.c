@@ -14,15 +14,11 @@ bool tolerance_read(struct reader *reader, const struct node *node, struct toler
 
 static bool read_axes(struct reader *reader, const struct node *list,
                       const struct expression **axes) {
-    if (!reader_list(reader, list, SUBJECT_MAX_RANK)) {
-        return false;
-    }
+    bool ok = reader_list(reader, list, SUBJECT_MAX_RANK);
     NODE_EACH (item, list) {
-        if (!reader_expression(reader, item, axes++)) {
-            return false;
-        }
+        ok = ok && reader_expression(reader, item, axes++);
     }
-    return true;
+    return ok;
 }
 
 static bool read_layout(struct reader *reader, const struct node *arg,
@@ -67,14 +63,12 @@ static bool read_alias(struct reader *reader, const struct node *arg,
     }
     buffer->storage = owner->storage;
     buffer->offset = expression_number(reader->arena, number_of_integer(0));
-    if (!reader_expression(reader, offset, &buffer->offset)) {
-        return false;
-    }
-    if (owner->offset) {
+    bool ok = reader_expression(reader, offset, &buffer->offset);
+    if (ok && owner->offset) {
         buffer->offset =
             expression_binary(reader->arena, EXPRESSION_ADD, owner->offset, buffer->offset);
     }
-    return true;
+    return ok;
 }
 
 static bool read_buffer(struct reader *reader, struct case_file *file, const struct node *arg,
@@ -93,24 +87,19 @@ static bool read_buffer(struct reader *reader, struct case_file *file, const str
     buffer.role = (enum subject_role)role;
     buffer.is_flat = abi == 0;
     const struct node *own = node_find(arg, "tolerance");
-    if (own) {
-        struct tolerance *tolerance = ARENA_NEW(reader->arena, struct tolerance, 1);
-        if (!subject_is_output(&buffer) || !format_is_float(buffer.format)) {
-            return reader_fail(reader, own, "only a float output has a tolerance");
-        }
-        if (!tolerance_read(reader, own, tolerance)) {
-            return false;
-        }
-        file->own_tolerances[file->subject.buffers.count] = tolerance;
+    if (own && (!subject_is_output(&buffer) || !format_is_float(buffer.format))) {
+        return reader_fail(reader, own, "only a float output has a tolerance");
     }
+    struct tolerance *tolerance = own ? ARENA_NEW(reader->arena, struct tolerance, 1) : NULL;
+    file->own_tolerances[file->subject.buffers.count] = tolerance;
     LIST_ADD(reader->arena, file->subject.buffers, buffer);
-    return true;
+    return !own || tolerance_read(reader, own, tolerance);
 }
 
 static bool read_scalar(struct reader *reader, struct case_file *file, const struct node *arg,
                         struct element_type type) {
-    struct subject_scalar scalar = {.format = type.format, .is_unsigned = type.is_unsigned};
     const struct node *name = node_find(arg, "name");
+    struct subject_scalar scalar = {.format = type.format, .is_unsigned = type.is_unsigned};
     if (!reader_text(reader, name, &scalar.name)) {
         return false;
     }
@@ -152,13 +141,9 @@ static bool read_arg(struct reader *reader, struct case_file *file, const struct
 }
 
 bool args_read(struct reader *reader, struct case_file *file, const struct node *args) {
-    if (!reader_list(reader, args, CASE_MAX_ARGS)) {
-        return false;
-    }
+    bool ok = reader_list(reader, args, CASE_MAX_ARGS);
     NODE_EACH (arg, args) {
-        if (!read_arg(reader, file, arg)) {
-            return false;
-        }
+        ok = ok && read_arg(reader, file, arg);
     }
-    return true;
+    return ok;
 }

@@ -1,3 +1,6 @@
+// Builds the tree by recursive descent over libyaml's events. An alias shares its target's nodes,
+// but counts against the limits as if it were written out, so that a small file of nested aliases
+// cannot make the reader do unbounded work.
 #include "case/yaml/document.h"
 
 #include "base/die.h"
@@ -8,10 +11,9 @@
 #include <yaml.h>
 
 struct anchor {
-    const char *name;
     const struct node *node;
     size_t weight; // its nodes, with aliases written out
-    int height;
+    int height;    // the levels below it
 };
 
 struct parser {
@@ -22,7 +24,7 @@ struct parser {
     const char *text;
     size_t size;
     struct error *error;
-    // libyaml counts characters, so this place follows it through the bytes.
+    // libyaml gives places in characters. This cursor follows it through the text, to give bytes.
     size_t offset;
     size_t line;
     size_t column;
@@ -102,10 +104,14 @@ static bool count(struct parser *parser, const struct node *node, size_t weight,
            refuse(parser, node, "nodes, with aliases written out", DOCUMENT_MAX_NODES);
 }
 
+static uint64_t hash_text(const char *text) {
+    return hash_bytes(text, strlen(text)).low;
+}
+
 static bool read_alias(struct parser *parser, struct node *node, int depth) {
     const char *name = (const char *)parser->event.data.alias.anchor;
     uint64_t index;
-    if (!map_find(&parser->anchor_names, hash_bytes(name, strlen(name)).low, &index)) {
+    if (!map_find(&parser->anchor_names, hash_text(name), &index)) {
         return error_at(parser->error, parser->path, node->line, node->column,
                         "no anchor '&%s' ends before this alias", name);
     }
@@ -128,23 +134,14 @@ static bool read_scalar(struct parser *parser, struct node *node) {
 
 static struct node *read_node(struct parser *parser, int depth);
 
-static const struct node *read_key(struct parser *parser, struct map *seen, int depth) {
-    const struct node *key = read_node(parser, depth);
-    if (!key) {
-        return NULL;
-    }
+static bool check_key(struct parser *parser, const struct node *key, struct map *seen) {
     if (key->kind != NODE_SCALAR) {
-        error_at(parser->error, parser->path, key->line, key->column, "a key must be plain text");
-        return NULL;
+        return error_at(parser->error, parser->path, key->line, key->column,
+                        "a key must be plain text");
     }
-    uint64_t hash = hash_bytes(key->text, strlen(key->text)).low;
-    if (map_find(seen, hash, NULL)) {
-        error_at(parser->error, parser->path, key->line, key->column, "the key '%s' is given twice",
-                 key->text);
-        return NULL;
-    }
-    map_put(seen, hash, 0);
-    return next_event(parser) ? key : NULL;
+    return map_add(seen, hash_text(key->text)) ||
+           error_at(parser->error, parser->path, key->line, key->column,
+                    "the key '%s' is given twice", key->text);
 }
 
 static bool read_items(struct parser *parser, struct node *node, int depth) {
@@ -152,8 +149,10 @@ static bool read_items(struct parser *parser, struct node *node, int depth) {
     bool ok = next_event(parser);
     while (ok && parser->event.type != YAML_SEQUENCE_END_EVENT &&
            parser->event.type != YAML_MAPPING_END_EVENT) {
-        const struct node *key = node->kind == NODE_MAP ? read_key(parser, &seen, depth) : NULL;
-        struct node *item = key || node->kind == NODE_LIST ? read_node(parser, depth) : NULL;
+        const struct node *key = node->kind == NODE_MAP ? read_node(parser, depth) : NULL;
+        ok =
+            node->kind == NODE_LIST || (key && check_key(parser, key, &seen) && next_event(parser));
+        struct node *item = ok ? read_node(parser, depth) : NULL;
         ok = item && next_event(parser);
         if (ok) {
             item->key = key;
@@ -191,7 +190,9 @@ static struct node *read_node(struct parser *parser, int depth) {
         }
         anchor = event->data.scalar.anchor;
     }
-    struct anchor named = {.name = arena_string(parser->arena, (const char *)anchor), .node = node};
+    // The event does not outlive the node's items, so the anchor's name is hashed now.
+    bool is_anchored = anchor;
+    uint64_t name = anchor ? hash_text((const char *)anchor) : 0;
     size_t weight_before = parser->weight;
     int deepest_before = parser->deepest;
     parser->deepest = depth;
@@ -201,16 +202,14 @@ static struct node *read_node(struct parser *parser, int depth) {
                                     : read_items(parser, node, depth + 1))) {
         return NULL;
     }
-    named.weight = parser->weight - weight_before;
-    named.height = parser->deepest - depth;
+    struct anchor named = {node, parser->weight - weight_before, parser->deepest - depth};
     parser->deepest = deepest_before > parser->deepest ? deepest_before : parser->deepest;
-    if (named.name && parser->anchors.count == DOCUMENT_MAX_ANCHORS) {
+    if (is_anchored && parser->anchors.count == DOCUMENT_MAX_ANCHORS) {
         refuse(parser, node, "anchors", DOCUMENT_MAX_ANCHORS);
         return NULL;
     }
-    if (named.name) {
-        map_put(&parser->anchor_names, hash_bytes(named.name, strlen(named.name)).low,
-                parser->anchors.count);
+    if (is_anchored) {
+        map_put(&parser->anchor_names, name, parser->anchors.count);
         LIST_ADD(parser->arena, parser->anchors, named);
     }
     return node;

@@ -1,69 +1,65 @@
-// The `domain` of a case file. legality.c holds inputs to it.
+// The `domain` of a case file. generate/legality.c checks inputs against it.
 #include "base/suggest.h"
 #include "case/yaml/reader.h"
 
-static bool read_requirement(struct reader *reader, struct case_file *file,
+static bool read_requirement(struct reader *reader, struct subject *subject,
                              const struct node *node) {
-    struct subject_requirement requirement = {.place = node_place(node)};
-    if (!reader_expression(reader, node, &requirement.condition) ||
-        !reader_text(reader, node, &requirement.text)) {
-        return false;
-    }
-    LIST_ADD(reader->arena, file->subject.domain.requirements, requirement);
-    return true;
+    struct subject_requirement requirement = {node_place(node), node->text, NULL};
+    bool ok = reader_expression(reader, node, &requirement.condition);
+    LIST_ADD(reader->arena, subject->domain.requirements, requirement);
+    return ok;
 }
 
-static bool read_requirements(struct reader *reader, struct case_file *file,
+static bool read_requirements(struct reader *reader, struct subject *subject,
                               const struct node *node) {
     if (node->kind == NODE_SCALAR) {
-        return node_is_null(node) || read_requirement(reader, file, node);
+        return node_is_null(node) || read_requirement(reader, subject, node);
     }
-    if (!reader_list(reader, node, CASE_MAX_ARGS)) {
-        return false;
-    }
+    bool ok = reader_list(reader, node, CASE_MAX_ARGS);
     NODE_EACH (item, node) {
-        if (!read_requirement(reader, file, item)) {
-            return false;
-        }
+        ok = ok && read_requirement(reader, subject, item);
     }
-    return true;
+    return ok;
 }
 
-static bool read_range(struct reader *reader, struct case_file *file, const struct node *entry) {
+static bool read_range(struct reader *reader, struct subject *subject, const struct node *entry) {
     const struct node *ends = entry->kind == NODE_MAP ? node_find(entry, "range") : entry;
-    struct subject_range range = {.place = node_place(entry)};
-    if (!ends) {
-        return true;
+    struct subject_range range = {entry->key->text, .place = node_place(entry)};
+    if (!ends || !reader_pair(reader, ends, &range.low, &range.high)) {
+        return !ends;
     }
-    if (!reader_text(reader, entry->key, &range.name) ||
-        !reader_pair(reader, ends, &range.low, &range.high)) {
-        return false;
-    }
-    LIST_ADD(reader->arena, file->subject.domain.ranges, range);
+    LIST_ADD(reader->arena, subject->domain.ranges, range);
     return true;
 }
 
-// A param's step is one more requirement.
-static bool read_param_step(struct reader *reader, struct case_file *file,
+// A param's step becomes the requirement `param % step == 0`.
+static bool read_param_step(struct reader *reader, struct subject *subject,
                             const struct node *entry) {
+    struct arena *arena = reader->arena;
     const struct node *node = node_find(entry, "step");
     const struct expression *step = NULL;
-    if (!reader_map(reader, entry, WORDS("range", "step")) ||
-        !reader_expression(reader, node, &step)) {
-        return false;
+    bool ok =
+        reader_map(reader, entry, WORDS("range", "step")) && reader_expression(reader, node, &step);
+    if (ok && step) {
+        struct expression *param = ARENA_NEW(arena, struct expression, 1);
+        *param = (struct expression){EXPRESSION_NAME, .name = entry->key->text};
+        const struct expression *rest = expression_binary(arena, EXPRESSION_REMAINDER, param, step);
+        const struct expression *zero = expression_number(arena, number_of_integer(0));
+        const char *text = arena_format(arena, step->left ? "%s %% (%s) == 0" : "%s %% %s == 0",
+                                        param->name, node->text);
+        LIST_ADD(
+            arena, subject->domain.requirements,
+            (struct subject_requirement){node_place(node), text,
+                                         expression_binary(arena, EXPRESSION_EQUAL, rest, zero)});
     }
-    if (!step) {
-        return true;
-    }
-    struct node condition = *node;
-    condition.text = arena_format(reader->arena, step->left ? "%s %% (%s) == 0" : "%s %% %s == 0",
-                                  entry->key->text, node->text);
-    return read_requirement(reader, file, &condition);
+    return ok;
 }
+
+const char *const order_words[] = {"ascending", "descending", NULL};
 
 bool order_read(struct reader *reader, const struct node *node, enum subject_order *order) {
     int index = -1;
-    bool ok = reader_word(reader, node, WORDS("ascending", "descending"), &index);
+    bool ok = reader_word(reader, node, order_words, &index);
     *order = (enum subject_order)(ORDER_ASCENDING + index);
     return ok;
 }
@@ -85,55 +81,44 @@ static bool read_structure(struct reader *reader, struct case_file *file, const 
         !reader_flag(reader, node_find(entry, "repeat-half"), &structure.repeats_half)) {
         return false;
     }
-    if (fixed) {
-        file->fixed_data[structure.buffer] = generator_read(reader, fixed, buffer, false);
-        if (!file->fixed_data[structure.buffer]) {
-            return false;
-        }
-    }
+    file->fixed_data[structure.buffer] =
+        fixed ? generator_read(reader, fixed, buffer, false) : NULL;
     if (entry->items.count > (node_find(entry, "range") != NULL)) {
         LIST_ADD(reader->arena, file->subject.domain.structures, structure);
     }
-    return true;
+    return !fixed || file->fixed_data[structure.buffer];
 }
 
 static bool read_entry(struct reader *reader, struct case_file *file, const struct node *entry) {
+    struct subject *subject = &file->subject;
     const char *name = entry->key->text;
-    const struct subject_buffer *buffer = subject_find_buffer(&file->subject, name);
+    const struct subject_buffer *buffer = subject_find_buffer(subject, name);
     if (buffer && !subject_has_data(buffer)) {
         return reader_fail(reader, entry->key, "'%s' starts as poison, so it has no domain", name);
     }
     if (buffer) {
-        return read_range(reader, file, entry) &&
+        return read_range(reader, subject, entry) &&
                (entry->kind != NODE_MAP || read_structure(reader, file, entry, buffer));
     }
-    if (bindings_find(&file->subject.params, name)) {
-        return (entry->kind != NODE_MAP || read_param_step(reader, file, entry)) &&
-               read_range(reader, file, entry);
+    if (bindings_find(&subject->params, name)) {
+        return (entry->kind != NODE_MAP || read_param_step(reader, subject, entry)) &&
+               read_range(reader, subject, entry);
     }
     if (strcmp(name, "require") == 0) {
-        return read_requirements(reader, file, entry);
+        return read_requirements(reader, subject, entry);
     }
     struct suggestion suggestion = {.typed = name};
     suggest_offer(&suggestion, "require");
-    for (size_t i = 0; i < file->subject.params.count; i++) {
-        suggest_offer(&suggestion, file->subject.params.items[i].name);
-    }
-    for (size_t i = 0; i < file->subject.buffers.count; i++) {
-        suggest_offer(&suggestion, file->subject.buffers.items[i].name);
-    }
+    SUGGEST_OFFER_ALL(&suggestion, subject->params);
+    SUGGEST_OFFER_ALL(&suggestion, subject->buffers);
     return reader_fail(reader, entry->key, "there is no param or buffer '%s'%s", name,
                        suggestion.text);
 }
 
 bool domain_read(struct reader *reader, struct case_file *file, const struct node *domain) {
-    if (!reader_map(reader, domain, NULL)) {
-        return false;
-    }
+    bool ok = reader_map(reader, domain, NULL);
     NODE_EACH (entry, domain) {
-        if (!read_entry(reader, file, entry)) {
-            return false;
-        }
+        ok = ok && read_entry(reader, file, entry);
     }
-    return true;
+    return ok;
 }

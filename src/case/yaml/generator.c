@@ -1,7 +1,8 @@
+// A generator in a case file, such as {uniform: [0, 1], sorted: ascending}.
 #include "case/yaml/reader.h"
 
 // The sources, in the order of their kinds, and then what may stand beside one.
-static const char *const keys[] = {
+const char *const generator_keys[] = {
     [GENERATOR_UNIFORM] = "uniform",
     [GENERATOR_NORMAL] = "normal",
     [GENERATOR_MAGNITUDE] = "magnitude",
@@ -23,22 +24,24 @@ static const char *const keys[] = {
     NULL,
 };
 
-static bool read_operands(struct reader *reader, const struct node *node,
-                          struct generator *generator, bool may_skip) {
-    if (node->kind == NODE_LIST) {
-        NODE_EACH (item, node) {
-            if (!read_operands(reader, item, generator, may_skip)) {
-                return false;
-            }
-        }
-        return true;
-    }
+// A null operand is allowed only where `may_skip`, and is kept as NULL.
+static bool read_operand(struct reader *reader, const struct node *node,
+                         struct generator *generator, bool may_skip) {
     const struct expression *operand = NULL;
-    if (!(may_skip && node_is_null(node)) && !reader_expression(reader, node, &operand)) {
-        return false;
-    }
+    bool ok = (may_skip && node_is_null(node)) || reader_expression(reader, node, &operand);
     LIST_ADD(reader->arena, generator->operands, operand);
-    return true;
+    return ok;
+}
+
+// Nested lists are flattened.
+static bool read_operands(struct reader *reader, const struct node *list,
+                          struct generator *generator, bool may_skip) {
+    bool ok = true;
+    NODE_EACH (item, list) {
+        ok = ok && (item->kind == NODE_LIST ? read_operands : read_operand)(reader, item, generator,
+                                                                            may_skip);
+    }
+    return ok;
 }
 
 static bool read_list(struct reader *reader, const struct node *node, struct generator *generator,
@@ -53,18 +56,12 @@ static bool read_list(struct reader *reader, const struct node *node, struct gen
 
 static bool read_source(struct reader reader, const struct node *node, struct generator *generator,
                         bool is_answer) {
-    const struct expression *low = NULL;
-    const struct expression *high = NULL;
     int word = 0;
     switch (generator->kind) {
     case GENERATOR_FORMULA:
     case GENERATOR_CONSTANT:
         reader.locals = generator->kind == GENERATOR_FORMULA ? generator_index_names : NULL;
-        if (!reader_expression(&reader, node, &low)) {
-            return false;
-        }
-        LIST_ADD(reader.arena, generator->operands, low);
-        return true;
+        return read_operand(&reader, node, generator, false);
     case GENERATOR_BITS:
         return node->kind == NODE_SCALAR ? reader_word(&reader, node, WORDS("random"), &word)
                                          : read_list(&reader, node, generator, false);
@@ -79,36 +76,30 @@ static bool read_source(struct reader reader, const struct node *node, struct ge
     case GENERATOR_PERMUTATION:
         return reader_word(&reader, node, WORDS("true"), &word);
     default:
-        if (!reader_pair(&reader, node, &low, &high)) {
-            return false;
-        }
-        LIST_ADD(reader.arena, generator->operands, low);
-        LIST_ADD(reader.arena, generator->operands, high);
-        return true;
+        generator->operands.items = ARENA_NEW(reader.arena, const struct expression *, 2);
+        generator->operands.count = 2;
+        return reader_pair(&reader, node, &generator->operands.items[0],
+                           &generator->operands.items[1]);
     }
 }
 
 static bool read_overrides(struct reader *reader, const struct node *set,
                            struct generator *generator) {
-    if (!reader_map(reader, set, NULL)) {
-        return false;
-    }
+    bool ok = reader_map(reader, set, NULL);
     NODE_EACH (item, set) {
         struct generator_override override = {0};
-        if (!reader_expression(reader, item->key, &override.index) ||
-            !reader_expression(reader, item, &override.value)) {
-            return false;
-        }
+        ok = ok && reader_expression(reader, item->key, &override.index) &&
+             reader_expression(reader, item, &override.value);
         LIST_ADD(reader->arena, generator->overrides, override);
     }
-    return true;
+    return ok;
 }
 
 static bool find_source(struct reader *reader, const struct node *node,
                         struct generator *generator) {
     int sources = 0;
     for (enum generator_kind kind = 0; kind < GENERATOR_KIND_COUNT; kind++) {
-        if (node_find(node, keys[kind])) {
+        if (node_find(node, generator_keys[kind])) {
             generator->kind = kind;
             sources++;
         }
@@ -121,10 +112,11 @@ static bool find_source(struct reader *reader, const struct node *node,
 const struct generator *generator_read(struct reader *reader, const struct node *node,
                                        const struct subject_buffer *buffer, bool is_answer) {
     struct generator *generator = ARENA_NEW(reader->arena, struct generator, 1);
-    generator->place = node_place(node);
-    if ((node->kind == NODE_MAP && !reader_map(reader, node, keys)) ||
+    *generator = (struct generator){.place = node_place(node), .written = node};
+    if ((node->kind == NODE_MAP && !reader_map(reader, node, generator_keys)) ||
         !find_source(reader, node, generator) ||
-        !read_source(*reader, node_find(node, keys[generator->kind]), generator, is_answer) ||
+        !read_source(*reader, node_find(node, generator_keys[generator->kind]), generator,
+                     is_answer) ||
         !reader_expression(reader, node_find(node, "step"), &generator->step) ||
         !order_read(reader, node_find(node, "sorted"), &generator->order) ||
         !reader_flag(reader, node_find(node, "repeat-half"), &generator->repeats_half) ||

@@ -1,71 +1,43 @@
 // One of the `inputs` of a case file.
 #include "base/suggest.h"
-#include "case/yaml/load.h"
 #include "case/yaml/reader.h"
 
-static void set_param(struct bindings *params, const char *name, struct number value) {
-    for (size_t i = 0; i < params->count; i++) {
-        if (strcmp(params->items[i].name, name) == 0) {
-            params->items[i].value = value;
-        }
-    }
-}
-
-static bool derive(const struct case_file *file, struct bindings *params, struct error *error) {
-    for (size_t i = 0; i < file->subject.derived.count; i++) {
-        const struct subject_derived *derived = &file->subject.derived.items[i];
-        struct number value;
-        if (!expression_evaluate(derived->value, params, &value, error)) {
-            return error_prefix(error, "the param '%s': ", derived->name);
-        }
-        set_param(params, derived->name, value);
-    }
-    return true;
-}
-
 static bool read_param(struct reader *reader, const struct node *node, struct bindings *params) {
-    const struct case_file *file = reader->file;
+    const struct subject *subject = &reader->file->subject;
     const char *name = node->key->text;
-    if (!bindings_find(params, name)) {
+    struct binding *param = (struct binding *)LIST_FIND_NAMED(*params, name);
+    if (!param) {
         struct suggestion suggestion = {.typed = name};
-        for (size_t i = 0; i < params->count; i++) {
-            suggest_offer(&suggestion, params->items[i].name);
-        }
+        SUGGEST_OFFER_ALL(&suggestion, *params);
         return reader_fail(reader, node->key, "'%s' is not among the case's params%s", name,
                            suggestion.text);
     }
-    if (subject_find_derived(&file->subject, name)) {
+    if (subject_find_derived(subject, name)) {
         return reader_fail(reader, node->key,
                            "'%s' is worked out from other params, so an input cannot set it", name);
     }
     const struct expression *expression = NULL;
-    struct number value;
     if (!reader_expression(reader, node, &expression)) {
         return false;
     }
-    if ((expression->kind != EXPRESSION_NUMBER && !derive(file, params, reader->error)) ||
-        !expression_evaluate(expression, params, &value, reader->error)) {
-        return reader_locate(reader, node);
-    }
-    set_param(params, name, value);
-    return true;
+    // The value may use derived params, which must follow the params that were set before it.
+    return ((expression->kind == EXPRESSION_NUMBER ||
+             case_derive_params(subject, params, reader->error)) &&
+            expression_evaluate(expression, params, &param->value, reader->error)) ||
+           reader_locate(reader, node);
 }
 
 static bool read_params(struct reader *reader, const struct node *node, struct case_input *input) {
-    const struct bindings *defaults = &reader->file->subject.params;
-    for (size_t i = 0; i < defaults->count; i++) {
-        LIST_ADD(reader->arena, input->params, defaults->items[i]);
+    const struct subject *subject = &reader->file->subject;
+    LIST_EACH (param, subject->params) {
+        LIST_ADD(reader->arena, input->params, *param);
     }
-    if (!reader_map(reader, node, NULL)) {
-        return false;
-    }
+    bool ok = reader_map(reader, node, NULL);
     NODE_EACH (item, node) {
-        if (!read_param(reader, item, &input->params)) {
-            return false;
-        }
+        ok = ok && read_param(reader, item, &input->params);
     }
-    return !node || derive(reader->file, &input->params, reader->error) ||
-           reader_locate(reader, node);
+    return ok && (!node || case_derive_params(subject, &input->params, reader->error) ||
+                  reader_locate(reader, node));
 }
 
 static bool read_data(struct reader *reader, const struct node *node, struct case_input *input) {
@@ -126,22 +98,20 @@ static bool read_expected(struct reader *reader, const struct node *item,
 
 static bool read_expect(struct reader *reader, const struct node *node, struct case_input *input) {
     const struct node *expect = node_find(node, "expect");
-    if (!reader_map(reader, expect, NULL)) {
-        return false;
-    }
+    bool ok = reader_map(reader, expect, NULL);
     NODE_EACH (item, expect) {
-        if (!read_expected(reader, item, input)) {
-            return false;
-        }
+        ok = ok && read_expected(reader, item, input);
     }
-    if (input->expects_assert && (input->expected || input->expected_text)) {
+    if (ok && input->expects_assert && (input->expected || input->expected_text)) {
         return reader_fail(reader, expect,
                            "an assertion ends the launch, so nothing else can be expected with it");
     }
-    return reader->file->reference.kind != CASE_NO_REFERENCE || input->expected ||
-           input->expected_text || input->expects_assert ||
-           reader_fail(reader, node, "the case has no 'reference', so input '%s' needs an 'expect'",
-                       input->name);
+    bool has_answer = reader->file->reference.kind != CASE_NO_REFERENCE || input->expected ||
+                      input->expected_text || input->expects_assert;
+    return ok && (has_answer ||
+                  reader_fail(reader, node,
+                              "the case has no 'reference', so input '%s' needs an 'expect'",
+                              input->name));
 }
 
 bool input_read(struct reader *reader, const struct node *node, struct case_input *input) {
@@ -155,15 +125,4 @@ bool input_read(struct reader *reader, const struct node *node, struct case_inpu
     return reader_text(reader, node_find(node, "seed"), &input->seed) &&
            read_params(reader, node_find(node, "params"), input) &&
            read_data(reader, node_find(node, "data"), input) && read_expect(reader, node, input);
-}
-
-const struct case_input *case_read_input(const struct case_file *file, struct arena *arena,
-                                         const char *text, struct error *error) {
-    struct arena nodes = {0};
-    struct reader reader = {.arena = arena, .file = file, .error = error};
-    struct case_input *input = ARENA_NEW(arena, struct case_input, 1);
-    const struct node *root = document_parse(&nodes, file->subject.path, text, strlen(text), error);
-    bool ok = root && input_read(&reader, root, input);
-    arena_free(&nodes);
-    return ok ? input : NULL;
 }

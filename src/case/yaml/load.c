@@ -1,3 +1,5 @@
+// The top level of a case file. Its parts are read in the order in which they may refer to each
+// other, whatever their order in the file: params, args, launches, domain and then inputs.
 #include "case/yaml/load.h"
 
 #include "base/file.h"
@@ -13,26 +15,24 @@ static bool read_settings(struct reader *reader, struct case_file *file, const s
     if (!version->text || strcmp(version->text, "1") != 0) {
         return reader_fail(reader, version, "this release reads only version 1 of the case file");
     }
-    file->subject.name = file_stem(reader->arena, file->subject.path);
-    file->subject.opt_level = 3;
-    struct node stem = {.line = root->line, .column = root->column, .text = file->subject.name};
+    struct subject *subject = &file->subject;
+    subject->opt_level = 3;
+    struct node stem = {.line = root->line,
+                        .column = root->column,
+                        .text = file_stem(reader->arena, subject->path)};
     const struct node *name = node_find(root, "name");
-    if (!reader_label(reader, name ? name : &stem, &file->subject.name) ||
-        !reader_word(reader, node_find(root, "opt-level"), WORDS("0", "1", "2", "3"),
-                     &file->subject.opt_level) ||
-        !tolerance_read(reader, node_find(root, "tolerance"), &file->tolerance) ||
-        !reader_list(reader, pins, CASE_MAX_ARGS)) {
-        return false;
-    }
-    file->subject.pins = file->tolerance.exact ? PIN_ROUNDING : 0;
+    bool ok = reader_label(reader, name ? name : &stem, &subject->name) &&
+              reader_word(reader, node_find(root, "opt-level"), WORDS("0", "1", "2", "3"),
+                          &subject->opt_level) &&
+              tolerance_read(reader, node_find(root, "tolerance"), &file->tolerance) &&
+              reader_list(reader, pins, CASE_MAX_ARGS);
+    subject->pins = file->tolerance.exact ? PIN_ROUNDING : 0;
     NODE_EACH (pin, pins) {
         int bit = 0;
-        if (!reader_word(reader, pin, subject_pin_names, &bit)) {
-            return false;
-        }
-        file->subject.pins |= 1U << bit;
+        ok = ok && reader_word(reader, pin, subject_pin_names, &bit);
+        subject->pins |= 1U << bit;
     }
-    return true;
+    return ok;
 }
 
 static bool has_names(const struct expression *expression) {
@@ -67,9 +67,8 @@ static bool read_params(struct reader *reader, struct case_file *file, const str
     return true;
 }
 
-static void depend_on_data(struct case_file *file, const struct generator *const *generators,
-                           size_t count) {
-    for (size_t i = 0; generators && i < count; i++) {
+static void depend_on_data(struct case_file *file, const struct generator *const *generators) {
+    for (size_t i = 0; generators && i < file->subject.buffers.count; i++) {
         case_depend(file, generators[i] ? generators[i]->path : NULL);
     }
 }
@@ -89,11 +88,12 @@ static bool read_inputs(struct reader *reader, struct case_file *file, const str
                                namesake->place.line, input.name);
         }
         LIST_ADD(reader->arena, file->inputs, input);
-        depend_on_data(file, input.data, file->subject.buffers.count);
-        depend_on_data(file, input.expected, file->subject.buffers.count);
+        depend_on_data(file, input.data);
+        depend_on_data(file, input.expected);
     }
-    for (size_t i = 0; i < file->subject.domain.structures.count; i++) {
-        depend_on_data(file, &file->fixed_data[file->subject.domain.structures.items[i].buffer], 1);
+    LIST_EACH (structure, file->subject.domain.structures) {
+        const struct generator *fixed = file->fixed_data[structure->buffer];
+        case_depend(file, fixed ? fixed->path : NULL);
     }
     if (file->inputs.count == 0) {
         return reader_fail(reader, inputs, "a case needs an input");
@@ -118,10 +118,10 @@ static bool read_waivers(struct reader *reader, struct case_file *file,
         if (waiver.reason[strspn(waiver.reason, " \t\n")] == '\0') {
             return reader_fail(reader, node, "a waiver must give a reason");
         }
-        for (size_t i = 0; i < file->waivers.count; i++) {
-            if (strcmp(file->waivers.items[i].mutant, waiver.mutant) == 0) {
+        LIST_EACH (earlier, file->waivers) {
+            if (strcmp(earlier->mutant, waiver.mutant) == 0) {
                 return reader_fail(reader, node, "'%s' is already waived on line %d", waiver.mutant,
-                                   file->waivers.items[i].place.line);
+                                   earlier->place.line);
             }
         }
         LIST_ADD(reader->arena, file->waivers, waiver);
@@ -154,11 +154,8 @@ struct case_file *case_load_text(const char *path, const char *text, size_t size
     struct case_file *file = heap_alloc(1, sizeof *file);
     subject_open(&file->subject, path);
     case_depend_on_bytes(file, file->subject.path, text, size);
-    struct arena nodes = {0};
-    const struct node *root = document_parse(&nodes, path, text, size, error);
-    bool ok = root && read_case(file, root, error);
-    arena_free(&nodes);
-    if (!ok) {
+    const struct node *root = document_parse(&file->subject.arena, path, text, size, error);
+    if (!root || !read_case(file, root, error)) {
         case_destroy(file);
         return NULL;
     }
@@ -176,10 +173,9 @@ struct case_file *case_load(const char *path, struct error *error) {
 }
 
 void case_destroy(struct case_file *file) {
-    if (!file) {
-        return;
+    if (file) {
+        server_destroy(file->reference.server);
+        subject_close(&file->subject);
+        free(file);
     }
-    server_destroy(file->reference.server);
-    subject_close(&file->subject);
-    free(file);
 }

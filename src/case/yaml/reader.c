@@ -32,6 +32,7 @@ static bool wrong_kind(struct reader *reader, const struct node *node, const cha
 
 static bool find_word(struct reader *reader, const struct node *node, const char *what,
                       const char *const *words, int *index) {
+
     for (int i = 0; words[i]; i++) {
         if (strcmp(words[i], node->text) == 0) {
             *index = i;
@@ -57,13 +58,11 @@ bool reader_map(struct reader *reader, const struct node *node, const char *cons
     if (node->kind != NODE_MAP) {
         return wrong_kind(reader, node, "a map, as in {key: value}");
     }
+    bool ok = true;
     NODE_EACH (item, node) {
-        int index = 0;
-        if (keys && !find_word(reader, item->key, "key", keys, &index)) {
-            return false;
-        }
+        ok = ok && (!keys || find_word(reader, item->key, "key", keys, &(int){0}));
     }
-    return true;
+    return ok;
 }
 
 bool reader_list(struct reader *reader, const struct node *node, size_t limit) {
@@ -91,7 +90,7 @@ bool reader_text(struct reader *reader, const struct node *node, const char **te
         return wrong_kind(reader, node, "a single value, not a list or a map");
     }
     if (node) {
-        *text = arena_string(reader->arena, node->text);
+        *text = node->text;
     }
     return true;
 }
@@ -117,10 +116,10 @@ static bool check_names(struct reader *reader, const struct node *node,
         return check_names(reader, node, expression->left) &&
                check_names(reader, node, expression->right);
     }
-    const struct case_file *file = reader->file;
+    const struct subject *subject = &reader->file->subject;
     const char *name = expression->name;
-    if (!name || bindings_find(&file->subject.params, name) ||
-        (reader->names_buffers && subject_find_buffer(&file->subject, name))) {
+    if (!name || bindings_find(&subject->params, name) ||
+        (reader->names_buffers && subject_find_buffer(subject, name))) {
         return true;
     }
     for (const char *const *local = reader->locals; local && *local; local++) {
@@ -129,11 +128,9 @@ static bool check_names(struct reader *reader, const struct node *node,
         }
     }
     struct suggestion suggestion = {.typed = name};
-    for (size_t i = 0; i < file->subject.params.count; i++) {
-        suggest_offer(&suggestion, file->subject.params.items[i].name);
-    }
-    for (size_t i = 0; reader->names_buffers && i < file->subject.buffers.count; i++) {
-        suggest_offer(&suggestion, file->subject.buffers.items[i].name);
+    SUGGEST_OFFER_ALL(&suggestion, subject->params);
+    if (reader->names_buffers) {
+        SUGGEST_OFFER_ALL(&suggestion, subject->buffers);
     }
     return reader_fail(reader, node, "'%s' is not among the case's params%s%s", name,
                        reader->names_buffers ? " or buffers" : "", suggestion.text);
@@ -226,9 +223,7 @@ const struct subject_buffer *reader_buffer(struct reader *reader, const struct n
     const struct subject_buffer *buffer = subject_find_buffer(&reader->file->subject, text);
     if (!buffer) {
         struct suggestion suggestion = {.typed = text};
-        for (size_t i = 0; i < reader->file->subject.buffers.count; i++) {
-            suggest_offer(&suggestion, reader->file->subject.buffers.items[i].name);
-        }
+        SUGGEST_OFFER_ALL(&suggestion, reader->file->subject.buffers);
         reader_fail(reader, name, "there is no buffer '%s'%s", text, suggestion.text);
     }
     return buffer;

@@ -1,5 +1,6 @@
 // Reading the nodes of a case file. Each function that fails leaves an error at the node to blame.
-// Only this folder uses this header.
+// The nodes live as long as the case, so what is read may point into them. In src/, only this
+// folder uses this header.
 #pragma once
 
 #include "case/case.h"
@@ -21,6 +22,10 @@ struct reader {
 
 // A list of words that ends with NULL.
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+// Both end with NULL. A source's key is at its kind, and the orders start with ORDER_ASCENDING.
+extern const char *const generator_keys[];
+extern const char *const order_words[];
 
 static inline struct position node_place(const struct node *node) {
     return (struct position){node->line, node->column};

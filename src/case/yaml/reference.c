@@ -16,9 +16,7 @@ static bool read_builtin(struct reader *reader, const struct node *node,
             reference->builtin = builtin;
             return true;
         }
-    }
-    for (size_t i = 0; builtin_reference_at(i); i++) {
-        suggest_offer(&suggestion, builtin_reference_at(i)->name);
+        suggest_offer(&suggestion, builtin->name);
     }
     return reader_fail(reader, node, "there is no built-in reference '%s'%s", node->text,
                        strstr(node->text, ".py:") ? "; write {python: \"FILE:FUNCTION\"}"

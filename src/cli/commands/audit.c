@@ -15,7 +15,7 @@ static enum exit_code audit_one(const struct invocation *invocation, const struc
     if (audit_case(file, &invocation->options, tries, &audit, error)) {
         bool interrupted = atomic_load(invocation->options.stop);
         bool writes = arguments->write && audit.inputs.count > 0 && !interrupted;
-        bool written = writes && amend_case_file(&audit, file->subject.path, error);
+        bool written = writes && amend_case_file(&audit, error);
         struct page page = terminal_page(stdout);
         report_audit(&page, &audit, written);
         terminal_flush(&page, stdout);

@@ -4,6 +4,7 @@
 #include "case/yaml/load.h"
 #include "refs/builtin.h"
 #include "tests/benchmark/probe/probe.h"
+#include "tests/support/input.h"
 
 #include <stdio.h>
 #include <time.h>
@@ -69,10 +70,11 @@ static bool hold_contest(struct case_file *file, const char *text, struct error 
     }
     timed.function = file->reference.builtin->function;
     file->reference.builtin = &stand_in;
-    const struct case_input *input = case_read_input(file, &file->subject.arena, text, error);
+    struct case_input input;
     struct bench bench = {0};
-    bool ok = input && bench_open(&bench, file, error) &&
-              bench_add_input(&bench, input, file->tolerance, error) && serve(&bench, error);
+    bool ok = input_from_text(file, &file->subject.arena, text, &input, error) &&
+              bench_open(&bench, file, error) &&
+              bench_add_input(&bench, &input, file->tolerance, error) && serve(&bench, error);
     bench_close(&bench);
     return ok;
 }
