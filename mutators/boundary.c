@@ -64,13 +64,6 @@ static bool pads(struct site *site) {
     return overhangs && ir_type_of(view)->padding && view_is_tiled(match_op(view));
 }
 
-static const double view_paddings[IR_PADDING_COUNT] = {
-    [IR_PAD_NEGATIVE_ZERO] = -0.0,
-    [IR_PAD_NAN] = NAN,
-    [IR_PAD_POSITIVE_INF] = INFINITY,
-    [IR_PAD_NEGATIVE_INF] = -INFINITY,
-};
-
 // Only this load is changed, so it gets a view of its own.
 static void pad_view(struct site *site, enum ir_padding padding) {
     MlirOperation old = match_op(ir_operand(site->op, IR_VIEW));
@@ -100,11 +93,11 @@ void mutate_padding_changed(struct site *site) {
         return;
     }
     // A view takes only zeros, infinities and NaN.
-    double old = view_paddings[ir_type_of(ir_operand(site->op, IR_VIEW))->padding];
+    double old = ir_padding_values[ir_type_of(ir_operand(site->op, IR_VIEW))->padding];
     enum ir_padding changed = old == 0 ? IR_PAD_NEGATIVE_INF : IR_PAD_ZERO;
     if ((old != 0 || format_table[site_type(site)->format].has_infinity) &&
         site_offer(site, "", "%s is padded with %g, not with %g", memory(site),
-                   view_paddings[changed], old)) {
+                   ir_padding_values[changed], old)) {
         pad_view(site, changed);
     }
 }

@@ -3,11 +3,13 @@
 #include "base/die.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <mlir-c/BuiltinTypes.h>
 
 const char *const ir_type_kind_names[] = {
     "tile", "token", "tensor_view", "partition_view", "strided_view", "gather_scatter_view",
 };
+const double ir_padding_values[IR_PADDING_COUNT] = {0, 0, -0.0, NAN, INFINITY, -INFINITY};
 
 const char *const ir_padding_names[] = {"zero", "neg_zero", "nan", "pos_inf", "neg_inf", NULL};
 

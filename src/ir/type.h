@@ -38,6 +38,8 @@ enum ir_padding {
 
 // As the text spells them, from IR_PAD_ZERO on, and ending with NULL.
 extern const char *const ir_padding_names[IR_PADDING_COUNT];
+// What each stands for; 0 for IR_PAD_UNSPECIFIED.
+extern const double ir_padding_values[IR_PADDING_COUNT];
 
 // Partition, strided and gather views are "tiled views".
 struct ir_type {

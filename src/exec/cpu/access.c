@@ -17,30 +17,21 @@ enum {
 
 static const char *const verbs[] = {"load", "store", "atomic update"};
 
-static int place_of(MlirOperation op, enum ir_role role) {
-    struct ir_span span = ir_operands(op, role);
-    return span.count ? span.first : -1;
-}
-
-void access_prepare(struct lowering *lowering, struct instruction *instruction, MlirOperation op) {
-    bool reads = ir_has_trait(op, IR_TRAIT_READS);
+void access_prepare(struct lowering *lowering, struct instruction *instruction) {
+    bool reads = ir_has_trait(lowering->op, IR_TRAIT_READS);
     struct access_form *form = LOWERING_DETAIL(lowering, struct access_form);
     *form = (struct access_form){
-        .kind = !ir_has_trait(op, IR_TRAIT_WRITES) ? ACCESS_LOAD
-                : reads                            ? ACCESS_UPDATE
-                                                   : ACCESS_STORE,
+        .kind = !ir_has_trait(lowering->op, IR_TRAIT_WRITES) ? ACCESS_LOAD
+                : reads                                      ? ACCESS_UPDATE
+                                                             : ACCESS_STORE,
         .is_in_loop = lowering->open_loops > 0,
-        .pointer = place_of(op, IR_POINTER),
-        .view = place_of(op, IR_VIEW),
-        .indices = place_of(op, IR_INDICES),
-        .value = place_of(op, IR_VALUE),
-        .comparand = place_of(op, IR_COMPARAND),
-        .mask = place_of(op, IR_MASK),
-        .padding = place_of(op, IR_PADDING),
-        .token = place_of(op, IR_TOKEN),
     };
+    memset(form->at, -1, sizeof form->at);
+    for (int i = instruction->operand_count - 1; i >= 0; i--) {
+        form->at[ir_role_at(lowering->op, i)] = i;
+    }
     const struct ir_type *type =
-        instruction->operands[form->view < 0 ? form->pointer : form->view].type;
+        instruction->operands[form->at[form->at[IR_VIEW] < 0 ? IR_POINTER : IR_VIEW]].type;
     form->format = type->format;
     instruction->detail = form;
     instruction->flow = FLOW_ACCESS;
@@ -58,11 +49,13 @@ void access_begin(struct access *access, struct block *block,
         .form = form,
         .size = format_size(form->format),
         .loaded = instruction->result_count > 1 ? block_result(block, instruction, 0) : NULL,
-        .stored = form->value < 0 ? NULL : block_operand(block, instruction, form->value),
+        .stored =
+            form->at[IR_VALUE] < 0 ? NULL : block_operand(block, instruction, form->at[IR_VALUE]),
     };
     if (block->machine->races) {
-        races_begin(access,
-                    form->token < 0 ? 0 : (uint32_t)block_scalar(block, instruction, form->token));
+        races_begin(access, form->at[IR_TOKEN] < 0
+                                ? 0
+                                : (uint32_t)block_scalar(block, instruction, form->at[IR_TOKEN]));
     }
 }
 
@@ -135,23 +128,6 @@ static uint64_t read_element(const struct access *access, struct region *region,
     return lane_load(bytes, access->size, 0);
 }
 
-static void write_element(const struct access *access, struct region *region, int64_t offset,
-                          uint64_t bits) {
-    struct machine *machine = access->block->machine;
-    if (lies_inside(region, offset, access->size)) {
-        lane_store(region_own(region) + offset, access->size, 0, bits);
-        machine->version++;
-        return;
-    }
-    for (size_t i = 0; i < access->size; i++) {
-        uint8_t *byte = byte_at(machine, region, offset + (int64_t)i, true);
-        if (byte) {
-            *byte = (uint8_t)(bits >> 8 * i);
-            machine->version++;
-        }
-    }
-}
-
 // Reports an element outside its region, and returns whether the access goes on.
 static bool judge_stray(const struct access *access, const struct region *region, int64_t offset) {
     const char *verb = verbs[access->form->kind];
@@ -197,14 +173,6 @@ static struct region *admit(const struct access *access, uint64_t address) {
     return goes_on ? region : NULL;
 }
 
-static void digest_write(const struct access *access, uint64_t address, uint64_t bits) {
-    struct cpu_probe *probes = access->block->machine->probes;
-    if (probes && access->instruction->origin) {
-        uint64_t *effects = &probes[access->instruction->origin].effects;
-        *effects = hash_mix(hash_mix(*effects + address) + bits);
-    }
-}
-
 // A GPU finds there whatever an earlier kernel left, which is often the right answer.
 static void mark_if_unwritten(const struct access *access, const struct region *region,
                               int64_t offset, size_t lane) {
@@ -214,9 +182,32 @@ static void mark_if_unwritten(const struct access *access, const struct region *
     }
 }
 
-static void note_written(const struct access *access, struct region *region, int64_t offset) {
-    if (region->written && lies_inside(region, offset, access->size)) {
+// Writes an element that held `old`. A write that changes nothing leaves `version` as it is.
+static void write_element(const struct access *access, struct region *region, int64_t offset,
+                          uint64_t old, uint64_t bits) {
+    struct machine *machine = access->block->machine;
+    if (machine->probes && access->instruction->origin) {
+        uint64_t *effects = &machine->probes[access->instruction->origin].effects;
+        *effects = hash_mix(hash_mix(*effects + region->base + (uint64_t)offset) + bits);
+    }
+    bool is_inside = lies_inside(region, offset, access->size);
+    if (is_inside && region->written) {
         memset(region->written + offset, true, access->size);
+    }
+    if (bits == old) {
+        return;
+    }
+    if (is_inside) {
+        lane_store(region_own(region) + offset, access->size, 0, bits);
+        machine->version++;
+        return;
+    }
+    for (size_t i = 0; i < access->size; i++) {
+        uint8_t *byte = byte_at(machine, region, offset + (int64_t)i, true);
+        if (byte) {
+            *byte = (uint8_t)(bits >> 8 * i);
+            machine->version++;
+        }
     }
 }
 
@@ -236,8 +227,8 @@ __attribute__((noinline)) static void access_element(struct access *access, uint
         lane_store(access->loaded, access->size, lane, old);
         mark_if_unwritten(access, region, offset, lane);
     }
-    if (form->comparand >= 0) {
-        const void *comparands = block_operand(access->block, instruction, form->comparand);
+    if (form->at[IR_COMPARAND] >= 0) {
+        const void *comparands = block_operand(access->block, instruction, form->at[IR_COMPARAND]);
         writes = old == lane_load(comparands, access->size, lane);
     }
     if (access->event && lies_inside(region, offset, access->size)) {
@@ -246,19 +237,16 @@ __attribute__((noinline)) static void access_element(struct access *access, uint
     }
     if (writes) {
         uint64_t bits = lane_load(access->stored, access->size, lane);
-        if (form->kind == ACCESS_UPDATE && form->comparand < 0) {
+        if (form->kind == ACCESS_UPDATE && form->at[IR_COMPARAND] < 0) {
             bits = atomics_update(instruction, form->format, old, bits);
         }
-        digest_write(access, address, bits);
-        note_written(access, region, offset);
-        if (bits != old) {
-            write_element(access, region, offset, bits);
-        }
+        write_element(access, region, offset, old, bits);
     }
 }
 
 static void use_lanes(const struct access *access, size_t lane, size_t count) {
-    int operands[] = {access->form->pointer, access->form->value, access->form->comparand};
+    int operands[] = {access->form->at[IR_POINTER], access->form->at[IR_VALUE],
+                      access->form->at[IR_COMPARAND]};
     for (size_t i = 0; access->block->is_tainted && i < COUNT_OF(operands); i++) {
         if (operands[i] >= 0) {
             taint_use(access->block, access->instruction, operands[i], lane, count);
@@ -367,9 +355,5 @@ void access_nibble(struct access *access, uint64_t address, bool is_high, size_t
         return;
     }
     image_store(access->form->format, &byte, is_high, access->stored[lane]);
-    digest_write(access, address, byte);
-    note_written(access, region, offset);
-    if (byte != old) {
-        write_element(access, region, offset, byte);
-    }
+    write_element(access, region, offset, old, byte);
 }

@@ -15,16 +15,8 @@ enum access_kind {
 struct access_form {
     enum access_kind kind;
     enum format format;
-    bool is_in_loop; // then a write that changes nothing must be told from one that does
-    // Places among the operands, or -1:
-    int pointer;
-    int view;
-    int indices;
-    int value;
-    int comparand;
-    int mask;
-    int padding;
-    int token;
+    bool is_in_loop;       // then a write that changes nothing must be told from one that does
+    int at[IR_ROLE_COUNT]; // where the first operand of each role lies, or -1
 };
 
 struct access {
@@ -39,7 +31,7 @@ struct access {
     uint32_t token;
 };
 
-void access_prepare(struct lowering *lowering, struct instruction *instruction, MlirOperation op);
+void access_prepare(struct lowering *lowering, struct instruction *instruction);
 
 void access_begin(struct access *access, struct block *block,
                   const struct instruction *instruction);

@@ -43,6 +43,10 @@ void block_idle(struct block *block, const struct instruction *instruction) {
     (void)instruction;
 }
 
+void block_jump(struct block *block, const struct instruction *instruction) {
+    block->next = instruction->target;
+}
+
 void block_run_kernel(struct block *block, const struct instruction *instruction) {
     int last = instruction->operand_count - 1;
     instruction->kernel(block_lanes(block, instruction), block_result(block, instruction, 0),

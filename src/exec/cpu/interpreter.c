@@ -30,24 +30,12 @@ static void map_storages(struct machine *machine) {
 }
 
 static void load_globals(struct machine *machine) {
-    while (machine->regions.count > machine->image.count) {
-        region_release(&machine->regions.items[--machine->regions.count]);
-    }
+    machine_keep_regions(machine, machine->image.count);
     for (size_t module = 0; module < machine->request->workload->subject->modules.count; module++) {
         const struct cpu_program *program = machine->request->programs[module];
         for (size_t i = 0; i < program->globals.count; i++) {
-            const struct program_global *global = &program->globals.items[i];
-            struct region region = {
-                .base = region_base(machine->regions.count, global->alignment),
-                .size = global->size,
-                .bytes = (uint8_t *)global->bytes,
-                .is_borrowed = true,
-                .is_constant = global->is_constant,
-                .is_only_read = global->is_constant,
-                .kind = REGION_GLOBAL,
-                .format = global->format,
-                .name = global->name,
-            };
+            struct region region = program->globals.items[i];
+            region.base += (uint64_t)machine->regions.count << REGION_SHIFT;
             LIST_PUSH(machine->regions, region);
         }
     }
@@ -77,12 +65,7 @@ static void launch(struct machine *machine, const struct plan_step *step) {
     for (size_t i = 0; i < declared->module; i++) {
         machine->first_global += request->programs[i]->globals.count;
     }
-    machine->entry = NULL;
-    for (size_t i = 0; i < program->entries.count; i++) {
-        if (strcmp(program->entries.items[i].name, declared->entry) == 0) {
-            machine->entry = &program->entries.items[i];
-        }
-    }
+    machine->entry = LIST_FIND_NAMED(program->entries, declared->entry);
     REQUIRE(machine->entry);
     races_forget(machine->races);
     machine_launch(machine);
@@ -149,9 +132,7 @@ void cpu_run(const struct cpu_request *request, struct outcome *outcome) {
         image_free(&after);
     }
 
-    for (size_t i = 0; i < machine.regions.count; i++) {
-        region_release(&machine.regions.items[i]);
-    }
+    machine_keep_regions(&machine, 0);
     free(machine.regions.items);
     races_destroy(machine.races);
     buffer_free(&machine.printed);

@@ -25,18 +25,21 @@ enum {
 typedef void kernel(size_t count, void *restrict out, const void *first, const void *second,
                     const void *third);
 
-// Defines a kernel whose lane is an expression in x, y and z. `lane` names their type.
-#define KERNEL(name, input, output, ...)                                                           \
+// Defines a kernel whose lane is an expression in x, y and z, the lanes of its inputs. With a
+// `z_step` of 0 and not 1, the third input is one value for all lanes. `lane` names the type of x.
+#define MIXED_KERNEL(name, x_type, y_type, z_type, z_step, output, ...)                            \
     VECTORISED static void name(size_t count, void *restrict out, const void *first,               \
                                 const void *second, const void *third) {                           \
-        typedef input lane;                                                                        \
+        typedef x_type lane;                                                                       \
         for (size_t i = 0; i < count; i++) {                                                       \
             __attribute__((unused)) lane x = ((const lane *)first)[i];                             \
-            __attribute__((unused)) lane y = ((const lane *)second)[i];                            \
-            __attribute__((unused)) lane z = ((const lane *)third)[i];                             \
+            __attribute__((unused)) y_type y = ((const y_type *)second)[i];                        \
+            __attribute__((unused)) z_type z = ((const z_type *)third)[i * (z_step)];              \
             ((output *)out)[i] = (output)(__VA_ARGS__);                                            \
         }                                                                                          \
     }
+// The same for inputs of one type.
+#define KERNEL(name, input, ...) MIXED_KERNEL(name, input, input, input, 1, __VA_ARGS__)
 
 // 0 to 3 for lanes of 1 to 8 bytes.
 static inline int kernel_width(size_t lane_size) {

@@ -39,6 +39,12 @@ void *machine_scratch(struct machine *machine, size_t size) {
     return machine->scratch;
 }
 
+void machine_keep_regions(struct machine *machine, size_t count) {
+    while (machine->regions.count > count) {
+        region_release(&machine->regions.items[--machine->regions.count]);
+    }
+}
+
 static void pass_arguments(const struct machine *machine, uint8_t *frame) {
     REQUIRE(machine->step->argument_count == machine->entry->argument_count);
     for (size_t i = 0; i < machine->entry->argument_count; i++) {
@@ -164,7 +170,5 @@ void machine_launch(struct machine *machine) {
     }
     destroy_blocks(launch.waiting.items, launch.waiting.count);
     destroy_blocks(launch.spare.items, launch.spare.count);
-    while (machine->regions.count > region_count) {
-        region_release(&machine->regions.items[--machine->regions.count]);
-    }
+    machine_keep_regions(machine, region_count);
 }

@@ -71,7 +71,8 @@ static void keep_alive(struct lowering *lowering, int count, const struct slot *
         struct lowered_value *value = &lowering->values.items[slots[i].value];
         value->last = (uint32_t)lowering->code.count;
         for (const struct lowering_repeat *repeat = lowering->repeat;
-             repeat && repeat->start > value->first; repeat = repeat->outer) {
+             repeat && lowering->labels.items[repeat->start_label] > value->first;
+             repeat = repeat->outer) {
             value->held_until = repeat->end_label;
         }
     }
@@ -148,10 +149,17 @@ void lowering_place(struct lowering *lowering, uint32_t label) {
     lowering->labels.items[label] = (uint32_t)lowering->code.count;
 }
 
-void lowering_begin_repeat(struct lowering *lowering, struct lowering_repeat *repeat) {
+void lowering_begin_repeat(struct lowering *lowering, struct lowering_repeat *repeat,
+                           MlirOperation op, struct lowering_exit *exit, const struct slot *slots) {
+    struct lowering_exit outer = *exit;
     repeat->outer = lowering->repeat;
-    repeat->start = (uint32_t)lowering->code.count;
+    repeat->start_label = lowering_label(lowering);
+    lowering_place(lowering, repeat->start_label);
     lowering->repeat = repeat;
+    *exit = (struct lowering_exit){slots, lowering_label(lowering)};
+    lowering_body(lowering, ir_body(op, 0));
+    lowering_place(lowering, exit->label);
+    *exit = outer;
 }
 
 static uint64_t work_since(const struct lowering *lowering, size_t start) {
@@ -168,7 +176,7 @@ uint64_t lowering_end_repeat(struct lowering *lowering) {
     const struct lowering_repeat *repeat = lowering->repeat;
     lowering_place(lowering, repeat->end_label);
     lowering->repeat = repeat->outer;
-    return INSTRUCTION_WORK + work_since(lowering, repeat->start);
+    return INSTRUCTION_WORK + work_since(lowering, lowering->labels.items[repeat->start_label]);
 }
 
 // What is the same for every block is worked out once.
@@ -213,7 +221,8 @@ static void lower_op(struct lowering *lowering, MlirOperation op) {
         }
     }
     if (semantics->prepare) {
-        semantics->prepare(lowering, instruction, op);
+        lowering->op = op;
+        semantics->prepare(lowering, instruction);
     }
     hoist(lowering, instruction);
 }

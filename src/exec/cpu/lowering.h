@@ -22,7 +22,7 @@ struct lowering_exit {
 // Code that runs again and again: the body of a loop, or a combiner.
 struct lowering_repeat {
     const struct lowering_repeat *outer;
-    uint32_t start;
+    uint32_t start_label;
     uint32_t end_label;
 };
 
@@ -37,6 +37,7 @@ struct lowering {
     const struct map *globals;
     size_t fixed_bytes;
 
+    MlirOperation op; // the one that `semantics.prepare` is called for
     struct lowering_exit on_yield;
     struct lowering_exit on_continue;
     struct lowering_exit on_break;
@@ -76,7 +77,10 @@ uint32_t lowering_label(struct lowering *lowering);
 // The label names the next instruction.
 void lowering_place(struct lowering *lowering, uint32_t label);
 
-void lowering_begin_repeat(struct lowering *lowering, struct lowering_repeat *repeat);
+// Lowers the op's body as code that repeats. Meanwhile `exit`, the lowering's `on_continue` or
+// `on_yield`, puts its operands in `slots` and goes to whatever is added next.
+void lowering_begin_repeat(struct lowering *lowering, struct lowering_repeat *repeat,
+                           MlirOperation op, struct lowering_exit *exit, const struct slot *slots);
 // Places the repeat's end label, and returns the work of one pass through it.
 uint64_t lowering_end_repeat(struct lowering *lowering);
 

@@ -79,11 +79,16 @@ static inline bool machine_lacks(const struct machine *machine, enum hazard haza
     return !machine->outcome->hazards[hazard].text[0];
 }
 
+// Releases all regions but the first `count`.
+void machine_keep_regions(struct machine *machine, size_t count);
+
 // Aligned room that lasts until the next call.
 void *machine_scratch(struct machine *machine, size_t size);
 
 void block_run(struct block *block, const struct instruction *first);
 void block_idle(struct block *block, const struct instruction *instruction);
+// Goes to the instruction's target. With no target, block_run returns.
+void block_jump(struct block *block, const struct instruction *instruction);
 // Calls the instruction's kernel on its first three operands.
 void block_run_kernel(struct block *block, const struct instruction *instruction);
 

@@ -39,13 +39,16 @@ static bool add_global(struct cpu_program *program, MlirOperation op, size_t *ro
         image_store(dense.format, bytes, (int64_t)i, ir_dense_bits(dense, i));
     }
     *room -= size;
-    struct program_global global = {
-        .name = arena_format(&program->arena, "@%s", ir_string(op, IR_ATTR_NAME).data),
-        .format = dense.format,
-        .is_constant = ir_number(op, IR_ATTR_CONSTANT),
-        .alignment = (uint64_t)ir_number(op, IR_ATTR_ALIGNMENT),
+    struct region global = {
+        .base = region_base(0, (uint64_t)ir_number(op, IR_ATTR_ALIGNMENT)),
         .size = size,
         .bytes = bytes,
+        .is_borrowed = true,
+        .is_constant = ir_number(op, IR_ATTR_CONSTANT),
+        .is_only_read = ir_number(op, IR_ATTR_CONSTANT),
+        .kind = REGION_GLOBAL,
+        .format = dense.format,
+        .name = arena_format(&program->arena, "@%s", ir_string(op, IR_ATTR_NAME).data),
     };
     LIST_ADD(&program->arena, program->globals, global);
     return true;

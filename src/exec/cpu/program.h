@@ -4,6 +4,7 @@
 #include "base/list.h"
 #include "exec/cpu/interpreter.h"
 #include "exec/cpu/kernel.h"
+#include "exec/cpu/region.h"
 
 struct block;
 struct instruction;
@@ -67,24 +68,24 @@ struct program_entry {
     uint64_t work; // of one block, its loops' trips apart
 };
 
-struct program_global {
-    const char *name;
-    enum format format;
-    bool is_constant;
-    uint64_t alignment;
-    size_t size;
-    const uint8_t *bytes;
-};
-
 struct cpu_program {
     struct arena arena;
     LIST(struct program_entry) entries;
-    LIST(struct program_global) globals;
+    LIST(struct region) globals; // as each starts, with the base that it would have at index 0
 };
 
 // The bytes of one lane of a tile.
 static inline size_t program_lane_size(const struct ir_type *type) {
     return type->is_pointer ? sizeof(uint64_t) : format_size(type->format);
+}
+
+// The lanes between neighbours along an axis of a tile.
+static inline size_t program_lane_step(const struct ir_type *type, int64_t axis) {
+    size_t lanes = 1;
+    for (int64_t inner = axis + 1; inner < type->rank; inner++) {
+        lanes *= (size_t)type->shape[inner];
+    }
+    return lanes;
 }
 
 static inline bool slot_is_token(const struct slot *slot) {

@@ -189,7 +189,8 @@ static void check_against(const struct access *access, const struct region *regi
         return;
     }
     char element[80];
-    region_name_element(region, offset, element, sizeof element);
+    snprintf(element, sizeof element, "%s[%zu]", region->name,
+             format_bits(region->format) == 4 ? 2 * offset : offset / format_size(region->format));
     report(access, other, element);
     races->has_given_up = true;
 }

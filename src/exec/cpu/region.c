@@ -2,8 +2,6 @@
 
 #include "base/heap.h"
 
-#include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 uint64_t region_base(size_t index, uint64_t alignment) {
@@ -28,10 +26,4 @@ void region_release(struct region *region) {
     free(region->written);
     free(region->cells);
     *region = (struct region){0};
-}
-
-void region_name_element(const struct region *region, uint64_t offset, char *text, size_t size) {
-    uint64_t index =
-        format_bits(region->format) == 4 ? 2 * offset : offset / format_size(region->format);
-    snprintf(text, size, "%s[%" PRIu64 "]", region->name, index);
 }

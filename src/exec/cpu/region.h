@@ -41,6 +41,3 @@ uint64_t region_base(size_t index, uint64_t alignment);
 // The bytes, ready to be written.
 uint8_t *region_own(struct region *region);
 void region_release(struct region *region);
-
-// Names the element at a byte offset, as "x[17]".
-void region_name_element(const struct region *region, uint64_t offset, char *text, size_t size);

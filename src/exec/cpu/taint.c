@@ -122,10 +122,7 @@ static void spread_fold(struct block *block, const struct instruction *instructi
                         size_t lane) {
     const struct slot *slot = &instruction->operands[operand];
     int axis = instruction->attrs[IR_ATTR_DIM];
-    size_t inner = 1;
-    for (int i = axis + 1; i < slot->type->rank; i++) {
-        inner *= (size_t)slot->type->shape[i];
-    }
+    size_t inner = program_lane_step(slot->type, axis);
     size_t folded = lane / (inner * (size_t)slot->type->shape[axis]) * inner + lane % inner;
     set_mark(block, &instruction->results[operand], instruction->opcode == IR_SCAN ? lane : folded,
              mark_of(block, slot, lane));
@@ -151,8 +148,8 @@ static void spread_moves(struct block *block, const struct instruction *instruct
 static void use_operands(struct block *block, const struct instruction *instruction) {
     const struct access_form *form = instruction->flow == FLOW_ACCESS ? instruction->detail : NULL;
     for (int i = 0; i < instruction->operand_count; i++) {
-        if (!form || (i != form->pointer && i != form->value && i != form->comparand &&
-                      i != form->padding)) {
+        if (!form || (i != form->at[IR_POINTER] && i != form->at[IR_VALUE] &&
+                      i != form->at[IR_COMPARAND] && i != form->at[IR_PADDING])) {
             report(block, instruction, any_mark(block, &instruction->operands[i]));
         }
     }

@@ -74,12 +74,6 @@ static const struct term *place_on_axis(struct translator *translator, const str
 }
 
 void access_locate_in_view(struct translator *translator, struct access *access) {
-    static const double paddings[IR_PADDING_COUNT] = {
-        [IR_PAD_NEGATIVE_ZERO] = -0.0,
-        [IR_PAD_NAN] = NAN,
-        [IR_PAD_POSITIVE_INF] = INFINITY,
-        [IR_PAD_NEGATIVE_INF] = -INFINITY,
-    };
     struct graph *graph = translator->graph;
     MlirValue value = ir_operand(access->op, IR_VIEW);
     const struct view *view = map_pointer(&translator->values, value.ptr);
@@ -105,7 +99,7 @@ void access_locate_in_view(struct translator *translator, struct access *access)
         uint64_t bits =
             type->padding == IR_PAD_ZERO
                 ? 0
-                : codec_encode(type->format, paddings[type->padding], ROUND_NEAREST_EVEN);
+                : codec_encode(type->format, ir_padding_values[type->padding], ROUND_NEAREST_EVEN);
         access->padding = term_of_bits(graph, type->format, bits);
     }
 }

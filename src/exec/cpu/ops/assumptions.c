@@ -10,14 +10,6 @@ struct assumed {
     uint64_t increment; // between neighbours in a `div_by` group
 };
 
-static size_t lanes_inside(const struct ir_type *type, int64_t axis) {
-    size_t lanes = 1;
-    for (int64_t i = axis + 1; i < type->rank; i++) {
-        lanes *= (size_t)type->shape[i];
-    }
-    return lanes;
-}
-
 static int64_t value_at(const struct assumed *assumed, const void *lanes, size_t lane) {
     return format_signed(assumed->format, lane_load(lanes, format_size(assumed->format), lane));
 }
@@ -27,7 +19,7 @@ static bool is_divisible(const struct assumed *assumed, const struct ir_type *ty
     const struct ir_assumption *assumption = &assumed->assumption;
     uint64_t value = (uint64_t)value_at(assumed, lanes, lane);
     if (assumption->has_every && assumption->every > 1) {
-        size_t step = lanes_inside(type, assumption->along);
+        size_t step = program_lane_step(type, assumption->along);
         if (lane / step % (size_t)type->shape[assumption->along] % (size_t)assumption->every) {
             return value == (uint64_t)value_at(assumed, lanes, lane - step) + assumed->increment;
         }
@@ -39,7 +31,7 @@ static bool is_like_its_group(const struct assumed *assumed, const struct ir_typ
                               const void *lanes, size_t lane) {
     size_t first = lane;
     for (int axis = 0; axis < assumed->assumption.group_count; axis++) {
-        size_t step = lanes_inside(type, axis);
+        size_t step = program_lane_step(type, axis);
         int64_t group = assumed->assumption.groups[axis];
         first -= group > 1 ? lane / step % (size_t)type->shape[axis] % (size_t)group * step : 0;
     }

@@ -17,16 +17,11 @@ static const uint8_t accepted_by[] = {
 
 // The third input is the set.
 #define COMPARISON(name, type, otherwise)                                                          \
-    VECTORISED static void name(size_t count, void *restrict out, const void *first,               \
-                                const void *second, const void *third) {                           \
-        uint8_t accepted = *(const uint8_t *)third;                                                \
-        for (size_t i = 0; i < count; i++) {                                                       \
-            type x = ((const type *)first)[i];                                                     \
-            type y = ((const type *)second)[i];                                                    \
-            uint8_t relation = x < y ? LESS : x == y ? EQUAL : (otherwise);                        \
-            ((uint8_t *)out)[i] = (relation & accepted) != 0;                                      \
-        }                                                                                          \
-    }
+    MIXED_KERNEL(name, type, type, uint8_t, 0, uint8_t,                                            \
+                 ((uint8_t)(x < y    ? LESS                                                        \
+                            : x == y ? EQUAL                                                       \
+                                     : (otherwise)) &                                              \
+                  z) != 0)
 
 COMPARISON(compare_u8, uint8_t, GREATER)
 COMPARISON(compare_u16, uint16_t, GREATER)
@@ -60,9 +55,7 @@ static void run_widened(struct block *block, const struct instruction *instructi
     }
 }
 
-static void prepare_cmpi(struct lowering *lowering, struct instruction *instruction,
-                         MlirOperation op) {
-    (void)op;
+static void prepare_cmpi(struct lowering *lowering, struct instruction *instruction) {
     static kernel *const kernels[2][4] = {
         [IR_UNSIGNED] = {compare_u8, compare_u16, compare_u32, compare_u64},
         [IR_SIGNED] = {compare_i8, compare_i16, compare_i32, compare_i64},
@@ -79,9 +72,7 @@ static void prepare_cmpi(struct lowering *lowering, struct instruction *instruct
     instruction->detail = arena_copy(&lowering->program->arena, &accepted, 1);
 }
 
-static void prepare_cmpf(struct lowering *lowering, struct instruction *instruction,
-                         MlirOperation op) {
-    (void)op;
+static void prepare_cmpf(struct lowering *lowering, struct instruction *instruction) {
     enum format format = instruction->operands->type->format;
     uint8_t accepted = accepted_by[instruction->attrs[IR_ATTR_PREDICATE]] |
                        (instruction->attrs[IR_ATTR_ORDERED] ? 0 : UNORDERED);

@@ -7,19 +7,6 @@ enum {
     TRIPS_BETWEEN_TURNS = 32, // of a loop that reads atomically, and so may be waiting
 };
 
-static void run_jump(struct block *block, const struct instruction *instruction) {
-    block->next = instruction->target;
-}
-
-static void run_return(struct block *block, const struct instruction *instruction) {
-    (void)instruction;
-    block->next = NULL;
-}
-
-static void lower_return(struct lowering *lowering, MlirOperation op) {
-    lowering_visit(lowering, op)->run = run_return;
-}
-
 static bool holds_value(int count, const struct slot *slots, uint32_t value) {
     for (int i = 0; i < count; i++) {
         if (slots[i].value == value) {
@@ -30,7 +17,10 @@ static bool holds_value(int count, const struct slot *slots, uint32_t value) {
 }
 
 // The moves happen at once, so a source that is also a destination is first put aside.
-static void lower_exit(struct lowering *lowering, MlirOperation op, struct lowering_exit exit) {
+static void lower_exit(struct lowering *lowering, MlirOperation op) {
+    struct lowering_exit exit = ir_is(op, IR_YIELD)   ? lowering->on_yield
+                                : ir_is(op, IR_BREAK) ? lowering->on_break
+                                                      : lowering->on_continue;
     int count = ir_operand_count(op);
     struct slot *sources = arena_copy(&lowering->scratch, lowering_visit(lowering, op)->operands,
                                       count * sizeof *sources);
@@ -47,19 +37,7 @@ static void lower_exit(struct lowering *lowering, MlirOperation op, struct lower
             lowering_move(lowering, op, exit.slots[i], sources[i]);
         }
     }
-    lowering_step(lowering, op, run_jump, 0, NULL, 0, NULL)->label = exit.label;
-}
-
-static void lower_yield(struct lowering *lowering, MlirOperation op) {
-    lower_exit(lowering, op, lowering->on_yield);
-}
-
-static void lower_continue(struct lowering *lowering, MlirOperation op) {
-    lower_exit(lowering, op, lowering->on_continue);
-}
-
-static void lower_break(struct lowering *lowering, MlirOperation op) {
-    lower_exit(lowering, op, lowering->on_break);
+    lowering_step(lowering, op, block_jump, 0, NULL, 0, NULL)->label = exit.label;
 }
 
 static void run_if(struct block *block, const struct instruction *instruction) {
@@ -149,9 +127,7 @@ static void run_for_next(struct block *block, const struct instruction *instruct
 }
 
 static void lower_for(struct lowering *lowering, MlirOperation op) {
-    struct lowering_exit outer = lowering->on_continue;
     struct lowering_repeat repeat = {.end_label = lowering_label(lowering)};
-    uint32_t top = lowering_label(lowering);
     uint16_t is_unsigned = (uint16_t)ir_number(op, IR_ATTR_UNSIGNED);
     struct slot range[3];
     memcpy(range, lowering_visit(lowering, op)->operands, sizeof range);
@@ -164,21 +140,16 @@ static void lower_for(struct lowering *lowering, MlirOperation op) {
     start->label = repeat.end_label;
     start->attrs[IR_ATTR_UNSIGNED] = is_unsigned;
 
-    lowering_place(lowering, top);
-    lowering_begin_repeat(lowering, &repeat);
-    lowering->on_continue = (struct lowering_exit){carried, lowering_label(lowering)};
-    lowering_body(lowering, ir_body(op, 0));
-    lowering_place(lowering, lowering->on_continue.label);
+    lowering_begin_repeat(lowering, &repeat, op, &lowering->on_continue, carried);
     range[0] = counter;
     struct instruction *next = lowering_step(lowering, op, run_for_next, 3, range, 1, &counter);
-    next->label = top;
+    next->label = repeat.start_label;
     next->attrs[IR_ATTR_UNSIGNED] = is_unsigned;
     next->work = lowering_end_repeat(lowering);
 
     for (int i = 0; i < ir_result_count(op); i++) {
         lowering_bind(lowering, ir_result(op, i), carried[i]);
     }
-    lowering->on_continue = outer;
 }
 
 struct loop_form {
@@ -246,7 +217,6 @@ static void run_loop_next(struct block *block, const struct instruction *instruc
 static void lower_loop(struct lowering *lowering, MlirOperation op) {
     struct lowering before = *lowering;
     struct lowering_repeat repeat = {.end_label = lowering_label(lowering)};
-    uint32_t top = lowering_label(lowering);
     int count = ir_operand_count(op);
     lowering->on_break = (struct lowering_exit){lowering_results(lowering, op), repeat.end_label};
     lowering_visit(lowering, op);
@@ -258,23 +228,18 @@ static void lower_loop(struct lowering *lowering, MlirOperation op) {
     struct slot state = lowering_state(lowering, size);
     lowering_step(lowering, op, run_loop_start, 0, NULL, 1, &state);
 
-    lowering_place(lowering, top);
-    lowering_begin_repeat(lowering, &repeat);
-    lowering->on_continue = (struct lowering_exit){carried, lowering_label(lowering)};
     lowering->open_loops++;
-    lowering_body(lowering, ir_body(op, 0));
+    lowering_begin_repeat(lowering, &repeat, op, &lowering->on_continue, carried);
     lowering->open_loops--;
-    lowering_place(lowering, lowering->on_continue.label);
     struct loop_form *form = LOWERING_DETAIL(lowering, struct loop_form);
     form->reads = lowering->reads > before.reads;
     form->reads_atomically = lowering->atomic_reads > before.atomic_reads;
     struct instruction *next =
         lowering_step(lowering, op, run_loop_next, count, carried, 1, &state);
-    next->label = top;
+    next->label = repeat.start_label;
     next->detail = form;
     next->work = lowering_end_repeat(lowering);
 
-    lowering->on_continue = before.on_continue;
     lowering->on_break = before.on_break;
 }
 
@@ -287,9 +252,8 @@ static void run_assert(struct block *block, const struct instruction *instructio
     }
 }
 
-static void prepare_assert(struct lowering *lowering, struct instruction *instruction,
-                           MlirOperation op) {
-    const char *message = ir_string(op, IR_ATTR_MESSAGE).data;
+static void prepare_assert(struct lowering *lowering, struct instruction *instruction) {
+    const char *message = ir_string(lowering->op, IR_ATTR_MESSAGE).data;
     instruction->detail =
         arena_substring(&lowering->program->arena, message, strcspn(message, "\r\n"));
 }
@@ -297,8 +261,8 @@ static void prepare_assert(struct lowering *lowering, struct instruction *instru
 const struct semantics cpu_if = {.lower = lower_if};
 const struct semantics cpu_for = {.lower = lower_for};
 const struct semantics cpu_loop = {.lower = lower_loop};
-const struct semantics cpu_break = {.lower = lower_break};
-const struct semantics cpu_continue = {.lower = lower_continue};
-const struct semantics cpu_return = {.lower = lower_return};
-const struct semantics cpu_yield = {.lower = lower_yield};
+const struct semantics cpu_break = {.lower = lower_exit};
+const struct semantics cpu_continue = {.lower = lower_exit};
+const struct semantics cpu_return = {.run = block_jump, .flow = FLOW_NONE};
+const struct semantics cpu_yield = {.lower = lower_exit};
 const struct semantics cpu_assert = {.run = run_assert, .prepare = prepare_assert};

@@ -134,11 +134,11 @@ static void run_itof(struct block *block, const struct instruction *instruction)
     }
 }
 
-static void prepare_conversion(struct lowering *lowering, struct instruction *instruction,
-                               MlirOperation op) {
+static void prepare_conversion(struct lowering *lowering, struct instruction *instruction) {
     (void)lowering;
-    instruction->may_report = instruction->attrs[IR_ATTR_OVERFLOW] ||
-                              (ir_is(op, IR_FTOI) && !instruction->attrs[IR_ATTR_SATURATING]);
+    instruction->may_report =
+        instruction->attrs[IR_ATTR_OVERFLOW] ||
+        (instruction->opcode == IR_FTOI && !instruction->attrs[IR_ATTR_SATURATING]);
     if (instruction->may_report || instruction->attrs[IR_ATTR_ROUNDING] != ROUND_NEAREST_EVEN) {
         return;
     }

@@ -33,12 +33,9 @@ static void call_rounded(const struct instruction *instruction, size_t count, vo
 }
 
 static void run_directed(struct block *block, const struct instruction *instruction) {
-    const void *inputs[3] = {NULL};
-    for (int i = 0; i < instruction->operand_count; i++) {
-        inputs[i] = block_operand(block, instruction, i);
-    }
-    call_rounded(instruction, block_lanes(block, instruction), block_result(block, instruction, 0),
-                 inputs);
+    fesetround(host_mode(instruction->attrs[IR_ATTR_ROUNDING]));
+    block_run_kernel(block, instruction);
+    fesetround(FE_TONEAREST);
 }
 
 F32_KERNEL(flush, real_flushed(x))
@@ -112,9 +109,8 @@ static kernel *choose_kernel(const struct float_op *op, enum format format,
     return op->f32;
 }
 
-void float_prepare(struct lowering *lowering, struct instruction *instruction, MlirOperation op) {
+void float_prepare(struct lowering *lowering, struct instruction *instruction) {
     (void)lowering;
-    (void)op;
     const struct float_op *forms = instruction->detail;
     enum format format = instruction->results->type->format;
     enum rounding rounding = instruction->attrs[IR_ATTR_ROUNDING];
@@ -154,7 +150,6 @@ INLINED float root_toward_zero(float x) {
     return real_single(real_bits(root) - ((double)root * root > x));
 }
 
-#define BOTH(name, ...) F32_KERNEL(name##_f32, __VA_ARGS__) F64_KERNEL(name##_f64, __VA_ARGS__)
 // Of two zeros the positive is the greater. These give y if x is a NaN, and x if y is.
 #define IS_NEGATIVE(x) (copysign((lane)1, x) < 0)
 #define GREATER_OF(x, y) ((y) > (x) || (x) != (x) || ((x) == (y) && IS_NEGATIVE(x)) ? (y) : (x))

@@ -15,11 +15,13 @@ struct float_op {
     const struct float_op *propagating; // for propagate_nan
 };
 
-void float_prepare(struct lowering *lowering, struct instruction *instruction, MlirOperation op);
+void float_prepare(struct lowering *lowering, struct instruction *instruction);
 
 #define F32_KERNEL(name, ...)                                                                      \
     KERNEL(name, float, float, real_canonical_single((float)(__VA_ARGS__)))
 #define F64_KERNEL(name, ...) KERNEL(name, double, double, real_canonical_double(__VA_ARGS__))
+
+#define BOTH(name, ...) F32_KERNEL(name##_f32, __VA_ARGS__) F64_KERNEL(name##_f64, __VA_ARGS__)
 
 // Defines an op whose kernels are MNEMONIC_f32 and MNEMONIC_f64, with any more fields given.
 #define FLOAT_OP_WITH(mnemonic, ...)                                                               \

@@ -38,10 +38,7 @@ INLINED float coarse_tangent(float x) {
     return fabsf(x) >= 0x1p-12F ? real_single(bits) : x;
 }
 
-#define FUNCTION(mnemonic, ...)                                                                    \
-    F32_KERNEL(mnemonic##_f32, __VA_ARGS__)                                                        \
-    F64_KERNEL(mnemonic##_f64, __VA_ARGS__)                                                        \
-    FLOAT_OP(mnemonic)
+#define FUNCTION(mnemonic, ...) BOTH(mnemonic, __VA_ARGS__) FLOAT_OP(mnemonic)
 
 // clang-format off
 FUNCTION(rsqrt, 1 / sqrt((double)x));

@@ -25,27 +25,6 @@ struct integer_op {
     bool suits_bits; // the 8-bit kernel is right for an i1
 };
 
-static exact exact_abs(struct integer_lane *lane) {
-    return lane->x < 0 ? -lane->x : lane->x;
-}
-
-static exact exact_negate(struct integer_lane *lane) {
-    return -lane->x;
-}
-
-static exact exact_add(struct integer_lane *lane) {
-    return lane->x + lane->y;
-}
-
-static exact exact_subtract(struct integer_lane *lane) {
-    return lane->x - lane->y;
-}
-
-// A product too large for the type comes out negative, which is out of range all the same.
-static exact exact_multiply(struct integer_lane *lane) {
-    return (exact)((wrapping)lane->x * (wrapping)lane->y);
-}
-
 static exact exact_high(struct integer_lane *lane) {
     wrapping mask = ((wrapping)1 << lane->bits) - 1;
     return (exact)(((wrapping)lane->x & mask) * ((wrapping)lane->y & mask) >> lane->bits);
@@ -76,37 +55,9 @@ static exact exact_remainder(struct integer_lane *lane) {
     return lane->x % lane->y;
 }
 
-static exact exact_max(struct integer_lane *lane) {
-    return lane->x > lane->y ? lane->x : lane->y;
-}
-
-static exact exact_min(struct integer_lane *lane) {
-    return lane->x < lane->y ? lane->x : lane->y;
-}
-
-static exact exact_and(struct integer_lane *lane) {
-    return lane->x & lane->y;
-}
-
-static exact exact_or(struct integer_lane *lane) {
-    return lane->x | lane->y;
-}
-
-static exact exact_xor(struct integer_lane *lane) {
-    return lane->x ^ lane->y;
-}
-
 // A count is unsigned, and one past the width shifts every bit out.
 static int shift_count(const struct integer_lane *lane) {
     return lane->y < 0 || lane->y > lane->bits ? lane->bits : (int)lane->y;
-}
-
-static exact exact_left(struct integer_lane *lane) {
-    return (exact)((wrapping)lane->x << shift_count(lane));
-}
-
-static exact exact_right(struct integer_lane *lane) {
-    return lane->x >> shift_count(lane);
 }
 
 static exact read_as(enum format format, uint64_t bits, bool is_signed) {
@@ -207,10 +158,8 @@ static bool quotient_is_safe(int x_bits, int y_bits, int bits) {
     return x_bits < 32 && y_bits < 32;
 }
 
-static void prepare_integer(struct lowering *lowering, struct instruction *instruction,
-                            MlirOperation mlir) {
+static void prepare_integer(struct lowering *lowering, struct instruction *instruction) {
     (void)lowering;
-    (void)mlir;
     const struct integer_op *op = instruction->detail;
     enum format format = instruction->results->type->format;
     int width = kernel_width(format_size(format));
@@ -265,25 +214,33 @@ KERNEL(divide_64, int64_t, int64_t, small_quotient((int32_t)x, (int32_t)y))
 KERNEL(remainder_32, int32_t, int32_t, x - small_quotient(x, y) * y)
 KERNEL(remainder_64, int64_t, int64_t, x - small_quotient((int32_t)x, (int32_t)y) * y)
 
-#define INTEGER_OP(mnemonic, ...)                                                                  \
+// `definition` is an expression in the exact operands x and y, or in their `lane`.
+#define INTEGER_OP(mnemonic, definition, ...)                                                      \
+    static exact define_##mnemonic(struct integer_lane *lane) {                                    \
+        __attribute__((unused)) exact x = lane->x, y = lane->y;                                    \
+        return definition;                                                                         \
+    }                                                                                              \
     const struct semantics cpu_##mnemonic = {                                                      \
-        .prepare = prepare_integer, .detail = &(const struct integer_op){.define = __VA_ARGS__}}
+        .prepare = prepare_integer,                                                                \
+        .detail = &(const struct integer_op){define_##mnemonic, .kernels = __VA_ARGS__}}
 
-INTEGER_OP(absi, exact_abs, {WIDTHS(absolute)});
-INTEGER_OP(negi, exact_negate, {WIDTHS(negate)});
-INTEGER_OP(addi, exact_add, {WIDTHS(add)}, .is_safe = sum_is_safe);
-INTEGER_OP(subi, exact_subtract, {WIDTHS(subtract)});
-INTEGER_OP(muli, exact_multiply, {WIDTHS(multiply)}, .is_safe = product_is_safe);
-INTEGER_OP(mulhii, exact_high, {{NULL, NULL, high_32, NULL}});
-INTEGER_OP(divi, exact_divide, {{NULL, NULL, divide_32, divide_64}}, quotient_is_safe,
+INTEGER_OP(absi, x < 0 ? -x : x, {WIDTHS(absolute)});
+INTEGER_OP(negi, -x, {WIDTHS(negate)});
+INTEGER_OP(addi, x + y, {WIDTHS(add)}, .is_safe = sum_is_safe);
+INTEGER_OP(subi, x - y, {WIDTHS(subtract)});
+// A product too large for `exact` comes out negative, which is out of range all the same.
+INTEGER_OP(muli, (exact)((wrapping)x * (wrapping)y), {WIDTHS(multiply)},
+           .is_safe = product_is_safe);
+INTEGER_OP(mulhii, exact_high(lane), {{NULL, NULL, high_32, NULL}});
+INTEGER_OP(divi, exact_divide(lane), {{NULL, NULL, divide_32, divide_64}}, quotient_is_safe,
            .divides = true);
-INTEGER_OP(remi, exact_remainder, {{NULL, NULL, remainder_32, remainder_64}}, quotient_is_safe,
+INTEGER_OP(remi, exact_remainder(lane), {{NULL, NULL, remainder_32, remainder_64}}, quotient_is_safe,
            .divides = true);
-INTEGER_OP(maxi, exact_max, {WIDTHS(max_unsigned), WIDTHS(max_signed)});
-INTEGER_OP(mini, exact_min, {WIDTHS(min_unsigned), WIDTHS(min_signed)});
-INTEGER_OP(andi, exact_and, {WIDTHS(both)}, .suits_bits = true);
-INTEGER_OP(ori, exact_or, {WIDTHS(either)}, .suits_bits = true);
-INTEGER_OP(xori, exact_xor, {WIDTHS(differ)}, .suits_bits = true);
-INTEGER_OP(shli, exact_left, {WIDTHS(left)});
-INTEGER_OP(shri, exact_right, {WIDTHS(right_unsigned), WIDTHS(right_signed)});
+INTEGER_OP(maxi, x > y ? x : y, {WIDTHS(max_unsigned), WIDTHS(max_signed)});
+INTEGER_OP(mini, x < y ? x : y, {WIDTHS(min_unsigned), WIDTHS(min_signed)});
+INTEGER_OP(andi, x & y, {WIDTHS(both)}, .suits_bits = true);
+INTEGER_OP(ori, x | y, {WIDTHS(either)}, .suits_bits = true);
+INTEGER_OP(xori, x ^ y, {WIDTHS(differ)}, .suits_bits = true);
+INTEGER_OP(shli, (exact)((wrapping)x << shift_count(lane)), {WIDTHS(left)});
+INTEGER_OP(shri, x >> shift_count(lane), {WIDTHS(right_unsigned), WIDTHS(right_signed)});
 // clang-format on

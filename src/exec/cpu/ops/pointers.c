@@ -7,20 +7,10 @@ enum {
 };
 
 // The third input is the shift that turns elements into bytes.
-#define OFFSET(bits)                                                                               \
-    VECTORISED static void offset_##bits(size_t count, void *restrict out, const void *first,      \
-                                         const void *second, const void *third) {                  \
-        int shift = *(const int *)third;                                                           \
-        for (size_t i = 0; i < count; i++) {                                                       \
-            int64_t elements = (int64_t)((const int##bits##_t *)second)[i];                        \
-            ((uint64_t *)out)[i] = ((const uint64_t *)first)[i] + ((uint64_t)elements << shift);   \
-        }                                                                                          \
-    }
-
-OFFSET(8)
-OFFSET(16)
-OFFSET(32)
-OFFSET(64)
+MIXED_KERNEL(offset_8, uint64_t, int8_t, int, 0, uint64_t, x + ((uint64_t)y << z))
+MIXED_KERNEL(offset_16, uint64_t, int16_t, int, 0, uint64_t, x + ((uint64_t)y << z))
+MIXED_KERNEL(offset_32, uint64_t, int32_t, int, 0, uint64_t, x + ((uint64_t)y << z))
+MIXED_KERNEL(offset_64, uint64_t, int64_t, int, 0, uint64_t, x + ((uint64_t)y << z))
 
 static void run_offset(struct block *block, const struct instruction *instruction) {
     static kernel *const kernels[] = {offset_8, offset_16, offset_32, offset_64};
@@ -78,7 +68,8 @@ static void access_lanes(struct access *access, const uint64_t *pointers, size_t
 
 // A lane that is masked off gives its padding, or the value that it would have been compared with.
 static void skip_lanes(const struct access *access, size_t lane, size_t end) {
-    int fallback = access->form->padding >= 0 ? access->form->padding : access->form->comparand;
+    int fallback = access->form->at[IR_PADDING] >= 0 ? access->form->at[IR_PADDING]
+                                                     : access->form->at[IR_COMPARAND];
     if (fallback >= 0) {
         const uint8_t *lanes = block_operand(access->block, access->instruction, fallback);
         memcpy(access->loaded + lane * access->size, lanes + lane * access->size,
@@ -92,9 +83,10 @@ static void run_pointers(struct block *block, const struct instruction *instruct
     struct access access;
     access_begin(&access, block, instruction);
     const struct access_form *form = access.form;
-    const uint64_t *pointers = block_operand(block, instruction, form->pointer);
-    const uint8_t *mask = form->mask < 0 ? NULL : block_operand(block, instruction, form->mask);
-    size_t lanes = (size_t)instruction->operands[form->pointer].type->lanes;
+    const uint64_t *pointers = block_operand(block, instruction, form->at[IR_POINTER]);
+    const uint8_t *mask =
+        form->at[IR_MASK] < 0 ? NULL : block_operand(block, instruction, form->at[IR_MASK]);
+    size_t lanes = (size_t)instruction->operands[form->at[IR_POINTER]].type->lanes;
     for (size_t lane = 0, end; lane < lanes; lane = end) {
         const uint8_t *change = mask ? memchr(mask + lane, !mask[lane], lanes - lane) : NULL;
         end = change ? (size_t)(change - mask) : lanes;

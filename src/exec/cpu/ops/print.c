@@ -130,10 +130,9 @@ static void run_print(struct block *block, const struct instruction *instruction
     }
 }
 
-static void prepare_print(struct lowering *lowering, struct instruction *instruction,
-                          MlirOperation op) {
+static void prepare_print(struct lowering *lowering, struct instruction *instruction) {
     instruction->detail =
-        arena_string(&lowering->program->arena, ir_string(op, IR_ATTR_MESSAGE).data);
+        arena_string(&lowering->program->arena, ir_string(lowering->op, IR_ATTR_MESSAGE).data);
     instruction->work += PRINTED_LANE_WORK * (uint64_t)instruction->operand_count;
 }
 

@@ -159,9 +159,7 @@ static void run_singles(struct block *block, const struct instruction *instructi
     }
 }
 
-static void prepare_product(struct lowering *lowering, struct instruction *instruction,
-                            MlirOperation op) {
-    (void)op;
+static void prepare_product(struct lowering *lowering, struct instruction *instruction) {
     const struct ir_type *left = instruction->operands->type;
     struct product *shape = LOWERING_DETAIL(lowering, struct product);
     *shape = (struct product){

@@ -152,11 +152,10 @@ static struct fold *describe_fold(struct lowering *lowering, MlirOperation op) {
     const struct ir_type *type = ir_type_of(ir_operand_at(op, 0));
     int axis = (int)ir_number(op, IR_ATTR_DIM);
     struct fold *fold = LOWERING_DETAIL(lowering, struct fold);
-    *fold = (struct fold){1, (size_t)type->shape[axis], 1, .count = ir_operand_count(op)};
-    for (int i = 0; i < type->rank; i++) {
-        fold->outer *= i < axis ? (size_t)type->shape[i] : 1;
-        fold->inner *= i > axis ? (size_t)type->shape[i] : 1;
-    }
+    *fold = (struct fold){.length = (size_t)type->shape[axis],
+                          .inner = program_lane_step(type, axis),
+                          .count = ir_operand_count(op)};
+    fold->outer = (size_t)type->lanes / fold->length / fold->inner;
     uint64_t *identities = ARENA_NEW(&lowering->program->arena, uint64_t, fold->count);
     for (int i = 0; i < fold->count; i++) {
         identities[i] = (uint64_t)ir_array_at(op, IR_ATTR_IDENTITIES, i);
@@ -188,34 +187,24 @@ static struct slot *make_parts(struct lowering *lowering, MlirOperation op,
     return parts;
 }
 
-static void run_body_end(struct block *block, const struct instruction *instruction) {
-    (void)instruction;
-    block->next = NULL;
-}
-
 static void lower_fold(struct lowering *lowering, MlirOperation op) {
     struct fold *fold = describe_fold(lowering, op);
-    struct lowering_exit outer = lowering->on_yield;
     struct lowering_repeat repeat = {.end_label = lowering_label(lowering)};
     struct slot *results = lowering_results(lowering, op);
     struct slot *parts = make_parts(lowering, op, fold);
     size_t position = lowering->code.count;
     const struct slot *operands = lowering_visit(lowering, op)->operands;
 
-    lowering_begin_repeat(lowering, &repeat);
-    lowering->on_yield.slots = parts + PART_YIELDED * fold->count;
-    lowering->on_yield.label = lowering_label(lowering);
     lowering->open_combiners++;
-    lowering_body(lowering, ir_body(op, 0));
+    lowering_begin_repeat(lowering, &repeat, op, &lowering->on_yield,
+                          parts + PART_YIELDED * fold->count);
     lowering->open_combiners--;
-    lowering_place(lowering, lowering->on_yield.label);
     int part_count = PART_COUNT * fold->count;
-    fold->parts = lowering_step(lowering, op, run_body_end, part_count, parts, 0, NULL)->operands;
+    fold->parts = lowering_step(lowering, op, block_jump, part_count, parts, 0, NULL)->operands;
     // The op is still at work until here, so its own values must live as long.
     struct instruction *end =
         lowering_step(lowering, op, block_idle, fold->count, operands, fold->count, results);
     lowering_end_repeat(lowering);
-    lowering->on_yield = outer;
     lowering->width = 1;
 
     struct instruction *head = &lowering->code.items[position];

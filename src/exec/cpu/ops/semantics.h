@@ -11,7 +11,7 @@ struct semantics {
     instruction_run *run;
     const void *detail;
     enum flow flow; // lanewise ops get FLOW_LANES without asking
-    void (*prepare)(struct lowering *lowering, struct instruction *instruction, MlirOperation op);
+    void (*prepare)(struct lowering *lowering, struct instruction *instruction);
 
     // The other ops lower themselves.
     void (*lower)(struct lowering *lowering, MlirOperation op);

@@ -4,22 +4,9 @@
 
 #include <inttypes.h>
 
-// The bytes between neighbours along each axis.
-static void find_steps(const struct ir_type *type, size_t *steps) {
-    size_t step = program_lane_size(type);
-    for (int axis = type->rank - 1; axis >= 0; axis--) {
-        steps[axis] = step;
-        step *= (size_t)type->shape[axis];
-    }
-}
-
-static void plan_copy(struct copy_plan *plan, const struct ir_type *shape, const size_t *to_steps,
-                      const size_t *from_steps) {
-    plan->size = program_lane_size(shape);
-    for (int axis = shape->rank - 1; axis >= 0; axis--) {
-        copy_add_axis(
-            plan, (struct copy_axis){(size_t)shape->shape[axis], to_steps[axis], from_steps[axis]});
-    }
+// The bytes between neighbours along an axis.
+static size_t byte_step(const struct ir_type *type, int64_t axis) {
+    return program_lane_step(type, axis) * program_lane_size(type);
 }
 
 static void run_copy(struct block *block, const struct instruction *instruction) {
@@ -27,30 +14,25 @@ static void run_copy(struct block *block, const struct instruction *instruction)
              block_operand(block, instruction, 0));
 }
 
-static void prepare_rearrangement(struct lowering *lowering, struct instruction *instruction,
-                                  MlirOperation op) {
+static void prepare_rearrangement(struct lowering *lowering, struct instruction *instruction) {
     const struct ir_type *source = instruction->operands->type;
     const struct ir_type *result = instruction->results->type;
-    size_t source_steps[IR_MAX_RANK];
-    size_t from_steps[IR_MAX_RANK];
-    size_t to_steps[IR_MAX_RANK];
-    find_steps(source, source_steps);
-    find_steps(result, to_steps);
-    for (int axis = 0; axis < result->rank; axis++) {
-        int64_t from =
-            instruction->opcode == IR_PERMUTE ? ir_array_at(op, IR_ATTR_PERMUTATION, axis) : axis;
-        from_steps[axis] = source->shape[from] == 1 ? 0 : source_steps[from];
-    }
     struct copy_plan *plan = LOWERING_DETAIL(lowering, struct copy_plan);
-    plan_copy(plan, result, to_steps, from_steps);
+    plan->size = program_lane_size(result);
+    for (int axis = result->rank - 1; axis >= 0; axis--) {
+        int64_t from = instruction->opcode == IR_PERMUTE
+                           ? ir_array_at(lowering->op, IR_ATTR_PERMUTATION, axis)
+                           : axis;
+        copy_add_axis(plan,
+                      (struct copy_axis){(size_t)result->shape[axis], byte_step(result, axis),
+                                         source->shape[from] == 1 ? 0 : byte_step(source, from)});
+    }
     instruction->detail = plan;
 }
 
 static void run_cat(struct block *block, const struct instruction *instruction) {
-    size_t rows = 1;
-    for (int axis = 0; axis < instruction->attrs[IR_ATTR_DIM]; axis++) {
-        rows *= (size_t)instruction->results->type->shape[axis];
-    }
+    int axis = instruction->attrs[IR_ATTR_DIM];
+    size_t rows = instruction->lanes / program_lane_step(instruction->results->type, axis - 1);
     uint8_t *to = block_result(block, instruction, 0);
     for (int i = 0; i < 2; i++) {
         size_t size = instruction->operands[i].size / rows;
@@ -64,7 +46,6 @@ struct slicing {
     struct copy_plan plan;
     const struct ir_type *whole;
     const struct ir_type *part;
-    size_t steps[IR_MAX_RANK]; // of the whole
 };
 
 // Where the slice starts in the whole. An index past the end wraps, once it has been reported.
@@ -80,7 +61,8 @@ static size_t slice_offset(struct block *block, const struct instruction *instru
                          "%s of slice %" PRIu64 " on axis %d, which has %" PRIu64,
                          block_op_name(block, instruction), index, axis, count);
         }
-        offset += index % count * (size_t)slicing->part->shape[axis] * slicing->steps[axis];
+        offset +=
+            index % count * (size_t)slicing->part->shape[axis] * byte_step(slicing->whole, axis);
     }
     return offset;
 }
@@ -100,17 +82,18 @@ static void run_insert(struct block *block, const struct instruction *instructio
              block_operand(block, instruction, 0));
 }
 
-static void prepare_slicing(struct lowering *lowering, struct instruction *instruction,
-                            MlirOperation op) {
-    bool extracts = ir_is(op, IR_EXTRACT);
+static void prepare_slicing(struct lowering *lowering, struct instruction *instruction) {
+    const struct ir_type *source = instruction->operands->type;
+    const struct ir_type *result = instruction->results->type;
     struct slicing *slicing = LOWERING_DETAIL(lowering, struct slicing);
-    slicing->whole = extracts ? instruction->operands->type : instruction->results->type;
-    slicing->part = extracts ? instruction->results->type : instruction->operands->type;
-    size_t part_steps[IR_MAX_RANK];
-    find_steps(slicing->whole, slicing->steps);
-    find_steps(slicing->part, part_steps);
-    plan_copy(&slicing->plan, slicing->part, extracts ? part_steps : slicing->steps,
-              extracts ? slicing->steps : part_steps);
+    slicing->whole = instruction->opcode == IR_EXTRACT ? source : result;
+    slicing->part = instruction->opcode == IR_EXTRACT ? result : source;
+    slicing->plan.size = program_lane_size(result);
+    for (int axis = result->rank - 1; axis >= 0; axis--) {
+        copy_add_axis(&slicing->plan,
+                      (struct copy_axis){(size_t)slicing->part->shape[axis],
+                                         byte_step(result, axis), byte_step(source, axis)});
+    }
     instruction->detail = slicing;
     instruction->may_report = true;
 }
@@ -143,25 +126,13 @@ static void run_unpack(struct block *block, const struct instruction *instructio
     }
 }
 
-#define SELECT(bits)                                                                               \
-    VECTORISED static void select_##bits(size_t count, void *restrict out, const void *first,      \
-                                         const void *second, const void *third) {                  \
-        for (size_t i = 0; i < count; i++) {                                                       \
-            uint##bits##_t if_true = ((const uint##bits##_t *)second)[i];                          \
-            uint##bits##_t if_false = ((const uint##bits##_t *)third)[i];                          \
-            ((uint##bits##_t *)out)[i] = ((const uint8_t *)first)[i] ? if_true : if_false;         \
-        }                                                                                          \
-    }
+MIXED_KERNEL(select_8, uint8_t, uint8_t, uint8_t, 1, uint8_t, x ? y : z)
+MIXED_KERNEL(select_16, uint8_t, uint16_t, uint16_t, 1, uint16_t, x ? y : z)
+MIXED_KERNEL(select_32, uint8_t, uint32_t, uint32_t, 1, uint32_t, x ? y : z)
+MIXED_KERNEL(select_64, uint8_t, uint64_t, uint64_t, 1, uint64_t, x ? y : z)
 
-SELECT(8)
-SELECT(16)
-SELECT(32)
-SELECT(64)
-
-static void prepare_select(struct lowering *lowering, struct instruction *instruction,
-                           MlirOperation op) {
+static void prepare_select(struct lowering *lowering, struct instruction *instruction) {
     (void)lowering;
-    (void)op;
     static kernel *const kernels[] = {select_8, select_16, select_32, select_64};
     instruction->kernel = kernels[kernel_width(program_lane_size(instruction->results->type))];
 }

@@ -14,10 +14,9 @@ static void run_constant(struct block *block, const struct instruction *instruct
     memcpy(block_result(block, instruction, 0), instruction->detail, instruction->results->size);
 }
 
-static void prepare_constant(struct lowering *lowering, struct instruction *instruction,
-                             MlirOperation op) {
+static void prepare_constant(struct lowering *lowering, struct instruction *instruction) {
     struct arena *arena = &lowering->program->arena;
-    struct ir_dense dense = ir_dense(op);
+    struct ir_dense dense = ir_dense(lowering->op);
     if (dense.count == 1) {
         uint64_t bits = ir_dense_bits(dense, 0);
         instruction->run = run_splat;
@@ -52,10 +51,9 @@ static void run_get_global(struct block *block, const struct instruction *instru
     block_give(block, instruction, 0, machine->regions.items[index].base);
 }
 
-static void prepare_get_global(struct lowering *lowering, struct instruction *instruction,
-                               MlirOperation op) {
+static void prepare_get_global(struct lowering *lowering, struct instruction *instruction) {
     uint64_t *number = LOWERING_DETAIL(lowering, uint64_t);
-    map_find(lowering->globals, program_name_key(op), number);
+    map_find(lowering->globals, program_name_key(lowering->op), number);
     instruction->detail = number;
 }
 
@@ -84,16 +82,15 @@ static void run_alloca(struct block *block, const struct instruction *instructio
     block_give(block, instruction, 0, region->base);
 }
 
-static void prepare_alloca(struct lowering *lowering, struct instruction *instruction,
-                           MlirOperation op) {
-    uint64_t count = (uint64_t)ir_number(op, IR_ATTR_ELEMENTS);
+static void prepare_alloca(struct lowering *lowering, struct instruction *instruction) {
+    uint64_t count = (uint64_t)ir_number(lowering->op, IR_ATTR_ELEMENTS);
     count = count > CPU_MAX_FRAME_BYTES ? CPU_MAX_FRAME_BYTES + 1 : count;
     struct allocation *allocation = LOWERING_DETAIL(lowering, struct allocation);
     *allocation = (struct allocation){
         .number = lowering->entry.alloca_count++,
         .offset = lowering->entry.alloca_bytes,
         .size = count * format_size(instruction->results->type->format),
-        .alignment = (uint64_t)ir_number(op, IR_ATTR_ALIGNMENT),
+        .alignment = (uint64_t)ir_number(lowering->op, IR_ATTR_ALIGNMENT),
     };
     lowering->entry.alloca_bytes += (allocation->size + 7) / 8 * 8;
     instruction->detail = allocation;

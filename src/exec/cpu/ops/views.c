@@ -5,7 +5,6 @@
 #include "numeric/codec.h"
 
 #include <inttypes.h>
-#include <math.h>
 
 static void run_make_tensor_view(struct block *block, const struct instruction *instruction) {
     const struct ir_type *type = instruction->results->type;
@@ -19,10 +18,6 @@ static void run_make_tensor_view(struct block *block, const struct instruction *
     }
 }
 
-static int tensor_axis(const struct ir_type *type, int axis) {
-    return type->kind == IR_TYPE_GATHER_VIEW ? axis : type->dim_map[axis];
-}
-
 // The elements between the tiles of neighbouring indices.
 static uint64_t traversal(const struct ir_type *type, int axis) {
     if (type->kind == IR_TYPE_GATHER_VIEW) {
@@ -32,7 +27,7 @@ static uint64_t traversal(const struct ir_type *type, int axis) {
 }
 
 static uint64_t index_count(const struct ir_type *type, const uint64_t *view, int axis) {
-    uint64_t size = view[1 + tensor_axis(type, axis)];
+    uint64_t size = view[1 + type->dim_map[axis]];
     return size / traversal(type, axis) + (size % traversal(type, axis) != 0);
 }
 
@@ -61,7 +56,6 @@ struct window {
     const struct ir_type *type;
     uint64_t base;
     uint64_t padding;
-    int rank;
     struct window_axis axes[IR_MAX_RANK];
 };
 
@@ -95,7 +89,7 @@ static bool touch_rows(struct window *window, int depth, uint64_t element, size_
     const struct window_axis *rows = &window->axes[depth];
     const struct window_axis *row = rows + 1;
     size_t size = window->access.size;
-    if (depth + 2 != window->rank || !rows->inside || !row->inside || row->stride != 1 ||
+    if (depth + 2 != window->type->rank || !rows->inside || !row->inside || row->stride != 1 ||
         format_bits(window->type->format) == 4 ||
         !access_rows(&window->access, window->base + (element + row->start) * size,
                      rows->stride * size, rows->inside, lane, row->length, row->inside)) {
@@ -108,7 +102,7 @@ static bool touch_rows(struct window *window, int depth, uint64_t element, size_
 }
 
 static void walk(struct window *window, int depth, uint64_t element, size_t lane) {
-    if (depth == window->rank) {
+    if (depth == window->type->rank) {
         touch(window, element, 1, lane, 1);
         return;
     }
@@ -126,7 +120,7 @@ static void walk(struct window *window, int depth, uint64_t element, size_t lane
         return;
     }
     element += axis->start * axis->stride;
-    if (depth + 1 < window->rank) {
+    if (depth + 1 < window->type->rank) {
         size_t left = touch_rows(window, depth, element, lane) ? 0 : axis->inside;
         for (size_t i = 0; i < left; i++) {
             walk(window, depth + 1, element + i * axis->stride, lane + i * axis->lanes);
@@ -142,9 +136,9 @@ static void place_axis(struct window *window, int number, const uint64_t *view) 
     const struct access *access = &window->access;
     const struct ir_type *type = window->type;
     struct window_axis *axis = &window->axes[number];
-    int operand = access->form->indices + number;
-    axis->size = view[1 + tensor_axis(type, number)];
-    axis->stride = view[1 + type->rank + tensor_axis(type, number)];
+    int operand = access->form->at[IR_INDICES] + number;
+    axis->size = view[1 + type->dim_map[number]];
+    axis->stride = view[1 + type->rank + type->dim_map[number]];
     if (type->kind == IR_TYPE_GATHER_VIEW && number == type->sparse_dim) {
         axis->sparse = &access->instruction->operands[operand];
         return;
@@ -167,28 +161,18 @@ static void place_axis(struct window *window, int number, const uint64_t *view) 
     }
 }
 
-static uint64_t padding_bits(const struct ir_type *type) {
-    static const double values[IR_PADDING_COUNT] = {
-        [IR_PAD_NEGATIVE_ZERO] = -0.0,
-        [IR_PAD_NAN] = NAN,
-        [IR_PAD_POSITIVE_INF] = INFINITY,
-        [IR_PAD_NEGATIVE_INF] = -INFINITY,
-    };
-    return type->padding > IR_PAD_ZERO
-               ? codec_encode(type->format, values[type->padding], ROUND_NEAREST_EVEN)
-               : 0;
-}
-
 static void run_view_access(struct block *block, const struct instruction *instruction) {
     struct window window;
     access_begin(&window.access, block, instruction);
-    const uint64_t *view = block_operand(block, instruction, window.access.form->view);
-    window.type = instruction->operands[window.access.form->view].type;
+    const uint64_t *view = block_operand(block, instruction, window.access.form->at[IR_VIEW]);
+    window.type = instruction->operands[window.access.form->at[IR_VIEW]].type;
     window.base = view[0];
-    window.padding = padding_bits(window.type);
-    window.rank = window.type->rank;
+    window.padding = window.type->padding > IR_PAD_ZERO
+                         ? codec_encode(window.type->format,
+                                        ir_padding_values[window.type->padding], ROUND_NEAREST_EVEN)
+                         : 0;
     size_t lanes = 1;
-    for (int axis = window.rank - 1; axis >= 0; axis--) {
+    for (int axis = window.type->rank - 1; axis >= 0; axis--) {
         size_t length = (size_t)window.type->shape[axis];
         window.axes[axis] = (struct window_axis){.length = length, .lanes = lanes};
         place_axis(&window, axis, view);
