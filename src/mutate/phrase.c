@@ -58,7 +58,7 @@ const char *phrase_name(const struct site *site, enum ir_opcode opcode) {
 }
 
 const char *phrase_format(const struct site *site, enum format format) {
-    return vocabulary_format(phrase_words(site), format);
+    return phrase_words(site)->format_name(format);
 }
 
 const char *phrase_noun(const struct site *site, enum ir_opcode opcode) {

@@ -7,24 +7,21 @@
 
 #include <stdlib.h>
 
-static void note_writes(struct survey *survey, const struct subject *subject,
-                        const struct subject_launch *launch) {
-    MlirOperation entry = parameter_entry(subject, launch);
+// Notes the launch's reads or its writes, as `trait` says.
+static void note_accesses(struct survey *survey, const struct subject *subject,
+                          const struct subject_launch *launch, MlirOperation entry,
+                          enum ir_trait trait) {
     IR_EACH_NESTED_OP (op, entry) {
         const struct subject_buffer *buffer = access_buffer(subject, launch, access_target(op));
-        if (buffer && ir_has_trait(op, IR_TRAIT_WRITES)) {
-            survey->is_filled[buffer->storage] = true;
+        if (!buffer || !ir_has_trait(op, trait)) {
+            continue;
         }
-    }
-}
-
-static void note_read(struct survey *survey, const struct subject *subject, MlirOperation op,
-                      const struct subject_buffer *buffer) {
-    survey->is_filled[buffer->storage] = true;
-    if (access_is_load(op) && buffer->role == ROLE_IN &&
-        subject->buffers.items[buffer->storage].role == ROLE_IN) {
-        struct survey_load load = {op, ir_type_of(ir_result(op, 0)), buffer};
-        LIST_PUSH(survey->input_loads, load);
+        survey->is_filled[buffer->storage] = true;
+        if (access_is_load(op) && buffer->role == ROLE_IN &&
+            subject->buffers.items[buffer->storage].role == ROLE_IN) {
+            struct survey_load load = {op, ir_type_of(ir_result(op, 0)), buffer};
+            LIST_PUSH(survey->input_loads, load);
+        }
     }
 }
 
@@ -36,14 +33,9 @@ const struct survey *survey_make(struct survey *survey, const struct subject *su
     survey->is_filled = heap_alloc(subject->buffers.count, sizeof *survey->is_filled);
     for (const struct subject_launch *earlier = subject->launches.items; earlier < launch;
          earlier++) {
-        note_writes(survey, subject, earlier);
+        note_accesses(survey, subject, earlier, parameter_entry(subject, earlier), IR_TRAIT_WRITES);
     }
-    IR_EACH_NESTED_OP (op, entry) {
-        const struct subject_buffer *buffer = access_buffer(subject, launch, access_target(op));
-        if (buffer && ir_has_trait(op, IR_TRAIT_READS)) {
-            note_read(survey, subject, op, buffer);
-        }
-    }
+    note_accesses(survey, subject, launch, entry, IR_TRAIT_READS);
     return survey;
 }
 

@@ -28,12 +28,9 @@ static json_t *location(struct place place, const char *source) {
                      line, "column", end);
 }
 
-static json_t *test_id(const struct case_result *result, size_t input) {
-    struct arena arena = {0};
-    json_t *id = json_from_text(
-        arena_format(&arena, "%s/%s", result->name, result->inputs.items[input].name));
-    arena_free(&arena);
-    return id;
+static json_t *test_id(struct arena *arena, const struct case_result *result, size_t input) {
+    return json_from_text(
+        arena_format(arena, "%s/%s", result->name, result->inputs.items[input].name));
 }
 
 // The object under `path`, which is `fresh` if there was none. Takes over that reference.
@@ -55,7 +52,7 @@ static const char *language_of(const char *path) {
     return path && file_has_extension(path, ".yaml") ? "yaml" : "mlir";
 }
 
-static void add_mutant(json_t *files, const struct case_result *result,
+static void add_mutant(struct arena *arena, json_t *files, const struct case_result *result,
                        const struct mutant_result *mutant) {
     const char *source = diagnostic_source(result, mutant->place);
     json_t *file = entry_for(files, mutant->place.file, json_object());
@@ -70,14 +67,12 @@ static void add_mutant(json_t *files, const struct case_result *result,
     json_set_text(object, "description", mutant->description);
     json_object_set_new(object, "location", location(mutant->place, source));
     json_set_text(object, "status", stryker_status(mutant));
-    struct buffer reason = {0};
-    buffer_format(&reason, "%s: %s", status_name(mutant->status), mutant->reason);
-    json_set_text(object, "statusReason", reason.data);
-    buffer_free(&reason);
+    json_set_text(object, "statusReason",
+                  arena_format(arena, "%s: %s", status_name(mutant->status), mutant->reason));
     json_t *killers = json_array();
     for (size_t i = 0; status_detects(mutant->status) && i < mutant->cells.count; i++) {
         if (mutant->cells.items[i].detects) {
-            json_array_append_new(killers, test_id(result, i));
+            json_array_append_new(killers, test_id(arena, result, i));
         }
     }
     json_object_set_new(object, "killedBy", killers);
@@ -85,20 +80,23 @@ static void add_mutant(json_t *files, const struct case_result *result,
 }
 
 void report_stryker(const struct run_result *run, struct buffer *text) {
+    struct arena arena = {0};
     json_t *files = json_object();
     json_t *test_files = json_object();
     for (size_t c = 0; c < run->cases.count; c++) {
         const struct case_result *result = &run->cases.items[c];
         for (size_t i = 0; i < result->mutants.count; i++) {
-            add_mutant(files, result, &result->mutants.items[i]);
+            add_mutant(&arena, files, result, &result->mutants.items[i]);
         }
         json_t *tests = json_object_get(
             entry_for(test_files, result->path, json_pack("{s[]}", "tests")), "tests");
         for (size_t i = 0; i < result->inputs.count; i++) {
-            json_array_append_new(tests, json_pack("{so so}", "id", test_id(result, i), "name",
-                                                   json_from_text(result->inputs.items[i].name)));
+            json_array_append_new(tests,
+                                  json_pack("{so so}", "id", test_id(&arena, result, i), "name",
+                                            json_from_text(result->inputs.items[i].name)));
         }
     }
+    arena_free(&arena);
     json_t *report =
         json_pack("{ss s{si si} s{ss so} s{ss} so so}", "schemaVersion", "2", "thresholds", "high",
                   100, "low", 90, "framework", "name", "tileref-mutate", "version",

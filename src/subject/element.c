@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-// An unsigned type's first name here is the one that is shown.
+// An unsigned type's first name here is the one that is shown. A format's last is Python's.
 static const struct spelling {
     const char *name;
     struct element_type type;
@@ -75,6 +75,14 @@ const char *element_type_name(struct element_type type) {
         }
     }
     return format_name(type.format);
+}
+
+const char *element_python_name(enum format format) {
+    const char *name = NULL;
+    for (size_t i = 0; i < COUNT_OF(spellings); i++) {
+        name = spellings[i].type.format == format ? spellings[i].name : name;
+    }
+    return name;
 }
 
 struct number element_lowest(struct element_type type) {

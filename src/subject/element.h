@@ -14,6 +14,8 @@ struct element_type {
 bool element_type_find(const char *name, struct element_type *type, struct error *error);
 // As Tile IR spells it, or u4 to u64.
 const char *element_type_name(struct element_type type);
+// As NumPy, PyTorch and cuTile Python spell it, such as "bfloat16". An integer is taken as signed.
+const char *element_python_name(enum format format);
 
 // The least and the greatest finite value.
 struct number element_lowest(struct element_type type);

@@ -9,6 +9,7 @@ static const struct vocabulary tile_ir = {
     .lane_number = "the lane number",
     .view_index = "view index",
     .first_input = "the first input",
+    .format_name = format_name,
 };
 
 static const struct vocabulary cutile = {
@@ -41,20 +42,7 @@ static const struct vocabulary cutile = {
             [IR_FPOWI] = "pow",
             [IR_DIVI] = "division",
             [IR_REMI] = "mod"},
-    .formats = {[FORMAT_I8] = "int8",
-                [FORMAT_I16] = "int16",
-                [FORMAT_I32] = "int32",
-                [FORMAT_I64] = "int64",
-                [FORMAT_F16] = "float16",
-                [FORMAT_BF16] = "bfloat16",
-                [FORMAT_TF32] = "tfloat32",
-                [FORMAT_F32] = "float32",
-                [FORMAT_F64] = "float64",
-                [FORMAT_E2M1] = "float4_e2m1fn",
-                [FORMAT_E4M3] = "float8_e4m3fn",
-                [FORMAT_E5M2] = "float8_e5m2",
-                [FORMAT_E5M3] = "float8_e5m3fnu",
-                [FORMAT_E8M0] = "float8_e8m0fnu"},
+    .format_name = element_python_name,
 };
 
 const struct vocabulary *vocabulary_of(const struct subject_launch *launch) {
@@ -63,8 +51,4 @@ const struct vocabulary *vocabulary_of(const struct subject_launch *launch) {
 
 const char *vocabulary_op(const struct vocabulary *vocabulary, enum ir_opcode opcode) {
     return vocabulary->ops[opcode] ? vocabulary->ops[opcode] : ir_op_table[opcode].mnemonic;
-}
-
-const char *vocabulary_format(const struct vocabulary *vocabulary, enum format format) {
-    return vocabulary->formats[format] ? vocabulary->formats[format] : format_name(format);
 }

@@ -14,14 +14,13 @@ struct vocabulary {
     const char *lane_number; // what `iota` gives
     const char *view_index;  // which tile of a view an access takes
     const char *first_input; // where `subject.first_params` come from
+    const char *(*format_name)(enum format format);
     // Where one of these is NULL, Tile IR's own word serves:
-    const char *converted;             // what a conversion gives
-    const char *ops[IR_OPCODE_COUNT];  // read through vocabulary_op
-    const char *formats[FORMAT_COUNT]; // read through vocabulary_format
+    const char *converted;            // what a conversion gives
+    const char *ops[IR_OPCODE_COUNT]; // read through vocabulary_op
 };
 
 // That of the front end that made the launch's entry. Tile IR's for NULL.
 const struct vocabulary *vocabulary_of(const struct subject_launch *launch);
 
 const char *vocabulary_op(const struct vocabulary *vocabulary, enum ir_opcode opcode);
-const char *vocabulary_format(const struct vocabulary *vocabulary, enum format format);

@@ -53,9 +53,7 @@ void access_begin(struct access *access, struct block *block,
             form->at[IR_VALUE] < 0 ? NULL : block_operand(block, instruction, form->at[IR_VALUE]),
     };
     if (block->machine->races) {
-        races_begin(access, form->at[IR_TOKEN] < 0
-                                ? 0
-                                : (uint32_t)block_scalar(block, instruction, form->at[IR_TOKEN]));
+        races_begin(access);
     }
 }
 
@@ -232,8 +230,7 @@ __attribute__((noinline)) static void access_element(struct access *access, uint
         writes = old == lane_load(comparands, access->size, lane);
     }
     if (access->event && lies_inside(region, offset, access->size)) {
-        races_synchronise(access, address, writes);
-        races_touch(access, region, (size_t)offset, access->size, writes);
+        races_touch_element(access, region, (size_t)offset, writes);
     }
     if (writes) {
         uint64_t bits = lane_load(access->stored, access->size, lane);
@@ -269,6 +266,23 @@ INLINED bool is_plain(const struct access *access, const struct region *region, 
     return lies_inside(region, (int64_t)(address - region->base), (count - 1) * step + size);
 }
 
+static bool may_race(const struct access *access, const struct region *region) {
+    return access->event && (access->stored || !region->is_only_read);
+}
+
+// Copies `rows` stretches of `size` bytes, `step` bytes apart in memory and `pitch` in the tile.
+INLINED void copy_plainly(const struct access *access, struct region *region, size_t offset,
+                          size_t step, size_t rows, size_t lane, size_t pitch, size_t size) {
+    if (access->stored) {
+        copy_rows(region_own(region) + offset, step, access->stored + lane * access->size, pitch,
+                  size, rows);
+        access->block->machine->version++;
+    } else {
+        copy_rows(access->loaded + lane * access->size, pitch, region->bytes + offset, step, size,
+                  rows);
+    }
+}
+
 // The next block is likely to want the bytes that follow. The processor's own prefetching loses
 // track of them, with a whole block's work between two accesses.
 static void prefetch_sequel(const struct region *region, size_t offset, size_t size) {
@@ -293,7 +307,7 @@ void access_span(struct access *access, uint64_t address, uint64_t step, size_t 
         return;
     }
     size_t offset = address - region->base;
-    if (access->event && (access->stored || !region->is_only_read)) {
+    if (may_race(access, region)) {
         for (size_t i = 0; i < (step == size ? 1 : count); i++) {
             races_touch(access, region, offset + i * step, step == size ? count * size : size,
                         access->stored);
@@ -302,36 +316,22 @@ void access_span(struct access *access, uint64_t address, uint64_t step, size_t 
     if (step == size) {
         prefetch_sequel(region, offset, count * size);
     }
-    if (!access->stored) {
-        copy_rows(access->loaded + lane * size, size, region->bytes + offset, step, size, count);
-        return;
-    }
-    const uint8_t *lanes = access->stored + lane * size;
-    if (!access->form->is_in_loop || memcmp(region->bytes + offset, lanes, count * size) != 0) {
-        copy_rows(region_own(region) + offset, step, lanes, size, size, count);
-        machine->version++;
+    if (!access->stored || !access->form->is_in_loop ||
+        memcmp(region->bytes + offset, access->stored + lane * size, count * size) != 0) {
+        copy_plainly(access, region, offset, step, count, lane, size, size);
     }
 }
 
 bool access_rows(struct access *access, uint64_t address, uint64_t step, size_t rows, size_t lane,
                  size_t pitch, size_t count) {
-    struct machine *machine = access->block->machine;
-    struct region *region = region_at(machine, address);
+    struct region *region = region_at(access->block->machine, address);
     size_t size = access->size;
     if (!is_plain(access, region, address, step, rows, count * size) || access->block->is_tainted ||
-        (access->event && (access->stored || !region->is_only_read)) ||
-        (access->stored && access->form->is_in_loop)) {
+        may_race(access, region) || (access->stored && access->form->is_in_loop)) {
         return false;
     }
-    size_t offset = address - region->base;
-    if (access->stored) {
-        copy_rows(region_own(region) + offset, step, access->stored + lane * size, pitch * size,
-                  count * size, rows);
-        machine->version++;
-    } else {
-        copy_rows(access->loaded + lane * size, pitch * size, region->bytes + offset, step,
-                  count * size, rows);
-    }
+    copy_plainly(access, region, address - region->base, step, rows, lane, pitch * size,
+                 count * size);
     return true;
 }
 
@@ -345,8 +345,7 @@ void access_nibble(struct access *access, uint64_t address, bool is_high, size_t
     uint64_t old = read_element(access, region, offset);
     // The low half stands for the byte, or a store of both would race with itself.
     if (access->event && !is_high && lies_inside(region, offset, 1)) {
-        races_synchronise(access, address, access->stored);
-        races_touch(access, region, (size_t)offset, 1, access->stored);
+        races_touch_element(access, region, (size_t)offset, access->stored);
     }
     uint8_t byte = (uint8_t)old;
     if (!access->stored) {

@@ -102,7 +102,9 @@ uint32_t races_join(struct races *races, uint32_t first, uint32_t second) {
     return add_node(races, (struct node){.parents = {newer, older}});
 }
 
-void races_begin(struct access *access, uint32_t token) {
+void races_begin(struct access *access) {
+    int at = access->form->at[IR_TOKEN];
+    uint32_t token = at < 0 ? 0 : (uint32_t)block_scalar(access->block, access->instruction, at);
     struct node node = {.parents = {token, 0}, .instruction = access->instruction};
     memcpy(node.block, access->block->id, sizeof node.block);
     access->event = add_node(access->block->machine->races, node);
@@ -110,7 +112,8 @@ void races_begin(struct access *access, uint32_t token) {
 }
 
 // A later plain store would end a release's effect. Keeping it can only hide a race.
-void races_synchronise(struct access *access, uint64_t address, bool writes) {
+void races_touch_element(struct access *access, struct region *region, size_t offset, bool writes) {
+    uint64_t address = region->base + offset;
     struct races *races = access->block->machine->races;
     enum ir_order order = access->instruction->attrs[IR_ATTR_ORDER];
     uint64_t released = 0;
@@ -123,6 +126,7 @@ void races_synchronise(struct access *access, uint64_t address, bool writes) {
     if (writes && order >= IR_RELEASE) {
         map_put(&races->released, address, races_join(races, access->event, (uint32_t)released));
     }
+    races_touch(access, region, offset, access->size, writes);
 }
 
 static bool comes_before(struct races *races, uint32_t earlier, uint32_t later) {

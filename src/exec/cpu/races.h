@@ -18,9 +18,9 @@ uint32_t races_next_event(const struct races *races);
 uint32_t races_join(struct races *races, uint32_t first, uint32_t second);
 
 // Gives the access its event, or 0 if the search is over.
-void races_begin(struct access *access, uint32_t token);
-// Acquires and releases, as the access asks, before it touches that address.
-void races_synchronise(struct access *access, uint64_t address, bool writes);
+void races_begin(struct access *access);
+// Acquires and releases, as the access asks, and then touches the element at that byte offset.
+void races_touch_element(struct access *access, struct region *region, size_t offset, bool writes);
 // The bytes must lie inside the region.
 void races_touch(struct access *access, struct region *region, size_t offset, size_t size,
                  bool writes);

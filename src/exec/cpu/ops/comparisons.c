@@ -16,12 +16,9 @@ static const uint8_t accepted_by[] = {
 };
 
 // The third input is the set.
+#define RELATION(otherwise) (uint8_t)(x < y ? LESS : x == y ? EQUAL : (otherwise))
 #define COMPARISON(name, type, otherwise)                                                          \
-    MIXED_KERNEL(name, type, type, uint8_t, 0, uint8_t,                                            \
-                 ((uint8_t)(x < y    ? LESS                                                        \
-                            : x == y ? EQUAL                                                       \
-                                     : (otherwise)) &                                              \
-                  z) != 0)
+    MIXED_KERNEL(name, type, type, uint8_t, 0, uint8_t, (RELATION(otherwise) & z) != 0)
 
 COMPARISON(compare_u8, uint8_t, GREATER)
 COMPARISON(compare_u16, uint16_t, GREATER)

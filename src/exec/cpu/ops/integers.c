@@ -30,12 +30,7 @@ static exact exact_high(struct integer_lane *lane) {
     return (exact)(((wrapping)lane->x & mask) * ((wrapping)lane->y & mask) >> lane->bits);
 }
 
-// A device's divider gives all ones for a zero divisor.
 static exact exact_divide(struct integer_lane *lane) {
-    if (lane->y == 0) {
-        lane->fault = "divides by zero";
-        return -1;
-    }
     exact quotient = lane->x / lane->y;
     if (lane->y == -1 && quotient == (exact)1 << (lane->bits - 1)) {
         lane->fault = "overflows";
@@ -45,14 +40,6 @@ static exact exact_divide(struct integer_lane *lane) {
     }
     return (lane->x < 0) != (lane->y < 0) ? quotient - (lane->rounding == ROUND_NEGATIVE_INF)
                                           : quotient + (lane->rounding == ROUND_POSITIVE_INF);
-}
-
-static exact exact_remainder(struct integer_lane *lane) {
-    if (lane->y == 0) {
-        lane->fault = "divides by zero";
-        return -1;
-    }
-    return lane->x % lane->y;
 }
 
 // A count is unsigned, and one past the width shifts every bit out.
@@ -70,6 +57,10 @@ static exact apply(const struct instruction *instruction, uint64_t x, uint64_t y
     enum format format = instruction->results->type->format;
     struct integer_lane lane = {read_as(format, x, is_signed), read_as(format, y, is_signed),
                                 format_bits(format), instruction->attrs[IR_ATTR_ROUNDING], *fault};
+    if (op->divides && y == 0) {
+        *fault = "divides by zero";
+        return -1; // a device's divider gives all ones
+    }
     exact result = op->define(&lane);
     *fault = lane.fault;
     return result;
@@ -234,7 +225,7 @@ INTEGER_OP(muli, (exact)((wrapping)x * (wrapping)y), {WIDTHS(multiply)},
 INTEGER_OP(mulhii, exact_high(lane), {{NULL, NULL, high_32, NULL}});
 INTEGER_OP(divi, exact_divide(lane), {{NULL, NULL, divide_32, divide_64}}, quotient_is_safe,
            .divides = true);
-INTEGER_OP(remi, exact_remainder(lane), {{NULL, NULL, remainder_32, remainder_64}}, quotient_is_safe,
+INTEGER_OP(remi, x % y, {{NULL, NULL, remainder_32, remainder_64}}, quotient_is_safe,
            .divides = true);
 INTEGER_OP(maxi, x > y ? x : y, {WIDTHS(max_unsigned), WIDTHS(max_signed)});
 INTEGER_OP(mini, x < y ? x : y, {WIDTHS(min_unsigned), WIDTHS(min_signed)});
