@@ -12,7 +12,7 @@ MlirValue access_target(MlirOperation op) {
     return pointer.ptr ? pointer : ir_operand(op, IR_VIEW);
 }
 
-// One step towards the root, or a null value.
+// The pointers or view that this value was derived from, or a null value.
 static MlirValue derived_from(MlirValue value) {
     MlirOperation op = ir_definer(value);
     struct carry carry = carry_of(value);
@@ -101,6 +101,7 @@ MlirOperation access_make_store(const struct ir_builder *builder, MlirOperation 
     return ir_build(builder, &draft);
 }
 
+// Whether the atomic gives another result if it is done twice.
 static bool counts_repeats(MlirOperation op) {
     int64_t mode = ir_number(op, IR_ATTR_MODE);
     return mode == IR_ATOMIC_ADD || mode == IR_ATOMIC_ADDF || mode == IR_ATOMIC_XOR;

@@ -16,7 +16,7 @@ static inline bool access_is_store(MlirOperation op) {
 MlirValue access_target(MlirOperation op);
 
 // The parameter, `get_global` or `alloca` that pointers or a view come from; a null value if that
-// is not known. Of two that are chosen between at run time, the first.
+// is not known. Where a `select` or an `if` chooses between two, it is the first.
 MlirValue access_root(MlirValue target);
 // NULL if they do not come from a buffer of the case.
 const struct subject_buffer *access_buffer(const struct subject *subject,

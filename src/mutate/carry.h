@@ -15,10 +15,11 @@ static inline int carry_count(MlirOperation op) {
 // The carried value that this argument of a body, or result of a `for`, stands for.
 struct carry carry_of(MlirValue value);
 
-// Before the first trip, at the start of a trip, and as the last `continue` in the text hands it
-// on. The last is a null value in a loop that never continues.
+// The loop's operand, which is the value before the first trip.
 MlirValue carry_initial(struct carry carry);
+// The body's argument, which is the value at the start of each trip.
 MlirValue carry_argument(struct carry carry);
+// What the last `continue` in the text hands on; a null value in a loop that never continues.
 MlirValue carry_next(struct carry carry);
 
 // What a loop last computed for this argument or result of it; a null value for any other value.

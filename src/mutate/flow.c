@@ -1,3 +1,9 @@
+// A data-flow analysis over the def-use graph, iterated to a fixed point. Each operand gives an
+// edge to the results that it feeds, through loops and branches too. Uses (data, address, mask,
+// control) start at the ops that have effects, and spread backwards. Sources (which loads, whether
+// negative or large) start at parameters, loads and constants, and spread forwards. Facts only ever
+// gain bits, so both passes end. A last pass marks the ops that a front end wrote, and the author
+// did not.
 #include "mutate/flow.h"
 
 #include "base/die.h"
@@ -26,7 +32,9 @@ enum sign_rule {
 struct edge {
     struct flow_facts *from;
     struct flow_facts *to;
-    unsigned use; // what `from` is to a load or `select` that gives `to`; 0 if it goes into `to`
+    // 0 if `from` is part of the value of `to`. If it only picks that value, as an address, a mask
+    // or a condition does, then that `enum flow_use`.
+    unsigned use;
     enum sign_rule sign;
 };
 
@@ -252,7 +260,7 @@ static bool is_plumbing(const struct analysis *analysis, MlirOperation op) {
     }
 }
 
-// The ops that compute this value only for `user`.
+// Marks the ops that compute this value, if nothing but `user` needs them.
 static void mark_expansion(struct analysis *analysis, MlirValue value, MlirOperation user,
                            int depth) {
     MlirOperation op = ir_definer(value);
@@ -265,7 +273,8 @@ static void mark_expansion(struct analysis *analysis, MlirValue value, MlirOpera
     }
 }
 
-// A front end's ABI passes sizes of its own. Where there are none, the author wrote every op.
+// An entry is taken to come from a front end if its ABI adds sizes or strides to the parameters.
+// Otherwise the author wrote every op, and none is marked.
 static void mark_generated_ops(struct analysis *analysis, MlirOperation entry) {
     bool is_generated = false;
     for (size_t i = 0; i < analysis->launch->operands.count; i++) {

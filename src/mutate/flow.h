@@ -8,7 +8,7 @@
 #include "subject/subject.h"
 
 enum flow_use {
-    FLOW_DATA = 1 << 0,    // it reaches something stored or printed
+    FLOW_DATA = 1 << 0,    // it goes into something stored or printed
     FLOW_ADDRESS = 1 << 1, // a pointer, a view or an index of an access
     FLOW_MASK = 1 << 2,
     FLOW_CONTROL = 1 << 3, // a branch, a `select`, an assertion or the bounds of a loop

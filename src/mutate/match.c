@@ -1,3 +1,7 @@
+// Pattern matching on the def-use graph. Front ends put reshapes, broadcasts and conversions
+// between the ops that an author wrote, so each matcher looks through those. Constants are found by
+// a small constant folder, and equal values by structural comparison. A search that can branch
+// stops at MATCH_DEPTH, so that a deep graph cannot take exponential time.
 #include "mutate/match.h"
 
 #include "base/list.h"

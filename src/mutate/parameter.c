@@ -1,3 +1,7 @@
+// Light symbolic reasoning about a subject's expressions, to leave out mutants that could change
+// nothing. Two sizes are compared as monomials: a constant times a multiset of unknowns, kept as
+// the sum of their hashes so that the order of the factors does not matter. Bounds are intervals
+// from the domain. As with flow.h, the answers only choose mutants, and no proof rests on them.
 #include "mutate/parameter.h"
 
 #include "mutate/match.h"
@@ -36,7 +40,8 @@ bool parameter_is_implicit(const struct subject_operand *operand) {
     return operand && !operand->is_pointer && strchr(operand->name, '[');
 }
 
-// NULL unless every launch of the entry passes this scalar parameter the same.
+// The expression that is passed for this scalar parameter, or NULL unless every launch of the entry
+// passes the same one.
 static const struct expression *passed(const struct subject *subject,
                                        const struct subject_launch *launch, MlirValue value) {
     const struct subject_operand *operand = parameter_operand(launch, value);
@@ -61,7 +66,7 @@ static double literal_or(const struct expression *expression, double otherwise) 
                : otherwise;
 }
 
-// A function of one number has it on both sides.
+// A function of one argument keeps it in both `left` and `right`.
 static bool has_two_operands(const struct expression *expression) {
     return expression->left != expression->right;
 }

@@ -2,7 +2,7 @@
 
 #include "mutate/phrase.h"
 
-// As for max(x, x), x + 0 or x * -1.
+// Whether the new op would give what the old one does, as with max(x, x), x + 0 or x * -1.
 static bool is_no_change(struct site *site, enum ir_opcode to) {
     double rhs = match_number(site_operand(site, 1));
     switch (to) {

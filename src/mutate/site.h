@@ -76,7 +76,7 @@ static inline MlirOperation site_entry(const struct site *site) {
     return ir_is(site->op, IR_ENTRY) ? site->op : ir_enclosing(site->op, IR_ENTRY);
 }
 
-// Ask before making a change.
+// The survey describes the unchanged entry, so call this before making a change.
 static inline const struct survey *site_survey(const struct site *site) {
     return survey_make(site->survey, site->subject, site->launch, site_entry(site));
 }
@@ -107,8 +107,8 @@ static inline const struct subject_buffer *site_buffer(const struct site *site, 
 
 // Common changes. Those that rebuild the op keep `site->op` and the builders up to date.
 
-// The users of the op's first result get `value` in its place, but for the ops just built to
-// compute `value`.
+// Replaces the uses of the op's first result with `value`. Ops that the mutator has just built keep
+// the old result, so `value` may be computed from it.
 void site_replace(struct site *site, MlirValue value);
 // The same for any value.
 void site_replace_value(MlirValue old, MlirValue value);
@@ -120,7 +120,8 @@ void site_change_combiner(struct site *site, enum ir_opcode opcode, enum ir_sign
 void site_set_operand(struct site *site, int position, MlirValue value);
 void site_swap_operands(struct site *site, int first, int second);
 void site_drop_operand(struct site *site, enum ir_role role);
-// Removes an op of which at most the token is used. The token that it waited for stands for that.
+// Removes an op whose results are unused, except perhaps for its token. Those users get the token
+// that the op waited for.
 void site_remove(struct site *site);
 
 // A launch mutator is called once for each of the case's launches.

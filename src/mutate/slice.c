@@ -1,3 +1,7 @@
+// A Merkle hash of each op's backward slice. One pass in the order of the text hashes an op
+// together with the hashes of the ops that give its operands, which always come earlier. The result
+// names the site in a mutant's id, so any change to what is hashed here changes ids that users have
+// waived.
 #include "mutate/slice.h"
 
 #include "base/heap.h"

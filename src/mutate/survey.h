@@ -11,14 +11,14 @@ struct survey_load {
     const struct subject_buffer *buffer;
 };
 
-// It starts as zeros, and serves one entry for as long as that is unchanged.
+// A zeroed survey is empty. Once made, it holds for one entry, until that entry is changed.
 struct survey {
     LIST(struct survey_load) input_loads; // in the order of the text
     // For each storage: the entry reads it, or a launch before the entry's first writes it.
     bool *is_filled;
 };
 
-// Does nothing the second time.
+// Fills the survey in, unless that has been done, and returns it.
 const struct survey *survey_make(struct survey *survey, const struct subject *subject,
                                  const struct subject_launch *launch, MlirOperation entry);
 // Leaves it ready for another entry.

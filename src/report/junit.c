@@ -1,3 +1,4 @@
+// junit.xml: a suite for each case, with a test for each mutant and for each fault of the case.
 #include "base/utf8.h"
 #include "report/faults.h"
 #include "report/findings.h"

@@ -1,3 +1,4 @@
+// report.html. The run is embedded as JSON, and page/page.js draws it in the browser.
 #include "base/json.h"
 #include "report/faults.h"
 #include "report/findings.h"
@@ -39,7 +40,7 @@ static json_t *problems(const struct run_result *run) {
     return texts;
 }
 
-// The page shows the judge's conclusions, and draws none of its own.
+// The verdict and the names of the enums, so that page.js need not repeat any rule of the C code.
 static json_t *conclusions(const struct run_result *run) {
     json_t *statuses = json_array();
     for (enum status status = 0; status < STATUS_COUNT; status++) {

@@ -1,3 +1,5 @@
+// receipt.json: each verdict, with the hashes of the files, inputs and mutants that it rests on.
+// src/verify holds a report to it.
 #include "report/formats.h"
 #include "report/json.h"
 

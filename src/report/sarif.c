@@ -1,3 +1,5 @@
+// report.sarif, in SARIF 2.1.0: a result for each survivor and error, under its mutator as the
+// rule.
 #include "base/json.h"
 #include "mutators/catalogue.h"
 #include "report/faults.h"
@@ -49,7 +51,7 @@ static json_t *location(struct place place) {
     return json_pack("{so}", "physicalLocation", physical);
 }
 
-// The log owns the result.
+// Returns the result, which the log owns, for the caller to add to.
 static json_t *add_result(struct log *log, const char *rule, const char *level, struct place place,
                           const char *text) {
     if (!json_object_get(log->rules, rule)) {
@@ -103,7 +105,7 @@ static void add_case(struct log *log, const struct run_result *run,
     for (size_t i = 0; i < faults.count; i++) {
         const struct fault *fault = &faults.items[i];
         json_t *added = add_result(log, fault->kind, "error", fault->place, fault->text);
-        // If one result has a state, all must. No baseline excuses a fault.
+        // SARIF wants a baselineState on all results or none. --baseline excuses only survivors.
         json_set_text_if_any(added, "baselineState", run->is_compared ? "new" : NULL);
     }
     arena_free(&arena);

@@ -1,3 +1,4 @@
+// mutation.json, in version 2 of Stryker's schema: mutants by source file, and inputs as tests.
 #include "base/file.h"
 #include "report/diagnostic.h"
 #include "report/formats.h"
@@ -33,7 +34,7 @@ static json_t *test_id(struct arena *arena, const struct case_result *result, si
         arena_format(arena, "%s/%s", result->name, result->inputs.items[input].name));
 }
 
-// The object under `path`, which is `fresh` if there was none. Takes over that reference.
+// Returns the object under `path`, first putting `fresh` there if there is none. Releases `fresh`.
 static json_t *entry_for(json_t *files, const char *path, json_t *fresh) {
     json_t *key = json_from_text(path ? path : "");
     if (!json_object_get(files, json_string_value(key))) {

@@ -1,3 +1,4 @@
+// summary.md: the verdict, then tables of problems, survivors and classes, each cut to a few rows.
 #include "base/utf8.h"
 #include "report/faults.h"
 #include "report/findings.h"
@@ -24,7 +25,8 @@ static bool could_be_markup(const char *text, const char *at) {
     return starts_link || strchr("\\`*[]<>|&~#!$@", *at);
 }
 
-// As entities, so that no Markdown, HTML, mention or link can come of users' text.
+// Escapes markup as entities, so that users' text cannot become Markdown, HTML, a mention or a
+// link.
 static void write_text(struct buffer *markdown, const char *raw) {
     struct buffer visible = {0};
     utf8_append_visible(&visible, raw ? raw : "");

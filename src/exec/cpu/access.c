@@ -1,3 +1,6 @@
+// An access has a fast path and a slow one. A span that is weak, aligned and inside its region is
+// one strided copy. Anything else goes element by element, which checks bounds, alignment and
+// constness, reads and writes the guard bands around a storage, and applies atomic updates.
 #include "exec/cpu/access.h"
 
 #include "exec/cpu/copy.h"
@@ -9,7 +12,7 @@
 #include <inttypes.h>
 
 enum {
-    PADDING_SALT = 1 << 20, // unlike any storage's
+    PADDING_SALT = 1 << 20, // so that padding's poison differs from every storage's
     CACHE_LINE = 64,
     UNCACHED_SIZE = 1 << 20, // a region of this size is unlikely to be in a core's caches
     MOST_PREFETCHED = 1024,
@@ -34,7 +37,7 @@ void access_prepare(struct lowering *lowering, struct instruction *instruction) 
         instruction->operands[form->at[form->at[IR_VIEW] < 0 ? IR_POINTER : IR_VIEW]].type;
     form->format = type->format;
     instruction->detail = form;
-    instruction->flow = FLOW_ACCESS;
+    instruction->taint = TAINT_ACCESS;
     instruction->work += (uint64_t)type->lanes;
     lowering->reads += reads;
     lowering->atomic_reads += reads && instruction->attrs[IR_ATTR_ORDER] != IR_WEAK;
@@ -67,8 +70,8 @@ void access_end(const struct access *access) {
     block_give(access->block, instruction, instruction->result_count - 1, access->token);
     enum ir_order order = instruction->attrs[IR_ATTR_ORDER];
     struct machine *machine = access->block->machine;
-    if ((order == IR_ACQUIRE || order == IR_ACQUIRE_RELEASE) && machine->contests > 0) {
-        machine->contests--;
+    if ((order == IR_ACQUIRE || order == IR_ACQUIRE_RELEASE) && machine->forced_yields > 0) {
+        machine->forced_yields--;
         block_pause(access->block, instruction, BLOCK_YIELDED);
     }
 }
@@ -127,7 +130,7 @@ static uint64_t read_element(const struct access *access, struct region *region,
 }
 
 // Reports an element outside its region, and returns whether the access goes on.
-static bool judge_stray(const struct access *access, const struct region *region, int64_t offset) {
+static bool report_stray(const struct access *access, const struct region *region, int64_t offset) {
     const char *verb = verbs[access->form->kind];
     int64_t distance =
         offset < 0 ? -offset : offset + (int64_t)access->size - (int64_t)region->size;
@@ -147,8 +150,9 @@ static bool judge_stray(const struct access *access, const struct region *region
     return true;
 }
 
-// NULL after a fault.
-static struct region *admit(const struct access *access, uint64_t address) {
+// Checks an element's address, and reports what is wrong with it. Returns its region, or NULL if
+// the run has halted with a fault.
+static struct region *check_address(const struct access *access, uint64_t address) {
     const char *verb = verbs[access->form->kind];
     struct region *region = region_at(access->block->machine, address);
     if (!region) {
@@ -167,11 +171,13 @@ static struct region *admit(const struct access *access, uint64_t address) {
         block_report(access->block, access->instruction, HAZARD_UNDEFINED,
                      "%s to %s, which is constant", verb, region->name);
     }
-    bool goes_on = lies_inside(region, offset, access->size) || judge_stray(access, region, offset);
+    bool goes_on =
+        lies_inside(region, offset, access->size) || report_stray(access, region, offset);
     return goes_on ? region : NULL;
 }
 
-// A GPU finds there whatever an earlier kernel left, which is often the right answer.
+// An alloca holds nothing defined before a store. A GPU finds there whatever an earlier kernel
+// left, which is often the right answer, so the lane is marked as undefined.
 static void mark_if_unwritten(const struct access *access, const struct region *region,
                               int64_t offset, size_t lane) {
     if (region->written && lies_inside(region, offset, access->size) &&
@@ -214,7 +220,7 @@ __attribute__((noinline)) static void access_element(struct access *access, uint
                                                      size_t lane) {
     const struct access_form *form = access->form;
     const struct instruction *instruction = access->instruction;
-    struct region *region = admit(access, address);
+    struct region *region = check_address(access, address);
     if (!region) {
         return;
     }
@@ -285,7 +291,7 @@ INLINED void copy_plainly(const struct access *access, struct region *region, si
 
 // The next block is likely to want the bytes that follow. The processor's own prefetching loses
 // track of them, with a whole block's work between two accesses.
-static void prefetch_sequel(const struct region *region, size_t offset, size_t size) {
+static void prefetch_following(const struct region *region, size_t offset, size_t size) {
     size_t end = offset + size + (size < MOST_PREFETCHED ? size : MOST_PREFETCHED);
     if (region->size >= UNCACHED_SIZE && end <= region->size) {
         for (size_t at = offset + size; at < end; at += CACHE_LINE) {
@@ -314,7 +320,7 @@ void access_span(struct access *access, uint64_t address, uint64_t step, size_t 
         }
     }
     if (step == size) {
-        prefetch_sequel(region, offset, count * size);
+        prefetch_following(region, offset, count * size);
     }
     if (!access->stored || !access->form->is_in_loop ||
         memcmp(region->bytes + offset, access->stored + lane * size, count * size) != 0) {
@@ -337,7 +343,7 @@ bool access_rows(struct access *access, uint64_t address, uint64_t step, size_t 
 
 void access_nibble(struct access *access, uint64_t address, bool is_high, size_t lane) {
     use_lanes(access, lane, 1);
-    struct region *region = admit(access, address);
+    struct region *region = check_address(access, address);
     if (!region) {
         return;
     }

@@ -1,5 +1,5 @@
-// Private to src/cpu. One load, store or atomic update by one block. Pointers and views both break
-// a tile into spans, which are checked and carried out here.
+// Private to src/exec/cpu. One load, store or atomic update by one block. Pointers and views both
+// break a tile into spans, which are checked and carried out here.
 #pragma once
 
 #include "exec/cpu/lowering.h"
@@ -15,7 +15,7 @@ enum access_kind {
 struct access_form {
     enum access_kind kind;
     enum format format;
-    bool is_in_loop;       // then a write that changes nothing must be told from one that does
+    bool is_in_loop;       // inside a `loop`, which seems stuck only while memory does not change
     int at[IR_ROLE_COUNT]; // where the first operand of each role lies, or -1
 };
 

@@ -1,3 +1,4 @@
+// The dispatch loop of one block, and how a block stops or reports harm.
 #include "exec/cpu/machine.h"
 #include "exec/cpu/taint.h"
 
@@ -47,12 +48,12 @@ void block_jump(struct block *block, const struct instruction *instruction) {
     block->next = instruction->target;
 }
 
-void block_run_kernel(struct block *block, const struct instruction *instruction) {
+void block_run_lanes(struct block *block, const struct instruction *instruction) {
     int last = instruction->operand_count - 1;
-    instruction->kernel(block_lanes(block, instruction), block_result(block, instruction, 0),
-                        block_operand(block, instruction, 0),
-                        block_operand(block, instruction, last > 0),
-                        block_operand(block, instruction, last));
+    instruction->loop(block_lanes(block, instruction), block_result(block, instruction, 0),
+                      block_operand(block, instruction, 0),
+                      block_operand(block, instruction, last > 0),
+                      block_operand(block, instruction, last));
 }
 
 __attribute__((format(printf, 4, 0))) static void describe(struct incident *incident,

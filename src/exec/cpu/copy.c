@@ -1,6 +1,6 @@
 #include "exec/cpu/copy.h"
 
-#include "exec/cpu/kernel.h"
+#include "exec/cpu/lanes.h"
 
 // With a constant size the call to memcpy becomes a move or two.
 #define ROWS_OF(bytes)                                                                             \

@@ -1,5 +1,5 @@
-// Private to src/cpu. Strided copies, of which every change of shape is made. Steps are in bytes,
-// and the two sides never overlap.
+// Private to src/exec/cpu. Strided copies, of which every change of shape is made. Steps are in
+// bytes, and the two sides never overlap.
 #pragma once
 
 #include "ir/type.h"

@@ -1,3 +1,6 @@
+// Linear-scan allocation, with bytes of the frame for registers. Values are visited in the order in
+// which they are born. Each takes a place that a dead value of its size class has left, or else new
+// room at the end. Sharing keeps the frame small enough to stay in the processor's cache.
 #include "exec/cpu/frame.h"
 
 enum {

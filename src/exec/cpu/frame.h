@@ -1,4 +1,5 @@
-// Private to src/cpu. The layout of a frame: values that are never alive at once share a place.
+// Private to src/exec/cpu. The layout of a frame: values that are never alive at once share a
+// place.
 #pragma once
 
 #include "exec/cpu/lowering.h"

@@ -1,3 +1,4 @@
+// One run: maps memory copy-on-write, takes the plan's steps in order, and hands back what is left.
 #include "exec/cpu/interpreter.h"
 
 #include "base/die.h"

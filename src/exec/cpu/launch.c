@@ -1,5 +1,8 @@
-// Blocks start in order, and each runs until it ends or seems to wait. Once no more can start,
-// those that wait take turns.
+// A cooperative scheduler for the blocks of one launch. Blocks start in order, and each runs until
+// it ends or seems to wait for another. Once no more can start, those that wait take turns,
+// round-robin. If every one is stuck and memory has not changed, that is a deadlock, and it is
+// reported as a timeout. A block that ends hands its frame to the next, with the hoisted values
+// still in it.
 #include "base/die.h"
 #include "exec/cpu/frame.h"
 #include "exec/cpu/machine.h"
@@ -8,9 +11,9 @@
 
 enum {
     MOST_WAITING_BYTES = 1 << 30,
-    // A broken lock does no harm unless it is contended, so after the first few acquires of a
-    // launch the block gives way. After every one, blocks would queue for quadratic time.
-    CONTESTS = 4,
+    // A broken lock does no harm unless it is contended, so a block yields after each of the first
+    // few acquires of a launch. To yield after every acquire would take quadratic time.
+    FORCED_YIELDS = 4,
 };
 
 struct launch {
@@ -149,7 +152,7 @@ void machine_launch(struct machine *machine) {
     if (!machine->step->grid[0] || !machine->step->grid[1]) {
         return;
     }
-    machine->contests = CONTESTS;
+    machine->forced_yields = FORCED_YIELDS;
     size_t region_count = machine->regions.count;
     size_t fit = MOST_WAITING_BYTES / (machine->entry->frame_size + machine->entry->alloca_bytes);
     struct launch launch = {

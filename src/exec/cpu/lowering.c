@@ -1,3 +1,10 @@
+// Lowering turns an entry's nested ops into one flat array of instructions, so that a run never
+// touches MLIR. It is one pass in the order of the text. An instruction holds the function that
+// runs it (call threading), and regions become jumps to labels. Each value records the first and
+// last instruction that uses it, from which frame.c gives it a place. A pure op whose operands are
+// the same for every block is hoisted: it runs once for each frame, and not for each block. An op
+// that needs no work at run time, such as a `reshape`, still leaves an idle instruction for the
+// probes to see; other runs skip those.
 #include "exec/cpu/lowering.h"
 
 #include "exec/cpu/frame.h"
@@ -66,6 +73,7 @@ struct slot *lowering_results(struct lowering *lowering, MlirOperation op) {
     return results;
 }
 
+// A value that was born before a loop and is read inside it must live until the loop ends.
 static void keep_alive(struct lowering *lowering, int count, const struct slot *slots) {
     for (int i = 0; i < count; i++) {
         struct lowered_value *value = &lowering->values.items[slots[i].value];
@@ -92,7 +100,7 @@ static struct instruction *append(struct lowering *lowering, MlirOperation op, i
                                   .operand_count = (uint16_t)operand_count,
                                   .result_count = (uint16_t)result_count,
                                   .work = INSTRUCTION_WORK + (uint64_t)lanes,
-                                  .flow = FLOW_NONE,
+                                  .taint = TAINT_NONE,
                                   .opcode = ir_opcode(op),
                                   .location = ir_location_of(op),
                               });
@@ -137,7 +145,7 @@ static void run_move(struct block *block, const struct instruction *instruction)
 }
 
 void lowering_move(struct lowering *lowering, MlirOperation op, struct slot to, struct slot from) {
-    lowering_step(lowering, op, run_move, 1, &from, 1, &to)->flow = FLOW_MOVES;
+    lowering_step(lowering, op, run_move, 1, &from, 1, &to)->taint = TAINT_MOVES;
 }
 
 uint32_t lowering_label(struct lowering *lowering) {
@@ -179,7 +187,7 @@ uint64_t lowering_end_repeat(struct lowering *lowering) {
     return INSTRUCTION_WORK + work_since(lowering, lowering->labels.items[repeat->start_label]);
 }
 
-// What is the same for every block is worked out once.
+// Hoists a pure instruction whose operands are the same for every block, so that it runs once.
 static void hoist(struct lowering *lowering, struct instruction *instruction) {
     struct lowered_value *values = lowering->values.items;
     size_t bytes = lowering->fixed_bytes;
@@ -214,7 +222,7 @@ static void lower_op(struct lowering *lowering, MlirOperation op) {
     struct instruction *instruction = append_op(lowering, op, ir_result_count(op), results);
     instruction->run = semantics->run;
     instruction->detail = semantics->detail;
-    instruction->flow = info->traits & IR_TRAIT_LANEWISE ? FLOW_LANES : semantics->flow;
+    instruction->taint = info->traits & IR_TRAIT_LANEWISE ? TAINT_LANES : semantics->taint;
     for (const struct ir_attr_use *use = info->attrs; use->attr; use++) {
         if (ir_attr_table[use->attr].kind <= IR_KIND_AXES) {
             instruction->attrs[use->attr] = (uint16_t)ir_number(op, use->attr);

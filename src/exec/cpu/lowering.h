@@ -1,5 +1,5 @@
-// Private to src/cpu. Turning one entry into flat code. Values are numbered here, and get their
-// places in the frame at the end, when it is known which of them are alive at once.
+// Private to src/exec/cpu. Turning one entry into flat code. Values are numbered here, and get
+// their places in the frame at the end, when it is known which of them are alive at once.
 #pragma once
 
 #include "base/map.h"
@@ -55,7 +55,8 @@ bool lowering_add_entry(struct cpu_program *program, const struct map *globals, 
                         const char *path, struct error *error);
 void lowering_body(struct lowering *lowering, MlirBlock body);
 
-// A new value, alive from the next instruction on.
+// A new value, alive from the next instruction on: of a type, or bytes for the interpreter's own
+// use.
 struct slot lowering_new(struct lowering *lowering, const struct ir_type *type);
 struct slot lowering_state(struct lowering *lowering, uint64_t size);
 void lowering_bind(struct lowering *lowering, MlirValue value, struct slot slot);
@@ -63,7 +64,7 @@ struct slot lowering_find(struct lowering *lowering, MlirValue value);
 // New values for each of the op's results.
 struct slot *lowering_results(struct lowering *lowering, MlirOperation op);
 
-// An idle instruction with the op's operands, which stands for it to the probes.
+// Adds an idle instruction with the op's operands and origin, so that the probes see the op.
 struct instruction *lowering_visit(struct lowering *lowering, MlirOperation op);
 // An instruction that is part of the op's work. The slots are copied.
 struct instruction *lowering_step(struct lowering *lowering, MlirOperation op, instruction_run *run,

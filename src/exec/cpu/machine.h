@@ -1,4 +1,4 @@
-// Private to src/cpu. The state of one run, and of each block that has started and not ended.
+// Private to src/exec/cpu. The state of one run, and of each block that has started and not ended.
 #pragma once
 
 #include "exec/cpu/program.h"
@@ -36,7 +36,7 @@ struct machine {
     const struct vocabulary *vocabulary;
     size_t first_global; // among the regions
     struct cpu_probe *probes;
-    int contests; // the acquires after which a block is still to give way
+    int forced_yields; // how many more acquires make their block yield
 };
 
 enum block_state {
@@ -89,8 +89,8 @@ void block_run(struct block *block, const struct instruction *first);
 void block_idle(struct block *block, const struct instruction *instruction);
 // Goes to the instruction's target. With no target, block_run returns.
 void block_jump(struct block *block, const struct instruction *instruction);
-// Calls the instruction's kernel on its first three operands.
-void block_run_kernel(struct block *block, const struct instruction *instruction);
+// Calls the instruction's lane loop on its first three operands.
+void block_run_lanes(struct block *block, const struct instruction *instruction);
 
 // Lets other blocks run. This one later goes on from `block->next`.
 void block_pause(struct block *block, const struct instruction *instruction,

@@ -1,9 +1,9 @@
-// Private to src/cpu. A lowered module: flat code whose values lie at fixed places in a frame.
+// Private to src/exec/cpu. A lowered module: flat code whose values lie at fixed places in a frame.
 #pragma once
 
 #include "base/list.h"
 #include "exec/cpu/interpreter.h"
-#include "exec/cpu/kernel.h"
+#include "exec/cpu/lanes.h"
 #include "exec/cpu/region.h"
 
 struct block;
@@ -19,14 +19,14 @@ struct slot {
 };
 
 // How undefined lanes pass through an instruction: see taint.h.
-enum flow {
-    FLOW_USES,  // it depends on every lane of every operand
-    FLOW_NONE,  // it only marks its results as defined
-    FLOW_LANES, // lane by lane
-    FLOW_MOVES, // it only copies lanes about
-    FLOW_FOLDS, // along an axis
-    FLOW_PRODUCT,
-    FLOW_ACCESS,
+enum taint_rule {
+    TAINT_USES,    // a mark in any lane of any operand is reported
+    TAINT_NONE,    // marks are ignored, and the results are defined
+    TAINT_LANES,   // a lane of the result takes the marks of that lane of the operands
+    TAINT_MOVES,   // marks move as the lanes do
+    TAINT_FOLDS,   // marks are gathered along the axis of a `reduce` or `scan`
+    TAINT_PRODUCT, // the result takes the accumulator's marks
+    TAINT_ACCESS,  // as TAINT_USES, but for the lanes that are masked off
 };
 
 typedef void instruction_run(struct block *block, const struct instruction *instruction);
@@ -37,23 +37,24 @@ struct instruction {
     uint32_t lanes;   // of the first result
     struct slot *operands;
     struct slot *results;
-    kernel *kernel;
+    lane_loop *loop;
     const void *detail; // whatever else `run` needs
     const struct instruction *target;
     uint16_t operand_count;
     uint16_t result_count;
-    // Of one run, in lanes. On a loop's last instruction, of the whole trip.
+    // What running it costs against the limit of work, in lanes. A loop's last instruction has the
+    // cost of a whole trip.
     uint64_t work;
 
     // If not NULL, this runs once for each frame, before its first block, and `run` is idle.
     instruction_run *hoisted;
-    bool may_report; // so it must stay where it is
-    enum flow flow;
+    bool may_report; // it may find harm, so it is never hoisted
+    enum taint_rule taint;
     enum ir_opcode opcode;
-    int origin; // 0 where one op became several instructions, for all but the first
+    int origin; // the op's; where an op became several instructions, the later ones have 0
     const struct ir_location *location;
     uint16_t attrs[IR_ATTR_COUNT]; // flags, enums and axes
-    uint32_t label;                // that `target` comes from
+    uint32_t label;                // while lowering, the label that becomes `target`; 0 for none
 };
 
 struct program_entry {
@@ -65,7 +66,7 @@ struct program_entry {
     size_t frame_size;
     size_t alloca_count;
     size_t alloca_bytes;
-    uint64_t work; // of one block, its loops' trips apart
+    uint64_t work; // of one block, not counting further trips of its loops
 };
 
 struct cpu_program {

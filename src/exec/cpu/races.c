@@ -1,3 +1,10 @@
+// Dynamic race detection by happens-before, with shadow memory. Every access adds a node to a
+// graph, whose parents are the token that it waits for and the releases that it acquires. A shadow
+// cell for each element remembers the last weak write, the last atomic write and two reads. A new
+// access races with a remembered one if either writes, they are not both atomic, and a search back
+// through the graph does not find it. Vector clocks would not do, since the accesses of one block
+// are not ordered among themselves. The graph is split into chains, so most searches end at their
+// first step.
 #include "exec/cpu/races.h"
 
 #include "base/heap.h"
@@ -21,7 +28,7 @@ struct node {
     uint32_t visited_by;  // the last search to come here
     uint32_t cleared_for; // the last event that was found not to race with this one
     uint32_t block[3];
-    bool is_continued;
+    bool is_continued;                     // a child has already joined its chain
     const struct instruction *instruction; // NULL for a join
 };
 
@@ -111,7 +118,8 @@ void races_begin(struct access *access) {
     access->token = access->event;
 }
 
-// A later plain store would end a release's effect. Keeping it can only hide a race.
+// In the memory model a later weak store ends a release's effect. Here it does not, which can hide
+// a race but cannot make one up.
 void races_touch_element(struct access *access, struct region *region, size_t offset, bool writes) {
     uint64_t address = region->base + offset;
     struct races *races = access->block->machine->races;
@@ -151,7 +159,7 @@ static bool comes_before(struct races *races, uint32_t earlier, uint32_t later) 
     return false;
 }
 
-// Whether an access is atomic for the other block too.
+// Whether the access is atomic in a scope that includes the other access.
 static bool is_atomic(const struct instruction *instruction, bool same_block) {
     return instruction->attrs[IR_ATTR_ORDER] != IR_WEAK &&
            (same_block || instruction->attrs[IR_ATTR_SCOPE] != IR_BLOCK_SCOPE);
@@ -240,7 +248,7 @@ static bool fit_cells(struct region *region, int shift) {
 void races_touch(struct access *access, struct region *region, size_t offset, size_t size,
                  bool writes) {
     if (access->block->machine->races->has_given_up || (!writes && region->is_only_read) ||
-        !fit_cells(region, kernel_width(access->size))) {
+        !fit_cells(region, lane_size_log2(access->size))) {
         return;
     }
     int shift = region->cell_shift;

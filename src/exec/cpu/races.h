@@ -1,6 +1,6 @@
-// Private to src/cpu. Finds two accesses to one byte, one a write, that nothing orders. As in the
-// specification, program order counts for nothing: only tokens order a block's accesses, and only
-// an acquire that follows a release orders those of two blocks.
+// Private to src/exec/cpu. Finds two accesses to one byte, one a write, that nothing orders. As in
+// the specification, program order counts for nothing: only tokens order a block's accesses, and
+// only an acquire that follows a release orders those of two blocks.
 //
 // Accesses are the nodes of a graph whose edges are those orderings, and a token is the number of
 // a node, or 0. Each byte remembers a few accesses, so a race may be missed but is never made up.
@@ -17,7 +17,7 @@ void races_forget(struct races *races);
 uint32_t races_next_event(const struct races *races);
 uint32_t races_join(struct races *races, uint32_t first, uint32_t second);
 
-// Gives the access its event, or 0 if the search is over.
+// Adds a node for the access, as `access->event`. That is 0 once the finder has given up.
 void races_begin(struct access *access);
 // Acquires and releases, as the access asks, and then touches the element at that byte offset.
 void races_touch_element(struct access *access, struct region *region, size_t offset, bool writes);

@@ -33,19 +33,19 @@ INLINED uint32_t to_half(float value) {
     return magnitude > SINGLE_INFINITY ? 0x7fff : bits | (real_bits(value) >> 16 & 0x8000);
 }
 
-KERNEL(widen_f16, uint16_t, float, from_half(x))
-KERNEL(widen_bf16, uint16_t, uint32_t, (uint32_t)x << 16)
-KERNEL(widen_tf32, uint32_t, uint32_t, x >> 13 << 13)
-KERNEL(widen_e5m2, uint8_t, float, from_half((uint32_t)x << 8))
-KERNEL(widen_e4m3, uint8_t, float, from_e4m3(x))
-KERNEL(narrow_f16, float, uint16_t, to_half(x))
-KERNEL(narrow_bf16, float, uint16_t, x != x ? 0x7fff : shortened(real_bits(x), 16))
-KERNEL(narrow_tf32, float, uint32_t, x != x ? 0x7fffe000 : shortened(real_bits(x), 13) << 13)
-KERNEL(keep_f32, float, float, real_canonical_single(x))
+LANE_LOOP(widen_f16, uint16_t, float, from_half(x))
+LANE_LOOP(widen_bf16, uint16_t, uint32_t, (uint32_t)x << 16)
+LANE_LOOP(widen_tf32, uint32_t, uint32_t, x >> 13 << 13)
+LANE_LOOP(widen_e5m2, uint8_t, float, from_half((uint32_t)x << 8))
+LANE_LOOP(widen_e4m3, uint8_t, float, from_e4m3(x))
+LANE_LOOP(narrow_f16, float, uint16_t, to_half(x))
+LANE_LOOP(narrow_bf16, float, uint16_t, x != x ? 0x7fff : shortened(real_bits(x), 16))
+LANE_LOOP(narrow_tf32, float, uint32_t, x != x ? 0x7fffe000 : shortened(real_bits(x), 13) << 13)
+LANE_LOOP(keep_f32, float, float, real_canonical_single(x))
 
 static const struct {
-    kernel *widen;
-    kernel *narrow;
+    lane_loop *widen;
+    lane_loop *narrow;
 } fast_forms[FORMAT_COUNT] = {
     [FORMAT_E4M3] = {widen_e4m3, NULL},        [FORMAT_E5M2] = {widen_e5m2, NULL},
     [FORMAT_F16] = {widen_f16, narrow_f16},    [FORMAT_BF16] = {widen_bf16, narrow_bf16},

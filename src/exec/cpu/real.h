@@ -1,8 +1,8 @@
-// Private to src/cpu. Lanes of every float format as the host's floats. These are fast forms of
-// numeric/codec.h, and give its answers.
+// Private to src/exec/cpu. Lanes of every float format as the host's floats. These are fast forms
+// of numeric/codec.h, and give its answers.
 #pragma once
 
-#include "exec/cpu/kernel.h"
+#include "exec/cpu/lanes.h"
 #include "numeric/codec.h"
 
 INLINED uint32_t real_bits(float value) {

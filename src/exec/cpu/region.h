@@ -1,5 +1,6 @@
-// Private to src/cpu. The interpreter's address space: each storage, global and allocation lies
-// alone in the middle of its own 2^40 bytes, so an address tells which one it was derived from.
+// Private to src/exec/cpu. The interpreter's address space: each storage, global and allocation
+// lies alone in the middle of its own 2^40 bytes, so an address tells which one it was derived
+// from.
 #pragma once
 
 #include "exec/memory/image.h"

@@ -1,9 +1,14 @@
+// Dynamic taint analysis, in the manner of a memory sanitizer. A block that gives an undefined lane
+// gets a shadow frame, with the layout of its frame. Before each instruction runs, its `taint` rule
+// carries marks from the shadows of its operands to those of its results, or reports them as used.
+// An op that only moves lanes is simply run a second time, on the shadow. Where it is not certain
+// that a result depends on a marked lane, the mark is dropped, to avoid false reports.
 #include "exec/cpu/taint.h"
 
 #include "base/heap.h"
 #include "exec/cpu/access.h"
 
-// 0 if there is no room for another.
+// The mark that stands for this cause. It is 0, which marks nothing, once the table is full.
 static uint8_t cause_number(struct machine *machine, const struct instruction *instruction,
                             const char *reason) {
     for (int i = machine->cause_count; i > 0; i--) {
@@ -144,9 +149,11 @@ static void spread_moves(struct block *block, const struct instruction *instruct
     block->frame = block->values;
 }
 
-// The lanes that an access leaves out do not count, so it looks at the others for itself.
+// Reports any mark in the operands. An access checks its pointers and values itself, with
+// taint_use, since marks in the lanes that it masks off do not count.
 static void use_operands(struct block *block, const struct instruction *instruction) {
-    const struct access_form *form = instruction->flow == FLOW_ACCESS ? instruction->detail : NULL;
+    const struct access_form *form =
+        instruction->taint == TAINT_ACCESS ? instruction->detail : NULL;
     for (int i = 0; i < instruction->operand_count; i++) {
         if (!form || (i != form->at[IR_POINTER] && i != form->at[IR_VALUE] &&
                       i != form->at[IR_COMPARAND] && i != form->at[IR_PADDING])) {
@@ -156,19 +163,19 @@ static void use_operands(struct block *block, const struct instruction *instruct
 }
 
 void taint_spread(struct block *block, const struct instruction *instruction) {
-    if (instruction->flow == FLOW_USES || instruction->flow == FLOW_ACCESS) {
+    if (instruction->taint == TAINT_USES || instruction->taint == TAINT_ACCESS) {
         use_operands(block, instruction);
     }
     for (int i = 0; i < instruction->result_count; i++) {
         memset(block->shadow + instruction->results[i].offset, 0, instruction->results[i].size);
     }
-    if (instruction->flow == FLOW_LANES) {
+    if (instruction->taint == TAINT_LANES) {
         each_mark(block, instruction, spread_lane);
-    } else if (instruction->flow == FLOW_FOLDS) {
+    } else if (instruction->taint == TAINT_FOLDS) {
         each_mark(block, instruction, spread_fold);
-    } else if (instruction->flow == FLOW_MOVES) {
+    } else if (instruction->taint == TAINT_MOVES) {
         spread_moves(block, instruction);
-    } else if (instruction->flow == FLOW_PRODUCT) {
+    } else if (instruction->taint == TAINT_PRODUCT) {
         spread_product(block, instruction);
     }
 }

@@ -1,6 +1,6 @@
-// Private to src/cpu. Undefined lanes. Tiles are ragged, so a correct kernel may divide by zero or
-// overflow in lanes that it then masks off. Such a lane is marked, the mark follows the data, and
-// it is reported only if it reaches memory, control flow or the output.
+// Private to src/exec/cpu. Undefined lanes. Tiles are ragged, so a correct kernel may divide by
+// zero or overflow in lanes that it then masks off. Such a lane is marked, the mark follows the
+// data, and it is reported only if it reaches memory, control flow or the output.
 //
 // Marks lie in a shadow of the frame, which a block has only from its first undefined lane on.
 // Each byte of a marked lane holds the number of its cause.

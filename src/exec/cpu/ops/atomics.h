@@ -1,4 +1,4 @@
-// Private to src/cpu. The arithmetic of atomic updates.
+// Private to src/exec/cpu. The arithmetic of atomic updates.
 #pragma once
 
 #include "exec/cpu/program.h"

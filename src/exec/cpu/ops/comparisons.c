@@ -18,7 +18,7 @@ static const uint8_t accepted_by[] = {
 // The third input is the set.
 #define RELATION(otherwise) (uint8_t)(x < y ? LESS : x == y ? EQUAL : (otherwise))
 #define COMPARISON(name, type, otherwise)                                                          \
-    MIXED_KERNEL(name, type, type, uint8_t, 0, uint8_t, (RELATION(otherwise) & z) != 0)
+    MIXED_LOOP(name, type, type, uint8_t, 0, uint8_t, (RELATION(otherwise) & z) != 0)
 
 COMPARISON(compare_u8, uint8_t, GREATER)
 COMPARISON(compare_u16, uint16_t, GREATER)
@@ -32,18 +32,18 @@ COMPARISON(compare_f32, float, x > y ? GREATER : UNORDERED)
 COMPARISON(compare_f64, double, x > y ? GREATER : UNORDERED)
 
 static void run_comparison(struct block *block, const struct instruction *instruction) {
-    instruction->kernel(block_lanes(block, instruction), block_result(block, instruction, 0),
-                        block_operand(block, instruction, 0), block_operand(block, instruction, 1),
-                        instruction->detail);
+    instruction->loop(block_lanes(block, instruction), block_result(block, instruction, 0),
+                      block_operand(block, instruction, 0), block_operand(block, instruction, 1),
+                      instruction->detail);
 }
 
 static void run_widened(struct block *block, const struct instruction *instruction) {
     enum format format = instruction->operands->type->format;
     uint8_t *out = block_result(block, instruction, 0);
     size_t lanes = block_lanes(block, instruction);
-    float inputs[2][KERNEL_CHUNK];
-    for (size_t done = 0; done < lanes; done += KERNEL_CHUNK) {
-        size_t count = lanes - done < KERNEL_CHUNK ? lanes - done : KERNEL_CHUNK;
+    float inputs[2][LANE_CHUNK];
+    for (size_t done = 0; done < lanes; done += LANE_CHUNK) {
+        size_t count = lanes - done < LANE_CHUNK ? lanes - done : LANE_CHUNK;
         for (int i = 0; i < 2; i++) {
             const uint8_t *operand = block_operand(block, instruction, i);
             real_widen(format, count, inputs[i], operand + done * format_size(format));
@@ -53,7 +53,7 @@ static void run_widened(struct block *block, const struct instruction *instructi
 }
 
 static void prepare_cmpi(struct lowering *lowering, struct instruction *instruction) {
-    static kernel *const kernels[2][4] = {
+    static lane_loop *const loops[2][4] = {
         [IR_UNSIGNED] = {compare_u8, compare_u16, compare_u32, compare_u64},
         [IR_SIGNED] = {compare_i8, compare_i16, compare_i32, compare_i64},
     };
@@ -65,7 +65,7 @@ static void prepare_cmpi(struct lowering *lowering, struct instruction *instruct
         accepted =
             (accepted & EQUAL) | (accepted & LESS ? GREATER : 0) | (accepted & GREATER ? LESS : 0);
     }
-    instruction->kernel = kernels[signedness][kernel_width(format_size(format))];
+    instruction->loop = loops[signedness][lane_size_log2(format_size(format))];
     instruction->detail = arena_copy(&lowering->program->arena, &accepted, 1);
 }
 
@@ -73,7 +73,7 @@ static void prepare_cmpf(struct lowering *lowering, struct instruction *instruct
     enum format format = instruction->operands->type->format;
     uint8_t accepted = accepted_by[instruction->attrs[IR_ATTR_PREDICATE]] |
                        (instruction->attrs[IR_ATTR_ORDERED] ? 0 : UNORDERED);
-    instruction->kernel = format == FORMAT_F64 ? compare_f64 : compare_f32;
+    instruction->loop = format == FORMAT_F64 ? compare_f64 : compare_f32;
     instruction->run = format == FORMAT_F64 || format == FORMAT_F32 ? run_comparison : run_widened;
     instruction->detail = arena_copy(&lowering->program->arena, &accepted, 1);
 }

@@ -16,7 +16,8 @@ static bool holds_value(int count, const struct slot *slots, uint32_t value) {
     return false;
 }
 
-// The moves happen at once, so a source that is also a destination is first put aside.
+// A `yield`, `continue` or `break` is a parallel move and a jump. A source that is also a
+// destination is first copied aside.
 static void lower_exit(struct lowering *lowering, MlirOperation op) {
     struct lowering_exit exit = ir_is(op, IR_YIELD)   ? lowering->on_yield
                                 : ir_is(op, IR_BREAK) ? lowering->on_break
@@ -53,7 +54,7 @@ static void lower_if(struct lowering *lowering, MlirOperation op) {
     lowering->on_yield.label = lowering_label(lowering);
     struct instruction *test = lowering_visit(lowering, op);
     test->run = run_if;
-    test->flow = FLOW_USES;
+    test->taint = TAINT_USES;
     test->label = otherwise;
     lowering_body(lowering, ir_body(op, 0));
     lowering_place(lowering, otherwise);
@@ -86,7 +87,7 @@ static struct slot *carry(struct lowering *lowering, MlirOperation op, int count
     return carried;
 }
 
-// A `for`'s operand, moved so that unsigned comparison orders it rightly.
+// A `for`'s operand. A signed one has its sign bit flipped, so that it can be compared as unsigned.
 static uint64_t ordered(const struct block *block, const struct instruction *instruction,
                         int operand) {
     uint64_t sign = UINT64_C(1) << (format_bits(instruction->operands->type->format) - 1);
@@ -136,7 +137,7 @@ static void lower_for(struct lowering *lowering, MlirOperation op) {
     struct slot counter = lowering_new(lowering, range->type);
     lowering_bind(lowering, ir_argument(ir_body(op, 0), 0), counter);
     struct instruction *start = lowering_step(lowering, op, run_for_start, 3, range, 1, &counter);
-    start->flow = FLOW_USES;
+    start->taint = TAINT_USES;
     start->label = repeat.end_label;
     start->attrs[IR_ATTR_UNSIGNED] = is_unsigned;
 
@@ -158,7 +159,8 @@ struct loop_form {
 };
 
 // If the carried values come round again while memory stays the same, then they will for ever.
-// They are compared with a snapshot that is taken at doubling intervals, which finds any cycle.
+// Brent's cycle detection finds that: they are compared with a snapshot taken at doubling
+// intervals.
 struct loop_state {
     uint64_t trips;
     uint64_t version;
@@ -263,6 +265,6 @@ const struct semantics cpu_for = {.lower = lower_for};
 const struct semantics cpu_loop = {.lower = lower_loop};
 const struct semantics cpu_break = {.lower = lower_exit};
 const struct semantics cpu_continue = {.lower = lower_exit};
-const struct semantics cpu_return = {.run = block_jump, .flow = FLOW_NONE};
+const struct semantics cpu_return = {.run = block_jump, .taint = TAINT_NONE};
 const struct semantics cpu_yield = {.lower = lower_exit};
 const struct semantics cpu_assert = {.run = run_assert, .prepare = prepare_assert};

@@ -1,4 +1,4 @@
-// Between element formats. Each conversion has a general form, and kernels for the common pairs.
+// Between element formats. Each conversion has a general form, and lane loops for the common pairs.
 #include "exec/cpu/ops/semantics.h"
 #include "exec/cpu/real.h"
 #include "exec/cpu/taint.h"
@@ -6,16 +6,16 @@
 #include <math.h>
 
 // clang-format off
-KERNEL(u8_to_32, uint8_t, uint32_t, x)
-KERNEL(i8_to_32, int8_t, uint32_t, x)
-KERNEL(u32_to_64, uint32_t, uint64_t, x)
-KERNEL(i32_to_64, int32_t, uint64_t, x)
-KERNEL(u64_to_32, uint64_t, uint32_t, x)
-KERNEL(u32_to_8, uint32_t, uint8_t, x)
-KERNEL(i32_to_f32, int32_t, float, x)
-KERNEL(i32_to_f64, int32_t, double, x)
-KERNEL(f32_to_f64, float, double, real_canonical_double(x))
-KERNEL(f64_to_f32, double, float, real_canonical_single((float)x))
+LANE_LOOP(u8_to_32, uint8_t, uint32_t, x)
+LANE_LOOP(i8_to_32, int8_t, uint32_t, x)
+LANE_LOOP(u32_to_64, uint32_t, uint64_t, x)
+LANE_LOOP(i32_to_64, int32_t, uint64_t, x)
+LANE_LOOP(u64_to_32, uint64_t, uint32_t, x)
+LANE_LOOP(u32_to_8, uint32_t, uint8_t, x)
+LANE_LOOP(i32_to_f32, int32_t, float, x)
+LANE_LOOP(i32_to_f64, int32_t, double, x)
+LANE_LOOP(f32_to_f64, float, double, real_canonical_double(x))
+LANE_LOOP(f64_to_f32, double, float, real_canonical_single((float)x))
 // clang-format on
 
 // An op with no signedness counts as unsigned.
@@ -23,7 +23,7 @@ static const struct {
     enum format from;
     enum format to;
     enum ir_signedness signedness;
-    kernel *kernel;
+    lane_loop *loop;
 } common_pairs[] = {
     {FORMAT_I1, FORMAT_I32, IR_UNSIGNED, u8_to_32},
     {FORMAT_I8, FORMAT_I32, IR_UNSIGNED, u8_to_32},
@@ -93,10 +93,10 @@ static void run_ftof(struct block *block, const struct instruction *instruction)
         }
         return;
     }
-    float values[KERNEL_CHUNK];
-    for (size_t done = 0; done < conversion.count; done += KERNEL_CHUNK) {
+    float values[LANE_CHUNK];
+    for (size_t done = 0; done < conversion.count; done += LANE_CHUNK) {
         size_t left = conversion.count - done;
-        size_t count = left < KERNEL_CHUNK ? left : KERNEL_CHUNK;
+        size_t count = left < LANE_CHUNK ? left : LANE_CHUNK;
         real_widen(from, count, values, conversion.in + done * format_size(from));
         real_narrow(to, conversion.rounding, count, conversion.out + done * format_size(to),
                     values);
@@ -146,8 +146,8 @@ static void prepare_conversion(struct lowering *lowering, struct instruction *in
         if (common_pairs[i].from == instruction->operands->type->format &&
             common_pairs[i].to == instruction->results->type->format &&
             common_pairs[i].signedness == instruction->attrs[IR_ATTR_SIGNEDNESS]) {
-            instruction->run = block_run_kernel;
-            instruction->kernel = common_pairs[i].kernel;
+            instruction->run = block_run_lanes;
+            instruction->loop = common_pairs[i].loop;
         }
     }
 }

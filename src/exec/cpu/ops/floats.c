@@ -18,7 +18,7 @@ static int host_mode(enum rounding rounding) {
     }
 }
 
-// The kernel is called through a pointer, so the compiler cannot move its work out of the mode.
+// The lane loop is called through a pointer, so the compiler cannot move its work out of the mode.
 static void call_rounded(const struct instruction *instruction, size_t count, void *out,
                          const void *const *inputs) {
     int last = instruction->operand_count - 1;
@@ -26,7 +26,7 @@ static void call_rounded(const struct instruction *instruction, size_t count, vo
     if (mode != FE_TONEAREST) {
         fesetround(mode);
     }
-    instruction->kernel(count, out, inputs[0], inputs[last > 0], inputs[last]);
+    instruction->loop(count, out, inputs[0], inputs[last > 0], inputs[last]);
     if (mode != FE_TONEAREST) {
         fesetround(FE_TONEAREST);
     }
@@ -34,14 +34,15 @@ static void call_rounded(const struct instruction *instruction, size_t count, vo
 
 static void run_directed(struct block *block, const struct instruction *instruction) {
     fesetround(host_mode(instruction->attrs[IR_ATTR_ROUNDING]));
-    block_run_kernel(block, instruction);
+    block_run_lanes(block, instruction);
     fesetround(FE_TONEAREST);
 }
 
-F32_KERNEL(flush, real_flushed(x))
+F32_LOOP(flush, real_flushed(x))
 
 // A result is tiny if it would be so with no lower limit on the exponent, even where the coarser
-// rounding of subnormals brings it up to the smallest normal. Working at twice the scale tells.
+// rounding of subnormals brings it up to the smallest normal. To find out, the op is done again
+// at twice the scale.
 static void flush_rounded_up(const struct instruction *instruction, size_t count, float *results,
                              const void *const *inputs) {
     enum ir_opcode opcode = instruction->opcode;
@@ -68,10 +69,10 @@ static void run_staged(struct block *block, const struct instruction *instructio
     enum rounding rounding = instruction->attrs[IR_ATTR_ROUNDING];
     size_t size = format_size(format);
     size_t lanes = block_lanes(block, instruction);
-    float staged[4][KERNEL_CHUNK];
+    float staged[4][LANE_CHUNK];
     const void *inputs[3] = {staged[0], staged[1], staged[2]};
-    for (size_t done = 0; done < lanes; done += KERNEL_CHUNK) {
-        size_t count = lanes - done < KERNEL_CHUNK ? lanes - done : KERNEL_CHUNK;
+    for (size_t done = 0; done < lanes; done += LANE_CHUNK) {
+        size_t count = lanes - done < LANE_CHUNK ? lanes - done : LANE_CHUNK;
         for (int i = 0; i < instruction->operand_count; i++) {
             const uint8_t *input = (uint8_t *)block_operand(block, instruction, i) + done * size;
             if (format == FORMAT_F32) {
@@ -92,8 +93,8 @@ static void run_staged(struct block *block, const struct instruction *instructio
     }
 }
 
-static kernel *choose_kernel(const struct float_op *op, enum format format,
-                             enum rounding rounding) {
+static lane_loop *choose_loop(const struct float_op *op, enum format format,
+                              enum rounding rounding) {
     if (format == FORMAT_F64) {
         return op->f64;
     }
@@ -115,11 +116,11 @@ void float_prepare(struct lowering *lowering, struct instruction *instruction) {
     enum format format = instruction->results->type->format;
     enum rounding rounding = instruction->attrs[IR_ATTR_ROUNDING];
     forms = instruction->attrs[IR_ATTR_PROPAGATE_NAN] ? forms->propagating : forms;
-    instruction->kernel = choose_kernel(forms, format, rounding);
+    instruction->loop = choose_loop(forms, format, rounding);
     if (format != FORMAT_F64 && (format != FORMAT_F32 || instruction->attrs[IR_ATTR_FLUSH])) {
         instruction->run = run_staged;
     } else {
-        instruction->run = host_mode(rounding) == FE_TONEAREST ? block_run_kernel : run_directed;
+        instruction->run = host_mode(rounding) == FE_TONEAREST ? block_run_lanes : run_directed;
     }
 }
 
@@ -156,25 +157,25 @@ INLINED float root_toward_zero(float x) {
 #define LESSER_OF(x, y) ((y) < (x) || (x) != (x) || ((x) == (y) && IS_NEGATIVE(y)) ? (y) : (x))
 
 // clang-format off
-BOTH(absf, fabs(x))
-BOTH(negf, -x)
-BOTH(ceil, ceil(x))
-BOTH(floor, floor(x))
-BOTH(addf, x + y)
-BOTH(subf, x - y)
-BOTH(mulf, x * y)
-BOTH(divf, x / y)
-BOTH(fma, fma(x, y, z))
-BOTH(remf, fmod(x, y))
-BOTH(sqrt, sqrt(x))
-BOTH(maxf, GREATER_OF(x, y))
-BOTH(minf, LESSER_OF(x, y))
-BOTH(maximum, x != x || y != y ? x + y : GREATER_OF(x, y))
-BOTH(minimum, x != x || y != y ? x + y : LESSER_OF(x, y))
-F32_KERNEL(fma_odd, fma_to_odd(x, y, z))
-F32_KERNEL(divide_approximate, fabs(y) > 0x1p126F ? x * copysign(0.0F, y) : divide_fully(x, y))
-F32_KERNEL(divide_full, divide_fully(x, y))
-F32_KERNEL(root_approximate, root_toward_zero(x))
+FLOAT_LOOPS(absf, fabs(x))
+FLOAT_LOOPS(negf, -x)
+FLOAT_LOOPS(ceil, ceil(x))
+FLOAT_LOOPS(floor, floor(x))
+FLOAT_LOOPS(addf, x + y)
+FLOAT_LOOPS(subf, x - y)
+FLOAT_LOOPS(mulf, x * y)
+FLOAT_LOOPS(divf, x / y)
+FLOAT_LOOPS(fma, fma(x, y, z))
+FLOAT_LOOPS(remf, fmod(x, y))
+FLOAT_LOOPS(sqrt, sqrt(x))
+FLOAT_LOOPS(maxf, GREATER_OF(x, y))
+FLOAT_LOOPS(minf, LESSER_OF(x, y))
+FLOAT_LOOPS(maximum, x != x || y != y ? x + y : GREATER_OF(x, y))
+FLOAT_LOOPS(minimum, x != x || y != y ? x + y : LESSER_OF(x, y))
+F32_LOOP(fma_odd, fma_to_odd(x, y, z))
+F32_LOOP(divide_approximate, fabs(y) > 0x1p126F ? x * copysign(0.0F, y) : divide_fully(x, y))
+F32_LOOP(divide_full, divide_fully(x, y))
+F32_LOOP(root_approximate, root_toward_zero(x))
 
 static const struct float_op maximum = {.f32 = maximum_f32, .f64 = maximum_f64};
 static const struct float_op minimum = {.f32 = minimum_f32, .f64 = minimum_f64};

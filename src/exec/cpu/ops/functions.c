@@ -38,7 +38,7 @@ INLINED float coarse_tangent(float x) {
     return fabsf(x) >= 0x1p-12F ? real_single(bits) : x;
 }
 
-#define FUNCTION(mnemonic, ...) BOTH(mnemonic, __VA_ARGS__) FLOAT_OP(mnemonic)
+#define FUNCTION(mnemonic, ...) FLOAT_LOOPS(mnemonic, __VA_ARGS__) FLOAT_OP(mnemonic)
 
 // clang-format off
 FUNCTION(rsqrt, 1 / sqrt((double)x));
@@ -52,14 +52,14 @@ FUNCTION(cosh, cosh((double)x));
 FUNCTION(atan2, atan2((double)x, (double)y));
 FUNCTION(fpowf, pow((double)x, (double)y));
 
-F32_KERNEL(exp_f32, power_of_two(x * M_LOG2E, 0))
-F32_KERNEL(exp_approximate, power_of_two(x * (float)M_LOG2E, 0))
-F64_KERNEL(exp_f64, exp(x))
-F32_KERNEL(exp2_f32, power_of_two(x, 0))
-F64_KERNEL(exp2_f64, exp2(x))
-F32_KERNEL(tanh_f32, hyperbolic_tangent(x))
-F32_KERNEL(tanh_approximate, coarse_tangent(x))
-F64_KERNEL(tanh_f64, tanh(x))
+F32_LOOP(exp_f32, power_of_two(x * M_LOG2E, 0))
+F32_LOOP(exp_approximate, power_of_two(x * (float)M_LOG2E, 0))
+F64_LOOP(exp_f64, exp(x))
+F32_LOOP(exp2_f32, power_of_two(x, 0))
+F64_LOOP(exp2_f64, exp2(x))
+F32_LOOP(tanh_f32, hyperbolic_tangent(x))
+F32_LOOP(tanh_approximate, coarse_tangent(x))
+F64_LOOP(tanh_f64, tanh(x))
 
 FLOAT_OP_WITH(exp, .approximate = exp_approximate);
 FLOAT_OP(exp2);

@@ -1,5 +1,5 @@
 // Integer arithmetic. Each op has a definition on exact integers, which serves every width and
-// finds undefined lanes, and vector kernels for where no lane can be undefined.
+// finds undefined lanes, and lane loops for where no lane can be undefined.
 #include "exec/cpu/ops/semantics.h"
 #include "exec/cpu/taint.h"
 #include "numeric/codec.h"
@@ -17,12 +17,12 @@ struct integer_lane {
 
 struct integer_op {
     exact (*define)(struct integer_lane *lane);
-    kernel *kernels[2][4]; // by signedness and width; the signed may be left out if they are alike
-    // For an op that may be undefined: whether it is not, on any lanes from 0 to below 2^x_bits and
-    // 2^y_bits, the divisor apart.
+    lane_loop *loops[2][4]; // by signedness and width; the signed may be left out if they are alike
+    // For an op that may be undefined: whether it is defined for every x from 0 to below 2^x_bits
+    // and every y from 0 to below 2^y_bits. A zero divisor is checked separately.
     bool (*is_safe)(int x_bits, int y_bits, int bits);
     bool divides;
-    bool suits_bits; // the 8-bit kernel is right for an i1
+    bool suits_bits; // the 8-bit loop is also right for an i1
 };
 
 static exact exact_high(struct integer_lane *lane) {
@@ -98,12 +98,12 @@ static void run_exactly(struct block *block, const struct instruction *instructi
     }
 }
 
-struct extent {
+struct lane_range {
     int bits; // that the largest lane needs, read as unsigned
     bool has_zero;
 };
 
-#define EXTENT_OF(type)                                                                            \
+#define RANGE_OF(type)                                                                             \
     do {                                                                                           \
         type all = 0;                                                                              \
         type zero = 0;                                                                             \
@@ -111,14 +111,14 @@ struct extent {
             all |= ((const type *)lanes)[i];                                                       \
             zero |= ((const type *)lanes)[i] == 0;                                                 \
         }                                                                                          \
-        return (struct extent){all ? 64 - __builtin_clzll(all) : 0, zero};                         \
+        return (struct lane_range){all ? 64 - __builtin_clzll(all) : 0, zero};                     \
     } while (0)
 
-VECTORISED static struct extent extent_of(const void *lanes, size_t size, size_t count) {
+VECTORISED static struct lane_range range_of(const void *lanes, size_t size, size_t count) {
     if (size == sizeof(uint32_t)) {
-        EXTENT_OF(uint32_t);
+        RANGE_OF(uint32_t);
     }
-    EXTENT_OF(uint64_t);
+    RANGE_OF(uint64_t);
 }
 
 // Index arithmetic is nearly always on small numbers, which one quick pass can show.
@@ -126,10 +126,10 @@ static void run_if_safe(struct block *block, const struct instruction *instructi
     const struct integer_op *op = instruction->detail;
     size_t size = format_size(instruction->results->type->format);
     size_t count = block_lanes(block, instruction);
-    struct extent x = extent_of(block_operand(block, instruction, 0), size, count);
-    struct extent y = extent_of(block_operand(block, instruction, 1), size, count);
+    struct lane_range x = range_of(block_operand(block, instruction, 0), size, count);
+    struct lane_range y = range_of(block_operand(block, instruction, 1), size, count);
     if (op->is_safe(x.bits, y.bits, 8 * (int)size) && !(op->divides && y.has_zero)) {
-        block_run_kernel(block, instruction);
+        block_run_lanes(block, instruction);
     } else {
         run_exactly(block, instruction);
     }
@@ -153,29 +153,29 @@ static void prepare_integer(struct lowering *lowering, struct instruction *instr
     (void)lowering;
     const struct integer_op *op = instruction->detail;
     enum format format = instruction->results->type->format;
-    int width = kernel_width(format_size(format));
-    kernel *chosen = op->kernels[instruction->attrs[IR_ATTR_SIGNEDNESS]][width];
-    instruction->kernel = chosen ? chosen : op->kernels[IR_UNSIGNED][width];
+    int width = lane_size_log2(format_size(format));
+    lane_loop *chosen = op->loops[instruction->attrs[IR_ATTR_SIGNEDNESS]][width];
+    instruction->loop = chosen ? chosen : op->loops[IR_UNSIGNED][width];
     instruction->may_report = op->divides || instruction->attrs[IR_ATTR_OVERFLOW];
     instruction->run = run_exactly;
-    if (!instruction->kernel || (format_bits(format) < 8 && !op->suits_bits) ||
+    if (!instruction->loop || (format_bits(format) < 8 && !op->suits_bits) ||
         instruction->attrs[IR_ATTR_ROUNDING] == ROUND_POSITIVE_INF) {
         return;
     }
     if (!instruction->may_report) {
-        instruction->run = block_run_kernel;
+        instruction->run = block_run_lanes;
     } else if (op->is_safe && format_bits(format) >= 32) {
         instruction->run = run_if_safe;
     }
 }
 
-// Kernels on signed lanes only compare and shift right. The others multiply by 1U first, since C
+// Lane loops on signed lanes only compare and shift right. The others multiply by 1U first, since C
 // would otherwise work on narrow lanes as ints.
-#define KERNELS(name, sign, ...)                                                                   \
-    KERNEL(name##_8, sign##8_t, sign##8_t, __VA_ARGS__)                                            \
-    KERNEL(name##_16, sign##16_t, sign##16_t, __VA_ARGS__)                                         \
-    KERNEL(name##_32, sign##32_t, sign##32_t, __VA_ARGS__)                                         \
-    KERNEL(name##_64, sign##64_t, sign##64_t, __VA_ARGS__)
+#define LOOPS(name, sign, ...)                                                                     \
+    LANE_LOOP(name##_8, sign##8_t, sign##8_t, __VA_ARGS__)                                         \
+    LANE_LOOP(name##_16, sign##16_t, sign##16_t, __VA_ARGS__)                                      \
+    LANE_LOOP(name##_32, sign##32_t, sign##32_t, __VA_ARGS__)                                      \
+    LANE_LOOP(name##_64, sign##64_t, sign##64_t, __VA_ARGS__)
 #define WIDTHS(name) {name##_8, name##_16, name##_32, name##_64}
 #define BITS ((lane)(8 * sizeof(lane)))
 
@@ -184,26 +184,26 @@ INLINED int32_t small_quotient(int32_t x, int32_t y) {
 }
 
 // clang-format off
-KERNELS(absolute, uint, x >> (BITS - 1) ? 0U - x : x)
-KERNELS(negate, uint, 0U - x)
-KERNELS(add, uint, x + y)
-KERNELS(subtract, uint, x - y)
-KERNELS(multiply, uint, 1U * x * y)
-KERNELS(max_unsigned, uint, x > y ? x : y)
-KERNELS(min_unsigned, uint, x < y ? x : y)
-KERNELS(max_signed, int, x > y ? x : y)
-KERNELS(min_signed, int, x < y ? x : y)
-KERNELS(both, uint, x & y)
-KERNELS(either, uint, x | y)
-KERNELS(differ, uint, x ^ y)
-KERNELS(left, uint, y < BITS ? 1U * x << y : 0)
-KERNELS(right_unsigned, uint, y < BITS ? x >> y : 0)
-KERNELS(right_signed, int, x >> (y >= 0 && y < BITS ? y : BITS - 1))
-KERNEL(high_32, uint32_t, uint32_t, (uint64_t)x * y >> 32)
-KERNEL(divide_32, int32_t, int32_t, small_quotient(x, y))
-KERNEL(divide_64, int64_t, int64_t, small_quotient((int32_t)x, (int32_t)y))
-KERNEL(remainder_32, int32_t, int32_t, x - small_quotient(x, y) * y)
-KERNEL(remainder_64, int64_t, int64_t, x - small_quotient((int32_t)x, (int32_t)y) * y)
+LOOPS(absolute, uint, x >> (BITS - 1) ? 0U - x : x)
+LOOPS(negate, uint, 0U - x)
+LOOPS(add, uint, x + y)
+LOOPS(subtract, uint, x - y)
+LOOPS(multiply, uint, 1U * x * y)
+LOOPS(max_unsigned, uint, x > y ? x : y)
+LOOPS(min_unsigned, uint, x < y ? x : y)
+LOOPS(max_signed, int, x > y ? x : y)
+LOOPS(min_signed, int, x < y ? x : y)
+LOOPS(both, uint, x & y)
+LOOPS(either, uint, x | y)
+LOOPS(differ, uint, x ^ y)
+LOOPS(left, uint, y < BITS ? 1U * x << y : 0)
+LOOPS(right_unsigned, uint, y < BITS ? x >> y : 0)
+LOOPS(right_signed, int, x >> (y >= 0 && y < BITS ? y : BITS - 1))
+LANE_LOOP(high_32, uint32_t, uint32_t, (uint64_t)x * y >> 32)
+LANE_LOOP(divide_32, int32_t, int32_t, small_quotient(x, y))
+LANE_LOOP(divide_64, int64_t, int64_t, small_quotient((int32_t)x, (int32_t)y))
+LANE_LOOP(remainder_32, int32_t, int32_t, x - small_quotient(x, y) * y)
+LANE_LOOP(remainder_64, int64_t, int64_t, x - small_quotient((int32_t)x, (int32_t)y) * y)
 
 // `definition` is an expression in the exact operands x and y, or in their `lane`.
 #define INTEGER_OP(mnemonic, definition, ...)                                                      \
@@ -213,7 +213,7 @@ KERNEL(remainder_64, int64_t, int64_t, x - small_quotient((int32_t)x, (int32_t)y
     }                                                                                              \
     const struct semantics cpu_##mnemonic = {                                                      \
         .prepare = prepare_integer,                                                                \
-        .detail = &(const struct integer_op){define_##mnemonic, .kernels = __VA_ARGS__}}
+        .detail = &(const struct integer_op){define_##mnemonic, .loops = __VA_ARGS__}}
 
 INTEGER_OP(absi, x < 0 ? -x : x, {WIDTHS(absolute)});
 INTEGER_OP(negi, -x, {WIDTHS(negate)});

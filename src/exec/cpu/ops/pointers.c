@@ -7,22 +7,22 @@ enum {
 };
 
 // The third input is the shift that turns elements into bytes.
-MIXED_KERNEL(offset_8, uint64_t, int8_t, int, 0, uint64_t, x + ((uint64_t)y << z))
-MIXED_KERNEL(offset_16, uint64_t, int16_t, int, 0, uint64_t, x + ((uint64_t)y << z))
-MIXED_KERNEL(offset_32, uint64_t, int32_t, int, 0, uint64_t, x + ((uint64_t)y << z))
-MIXED_KERNEL(offset_64, uint64_t, int64_t, int, 0, uint64_t, x + ((uint64_t)y << z))
+MIXED_LOOP(offset_8, uint64_t, int8_t, int, 0, uint64_t, x + ((uint64_t)y << z))
+MIXED_LOOP(offset_16, uint64_t, int16_t, int, 0, uint64_t, x + ((uint64_t)y << z))
+MIXED_LOOP(offset_32, uint64_t, int32_t, int, 0, uint64_t, x + ((uint64_t)y << z))
+MIXED_LOOP(offset_64, uint64_t, int64_t, int, 0, uint64_t, x + ((uint64_t)y << z))
 
 static void run_offset(struct block *block, const struct instruction *instruction) {
-    static kernel *const kernels[] = {offset_8, offset_16, offset_32, offset_64};
+    static lane_loop *const loops[] = {offset_8, offset_16, offset_32, offset_64};
     enum format pointee = instruction->results->type->format;
     enum format format = instruction->operands[1].type->format;
     size_t count = block_lanes(block, instruction);
     const uint64_t *pointers = block_operand(block, instruction, 0);
     const void *offsets = block_operand(block, instruction, 1);
     uint64_t *out = block_result(block, instruction, 0);
-    int shift = kernel_width(format_size(pointee));
+    int shift = lane_size_log2(format_size(pointee));
     if (format_bits(pointee) != 4 && format != FORMAT_I1) {
-        kernels[kernel_width(format_size(format))](count, out, pointers, offsets, &shift);
+        loops[lane_size_log2(format_size(format))](count, out, pointers, offsets, &shift);
         return;
     }
     for (size_t i = 0; i < count; i++) {

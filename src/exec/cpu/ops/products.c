@@ -72,8 +72,8 @@ PRODUCT(multiply_singles, float, fmaf)
 PRODUCT(multiply_doubles, double, fma)
 PRODUCT(multiply_integers, uint32_t, WRAPPING_MULTIPLY_ADD)
 
-KERNEL(zero_extend, uint8_t, uint32_t, x)
-KERNEL(sign_extend, int8_t, uint32_t, x)
+LANE_LOOP(zero_extend, uint8_t, uint32_t, x)
+LANE_LOOP(sign_extend, int8_t, uint32_t, x)
 
 static size_t lanes_of(const struct instruction *instruction, int operand) {
     return (size_t)instruction->operands[operand].type->lanes;
@@ -170,7 +170,7 @@ static void prepare_product(struct lowering *lowering, struct instruction *instr
     };
     instruction->detail = shape;
     instruction->work += instruction->lanes * shape->depth / 8;
-    instruction->flow = FLOW_PRODUCT;
+    instruction->taint = TAINT_PRODUCT;
     instruction->run = left->format == FORMAT_F64 ? run_doubles : instruction->run;
 }
 

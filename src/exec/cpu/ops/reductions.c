@@ -201,7 +201,8 @@ static void lower_fold(struct lowering *lowering, MlirOperation op) {
     lowering->open_combiners--;
     int part_count = PART_COUNT * fold->count;
     fold->parts = lowering_step(lowering, op, block_jump, part_count, parts, 0, NULL)->operands;
-    // The op is still at work until here, so its own values must live as long.
+    // The op reads its operands and writes its results between runs of the body. This idle
+    // instruction keeps them alive to its end, so that no value of the body shares their places.
     struct instruction *end =
         lowering_step(lowering, op, block_idle, fold->count, operands, fold->count, results);
     lowering_end_repeat(lowering);
@@ -212,7 +213,7 @@ static void lower_fold(struct lowering *lowering, MlirOperation op) {
     head->results = end->results;
     head->result_count = end->result_count;
     head->detail = fold;
-    head->flow = FLOW_FOLDS;
+    head->taint = TAINT_FOLDS;
     head->label = repeat.end_label;
     head->work = (uint64_t)operands->type->lanes * (lowering->code.count - position);
     head->attrs[IR_ATTR_DIM] = (uint16_t)ir_number(op, IR_ATTR_DIM);

@@ -1,5 +1,5 @@
-// Private to src/cpu. What each op does. Every row of the op table needs a `cpu_MNEMONIC`, or the
-// program does not link.
+// Private to src/exec/cpu. What each op does. Every row of the op table needs a `cpu_MNEMONIC`, or
+// the program does not link.
 #pragma once
 
 #include "exec/cpu/lowering.h"
@@ -10,7 +10,7 @@ struct semantics {
     // `prepare`, if there is one, may change anything.
     instruction_run *run;
     const void *detail;
-    enum flow flow; // lanewise ops get FLOW_LANES without asking
+    enum taint_rule taint; // lanewise ops get TAINT_LANES without asking
     void (*prepare)(struct lowering *lowering, struct instruction *instruction);
 
     // The other ops lower themselves.

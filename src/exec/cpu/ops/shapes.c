@@ -126,27 +126,27 @@ static void run_unpack(struct block *block, const struct instruction *instructio
     }
 }
 
-MIXED_KERNEL(select_8, uint8_t, uint8_t, uint8_t, 1, uint8_t, x ? y : z)
-MIXED_KERNEL(select_16, uint8_t, uint16_t, uint16_t, 1, uint16_t, x ? y : z)
-MIXED_KERNEL(select_32, uint8_t, uint32_t, uint32_t, 1, uint32_t, x ? y : z)
-MIXED_KERNEL(select_64, uint8_t, uint64_t, uint64_t, 1, uint64_t, x ? y : z)
+MIXED_LOOP(select_8, uint8_t, uint8_t, uint8_t, 1, uint8_t, x ? y : z)
+MIXED_LOOP(select_16, uint8_t, uint16_t, uint16_t, 1, uint16_t, x ? y : z)
+MIXED_LOOP(select_32, uint8_t, uint32_t, uint32_t, 1, uint32_t, x ? y : z)
+MIXED_LOOP(select_64, uint8_t, uint64_t, uint64_t, 1, uint64_t, x ? y : z)
 
 static void prepare_select(struct lowering *lowering, struct instruction *instruction) {
     (void)lowering;
-    static kernel *const kernels[] = {select_8, select_16, select_32, select_64};
-    instruction->kernel = kernels[kernel_width(program_lane_size(instruction->results->type))];
+    static lane_loop *const loops[] = {select_8, select_16, select_32, select_64};
+    instruction->loop = loops[lane_size_log2(program_lane_size(instruction->results->type))];
 }
 
 const struct semantics cpu_reshape = {.lower = lowering_alias};
 const struct semantics cpu_broadcast = {
-    .run = run_copy, .flow = FLOW_MOVES, .prepare = prepare_rearrangement};
+    .run = run_copy, .taint = TAINT_MOVES, .prepare = prepare_rearrangement};
 const struct semantics cpu_permute = {
-    .run = run_copy, .flow = FLOW_MOVES, .prepare = prepare_rearrangement};
-const struct semantics cpu_cat = {.run = run_cat, .flow = FLOW_MOVES};
+    .run = run_copy, .taint = TAINT_MOVES, .prepare = prepare_rearrangement};
+const struct semantics cpu_cat = {.run = run_cat, .taint = TAINT_MOVES};
 const struct semantics cpu_extract = {
-    .run = run_extract, .flow = FLOW_MOVES, .prepare = prepare_slicing};
+    .run = run_extract, .taint = TAINT_MOVES, .prepare = prepare_slicing};
 const struct semantics cpu_insert = {
-    .run = run_insert, .flow = FLOW_MOVES, .prepare = prepare_slicing};
-const struct semantics cpu_pack = {.run = run_pack, .flow = FLOW_NONE};
-const struct semantics cpu_unpack = {.run = run_unpack, .flow = FLOW_NONE};
-const struct semantics cpu_select = {.run = block_run_kernel, .prepare = prepare_select};
+    .run = run_insert, .taint = TAINT_MOVES, .prepare = prepare_slicing};
+const struct semantics cpu_pack = {.run = run_pack, .taint = TAINT_NONE};
+const struct semantics cpu_unpack = {.run = run_unpack, .taint = TAINT_NONE};
+const struct semantics cpu_select = {.run = block_run_lanes, .prepare = prepare_select};

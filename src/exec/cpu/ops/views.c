@@ -84,7 +84,8 @@ static void touch(struct window *window, uint64_t element, uint64_t stride, size
     }
 }
 
-// The last two axes in one copy, where the rows are contiguous and there is nothing to watch.
+// Tries to access the last two axes in one copy. Returns false, having done nothing, unless the
+// rows are contiguous and need no check lane by lane.
 static bool touch_rows(struct window *window, int depth, uint64_t element, size_t lane) {
     const struct window_axis *rows = &window->axes[depth];
     const struct window_axis *row = rows + 1;
@@ -131,7 +132,8 @@ static void walk(struct window *window, int depth, uint64_t element, size_t lane
     pad(window, lane + axis->inside * axis->lanes, (axis->length - axis->inside) * axis->lanes);
 }
 
-// A tile that is undefined is reported, and then masked and padded like any other.
+// Works out which lanes of one axis lie in the tensor. An index past the last tile is reported as
+// undefined behaviour, and its lanes are then padded like any others outside.
 static void place_axis(struct window *window, int number, const uint64_t *view) {
     const struct access *access = &window->access;
     const struct ir_type *type = window->type;

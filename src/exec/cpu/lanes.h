@@ -1,4 +1,5 @@
-// Private to src/cpu. Loops over lanes, written for the C compiler to vectorise.
+// Private to src/exec/cpu. A lane loop applies one op to every lane of its inputs. These are
+// written for the C compiler to vectorise.
 #pragma once
 
 #include <stddef.h>
@@ -18,16 +19,16 @@
 #define INLINED static inline __attribute__((always_inline))
 
 enum {
-    KERNEL_CHUNK = 256, // the lanes that an op with several stages takes through them at a time
+    LANE_CHUNK = 256, // the lanes that an op with several stages takes through them at a time
 };
 
-// `out` overlaps no input. Inputs that a kernel does not use must still be readable.
-typedef void kernel(size_t count, void *restrict out, const void *first, const void *second,
-                    const void *third);
+// `out` overlaps no input. Inputs that a lane loop does not use must still be readable.
+typedef void lane_loop(size_t count, void *restrict out, const void *first, const void *second,
+                       const void *third);
 
-// Defines a kernel whose lane is an expression in x, y and z, the lanes of its inputs. With a
+// Defines a lane loop whose lane is an expression in x, y and z, the lanes of its inputs. With a
 // `z_step` of 0 and not 1, the third input is one value for all lanes. `lane` names the type of x.
-#define MIXED_KERNEL(name, x_type, y_type, z_type, z_step, output, ...)                            \
+#define MIXED_LOOP(name, x_type, y_type, z_type, z_step, output, ...)                              \
     VECTORISED static void name(size_t count, void *restrict out, const void *first,               \
                                 const void *second, const void *third) {                           \
         typedef x_type lane;                                                                       \
@@ -39,10 +40,10 @@ typedef void kernel(size_t count, void *restrict out, const void *first, const v
         }                                                                                          \
     }
 // The same for inputs of one type.
-#define KERNEL(name, input, ...) MIXED_KERNEL(name, input, input, input, 1, __VA_ARGS__)
+#define LANE_LOOP(name, input, ...) MIXED_LOOP(name, input, input, input, 1, __VA_ARGS__)
 
-// 0 to 3 for lanes of 1 to 8 bytes.
-static inline int kernel_width(size_t lane_size) {
+// 0 to 3 for lanes of 1 to 8 bytes, to index a table of lane loops.
+static inline int lane_size_log2(size_t lane_size) {
     return __builtin_ctzll(lane_size);
 }
 
