@@ -1,3 +1,4 @@
+// A bump allocator over a list of chunks, which double in size up to a limit.
 #include "base/arena.h"
 
 #include "base/die.h"

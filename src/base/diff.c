@@ -1,3 +1,5 @@
+// The lines that both texts start and end with are set aside. The rest are aligned along their
+// longest common subsequence, found by dynamic programming.
 #include "base/diff.h"
 
 #include "base/hash.h"

@@ -173,8 +173,7 @@ char *file_folder(struct arena *arena, const char *path) {
 }
 
 const char *file_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    return basename(path); // GNU's, which leaves the path as it is
 }
 
 char *file_stem(struct arena *arena, const char *path) {

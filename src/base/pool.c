@@ -1,3 +1,6 @@
+// Fork-join parallelism under one lock. pool_for publishes its loop on a stack and works on it
+// itself, while idle threads take iterations from the newest loop. A caller waits only for
+// iterations that are already running, so nested loops cannot deadlock.
 #include "base/pool.h"
 
 #include "base/heap.h"

@@ -1,3 +1,6 @@
+// A child gets a socket for messages, a pipe for its output, and a process group of its own, so
+// that all that it starts can be killed with it. Every wait also drains that pipe, since a child
+// would block on a full one. A second pipe, which closes on exec, carries errno if exec fails.
 #include "base/process.h"
 
 #include "base/clock.h"

@@ -30,7 +30,7 @@ static const char *entry_path(struct arena *arena, const char *folder, struct ha
     return arena_format(arena, "%s/%s" EXTENSION, folder, hash_hex(key).text);
 }
 
-// It covers the key, so that an entry under the wrong name is damaged too.
+// An entry's file starts with this. It covers the key too, so a renamed file counts as damaged.
 static struct hash checksum(struct hash key, const void *bytes, size_t size) {
     hash_add_bytes(&key, bytes, size);
     return key;

@@ -12,7 +12,7 @@ static size_t least(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
-// Edits from one name to the other, ignoring case. Swapping two neighbours is one edit.
+// The Damerau-Levenshtein distance, ignoring case: swapping two neighbours is one edit.
 static size_t edit_distance(const char *a, size_t rows, const char *b, size_t columns) {
     unsigned char cost[LONGEST + 1][LONGEST + 1];
     for (size_t i = 0; i <= rows; i++) {

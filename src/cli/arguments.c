@@ -11,7 +11,8 @@ enum {
     LARGEST_COUNT = 4096, // of threads, shards or tries
 };
 
-// Each scanner reads up to `end`, and returns the text after that, or NULL.
+// Each scanner reads a number that is followed by `end`, and returns the text after that. It
+// returns NULL on a failure, and also when given NULL, so that scanners can be chained.
 static const char *scan_whole(const char *text, char end, int least, int most, int *number) {
     char *rest = NULL;
     long value = text && isdigit((unsigned char)*text) ? strtol(text, &rest, 10) : -1;
@@ -26,6 +27,7 @@ static const char *scan_real(const char *text, char end, double most, double *nu
                                                                            : NULL;
 }
 
+// Defines the function that options.def names for an option. It stores the value in `field`.
 #define READER(name)                                                                               \
     static bool read_##name(const char *text __attribute__((unused)), void *field,                 \
                             struct arena *arena __attribute__((unused)))
@@ -152,12 +154,20 @@ static bool read_option(struct arguments *arguments, char ***word, struct error 
     return true;
 }
 
-static bool check_options_apply(const struct arguments *arguments, struct error *error) {
+static bool check_usage(const struct arguments *arguments, struct error *error) {
     const struct command *command = arguments->command;
     option_set stray = arguments->given & ~(command->options | OPTION(HELP) | OPTION(VERSION));
-    return !stray || error_set(error, ERROR_INPUT, "%s does not apply to %s",
-                               option_table[__builtin_ctzll(stray)].name,
-                               command->name ? command->name : "certifying");
+    if (stray) {
+        return error_set(error, ERROR_INPUT, "%s does not apply to %s",
+                         option_table[__builtin_ctzll(stray)].name,
+                         command->name ? command->name : "certifying");
+    }
+    size_t count = arguments->operands.count;
+    return arguments->help || arguments->version ||
+           (count >= command->fewest && count <= command->most &&
+            (arguments->out || !command->needs_out)) ||
+           error_set(error, ERROR_INPUT, "usage: tileref-mutate %s %s", command->name,
+                     command->operands);
 }
 
 bool arguments_read(struct arguments *arguments, int count, char **words, struct error *error) {
@@ -178,13 +188,5 @@ bool arguments_read(struct arguments *arguments, int count, char **words, struct
             LIST_ADD(&arguments->arena, arguments->operands, *word);
         }
     }
-    return check_options_apply(arguments, error);
-}
-
-bool arguments_expect(const struct arguments *arguments, size_t operands, struct error *error) {
-    const struct command *command = arguments->command;
-    bool lacks_out = strstr(command->operands, " -") && !arguments->out;
-    return (arguments->operands.count == operands && !lacks_out) ||
-           error_set(error, ERROR_INPUT, "usage: tileref-mutate %s %s", command->name,
-                     command->operands);
+    return check_usage(arguments, error);
 }

@@ -48,8 +48,6 @@ struct arguments {
     struct shard shard;
 };
 
-// Fills zeroed arguments, which point into `words`. The caller frees the arena either way.
+// Fills zeroed arguments, which point into `words`, and checks them against the command's row of
+// the table. The caller frees the arena either way.
 bool arguments_read(struct arguments *arguments, int count, char **words, struct error *error);
-
-// Fails with the command's usage unless it was given that many operands.
-bool arguments_expect(const struct arguments *arguments, size_t operands, struct error *error);

@@ -10,35 +10,40 @@ const struct command commands[] = {
     {NULL, "(--all | CASE...)", "certify: the original must pass, and every mutant fail",
      JUDGING | OPTION(BACKEND) | OPTION(OUT) | OPTION(FULL_MATRIX) | OPTION(MIN_SCORE) |
          OPTION(BASELINE) | OPTION(BUDGET),
-     command_certify},
+     .most = COMMAND_ANY, .run_on_cases = command_certify},
     {"list", "(--all | CASE...)", "print the mutants' ids; runs nothing", CASES | NARROWING,
-     command_list},
-    {"mutators", "", "print the catalogue of mutators", 0, command_mutators},
-    {"show", "CASE MUTANT", "print a mutant as a diff, at its source line", 0, command_show},
+     .most = COMMAND_ANY, .run_on_cases = command_list},
+    {"mutators", "", "print the catalogue of mutators", 0, .run = command_mutators},
+    {"show", "CASE MUTANT", "print a mutant as a diff, at its source line", 0, 2, 2,
+     .run_on_cases = command_show},
     {"audit", "(--all | CASE...)", "find the inputs and the tolerance that kill the survivors",
      CASES | CACHING | OPTION(MUTATOR) | OPTION(MUTANT) | OPTION(TOLERANCE) | OPTION(BACKEND) |
          OPTION(WRITE) | OPTION(TRIES) | OPTION(BUDGET),
-     command_audit},
+     .most = COMMAND_ANY, .run_on_cases = command_audit},
     {"usual", "(--all | CASE...)", "count what the usual kind of test would miss", CASES | CACHING,
-     command_usual},
+     .most = COMMAND_ANY, .run_on_cases = command_usual},
     {"exec", "CASE --out DIR", "run the original, and write DIR/INPUT/ARG.npy and stdout.txt",
-     OPTION(OUT) | OPTION(BACKEND) | OPTION(INPUT) | OPTION(JOBS) | CACHING, command_exec},
+     OPTION(OUT) | OPTION(BACKEND) | OPTION(INPUT) | OPTION(JOBS) | CACHING, 1, 1,
+     .needs_out = true, .run_on_cases = command_exec},
     {"convert", "IN -o OUT", "write text if OUT ends in .mlir, else bytecode",
-     OPTION(OUT) | OPTION(BYTECODE_VERSION) | OPTION(GENERIC), command_convert},
-    {"init", "KERNEL [ENTRY]", "print a case file to start from; runs nothing", 0, command_init},
+     OPTION(OUT) | OPTION(BYTECODE_VERSION) | OPTION(GENERIC), 1, 1, .needs_out = true,
+     .run = command_convert},
+    {"init", "KERNEL [ENTRY]", "print a case file to start from; runs nothing", 0, 1, 2,
+     .run = command_init},
     {"compile", "(--all | CASE...)", "fill the cache for a GPU host that has no tileiras",
-     JUDGING | OPTION(ARCH), command_compile},
+     JUDGING | OPTION(ARCH), .most = COMMAND_ANY, .run_on_cases = command_compile},
     {"merge", "DIR... --out DIR", "join the reports of shards",
-     OPTION(OUT) | OPTION(MIN_SCORE) | OPTION(BASELINE), command_merge},
-    {"verify", "DIR", "audit a report against its receipt", OPTION(REPLAY) | OPTION(JOBS),
-     command_verify},
+     OPTION(OUT) | OPTION(MIN_SCORE) | OPTION(BASELINE), 1, COMMAND_ANY, .needs_out = true,
+     .run = command_merge},
+    {"verify", "DIR", "audit a report against its receipt", OPTION(REPLAY) | OPTION(JOBS), 1, 1,
+     .run = command_verify},
     {"doctor", "", "say what is installed, what is wrong and how to mend it", OPTION(CACHE),
-     command_doctor},
+     .run = command_doctor},
     {0},
 };
 
 const struct command *command_find(const char *name) {
-    for (const struct command *command = commands + 1; command->run; command++) {
+    for (const struct command *command = commands + 1; command->summary; command++) {
         if (strcmp(command->name, name) == 0) {
             return command;
         }

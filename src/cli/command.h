@@ -1,7 +1,7 @@
 // The commands, a file each. One that fails sets the error and returns EXIT_ERROR.
 #pragma once
 
-#include "cli/arguments.h"
+#include "cli/invocation.h"
 
 enum exit_code {
     EXIT_ERROR = -1, // the error's kind gives the code
@@ -17,19 +17,29 @@ enum exit_code {
 
 typedef enum exit_code command_function(const struct arguments *arguments, struct error *error);
 
+typedef enum exit_code case_command_function(struct invocation *invocation, struct error *error);
+
+#define COMMAND_ANY SIZE_MAX
+
+// It has one of the two functions. `run_on_cases` gets the cases loaded: all that the operands name
+// if it takes any number, and else those that the first operand names.
 struct command {
-    const char *name; // NULL for the main job
-    const char *operands;
+    const char *name;     // NULL for the main job
+    const char *operands; // as the usage line shows them
     const char *summary;
-    option_set options; // those that it takes
+    option_set options;  // those that it takes
+    size_t fewest, most; // operands
+    bool needs_out;
     command_function *run;
+    case_command_function *run_on_cases;
 };
 
-command_function command_certify, command_list, command_mutators, command_show, command_audit,
-    command_usual, command_exec, command_convert, command_init, command_compile, command_merge,
-    command_verify, command_doctor;
+command_function command_mutators, command_convert, command_init, command_merge, command_verify,
+    command_doctor;
+case_command_function command_certify, command_list, command_show, command_audit, command_usual,
+    command_exec, command_compile;
 
-// Ends with a command that has no function. The first is the main job.
+// Ends with a command that has no summary. The first is the main job.
 extern const struct command commands[];
 
 // NULL if there is none of that name.

@@ -45,26 +45,20 @@ const char *corpus_folder(struct arena *arena) {
 }
 
 static void add_once(struct arena *arena, name_list *paths, const char *path) {
-    for (size_t i = 0; i < paths->count; i++) {
-        if (strcmp(paths->items[i], path) == 0) {
-            return;
-        }
+    if (!LIST_FIND_NAMED(*paths, path)) {
+        LIST_ADD(arena, *paths, path);
     }
-    LIST_ADD(arena, *paths, path);
 }
 
 static int is_shown(const struct dirent *entry) {
     return entry->d_name[0] != '.';
 }
 
-static int by_bytes(const struct dirent **a, const struct dirent **b) {
-    return strcmp((*a)->d_name, (*b)->d_name);
-}
-
 static bool add_folder(struct arena *arena, const char *folder, int depth, name_list *paths,
                        struct error *error) {
     struct dirent **entries;
-    int count = scandir(folder, &entries, is_shown, by_bytes);
+    // The program never sets a locale, so this order is the same on every machine.
+    int count = scandir(folder, &entries, is_shown, alphasort);
     if (count < 0) {
         return error_at(error, folder, 0, 0, "cannot read the folder: %s", strerror(errno));
     }
@@ -86,13 +80,12 @@ static bool add_folder(struct arena *arena, const char *folder, int depth, name_
 static bool add_cases_in(struct arena *arena, const char *folder, name_list *paths,
                          struct error *error) {
     name_list found = {0};
-    if (!add_folder(arena, folder, 0, &found, error)) {
-        return false;
+    bool ok = add_folder(arena, folder, 0, &found, error);
+    LIST_EACH (path, found) {
+        add_once(arena, paths, *path);
     }
-    for (size_t i = 0; i < found.count; i++) {
-        add_once(arena, paths, found.items[i]);
-    }
-    return found.count || error_at(error, folder, 0, 0, "the folder holds no .yaml case file");
+    return ok &&
+           (found.count || error_at(error, folder, 0, 0, "the folder holds no .yaml case file"));
 }
 
 bool corpus_find_all(struct arena *arena, name_list *paths, struct error *error) {

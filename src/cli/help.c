@@ -34,7 +34,7 @@ void help_print(const struct command *command) {
          "Tests the tests of CUDA Tile IR kernels: breaks a kernel in named ways, and requires\n"
          "its reference to accept the original and reject every mutant. A CASE is a built-in\n"
          "name, a glob of those, a case file or a folder of case files.\n\nCommands:");
-    for (const struct command *each = commands; each->run; each++) {
+    for (const struct command *each = commands; each->summary; each++) {
         print_row(
             printf("  %s%s%s", each->name ? each->name : "", each->name ? " " : "", each->operands),
             each->summary);

@@ -5,7 +5,7 @@
 #include <signal.h>
 #include <unistd.h>
 
-// A signal handler can reach nothing else.
+// A global, since a signal handler takes no context.
 static atomic_bool interrupted;
 
 static void on_interrupt(int number) {

@@ -65,26 +65,23 @@ bool invocation_open(struct invocation *invocation, const struct arguments *argu
     for (size_t i = 0; ok && i < case_words; i++) {
         ok = corpus_find(arena, arguments->operands.items[i], &paths, error);
     }
-    if (!ok) {
-        return false;
-    }
     invocation->files = ARENA_NEW(arena, struct case_file *, paths.count);
     invocation->file_count = paths.count;
-    return run_load_cases(paths.items, paths.count, invocation->options.pool, invocation->files,
+    return ok &&
+           run_load_cases(paths.items, paths.count, invocation->options.pool, invocation->files,
                           error) &&
            selection_check(&arguments->selection, invocation->files, paths.count, error);
 }
 
 void invocation_close(struct invocation *invocation) {
+    run_result_free(&invocation->run);
     if (!cuda_close(invocation->options.device)) {
         terminal_note("a GPU worker is stuck in the driver and could not be ended; check with "
                       "nvidia-smi that the GPU still works, and tell its administrator if not");
     }
     pool_destroy(invocation->options.pool);
     for (size_t i = 0; i < invocation->file_count; i++) {
-        if (invocation->files[i]) {
-            case_destroy(invocation->files[i]);
-        }
+        case_destroy(invocation->files[i]);
     }
     arena_free(&invocation->arena);
 }
@@ -141,12 +138,12 @@ bool invocation_choose_compiler(struct invocation *invocation, const char *arch,
     return open_device(invocation, arch, error);
 }
 
-bool invocation_run(const struct invocation *invocation, struct run_result *run,
-                    struct error *error) {
+bool invocation_run(struct invocation *invocation, struct error *error) {
     struct progress progress;
     struct run_options options = invocation->options;
     progress_start(&progress, &options, invocation->file_count);
-    bool ok = run_cases(invocation->files, invocation->file_count, &options, run, error);
+    bool ok =
+        run_cases(invocation->files, invocation->file_count, &options, &invocation->run, error);
     progress_end(&progress);
     return ok;
 }

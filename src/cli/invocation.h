@@ -10,6 +10,7 @@ struct invocation {
     struct case_file **files;
     size_t file_count;
     struct run_options options;
+    struct run_result run; // empty until invocation_run
 };
 
 // Loads the cases that `--all` and the first `case_words` operands name. The caller closes the
@@ -24,9 +25,8 @@ bool invocation_choose_backend(struct invocation *invocation, struct error *erro
 bool invocation_choose_compiler(struct invocation *invocation, const char *arch,
                                 struct error *error);
 
-// Runs the cases, showing progress. Fills a zeroed result, which the caller frees either way.
-bool invocation_run(const struct invocation *invocation, struct run_result *run,
-                    struct error *error);
+// Runs the cases, showing progress.
+bool invocation_run(struct invocation *invocation, struct error *error);
 
 // NULL if the cache is off, or there is no home to keep it in.
 const char *invocation_cache_folder(struct arena *arena, const struct arguments *arguments);

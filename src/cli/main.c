@@ -16,7 +16,17 @@ static enum exit_code dispatch(const struct arguments *arguments, struct error *
         puts("tileref-mutate " TILEREF_VERSION);
         return EXIT_DONE;
     }
-    return arguments->command->run(arguments, error);
+    const struct command *command = arguments->command;
+    if (command->run) {
+        return command->run(arguments, error);
+    }
+    struct invocation invocation;
+    size_t case_words = command->most == COMMAND_ANY ? arguments->operands.count : 1;
+    enum exit_code code = invocation_open(&invocation, arguments, case_words, error)
+                              ? command->run_on_cases(&invocation, error)
+                              : EXIT_ERROR;
+    invocation_close(&invocation);
+    return code;
 }
 
 int main(int count, char **words) {

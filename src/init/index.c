@@ -1,3 +1,6 @@
+// Pattern matching on an index's definition, a few ops deep. The index is read as `source * step`
+// plus smaller terms, where the source is a block id, a loop's counter or loaded data, much as in
+// induction-variable analysis. Whatever does not match is unknown.
 #include "init/index.h"
 
 #include "ir/walk.h"
@@ -133,7 +136,7 @@ MlirValue index_view_operand(MlirOperation view, enum ir_role role, int axis) {
                                        : (MlirValue){NULL};
 }
 
-static void add_view(struct arena *arena, struct index_bounds *bounds, MlirOperation access) {
+static void add_view(struct arena *arena, index_bound_list *bounds, MlirOperation access) {
     MlirValue view = ir_operand(access, IR_VIEW);
     const struct ir_type *type = ir_type_of(view);
     MlirOperation tiling = ir_definer(view);
@@ -151,24 +154,24 @@ static void add_view(struct arena *arena, struct index_bounds *bounds, MlirOpera
         if (is_gather && (i == type->sparse_dim || motion.kind != INDEX_FIXED)) {
             step = 1;
         }
-        LIST_ADD(arena, bounds->list,
+        LIST_ADD(arena, *bounds,
                  (struct index_bound){.size = index_view_operand(tensor, IR_SIZES, axis),
                                       .static_size = type->tensor->shape[axis],
                                       .motion = scaled(motion, step)});
     }
 }
 
-static void add_bound(struct arena *arena, struct index_bounds *bounds, MlirValue index,
+static void add_bound(struct arena *arena, index_bound_list *bounds, MlirValue index,
                       MlirValue size) {
-    LIST_ADD(arena, bounds->list,
+    LIST_ADD(arena, *bounds,
              (struct index_bound){index_plain(index), index_plain(size), 0, motion_of(index, 0)});
 }
 
-struct index_bounds index_find_bounds(struct arena *arena, MlirOperation entry) {
-    struct index_bounds bounds = {0};
+index_bound_list index_find_bounds(struct arena *arena, MlirOperation entry) {
+    index_bound_list bounds = {0};
     IR_EACH_NESTED_OP (op, entry) {
         int64_t predicate = ir_is(op, IR_CMPI) ? ir_number(op, IR_ATTR_PREDICATE) : IR_EQUAL;
-        if (bounds.list.count >= MAX_BOUNDS) {
+        if (bounds.count >= MAX_BOUNDS) {
             break;
         }
         if (ir_takes_role(ir_opcode(op), IR_VIEW)) {

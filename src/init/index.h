@@ -5,7 +5,7 @@
 #include "base/list.h"
 #include "ir/op.h"
 
-// In a sum, the later of two kinds wins.
+// What makes an index vary. A sum takes the kind that comes later here.
 enum index_kind {
     INDEX_FIXED, // constants and lanes: the same in every block and trip
     INDEX_LOOP,
@@ -28,9 +28,7 @@ struct index_bound {
     struct index_motion motion;
 };
 
-struct index_bounds {
-    LIST(struct index_bound) list;
-};
+typedef LIST(struct index_bound) index_bound_list;
 
 // A size as a case file writes it.
 struct index_size {
@@ -46,8 +44,8 @@ MlirValue index_plain(MlirValue value);
 bool index_constant(MlirValue value, int64_t *number);
 bool index_is_parameter(MlirValue value);
 
-// In the order of the text, as far as a limit that real kernels do not reach.
-struct index_bounds index_find_bounds(struct arena *arena, MlirOperation entry);
+// In the order of the text. It stops after a few thousand, which no real kernel has.
+index_bound_list index_find_bounds(struct arena *arena, MlirOperation entry);
 
 // The run-time operand of a `make_tensor_view` for that axis, or a null value. The role is IR_SIZES
 // or IR_STRIDES.

@@ -1,4 +1,6 @@
-// The operands of a inference: their types, roles, limits and names.
+// Infers each operand's type, limits, role and name. Types come from the signature, and limits from
+// cuTile's mangled name and the kernel's assumptions. A buffer's role comes from a worklist walk of
+// the def-use chains from its pointer, which finds the loads and stores that use it.
 #include "init/inference.h"
 
 #include "ir/walk.h"
@@ -9,18 +11,18 @@ enum {
     MAX_STEM = 48,
 };
 
-static bool read_types(struct inference *inference, struct error *error) {
-    MlirBlock body = ir_body(inference->entry, 0);
-    inference->parameter_count = (size_t)ir_argument_count(body);
-    if (inference->parameter_count > (size_t)CASE_MAX_ARGS * (2 * SUBJECT_MAX_RANK + 1)) {
+static bool read_types(struct inference *kernel, struct error *error) {
+    MlirBlock body = ir_body(kernel->entry, 0);
+    kernel->parameter_count = (size_t)ir_argument_count(body);
+    if (kernel->parameter_count > (size_t)CASE_MAX_ARGS * (2 * SUBJECT_MAX_RANK + 1)) {
         return error_set(error, ERROR_INPUT, "the entry is past the limit of %d args",
                          CASE_MAX_ARGS);
     }
-    // Three more stand by for the sizes of the grid.
-    for (size_t i = 0; i < inference->parameter_count + 3; i++) {
+    // The last three are params for the grid, which get a name only if a size of it stays unknown.
+    for (size_t i = 0; i < kernel->parameter_count + 3; i++) {
         struct inference_operand operand = {
             .type = {.format = FORMAT_I32}, .is_implied = true, .divisor = 1};
-        if (i < inference->parameter_count) {
+        if (i < kernel->parameter_count) {
             const struct ir_type *type = ir_type_of(ir_argument(body, (int)i));
             if (type->kind != IR_TYPE_TILE || type->rank != 0) {
                 return error_set(error, ERROR_INPUT,
@@ -36,19 +38,19 @@ static bool read_types(struct inference *inference, struct error *error) {
             operand.low = element_lowest(operand.type).integer;
             operand.high = element_highest(operand.type).integer;
         }
-        LIST_ADD(inference->arena, inference->operands, operand);
+        LIST_ADD(kernel->arena, kernel->operands, operand);
     }
     return true;
 }
 
-static void read_symbol(struct inference *inference) {
+static void read_symbol(struct inference *kernel) {
     struct symbol symbol;
-    inference->function = ir_string(inference->entry, IR_ATTR_NAME).data;
-    inference->is_cutile = symbol_decode(inference->arena, inference->function, &symbol) &&
-                           symbol.operand_count == inference->parameter_count;
-    for (size_t i = 0; inference->is_cutile && i < symbol.parameters.count; i++) {
+    kernel->function = ir_string(kernel->entry, IR_ATTR_NAME).data;
+    kernel->is_cutile = symbol_decode(kernel->arena, kernel->function, &symbol) &&
+                        symbol.operand_count == kernel->parameter_count;
+    for (size_t i = 0; kernel->is_cutile && i < symbol.parameters.count; i++) {
         const struct symbol_parameter *parameter = &symbol.parameters.items[i];
-        struct inference_operand *operand = &inference->operands.items[parameter->operand];
+        struct inference_operand *operand = &kernel->operands.items[parameter->operand];
         operand->is_table = parameter->kind == SYMBOL_LIST;
         operand->type.is_unsigned = parameter->is_unsigned && !operand->is_table;
         if (parameter->kind != SYMBOL_ARRAY) {
@@ -62,16 +64,15 @@ static void read_symbol(struct inference *inference) {
             operand[1 + j].is_size = j < parameter->rank;
         }
     }
-    inference->function = inference->is_cutile ? symbol.function : inference->function;
+    kernel->function = kernel->is_cutile ? symbol.function : kernel->function;
 }
 
-static void read_specialisation(struct inference *inference) {
-    struct subject_launch launch = {.entry = ir_string(inference->entry, IR_ATTR_NAME).data,
-                                    .operands.count = inference->parameter_count};
-    constraints_collect(inference->arena, &launch, inference->entry);
-    for (size_t i = 0; i < launch.constraints.count; i++) {
-        const struct subject_constraint *constraint = &launch.constraints.items[i];
-        struct inference_operand *operand = &inference->operands.items[constraint->operand];
+static void read_specialisation(struct inference *kernel) {
+    struct subject_launch launch = {.entry = ir_string(kernel->entry, IR_ATTR_NAME).data,
+                                    .operands.count = kernel->parameter_count};
+    constraints_collect(kernel->arena, &launch, kernel->entry);
+    LIST_EACH (constraint, launch.constraints) {
+        struct inference_operand *operand = &kernel->operands.items[constraint->operand];
         enum subject_relation relation = constraint->relation;
         int64_t value = constraint->value;
         // Divisors are powers of two, so the greatest implies the rest.
@@ -90,20 +91,19 @@ static void read_specialisation(struct inference *inference) {
 }
 
 // The values that are derived from one pointer.
-struct trail {
+struct worklist {
     struct map seen;
     LIST(MlirValue) waiting;
 };
 
-static void follow(struct arena *arena, struct trail *trail, MlirValue value) {
-    if (!map_pointer(&trail->seen, value.ptr) && !ir_type_is_number(ir_type_of(value))) {
-        map_put_pointer(&trail->seen, value.ptr, value.ptr);
-        LIST_ADD(arena, trail->waiting, value);
+static void follow(struct arena *arena, struct worklist *worklist, MlirValue value) {
+    if (!ir_type_is_number(ir_type_of(value)) && map_add(&worklist->seen, (uintptr_t)value.ptr)) {
+        LIST_ADD(arena, worklist->waiting, value);
     }
 }
 
 // A value that a loop carries or a region gives back keeps its position.
-static void follow_control(struct arena *arena, struct trail *trail, MlirOperation op,
+static void follow_control(struct arena *arena, struct worklist *worklist, MlirOperation op,
                            int position) {
     MlirOperation owner = op;
     if (ir_has_trait(op, IR_TRAIT_TERMINATOR)) {
@@ -111,46 +111,46 @@ static void follow_control(struct arena *arena, struct trail *trail, MlirOperati
     }
     if (position < ir_result_count(owner) &&
         (ir_is(owner, IR_FOR) || ir_is(op, IR_YIELD) || ir_is(op, IR_BREAK))) {
-        follow(arena, trail, ir_result(owner, position));
+        follow(arena, worklist, ir_result(owner, position));
     }
     if (owner.ptr == op.ptr || ir_is(op, IR_CONTINUE)) {
-        follow(arena, trail, ir_argument(ir_body(owner, 0), position + ir_is(owner, IR_FOR)));
+        follow(arena, worklist, ir_argument(ir_body(owner, 0), position + ir_is(owner, IR_FOR)));
     }
 }
 
-static void follow_use(struct inference *inference, struct inference_operand *buffer,
-                       struct trail *trail, MlirOpOperand use) {
+static void follow_use(struct inference *kernel, struct inference_operand *buffer,
+                       struct worklist *worklist, MlirOpOperand use) {
     MlirOperation op = mlirOpOperandGetOwner(use);
     int position = (int)mlirOpOperandGetOperandNumber(use);
     enum ir_role role = ir_role_at(op, position);
     if (role == IR_POINTER) {
-        LIST_ADD(inference->arena, buffer->addresses, op);
+        LIST_ADD(kernel->arena, buffer->addresses, op);
     }
     if (ir_has_trait(op, IR_TRAIT_READS | IR_TRAIT_WRITES)) {
         buffer->is_read |= ir_has_trait(op, IR_TRAIT_READS);
         buffer->is_written |= ir_has_trait(op, IR_TRAIT_WRITES);
-        map_put_pointer(&inference->loads, op.ptr, buffer);
+        map_put_pointer(&kernel->loads, op.ptr, buffer);
     } else if (ir_is(op, IR_FOR) || ir_is(op, IR_LOOP) || ir_has_trait(op, IR_TRAIT_TERMINATOR)) {
-        follow_control(inference->arena, trail, op, position - ir_operands(op, IR_VALUES).first);
+        follow_control(kernel->arena, worklist, op, position - ir_operands(op, IR_VALUES).first);
     } else if (ir_has_trait(op, IR_TRAIT_PURE) && ir_result_count(op) > 0) {
-        follow(inference->arena, trail, ir_result(op, 0));
+        follow(kernel->arena, worklist, ir_result(op, 0));
     }
 }
 
-static void read_role(struct inference *inference, struct inference_operand *buffer,
+static void read_role(struct inference *kernel, struct inference_operand *buffer,
                       MlirValue pointer) {
-    struct trail trail = {0};
-    follow(inference->arena, &trail, pointer);
-    for (size_t i = 0; i < trail.waiting.count; i++) {
-        IR_EACH_USE (use, trail.waiting.items[i]) {
-            follow_use(inference, buffer, &trail, use);
+    struct worklist worklist = {0};
+    follow(kernel->arena, &worklist, pointer);
+    for (size_t i = 0; i < worklist.waiting.count; i++) {
+        IR_EACH_USE (use, worklist.waiting.items[i]) {
+            follow_use(kernel, buffer, &worklist, use);
         }
     }
-    map_free(&trail.seen);
+    map_free(&worklist.seen);
 }
 
-static bool is_taken(const struct inference *inference, const char *name) {
-    INFERENCE_EACH (operand, inference) {
+static bool is_taken(const struct inference *kernel, const char *name) {
+    LIST_EACH (operand, kernel->operands) {
         if (operand->name && strcmp(operand->name, name) == 0) {
             return true;
         }
@@ -158,10 +158,10 @@ static bool is_taken(const struct inference *inference, const char *name) {
     return false;
 }
 
-const char *inference_new_name(const struct inference *inference, const char *stem) {
+const char *inference_new_name(const struct inference *kernel, const char *stem) {
     const char *name = stem;
-    for (int number = 2; is_taken(inference, name); number++) {
-        name = arena_format(inference->arena, "%s%d", stem, number);
+    for (int number = 2; is_taken(kernel, name); number++) {
+        name = arena_format(kernel->arena, "%s%d", stem, number);
     }
     return name;
 }
@@ -185,10 +185,10 @@ static bool needs_name(const struct inference_operand *operand) {
            (operand->is_size && !operand->twin && operand->low != operand->high);
 }
 
-static bool name_operands(struct inference *inference, struct error *error) {
+static bool name_operands(struct inference *kernel, struct error *error) {
     size_t args = 0;
     size_t params = 0;
-    INFERENCE_EACH (operand, inference) {
+    LIST_EACH (operand, kernel->operands) {
         args += !operand->is_implied;
         params += !operand->is_buffer && needs_name(operand);
     }
@@ -196,37 +196,37 @@ static bool name_operands(struct inference *inference, struct error *error) {
         return error_set(error, ERROR_INPUT, "the entry is past the limit of %d args or params",
                          CASE_MAX_ARGS);
     }
-    for (size_t i = 0; i < inference->parameter_count; i++) {
-        struct inference_operand *operand = &inference->operands.items[i];
-        const char *own = ir_value_name(ir_argument(ir_body(inference->entry, 0), (int)i));
-        if (!operand->is_implied && can_be_name(inference->arena, own)) {
-            operand->name = inference_new_name(inference, own);
+    for (size_t i = 0; i < kernel->parameter_count; i++) {
+        struct inference_operand *operand = &kernel->operands.items[i];
+        const char *own = ir_value_name(ir_argument(ir_body(kernel->entry, 0), (int)i));
+        if (!operand->is_implied && can_be_name(kernel->arena, own)) {
+            operand->name = inference_new_name(kernel, own);
         }
     }
-    INFERENCE_EACH (operand, inference) {
+    LIST_EACH (operand, kernel->operands) {
         if (!operand->name && needs_name(operand)) {
-            operand->name = inference_new_name(inference, stem_for(operand));
+            operand->name = inference_new_name(kernel, stem_for(operand));
         }
     }
     return true;
 }
 
-bool inference_read(struct inference *inference, struct error *error) {
-    if (!read_types(inference, error)) {
+bool inference_read(struct inference *kernel, struct error *error) {
+    if (!read_types(kernel, error)) {
         return false;
     }
-    read_symbol(inference);
-    read_specialisation(inference);
-    for (size_t i = 0; i < inference->parameter_count; i++) {
-        if (inference->operands.items[i].is_buffer) {
-            read_role(inference, &inference->operands.items[i],
-                      ir_argument(ir_body(inference->entry, 0), (int)i));
+    read_symbol(kernel);
+    read_specialisation(kernel);
+    for (size_t i = 0; i < kernel->parameter_count; i++) {
+        if (kernel->operands.items[i].is_buffer) {
+            read_role(kernel, &kernel->operands.items[i],
+                      ir_argument(ir_body(kernel->entry, 0), (int)i));
         }
     }
-    inference_find_sizes(inference);
-    if (!name_operands(inference, error)) {
+    inference_find_sizes(kernel);
+    if (!name_operands(kernel, error)) {
         return false;
     }
-    inference_find_shapes(inference);
+    inference_find_shapes(kernel);
     return true;
 }

@@ -15,9 +15,9 @@ struct inference_operand {
     bool is_implied; // no arg of the case: it follows a cuTile array, or only sizes the grid
 
     // Of a number:
-    struct inference_operand *twin; // an earlier size that is taken to be the same
+    struct inference_operand *twin; // an earlier size that is taken to be equal to this one
     bool is_size;
-    bool is_walked;            // by blocks or by a loop, so that one tile is not its limit
+    bool is_walked;            // blocks or a loop step along it, so it may exceed one tile
     int64_t tile;              // the widest step along it, or 0
     int64_t low, high;         // as specialised, else the type's
     int64_t divisor;           // as specialised, else 1
@@ -26,7 +26,7 @@ struct inference_operand {
     // Of a buffer:
     bool is_read, is_written;
     bool is_array;                 // passed as pointer, sizes and strides
-    bool is_table;                 // of cuTile's list of arrays
+    bool is_table;                 // the table of addresses that cuTile passes for a list of arrays
     LIST(MlirOperation) addresses; // the tensor views of it, and the accesses through pointers
     int rank;                      // -1 if its shape is not known
     struct index_size shape[SUBJECT_MAX_RANK];
@@ -41,25 +41,25 @@ struct inference {
     const char *function; // the entry's name, without cuTile's signature
     bool is_cutile;
     LIST(struct inference_operand)
-        operands; // the entry's first; never grows once it is pointed into
+    operands; // the entry's parameters, then three grid sizes
     size_t parameter_count;
     struct map loads; // from an op to the buffer that it reads
-    struct index_bounds bounds;
+    index_bound_list bounds;
     struct index_size grid[3];
     bool is_grid_known;
 };
 
-// Fills a inference that is zeroed but for `arena` and `entry`. The caller frees `loads` either
+// Fills an inference that is zeroed but for `arena` and `entry`. The caller frees `loads` either
 // way.
-bool inference_read(struct inference *inference, struct error *error);
+bool inference_read(struct inference *kernel, struct error *error);
 
 // The steps of inference_read that are in inference_shape.c: before and after the operands have
 // names.
-void inference_find_sizes(struct inference *inference);
-void inference_find_shapes(struct inference *inference);
+void inference_find_sizes(struct inference *kernel);
+void inference_find_shapes(struct inference *kernel);
 
 // Lives in the arena, and is not yet the name of an operand.
-const char *inference_new_name(const struct inference *inference, const char *stem);
+const char *inference_new_name(const struct inference *kernel, const char *stem);
 
 static inline struct inference_operand *inference_first_twin(struct inference_operand *operand) {
     while (operand->twin) {
@@ -67,7 +67,3 @@ static inline struct inference_operand *inference_first_twin(struct inference_op
     }
     return operand;
 }
-
-#define INFERENCE_EACH(operand, inference)                                                         \
-    for (struct inference_operand * (operand) = (inference)->operands.items;                       \
-         (operand) < (inference)->operands.items + (inference)->operands.count; (operand)++)

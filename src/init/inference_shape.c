@@ -1,4 +1,7 @@
-// The guesses of a inference: which scalars are sizes, the grid, and each buffer's shape.
+// Guesses which scalars are sizes, the grid, and each buffer's shape. A scalar that bounds an index
+// is a size, and two sizes that bound indices which move together are merged, as in union-find. The
+// grid has enough blocks to cover each size that a block id steps along. A bare pointer gets its
+// shape by delinearising its offsets: `row * columns + column` gives [rows, columns].
 #include "init/inference.h"
 #include "ir/walk.h"
 
@@ -8,9 +11,9 @@ enum {
     PARAMETER_WEIGHT = 1000,
 };
 
-static struct inference_operand *operand_of(const struct inference *inference, MlirValue value) {
+static struct inference_operand *operand_of(const struct inference *kernel, MlirValue value) {
     return index_is_parameter(value)
-               ? inference_first_twin(&inference->operands.items[ir_value_index(value)])
+               ? inference_first_twin(&kernel->operands.items[ir_value_index(value)])
                : NULL;
 }
 
@@ -25,7 +28,7 @@ static bool is_free_axis(const struct inference_operand *size) {
     return size && size->is_implied && size->is_size && size->low != size->high;
 }
 
-// cuTile passes each array's sizes apart. Two axes that one index runs along are taken as one.
+// cuTile passes each array's sizes separately. Two axes that one index runs along get one size.
 static void join_sizes(struct inference_operand *a, struct inference_operand *b) {
     struct inference_operand *first = a < b ? a : b;
     struct inference_operand *second = a < b ? b : a;
@@ -37,21 +40,20 @@ static void join_sizes(struct inference_operand *a, struct inference_operand *b)
     }
 }
 
-void inference_find_sizes(struct inference *inference) {
-    inference->bounds = index_find_bounds(inference->arena, inference->entry);
-    const struct index_bound *bounds = inference->bounds.list.items;
-    size_t count = inference->bounds.list.count;
+void inference_find_sizes(struct inference *kernel) {
+    kernel->bounds = index_find_bounds(kernel->arena, kernel->entry);
+    const struct index_bound *bounds = kernel->bounds.items;
+    size_t count = kernel->bounds.count;
     for (size_t i = 0; i < count; i++) {
-        for (size_t j = 0; j < i && is_free_axis(operand_of(inference, bounds[i].size)); j++) {
+        for (size_t j = 0; j < i && is_free_axis(operand_of(kernel, bounds[i].size)); j++) {
             if (move_together(bounds[i].motion, bounds[j].motion) &&
-                is_free_axis(operand_of(inference, bounds[j].size))) {
-                join_sizes(operand_of(inference, bounds[i].size),
-                           operand_of(inference, bounds[j].size));
+                is_free_axis(operand_of(kernel, bounds[j].size))) {
+                join_sizes(operand_of(kernel, bounds[i].size), operand_of(kernel, bounds[j].size));
             }
         }
     }
     for (size_t i = 0; i < count; i++) {
-        struct inference_operand *size = operand_of(inference, bounds[i].size);
+        struct inference_operand *size = operand_of(kernel, bounds[i].size);
         struct index_motion motion = bounds[i].motion;
         // A scalar that is compared with data is a threshold.
         if (size && (size->is_size || !bounds[i].index.ptr || motion.kind != INDEX_LOADED)) {
@@ -62,88 +64,82 @@ void inference_find_sizes(struct inference *inference) {
     }
 }
 
-static struct index_size size_of_operand(struct inference *inference,
+static struct index_size size_of_operand(struct inference *kernel,
                                          struct inference_operand *operand) {
     operand = inference_first_twin(operand);
     if (operand->is_implied && operand->low == operand->high) {
-        return index_size_of(inference->arena, operand->low);
+        return index_size_of(kernel->arena, operand->low);
     }
-    size_t position = (size_t)(operand - inference->operands.items);
+    size_t position = (size_t)(operand - kernel->operands.items);
     struct index_size size = {operand->name, false, PARAMETER_WEIGHT, operand->divisor, {NULL}};
-    if (position < inference->parameter_count) {
-        size.value = ir_argument(ir_body(inference->entry, 0), (int)position);
+    if (position < kernel->parameter_count) {
+        size.value = ir_argument(ir_body(kernel->entry, 0), (int)position);
     }
     return size;
 }
 
 // A value that depends only on the entry's parameters.
-static struct index_size size_of_value(struct inference *inference, MlirValue value, int depth) {
+static struct index_size size_of_value(struct inference *kernel, MlirValue value, int depth) {
     value = index_plain(value);
     MlirOperation op = ir_definer(value);
     int64_t number = 0;
     if (index_is_parameter(value)) {
-        return size_of_operand(inference, operand_of(inference, value));
+        return size_of_operand(kernel, operand_of(kernel, value));
     }
     if (index_constant(value, &number) && number >= 0) {
-        return index_size_of(inference->arena, number);
+        return index_size_of(kernel->arena, number);
     }
     if (depth == MAX_DEPTH || !ir_has_trait(op, IR_TRAIT_LANEWISE) || ir_operand_count(op) != 2) {
         return (struct index_size){0};
     }
-    struct index_size left = size_of_value(inference, ir_operand_at(op, 0), depth + 1);
-    struct index_size right = size_of_value(inference, ir_operand_at(op, 1), depth + 1);
+    struct index_size left = size_of_value(kernel, ir_operand_at(op, 0), depth + 1);
+    struct index_size right = size_of_value(kernel, ir_operand_at(op, 1), depth + 1);
     bool by_constant = index_constant(ir_operand_at(op, 1), &number) && number > 0;
     if (!left.text || !right.text || ir_is(op, IR_MULI)) {
-        return index_product(inference->arena, left, right);
+        return index_product(kernel->arena, left, right);
     }
-    // Only a constant is subtracted or divided by, lest the guessed params give no size at all.
+    // Subtracting or dividing by a param could make the size 0 or negative at the guessed values.
     const char *sign = ir_is(op, IR_ADDI) ? "+" : by_constant && ir_is(op, IR_SUBI) ? "-" : NULL;
     if (sign) {
-        return (struct index_size){
-            arena_format(inference->arena, "%s %s %s", left.text, sign, right.text),
-            true,
-            left.weight + (*sign == '+' ? right.weight : -right.weight),
-            1,
-            {NULL}};
+        const char *text = arena_format(kernel->arena, "%s %s %s", left.text, sign, right.text);
+        double weight = left.weight + (*sign == '+' ? right.weight : -right.weight);
+        return (struct index_size){text, .is_sum = true, .weight = weight, .divisor = 1};
     }
-    return by_constant && ir_is(op, IR_DIVI) ? index_steps(inference->arena, left, number)
+    return by_constant && ir_is(op, IR_DIVI) ? index_steps(kernel->arena, left, number)
                                              : (struct index_size){0};
 }
 
-static struct index_size size_of_bound(struct inference *inference,
-                                       const struct index_bound *bound) {
-    return bound->size.ptr ? size_of_value(inference, bound->size, 0)
-                           : index_size_of(inference->arena, bound->static_size);
+static struct index_size size_of_bound(struct inference *kernel, const struct index_bound *bound) {
+    return bound->size.ptr ? size_of_value(kernel, bound->size, 0)
+                           : index_size_of(kernel->arena, bound->static_size);
 }
 
-static void find_grid(struct inference *inference) {
+static void find_grid(struct inference *kernel) {
     bool is_used[3] = {false};
-    IR_EACH_NESTED_OP (op, inference->entry) {
+    IR_EACH_NESTED_OP (op, kernel->entry) {
         for (int axis = 0; ir_is(op, IR_GET_TILE_BLOCK_ID) && axis < 3; axis++) {
             is_used[axis] |= ir_is_used(ir_result(op, axis));
         }
     }
     // Stores come last, and say best what the blocks must cover.
-    for (size_t i = 0; i < inference->bounds.list.count; i++) {
-        const struct index_bound *bound = &inference->bounds.list.items[i];
-        struct index_size size = size_of_bound(inference, bound);
+    LIST_EACH (bound, kernel->bounds) {
+        struct index_size size = size_of_bound(kernel, bound);
         if (bound->motion.kind == INDEX_BLOCK && size.text) {
-            struct index_size *blocks = &inference->grid[ir_value_index(bound->motion.source)];
-            size = index_steps(inference->arena, size, bound->motion.step);
+            struct index_size *blocks = &kernel->grid[ir_value_index(bound->motion.source)];
+            size = index_steps(kernel->arena, size, bound->motion.step);
             *blocks = size.weight >= blocks->weight ? size : *blocks;
         }
     }
-    inference->is_grid_known = true;
+    kernel->is_grid_known = true;
     for (size_t axis = 0; axis < 3; axis++) {
-        struct inference_operand *blocks =
-            &inference->operands.items[inference->parameter_count + axis];
+        struct inference_operand *blocks = &kernel->operands.items[kernel->parameter_count + axis];
         if (!is_used[axis]) {
-            inference->grid[axis] = index_size_of(inference->arena, 1);
-        } else if (!inference->grid[axis].text) {
-            blocks->name = inference_new_name(inference, "blocks");
+            kernel->grid[axis] = index_size_of(kernel->arena, 1);
+        } else if (!kernel->grid[axis].text) {
+            blocks->name = inference_new_name(kernel, "blocks");
             blocks->is_size = true;
-            inference->grid[axis] = size_of_operand(inference, blocks);
-            inference->is_grid_known = false;
+            kernel->grid[axis] = size_of_operand(kernel, blocks);
+            kernel->is_grid_known = false;
         }
     }
 }
@@ -170,35 +166,35 @@ static struct extent extent_of_sum(struct extent a, struct extent b) {
     return extent_weight(&a) >= extent_weight(&b) ? a : b;
 }
 
-static struct extent extent_of(struct inference *inference, MlirValue offset, int depth) {
+static struct extent extent_of(struct inference *kernel, MlirValue offset, int depth) {
     MlirValue value = index_plain(offset);
     MlirOperation op = ir_definer(value);
     struct index_size size = {0};
-    if (size_of_value(inference, value, 0).text || index_is_parameter(value)) {
+    if (size_of_value(kernel, value, 0).text || index_is_parameter(value)) {
         return (struct extent){0};
     }
-    for (size_t i = 0; !size.text && i < inference->bounds.list.count; i++) {
-        if (ir_same(inference->bounds.list.items[i].index, value)) {
-            size = size_of_bound(inference, &inference->bounds.list.items[i]);
+    LIST_EACH (bound, kernel->bounds) {
+        if (!size.text && ir_same(bound->index, value)) {
+            size = size_of_bound(kernel, bound);
         }
     }
     if (!size.text && ir_is(op, IR_IOTA)) {
-        size = index_size_of(inference->arena, ir_type_of(value)->lanes);
+        size = index_size_of(kernel->arena, ir_type_of(value)->lanes);
     } else if (!size.text && ir_is(op, IR_GET_TILE_BLOCK_ID)) {
-        size = inference->grid[ir_value_index(value)];
+        size = kernel->grid[ir_value_index(value)];
     }
     if (size.text) {
         return (struct extent){1, {size}};
     }
     if (depth < MAX_DEPTH && (ir_is(op, IR_ADDI) || ir_is(op, IR_OFFSET))) {
-        return extent_of_sum(extent_of(inference, ir_operand_at(op, 0), depth + 1),
-                             extent_of(inference, ir_operand_at(op, 1), depth + 1));
+        return extent_of_sum(extent_of(kernel, ir_operand_at(op, 0), depth + 1),
+                             extent_of(kernel, ir_operand_at(op, 1), depth + 1));
     }
     for (int side = 0; depth < MAX_DEPTH && ir_is(op, IR_MULI) && side < 2; side++) {
-        size = size_of_value(inference, ir_operand_at(op, side), 0);
+        size = size_of_value(kernel, ir_operand_at(op, side), 0);
         struct extent rows = {.rank = -1};
         if (size.text) {
-            rows = extent_of(inference, ir_operand_at(op, 1 - side), depth + 1);
+            rows = extent_of(kernel, ir_operand_at(op, 1 - side), depth + 1);
         }
         if (rows.rank >= 0 && rows.rank < SUBJECT_MAX_RANK) {
             rows.shape[rows.rank++] = size;
@@ -208,26 +204,26 @@ static struct extent extent_of(struct inference *inference, MlirValue offset, in
     return (struct extent){.rank = -1};
 }
 
-static struct index_size view_size(struct inference *inference, MlirOperation view,
-                                   enum ir_role role, int axis) {
+static struct index_size view_size(struct inference *kernel, MlirOperation view, enum ir_role role,
+                                   int axis) {
     const struct ir_type *type = ir_type_of(ir_result(view, 0));
     MlirValue value = index_view_operand(view, role, axis);
-    return value.ptr ? size_of_value(inference, value, 0)
-                     : index_size_of(inference->arena,
+    return value.ptr ? size_of_value(kernel, value, 0)
+                     : index_size_of(kernel->arena,
                                      role == IR_SIZES ? type->shape[axis] : type->strides[axis]);
 }
 
-static void find_flat_shape(struct inference *inference, struct inference_operand *buffer) {
+static void find_flat_shape(struct inference *kernel, struct inference_operand *buffer) {
     double heaviest = 0;
     for (size_t i = 0; i < buffer->addresses.count && i < MAX_ADDRESSES; i++) {
         MlirOperation op = buffer->addresses.items[i];
-        struct extent extent = extent_of(inference, ir_operand(op, IR_POINTER), 0);
+        struct extent extent = extent_of(kernel, ir_operand(op, IR_POINTER), 0);
         struct index_size strides[SUBJECT_MAX_RANK] = {0};
         bool is_view = ir_is(op, IR_MAKE_TENSOR_VIEW) && extent.rank == 0;
         int rank = is_view ? ir_type_of(ir_result(op, 0))->rank : 0;
         for (int axis = 0; axis < rank && extent.rank >= 0; axis++) {
-            extent.shape[axis] = view_size(inference, op, IR_SIZES, axis);
-            strides[axis] = view_size(inference, op, IR_STRIDES, axis);
+            extent.shape[axis] = view_size(kernel, op, IR_SIZES, axis);
+            strides[axis] = view_size(kernel, op, IR_STRIDES, axis);
             bool is_known = extent.shape[axis].text && strides[axis].text;
             extent.rank = is_known && rank <= SUBJECT_MAX_RANK ? rank : -1;
         }
@@ -239,7 +235,7 @@ static void find_flat_shape(struct inference *inference, struct inference_operan
         }
     }
     for (int axis = 0; axis < buffer->rank; axis++) {
-        struct inference_operand *size = operand_of(inference, buffer->shape[axis].value);
+        struct inference_operand *size = operand_of(kernel, buffer->shape[axis].value);
         if (size) {
             size->is_size = true;
         }
@@ -247,9 +243,9 @@ static void find_flat_shape(struct inference *inference, struct inference_operan
 }
 
 // A stride that is the caller's to choose packs the axes as tightly as its divisor allows.
-static struct index_size choose_stride(struct inference *inference, struct index_size stride,
+static struct index_size choose_stride(struct inference *kernel, struct index_size stride,
                                        struct index_size span) {
-    struct inference_operand *chosen = operand_of(inference, stride.value);
+    struct inference_operand *chosen = operand_of(kernel, stride.value);
     if (!chosen || chosen->is_size || chosen->low == chosen->high) {
         return stride.text ? stride : span;
     }
@@ -257,71 +253,69 @@ static struct index_size choose_stride(struct inference *inference, struct index
         return chosen->formula;
     }
     if (span.divisor % chosen->divisor != 0) {
-        span = index_product(inference->arena, index_steps(inference->arena, span, chosen->divisor),
-                             index_size_of(inference->arena, chosen->divisor));
+        span = index_product(kernel->arena, index_steps(kernel->arena, span, chosen->divisor),
+                             index_size_of(kernel->arena, chosen->divisor));
     }
     chosen->formula = span;
     return span;
 }
 
-static void lay_out(struct inference *inference, struct inference_operand *buffer) {
+static void lay_out(struct inference *kernel, struct inference_operand *buffer) {
     int last = buffer->rank - 1;
     int inner = last;
     for (int axis = 0; axis <= last; axis++) {
         const char *stride = buffer->strides[axis].text;
         inner = stride && strcmp(stride, "1") == 0 ? axis : inner;
     }
-    struct index_size span = index_size_of(inference->arena, 1);
+    struct index_size span = index_size_of(kernel->arena, 1);
     for (int i = 0; i <= last; i++) {
         // Column-major if the first axis is contiguous; else that axis, then the rest backwards.
         int axis = inner == 0 ? i : i == 0 ? inner : last - i + (last - i + 1 > inner);
-        struct inference_operand *below = operand_of(inference, span.value);
-        struct index_size stride = choose_stride(inference, buffer->strides[axis], span);
+        struct inference_operand *below = operand_of(kernel, span.value);
+        struct index_size stride = choose_stride(kernel, buffer->strides[axis], span);
         // A row must fit in a constant stride.
         if (buffer->is_array && below && stride.weight == (double)stride.divisor &&
             stride.divisor > 1 && !stride.value.ptr && stride.divisor < below->high) {
             below->high = stride.divisor;
         }
         buffer->strides[axis] = stride;
-        span = index_product(inference->arena, buffer->shape[axis], stride);
+        span = index_product(kernel->arena, buffer->shape[axis], stride);
     }
-    span = index_size_of(inference->arena, 1);
+    span = index_size_of(kernel->arena, 1);
     for (int axis = last; axis >= 0; axis--) {
         buffer->has_strides |= strcmp(buffer->strides[axis].text, span.text) != 0;
-        span = index_product(inference->arena, buffer->shape[axis], span);
+        span = index_product(kernel->arena, buffer->shape[axis], span);
     }
 }
 
-static void find_index_buffers(struct inference *inference) {
-    for (size_t i = 0; i < inference->bounds.list.count; i++) {
-        const struct index_bound *bound = &inference->bounds.list.items[i];
-        const struct inference_operand *size = operand_of(inference, bound->size);
+static void find_index_buffers(struct inference *kernel) {
+    LIST_EACH (bound, kernel->bounds) {
+        const struct inference_operand *size = operand_of(kernel, bound->size);
         if (bound->motion.kind != INDEX_LOADED || !size || !size->is_size) {
             continue;
         }
         struct inference_operand *buffer =
-            map_pointer(&inference->loads, ir_definer(bound->motion.source).ptr);
+            map_pointer(&kernel->loads, ir_definer(bound->motion.source).ptr);
         if (buffer && !buffer->is_written && format_bits(buffer->type.format) >= 16) {
             buffer->bound =
-                index_steps(inference->arena, size_of_bound(inference, bound), bound->motion.step)
-                    .text;
+                index_steps(kernel->arena, size_of_bound(kernel, bound), bound->motion.step).text;
         }
     }
 }
 
-void inference_find_shapes(struct inference *inference) {
-    find_grid(inference);
-    INFERENCE_EACH (buffer, inference) {
+void inference_find_shapes(struct inference *kernel) {
+    find_grid(kernel);
+    LIST_EACH (buffer, kernel->operands) {
         for (int axis = 0; buffer->is_array && axis < buffer->rank; axis++) {
-            buffer->shape[axis] = size_of_operand(inference, buffer + 1 + axis);
-            buffer->strides[axis] = size_of_operand(inference, buffer + 1 + buffer->rank + axis);
+            buffer->shape[axis] = size_of_operand(kernel, buffer + 1 + axis);
+            buffer->strides[axis] = size_of_operand(kernel, buffer + 1 + buffer->rank + axis);
         }
         if (buffer->is_buffer && !buffer->is_array && !buffer->is_table) {
-            find_flat_shape(inference, buffer);
+            find_flat_shape(kernel, buffer);
         }
     }
-    INFERENCE_EACH (buffer, inference) {
-        lay_out(inference, buffer);
+    LIST_EACH (buffer, kernel->operands) {
+        lay_out(kernel, buffer);
     }
-    find_index_buffers(inference);
+    find_index_buffers(kernel);
 }

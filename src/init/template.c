@@ -79,10 +79,9 @@ static int64_t allowed(const struct inference_operand *operand, int64_t wanted) 
 
 // The last tile is partly full, and there is more than one if the kernel takes more. Sizes differ
 // from each other, since equal ones hide a swap.
-static int64_t ragged_size(const struct inference *inference,
-                           const struct inference_operand *size) {
+static int64_t ragged_size(const struct inference *kernel, const struct inference_operand *size) {
     int64_t earlier = 0;
-    for (const struct inference_operand *other = inference->operands.items; other < size; other++) {
+    for (const struct inference_operand *other = kernel->operands.items; other < size; other++) {
         earlier += is_param(other) && other->is_size && other->tile == size->tile;
     }
     if (size->tile <= 1) {
@@ -92,15 +91,15 @@ static int64_t ragged_size(const struct inference *inference,
     return allowed(size, is_one_tile(size) ? part : size->tile + part);
 }
 
-static void write_reference(const struct inference *inference, struct buffer *text) {
-    const char *function = inference->function;
+static void write_reference(const struct inference *kernel, struct buffer *text) {
+    const char *function = kernel->function;
     function = *function && !function[strspn(function, WORD_LETTERS)] ? function : "reference";
     buffer_format(text,
                   "\n# FILL IN: the reference. Write this function in refs.py; buffers come as "
                   "NumPy arrays.\n#   def %s(",
                   function);
     const char *separator = "";
-    INFERENCE_EACH (operand, inference) {
+    LIST_EACH (operand, kernel->operands) {
         if (is_input(operand) || (is_param(operand) && !operand->is_implied)) {
             buffer_format(text, "%s%s", separator, operand->name);
             separator = ", ";
@@ -108,7 +107,7 @@ static void write_reference(const struct inference *inference, struct buffer *te
     }
     buffer_text(text, "):\n#       return {");
     separator = "";
-    INFERENCE_EACH (operand, inference) {
+    LIST_EACH (operand, kernel->operands) {
         if (operand->is_written) {
             buffer_format(text, "%s\"%s\": ...", separator, operand->name);
             separator = ", ";
@@ -125,13 +124,13 @@ static void write_reference(const struct inference *inference, struct buffer *te
 }
 
 // A few roundings of the coarsest output.
-static void write_tolerance(const struct inference *inference, struct buffer *text) {
+static void write_tolerance(const struct inference *kernel, struct buffer *text) {
     static const struct {
         int fraction_bits;
         const char *amount;
     } amounts[] = {{3, "0.25"}, {7, "1e-2"}, {10, "2e-3"}, {23, "1e-5"}, {52, "1e-12"}};
     for (size_t i = 0; i < COUNT_OF(amounts); i++) {
-        INFERENCE_EACH (operand, inference) {
+        LIST_EACH (operand, kernel->operands) {
             enum format format = operand->type.format;
             if (operand->is_written && format_is_float(format) &&
                 format_table[format].fraction_bits <= amounts[i].fraction_bits) {
@@ -146,9 +145,9 @@ static void write_tolerance(const struct inference *inference, struct buffer *te
     buffer_text(text, "tolerance: exact\n");
 }
 
-static void write_params(const struct inference *inference, struct buffer *text) {
+static void write_params(const struct inference *kernel, struct buffer *text) {
     buffer_text(text, "\nparams:\n");
-    INFERENCE_EACH (param, inference) {
+    LIST_EACH (param, kernel->operands) {
         if (!is_param(param) || param->formula.text) {
             continue;
         }
@@ -156,13 +155,13 @@ static void write_params(const struct inference *inference, struct buffer *text)
         if (format_is_float(param->type.format)) {
             buffer_text(text, "0.5  # FILL IN: a typical value\n");
         } else if (param->is_size) {
-            buffer_format(text, "%" PRId64 "\n", ragged_size(inference, param));
+            buffer_format(text, "%" PRId64 "\n", ragged_size(kernel, param));
         } else {
             buffer_format(text, "%" PRId64 "  # FILL IN: a typical value\n",
                           allowed(param, UNKNOWN_SIZE));
         }
     }
-    INFERENCE_EACH (param, inference) {
+    LIST_EACH (param, kernel->operands) {
         if (is_param(param) && param->formula.text) {
             buffer_format(text, "  %s: ", param->name);
             write_scalar(text, param->formula.text);
@@ -171,7 +170,7 @@ static void write_params(const struct inference *inference, struct buffer *text)
     }
 }
 
-static void write_buffer(const struct inference *inference, const struct inference_operand *buffer,
+static void write_buffer(const struct inference *kernel, const struct inference_operand *buffer,
                          struct buffer *text) {
     buffer_text(text, ", shape: ");
     if (buffer->rank < 0) {
@@ -186,7 +185,7 @@ static void write_buffer(const struct inference *inference, const struct inferen
     if (buffer->is_written) {
         buffer_text(text, buffer->is_read ? ", role: inout" : ", role: out");
     }
-    buffer_text(text, inference->is_cutile && !buffer->is_array ? ", abi: flat}" : "}");
+    buffer_text(text, kernel->is_cutile && !buffer->is_array ? ", abi: flat}" : "}");
     if (buffer->is_table) {
         buffer_text(text, "  # FILL IN: a list of arrays; see `addresses`");
     } else if (!buffer->is_read && !buffer->is_written) {
@@ -196,30 +195,30 @@ static void write_buffer(const struct inference *inference, const struct inferen
     }
 }
 
-static void write_args(const struct inference *inference, struct buffer *text) {
-    buffer_text(text, inference->is_cutile
+static void write_args(const struct inference *kernel, struct buffer *text) {
+    buffer_text(text, kernel->is_cutile
                           ? "\n# In the entry's order, without constants. Bytecode keeps no names, "
                             "so give better ones.\n# Axes that one index runs along were given one "
                             "size.\nargs:\n"
                           : "\n# In the entry's order. The shapes are guessed from views and "
                             "masks.\nargs:\n");
-    INFERENCE_EACH (arg, inference) {
+    LIST_EACH (arg, kernel->operands) {
         if (arg->is_implied) {
             continue;
         }
         buffer_format(text, "  - {name: %s, type: %s", arg->name, element_type_name(arg->type));
         if (arg->is_buffer) {
-            write_buffer(inference, arg, text);
+            write_buffer(kernel, arg, text);
         }
         buffer_text(text, arg->is_buffer ? "\n" : "}\n");
     }
     int rank = 3;
-    while (rank > 1 && strcmp(inference->grid[rank - 1].text, "1") == 0) {
+    while (rank > 1 && strcmp(kernel->grid[rank - 1].text, "1") == 0) {
         rank--;
     }
     buffer_text(text, "grid: ");
-    write_sizes(text, inference->grid, rank);
-    buffer_text(text, inference->is_grid_known
+    write_sizes(text, kernel->grid, rank);
+    buffer_text(text, kernel->is_grid_known
                           ? "  # a guess, from how the block ids are used\n"
                           : "  # FILL IN: no size was found to bound a block id\n");
 }
@@ -245,18 +244,18 @@ static bool is_specialised(const struct inference_operand *scalar) {
             scalar->high != element_highest(type).integer);
 }
 
-static void write_domain(const struct inference *inference, struct buffer *text) {
+static void write_domain(const struct inference *kernel, struct buffer *text) {
     buffer_text(text, "\n# Every input that the kernel must handle: proofs and `audit` stay inside "
                       "it, so do not make it\n# narrower than that. With no range, any finite "
                       "value is legal.\ndomain:\n");
-    INFERENCE_EACH (operand, inference) {
+    LIST_EACH (operand, kernel->operands) {
         if (operand->formula.text || operand->is_table ||
             !(is_param(operand) || is_input(operand))) {
             continue;
         }
         if (operand->bound) {
             buffer_format(text, "  %s: [0, ", operand->name);
-            write_scalar(text, arena_format(inference->arena, "%s - 1", operand->bound));
+            write_scalar(text, arena_format(kernel->arena, "%s - 1", operand->bound));
             buffer_text(text, "]  # a guess: these are indices\n");
         } else if (is_param(operand) && (operand->is_size || is_specialised(operand))) {
             write_range(operand, text);
@@ -266,16 +265,16 @@ static void write_domain(const struct inference *inference, struct buffer *text)
     }
 }
 
-static void write_inputs(const struct inference *inference, struct buffer *text) {
+static void write_inputs(const struct inference *kernel, struct buffer *text) {
     buffer_text(text,
                 "\n# Floats are uniform over the domain's range, or [-1, 1] with none, unless "
                 "an input has\n# `data: {NAME: {uniform: [LOW, HIGH]}}`. `audit --write` adds "
                 "inputs that kill survivors.\ninputs:\n  - {name: ragged}\n");
     bool has_any = false;
-    INFERENCE_EACH (size, inference) {
+    LIST_EACH (size, kernel->operands) {
         int64_t whole = allowed(size, is_one_tile(size) ? size->tile : 2 * size->tile);
         if (is_param(size) && size->is_size && size->tile > 1 &&
-            whole != ragged_size(inference, size)) {
+            whole != ragged_size(kernel, size)) {
             buffer_format(text, "%s%s: %" PRId64,
                           has_any ? ", " : "  - {name: whole-tiles, params: {", size->name, whole);
             has_any = true;
@@ -303,7 +302,7 @@ static int find_entries(const struct ir_module *module, const char *name, MlirOp
     return exact.ptr ? 1 : matches;
 }
 
-static void write_case(const struct inference *inference, const char *path, const char *entry,
+static void write_case(const struct inference *kernel, const char *path, const char *entry,
                        struct buffer *text) {
     buffer_text(text, "# Written by `tileref-mutate init`. Complete each FILL IN and check each "
                       "guess; docs/case-file.md\n# has every key. Paths are relative to this "
@@ -313,31 +312,31 @@ static void write_case(const struct inference *inference, const char *path, cons
         buffer_text(text, "\nentry: ");
         write_scalar(text, entry);
     }
-    buffer_text(text, inference->is_cutile ? "\nabi: cutile\n" : "\n");
-    write_reference(inference, text);
-    write_tolerance(inference, text);
-    write_params(inference, text);
-    write_args(inference, text);
-    write_domain(inference, text);
-    write_inputs(inference, text);
+    buffer_text(text, kernel->is_cutile ? "\nabi: cutile\n" : "\n");
+    write_reference(kernel, text);
+    write_tolerance(kernel, text);
+    write_params(kernel, text);
+    write_args(kernel, text);
+    write_domain(kernel, text);
+    write_inputs(kernel, text);
 }
 
 bool template_write(const struct ir_module *module, const char *entry, struct buffer *text,
                     struct error *error) {
     struct arena arena = {0};
-    struct inference inference = {.arena = &arena};
+    struct inference kernel = {.arena = &arena};
     struct buffer known = {0};
-    bool ok = find_entries(module, entry, &inference.entry, &known) == 1;
+    bool ok = find_entries(module, entry, &kernel.entry, &known) == 1;
     if (!ok) {
         error_at(error, module->path, 0, 0, "name one of its entries after it (it has: %s)",
                  known.size ? known.data : "none");
-    } else if (inference_read(&inference, error)) {
-        write_case(&inference, module->path, entry, text);
+    } else if (inference_read(&kernel, error)) {
+        write_case(&kernel, module->path, entry, text);
     } else {
-        ok = error_at(error, module->path, 0, 0, "%s", arena_string(&arena, error->message));
+        ok = error_locate(error, module->path, 0, 0);
     }
     buffer_free(&known);
-    map_free(&inference.loads);
+    map_free(&kernel.loads);
     arena_free(&arena);
     return ok;
 }

@@ -1,4 +1,6 @@
-// Judging what a run left behind.
+// Compares the memory that a run left with a trial's expectation. Outputs come first, then the
+// guard bands and the gaps between elements, then the inputs, and last the printed text. The first
+// failure gives the finding and its evidence, while the error is the worst over all outputs.
 #include "case/check/expectation.h"
 #include "case/check/transcript.h"
 #include "case/check/trial.h"
@@ -13,6 +15,7 @@ enum {
     GUARD_CHUNK = 4096,
 };
 
+// The same as codec_decode, but quick for the formats that the processor has.
 static double decode(enum format format, uint64_t bits) {
     if (format == FORMAT_F64) {
         double value;
@@ -48,7 +51,7 @@ double expectation_error(const struct trial *trial, size_t buffer, uint64_t got,
     }
     double distance = fabs(actual - wanted);
     double allowance = tolerance->atol + tolerance->rtol * fabs(wanted);
-    // The rule is the comparison: the quotient may round to 1 from above.
+    // The comparison decides, not the quotient, which may round to 1 from either side.
     return distance <= allowance ? fmin(distance / allowance, 1)
                                  : fmax(distance / allowance, nextafter(1, 2));
 }
@@ -72,7 +75,7 @@ static void reject(struct check *check, enum finding finding, size_t buffer, int
 
 static void reject_element(struct check *check, size_t buffer, int64_t index, int64_t slot) {
     const struct trial *trial = check->trial;
-    const struct subject_buffer *declared = &trial->sample.file->subject.buffers.items[buffer];
+    const struct subject_buffer *declared = trial->sample.buffers[buffer].declared;
     struct element_type type = subject_element_type(declared);
     size_t storage = declared->storage;
     enum claim claim = trial->expectation->claims[storage][slot];
@@ -81,7 +84,7 @@ static void reject_element(struct check *check, size_t buffer, int64_t index, in
     uint64_t want =
         image_load(type.format, trial->expectation->memory.storages[storage].bytes, slot);
     reject(check, claim == CLAIM_INPUT ? FINDING_INPUT_CHANGED : FINDING_MISMATCH, buffer, index);
-    sample_name_element(&trial->sample, buffer, index, &check->evidence);
+    sample_name_element(&trial->sample.buffers[buffer], index, &check->evidence);
     buffer_format(&check->evidence, ": got %s, want ", element_text(type, got).text);
     if (claim == CLAIM_KEPT && declared->role == ROLE_OUT) {
         buffer_text(&check->evidence, "it left alone");
@@ -108,7 +111,7 @@ static bool is_as_expected(const struct check *check, size_t storage) {
 
 static void check_buffer(struct check *check, size_t index) {
     const struct trial *trial = check->trial;
-    const struct subject_buffer *buffer = &trial->sample.file->subject.buffers.items[index];
+    const struct subject_buffer *buffer = trial->sample.buffers[index].declared;
     const struct sample_buffer *sized = &trial->sample.buffers[index];
     if (is_as_expected(check, buffer->storage)) {
         return;
@@ -118,7 +121,7 @@ static void check_buffer(struct check *check, size_t index) {
     const uint8_t *wants = trial->expectation->memory.storages[buffer->storage].bytes;
     double worst = check->outcome->error;
     for (int64_t i = 0; i < sized->count && worst < INFINITY; i++) {
-        int64_t slot = sample_slot(sized, buffer->rank, i);
+        int64_t slot = sample_slot(sized, i);
         uint64_t got = image_load(buffer->format, gots, slot);
         uint64_t want = image_load(buffer->format, wants, slot);
         if (got == want || (buffer->role == ROLE_IN && claims[slot] != CLAIM_INPUT)) {
@@ -151,7 +154,7 @@ static int64_t find_breach(enum format format, size_t storage, int64_t start, co
 }
 
 static void reject_stray(struct check *check, size_t storage, int64_t slot, const char *where) {
-    const char *name = check->trial->sample.file->subject.buffers.items[storage].name;
+    const char *name = check->trial->sample.buffers[storage].declared->name;
     reject(check, FINDING_GUARD, storage, slot);
     check->outcome->error = INFINITY;
     buffer_format(&check->evidence, "a store %s %s, at element %" PRId64, where, name, slot);
@@ -159,7 +162,7 @@ static void reject_stray(struct check *check, size_t storage, int64_t slot, cons
 
 static void check_guards(struct check *check, size_t storage) {
     const struct image_storage *memory = &check->after->storages[storage];
-    enum format format = check->trial->sample.file->subject.buffers.items[storage].format;
+    enum format format = check->trial->sample.buffers[storage].declared->format;
     for (int side = 0; memory->guards && side < 2 && !is_rejected(check); side++) {
         int64_t start = side == 0 ? -IMAGE_GUARD : (int64_t)memory->size;
         int64_t offset = find_breach(format, storage, start, memory->guards + side * IMAGE_GUARD);
@@ -175,7 +178,7 @@ static void check_guards(struct check *check, size_t storage) {
 
 static void check_gaps(struct check *check, size_t storage) {
     const struct expectation *expectation = check->trial->expectation;
-    enum format format = check->trial->sample.file->subject.buffers.items[storage].format;
+    enum format format = check->trial->sample.buffers[storage].declared->format;
     const uint8_t *claims = expectation->claims[storage];
     size_t count = expectation->slot_counts[storage];
     if (count == 0 || !memchr(claims, CLAIM_GAP, count)) {
@@ -191,19 +194,19 @@ static void check_gaps(struct check *check, size_t storage) {
 }
 
 static void check_results(struct check *check, const char *printed) {
-    const struct case_file *file = check->trial->sample.file;
+    const struct subject *subject = check->trial->sample.subject;
     const struct expectation *expectation = check->trial->expectation;
-    for (size_t i = 0; i < file->subject.buffers.count; i++) {
-        if (subject_is_output(&file->subject.buffers.items[i])) {
+    for (size_t i = 0; i < subject->buffers.count; i++) {
+        if (subject_is_output(&subject->buffers.items[i])) {
             check_buffer(check, i);
         }
     }
-    for (size_t i = 0; i < file->subject.buffers.count && !is_rejected(check); i++) {
+    for (size_t i = 0; i < subject->buffers.count && !is_rejected(check); i++) {
         check_guards(check, i);
         check_gaps(check, i);
     }
-    for (size_t i = 0; i < file->subject.buffers.count && !is_rejected(check); i++) {
-        if (file->subject.buffers.items[i].role == ROLE_IN) {
+    for (size_t i = 0; i < subject->buffers.count && !is_rejected(check); i++) {
+        if (subject->buffers.items[i].role == ROLE_IN) {
             check_buffer(check, i);
         }
     }

@@ -15,8 +15,8 @@ enum claim {
     CLAIM_WRITTEN, // compared as a number
 };
 
+// Its arrays live in the arena of the trial's sample.
 struct expectation {
-    struct arena arena;
     struct image memory;
     uint8_t **claims;             // for each storage, one for each element
     size_t *slot_counts;          // for each storage

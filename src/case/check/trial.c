@@ -1,3 +1,5 @@
+// Works out what memory must hold after a run: the initial memory with the reference's answers
+// written over it, and for each slot a claim that says how strictly it is judged.
 #include "case/check/trial.h"
 
 #include "base/heap.h"
@@ -16,11 +18,11 @@ static enum claim claim_of(enum subject_role role, const struct answer_buffer *a
     return answer->is_put && answer->is_put[index] ? CLAIM_WRITTEN : CLAIM_KEPT;
 }
 
-// An element that the kernel fails to write must be rejected, so it must not start as something
-// that passes for the answer.
-static uint64_t telling_poison(const struct trial *trial, size_t buffer, uint64_t poison,
-                               uint64_t want) {
-    enum format format = trial->sample.file->subject.buffers.items[buffer].format;
+// Returns the poison, or other bits if the poison would pass for the answer. An element that the
+// kernel fails to write must always be rejected.
+static uint64_t safe_poison(const struct trial *trial, size_t buffer, uint64_t poison,
+                            uint64_t want) {
+    enum format format = trial->sample.buffers[buffer].declared->format;
     if (expectation_error(trial, buffer, poison, want) > 1) {
         return poison;
     }
@@ -33,21 +35,20 @@ static uint64_t telling_poison(const struct trial *trial, size_t buffer, uint64_
 }
 
 static void expect_buffer(struct trial *trial, size_t index, const struct answer_buffer *answer) {
-    const struct subject_buffer *buffer = &trial->sample.file->subject.buffers.items[index];
+    const struct subject_buffer *buffer = trial->sample.buffers[index].declared;
     const struct sample_buffer *sized = &trial->sample.buffers[index];
     uint8_t *claims = trial->expectation->claims[buffer->storage];
     uint8_t *before = trial->workload.initial.storages[buffer->storage].bytes;
     uint8_t *after = trial->expectation->memory.storages[buffer->storage].bytes;
     for (int64_t i = 0; i < sized->count; i++) {
-        int64_t slot = sample_slot(sized, buffer->rank, i);
+        int64_t slot = sample_slot(sized, i);
         enum claim claim = claim_of(buffer->role, answer, i);
         if (claim == CLAIM_WRITTEN) {
             uint64_t want = format_load(buffer->format, answer->elements, (size_t)i);
             image_store(buffer->format, after, slot, want);
             if (buffer->role == ROLE_OUT && claims[slot] == CLAIM_GAP) {
                 uint64_t poison = image_load(buffer->format, before, slot);
-                image_store(buffer->format, before, slot,
-                            telling_poison(trial, index, poison, want));
+                image_store(buffer->format, before, slot, safe_poison(trial, index, poison, want));
             }
         }
         claims[slot] = claim > claims[slot] ? claim : claims[slot];
@@ -59,18 +60,22 @@ static void expect_memory(struct trial *trial, const struct answer *answer) {
     static const enum subject_role order[] = {ROLE_IN, ROLE_INOUT, ROLE_OUT, ROLE_SCRATCH};
     const struct case_file *file = trial->sample.file;
     struct expectation *expectation = trial->expectation;
+    struct arena *arena = &trial->sample.arena;
     size_t count = file->subject.buffers.count;
     image_copy(&expectation->memory, &trial->workload.initial);
-    expectation->claims = ARENA_NEW(&expectation->arena, uint8_t *, count);
-    expectation->slot_counts = ARENA_NEW(&expectation->arena, size_t, count);
-    expectation->is_judged = ARENA_NEW(&expectation->arena, bool, count);
+    expectation->claims = ARENA_NEW(arena, uint8_t *, count);
+    expectation->slot_counts = ARENA_NEW(arena, size_t, count);
+    expectation->is_judged = ARENA_NEW(arena, bool, count);
+    expectation->is_constant = ARENA_NEW(arena, bool, count);
+    expectation->tolerances = ARENA_NEW(arena, struct tolerance, count);
     for (size_t i = 0; i < count; i++) {
+        const struct tolerance *own = file->own_tolerances[i];
+        expectation->tolerances[i] = own && !trial->tolerance.overrides ? *own : trial->tolerance;
         enum format format = file->subject.buffers.items[i].format;
         size_t size = trial->workload.initial.storages[i].size;
         expectation->slot_counts[i] =
             format_bits(format) == 4 ? size * 2 : size / format_size(format);
-        expectation->claims[i] =
-            ARENA_NEW(&expectation->arena, uint8_t, expectation->slot_counts[i]);
+        expectation->claims[i] = ARENA_NEW(arena, uint8_t, expectation->slot_counts[i]);
     }
     for (size_t turn = 0; turn < COUNT_OF(order); turn++) {
         for (size_t i = 0; i < count; i++) {
@@ -79,7 +84,7 @@ static void expect_memory(struct trial *trial, const struct answer *answer) {
             }
         }
     }
-    expectation->is_constant = ARENA_NEW(&expectation->arena, bool, count);
+
     for (size_t i = 0; i < count; i++) {
         expectation->is_constant[i] =
             !memchr(expectation->claims[i], CLAIM_WRITTEN, expectation->slot_counts[i]);
@@ -90,22 +95,10 @@ static void expect_memory(struct trial *trial, const struct answer *answer) {
     }
 }
 
-static void expect_tolerances(struct trial *trial) {
-    const struct case_file *file = trial->sample.file;
-    struct tolerance given = trial->tolerance;
-    struct tolerance *tolerances =
-        ARENA_NEW(&trial->expectation->arena, struct tolerance, file->subject.buffers.count);
-    for (size_t i = 0; i < file->subject.buffers.count; i++) {
-        const struct tolerance *own = file->own_tolerances[i];
-        tolerances[i] = own && !given.overrides ? *own : given;
-    }
-    trial->expectation->tolerances = tolerances;
-}
-
 // The blocks of one launch print in no set order.
 static bool has_one_block_at_a_time(const struct plan *plan) {
-    for (size_t i = 0; i < plan->steps.count; i++) {
-        const uint32_t *grid = plan->steps.items[i].grid;
+    LIST_EACH (step, plan->steps) {
+        const uint32_t *grid = step->grid;
         if ((uint64_t)grid[0] * grid[1] * grid[2] > 1) {
             return false;
         }
@@ -128,9 +121,9 @@ struct trial *trial_create(const struct case_file *file, const struct case_input
                                             .relocations = trial->sample.relocations,
                                             .expects_assert = input->expects_assert};
         sample_make_image(&trial->workload.initial, &trial->sample);
-        expect_tolerances(trial);
+
         expect_memory(trial, &answer);
-        expectation->text = arena_string(&expectation->arena, answer.text);
+        expectation->text = arena_string(&trial->sample.arena, answer.text);
         expectation->is_text_ordered = has_one_block_at_a_time(&trial->sample.plan);
     }
     answer_free(&answer);
@@ -146,7 +139,7 @@ void trial_destroy(struct trial *trial) {
         return;
     }
     image_free(&trial->expectation->memory);
-    arena_free(&trial->expectation->arena);
+
     free(trial->expectation);
     image_free(&trial->workload.initial);
     sample_free(&trial->sample);
@@ -175,16 +168,15 @@ struct hash trial_input_hash(const struct trial *trial) {
     struct hash hash = {0};
     for (size_t i = 0; i < trial->workload.initial.count; i++) {
         const struct image_storage *storage = &trial->workload.initial.storages[i];
-        hash_add_word(&hash, sample->file->subject.buffers.items[i].format);
+        hash_add_word(&hash, sample->subject->buffers.items[i].format);
         hash_add_bytes(&hash, storage->bytes, storage->size);
     }
-    for (size_t i = 0; i < sample->relocations.count; i++) {
-        const struct relocation *relocation = &sample->relocations.items[i];
+    LIST_EACH (relocation, sample->relocations) {
         uint64_t fields[] = {relocation->storage, relocation->offset, relocation->target};
         hash_add_bytes(&hash, fields, sizeof fields);
     }
-    for (size_t i = 0; i < sample->plan.steps.count; i++) {
-        hash_step(&hash, &sample->plan.steps.items[i]);
+    LIST_EACH (step, sample->plan.steps) {
+        hash_step(&hash, step);
     }
     return hash;
 }
@@ -200,7 +192,7 @@ struct hash trial_expected_hash(const struct trial *trial) {
         hash_add_bytes(&hash, expectation->claims[i], expectation->slot_counts[i]);
         hash_add_bytes(&hash, allowance, sizeof allowance);
     }
-    hash_add_word(&hash, trial->sample.file->subject.pins & PIN_SIGNED_ZERO);
+    hash_add_word(&hash, trial->sample.subject->pins & PIN_SIGNED_ZERO);
     hash_add_word(&hash, trial->workload.expects_assert);
     if (expectation->text) {
         hash_add_string(&hash, expectation->text);

@@ -13,8 +13,10 @@ static bool too_large(struct error *error) {
                      CASE_MAX_ELEMENTS);
 }
 
-static bool measure(const struct subject_buffer *buffer, const struct bindings *params,
-                    struct sample_buffer *sized, struct error *error) {
+// Evaluates a buffer's shape, strides and offset, and finds the slots that it spans.
+static bool measure(struct sample_buffer *sized, const struct bindings *params,
+                    struct error *error) {
+    const struct subject_buffer *buffer = sized->declared;
     if (buffer->offset && !expression_integer(buffer->offset, params, &sized->offset, error)) {
         return false;
     }
@@ -43,6 +45,7 @@ static bool measure(const struct subject_buffer *buffer, const struct bindings *
         sized->count *= size;
         *(stride < 0 ? &sized->first_slot : &sized->end_slot) += (size - 1) * stride;
     }
+    sized->row = buffer->rank > 0 ? sized->shape[buffer->rank - 1] : 1;
     if (sized->count == 0) {
         sized->first_slot = sized->end_slot = sized->offset;
     }
@@ -51,11 +54,11 @@ static bool measure(const struct subject_buffer *buffer, const struct bindings *
 }
 
 static bool measure_buffers(struct sample *sample, struct error *error) {
-    const struct case_file *file = sample->file;
-    for (size_t i = 0; i < file->subject.buffers.count; i++) {
-        const struct subject_buffer *buffer = &file->subject.buffers.items[i];
+    for (size_t i = 0; i < sample->subject->buffers.count; i++) {
+        const struct subject_buffer *buffer = &sample->subject->buffers.items[i];
         struct sample_buffer *sized = &sample->buffers[i];
-        if (!measure(buffer, &sample->input->params, sized, error)) {
+        sized->declared = buffer;
+        if (!measure(sized, &sample->input->params, error)) {
             return error_prefix(error, "'%s': ", buffer->name);
         }
         sample->element_count += sized->count > sized->end_slot ? sized->count : sized->end_slot;
@@ -74,18 +77,15 @@ static bool measure_buffers(struct sample *sample, struct error *error) {
 static bool generate(struct sample *sample, size_t index, struct error *error) {
     const struct generator *generator = sample->input->data[index];
     struct sample_buffer *sized = &sample->buffers[index];
-    sized->elements = arena_alloc(&sample->arena, (size_t)sized->count,
-                                  format_size(sample->file->subject.buffers.items[index].format));
+    sized->elements =
+        arena_alloc(&sample->arena, (size_t)sized->count, format_size(sized->declared->format));
     generator = generator ? generator : generator_default(sample, index, error);
     return generator && generator_run(generator, sample, index, sized->elements, NULL, error);
 }
 
-static bool has_own_data(const struct sample *sample, size_t buffer) {
-    return sample->input->data[buffer] || sample->file->fixed_data[buffer];
-}
-
-// Where elements share memory they must agree. Data that the case gives wins over a default, the
-// last such over earlier ones, and the first default over later ones.
+// Elements that share a slot must hold the same value. So all the data is written into one copy of
+// the storage, and read back from there. Default data only fills empty slots; data that the case
+// gives overwrites, and the last such buffer wins.
 static void share_memory(struct sample *sample, size_t storage) {
     enum {
         FILL_GAPS,
@@ -93,21 +93,20 @@ static void share_memory(struct sample *sample, size_t storage) {
         READ_BACK,
         PASSES
     };
-    const struct case_file *file = sample->file;
-    enum format format = file->subject.buffers.items[storage].format;
+    enum format format = sample->subject->buffers.items[storage].format;
     size_t slots = sample->buffers[storage].storage_size * 2;
     void *memory = heap_alloc(slots, 1);
     bool *is_set = heap_alloc(slots, sizeof *is_set);
     for (int pass = 0; pass < PASSES; pass++) {
-        for (size_t index = storage; index < file->subject.buffers.count; index++) {
-            const struct subject_buffer *buffer = &file->subject.buffers.items[index];
+        for (size_t index = storage; index < sample->subject->buffers.count; index++) {
             const struct sample_buffer *sized = &sample->buffers[index];
-            if (buffer->storage != storage || !subject_has_data(buffer) ||
-                (pass == OVERWRITE && !has_own_data(sample, index))) {
+            bool is_given = sample->input->data[index] || sample->file->fixed_data[index];
+            if (sized->declared->storage != storage || !subject_has_data(sized->declared) ||
+                (pass == OVERWRITE && !is_given)) {
                 continue;
             }
             for (size_t i = 0; i < (size_t)sized->count; i++) {
-                size_t slot = (size_t)sample_slot(sized, buffer->rank, (int64_t)i);
+                size_t slot = (size_t)sample_slot(sized, (int64_t)i);
                 if (pass == READ_BACK) {
                     format_store(format, sized->elements, i, format_load(format, memory, slot));
                 } else if (pass == OVERWRITE || !is_set[slot]) {
@@ -122,9 +121,8 @@ static void share_memory(struct sample *sample, size_t storage) {
 }
 
 static bool may_share_memory(const struct sample *sample, size_t storage) {
-    const struct case_file *file = sample->file;
-    for (size_t i = storage; i < file->subject.buffers.count; i++) {
-        const struct subject_buffer *buffer = &file->subject.buffers.items[i];
+    for (size_t i = storage; i < sample->subject->buffers.count; i++) {
+        const struct subject_buffer *buffer = &sample->subject->buffers.items[i];
         if (buffer->storage == storage && subject_has_data(buffer) &&
             (i != storage || !sample->buffers[i].is_dense)) {
             return true;
@@ -134,32 +132,31 @@ static bool may_share_memory(const struct sample *sample, size_t storage) {
 }
 
 static bool fill_buffers(struct sample *sample, struct error *error) {
-    const struct case_file *file = sample->file;
-    for (size_t i = 0; i < file->subject.buffers.count; i++) {
-        if (subject_has_data(&file->subject.buffers.items[i]) && !generate(sample, i, error)) {
-            return false;
-        }
+    size_t count = sample->subject->buffers.count;
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        ok = !subject_has_data(sample->buffers[i].declared) || generate(sample, i, error);
     }
-    for (size_t i = 0; i < file->subject.buffers.count; i++) {
+    for (size_t i = 0; ok && i < count; i++) {
         if (may_share_memory(sample, i)) {
             share_memory(sample, i);
         }
-        if (subject_has_data(&file->subject.buffers.items[i]) &&
-            !legality_check_buffer(sample, i, error)) {
-            return false;
-        }
+        ok = !subject_has_data(sample->buffers[i].declared) ||
+             legality_check_buffer(sample, i, error);
     }
-    return true;
+    return ok;
 }
 
 static bool lay_out(struct sample *sample, const struct case_file *file,
                     const struct case_input *input, struct error *error) {
-    *sample = (struct sample){.file = file, .input = input};
-    sample->buffers = ARENA_NEW(&sample->arena, struct sample_buffer, file->subject.buffers.count);
+    *sample = (struct sample){.file = file, .subject = &file->subject, .input = input};
+    sample->buffers =
+        ARENA_NEW(&sample->arena, struct sample_buffer, sample->subject->buffers.count);
     return legality_check_params(sample, error) && measure_buffers(sample, error) &&
            schedule_launches(sample, error);
 }
 
+// Adds the input's name and place to the error.
 static bool blame(const struct case_file *file, const struct case_input *input,
                   struct error *error) {
     error_prefix(error, "input '%s': ", input->name);
@@ -181,15 +178,15 @@ static bool within_total(int64_t total, int limit, const char *what, struct erro
 bool sample_check_inputs(const struct case_file *file, struct error *error) {
     int64_t elements = 0;
     int64_t steps = 0;
-    for (size_t i = 0; i < file->inputs.count; i++) {
+    LIST_EACH (input, file->inputs) {
         struct sample sample;
-        bool ok = lay_out(&sample, file, &file->inputs.items[i], error);
+        bool ok = lay_out(&sample, file, input, error);
         elements += sample.element_count;
         steps += (int64_t)sample.plan.steps.count;
         sample_free(&sample);
         if (!ok || !within_total(elements, CASE_MAX_ALL_ELEMENTS, "elements", error) ||
             !within_total(steps, CASE_MAX_ALL_STEPS, "launches", error)) {
-            return blame(file, &file->inputs.items[i], error);
+            return blame(file, input, error);
         }
     }
     return true;

@@ -1,3 +1,7 @@
+// A generator runs in stages: its source gives every element a value (source.c), the values are
+// rounded to the step, each row is sorted or has its first half repeated, and `set` overrides
+// single elements. The random numbers are seeded by the case's name, the input's seed and the
+// buffer's name.
 #include "case/generate/generator.h"
 
 #include "case/generate/source.h"
@@ -18,7 +22,8 @@ static bool read_step(struct filling *filling) {
                      number_text(filling->step).text, element_type_name(filling->type));
 }
 
-// Integers go toward zero, which keeps them in their type.
+// `uniform` and `distinct` draw whole steps already. Integers round toward zero, which keeps them
+// within their type.
 static bool round_to_step(struct filling *filling) {
     const struct generator *generator = filling->generator;
     bool is_needed = generator->step && generator->kind != GENERATOR_UNIFORM &&
@@ -59,7 +64,7 @@ static int compare_elements(const void *left, const void *right, void *context) 
 static bool arrange_rows(struct filling *filling) {
     const struct generator *generator = filling->generator;
     size_t size = format_size(filling->type.format);
-    size_t row = (size_t)filling->row;
+    size_t row = (size_t)filling->sized->row;
     if (generator->repeats_half && row % 2 != 0) {
         return error_set(filling->error, ERROR_INPUT, "a row of %zu has no halves", row);
     }
@@ -97,19 +102,16 @@ static bool apply_override(struct filling *filling, const struct generator_overr
 
 bool generator_run(const struct generator *generator, struct sample *sample, size_t buffer,
                    void *elements, bool *is_given, struct error *error) {
-    const struct subject_buffer *declared = &sample->file->subject.buffers.items[buffer];
     const struct sample_buffer *sized = &sample->buffers[buffer];
+    const struct subject_buffer *declared = sized->declared;
     struct hash seed = {0};
-    hash_add_string(&seed, sample->file->subject.name);
+    hash_add_string(&seed, sample->subject->name);
     hash_add_string(&seed, sample->input->seed);
     hash_add_string(&seed, declared->name);
     struct filling filling = {
         .generator = generator,
         .sample = sample,
-        .buffer = buffer,
         .sized = sized,
-        .rank = declared->rank,
-        .row = declared->rank > 0 ? sized->shape[declared->rank - 1] : 1,
         .type = subject_element_type(declared),
         .random = {seed.low},
         .elements = elements,
@@ -119,7 +121,7 @@ bool generator_run(const struct generator *generator, struct sample *sample, siz
     if (is_given) {
         memset(is_given, true, (size_t)sized->count);
     }
-    // Bounds such as [0, n - 1] need make no sense where there is nothing to draw.
+    // An empty buffer draws nothing, so bounds such as [0, n - 1] need not make sense for it.
     bool is_idle = sized->count == 0 && generator->kind != GENERATOR_VALUES;
     bool ok = is_idle || (read_step(&filling) && source_fill(&filling) && round_to_step(&filling) &&
                           arrange_rows(&filling));
@@ -128,23 +130,22 @@ bool generator_run(const struct generator *generator, struct sample *sample, siz
     }
     if (!ok) {
         error_prefix(error, "'%s': ", declared->name);
-        error_locate(error, sample->file->subject.path, generator->place.line,
-                     generator->place.column);
+        error_locate(error, sample->subject->path, generator->place.line, generator->place.column);
     }
     return ok;
 }
 
+// The domain's range, else [-1, 1] for floats and [-100, 100] for integers, clipped to the type.
 static bool default_bounds(const struct sample *sample, const struct subject_buffer *buffer,
                            struct number bounds[2], struct error *error) {
-    const struct subject_range *range = subject_find_range(&sample->file->subject, buffer->name);
+    const struct subject *subject = sample->subject;
     struct element_type type = subject_element_type(buffer);
     int64_t bound = format_is_float(buffer->format) ? 1 : 100;
     bounds[0] = number_of_integer(-bound);
     bounds[1] = number_of_integer(bound);
-    if (range && !(expression_evaluate(range->low, &sample->input->params, &bounds[0], error) &&
-                   expression_evaluate(range->high, &sample->input->params, &bounds[1], error))) {
-        return error_locate(error, sample->file->subject.path, range->place.line,
-                            range->place.column);
+    if (!case_evaluate_range(subject, buffer->name, &sample->input->params, bounds, error)) {
+        struct position place = subject_find_range(subject, buffer->name)->place;
+        return error_locate(error, subject->path, place.line, place.column);
     }
     if (!number_at_most(element_lowest(type), bounds[0])) {
         bounds[0] = element_lowest(type);
@@ -158,14 +159,13 @@ static bool default_bounds(const struct sample *sample, const struct subject_buf
 const struct generator *generator_default(struct sample *sample, size_t buffer,
                                           struct error *error) {
     static const struct subject_structure plain;
-    const struct subject_structure *structure =
-        subject_find_structure(&sample->file->subject, buffer);
+    const struct subject_structure *structure = subject_find_structure(sample->subject, buffer);
     structure = structure ? structure : &plain;
     if (sample->file->fixed_data[buffer]) {
         return sample->file->fixed_data[buffer];
     }
     struct number bounds[2];
-    if (!default_bounds(sample, &sample->file->subject.buffers.items[buffer], bounds, error)) {
+    if (!default_bounds(sample, sample->buffers[buffer].declared, bounds, error)) {
         return NULL;
     }
     struct generator generator = {

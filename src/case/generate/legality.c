@@ -1,3 +1,6 @@
+// Checks a finished sample, element by element, whatever generated it: ranges first, and then the
+// structure that the domain gives a buffer. A float range is first rounded to the buffer's type,
+// since that is what happens to a value written at one of its ends.
 #include "case/generate/legality.h"
 
 #include "base/heap.h"
@@ -10,17 +13,14 @@
 
 struct limits {
     const struct subject_range *range; // or NULL
-    struct number low;
-    struct number high;
-    bool takes_any; // that is not finite
+    struct number ends[2];
+    bool allows_non_finite;
 };
 
 static struct number rounded(enum format format, struct number value) {
     double real = number_real(value);
-    if (!format_is_float(format) || !isfinite(real)) {
-        return value;
-    }
-    if (real < 0 && !format_table[format].has_sign) {
+    if (!format_is_float(format) || !isfinite(real) ||
+        (real < 0 && !format_table[format].has_sign)) {
         return value;
     }
     // An end that overflows the type does not let infinity in.
@@ -30,26 +30,14 @@ static struct number rounded(enum format format, struct number value) {
 
 static bool find_limits(const struct sample *sample, const char *name, enum format format,
                         struct limits *limits, struct error *error) {
-    const struct bindings *params = &sample->input->params;
-    *limits = (struct limits){.range = subject_find_range(&sample->file->subject, name),
-                              .takes_any = sample->file->subject.pins & PIN_NAN};
-    if (limits->range &&
-        !(expression_evaluate(limits->range->low, params, &limits->low, error) &&
-          expression_evaluate(limits->range->high, params, &limits->high, error))) {
+    *limits = (struct limits){subject_find_range(sample->subject, name),
+                              .allows_non_finite = sample->subject->pins & PIN_NAN};
+    if (!case_evaluate_range(sample->subject, name, &sample->input->params, limits->ends, error)) {
         return error_prefix(error, "in the range of '%s', ", name);
     }
-    limits->low = rounded(format, limits->low);
-    limits->high = rounded(format, limits->high);
+    limits->ends[0] = rounded(format, limits->ends[0]);
+    limits->ends[1] = rounded(format, limits->ends[1]);
     return true;
-}
-
-static bool is_within(const struct limits *limits, struct number value) {
-    bool is_finite = isfinite(number_real(value));
-    if (!is_finite && limits->takes_any) {
-        return true;
-    }
-    return limits->range ? number_at_most(limits->low, value) && number_at_most(value, limits->high)
-                         : is_finite;
 }
 
 static struct number_text end_text(struct number end) {
@@ -57,35 +45,35 @@ static struct number_text end_text(struct number end) {
     return number_text(is_whole ? number_of_integer((int64_t)end.real) : end);
 }
 
-static bool refuse_value(const struct limits *limits, const char *name, const char *value,
-                         struct error *error) {
-    if (!limits->range) {
-        return error_set(error, ERROR_INPUT,
-                         "%s is %s, which is outside the domain unless the case pins 'nan'", name,
-                         value);
+// The error's message goes on from "NAME is VALUE, ".
+static bool check_value(const struct limits *limits, struct number value, struct error *error) {
+    bool is_finite = isfinite(number_real(value));
+    if (!is_finite && limits->allows_non_finite) {
+        return true;
     }
-    return error_set(error, ERROR_INPUT, "%s is %s, outside the domain [%s, %s] on line %d", name,
-                     value, end_text(limits->low).text, end_text(limits->high).text,
+    if (!limits->range) {
+        return is_finite || error_set(error, ERROR_INPUT,
+                                      "which is outside the domain unless the case pins 'nan'");
+    }
+    return (number_at_most(limits->ends[0], value) && number_at_most(value, limits->ends[1])) ||
+           error_set(error, ERROR_INPUT, "outside the domain [%s, %s] on line %d",
+                     end_text(limits->ends[0]).text, end_text(limits->ends[1]).text,
                      limits->range->place.line);
 }
 
 bool legality_check_params(const struct sample *sample, struct error *error) {
-    const struct case_file *file = sample->file;
     const struct bindings *params = &sample->input->params;
-    for (size_t i = 0; i < params->count; i++) {
-        const struct binding *param = &params->items[i];
-        struct number value = sample_param(sample, param);
+    LIST_EACH (param, *params) {
+        enum format format = sample_param_format(sample->subject, param->name);
         struct limits limits;
-        if (!find_limits(sample, param->name, sample_param_format(file, param->name), &limits,
-                         error)) {
+        if (!find_limits(sample, param->name, format, &limits, error)) {
             return false;
         }
-        if (!is_within(&limits, value)) {
-            return refuse_value(&limits, param->name, number_text(param->value).text, error);
+        if (!check_value(&limits, sample_param(sample, param), error)) {
+            return error_prefix(error, "%s is %s, ", param->name, number_text(param->value).text);
         }
     }
-    for (size_t i = 0; i < file->subject.domain.requirements.count; i++) {
-        const struct subject_requirement *requirement = &file->subject.domain.requirements.items[i];
+    LIST_EACH (requirement, sample->subject->domain.requirements) {
         struct number holds;
         if (!expression_evaluate(requirement->condition, params, &holds, error)) {
             return error_prefix(error, "in '%s', ", requirement->text);
@@ -99,24 +87,6 @@ bool legality_check_params(const struct sample *sample, struct error *error) {
     return true;
 }
 
-// A buffer's data, against the structure that the domain gives it.
-struct survey {
-    const struct subject_structure *structure;
-    struct element_type type;
-    const struct sample_buffer *sized;
-    int64_t row;
-    struct number step;
-    struct map seen; // in the current row
-};
-
-static uint64_t bits_at(const struct survey *survey, int64_t index) {
-    return format_load(survey->type.format, survey->sized->elements, (size_t)index);
-}
-
-static struct number value_at(const struct survey *survey, int64_t index) {
-    return element_value(survey->type, bits_at(survey, index));
-}
-
 static bool is_multiple(enum format format, struct number value, struct number step) {
     if (number_is_integer(value) && number_is_integer(step)) {
         return number_whole(step) != 0 && number_whole(value) % number_whole(step) == 0;
@@ -126,58 +96,59 @@ static bool is_multiple(enum format format, struct number value, struct number s
     return !isfinite(real) || number_real(rounded(format, number_of_real(nearest))) == real;
 }
 
-static bool is_repeated(struct survey *survey, int64_t index) {
-    if (index % survey->row == 0) {
-        map_free(&survey->seen);
+// `seen` holds the earlier values of the row. Both zeros count as one value.
+static bool is_repeated(const struct sample_buffer *sized, int64_t index, struct map *seen) {
+    if (index % sized->row == 0) {
+        map_free(seen);
     }
-    uint64_t key = number_real(value_at(survey, index)) == 0 ? 0 : bits_at(survey, index);
-    bool is_seen = map_find(&survey->seen, key, NULL);
-    map_put(&survey->seen, key, 0);
-    return is_seen;
+    bool is_zero = number_real(sample_value(sized, index)) == 0;
+    return !map_add(seen, is_zero ? 0 : sample_bits(sized, index));
 }
 
-// What the element breaks, or NULL.
-static const char *find_flaw(struct survey *survey, int64_t index) {
-    const struct subject_structure *structure = survey->structure;
-    struct number value = value_at(survey, index);
+// The demand of the structure that this element does not meet, or NULL.
+static const char *find_flaw(const struct sample_buffer *sized,
+                             const struct subject_structure *structure, struct number step,
+                             int64_t index, struct map *seen) {
+    struct number value = sample_value(sized, index);
     double real = number_real(value);
-    int64_t column = index % survey->row;
-    int64_t half = survey->row / 2;
-    if (structure->step && !is_multiple(survey->type.format, value, survey->step)) {
+    int64_t column = index % sized->row;
+    int64_t half = sized->row / 2;
+    if (structure->step && !is_multiple(sized->declared->format, value, step)) {
         return "whole multiples of its step";
     }
     if (column > 0 && structure->order == ORDER_ASCENDING &&
-        !number_at_most(value_at(survey, index - 1), value)) {
+        !number_at_most(sample_value(sized, index - 1), value)) {
         return "ascending rows";
     }
     if (column > 0 && structure->order == ORDER_DESCENDING &&
-        !number_at_most(value, value_at(survey, index - 1))) {
+        !number_at_most(value, sample_value(sized, index - 1))) {
         return "descending rows";
     }
     if (structure->is_permutation &&
-        (!(real >= 0 && real < (double)survey->row && real == floor(real)) ||
-         is_repeated(survey, index))) {
+        (!(real >= 0 && real < (double)sized->row && real == floor(real)) ||
+         is_repeated(sized, index, seen))) {
         return "a permutation in each row";
     }
-    if (structure->is_distinct && !structure->is_permutation && is_repeated(survey, index)) {
+    if (structure->is_distinct && !structure->is_permutation && is_repeated(sized, index, seen)) {
         return "distinct values in each row";
     }
     if (structure->repeats_half &&
-        (survey->row % 2 != 0 ||
-         (column >= half && bits_at(survey, index) != bits_at(survey, index - half)))) {
+        (sized->row % 2 != 0 ||
+         (column >= half && sample_bits(sized, index) != sample_bits(sized, index - half)))) {
         return "rows with two equal halves";
     }
     return NULL;
 }
 
-// Cholesky's factorisation goes through if and only if a symmetric matrix is positive definite.
-// Gives the element at which it stops, or -1.
-static int64_t factorise(const struct survey *survey, int64_t start, double *factor) {
-    int64_t size = survey->row;
+// Cholesky factorisation succeeds if and only if a symmetric matrix is positive definite. Returns
+// the element at which it fails, or -1.
+static int64_t factorise(const struct sample_buffer *sized, int64_t start, double *factor) {
+    int64_t size = sized->row;
     for (int64_t row = 0; row < size; row++) {
         for (int64_t column = 0; column <= row; column++) {
-            double rest = number_real(value_at(survey, start + row * size + column));
-            bool is_symmetric = rest == number_real(value_at(survey, start + column * size + row));
+            double rest = number_real(sample_value(sized, start + row * size + column));
+            bool is_symmetric =
+                rest == number_real(sample_value(sized, start + column * size + row));
             for (int64_t k = 0; k < column; k++) {
                 rest -= factor[row * size + k] * factor[column * size + k];
             }
@@ -191,69 +162,65 @@ static int64_t factorise(const struct survey *survey, int64_t start, double *fac
     return -1;
 }
 
-static int64_t find_indefinite(const struct survey *survey, int rank) {
-    if (rank < 2 || survey->sized->shape[rank - 2] != survey->row) {
+static int64_t find_indefinite(const struct sample_buffer *sized) {
+    if (!sample_is_square(sized)) {
         return 0;
     }
-    int64_t area = survey->row * survey->row;
+    int64_t area = sized->row * sized->row;
     double *factor = heap_alloc((size_t)area, sizeof *factor);
     int64_t index = -1;
-    for (int64_t start = 0; index < 0 && start < survey->sized->count; start += area) {
-        index = factorise(survey, start, factor);
+    for (int64_t start = 0; index < 0 && start < sized->count; start += area) {
+        index = factorise(sized, start, factor);
     }
     free(factor);
     return index;
 }
 
+// Puts "x[3] is 0.5, " before the error's message.
+static bool blame_element(const struct sample_buffer *sized, int64_t index, struct error *error) {
+    struct element_type type = subject_element_type(sized->declared);
+    struct buffer name = {0};
+    sample_name_element(sized, index, &name);
+    error_prefix(error, "%s is %s, ", name.data,
+                 element_text(type, sample_bits(sized, index)).text);
+    buffer_free(&name);
+    return false;
+}
+
 static bool check_structure(const struct sample *sample, const struct subject_structure *structure,
                             struct error *error) {
-    const struct subject_buffer *buffer = &sample->file->subject.buffers.items[structure->buffer];
     const struct sample_buffer *sized = &sample->buffers[structure->buffer];
-    struct survey survey = {.structure = structure,
-                            .type = subject_element_type(buffer),
-                            .sized = sized,
-                            .row = buffer->rank > 0 ? sized->shape[buffer->rank - 1] : 1};
+    struct number step = {0};
     if (structure->step &&
-        !expression_evaluate(structure->step, &sample->input->params, &survey.step, error)) {
+        !expression_evaluate(structure->step, &sample->input->params, &step, error)) {
         return false;
     }
-    int64_t index = structure->is_positive_definite ? find_indefinite(&survey, buffer->rank) : -1;
+    int64_t index = structure->is_positive_definite ? find_indefinite(sized) : -1;
     const char *flaw = index >= 0 ? "symmetric, positive definite matrices" : NULL;
+    struct map seen = {0};
     while (!flaw && ++index < sized->count) {
-        flaw = find_flaw(&survey, index);
+        flaw = find_flaw(sized, structure, step, index, &seen);
     }
-    map_free(&survey.seen);
+    map_free(&seen);
     if (flaw) {
-        struct buffer name = {0};
-        sample_name_element(sample, structure->buffer, index, &name);
-        error_set(error, ERROR_INPUT, "%s is %s, outside the domain, which on line %d requires %s",
-                  name.data, element_text(survey.type, bits_at(&survey, index)).text,
+        error_set(error, ERROR_INPUT, "outside the domain, which on line %d requires %s",
                   structure->place.line, flaw);
-        buffer_free(&name);
     }
-    return !flaw;
+    return !flaw || blame_element(sized, index, error);
 }
 
 bool legality_check_buffer(const struct sample *sample, size_t buffer, struct error *error) {
-    const struct subject_buffer *declared = &sample->file->subject.buffers.items[buffer];
     const struct sample_buffer *sized = &sample->buffers[buffer];
-    struct element_type type = subject_element_type(declared);
     struct limits limits;
-    if (!find_limits(sample, declared->name, declared->format, &limits, error)) {
+    if (!find_limits(sample, sized->declared->name, sized->declared->format, &limits, error)) {
         return false;
     }
     for (int64_t i = 0; i < sized->count; i++) {
-        uint64_t bits = format_load(type.format, sized->elements, (size_t)i);
-        if (!is_within(&limits, element_value(type, bits))) {
-            struct buffer name = {0};
-            sample_name_element(sample, buffer, i, &name);
-            refuse_value(&limits, name.data, element_text(type, bits).text, error);
-            buffer_free(&name);
-            return false;
+        if (!check_value(&limits, sample_value(sized, i), error)) {
+            return blame_element(sized, i, error);
         }
     }
-    const struct subject_structure *structure =
-        subject_find_structure(&sample->file->subject, buffer);
+    const struct subject_structure *structure = subject_find_structure(sample->subject, buffer);
     return !structure || sized->count == 0 || check_structure(sample, structure, error);
 }
 
@@ -263,9 +230,9 @@ static bool are_apart(const struct sample *sample, const struct subject_operand 
     if (!a->is_pointer || !b->is_pointer || a->value || b->value) {
         return true;
     }
-    const struct subject_buffer *buffers = sample->file->subject.buffers.items;
+    const struct subject_buffer *buffers = sample->subject->buffers.items;
     return (buffers[a->buffer].role == ROLE_IN && buffers[b->buffer].role == ROLE_IN) ||
-           !sample_buffers_overlap(sample, a->buffer, b->buffer);
+           !sample_buffers_overlap(&sample->buffers[a->buffer], &sample->buffers[b->buffer]);
 }
 
 static bool holds(const struct subject_constraint *constraint, int64_t value) {
@@ -287,9 +254,8 @@ bool legality_check_launch(const struct sample *sample, const struct plan_step *
                                           [RELATION_MULTIPLE_OF] = "a multiple of ",
                                           [RELATION_AT_LEAST] = "at least ",
                                           [RELATION_AT_MOST] = "at most "};
-    const struct subject_launch *launch = &sample->file->subject.launches.items[step->launch];
-    for (size_t i = 0; i < launch->constraints.count; i++) {
-        const struct subject_constraint *constraint = &launch->constraints.items[i];
+    const struct subject_launch *launch = &sample->subject->launches.items[step->launch];
+    LIST_EACH (constraint, launch->constraints) {
         const struct subject_operand *operand = &launch->operands.items[constraint->operand];
         const struct plan_argument *argument = &step->arguments[constraint->operand];
         if (constraint->relation == RELATION_APART_FROM) {

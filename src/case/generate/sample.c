@@ -12,35 +12,29 @@ void sample_free(struct sample *sample) {
     *sample = (struct sample){0};
 }
 
-void sample_name_element(const struct sample *sample, size_t buffer, int64_t index,
-                         struct buffer *text) {
-    const struct subject_buffer *declared = &sample->file->subject.buffers.items[buffer];
-    const struct sample_buffer *sized = &sample->buffers[buffer];
-    int64_t span = sized->count;
-    buffer_format(text, "%s[", declared->name);
-    for (int axis = 0; axis < declared->rank; axis++) {
-        span /= sized->shape[axis];
-        buffer_format(text, "%s%" PRId64, axis ? ", " : "", index / span % sized->shape[axis]);
+void sample_name_element(const struct sample_buffer *buffer, int64_t index, struct buffer *text) {
+    int64_t span = buffer->count;
+    buffer_format(text, "%s[", buffer->declared->name);
+    for (int axis = 0; axis < buffer->declared->rank; axis++) {
+        span /= buffer->shape[axis];
+        buffer_format(text, "%s%" PRId64, axis ? ", " : "", index / span % buffer->shape[axis]);
     }
     buffer_text(text, "]");
 }
 
-bool sample_buffers_overlap(const struct sample *sample, size_t a, size_t b) {
-    const struct subject_buffer *buffers = sample->file->subject.buffers.items;
-    const struct sample_buffer *first = &sample->buffers[a];
-    const struct sample_buffer *second = &sample->buffers[b];
-    if (buffers[a].storage != buffers[b].storage || first->end_slot <= second->first_slot ||
-        second->end_slot <= first->first_slot) {
+bool sample_buffers_overlap(const struct sample_buffer *a, const struct sample_buffer *b) {
+    if (a->declared->storage != b->declared->storage || a->end_slot <= b->first_slot ||
+        b->end_slot <= a->first_slot) {
         return false;
     }
-    bool *is_taken = heap_alloc((size_t)first->end_slot, sizeof *is_taken);
-    for (int64_t i = 0; i < first->count; i++) {
-        is_taken[sample_slot(first, buffers[a].rank, i)] = true;
+    // Strided buffers may interleave without touching, so the slots are compared one by one.
+    bool *is_taken = heap_alloc((size_t)a->end_slot, sizeof *is_taken);
+    for (int64_t i = 0; i < a->count; i++) {
+        is_taken[sample_slot(a, i)] = true;
     }
     bool overlaps = false;
-    for (int64_t i = 0; !overlaps && i < second->count; i++) {
-        int64_t slot = sample_slot(second, buffers[b].rank, i);
-        overlaps = slot < first->end_slot && is_taken[slot];
+    for (int64_t i = 0; !overlaps && i < b->count; i++) {
+        overlaps = sample_slot(b, i) < a->end_slot && is_taken[sample_slot(b, i)];
     }
     free(is_taken);
     return overlaps;
@@ -49,7 +43,7 @@ bool sample_buffers_overlap(const struct sample *sample, size_t a, size_t b) {
 bool sample_address(const struct sample *sample, size_t buffer, const struct expression *offset,
                     const struct bindings *bindings, struct plan_argument *address,
                     struct error *error) {
-    const struct subject_buffer *declared = &sample->file->subject.buffers.items[buffer];
+    const struct subject_buffer *declared = sample->buffers[buffer].declared;
     int64_t slot = 0;
     if (offset && !expression_integer(offset, bindings, &slot, error)) {
         return false;
@@ -73,17 +67,15 @@ bool sample_address(const struct sample *sample, size_t buffer, const struct exp
     return true;
 }
 
-enum format sample_param_format(const struct case_file *file, const char *name) {
-    const struct subject_scalar *scalar = subject_find_scalar(&file->subject, name);
+enum format sample_param_format(const struct subject *subject, const char *name) {
+    const struct subject_scalar *scalar = subject_find_scalar(subject, name);
     if (scalar) {
         return format_is_float(scalar->format) ? scalar->format : FORMAT_I64;
     }
     // An undeclared param is rounded only if every launch takes it as the same float.
     enum format format = FORMAT_COUNT;
-    for (size_t i = 0; i < file->subject.launches.count; i++) {
-        const struct subject_launch *launch = &file->subject.launches.items[i];
-        for (size_t k = 0; k < launch->operands.count; k++) {
-            const struct subject_operand *operand = &launch->operands.items[k];
+    LIST_EACH (launch, subject->launches) {
+        LIST_EACH (operand, launch->operands) {
             if (strcmp(operand->name, name) == 0) {
                 bool agrees = format == FORMAT_COUNT || format == operand->format;
                 format = agrees && format_is_float(operand->format) ? operand->format : FORMAT_I64;
@@ -94,16 +86,15 @@ enum format sample_param_format(const struct case_file *file, const char *name) 
 }
 
 struct number sample_param(const struct sample *sample, const struct binding *param) {
-    enum format format = sample_param_format(sample->file, param->name);
+    enum format format = sample_param_format(sample->subject, param->name);
     if (!format_is_float(format)) {
         return param->value;
     }
     return number_of_real(codec_round(format, number_real(param->value), ROUND_NEAREST_EVEN));
 }
 
-static void place_data(struct image *image, const struct sample *sample, size_t index) {
-    const struct subject_buffer *buffer = &sample->file->subject.buffers.items[index];
-    const struct sample_buffer *sized = &sample->buffers[index];
+static void place_data(struct image *image, const struct sample_buffer *sized) {
+    const struct subject_buffer *buffer = sized->declared;
     uint8_t *bytes = image->storages[buffer->storage].bytes;
     size_t size = format_size(buffer->format);
     if (sized->count > 0 && sized->is_dense && format_bits(buffer->format) != 4) {
@@ -111,17 +102,15 @@ static void place_data(struct image *image, const struct sample *sample, size_t 
         return;
     }
     for (int64_t i = 0; i < sized->count; i++) {
-        image_store(buffer->format, bytes, sample_slot(sized, buffer->rank, i),
-                    format_load(buffer->format, sized->elements, (size_t)i));
+        image_store(buffer->format, bytes, sample_slot(sized, i), sample_bits(sized, i));
     }
 }
 
 void sample_make_image(struct image *image, const struct sample *sample) {
-    const struct case_file *file = sample->file;
-    *image = (struct image){.count = file->subject.buffers.count};
+    *image = (struct image){.count = sample->subject->buffers.count};
     image->storages = heap_alloc(image->count, sizeof *image->storages);
     for (size_t i = 0; i < image->count; i++) {
-        const struct subject_buffer *buffer = &file->subject.buffers.items[i];
+        const struct subject_buffer *buffer = sample->buffers[i].declared;
         struct image_storage *storage = &image->storages[i];
         *storage = (struct image_storage){
             .name = buffer->name, .format = buffer->format, .is_input = true};
@@ -132,18 +121,18 @@ void sample_make_image(struct image *image, const struct sample *sample) {
             poison_fill(buffer->format, i, 0, storage->bytes, storage->size);
         }
         if (subject_has_data(buffer)) {
-            place_data(image, sample, i);
+            place_data(image, &sample->buffers[i]);
         }
     }
 }
 
 void sample_read_buffer(const struct image *image, const struct sample *sample, size_t buffer,
                         void *elements) {
-    const struct subject_buffer *declared = &sample->file->subject.buffers.items[buffer];
+    const struct subject_buffer *declared = sample->buffers[buffer].declared;
     const struct sample_buffer *sized = &sample->buffers[buffer];
     const uint8_t *bytes = image->storages[declared->storage].bytes;
     for (int64_t i = 0; i < sized->count; i++) {
-        uint64_t bits = image_load(declared->format, bytes, sample_slot(sized, declared->rank, i));
+        uint64_t bits = image_load(declared->format, bytes, sample_slot(sized, i));
         format_store(declared->format, elements, (size_t)i,
                      declared->format == FORMAT_I1 ? bits != 0 : bits);
     }

@@ -45,7 +45,7 @@ static bool make_grid(const struct subject_launch *launch, const struct bindings
 
 static bool add_launch(struct sample *sample, size_t index, const struct bindings *names,
                        struct error *error) {
-    const struct subject_launch *launch = &sample->file->subject.launches.items[index];
+    const struct subject_launch *launch = &sample->subject->launches.items[index];
     struct plan_argument *arguments =
         ARENA_NEW(&sample->arena, struct plan_argument, launch->operands.count);
     struct plan_step step = {.action = PLAN_LAUNCH,
@@ -67,7 +67,7 @@ static bool add_launch(struct sample *sample, size_t index, const struct binding
 
 static bool add_repeat(struct sample *sample, const struct subject_repeat *repeat,
                        struct error *error) {
-    const struct case_file *file = sample->file;
+    const struct subject *subject = sample->subject;
     struct bindings names = sample->input->params;
     int64_t times = 1;
     if (repeat->times && !expression_integer(repeat->times, &names, &times, error)) {
@@ -89,9 +89,9 @@ static bool add_repeat(struct sample *sample, const struct subject_repeat *repea
         }
         for (size_t i = repeat->first; i < repeat->first + repeat->count; i++) {
             if (!add_launch(sample, i, &names, error)) {
-                return file->subject.launches.count > 1 &&
-                       error_prefix(error, "the launch on line %d: ",
-                                    file->subject.launches.items[i].place.line);
+                return subject->launches.count > 1 &&
+                       error_prefix(
+                           error, "the launch on line %d: ", subject->launches.items[i].place.line);
             }
         }
     }
@@ -99,13 +99,14 @@ static bool add_repeat(struct sample *sample, const struct subject_repeat *repea
 }
 
 bool schedule_launches(struct sample *sample, struct error *error) {
-    const struct case_file *file = sample->file;
+    const struct subject *subject = sample->subject;
     size_t next_repeat = 0;
-    for (size_t i = 0; i < file->subject.launches.count;) {
+    for (size_t i = 0; i < subject->launches.count;) {
+        // A launch outside any repeat is taken as a repeat of one round.
         struct subject_repeat repeat = {.first = i, .count = 1};
-        if (next_repeat < file->subject.repeats.count &&
-            file->subject.repeats.items[next_repeat].first == i) {
-            repeat = file->subject.repeats.items[next_repeat++];
+        if (next_repeat < subject->repeats.count &&
+            subject->repeats.items[next_repeat].first == i) {
+            repeat = subject->repeats.items[next_repeat++];
         }
         if (!add_repeat(sample, &repeat, error)) {
             return false;

@@ -1,3 +1,5 @@
+// One function for each kind of generator. Integers and stepped floats are drawn as a whole number
+// of steps, never through a double, so that every 64-bit value can occur and none is out of range.
 #include "case/generate/source.h"
 
 #include "base/map.h"
@@ -128,7 +130,8 @@ static bool fill_drawn(struct filling *filling) {
 
 static bool draw_unseen(struct filling *filling, const struct interval *interval, int64_t index,
                         struct map *seen) {
-    // With one value left to find, this many draws all miss it once in e^64 times.
+    // Rejection sampling. Even with one value left to find, this many draws all miss it only once
+    // in e^64 times, so running out of tries means that there is none.
     for (int64_t tries = 64 * ((int64_t)seen->count + 1); tries > 0; tries--) {
         if (!filling_put(filling, index, draw_within(filling, interval))) {
             return false;
@@ -136,13 +139,12 @@ static bool draw_unseen(struct filling *filling, const struct interval *interval
         bool is_zero = number_real(filling_get(filling, index)) == 0;
         uint64_t key =
             is_zero ? 0 : format_load(filling->type.format, filling->elements, (size_t)index);
-        if (!map_find(seen, key, NULL)) {
-            map_put(seen, key, 0);
+        if (map_add(seen, key)) {
             return true;
         }
     }
     return error_set(filling->error, ERROR_INPUT,
-                     "the range has too few values for a row of %" PRId64, filling->row);
+                     "the range has too few values for a row of %" PRId64, filling->sized->row);
 }
 
 static bool fill_distinct(struct filling *filling) {
@@ -150,7 +152,7 @@ static bool fill_distinct(struct filling *filling) {
     struct map seen = {0};
     bool ok = read_interval(filling, &interval);
     for (int64_t i = 0; ok && i < filling->sized->count; i++) {
-        if (i % filling->row == 0) {
+        if (i % filling->sized->row == 0) {
             map_free(&seen);
         }
         ok = draw_unseen(filling, &interval, i, &seen);
@@ -160,10 +162,11 @@ static bool fill_distinct(struct filling *filling) {
 }
 
 static bool fill_formula(struct filling *filling) {
+    int rank = filling->sized->declared->rank;
     const struct bindings *params = &filling->sample->input->params;
     struct arena *arena = &filling->sample->arena;
     struct bindings names = {0};
-    for (int i = 0; i <= filling->rank; i++) {
+    for (int i = 0; i <= rank; i++) {
         LIST_ADD(arena, names, (struct binding){.name = generator_index_names[i]});
     }
     for (size_t i = 0; i < params->count; i++) {
@@ -173,7 +176,7 @@ static bool fill_formula(struct filling *filling) {
         struct number value;
         int64_t rest = i;
         names.items[0].value.integer = i;
-        for (int axis = filling->rank - 1; axis >= 0; axis--) {
+        for (int axis = rank - 1; axis >= 0; axis--) {
             names.items[1 + axis].value.integer = rest % filling->sized->shape[axis];
             rest /= filling->sized->shape[axis];
         }
@@ -204,15 +207,15 @@ static bool fill_choice(struct filling *filling) {
 static bool put_address(struct filling *filling, int64_t index, const struct subject_buffer *target,
                         const struct expression *offset) {
     struct sample *sample = filling->sample;
-    const struct subject_buffer *buffers = sample->file->subject.buffers.items;
+
     struct plan_argument address;
-    if (!sample_address(sample, (size_t)(target - buffers), offset, &sample->input->params,
-                        &address, filling->error)) {
+    if (!sample_address(sample, (size_t)(target - sample->subject->buffers.items), offset,
+                        &sample->input->params, &address, filling->error)) {
         return false;
     }
-    size_t slot = (size_t)sample_slot(filling->sized, filling->rank, index);
+    size_t slot = (size_t)sample_slot(filling->sized, index);
     LIST_ADD(&sample->arena, sample->relocations,
-             (struct relocation){.storage = buffers[filling->buffer].storage,
+             (struct relocation){.storage = filling->sized->declared->storage,
                                  .offset = slot * sizeof(int64_t),
                                  .target = address.storage});
     format_store(FORMAT_I64, filling->elements, (size_t)index, (uint64_t)address.offset);
@@ -266,7 +269,7 @@ static bool fill_bits(struct filling *filling) {
     }
     enum format format = filling->type.format;
     uint64_t mask = format == FORMAT_TF32 ? 0xffffe000 : format_mask(format);
-    bool takes_any = filling->sample->file->subject.pins & PIN_NAN;
+    bool takes_any = filling->sample->subject->pins & PIN_NAN;
     for (int64_t i = 0; i < filling->sized->count; i++) {
         do {
             format_store(format, filling->elements, (size_t)i,
@@ -278,15 +281,15 @@ static bool fill_bits(struct filling *filling) {
 
 static bool copy_array(struct filling *filling, const struct npy_array *array) {
     const struct sample_buffer *sized = filling->sized;
+    int rank = sized->declared->rank;
     enum format format = filling->type.format;
-    bool same_shape =
-        array->rank == filling->rank &&
-        memcmp(array->shape, sized->shape, (size_t)array->rank * sizeof(int64_t)) == 0;
-    if (array->count != sized->count || (array->rank > 1 && filling->rank > 1 && !same_shape)) {
+    bool same_shape = array->rank == rank && memcmp(array->shape, sized->shape,
+                                                    (size_t)array->rank * sizeof(int64_t)) == 0;
+    if (array->count != sized->count || (array->rank > 1 && rank > 1 && !same_shape)) {
         struct buffer shapes = {0};
         npy_describe_shape(array->rank, array->shape, &shapes);
         buffer_text(&shapes, ", but the buffer's is ");
-        npy_describe_shape(filling->rank, sized->shape, &shapes);
+        npy_describe_shape(rank, sized->shape, &shapes);
         error_set(filling->error, ERROR_INPUT, "the shape of %s is %s", filling->generator->path,
                   shapes.data);
         buffer_free(&shapes);
@@ -312,11 +315,10 @@ static bool fill_npy(struct filling *filling) {
     struct arena arena = {0};
     struct npy_array array;
     const char *path = filling->generator->path;
-    bool ok = npy_read(&arena, path, &array, filling->error);
-    if (!ok) {
-        error_set(filling->error, ERROR_INPUT, "%s: %s", path, filling->error->message);
-    }
-    ok = ok && copy_array(filling, &array);
+    bool ok = npy_read(&arena, path, &array, filling->error)
+                  ? copy_array(filling, &array)
+                  : error_set(filling->error, ERROR_INPUT, "%s: %s", path, filling->error->message);
+
     arena_free(&arena);
     return ok;
 }
@@ -325,21 +327,22 @@ static bool fill_npy(struct filling *filling) {
 static bool fill_permutation(struct filling *filling) {
     enum format format = filling->type.format;
     for (int64_t i = 0; i < filling->sized->count; i++) {
-        int64_t other = i - random_between(&filling->random, 0, i % filling->row);
+        int64_t other = i - random_between(&filling->random, 0, i % filling->sized->row);
         format_store(format, filling->elements, (size_t)i,
                      format_load(format, filling->elements, (size_t)other));
-        if (!filling_put(filling, other, number_of_integer(i % filling->row))) {
+        if (!filling_put(filling, other, number_of_integer(i % filling->sized->row))) {
             return false;
         }
     }
     return true;
 }
 
-// A symmetric matrix is positive definite if its diagonal is positive and outweighs each row.
+// Builds diagonally dominant matrices: a symmetric matrix is positive definite if each element of
+// its diagonal exceeds the sum of the magnitudes of the rest of that row.
 static bool fill_positive_definite(struct filling *filling) {
-    int64_t size = filling->row;
+    int64_t size = filling->sized->row;
     struct interval interval;
-    if (filling->rank < 2 || filling->sized->shape[filling->rank - 2] != size) {
+    if (!sample_is_square(filling->sized)) {
         return error_set(filling->error, ERROR_INPUT, "its last two sizes must be equal");
     }
     bool ok = read_interval(filling, &interval);

@@ -11,14 +11,14 @@
 static struct answer_buffer *allocate(struct answer *answer, const struct sample *sample,
                                       size_t index) {
     size_t count = (size_t)sample->buffers[index].count + 1;
-    size_t size = format_size(sample->file->subject.buffers.items[index].format);
+    size_t size = format_size(sample->buffers[index].declared->format);
     answer->buffers[index].elements = arena_alloc(&answer->arena, count, size);
     answer->buffers[index].is_put = ARENA_NEW(&answer->arena, bool, count);
     return &answer->buffers[index];
 }
 
 static bool take_expected(struct answer *answer, struct sample *sample, struct error *error) {
-    for (size_t i = 0; i < sample->file->subject.buffers.count; i++) {
+    for (size_t i = 0; i < sample->subject->buffers.count; i++) {
         const struct generator *generator = sample->input->expected[i];
         struct answer_buffer *buffer = generator ? allocate(answer, sample, i) : NULL;
         if (buffer &&
@@ -30,17 +30,15 @@ static bool take_expected(struct answer *answer, struct sample *sample, struct e
 }
 
 // A buffer that starts as poison reads as NaN, or as 0.
-static void pose_buffer(struct call *call, const struct sample *sample, size_t index) {
-    const struct subject_buffer *buffer = &sample->file->subject.buffers.items[index];
+static void pass_buffer(struct call *call, const struct sample *sample, size_t index) {
     const struct sample_buffer *sized = &sample->buffers[index];
+    const struct subject_buffer *buffer = sized->declared;
     struct element_type type = subject_element_type(buffer);
     void *values =
         call_declare(call, index, buffer->name, type, buffer->role, buffer->rank, sized->shape);
-    for (size_t i = 0; i < (size_t)sized->count; i++) {
-        struct number value = number_of_real(NAN);
-        if (subject_has_data(buffer)) {
-            value = element_value(type, format_load(type.format, sized->elements, i));
-        }
+    for (int64_t i = 0; i < sized->count; i++) {
+        struct number value =
+            subject_has_data(buffer) ? sample_value(sized, i) : number_of_real(NAN);
         if (format_is_float(type.format)) {
             ((double *)values)[i] = value.real;
         } else {
@@ -51,7 +49,7 @@ static void pose_buffer(struct call *call, const struct sample *sample, size_t i
 
 static void take_buffer(struct answer *answer, const struct sample *sample, size_t index,
                         const struct tileref_buffer *result) {
-    enum format format = sample->file->subject.buffers.items[index].format;
+    enum format format = sample->buffers[index].declared->format;
     struct answer_buffer *buffer = allocate(answer, sample, index);
     for (size_t i = 0; i < (size_t)result->count; i++) {
         buffer->is_put[i] = result->is_put[i];
@@ -62,17 +60,16 @@ static void take_buffer(struct answer *answer, const struct sample *sample, size
 }
 
 static bool ask_reference(struct answer *answer, const struct sample *sample, struct error *error) {
-    const struct case_file *file = sample->file;
-    const struct case_reference *reference = &file->reference;
+    const struct subject *subject = sample->subject;
+    const struct case_reference *reference = &sample->file->reference;
     struct call call;
-    call_create(&call, file->subject.buffers.count);
-    for (size_t i = 0; i < sample->input->params.count; i++) {
-        const struct binding *param = &sample->input->params.items[i];
+    call_create(&call, subject->buffers.count);
+    LIST_EACH (param, sample->input->params) {
         LIST_ADD(&call.arena, call.params,
                  (struct binding){param->name, sample_param(sample, param)});
     }
-    for (size_t i = 0; i < file->subject.buffers.count; i++) {
-        pose_buffer(&call, sample, i);
+    for (size_t i = 0; i < subject->buffers.count; i++) {
+        pass_buffer(&call, sample, i);
     }
     bool ok = false;
     if (reference->kind == CASE_BUILTIN) {
@@ -81,8 +78,8 @@ static bool ask_reference(struct answer *answer, const struct sample *sample, st
     } else {
         ok = server_call(reference, &call, error);
     }
-    for (size_t i = 0; ok && i < file->subject.buffers.count; i++) {
-        if (subject_is_output(&file->subject.buffers.items[i])) {
+    for (size_t i = 0; ok && i < subject->buffers.count; i++) {
+        if (subject_is_output(&subject->buffers.items[i])) {
             take_buffer(answer, sample, i, &call.buffers[i]);
         }
     }
@@ -93,7 +90,7 @@ static bool ask_reference(struct answer *answer, const struct sample *sample, st
     if (!ok) {
         error_prefix(error, "input '%s': the reference '%s' ", sample->input->name,
                      reference->name);
-        error_locate(error, file->subject.path, reference->place.line, reference->place.column);
+        error_locate(error, subject->path, reference->place.line, reference->place.column);
     }
     return ok;
 }
@@ -102,7 +99,7 @@ bool answer_create(struct answer *answer, struct sample *sample, struct error *e
     const struct case_input *input = sample->input;
     *answer = (struct answer){.text = input->expected_text};
     answer->buffers =
-        ARENA_NEW(&answer->arena, struct answer_buffer, sample->file->subject.buffers.count);
+        ARENA_NEW(&answer->arena, struct answer_buffer, sample->subject->buffers.count);
     if (input->expected) {
         return take_expected(answer, sample, error);
     }

@@ -8,7 +8,8 @@
 
 static const size_t max_scratch_bytes = (size_t)1 << 31;
 
-// The reference goes no further, since it would divide by a size of 0 or write through NULL.
+// Records the failure and jumps out of the reference, back to call_run. If it went on, it might
+// divide by a size of 0 or write through NULL.
 __attribute__((format(printf, 2, 3))) static _Noreturn void abandon(struct tileref_call *interface,
                                                                     const char *format, ...) {
     struct call *call = (struct call *)interface;
@@ -36,9 +37,7 @@ static struct number get_param(struct tileref_call *interface, const char *name)
     const struct number *value = bindings_find(params, name);
     if (!value) {
         struct suggestion suggestion = {.typed = name};
-        for (size_t i = 0; i < params->count; i++) {
-            suggest_offer(&suggestion, params->items[i].name);
-        }
+        SUGGEST_OFFER_ALL(&suggestion, *params);
         abandon(interface, "needs the param '%s', which the case lacks%s", name, suggestion.text);
     }
     return *value;

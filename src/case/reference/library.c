@@ -4,24 +4,7 @@
 #include "case/reference/wire.h"
 
 #include <dlfcn.h>
-#include <errno.h>
-#include <unistd.h>
-
-static bool transfer(char *bytes, size_t size, bool is_sending) {
-    while (size > 0) {
-        ssize_t done =
-            is_sending ? write(PROCESS_CHANNEL, bytes, size) : read(PROCESS_CHANNEL, bytes, size);
-        if (done < 0 && errno == EINTR) {
-            continue;
-        }
-        if (done <= 0) {
-            return false;
-        }
-        bytes += done;
-        size -= (size_t)done;
-    }
-    return true;
-}
+#include <stdio.h>
 
 static void answer(struct call *call, const char *path, const char *symbol) {
     // A name with no slash would be looked for among the system's libraries.
@@ -39,21 +22,21 @@ static void answer(struct call *call, const char *path, const char *symbol) {
 }
 
 int library_serve(const char *path, const char *symbol) {
-    bool ok = true;
-    for (uint64_t size = 0; ok && transfer((char *)&size, sizeof size, false);) {
+    FILE *requests = fdopen(PROCESS_CHANNEL, "r");
+    FILE *replies = fdopen(PROCESS_CHANNEL, "w");
+    bool ok = requests && replies;
+    for (uint64_t size = 0; ok && fread(&size, sizeof size, 1, requests) == 1;) {
         struct buffer message = {0};
-        ok = transfer(buffer_extend(&message, size), size, false);
+        struct call call = {0};
+        ok = fread(buffer_extend(&message, size), 1, size, requests) == size &&
+             wire_read_request(&message, &call);
         if (ok) {
-            struct call call;
-            ok = wire_read_request(&message, &call);
-            if (ok) {
-                answer(&call, path, symbol);
-                buffer_truncate(&message, 0);
-                wire_write_reply(&call, &message);
-                ok = transfer(message.data, message.size, true);
-            }
-            call_free(&call);
+            answer(&call, path, symbol);
+            buffer_truncate(&message, 0);
+            wire_write_reply(&call, &message);
+            ok = fwrite(message.data, message.size, 1, replies) == 1 && fflush(replies) == 0;
         }
+        call_free(&call);
         buffer_free(&message);
     }
     return !ok;

@@ -49,19 +49,19 @@ void server_destroy(struct server *server) {
     }
 }
 
+const char *server_python(void) {
+    const char *python = getenv("TILEREF_PYTHON");
+    return python && *python ? python : "python3";
+}
+
 static bool start(const struct case_reference *reference, struct error *error) {
     if (!file_exists(reference->path)) {
         return error_set(error, ERROR_INPUT, "names %s, which does not exist", reference->path);
     }
     struct arena arena = {0};
-    const char *python = getenv("TILEREF_PYTHON");
     const char *own = file_own_program(&arena);
-    const char *const python_arguments[] = {python && *python ? python : "python3",
-                                            "-Bc",
-                                            python_driver,
-                                            reference->path,
-                                            reference->symbol,
-                                            NULL};
+    const char *const python_arguments[] = {
+        server_python(), "-Bc", python_driver, reference->path, reference->symbol, NULL};
     const char *const library_arguments[] = {own ? own : "tileref-mutate", LIBRARY_SERVE_ARGUMENT,
                                              reference->path, reference->symbol, NULL};
     bool is_python = reference->kind == CASE_PYTHON;
@@ -124,7 +124,8 @@ static bool ask(const struct case_reference *reference, const struct buffer *req
     if (reference->server->is_running) {
         state = exchange(reference, request, reply);
     }
-    // A kept child dies with the thread that started it, so only a fresh one is blamed for ending.
+    // A child dies with the thread that started it, so an old one may be gone through no fault of
+    // the reference. Only the death of a new one is reported.
     if (state == PROCESS_CLOSED) {
         stop(reference->server);
         if (!start(reference, error)) {

@@ -25,18 +25,17 @@ static void put_text(struct buffer *message, const char *text) {
     put_blob(message, text, strlen(text));
 }
 
-// Fills in the size of the message that starts there.
-static void seal(struct buffer *message, size_t start) {
-    format_store(FORMAT_I64, message->data + start, 0, message->size - start - sizeof(uint64_t));
+// Fills in the first word, which is the size of the rest.
+static void seal(struct buffer *message) {
+    format_store(FORMAT_I64, message->data, 0, message->size - sizeof(uint64_t));
 }
 
 void wire_write_request(const struct call *call, struct buffer *message) {
-    size_t start = message->size;
     put_word(message, 0);
     put_word(message, call->params.count);
-    for (size_t i = 0; i < call->params.count; i++) {
-        struct number value = call->params.items[i].value;
-        put_text(message, call->params.items[i].name);
+    LIST_EACH (param, call->params) {
+        struct number value = param->value;
+        put_text(message, param->name);
         if (number_is_integer(value)) {
             put_word(message, value.is_wide ? PARAM_UNSIGNED : PARAM_INTEGER);
             put_word(message, (uint64_t)value.integer);
@@ -55,11 +54,10 @@ void wire_write_request(const struct call *call, struct buffer *message) {
         buffer_append(message, buffer->shape, (size_t)buffer->rank * sizeof(int64_t));
         put_blob(message, call_old_values(buffer), (size_t)buffer->count * sizeof(int64_t));
     }
-    seal(message, start);
+    seal(message);
 }
 
 void wire_write_reply(const struct call *call, struct buffer *message) {
-    size_t start = message->size;
     put_word(message, 0);
     if (call->failure.size > 0) {
         put_word(message, FAILED);
@@ -76,7 +74,7 @@ void wire_write_reply(const struct call *call, struct buffer *message) {
         put_word(message, call->has_text);
         put_text(message, buffer_string(&call->text));
     }
-    seal(message, start);
+    seal(message);
 }
 
 // Once `is_bad`, it reads as zeros and empty text.

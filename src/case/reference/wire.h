@@ -1,5 +1,5 @@
-// The messages between a server and its parent; driver.py has the other account of them. A word is
-// 8 bytes, little-endian, and a blob is its size and then its bytes. Each message is one blob.
+// The messages between a server and its parent; driver.py reads and writes the same format. A word
+// is 8 bytes, little-endian, and a blob is its size and then its bytes. Each message is one blob.
 //
 //     request   count, then each param: name, kind (0 integer, 1 real, 2 unsigned), value
 //               count, then each buffer: name, type, role, rank, sizes, blob of 8-byte values
@@ -10,9 +10,9 @@
 
 #include "case/reference/call.h"
 
-// Each appends a whole message.
+// Each writes a whole message into an empty buffer.
 void wire_write_request(const struct call *call, struct buffer *message);
-// Of a failure, if the call has one.
+// It reports the call's failure, if there was one.
 void wire_write_reply(const struct call *call, struct buffer *message);
 
 // These take a message without its first word. This one creates the call, even if it fails.

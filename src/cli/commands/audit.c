@@ -3,7 +3,6 @@
 #include "audit/amend.h"
 #include "cli/command.h"
 #include "cli/interrupt.h"
-#include "cli/invocation.h"
 #include "cli/terminal.h"
 
 static enum exit_code audit_one(const struct invocation *invocation, const struct case_file *file,
@@ -28,24 +27,21 @@ static enum exit_code audit_one(const struct invocation *invocation, const struc
     return code;
 }
 
-enum exit_code command_audit(const struct arguments *arguments, struct error *error) {
+enum exit_code command_audit(struct invocation *invocation, struct error *error) {
+    const struct arguments *arguments = invocation->arguments;
     if (arguments->backend & BACKEND_CUDA) {
         error_set(error, ERROR_INPUT, "audit runs on the interpreter; certify on a GPU after it");
         return EXIT_ERROR;
     }
-    struct invocation invocation;
-    enum exit_code worst = EXIT_ERROR;
-    if (invocation_open(&invocation, arguments, arguments->operands.count, error)) {
-        invocation.options.stop = interrupt_watch();
-        worst = EXIT_DONE;
-    }
+    invocation->options.stop = interrupt_watch();
+    enum exit_code worst = EXIT_DONE;
     for (size_t i = 0;
-         worst != EXIT_ERROR && worst != EXIT_INTERRUPTED && i < invocation.file_count; i++) {
-        if (selection_has_case(&arguments->selection, invocation.files[i])) {
-            enum exit_code code = audit_one(&invocation, invocation.files[i], error);
+         worst != EXIT_ERROR && worst != EXIT_INTERRUPTED && i < invocation->file_count; i++) {
+        if (selection_has_case(&arguments->selection, invocation->files[i])) {
+            enum exit_code code = audit_one(invocation, invocation->files[i], error);
             worst = code == EXIT_ERROR || code > worst ? code : worst;
         }
     }
-    invocation_close(&invocation);
+
     return worst;
 }

@@ -1,30 +1,27 @@
 // The main job.
 #include "base/file.h"
 #include "cli/finish.h"
-#include "cli/invocation.h"
 #include "result/baseline.h"
 
-enum exit_code command_certify(const struct arguments *arguments, struct error *error) {
-    struct invocation invocation;
-    struct run_result run = {0};
+enum exit_code command_certify(struct invocation *invocation, struct error *error) {
+    const struct arguments *arguments = invocation->arguments;
+    struct run_result *run = &invocation->run;
     struct comparison earlier = {0};
     // The folder is made first, so that a bad path costs no work.
-    bool ok = invocation_open(&invocation, arguments, arguments->operands.count, error) &&
-              comparison_read(&earlier, arguments->baseline, error) &&
-              invocation_choose_backend(&invocation, error) &&
+    bool ok = comparison_read(&earlier, arguments->baseline, error) &&
+              invocation_choose_backend(invocation, error) &&
               file_make_folder(finish_report_folder(arguments), error) &&
-              invocation_run(&invocation, &run, error);
+              invocation_run(invocation, error);
     enum exit_code code = EXIT_ERROR;
     if (ok) {
-        run.whole_corpus = arguments->all;
+        run->whole_corpus = arguments->all;
         for (size_t i = 0; i < arguments->verdict_options.count; i++) {
-            LIST_ADD(&run.arena, run.options, arguments->verdict_options.items[i]);
+            LIST_ADD(&run->arena, run->options, arguments->verdict_options.items[i]);
         }
-        comparison_apply(&earlier, &run);
-        code = finish_run(&run, arguments, invocation.options.pool, error);
+        comparison_apply(&earlier, run);
+        code = finish_run(run, arguments, invocation->options.pool, error);
     }
     comparison_free(&earlier);
-    run_result_free(&run);
-    invocation_close(&invocation);
+
     return code;
 }

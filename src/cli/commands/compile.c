@@ -1,14 +1,12 @@
 // `compile`: the cubins that a run on a GPU would need, made on a machine that has none.
 #include "cli/command.h"
-#include "cli/invocation.h"
 #include "cli/terminal.h"
 #include "report/findings.h"
 
 // A mutant that tileiras refuses is no failure, since a run judges it on the interpreter.
 static size_t report_refusals(struct page *page, const struct case_result *result) {
     size_t refused = 0;
-    for (size_t i = 0; i < result->mutants.count; i++) {
-        const struct mutant_result *mutant = &result->mutants.items[i];
+    LIST_EACH (mutant, result->mutants) {
         if (mutant->off_device) {
             diagnostic_heading(page, mutant->place, SEVERITY_WARNING, mutant->off_device);
             diagnostic_detail(page, "id", "%s", mutant->id);
@@ -21,8 +19,7 @@ static size_t report_refusals(struct page *page, const struct case_result *resul
 static enum exit_code report(const struct run_result *run, const char *arch) {
     struct page page = terminal_page(stdout);
     size_t refused = 0;
-    for (size_t i = 0; i < run->cases.count; i++) {
-        const struct case_result *result = &run->cases.items[i];
+    LIST_EACH (result, run->cases) {
         if (result->baseline != BASELINE_ACCEPTED) {
             findings_of_case(&page, run, result);
         }
@@ -46,15 +43,9 @@ static enum exit_code report(const struct run_result *run, const char *arch) {
     return undone || tally.by_baseline[BASELINE_SKIPPED] ? EXIT_NOT_CERTIFIED : EXIT_DONE;
 }
 
-enum exit_code command_compile(const struct arguments *arguments, struct error *error) {
-    const char *arch = arguments->arch ? arguments->arch : "sm_90";
-    struct invocation invocation;
-    struct run_result run = {0};
-    bool ok = invocation_open(&invocation, arguments, arguments->operands.count, error) &&
-              invocation_choose_compiler(&invocation, arch, error) &&
-              invocation_run(&invocation, &run, error);
-    enum exit_code code = ok ? report(&run, arch) : EXIT_ERROR;
-    run_result_free(&run);
-    invocation_close(&invocation);
-    return code;
+enum exit_code command_compile(struct invocation *invocation, struct error *error) {
+    const char *arch = invocation->arguments->arch ? invocation->arguments->arch : "sm_90";
+    bool ok =
+        invocation_choose_compiler(invocation, arch, error) && invocation_run(invocation, error);
+    return ok ? report(&invocation->run, arch) : EXIT_ERROR;
 }

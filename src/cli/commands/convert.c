@@ -21,9 +21,7 @@ static bool render(const struct ir_module *module, const struct arguments *argum
 }
 
 enum exit_code command_convert(const struct arguments *arguments, struct error *error) {
-    if (!arguments_expect(arguments, 1, error)) {
-        return EXIT_ERROR;
-    }
+
     struct ir_context *context = ir_context_create();
     struct ir_module *module = text_load(context, arguments->operands.items[0], error);
     struct buffer bytes = {0};

@@ -2,12 +2,11 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/process.h"
+#include "case/reference/server.h"
 #include "cli/command.h"
 #include "cli/corpus.h"
-#include "cli/invocation.h"
 #include "cli/terminal.h"
 
-#include <stdlib.h>
 #include <tileref/version.h>
 #include <unistd.h>
 
@@ -49,9 +48,7 @@ static void check_compiler(struct page *page, struct arena *arena) {
         cuda_open(&(struct cuda_options){.jobs = 1, .arch = "sm_90"}, &error);
     say(page, backend, "tileiras",
         backend ? arena_string(arena, cuda_describe(backend)->compiler) : error.message);
-    if (backend) {
-        cuda_close(backend);
-    }
+    cuda_close(backend);
 }
 
 static bool check_gpu(struct page *page, struct arena *arena, const char *cache) {
@@ -71,8 +68,7 @@ static bool check_gpu(struct page *page, struct arena *arena, const char *cache)
 }
 
 static void check_python(struct page *page, struct arena *arena) {
-    const char *python = getenv("TILEREF_PYTHON");
-    python = python && *python ? python : "python3";
+    const char *python = server_python();
     const char *words[] = {python, "-c", "import numpy; print(numpy.__version__, end='')", NULL};
     struct process process;
     struct error error = {0};
@@ -91,9 +87,8 @@ static void check_python(struct page *page, struct arena *arena) {
 }
 
 enum exit_code command_doctor(const struct arguments *arguments, struct error *error) {
-    if (!arguments_expect(arguments, 0, error)) {
-        return EXIT_ERROR;
-    }
+
+    (void)error;
     struct arena arena = {0};
     struct page page = terminal_page(stdout);
     const char *cache = invocation_cache_folder(&arena, arguments);

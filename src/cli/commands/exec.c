@@ -3,7 +3,6 @@
 #include "case/generate/npy.h"
 #include "case/run/original.h"
 #include "cli/command.h"
-#include "cli/invocation.h"
 #include "cli/terminal.h"
 
 // A name from a case file must not lead out of the folder.
@@ -20,19 +19,17 @@ static bool write_outputs(const struct sample *sample, const struct image *after
     struct arena arena = {0};
     folder = file_join(&arena, folder, as_file_name(&arena, sample->input->name));
     bool ok = true;
-    for (size_t i = 0; ok && i < sample->file->subject.buffers.count; i++) {
-        const struct subject_buffer *buffer = &sample->file->subject.buffers.items[i];
-        if (buffer->role != ROLE_OUT && buffer->role != ROLE_INOUT) {
+    for (size_t i = 0; ok && i < sample->subject->buffers.count; i++) {
+        const struct subject_buffer *buffer = sample->buffers[i].declared;
+        if (!subject_is_output(buffer)) {
             continue;
         }
-        struct npy_array array = {.format = buffer->format,
-                                  .is_unsigned = buffer->is_unsigned,
-                                  .rank = buffer->rank,
-                                  .count = sample->buffers[i].count};
-        memcpy(array.shape, sample->buffers[i].shape, sizeof array.shape);
-        void *elements = arena_alloc(&arena, (size_t)array.count, format_size(array.format));
+        int64_t count = sample->buffers[i].count;
+        void *elements = arena_alloc(&arena, (size_t)count, format_size(buffer->format));
         sample_read_buffer(after, sample, i, elements);
-        array.elements = elements;
+        struct npy_array array = {buffer->format, buffer->is_unsigned, .rank = buffer->rank,
+                                  .count = count, .elements = elements};
+        memcpy(array.shape, sample->buffers[i].shape, sizeof array.shape);
         const char *path =
             arena_format(&arena, "%s/%s.npy", folder, as_file_name(&arena, buffer->name));
         ok = npy_write(path, &array, error);
@@ -68,7 +65,7 @@ static enum exit_code execute(const struct invocation *invocation, const struct 
     return code;
 }
 
-static enum exit_code execute_all(struct invocation *invocation, struct error *error) {
+enum exit_code command_exec(struct invocation *invocation, struct error *error) {
     if (invocation->file_count != 1 || invocation->arguments->backend == BACKEND_BOTH) {
         error_set(error, ERROR_INPUT, "exec runs one case on one backend");
         return EXIT_ERROR;
@@ -88,16 +85,4 @@ static enum exit_code execute_all(struct invocation *invocation, struct error *e
         }
     }
     return worst;
-}
-
-enum exit_code command_exec(const struct arguments *arguments, struct error *error) {
-    if (!arguments_expect(arguments, 1, error)) {
-        return EXIT_ERROR;
-    }
-    struct invocation invocation;
-    enum exit_code code = invocation_open(&invocation, arguments, 1, error)
-                              ? execute_all(&invocation, error)
-                              : EXIT_ERROR;
-    invocation_close(&invocation);
-    return code;
 }

@@ -6,11 +6,7 @@
 #include <stdio.h>
 
 enum exit_code command_init(const struct arguments *arguments, struct error *error) {
-    bool names_entry = arguments->operands.count == 2;
-    if (!names_entry && !arguments_expect(arguments, 1, error)) {
-        return EXIT_ERROR;
-    }
-    const char *entry = names_entry ? arguments->operands.items[1] : NULL;
+    const char *entry = arguments->operands.count == 2 ? arguments->operands.items[1] : NULL;
     struct ir_context *context = ir_context_create();
     struct ir_module *module = text_load(context, arguments->operands.items[0], error);
     struct buffer text = {0};

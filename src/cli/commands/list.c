@@ -1,16 +1,15 @@
 // `list`: the ids of the mutants.
 #include "cli/command.h"
-#include "cli/invocation.h"
 #include "cli/terminal.h"
 
-enum exit_code command_list(const struct arguments *arguments, struct error *error) {
-    struct invocation invocation;
-    bool ok = invocation_open(&invocation, arguments, arguments->operands.count, error);
+enum exit_code command_list(struct invocation *invocation, struct error *error) {
+    (void)error;
+    const struct arguments *arguments = invocation->arguments;
     struct page page = terminal_page(stdout);
-    for (size_t f = 0; ok && f < invocation.file_count; f++) {
+    for (size_t f = 0; f < invocation->file_count; f++) {
         struct mutant_set set = {0};
-        if (selection_has_case(&arguments->selection, invocation.files[f])) {
-            selection_find_mutants(&arguments->selection, invocation.files[f], &set);
+        if (selection_has_case(&arguments->selection, invocation->files[f])) {
+            selection_find_mutants(&arguments->selection, invocation->files[f], &set);
         }
         for (size_t i = 0; i < set.mutants.count; i++) {
             page_write(&page, INK_PLAIN, "%s", set.mutants.items[i].id);
@@ -19,6 +18,5 @@ enum exit_code command_list(const struct arguments *arguments, struct error *err
         mutant_set_free(&set);
     }
     terminal_flush(&page, stdout);
-    invocation_close(&invocation);
-    return ok ? EXIT_DONE : EXIT_ERROR;
+    return EXIT_DONE;
 }

@@ -5,9 +5,7 @@
 
 enum exit_code command_merge(const struct arguments *arguments, struct error *error) {
     const name_list *folders = &arguments->operands;
-    if (!arguments_expect(arguments, folders->count ? folders->count : 1, error)) {
-        return EXIT_ERROR;
-    }
+
     struct merger merger = {0};
     struct comparison earlier = {0};
     enum exit_code code = EXIT_ERROR;

@@ -5,9 +5,8 @@
 #include <stdio.h>
 
 enum exit_code command_mutators(const struct arguments *arguments, struct error *error) {
-    if (!arguments_expect(arguments, 0, error)) {
-        return EXIT_ERROR;
-    }
+    (void)arguments;
+    (void)error;
     for (const struct mutator *each = catalogue; each < catalogue + catalogue_size; each++) {
         printf("%-30s %-10s %s", each->name, each->class_name, each->description);
         if (each->pin) {

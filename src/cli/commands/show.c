@@ -2,7 +2,6 @@
 #include "case/run/listing.h"
 #include "case/run/places.h"
 #include "cli/command.h"
-#include "cli/invocation.h"
 #include "cli/terminal.h"
 
 enum {
@@ -41,7 +40,8 @@ static void print_mutant(const struct case_file *file, const struct mutant *muta
     listing_destroy(listings, file);
 }
 
-static bool show(struct invocation *invocation, const char *id, struct error *error) {
+enum exit_code command_show(struct invocation *invocation, struct error *error) {
+    const char *id = invocation->arguments->operands.items[1];
     // The case is already named, so its part of the id may be left out.
     if (invocation->file_count == 1 && strchr(id, '/') == strrchr(id, '/')) {
         id = arena_format(&invocation->arena, "%s/%s", invocation->files[0]->subject.name, id);
@@ -58,16 +58,5 @@ static bool show(struct invocation *invocation, const char *id, struct error *er
         }
         mutant_set_free(&set);
     }
-    return ok;
-}
-
-enum exit_code command_show(const struct arguments *arguments, struct error *error) {
-    if (!arguments_expect(arguments, 2, error)) {
-        return EXIT_ERROR;
-    }
-    struct invocation invocation;
-    bool ok = invocation_open(&invocation, arguments, 1, error) &&
-              show(&invocation, arguments->operands.items[1], error);
-    invocation_close(&invocation);
     return ok ? EXIT_DONE : EXIT_ERROR;
 }

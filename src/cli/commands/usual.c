@@ -1,7 +1,6 @@
 // `usual`: by class of fault, the share of detected mutants that the usual test would miss.
 #include "audit/usual.h"
 #include "cli/command.h"
-#include "cli/invocation.h"
 #include "cli/terminal.h"
 #include "mutators/catalogue.h"
 
@@ -14,13 +13,10 @@ struct class_count {
 typedef LIST(struct class_count) class_list;
 
 static struct class_count *class_named(struct arena *arena, class_list *classes, const char *name) {
-    for (size_t i = 0; i < classes->count; i++) {
-        if (strcmp(classes->items[i].name, name) == 0) {
-            return &classes->items[i];
-        }
+    if (!LIST_FIND_NAMED(*classes, name)) {
+        LIST_ADD(arena, *classes, (struct class_count){.name = name});
     }
-    LIST_ADD(arena, *classes, (struct class_count){.name = name});
-    return &classes->items[classes->count - 1];
+    return (struct class_count *)LIST_FIND_NAMED(*classes, name);
 }
 
 static bool count_case(struct invocation *invocation, const struct case_result *result,
@@ -53,30 +49,26 @@ static void print_table(const class_list *classes) {
     puts(
         "| Class      | Detected | Missed |  Share |\n|------------|---------:|-------:|-------:|");
     struct class_count all = {.name = "all"};
-    for (size_t i = 0; i < classes->count; i++) {
-        print_row(classes->items[i]);
-        all.detected += classes->items[i].detected;
-        all.missed += classes->items[i].missed;
+    LIST_EACH (each, *classes) {
+        print_row(*each);
+        all.detected += each->detected;
+        all.missed += each->missed;
     }
     print_row(all);
 }
 
-enum exit_code command_usual(const struct arguments *arguments, struct error *error) {
-    struct invocation invocation;
-    struct run_result run = {0};
-    bool ok = invocation_open(&invocation, arguments, arguments->operands.count, error) &&
-              invocation_run(&invocation, &run, error);
+enum exit_code command_usual(struct invocation *invocation, struct error *error) {
+    bool ok = invocation_run(invocation, error);
     class_list classes = {0};
     for (size_t i = 0; i < catalogue_size; i++) {
-        class_named(&invocation.arena, &classes, catalogue[i].class_name);
+        class_named(&invocation->arena, &classes, catalogue[i].class_name);
     }
-    for (size_t i = 0; ok && i < run.cases.count; i++) {
-        ok = count_case(&invocation, &run.cases.items[i], &classes, error);
+    LIST_EACH (result, invocation->run.cases) {
+        ok = ok && count_case(invocation, result, &classes, error);
     }
     if (ok) {
         print_table(&classes);
     }
-    run_result_free(&run);
-    invocation_close(&invocation);
+
     return ok ? EXIT_DONE : EXIT_ERROR;
 }

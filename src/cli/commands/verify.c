@@ -78,7 +78,7 @@ static enum exit_code report(const char *folder, const struct verification *foun
 
 enum exit_code command_verify(const struct arguments *arguments, struct error *error) {
     struct hash program;
-    if (!arguments_expect(arguments, 1, error) || !file_hash("/proc/self/exe", &program, error)) {
+    if (!file_hash("/proc/self/exe", &program, error)) {
         return EXIT_ERROR;
     }
     struct verification found = {0};
