@@ -19,6 +19,7 @@ enum {
     TILEREF_MAX_ARGUMENTS = 4096,
     TILEREF_TEXT_SIZE = 256,
     TILEREF_MESSAGE_SIZE = 4096,
+    TILEREF_LOG_WORDS = 1024,
 };
 
 struct tileref_error {
@@ -27,6 +28,9 @@ struct tileref_error {
 
 // The library's TILEREF_VERSION.
 const char *tileref_version(void);
+
+// The folder that tileref-mutate keeps its cache in by default, or NULL. Release it with free().
+char *tileref_cache_folder(void);
 
 // ---- A GPU, used from this process. A fault ends CUDA for the process, so run mutants in a child.
 
@@ -126,7 +130,7 @@ enum tileref_reach {
     TILEREF_OUTPUT_CHANGED,
 };
 
-// Harm that no look at the outputs shows.
+// Harm that no look at the outputs shows. All but a changed input trap the mutant.
 enum tileref_harm {
     TILEREF_HARMLESS,
     TILEREF_STRAY_READ,
@@ -210,6 +214,69 @@ void tileref_study_skip(struct tileref_study *study, size_t site, const char *re
                         const char *evidence);
 void tileref_study_survive(struct tileref_study *study, size_t site,
                            const struct tileref_examination *launches, size_t launch_count);
+
+// ---- A schedule: it judges the live sites of several studies, in place of the four calls above.
+// Each of the caller's workers asks it for a job, runs that test, and records the result. It
+// decides the order, the controls that make a failure a kill, and when to stop.
+
+struct tileref_schedule;
+
+// That a test launches a kernel of a study. The first three are indices, as they were given.
+struct tileref_use {
+    size_t study;
+    size_t test;
+    size_t kernel;
+    size_t launches;
+    uint64_t bytes; // of the arrays in all the test's launches
+    double seconds; // that the whole test takes
+};
+
+// One run of a test. Every launch of the study's function goes to tileref_kernel_substitute.
+struct tileref_job {
+    size_t study;
+    size_t test;
+    const char *site; // NULL for a control, which runs the original; the string is the study's
+    bool examines;
+    bool needs_new_worker; // the last one may have been damaged
+    double seconds;        // after which the run has hung
+    double budget; // the seconds after which to give it up and record nothing; may be infinite
+};
+
+// What the launches of one job showed. It starts as zeros, and may be copied between processes.
+struct tileref_log {
+    bool is_device_lost; // CUDA has ended for this process
+    uint64_t opaque[TILEREF_LOG_WORDS];
+};
+
+struct tileref_result {
+    bool passed;
+    const char *failure; // why the test failed, or NULL
+    const char *trouble; // why the run says nothing, or NULL
+    bool is_worker_lost;
+    struct tileref_log log;
+};
+
+// The studies must outlast it. `budget` is in seconds from now, or 0 for no limit.
+struct tileref_schedule *tileref_schedule_create(struct tileref_study *const *studies,
+                                                 size_t study_count, const struct tileref_use *uses,
+                                                 size_t use_count, size_t workers, double budget);
+void tileref_schedule_destroy(struct tileref_schedule *schedule);
+
+// Returns false once there is no more work for that worker.
+bool tileref_schedule_next(struct tileref_schedule *schedule, size_t worker,
+                           struct tileref_job *job);
+void tileref_schedule_record(struct tileref_schedule *schedule, size_t worker,
+                             const struct tileref_result *result);
+
+// The live sites that have no verdict yet.
+size_t tileref_schedule_remaining(const struct tileref_schedule *schedule);
+// Why the test of that name was found unreliable and left out, or NULL.
+const char *tileref_schedule_complaint(const struct tileref_schedule *schedule, const char *test);
+
+// As tileref_kernel_run, for a job's `site` and `examines`. It adds to the log even if it fails.
+bool tileref_kernel_substitute(struct tileref_kernel *kernel, const char *site, bool examines,
+                               const struct tileref_launch *launch, struct tileref_log *log,
+                               struct tileref_outcome *outcome, struct tileref_error *error);
 
 // ---- Reports.
 

@@ -1,14 +1,10 @@
 """The mutation run: it follows the ordinary one, and adds its findings to pytest's summary."""
 
-import contextlib
-import itertools
 import math
 import os
-import threading
 import time
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Generator
-from concurrent.futures import ThreadPoolExecutor, wait
 from ctypes import c_void_p
 from pathlib import Path
 
@@ -16,9 +12,9 @@ import pytest
 
 from tileref import library
 from tileref.cutile import Function
-from tileref.deputy import Deputy, Invocation, Limit, StartError, StoppedError
-from tileref.jury import Jury, Mutant, Verdict
+from tileref.process import Invocation, StartError, WorkerProcess
 from tileref.recorder import Recorder, Test
+from tileref.schedule import Schedule
 from tileref.study import Settings, Study
 
 MOST_DEFAULT_JOBS = 8
@@ -54,7 +50,7 @@ class Campaign:
         self._settings = Settings(
             invocation.folder, read_waivers(config), config.inipath, self._jobs
         )
-        self._jury = Jury()
+        self._schedule: Schedule | None = None
         self._studies: list[Study] = []
         self._lines: list[str] = []
         self._is_clean = False
@@ -74,11 +70,10 @@ class Campaign:
 
     def _run(self) -> None:
         start = time.monotonic()
-        limit = Limit(start + self._budget, threading.Event())
         is_interrupted = True
         try:
             self._plan(start)
-            self._judge_all(limit)
+            self._judge(start)
             is_interrupted = False
         except StartError as error:
             self._recorder.omissions[f"the mutants, since no worker starts: {error}"] = None
@@ -101,64 +96,32 @@ class Campaign:
             judges = list(tests[function].values())
             self._studies.append(Study(name, function, judges, self._settings, seconds))
 
-    def _mutants(self) -> list[Mutant]:
-        """The kernels take turns, so that a short budget reaches them all."""
-        rounds = itertools.zip_longest(*(study.mutants.values() for study in self._studies))
-        return [mutant for mutants in rounds for mutant in mutants if mutant]
-
-    def _judge_all(self, limit: Limit) -> None:
-        waiting = self._mutants()
+    def _judge(self, start: float) -> None:
+        left = max(start + self._budget - time.monotonic(), 1e-9)
+        self._schedule = Schedule(self._studies, self._jobs, left)
         terminal = self._config.pluginmanager.get_plugin("terminalreporter")
-        if terminal and waiting:
+        if terminal and (count := self._schedule.call("remaining")):
             terminal.ensure_newline()
-            terminal.line(f"\ntileref-mutate: running the tests on {len(waiting)} mutants")
-        while waiting:
-            try:
-                self._judge(deque(waiting), limit)
-            finally:
-                waiting = list(filter(self._jury.must_judge_again, self._mutants()))
-                for mutant in waiting:
-                    mutant.verdict = Verdict(skip="budget")
+            terminal.line(f"\ntileref-mutate: running the tests on {count} mutants")
+        self._schedule.run(lambda stop: WorkerProcess(self._invocation, self._recorder, stop))
 
-    def _judge(self, waiting: deque[Mutant], limit: Limit) -> None:
-        def serve() -> None:
-            deputy = Deputy(self._invocation, self._recorder, limit)
-            try:
-                with contextlib.suppress(StoppedError):
-                    while mutant := take():
-                        self._jury.judge(deputy, mutant)
-            finally:
-                deputy.dismiss()
-
-        def take() -> Mutant | None:
-            with contextlib.suppress(IndexError):
-                return waiting.popleft()
-            return None
-
-        with ThreadPoolExecutor(self._jobs) as threads:
-            servers = [threads.submit(serve) for _ in range(min(self._jobs, len(waiting)))]
-            try:
-                wait(servers)
-            except BaseException:
-                limit.stop.set()
-                raise
-        for server in servers:
-            server.result()
-
-    def _omissions(self) -> list[str]:
-        omissions = list(self._recorder.omissions)
-        omissions += [f"{test}: {why}" for test, why in sorted(self._jury.unreliable.items())]
-        if late := sum(mutant.verdict.skip == "budget" for mutant in self._mutants()):
+    def _note_omissions(self, schedule: Schedule) -> None:
+        for test in sorted(self._recorder.tests):
+            if why := schedule.call("complaint", library.encode(test)):
+                self._lines.append(f"left out: {test}: {library.decode(why)}")
+        if late := schedule.call("remaining"):
             budget = f"--tileref-budget is {self._budget:g} s"
-            omissions.append(f"{late} mutants, for want of time ({budget})")
-        return omissions
+            self._lines.append(f"left out: {late} mutants, for want of time ({budget})")
 
     def _conclude(self, seconds: float, is_interrupted: bool) -> None:
         if self._studies:
             self._report(seconds, is_interrupted)
         else:
             self._lines.append("no passing test launches a cuTile kernel, so nothing was mutated")
-        self._lines += [f"left out: {text}" for text in self._omissions()]
+        self._lines += [f"left out: {text}" for text in self._recorder.omissions]
+        if self._schedule:
+            self._note_omissions(self._schedule)
+            self._schedule.call("destroy")
         for study in self._studies:
             study.close()
 
@@ -174,8 +137,6 @@ class Campaign:
             colour=has_terminal and self._config.get_terminal_writer().hasmarkup,
             seconds=seconds,
         )
-        for study in self._studies:
-            study.record_verdicts()
         studies = library.array(c_void_p, [study.handle for study in self._studies])
         summary = library.Summary()
         try:
@@ -184,5 +145,6 @@ class Campaign:
             ending = f"reports are in {option.tileref_out}"
         except library.LibraryError as error:
             ending = f"error: the reports were not written: {error}"
-        self._lines.append(library.take_text(summary.findings).rstrip())
-        self._lines.append(f"{self._jury.runs} runs of tests in {seconds:.1f} s; {ending}")
+        self._lines.append(library.decode(library.take_text(summary.findings)).rstrip())
+        runs = self._schedule.runs if self._schedule else 0
+        self._lines.append(f"{runs} runs of tests in {seconds:.1f} s; {ending}")

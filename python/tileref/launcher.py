@@ -40,12 +40,6 @@ def is_on_host(values: object) -> bool:
     return places == {None} or all(isinstance(leaf, int | float) for leaf in leaves)
 
 
-def cache_folder() -> Path:
-    """The one that tileref-mutate uses."""
-    home = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
-    return Path(os.environ.get("TILEREF_CACHE") or Path(home) / "tileref-mutate")
-
-
 class Launcher(ABC):
     """Owns the library's kernels and devices. A subclass says what a launch does."""
 
@@ -112,25 +106,33 @@ class Launcher(ABC):
             self._kernels[key] = library.call("kernel_open", options, first)
         return self._kernels[key], launch
 
-    def run(self, kernel: int, launch: library.Launch, site: bytes | None = None) -> Outcome:
+    def run(
+        self,
+        kernel: int,
+        launch: library.Launch,
+        site: bytes | None = None,
+        examines: bool = False,
+        log: library.Log | None = None,
+    ) -> Outcome:
+        """Raises KernelError unless the kernel finishes."""
+        __tracebackhide__ = True
         outcome = Outcome()
-        library.call("kernel_run", kernel, site, launch, outcome)
+        library.call(
+            "kernel_substitute", kernel, site, examines, launch, log or library.Log(), outcome
+        )
         sys.stdout.write(library.decode(outcome.printed))
+        if outcome.ending != Outcome.FINISHED:
+            raise KernelError(library.decode(outcome.evidence))
         return outcome
 
     def _device(self, ordinal: int) -> int:
         if ordinal not in self.devices:
             if "TILEREF_TILEIRAS" not in os.environ:
                 self._patches.setenv("TILEREF_TILEIRAS", cutile.compiler_path())
-            cache = library.encode(cache_folder())
+            folder = library.call("cache_folder")
+            cache = library.take_text(folder) if folder else None
             self.devices[ordinal] = library.call("device_open", ordinal, cache)
         return self.devices[ordinal]
-
-
-def raise_unless_finished(outcome: Outcome) -> None:
-    __tracebackhide__ = True
-    if outcome.ending != Outcome.FINISHED:
-        raise KernelError(library.decode(outcome.evidence))
 
 
 class _NoStream:

@@ -1,4 +1,4 @@
-"""The declarations of include/tileref/tileref.h, and where libtileref is."""
+"""The declarations that the plugin needs of include/tileref/tileref.h, and where libtileref is."""
 
 import ctypes
 import functools
@@ -21,7 +21,6 @@ from pathlib import Path
 from typing import Any
 
 MAX_RANK = 8
-Text = c_char * 256
 
 
 class LibraryError(RuntimeError):
@@ -68,25 +67,13 @@ class KernelOptions(Structure):
 
 
 class Outcome(Structure):
-    FINISHED, FAULT, ASSERT, TIMEOUT = range(4)
+    FINISHED = 0
     _fields_ = (
         ("ending", c_int),
         ("ran_mutant", c_bool),
         ("blames_mutant", c_bool),
-        ("evidence", Text),
+        ("evidence", c_char * 256),
         ("printed", c_char_p),
-    )
-
-
-class Examination(Structure):
-    _fields_ = (
-        ("reach", c_int),
-        ("harm", c_int),
-        ("change", c_double),
-        ("magnitude", c_double),
-        ("precision", c_double),
-        ("output", Text),
-        ("evidence", Text),
     )
 
 
@@ -112,8 +99,41 @@ class StudyOptions(Structure):
     )
 
 
-class Site(Structure):
-    _fields_ = (("id", c_char_p), ("key", c_char_p), ("is_live", c_bool), ("rank", c_int))
+class Use(Structure):
+    _fields_ = (
+        ("study", c_size_t),
+        ("test", c_size_t),
+        ("kernel", c_size_t),
+        ("launches", c_size_t),
+        ("bytes", c_uint64),
+        ("seconds", c_double),
+    )
+
+
+class Job(Structure):
+    _fields_ = (
+        ("study", c_size_t),
+        ("test", c_size_t),
+        ("site", c_char_p),
+        ("examines", c_bool),
+        ("needs_new_worker", c_bool),
+        ("seconds", c_double),
+        ("budget", c_double),
+    )
+
+
+class Log(Structure):
+    _fields_ = (("is_device_lost", c_bool), ("opaque", c_uint64 * 1024))
+
+
+class Result(Structure):
+    _fields_ = (
+        ("passed", c_bool),
+        ("failure", c_char_p),
+        ("trouble", c_char_p),
+        ("is_worker_lost", c_bool),
+        ("log", Log),
+    )
 
 
 class ReportOptions(Structure):
@@ -134,24 +154,29 @@ class Summary(Structure):
 # Each function's result, then its parameters.
 _ERROR = POINTER(Error)
 _FUNCTIONS: dict[str, tuple[Any, ...]] = {
+    "cache_folder": (c_void_p,),
     "mutator_check": (c_bool, c_char_p, _ERROR),
     "device_open": (c_void_p, c_int, c_char_p, _ERROR),
     "device_close": (None, c_void_p),
     "device_arch": (c_char_p, c_void_p),
     "kernel_open": (c_void_p, POINTER(KernelOptions), POINTER(Launch), _ERROR),
     "kernel_close": (None, c_void_p),
-    "kernel_run": (c_bool, c_void_p, c_char_p, POINTER(Launch), POINTER(Outcome), _ERROR),
-    "kernel_examine": (c_bool, c_void_p, c_char_p, POINTER(Launch), POINTER(Examination), _ERROR),
+    "kernel_substitute": (
+        *(c_bool, c_void_p, c_char_p, c_bool),
+        *(POINTER(Launch), POINTER(Log), POINTER(Outcome), _ERROR),
+    ),
     "kernel_save": (c_bool, c_void_p, POINTER(Launch), c_char_p, c_char_p, _ERROR),
     "study_create": (c_void_p, POINTER(StudyOptions)),
     "study_destroy": (None, c_void_p),
-    "study_site_count": (c_size_t, c_void_p),
-    "study_site": (Site, c_void_p, c_size_t),
-    "study_has_mutant": (c_bool, c_void_p, c_size_t, c_size_t),
-    "study_pass": (None, c_void_p, c_size_t, c_size_t),
-    "study_kill": (None, c_void_p, c_size_t, c_size_t, c_int, c_char_p),
-    "study_skip": (None, c_void_p, c_size_t, c_char_p, c_char_p),
-    "study_survive": (None, c_void_p, c_size_t, POINTER(Examination), c_size_t),
+    "schedule_create": (
+        *(c_void_p, POINTER(c_void_p), c_size_t),
+        *(POINTER(Use), c_size_t, c_size_t, c_double),
+    ),
+    "schedule_destroy": (None, c_void_p),
+    "schedule_next": (c_bool, c_void_p, c_size_t, POINTER(Job)),
+    "schedule_record": (None, c_void_p, c_size_t, POINTER(Result)),
+    "schedule_remaining": (c_size_t, c_void_p),
+    "schedule_complaint": (c_char_p, c_void_p, c_char_p),
     "report": (
         *(c_bool, POINTER(c_void_p), c_size_t),
         *(POINTER(ReportOptions), POINTER(Summary), _ERROR),
@@ -199,8 +224,8 @@ def array(element: Any, items: list[Any]) -> tuple[Any, int]:
     return (element * len(items))(*items), len(items)
 
 
-def take_text(address: int) -> str:
+def take_text(address: int) -> bytes:
     """Reads a string that the caller must free, and frees it."""
-    text = decode(ctypes.string_at(address))
+    text = ctypes.string_at(address)
     ctypes.CDLL(None).free(c_void_p(address))
     return text

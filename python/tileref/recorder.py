@@ -13,7 +13,7 @@ import pytest
 
 from tileref import library
 from tileref.cutile import Call, Function
-from tileref.launcher import Launcher, is_on_host, raise_unless_finished
+from tileref.launcher import Launcher, is_on_host
 
 # To rank tests by cost without the compiler's time, which their first run also holds.
 BYTES_A_SECOND = 1e9
@@ -25,6 +25,7 @@ class Test:
     name: str
     launches: Counter[tuple[Function, int]] = field(default_factory=Counter)  # of each kernel
     cost: float = 0  # in seconds
+    size: int = 0  # of the arrays in all its launches, in bytes
     has_passed: bool = False
     has_failed: bool = False
 
@@ -52,7 +53,6 @@ class Recorder(Launcher):
             handle, launch = self._note(Call(kernel, grid, values))
             self._test.cost -= time.monotonic() - start
             outcome = self.run(handle, launch)
-            raise_unless_finished(outcome)
             if outcome.evidence:
                 access = library.decode(outcome.evidence)
                 self.warnings[f"{Function.of(kernel).name}, in {self._test.name}: {access}"] = None
@@ -69,7 +69,9 @@ class Recorder(Launcher):
         handle, launch = self.prepare(call)
         function = Function.of(call.kernel)
         self._test.launches[function, handle] += 1
-        self._test.cost += sum(view.size for view in call.views) / BYTES_A_SECOND
+        size = sum(view.size for view in call.views)
+        self._test.size += size
+        self._test.cost += size / BYTES_A_SECOND
         if self._cases and handle not in self.saved:
             self._save(function, handle, launch)
         return handle, launch

@@ -6,7 +6,7 @@ import pytest
 
 from tileref import library, protocol
 from tileref.campaign import Campaign
-from tileref.deputy import Invocation
+from tileref.process import Invocation
 from tileref.recorder import Recorder
 from tileref.worker import Worker
 

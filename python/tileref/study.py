@@ -6,7 +6,6 @@ from pathlib import Path
 
 from tileref import library
 from tileref.cutile import Function
-from tileref.jury import Mutant
 from tileref.library import encode
 from tileref.recorder import Test
 
@@ -24,8 +23,11 @@ class Study:
         self, name: str, function: Function, tests: list[Test], settings: Settings, seconds: float
     ) -> None:
         """`seconds` limits the search for proofs."""
-        self._tests = tests
-        kernels = list({k: None for test in tests for f, k in test.launches if f == function})
+        self.function = function
+        self.tests = tests
+        self._kernels = kernels = list(
+            {k: None for test in tests for f, k in test.launches if f == function}
+        )
         waivers = [library.Waiver(*map(encode, waiver)) for waiver in settings.waivers]
         options = library.StudyOptions(
             *(encode(name), encode(function.file), function.line, encode(settings.root)),
@@ -36,37 +38,15 @@ class Study:
             *(settings.threads, seconds),
         )
         self.handle = library.call("study_create", options)
-        self.mutants: dict[int, Mutant] = {}
-        cheapest_first = sorted(tests, key=lambda test: test.cost)
-        count = library.call("study_site_count", self.handle)
-        sites = {index: library.call("study_site", self.handle, index) for index in range(count)}
-        for index, site in sorted(sites.items(), key=lambda item: -item[1].rank):
-            if not site.is_live:
-                continue
-            changed = {
-                (function, kernel)
-                for position, kernel in enumerate(kernels)
-                if library.call("study_has_mutant", self.handle, index, position)
-            }
-            judges = [test for test in cheapest_first if not changed.isdisjoint(test.launches)]
-            self.mutants[index] = Mutant(function, site.key, judges)
 
-    def record_verdicts(self) -> None:
-        positions = {test.name: position for position, test in enumerate(self._tests)}
-        for index, mutant in self.mutants.items():
-            verdict = mutant.verdict
-            site = self.handle, index
-            evidence = encode(verdict.evidence) if verdict.evidence else None
-            for test in verdict.passed:
-                library.call("study_pass", *site, positions[test.name])
-            if verdict.skip:
-                library.call("study_skip", *site, encode(verdict.skip), evidence)
-            elif verdict.killer:
-                killer = positions[verdict.killer.name]
-                library.call("study_kill", *site, killer, verdict.ending, evidence)
-            else:
-                found = [library.Examination.from_buffer_copy(e) for e in verdict.examinations]
-                library.call("study_survive", *site, *library.array(library.Examination, found))
+    def uses(self, position: int) -> list[library.Use]:
+        """`position` is this study's in the schedule."""
+        return [
+            library.Use(position, index, self._kernels.index(kernel), count, test.size, test.cost)
+            for index, test in enumerate(self.tests)
+            for (function, kernel), count in test.launches.items()
+            if function == self.function
+        ]
 
     def close(self) -> None:
         library.call("study_destroy", self.handle)

@@ -15,11 +15,8 @@ import pytest
 from tileref import library, poison
 from tileref.cutile import Call, Function
 from tileref.journal import Journal
-from tileref.launcher import Launcher, is_on_host, raise_unless_finished
-from tileref.library import Outcome
+from tileref.launcher import Launcher, is_on_host
 from tileref.protocol import Reply, Request
-
-MOST_EXAMINED_LAUNCHES = 16  # in one run of a test
 
 
 class Worker(Launcher):
@@ -37,37 +34,23 @@ class Worker(Launcher):
         self, stream: object, grid: Sequence[int], kernel: Any, values: Any, options: dict[str, Any]
     ) -> None:
         if self._request and Function.of(kernel) == self._request.function:
-            raise_unless_finished(self._substitute(self._request, kernel, grid, values))
+            self._substitute(self._request, Call(kernel, grid, values))
         elif is_on_host(values):
-            raise_unless_finished(self.run(*self.prepare(Call(kernel, grid, values))))
+            self.run(*self.prepare(Call(kernel, grid, values)))
         else:
             self.cutile_launch(stream, grid, kernel, values, **options)
 
-    def _substitute(
-        self, request: Request, kernel: Any, grid: Sequence[int], values: Any
-    ) -> Outcome:
+    def _substitute(self, request: Request, call: Call) -> None:
         reply = self._reply
-        call = Call(kernel, grid, values)
         if request.site:
             self._journal.note(call.views)
         try:
-            handle, launch = self.prepare(call)
-            if request.examines:
-                examination = library.Examination()
-                if len(reply.examinations) < MOST_EXAMINED_LAUNCHES:
-                    library.call("kernel_examine", handle, request.site, launch, examination)
-                reply.examinations.append(bytes(examination))
-            outcome = self.run(handle, launch, request.site)
+            self.run(*self.prepare(call), request.site, request.examines, reply.log)
         except library.LibraryError as error:
             reply.trouble = reply.trouble or str(error)
-            # Only the compiler's refusal is known to leave the driver as it was.
-            reply.is_last |= call.gpu is not None and not str(error).startswith("tileiras")
             raise
-        reply.launches += outcome.ran_mutant or request.site is None
-        if outcome.blames_mutant and not reply.trap:
-            reply.trap = outcome.ending, library.decode(outcome.evidence)
-        reply.is_last |= call.gpu is not None and outcome.ending in (Outcome.FAULT, Outcome.ASSERT)
-        return outcome
+        finally:
+            reply.is_last = reply.log.is_device_lost
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_configure(self, config: pytest.Config) -> None:

@@ -1,8 +1,7 @@
 // Studies as a run, for the usual reports.
-#include "api/failure.h"
-#include "api/gpu.h"
-#include "api/study.h"
+#include "api/objects.h"
 #include "base/heap.h"
+#include "launch/kernel.h"
 #include "report/findings.h"
 #include "report/folder.h"
 
@@ -21,11 +20,11 @@ static struct run_result gather(struct tileref_study *const *studies, size_t cou
         .seconds = options->seconds,
     };
     if (options->device) {
-        const struct cuda_description *device = &options->device->description;
-        run.machine = (struct machine){device->gpu, device->arch, device->driver,
-                                       compiler_version(options->device->compiler)};
+        const struct cuda_description *device = &options->device->gpu.description;
+        run.machine = (struct machine){device->gpu, device->arch, device->driver, device->compiler};
     }
     for (size_t i = 0; i < count; i++) {
+        table_conclude(&studies[i]->table);
         studies[i]->result.ordinal = i;
         LIST_ADD(&run.arena, run.cases, studies[i]->result);
     }
@@ -53,12 +52,12 @@ bool tileref_report(struct tileref_study *const *studies, size_t count,
     }
     findings_summary(&page, &run);
     summary->findings = heap_string(buffer_string(&page.text));
-    summary->is_clean = tally_is_complete(&run) && tally_run(&run).by_status[STATUS_SURVIVED] == 0;
+    summary->is_clean = tally_passes(&run, NULL);
     buffer_free(&page.text);
 
     struct error cause = {0};
     bool ok = report_write_folder(&run, options->folder, NULL, &cause);
     // The cases are still the studies'.
     arena_free(&run.arena);
-    return failure_export(ok, &cause, error);
+    return export_error(ok, &cause, error);
 }

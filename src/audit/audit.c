@@ -14,7 +14,7 @@
 // Waived mutants are searched for too, since an input that kills one shows its waiver to be wrong.
 static bool build_survivors(const struct case_file *file, const struct run_options *options,
                             struct audit *audit, struct mutant_set *set, struct error *error) {
-    selection_find_mutants(&options->selection, file, set);
+    selection_find_mutants(&options->selection, &file->subject, set);
     size_t kept = 0;
     LIST_EACH (mutant, audit->result.mutants) {
         if (mutant->status == STATUS_SURVIVED || mutant->status == STATUS_WAIVED) {
@@ -26,15 +26,15 @@ static bool build_survivors(const struct case_file *file, const struct run_optio
     set->mutants.count = kept;
     bool ok = true;
     for (size_t i = 0; ok && i < kept; i++) {
-        ok = mutant_build(&set->mutants.items[i], &file->subject, error);
+        ok = mutant_build(&set->mutants.items[i], error);
     }
     return ok;
 }
 
 static bool open_bench(struct search *search, const struct case_file *file, struct error *error) {
-    bool ok = bench_open(&search->bench, file, error);
+    bool ok = bench_open(&search->bench, &file->subject, error);
     for (size_t i = 0; ok && i < file->inputs.count; i++) {
-        ok = bench_add_input(&search->bench, &file->inputs.items[i], search->tolerance, error);
+        ok = trials_add(&search->bench, file, &file->inputs.items[i], search->tolerance, error);
         if (ok) {
             bench_run_original(&search->bench, i);
         }

@@ -5,8 +5,9 @@
 
 #include "audit/distributions.h"
 #include "audit/tolerance.h"
-#include "case/run/interpretation.h"
 #include "case/yaml/writer.h"
+#include "engine/interpretation.h"
+#include "engine/verdict.h"
 
 enum {
     FEWEST_MIXTURES = 60,
@@ -21,13 +22,13 @@ static void judge_survivor(void *context, size_t index) {
     const struct attempt *attempt = context;
     const struct bench *bench = &attempt->search->bench;
     size_t newest = bench->inputs.count - 1;
-    struct verdict verdict;
-    verdict_start(&verdict, bench, &attempt->search->survivors[index]);
-    verdict.order[0] = newest;
-    verdict.order_count = verdict.cells[newest].finding == FINDING_NOT_RUN;
-    interpretation_judge(bench, &attempt->search->survivors[index], false, &verdict);
-    attempt->cells[index] = verdict.cells[newest];
-    verdict_free(&verdict);
+    struct observations seen = {0};
+    interpretation_start(&seen, bench, &attempt->search->survivors[index]);
+    seen.order[0] = newest;
+    seen.order_count = seen.cells[newest].finding == FINDING_NOT_RUN;
+    interpretation_judge(bench, &attempt->search->survivors[index], false, &seen);
+    attempt->cells[index] = verdict_cell(&seen, newest, bench_hazards(bench));
+    observations_free(&seen);
 }
 
 // Whether the original shows a hazard on the newest input that it shows on no other. Adopting that
@@ -35,12 +36,7 @@ static void judge_survivor(void *context, size_t index) {
 static bool brings_a_hazard(const struct bench *bench) {
     struct bench before = *bench;
     before.inputs.count--;
-    for (enum hazard hazard = 0; hazard < HAZARD_COUNT; hazard++) {
-        if (bench_has_hazard(bench, hazard) && !bench_has_hazard(&before, hazard)) {
-            return true;
-        }
-    }
-    return false;
+    return bench_hazards(bench) != bench_hazards(&before);
 }
 
 static bool original_passes(struct search *search, const struct case_input *input) {
@@ -68,7 +64,7 @@ bool search_try(struct search *search, struct proposal proposal, struct candidat
     struct error ignored = {0};
     struct case_input input = proposal_input(space, &proposal, &arena);
     input.name = "candidate";
-    bool is_legal = bench_add_input(&search->bench, &input, search->tolerance, &ignored);
+    bool is_legal = trials_add(&search->bench, space->file, &input, search->tolerance, &ignored);
     bool passes = is_legal && original_passes(search, &input);
     if (passes) {
         *candidate = (struct candidate){

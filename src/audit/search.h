@@ -2,8 +2,8 @@
 #pragma once
 
 #include "audit/proposal.h"
-#include "case/run/bench.h"
-#include "case/run/options.h"
+#include "case/run/trials.h"
+#include "engine/options.h"
 
 // A proposal on which the original passes, and what it does to each survivor.
 struct candidate {

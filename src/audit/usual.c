@@ -2,7 +2,8 @@
 
 #include "audit/distributions.h"
 #include "audit/proposal.h"
-#include "case/run/interpretation.h"
+#include "case/run/trials.h"
+#include "engine/interpretation.h"
 
 enum {
     HEAVIEST_INPUT = 1 << 16,
@@ -29,7 +30,7 @@ static bool accepts_original(struct usual_run *run, struct proposal *proposal) {
     }
     struct case_input *input = ARENA_NEW(space->arena, struct case_input, 1);
     *input = proposal_input(space, proposal, space->arena);
-    if (!bench_add_input(&run->bench, input, usual_tolerance, &ignored)) {
+    if (!trials_add(&run->bench, space->file, input, usual_tolerance, &ignored)) {
         return false;
     }
     bench_run_original(&run->bench, 0);
@@ -71,14 +72,14 @@ static void judge(void *context, size_t index) {
     struct mutant *mutant = &run->set.mutants.items[index];
     struct error ignored = {0};
     if (!status_detects(run->result->mutants.items[index].status) ||
-        !mutant_build(mutant, &run->bench.file->subject, &ignored)) {
+        !mutant_build(mutant, &ignored)) {
         return;
     }
-    struct verdict verdict;
-    verdict_start(&verdict, &run->bench, mutant);
-    interpretation_judge(&run->bench, mutant, false, &verdict);
-    run->misses[index] = verdict.status == STATUS_SURVIVED || verdict.interpreter_only;
-    verdict_free(&verdict);
+    struct observations seen = {0};
+    interpretation_start(&seen, &run->bench, mutant);
+    interpretation_judge(&run->bench, mutant, false, &seen);
+    run->misses[index] = seen.finding == FINDING_ACCEPTED;
+    observations_free(&seen);
     mutant_release(mutant);
 }
 
@@ -87,14 +88,14 @@ bool usual_run(const struct case_file *file, const struct case_result *result,
                struct error *error) {
     struct usual_run run = {result, proposal_space(arena, file),
                             .misses = ARENA_NEW(arena, bool, result->mutants.count)};
-    bool ok = bench_open(&run.bench, file, error);
+    bool ok = bench_open(&run.bench, &file->subject, error);
     *test = (struct usual_test){
         .was_run = ok && file->reference.kind != CASE_NO_REFERENCE &&
                    result->baseline == BASELINE_ACCEPTED && choose_input(&run),
         .misses = run.misses,
     };
     if (test->was_run) {
-        selection_find_mutants(&options->selection, file, &run.set);
+        selection_find_mutants(&options->selection, &file->subject, &run.set);
         pool_for(options->pool, result->mutants.count, judge, &run);
     }
     mutant_set_free(&run.set);

@@ -2,7 +2,8 @@
 // domain allows, and rtol = atol = 1e-2.
 #pragma once
 
-#include "case/run/options.h"
+#include "case/case.h"
+#include "engine/options.h"
 
 struct usual_test {
     bool was_run; // false if the case has no reference, or no such input accepts the original

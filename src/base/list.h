@@ -3,6 +3,7 @@
 
 #include "base/arena.h"
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
@@ -29,9 +30,15 @@
     for (__typeof__ (&*(list).items)(item) = (list).items;                                         \
          (item) && (item) < (list).items + (list).count; (item)++)
 
+typedef LIST(const char *) name_list;
+
 void *list_reserve(struct arena *arena, void *items, size_t count, size_t *capacity, size_t size);
 
 // The item of a list that has that name, or NULL. Each item starts with its name.
 #define LIST_FIND_NAMED(list, name)                                                                \
     list_find_named((list).items, (list).count, sizeof *(list).items, name)
 const void *list_find_named(const void *items, size_t count, size_t size, const char *name);
+
+static inline bool list_has_name(const name_list *names, const char *name) {
+    return LIST_FIND_NAMED(*names, name);
+}

@@ -131,3 +131,21 @@ void store_trim(const char *folder, uint64_t limit) {
     closedir(listing);
     arena_free(&arena);
 }
+
+const char *store_default_folder(struct arena *arena) {
+    static const struct {
+        const char *variable;
+        const char *below;
+    } homes[] = {
+        {"TILEREF_CACHE", ""},
+        {"XDG_CACHE_HOME", "/tileref-mutate"},
+        {"HOME", "/.cache/tileref-mutate"},
+    };
+    for (size_t i = 0; i < COUNT_OF(homes); i++) {
+        const char *home = getenv(homes[i].variable);
+        if (home && *home) {
+            return arena_format(arena, "%s%s", home, homes[i].below);
+        }
+    }
+    return NULL;
+}

@@ -2,11 +2,15 @@
 // appears whole or not at all, and one that is damaged reads as absent.
 #pragma once
 
+#include "base/arena.h"
 #include "base/buffer.h"
 #include "base/error.h"
 #include "base/hash.h"
 
-// Each function takes the store's folder. NULL is a store that keeps nothing.
+// Where the stores lie unless the user says otherwise; NULL with no home folder.
+const char *store_default_folder(struct arena *arena);
+
+// Each function below takes the store's folder. NULL is a store that keeps nothing.
 
 // Appends the entry to `bytes`, and marks it as recently used.
 bool store_get(const char *folder, struct hash key, struct buffer *bytes);

@@ -20,10 +20,8 @@ static enum exit_code exit_code_of(const struct run_result *run,
     if (tally.disagreements) {
         return EXIT_DISAGREEMENT;
     }
-    bool is_good_enough =
-        tally.by_status[STATUS_SURVIVED] == tally.known ||
-        ((arguments->given & OPTION(MIN_SCORE)) && tally_score(&tally) >= arguments->min_score);
-    return tally_is_complete(run) && is_good_enough ? EXIT_DONE : EXIT_NOT_CERTIFIED;
+    const double *min_score = arguments->given & OPTION(MIN_SCORE) ? &arguments->min_score : NULL;
+    return tally_passes(run, min_score) ? EXIT_DONE : EXIT_NOT_CERTIFIED;
 }
 
 enum exit_code finish_run(const struct run_result *run, const struct arguments *arguments,

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/store.h"
 #include "case/run/run.h"
 #include "case/yaml/load.h"
 #include "cli/corpus.h"
@@ -12,24 +13,9 @@
 #include <stdlib.h>
 
 const char *invocation_cache_folder(struct arena *arena, const struct arguments *arguments) {
-    static const struct {
-        const char *variable;
-        const char *below;
-    } homes[] = {
-        {"TILEREF_CACHE", ""},
-        {"XDG_CACHE_HOME", "/tileref-mutate"},
-        {"HOME", "/.cache/tileref-mutate"},
-    };
-    if (arguments->no_cache || arguments->cache) {
-        return arguments->no_cache ? NULL : arguments->cache;
-    }
-    for (size_t i = 0; i < COUNT_OF(homes); i++) {
-        const char *home = getenv(homes[i].variable);
-        if (home && *home) {
-            return arena_format(arena, "%s%s", home, homes[i].below);
-        }
-    }
-    return NULL;
+    return arguments->no_cache ? NULL
+           : arguments->cache  ? arguments->cache
+                               : store_default_folder(arena);
 }
 
 static int job_count(const struct arguments *arguments) {

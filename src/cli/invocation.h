@@ -1,8 +1,8 @@
 // What the commands that work on cases share: threads, the cases, the cache and the backend.
 #pragma once
 
-#include "case/run/options.h"
 #include "cli/arguments.h"
+#include "engine/options.h"
 
 struct invocation {
     struct arena arena;

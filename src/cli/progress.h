@@ -1,7 +1,7 @@
 // How far a run has got, on standard error: a bar on a terminal, and a line for each case in a log.
 #pragma once
 
-#include "case/run/options.h"
+#include "engine/options.h"
 
 #include <pthread.h>
 

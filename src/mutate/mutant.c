@@ -1,16 +1,14 @@
 #include "mutate/mutant.h"
 
 #include "base/die.h"
+#include "base/file.h"
 #include "base/map.h"
 #include "ir/verify.h"
 #include "mutate/offers.h"
 #include "mutate/slice.h"
+#include "mutate/source_id.h"
 
 #include <stdlib.h>
-
-enum {
-    SITE_DIGITS_MASK = 0xffffff,
-};
 
 struct search {
     struct mutant_set *set;
@@ -25,12 +23,8 @@ static const char *make_id(struct search *search, const struct mutator *mutator,
                            const char *key) {
     hash_add_string(&site, key);
     uint64_t name = hash_bytes(mutator->name, strlen(mutator->name)).low << 24;
-    while (map_find(&search->taken, name | (site.low & SITE_DIGITS_MASK), NULL)) {
-        hash_add_word(&site, 1);
-    }
-    map_put(&search->taken, name | (site.low & SITE_DIGITS_MASK), true);
     return arena_format(&search->set->arena, "%s/%s/%06x", search->subject->name, mutator->name,
-                        (unsigned)(site.low & SITE_DIGITS_MASK));
+                        (unsigned)source_id_claim(&search->taken, &site, name, SOURCE_ID_DIGITS));
 }
 
 static void call_mutator(const struct mutator *mutator, struct site site) {
@@ -67,6 +61,7 @@ static void find_at_op(struct search *search, struct site site, size_t module, s
         for (size_t i = 0; i < offers.noted.count; i++) {
             const struct offer *offer = &offers.noted.items[i];
             struct mutant mutant = {
+                .subject = search->subject,
                 .mutator = mutator,
                 .id = make_id(search, mutator, slice, offer->key),
                 .key = offer->key,
@@ -132,6 +127,7 @@ static void find_at_launch(struct search *search, size_t index) {
         for (size_t i = 0; i < offers.noted.count; i++) {
             const struct offer *offer = &offers.noted.items[i];
             struct mutant mutant = {
+                .subject = search->subject,
                 .mutator = mutator,
                 .id = make_id(search, mutator, slice, offer->key),
                 .key = offer->key,
@@ -144,6 +140,44 @@ static void find_at_launch(struct search *search, size_t index) {
     }
 }
 
+// A key leaves out types, shapes and constants, which differ between specialisations. One
+// expression may give several ops, and so several mutants that look alike: each gets the next free
+// hash.
+static void assign_source_keys(struct mutant_set *set) {
+    struct map taken = {0};
+    for (size_t i = 0; i < set->mutants.count; i++) {
+        struct mutant *mutant = &set->mutants.items[i];
+        hash_add_string(&mutant->source_key, mutant->mutator->name);
+        hash_add_string(&mutant->source_key, mutant->key);
+        const struct ir_location *frame = mutant->mutator->at_op ? mutant->location : NULL;
+        for (; frame; frame = frame->caller) {
+            hash_add_string(&mutant->source_key, frame->scope ? frame->file : "");
+            hash_add_word(&mutant->source_key, (uint64_t)frame->line << 32 | frame->column);
+        }
+        source_id_claim(&taken, &mutant->source_key, 0, UINT64_MAX);
+    }
+    map_free(&taken);
+}
+
+// Only for one launch of a Python function whose file is at hand.
+static void assign_source_ids(struct mutant_set *set, const struct subject *subject) {
+    const struct subject_launch *launch = &subject->launches.items[0];
+    const struct ir_location *entry = subject->launches.count == 1 && launch->function
+                                          ? ir_location_of(parameter_entry(subject, launch))
+                                          : NULL;
+    struct place start = place_of(&set->arena, subject, entry);
+    if (!entry || !entry->scope || !file_is_regular(start.file)) {
+        return;
+    }
+    struct mutant **mutants = ARENA_NEW(&set->arena, struct mutant *, set->mutants.count);
+    for (size_t i = 0; i < set->mutants.count; i++) {
+        mutants[i] = &set->mutants.items[i];
+    }
+    struct source_function function = {launch->function,
+                                       {start.file, (int)(entry->scope->line & INT32_MAX), 1}};
+    source_id_assign(&set->arena, &function, mutants, set->mutants.count);
+}
+
 void mutant_find_all(struct mutant_set *set, const struct subject *subject,
                      const struct mutator *const *mutators, size_t mutator_count) {
     struct search search = {set, subject, mutators, mutator_count, .taken = {0}};
@@ -154,6 +188,8 @@ void mutant_find_all(struct mutant_set *set, const struct subject *subject,
         find_at_launch(&search, i);
     }
     map_free(&search.taken);
+    assign_source_keys(set);
+    assign_source_ids(set, subject);
 }
 
 void mutant_set_free(struct mutant_set *set) {
@@ -188,7 +224,8 @@ static void remove_unused(struct ir_module *module) {
     free(ops.items);
 }
 
-bool mutant_build(struct mutant *mutant, const struct subject *subject, struct error *error) {
+bool mutant_build(struct mutant *mutant, struct error *error) {
+    const struct subject *subject = mutant->subject;
     if (!mutant->mutator->at_op || mutant->variant.module) {
         return true;
     }
@@ -225,4 +262,8 @@ struct hash mutant_hash(const struct mutant *mutant) {
     uint64_t fields[] = {edit->change, edit->launch, (uint64_t)edit->axis, edit->storage,
                          edit->producer};
     return hash_bytes(fields, sizeof fields);
+}
+
+bool mutant_answers_to(const struct mutant *mutant, const char *id) {
+    return strcmp(mutant->id, id) == 0 || (mutant->source_id && strcmp(mutant->source_id, id) == 0);
 }

@@ -1,12 +1,15 @@
-// The mutants of a case: finding them, naming them and making their modules.
+// The mutants of a subject: finding them, naming them and making their modules.
 #pragma once
 
 #include "mutate/mutator.h"
 
 struct mutant {
+    const struct subject *subject;
     const struct mutator *mutator;
-    const char *id;  // CASE/MUTATOR/SITE
-    const char *key; // tells it from its mutator's other offers at the site
+    const char *id;         // CASE/MUTATOR/SITE
+    const char *source_id;  // as pytest names it (see source_id.h); NULL without Python source
+    struct hash source_key; // the same for this change in every specialisation of its function
+    const char *key;        // tells it from its mutator's other offers at the site
     const char *description;
     const struct ir_location *location; // a launch mutant's is in the case file; may be NULL
     int site;                           // the origin of the op that it was offered at, or 0
@@ -31,9 +34,12 @@ void mutant_find_all(struct mutant_set *set, const struct subject *subject,
 void mutant_set_free(struct mutant_set *set);
 
 // Makes the mutant's module, if it has one, and verifies it. Failing that is a fault in its
-// mutator. Threads may build different mutants of one case at once.
-bool mutant_build(struct mutant *mutant, const struct subject *subject, struct error *error);
+// mutator. Threads may build different mutants of one subject at once.
+bool mutant_build(struct mutant *mutant, struct error *error);
 void mutant_release(struct mutant *mutant);
 
 // Of a built mutant's module, or of its change to the launches.
 struct hash mutant_hash(const struct mutant *mutant);
+
+// Whether that is either of its ids.
+bool mutant_answers_to(const struct mutant *mutant, const char *id);

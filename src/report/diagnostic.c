@@ -62,16 +62,8 @@ void diagnostic_heading(struct page *page, struct place place, enum severity sev
     }
 }
 
-const char *diagnostic_line(const char *source, int line) {
-    for (int at = 1; source && at < line; at++) {
-        source = strchr(source, '\n');
-        source = source ? source + 1 : NULL;
-    }
-    return line > 0 && source && *source ? source : NULL;
-}
-
 void diagnostic_excerpt(struct page *page, struct place place, const char *source) {
-    source = diagnostic_line(source, place.line);
+    source = place_line(source, place.line);
     if (!source) {
         return;
     }

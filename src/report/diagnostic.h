@@ -44,5 +44,3 @@ void diagnostic_diff(struct page *page, const char *hunks);
 
 // The text of the file that the place is in, or NULL.
 const char *diagnostic_source(const struct case_result *result, struct place place);
-// Where that line starts in `source`, or NULL.
-const char *diagnostic_line(const char *source, int line);

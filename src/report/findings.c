@@ -58,6 +58,10 @@ void findings_of_case(struct page *page, const struct run_result *run,
         const struct remark *warning = &result->warnings.items[i];
         show(page, result, warning->place, SEVERITY_WARNING, warning->text);
     }
+    for (size_t i = 0; i < result->notes.count; i++) {
+        show(page, result, result->notes.items[i].place, SEVERITY_NOTE,
+             result->notes.items[i].text);
+    }
     if (result->baseline == BASELINE_UNSUPPORTED && run->whole_corpus) {
         diagnostic_heading(page, result->baseline_remark.place, SEVERITY_NOTE,
                            result->baseline_remark.text ? result->baseline_remark.text : "");

@@ -17,10 +17,10 @@ static json_t *remark(const struct remark *remark, const char *subject) {
     return object;
 }
 
-static json_t *remarks(const struct remark *items, size_t count, const char *subject) {
+static json_t *remarks(const remark_list *list, const char *subject) {
     json_t *array = json_array();
-    for (size_t i = 0; i < count; i++) {
-        json_array_append_new(array, remark(&items[i], subject));
+    for (size_t i = 0; i < list->count; i++) {
+        json_array_append_new(array, remark(&list->items[i], subject));
     }
     return array;
 }
@@ -49,6 +49,11 @@ static json_t *mutant(const struct run_result *run, const struct case_result *re
                       const struct mutant_result *mutant) {
     json_t *object = json_object();
     json_set_text(object, "id", mutant->id);
+    json_t *aliases = json_array();
+    for (size_t i = 0; i < mutant->aliases.count; i++) {
+        json_array_append_new(aliases, json_from_text(mutant->aliases.items[i]));
+    }
+    json_object_set_new(object, "aliases", aliases);
     json_set_text(object, "mutator", mutant->mutator);
     json_set_text(object, "class", mutant->class_name);
     json_set_text(object, "description", mutant->description);
@@ -104,11 +109,9 @@ static json_t *one_case(const struct run_result *run, const struct case_result *
     json_object_set_new(object, "checks_nothing", json_boolean(result->checks_nothing));
     json_set_count(object, "unpinned_sites", result->unpinned);
     json_object_set_new(object, "inputs", inputs(result));
-    json_object_set_new(object, "warnings",
-                        remarks(result->warnings.items, result->warnings.count, "input"));
-    json_object_set_new(
-        object, "stale_waivers",
-        remarks(result->stale_waivers.items, result->stale_waivers.count, "mutant"));
+    json_object_set_new(object, "warnings", remarks(&result->warnings, "input"));
+    json_object_set_new(object, "stale_waivers", remarks(&result->stale_waivers, "mutant"));
+    json_object_set_new(object, "notes", remarks(&result->notes, "mutant"));
     json_t *mutants = json_array();
     for (size_t i = 0; i < result->mutants.count; i++) {
         json_array_append_new(mutants, mutant(run, result, &result->mutants.items[i]));

@@ -22,7 +22,7 @@ static const char *stryker_status(const struct mutant_result *mutant) {
 static json_t *location(struct place place, const char *source) {
     int line = place.line > 0 ? place.line : 1;
     int column = place.column > 0 ? place.column : 1;
-    const char *text = diagnostic_line(source, line);
+    const char *text = place_line(source, line);
     size_t length = text ? strcspn(text, "\r\n") : 0;
     json_int_t end = (length > (size_t)column ? (json_int_t)length : column) + 1;
     return json_pack("{s{si si} s{si sI}}", "start", "line", line, "column", column, "end", "line",

@@ -30,7 +30,7 @@ static void compare_survivor(struct run_result *run, struct case_result *result,
     bool is_fixed = !tally_is_partial(run) && result->baseline == BASELINE_ACCEPTED;
     for (size_t i = 0; i < result->mutants.count; i++) {
         struct mutant_result *mutant = &result->mutants.items[i];
-        if (strcmp(mutant->id, id) == 0) {
+        if (mutant_result_answers_to(mutant, id)) {
             mutant->is_known = mutant->status == STATUS_SURVIVED;
             is_fixed = !mutant->is_known && mutant->status < STATUS_INVALID;
         }

@@ -55,15 +55,6 @@ static bool has_stale_waiver(const struct case_result *whole, const struct remar
     return false;
 }
 
-static bool has_source(const struct case_result *whole, const struct source *source) {
-    for (size_t i = 0; i < whole->sources.count; i++) {
-        if (strcmp(whole->sources.items[i].path, source->path) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
 // The lists that were read are full, so adding to one moves it out of its shard.
 static void join_case(struct arena *arena, struct case_result *whole,
                       const struct case_result *part) {
@@ -75,8 +66,11 @@ static void join_case(struct arena *arena, struct case_result *whole,
             LIST_ADD(arena, whole->stale_waivers, part->stale_waivers.items[i]);
         }
     }
+    for (size_t i = 0; i < part->notes.count; i++) {
+        LIST_ADD(arena, whole->notes, part->notes.items[i]);
+    }
     for (size_t i = 0; i < part->sources.count; i++) {
-        if (!has_source(whole, &part->sources.items[i])) {
+        if (!LIST_FIND_NAMED(whole->sources, part->sources.items[i].path)) {
             LIST_ADD(arena, whole->sources, part->sources.items[i]);
         }
     }

@@ -65,6 +65,7 @@ static const struct field cell_fields[] = {
 static const struct field mutant_fields[] = {
     FIELD(mutant_result, ordinal, SIZE),
     FIELD(mutant_result, id, NAME),
+    ITEMS(mutant_result, aliases, text_fields),
     FIELD(mutant_result, mutator, NAME),
     FIELD(mutant_result, class_name, NAME),
     FIELD(mutant_result, description, NAME),
@@ -131,6 +132,7 @@ static const struct field case_fields[] = {
     FIELD(case_result, checks_nothing, FLAG),
     ITEMS(case_result, warnings, remark_fields),
     ITEMS(case_result, stale_waivers, remark_fields),
+    ITEMS(case_result, notes, remark_fields),
     FIELD(case_result, unpinned, SIZE),
     FIELD(case_result, mutant_total, SIZE),
     ITEMS(case_result, mutants, mutant_fields),

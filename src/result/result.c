@@ -1,6 +1,7 @@
 #include "result/result.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 const char *status_name(enum status status) {
     static const char *const names[STATUS_COUNT] = {
@@ -35,21 +36,20 @@ const char *finding_name(enum finding finding) {
     return names[finding];
 }
 
-const char *hazard_name(enum hazard hazard) {
-    static const char *const names[HAZARD_COUNT] = {"stray-read", "undefined", "race"};
-    return names[hazard];
+bool mutant_result_answers_to(const struct mutant_result *mutant, const char *id) {
+    return strcmp(mutant->id, id) == 0 || list_has_name(&mutant->aliases, id);
 }
 
 static int by_place(const void *a, const void *b) {
-    struct place left = ((const struct remark *)a)->place;
-    struct place right = ((const struct remark *)b)->place;
-    return left.line != right.line ? left.line - right.line : left.column - right.column;
+    return place_compare(((const struct remark *)a)->place, ((const struct remark *)b)->place);
 }
 
 void case_result_sort_waivers(struct case_result *result) {
-    if (result->stale_waivers.count) {
-        qsort(result->stale_waivers.items, result->stale_waivers.count, sizeof(struct remark),
-              by_place);
+    remark_list *lists[] = {&result->stale_waivers, &result->notes};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        if (lists[i]->count) {
+            qsort(lists[i]->items, lists[i]->count, sizeof(struct remark), by_place);
+        }
     }
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/list.h"
 #include "exec/memory/outcome.h"
+#include "subject/place.h"
 
 enum status {
     STATUS_KILLED,
@@ -35,18 +36,10 @@ const char *status_name(enum status status);
 const char *baseline_name(enum baseline baseline);
 const char *backend_name(enum backend backend);
 const char *finding_name(enum finding finding);
-const char *hazard_name(enum hazard hazard);
 
 static inline bool status_detects(enum status status) {
     return status == STATUS_KILLED || status == STATUS_TRAPPED;
 }
-
-// Lines and columns count from 1, and are 0 where unknown.
-struct place {
-    const char *file;
-    int line;
-    int column;
-};
 
 // One mutant on one input.
 struct cell {
@@ -58,6 +51,7 @@ struct cell {
 struct mutant_result {
     size_t ordinal; // among all the mutants of its case, whichever shard judged them
     const char *id;
+    name_list aliases; // its other ids
     const char *mutator;
     const char *class_name;
     const char *description;
@@ -98,6 +92,8 @@ struct remark {
     const char *text;
 };
 
+typedef LIST(struct remark) remark_list;
+
 struct source {
     const char *path;
     const char *text;
@@ -124,8 +120,9 @@ struct case_result {
     enum baseline baseline;
     struct remark baseline_remark; // why it is not `accepted`
     bool checks_nothing;           // every input accepted the kernel with no effects
-    LIST(struct remark) warnings;  // harm that the original does
-    LIST(struct remark) stale_waivers;
+    remark_list warnings;          // harm that the original does
+    remark_list stale_waivers;
+    remark_list notes;   // on waivers that are no longer needed
     size_t unpinned;     // sites left out for want of a pin
     size_t mutant_total; // in all shards
     LIST(struct mutant_result) mutants;
@@ -166,7 +163,10 @@ struct run_result {
     double compiler_seconds;
 };
 
-// Puts the stale waivers in the order of the case file.
+// Whether that is its id or one of its aliases.
+bool mutant_result_answers_to(const struct mutant_result *mutant, const char *id);
+
+// Puts the remarks on waivers in the order of the case file.
 void case_result_sort_waivers(struct case_result *result);
 
 void case_result_free(struct case_result *result);

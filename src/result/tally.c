@@ -76,3 +76,9 @@ bool tally_certifies_run(const struct run_result *run) {
     return !tally_is_partial(run) && tally_is_complete(run) &&
            tally_run(run).by_status[STATUS_SURVIVED] == 0;
 }
+
+bool tally_passes(const struct run_result *run, const double *min_score) {
+    struct tally tally = tally_run(run);
+    return tally_is_complete(run) && (tally.by_status[STATUS_SURVIVED] == tally.known ||
+                                      (min_score && tally_score(&tally) >= *min_score));
+}

@@ -33,3 +33,7 @@ bool tally_certifies_run(const struct run_result *run);
 // Whether nothing but survivors keeps the run from being certified. Of a partial run, only the part
 // is asked.
 bool tally_is_complete(const struct run_result *run);
+
+// The exit rule: it is complete, and has no survivor that an earlier report lacks, or else reaches
+// `min_score`, which may be NULL.
+bool tally_passes(const struct run_result *run, const double *min_score);

@@ -103,15 +103,25 @@ static void find_mutants(struct rebuilt *r) {
     mutant_find_all(&r->set, &r->file->subject, mutators.items, mutators.count);
 }
 
-// NULL if the case has no such mutant.
-static struct mutant *build_mutant(const struct rebuilt *r, const char *id) {
+// By either of its ids; NULL if the case has no such mutant.
+static struct mutant *find_mutant(const struct rebuilt *r, const char *id) {
     for (size_t i = 0; i < r->set.mutants.count; i++) {
-        struct mutant *mutant = &r->set.mutants.items[i];
-        if (strcmp(mutant->id, id) == 0) {
-            return mutant_build(mutant, &r->file->subject, &(struct error){0}) ? mutant : NULL;
+        if (mutant_answers_to(&r->set.mutants.items[i], id)) {
+            return &r->set.mutants.items[i];
         }
     }
     return NULL;
+}
+
+// The id that a receipt has for it.
+static const char *own_id(const struct rebuilt *r, const char *id) {
+    const struct mutant *mutant = find_mutant(r, id);
+    return mutant ? mutant->id : id;
+}
+
+static struct mutant *build_mutant(const struct rebuilt *r, const char *id) {
+    struct mutant *mutant = find_mutant(r, id);
+    return mutant && mutant_build(mutant, &(struct error){0}) ? mutant : NULL;
 }
 
 static bool is_twin(const struct rebuilt *r, const struct mutant *mutant, const char *id) {
@@ -151,7 +161,9 @@ static void check_none_is_missing(struct rebuilt *r) {
     size_t selected = 0;
     for (size_t i = 0; i < r->set.mutants.count; i++) {
         const char *id = r->set.mutants.items[i].id;
-        bool is_due = claims_allow(&scope->mutants, id, false) &&
+        const char *alias = r->set.mutants.items[i].source_id;
+        bool is_due = (claims_allow(&scope->mutants, id, false) ||
+                       (alias && claims_allow(&scope->mutants, alias, false))) &&
                       selected++ % sharers == scope->shard % sharers;
         if (is_due != (claims_find(r->claims->receipt, "mutants", "id", id) != NULL)) {
             claims_doubt(r->claims, DOUBT_MUTANT_LIST, "%s is %s", id,
@@ -160,36 +172,38 @@ static void check_none_is_missing(struct rebuilt *r) {
     }
 }
 
-// A waiver of a mutant that is proved, or whose harm only the interpreter sees, need not be stale.
+// A waiver of a mutant whose harm only the interpreter sees, need not be stale.
 static bool may_keep_its_waiver(const json_t *entry) {
-    return claims_say(entry, "status", "equivalent") ||
-           (claims_say(entry, "status", "trapped") &&
-            (claims_say(entry, "reason", "stray-read") ||
-             claims_say(entry, "reason", "undefined") || claims_say(entry, "reason", "race")));
+    return claims_say(entry, "status", "trapped") &&
+           (claims_say(entry, "reason", "stray-read") || claims_say(entry, "reason", "undefined") ||
+            claims_say(entry, "reason", "race"));
 }
 
-static bool has_waiver(const struct case_file *file, const char *id) {
+static bool has_waiver(const struct rebuilt *r, const char *id) {
+    const struct case_file *file = r->file;
     for (size_t i = 0; i < file->waivers.count; i++) {
-        if (strcmp(file->waivers.items[i].mutant, id) == 0) {
+        if (strcmp(own_id(r, file->waivers.items[i].mutant), id) == 0) {
             return true;
         }
     }
     return false;
 }
 
-static void check_waivers(struct case_claims *claims, const struct case_file *file) {
+static void check_waivers(const struct rebuilt *r) {
+    struct case_claims *claims = r->claims;
+    const struct case_file *file = r->file;
     const json_t *entry;
     CLAIMS_EACH (entry, claims->receipt, "mutants") {
         const char *id = json_get_text(entry, "id");
         if (!claims_say(entry, "status", "waived")) {
-            claims->is_flawed |= has_waiver(file, id) &&
-                                 (!may_keep_its_waiver(entry) || claims_admit_a_flaw(claims));
-        } else if (!has_waiver(file, id)) {
+            claims->is_flawed |=
+                has_waiver(r, id) && (!may_keep_its_waiver(entry) || claims_admit_a_flaw(claims));
+        } else if (!has_waiver(r, id)) {
             claims_refute(claims, "%s is said to be waived, but has no waiver", id);
         }
     }
     for (size_t i = 0; i < file->waivers.count; i++) {
-        const char *id = file->waivers.items[i].mutant;
+        const char *id = own_id(r, file->waivers.items[i].mutant);
         const struct mutator *mutator = catalogue_find_in_id(id);
         claims->is_flawed |=
             !claims_find(claims->receipt, "mutants", "id", id) && !(mutator && mutator->opt_in);
@@ -212,7 +226,7 @@ void rebuild_case(struct case_claims *claims, bool replay) {
                    replay_original(&r.replayer, claims);
         find_mutants(&r);
         check_none_is_missing(&r);
-        check_waivers(claims, r.file);
+        check_waivers(&r);
         const json_t *entry;
         CLAIMS_EACH (entry, claims->receipt, "mutants") {
             if (!claims_say(entry, "status", "skipped") &&

@@ -13,7 +13,7 @@ LAYERS = [
     *("prove/range", "prove/term", "prove/solve", "prove/translate", "prove/refine", "prove"),
     *("exec/memory", "exec/cpu", "exec/gpu", "result", "engine"),
     *("case", "case/generate", "case/reference", "case/check", "case/yaml", "case/run"),
-    *("init", "audit", "report", "verify", "api", "cli"),
+    *("launch", "init", "audit", "report", "verify", "api", "cli"),
 ]
 # What these may include is narrower still.
 SECOND_OPINIONS = {

@@ -90,11 +90,12 @@ def first_with(tool, case, reason):
 
 
 def waive(tool, mutant):
-    """Copies the built-in case masked_vadd, with that waiver."""
-    for path in (harness.ROOT / "kernels").glob("*/masked_vadd.*"):
+    """Copies the mutant's built-in case, with that waiver."""
+    name = mutant.partition("/")[0]
+    for path in (harness.ROOT / "kernels").glob(f"*/{name}.*"):
         shutil.copy(path, tool.folder)
     waiver = f"waivers: [{{mutant: {mutant}, reason: a control}}]"
-    return tool.edit("masked_vadd.yaml", "\ninputs:", f"\n{waiver}\ninputs:")
+    return tool.edit(f"{name}.yaml", "\ninputs:", f"\n{waiver}\ninputs:")
 
 
 def test_one_input_that_rejects_an_idle_kernel_is_enough(triple):
@@ -146,11 +147,22 @@ def test_a_waived_mutant_runs_even_if_it_has_a_proof(tool):
     proved = first_with(tool, "masked_vadd", "demanded-lanes")
     run = tool(waive(tool, proved))
     assert [m["status"] for m in run.mutants() if m["id"] == proved] == ["waived"]
+    assert "is not needed: the mutant is equivalent (demanded-lanes)" in run.out
 
 
 def test_a_waiver_of_a_trapped_mutant_is_stale(tool):
-    case = waive(tool, first_with(tool, "masked_vadd", "stray-read"))
+    case = waive(tool, first_with(tool, "assert_pass", "assert"))
     assert "is stale: the mutant is trapped" in tool(case, status=2).out
+
+
+def test_a_waiver_of_harm_that_only_the_interpreter_sees_gets_a_note(tool):
+    mutant = first_with(tool, "masked_vadd", "stray-read")
+    run = tool(waive(tool, mutant))
+    assert f"note: the waiver of {mutant} is not needed: the mutant is trapped" in run.out
+    [case] = run.report["cases"]
+    assert case["certified"] and not case["stale_waivers"]
+    assert [note["mutant"] for note in case["notes"]] == [mutant]
+    tool("verify", "reports/latest")
 
 
 def test_a_mutant_that_is_slow_but_equivalent_is_not_trapped(tool):

@@ -128,8 +128,8 @@ static void check_module(const struct specimen *specimen, struct mutant_set *set
         struct mutant *mutant =
             &set->mutants.items[specimen->is_reversed ? set->mutants.count - 1 - i : i];
         struct error error = {0};
-        if (mutant->variant.module_index != specimen->module ||
-            !mutant_build(mutant, &specimen->file->subject, &error) || !mutant->variant.module) {
+        if (mutant->variant.module_index != specimen->module || !mutant_build(mutant, &error) ||
+            !mutant->variant.module) {
             continue;
         }
         if (!schema_accepts(specimen->file->subject.modules.items[specimen->module],
@@ -206,7 +206,7 @@ static void assert_accesses_are_shared(const char *name) {
     const struct ir_module *modules[GROUP] = {0};
     assert_in_range(set.mutants.count, 3, GROUP);
     for (size_t i = 0; i < set.mutants.count; i++) {
-        assert_ok(mutant_build(&set.mutants.items[i], &file->subject, &error), &error);
+        assert_ok(mutant_build(&set.mutants.items[i], &error), &error);
         modules[i] = set.mutants.items[i].variant.module;
     }
     struct ir_module *schema =

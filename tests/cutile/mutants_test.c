@@ -13,7 +13,7 @@
 
 static void check_mutant(struct mutant *mutant, const struct case_file *file) {
     struct error error = {0};
-    assert_ok(mutant_build(mutant, &file->subject, &error), &error);
+    assert_ok(mutant_build(mutant, &error), &error);
     const struct ir_module *module = mutant->variant.module;
     if (module) {
         struct buffer bytes = {0};

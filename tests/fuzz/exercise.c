@@ -2,9 +2,9 @@
 
 #include "base/die.h"
 #include "base/random.h"
-#include "case/run/listing.h"
+#include "engine/listing.h"
 #include "exec/cpu/interpreter.h"
-#include "exec/gpu/instrument/tame.h"
+#include "exec/gpu/instrument/instrument.h"
 #include "exec/gpu/schema/schema.h"
 #include "ir/verify.h"
 #include "ir/walk.h"
@@ -174,7 +174,7 @@ static void judge(struct exercise *exercise, const struct mutant *mutant) {
     cpu_program_destroy(own);
 }
 
-// A schema need not verify, since its mutants are then compiled alone. A tamed mutant must,
+// A schema need not verify, since its mutants are then compiled alone. An instrumented mutant must,
 // unless a loop of its can carry no more.
 static void prepare_for_device(const struct case_file *file, const struct mutant *mutant) {
     const struct ir_module *original = file->subject.modules.items[mutant->variant.module_index];
@@ -184,28 +184,28 @@ static void prepare_for_device(const struct case_file *file, const struct mutant
     if (schema_accepts(original, mutant->variant.module)) {
         ir_module_destroy(schema_build(original, &mutant->variant.module, 1));
     }
-    if (tame_is_needed(mutant->variant.module)) {
-        struct ir_module *tamed = ir_module_clone(mutant->variant.module);
+    if (instrument_is_needed(mutant->variant.module)) {
+        struct ir_module *instrumented = ir_module_clone(mutant->variant.module);
         struct error error = {0};
-        if (!tame_module(tamed, "sm_90", false, &error) && !strstr(error.message, "given fuel")) {
+        if (!instrument_module(instrumented, "sm_90", false, &error) && error.kind != ERROR_INPUT) {
             DIE("%s does not verify once it is tamed: %s", mutant->id, error.message);
         }
-        ir_module_destroy(tamed);
+        ir_module_destroy(instrumented);
     }
 }
 
 static void try_mutant(struct exercise *exercise, struct mutant *mutant, bool is_first) {
     const struct case_file *file = &exercise->file;
     struct error error = {0};
-    if (!mutant_build(mutant, &file->subject, &error)) {
+    if (!mutant_build(mutant, &error)) {
         DIE("%s (%s) is invalid: %s", mutant->id, mutant->description, error.message);
     }
     judge(exercise, mutant);
     if (is_first) {
         struct buffer diff = {0};
-        struct listing *listings = listing_create(file);
+        struct listing *listings = listing_create(&file->subject);
         listing_diff(listings, mutant, 1, &diff);
-        listing_destroy(listings, file);
+        listing_destroy(listings, &file->subject);
         buffer_free(&diff);
         prover_fingerprint(exercise->prover, &mutant->variant);
         prepare_for_device(file, mutant);

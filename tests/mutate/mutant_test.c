@@ -41,10 +41,10 @@ static struct listing list(const char *body, const char *settings, const char *m
     assert_ok(file, &error);
     struct selection selection = {.mutators = {&mutator, mutator != NULL, 1}};
     struct mutant_set set = {0};
-    selection_find_mutants(&selection, file, &set);
+    selection_find_mutants(&selection, &file->subject, &set);
     for (size_t i = 0; i < set.mutants.count; i++) {
         assert_null(strstr(listing.ids, set.mutants.items[i].id));
-        assert_ok(mutant_build(&set.mutants.items[i], &file->subject, &error), &error);
+        assert_ok(mutant_build(&set.mutants.items[i], &error), &error);
         listing.ids = arena_format(arena, "%s%s\n", listing.ids, set.mutants.items[i].id);
     }
     listing.count = set.mutants.count;

@@ -5,7 +5,7 @@
 
 #include "base/file.h"
 #include "bytecode/writer.h"
-#include "case/run/bench.h"
+#include "case/run/trials.h"
 #include "case/yaml/load.h"
 #include "mutate/mutant.h"
 #include "mutators/catalogue.h"
@@ -127,13 +127,13 @@ static bool is_harmful(const struct outcome *outcome) {
 
 static bool is_detected(const struct bench *bench, const struct variant *variant) {
     struct error error = {0};
-    struct cpu_program *program = cpu_lower(
-        variant->module ? variant->module : bench->file->subject.modules.items[0], &error);
+    struct cpu_program *program =
+        cpu_lower(variant->module ? variant->module : bench->subject->modules.items[0], &error);
     assert_ok(program, &error);
     struct arena arena = {0};
     bool detected = false;
     for (size_t i = 0; i < bench->inputs.count && !detected; i++) {
-        const struct trial *trial = bench->inputs.items[i].trial;
+        const struct trial *trial = trials_at(bench, i);
         struct plan plan = plan_apply(&arena, &trial->sample.plan, &variant->edit);
         const struct cpu_program *programs[] = {program};
         struct outcome outcome = {0};
@@ -176,7 +176,7 @@ static int build_all(struct fixture *fixture) {
         struct mutant *mutant = &fixture->set.mutants.items[i];
         struct error error = {0};
         struct buffer bytes = {0};
-        bool is_valid = mutant_build(mutant, &fixture->file->subject, &error);
+        bool is_valid = mutant_build(mutant, &error);
         const struct ir_module *module = mutant->variant.module;
         struct bytecode_style style = {.version = version};
         if (!is_valid || (module && !bytecode_write(module, &style, &bytes, &error))) {
@@ -193,9 +193,10 @@ static int check_case(struct fixture *fixture) {
     struct bench bench = {0};
     struct error error = {0};
     assert_int_equal(file->subject.modules.count, 1);
-    assert_ok(bench_open(&bench, file, &error), &error);
+    assert_ok(bench_open(&bench, &file->subject, &error), &error);
     for (size_t i = 0; i < file->inputs.count; i++) {
-        assert_ok(bench_add_input(&bench, &file->inputs.items[i], file->tolerance, &error), &error);
+        assert_ok(trials_add(&bench, file, &file->inputs.items[i], file->tolerance, &error),
+                  &error);
     }
     int failures = build_all(fixture);
     if (is_detected(&bench, &(struct variant){0})) {

@@ -46,4 +46,4 @@ def test_tests_that_follow_the_advice_leave_none(example):
     run = example.mutate(options=["test_strong.py"], jobs=2)
     assert run.code == 0 and run.report["certified"]
     assert {case["name"] for case in run.report["cases"]} == KERNELS
-    assert run.report["summary"]["killed"] > 150 and run.report["summary"]["waived"] == 5
+    assert run.report["summary"]["killed"] > 150 and run.report["trapped_only_by_interpreter"] == 5

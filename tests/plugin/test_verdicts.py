@@ -131,13 +131,44 @@ def test_every_user_of_a_shared_fixture_judges_its_launch(project):
     assert mutant["killed_by"] == ["test_it.py::test_values"]
 
 
-def test_what_only_a_memory_checker_sees_survives_and_says_so(project):
+def test_what_only_a_memory_checker_sees_is_trapped_and_counted_apart(project):
     project.tests(f"{CHECKED}\ndef test_ragged():\n    check(20)")
     run = project.mutate("view-extent-rounded-up")
     found = {mutant["location"]["line"]: mutant for mutant in run.mutants()}
-    assert (found[6]["status"], found[6]["reason"]) == ("survived", "stray-read")
-    assert (found[7]["status"], found[7]["reason"]) == ("survived", "stray-write")
-    assert found[7]["diagnosis"] == "only a memory checker would see it: a store outside out"
+    assert (found[6]["status"], found[6]["reason"]) == ("trapped", "stray-read")
+    assert (found[7]["status"], found[7]["reason"]) == ("trapped", "stray-write")
+    assert found[7]["evidence"] == "a store outside out"
+    assert found[7]["killed_by"] == ["test_it.py::test_ragged"]
+    assert run.report["trapped_only_by_interpreter"] == 2
+
+
+def test_harm_that_the_original_does_too_traps_no_mutant(project):
+    project.tests("""
+        @ct.kernel
+        def last(x, out):
+            ct.store(out, (0,), ct.load(x, (ct.bid(0),), (16,)) * 2.0)
+
+        def test_shape():
+            out = np.zeros(16, np.float32)
+            ct.launch(None, (2,), last, (np.arange(32, dtype=np.float32), out))
+    """)
+    run = project.mutate("float-op-replaced")
+    assert {mutant["status"] for mutant in run.mutants()} == {"survived"}
+    assert "race in the original on input 'test_it.py::test_shape'" in run.text
+
+
+def test_a_store_of_the_original_beside_its_array_traps_no_mutant(project):
+    project.tests("""
+        @ct.kernel
+        def spill(out):
+            ct.scatter(out, ct.arange(16, dtype=ct.int32), 2.0, check_bounds=False)
+
+        def test_nothing():
+            ct.launch(None, (1,), spill, (np.zeros(32, np.float32)[:12],))
+    """)
+    run = project.mutate("store-dropped", "constant-perturbed")
+    assert {mutant["status"] for mutant in run.mutants()} == {"survived"}
+    assert "stray-write in the original" in run.text
 
 
 def test_whole_tiles_in_every_test_prove_nothing_of_ragged_sizes(project):

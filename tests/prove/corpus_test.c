@@ -57,7 +57,7 @@ static void assert_no_padding_mutant_is_live(const char *path) {
     assert_true(set.mutants.count > 0);
     struct prover *prover = prover_create(&file->subject);
     for (size_t i = 0; i < set.mutants.count; i++) {
-        assert_ok(mutant_build(&set.mutants.items[i], &file->subject, &error), &error);
+        assert_ok(mutant_build(&set.mutants.items[i], &error), &error);
         assert_non_null(prover_equivalent(prover, &set.mutants.items[i].variant));
     }
     prover_destroy(prover);

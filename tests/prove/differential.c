@@ -72,7 +72,7 @@ static void find_pairs(struct comparison *comparison, struct mutant_set *set,
     for (size_t i = 0; i < set->mutants.count; i++) {
         struct mutant *mutant = &set->mutants.items[i];
         struct error error = {0};
-        assert_ok(mutant_build(mutant, &file->subject, &error), &error);
+        assert_ok(mutant_build(mutant, &error), &error);
         struct hash fingerprint = prover_fingerprint(prover, &mutant->variant);
         uint64_t first;
         struct proved_pair pair = {0};

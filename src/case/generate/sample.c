@@ -115,6 +115,7 @@ void sample_make_image(struct image *image, const struct sample *sample) {
         *storage = (struct image_storage){
             .name = buffer->name, .format = buffer->format, .is_input = true};
         image->storages[buffer->storage].is_input &= buffer->role == ROLE_IN;
+        image->storages[buffer->storage].is_output |= subject_is_output(buffer);
         if (buffer->storage == i) {
             storage->size = sample->buffers[i].storage_size;
             storage->bytes = heap_alloc(storage->size, 1);

@@ -1,18 +1,19 @@
 #include "case/run/original.h"
 
-#include "case/run/device.h"
+#include "engine/device.h"
 
 bool original_run(struct original *original, const struct case_file *file,
                   const struct case_input *input, const struct run_options *options,
                   struct error *error) {
     *original = (struct original){0};
     struct bench *bench = &original->bench;
-    if (!bench_open(bench, file, error) || !bench_add_input(bench, input, file->tolerance, error)) {
+    if (!bench_open(bench, &file->subject, error) ||
+        !trials_add(bench, file, input, file->tolerance, error)) {
         return false;
     }
     bench_run_original(bench, 0);
     const struct bench_input *interpreted = &bench->inputs.items[0];
-    original->sample = &interpreted->trial->sample;
+    original->sample = &trials_at(bench, 0)->sample;
     if (!options->device || interpreted->outcome.finding == FINDING_TIMEOUT) {
         original->outcome = interpreted->outcome;
         original->after = &interpreted->after;

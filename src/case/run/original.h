@@ -1,8 +1,8 @@
 // The original alone on one input, with the memory that it leaves.
 #pragma once
 
-#include "case/run/bench.h"
-#include "case/run/options.h"
+#include "case/run/trials.h"
+#include "engine/options.h"
 
 struct original {
     const struct sample *sample;

@@ -1,20 +1,20 @@
 #include "case/run/originals.h"
 
 #include "base/heap.h"
-#include "case/run/device.h"
-#include "case/run/places.h"
+#include "case/run/selection.h"
+#include "engine/device.h"
 
 #include <stdlib.h>
 
-bool baseline_prepare(struct docket *docket, struct error *error) {
-    const struct case_file *file = docket->file;
-    const struct run_options *options = docket->options;
-    struct case_result *result = docket->result;
+bool originals_prepare(struct case_state *state, struct error *error) {
+    const struct case_file *file = state->file;
+    const struct run_options *options = state->options;
+    struct case_result *result = state->result;
     struct tolerance tolerance = options->tolerance ? *options->tolerance : file->tolerance;
     result->exact = tolerance.exact;
     result->rtol = tolerance.rtol;
     result->atol = tolerance.atol;
-    if (!bench_open(&docket->bench, file, error)) {
+    if (!bench_open(&state->bench, &file->subject, error)) {
         return false;
     }
     for (size_t i = 0; i < file->inputs.count; i++) {
@@ -22,10 +22,10 @@ bool baseline_prepare(struct docket *docket, struct error *error) {
         if (!selection_has_input(&options->selection, input->name)) {
             continue;
         }
-        if (!bench_add_input(&docket->bench, input, tolerance, error)) {
+        if (!trials_add(&state->bench, file, input, tolerance, error)) {
             return false;
         }
-        const struct trial *trial = docket->bench.inputs.items[result->inputs.count].trial;
+        const struct trial *trial = trials_at(&state->bench, result->inputs.count);
         struct input_result record = {
             .name = arena_string(&result->arena, input->name),
             .hash = arena_string(&result->arena, hash_hex(trial_input_hash(trial)).text),
@@ -37,49 +37,34 @@ bool baseline_prepare(struct docket *docket, struct error *error) {
     return true;
 }
 
-// At the op to blame if there is one, else at the input.
-static struct remark remark_on(struct docket *docket, size_t input, const struct incident *incident,
-                               const char *text) {
-    struct case_result *result = docket->result;
-    struct position line = docket->bench.inputs.items[input].trial->sample.input->place;
-    struct place place = incident->location ? places_find(result, docket->file, incident->location)
-                                            : places_in_case(result, line);
-    return (struct remark){place, result->inputs.items[input].name, text};
+// The op to blame if there is one, else the input.
+static struct place place_to_blame(struct case_state *state, size_t input,
+                                   const struct incident *incident) {
+    struct position line = trials_at(&state->bench, input)->sample.input->place;
+    return incident->location
+               ? place_of(&state->result->arena, &state->file->subject, incident->location)
+               : (struct place){state->result->path, line.line, line.column};
 }
 
-static struct remark rejection(struct docket *docket, size_t input, const struct outcome *outcome,
-                               const char *backend) {
+static struct remark rejection(struct case_state *state, size_t input,
+                               const struct outcome *outcome, const char *backend) {
     const char *text =
-        arena_format(&docket->result->arena, "the original fails on input '%s' %s: %s: %s",
-                     docket->result->inputs.items[input].name, backend,
+        arena_format(&state->result->arena, "the original fails on input '%s' %s: %s: %s",
+                     state->result->inputs.items[input].name, backend,
                      finding_name(outcome->finding), outcome->evidence.text);
-    return remark_on(docket, input, &outcome->evidence, text);
+    return (struct remark){place_to_blame(state, input, &outcome->evidence),
+                           state->result->inputs.items[input].name, text};
 }
 
-static void reject_unless_accepted(struct docket *docket, size_t input,
+static void reject_unless_accepted(struct case_state *state, size_t input,
                                    const struct outcome *outcome, const char *backend) {
-    struct case_result *result = docket->result;
+    struct case_result *result = state->result;
     if (outcome->error > result->inputs.items[input].error) {
         result->inputs.items[input].error = outcome->error;
     }
     if (finding_detects(outcome->finding) && result->baseline == BASELINE_ACCEPTED) {
         result->baseline = BASELINE_REJECTED;
-        result->baseline_remark = rejection(docket, input, outcome, backend);
-    }
-}
-
-static void warn_of_hazard(struct docket *docket, enum hazard hazard) {
-    struct case_result *result = docket->result;
-    for (size_t i = 0; i < docket->bench.inputs.count; i++) {
-        const struct incident *incident = &docket->bench.inputs.items[i].outcome.hazards[hazard];
-        if (incident->text[0]) {
-            const char *text =
-                arena_format(&result->arena, "%s in the original on input '%s': %s",
-                             hazard_name(hazard), result->inputs.items[i].name, incident->text);
-            struct remark warning = remark_on(docket, i, incident, text);
-            LIST_ADD(&result->arena, result->warnings, warning);
-            return;
-        }
+        result->baseline_remark = rejection(state, input, outcome, backend);
     }
 }
 
@@ -88,61 +73,71 @@ static void run_original(void *context, size_t input) {
 }
 
 // The interpreter runs the original under every backend, since fuel and diagnoses come from it.
-static void judge_on_interpreter(struct docket *docket) {
-    struct case_result *result = docket->result;
-    pool_for(docket->options->pool, docket->bench.inputs.count, run_original, &docket->bench);
-    for (size_t i = 0; i < docket->bench.inputs.count; i++) {
-        const struct outcome *outcome = &docket->bench.inputs.items[i].outcome;
+static void judge_on_interpreter(struct case_state *state) {
+    struct case_result *result = state->result;
+    pool_for(state->options->pool, state->bench.inputs.count, run_original, &state->bench);
+    for (size_t i = 0; i < state->bench.inputs.count; i++) {
+        const struct outcome *outcome = &state->bench.inputs.items[i].outcome;
         // An original that does not end gives no measure for fuel, so it never reaches a GPU.
-        if ((docket->options->backend & BACKEND_CPU) || outcome->finding == FINDING_TIMEOUT) {
-            reject_unless_accepted(docket, i, outcome, "on the interpreter");
+        if ((state->options->backend & BACKEND_CPU) || outcome->finding == FINDING_TIMEOUT) {
+            reject_unless_accepted(state, i, outcome, "on the interpreter");
         } else if (finding_detects(outcome->finding)) {
-            struct remark warning = rejection(docket, i, outcome, "on the interpreter");
+            struct remark warning = rejection(state, i, outcome, "on the interpreter");
             LIST_ADD(&result->arena, result->warnings, warning);
         }
     }
-    for (enum hazard hazard = 0; hazard < HAZARD_COUNT; hazard++) {
-        warn_of_hazard(docket, hazard);
+    for (size_t i = 0; i < state->bench.inputs.count; i++) {
+        const struct incident *hazards = state->bench.inputs.items[i].outcome.hazards;
+        for (enum hazard hazard = 0; hazard < HAZARD_COUNT; hazard++) {
+            if (hazards[hazard].text[0]) {
+                table_add_original_harm(&state->table, i, (enum harm)hazard, hazards[hazard].text,
+                                        place_to_blame(state, i, &hazards[hazard]));
+            }
+        }
     }
 }
 
-static void give_up(struct docket *docket, enum baseline baseline, const char *why) {
-    struct case_result *result = docket->result;
+static void give_up(struct case_state *state, enum baseline baseline, const char *why) {
+    struct case_result *result = state->result;
+    struct position launch = state->file->subject.launches.items[0].place;
     result->baseline = baseline;
     result->baseline_remark = (struct remark){
-        .place = places_in_case(result, docket->file->subject.launches.items[0].place),
+        .place = {result->path, launch.line, launch.column},
         .text = arena_format(&result->arena, "the original was not run: %s", why),
     };
 }
 
-static bool judge_on_device(struct docket *docket, struct error *error) {
-    size_t count = docket->bench.inputs.count;
+static bool judge_on_device(struct case_state *state, struct error *error) {
+    size_t count = state->bench.inputs.count;
     struct cuda_job job = {.outcomes = heap_alloc(count, sizeof *job.outcomes)};
-    bool ok = device_run_original(&docket->bench, docket->options, &job, error);
+    bool ok = device_run_original(&state->bench, state->options, &job, error);
     if (ok && job.status == CUDA_DONE) {
         for (size_t i = 0; i < count; i++) {
-            reject_unless_accepted(docket, i, &job.outcomes[i], "on the GPU");
+            reject_unless_accepted(state, i, &job.outcomes[i], "on the GPU");
         }
     } else if (ok) {
-        const char *stop = run_options_why_stop(docket->options);
-        give_up(docket, job.status == CUDA_UNSUPPORTED ? BASELINE_UNSUPPORTED : BASELINE_SKIPPED,
+        const char *stop = run_options_why_stop(state->options);
+        give_up(state, job.status == CUDA_UNSUPPORTED ? BASELINE_UNSUPPORTED : BASELINE_SKIPPED,
                 job.status == CUDA_PENDING && stop ? stop : job.message);
     }
     free(job.outcomes);
     return ok;
 }
 
-bool baseline_judge(struct docket *docket, struct error *error) {
-    const char *stop = run_options_why_stop(docket->options);
+bool originals_judge(struct case_state *state, struct error *error) {
+    const char *stop = run_options_why_stop(state->options);
     if (stop) {
-        give_up(docket, BASELINE_SKIPPED, stop);
+        give_up(state, BASELINE_SKIPPED, stop);
         return true;
     }
-    judge_on_interpreter(docket);
-    if (docket->result->baseline == BASELINE_ACCEPTED && docket->options->device &&
-        !judge_on_device(docket, error)) {
+    judge_on_interpreter(state);
+    if (state->result->baseline == BASELINE_ACCEPTED && state->options->device &&
+        !judge_on_device(state, error)) {
         return false;
     }
-    docket->result->checks_nothing = bench_accepts_idleness(&docket->bench);
+    state->result->checks_nothing = true;
+    for (size_t i = 0; state->result->checks_nothing && i < state->bench.inputs.count; i++) {
+        state->result->checks_nothing = trial_accepts_idleness(trials_at(&state->bench, i));
+    }
     return true;
 }

@@ -1,7 +1,8 @@
 // One case, from its inputs to its verdicts.
 #pragma once
 
-#include "case/run/options.h"
+#include "case/case.h"
+#include "engine/options.h"
 
 // Fills a zeroed result, which the caller frees either way. A rejected original is a result, not an
 // error. `tool` is the hash of this program, for the verdict cache.

@@ -1,7 +1,8 @@
 // The main job: every case through the pipeline. It returns results and writes no report.
 #pragma once
 
-#include "case/run/options.h"
+#include "case/run/selection.h"
+#include "engine/options.h"
 
 // Loads case files in parallel into `files`, and checks that their names differ. The caller
 // destroys those that are not NULL, either way.

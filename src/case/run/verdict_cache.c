@@ -1,6 +1,7 @@
 #include "case/run/verdict_cache.h"
 
 #include "base/store.h"
+#include "case/case.h"
 #include "result/record.h"
 #include "result/tally.h"
 

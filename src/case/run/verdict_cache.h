@@ -1,7 +1,7 @@
 // Finished cases, kept so that only those that changed run again.
 #pragma once
 
-#include "case/run/options.h"
+#include "engine/options.h"
 
 // Of the options that bear on verdicts.
 struct hash verdict_cache_options_hash(const struct run_options *options);

@@ -9,7 +9,7 @@ enum exit_code command_list(struct invocation *invocation, struct error *error) 
     for (size_t f = 0; f < invocation->file_count; f++) {
         struct mutant_set set = {0};
         if (selection_has_case(&arguments->selection, invocation->files[f])) {
-            selection_find_mutants(&arguments->selection, invocation->files[f], &set);
+            selection_find_mutants(&arguments->selection, &invocation->files[f]->subject, &set);
         }
         for (size_t i = 0; i < set.mutants.count; i++) {
             page_write(&page, INK_PLAIN, "%s", set.mutants.items[i].id);

@@ -1,20 +1,20 @@
 // `show`: one mutant, as a diff at its source line.
-#include "case/run/listing.h"
-#include "case/run/places.h"
 #include "cli/command.h"
 #include "cli/terminal.h"
+#include "engine/listing.h"
+#include "engine/places.h"
 
 enum {
     DIFF_CONTEXT = 3,
 };
 
 static void print_mutant(const struct case_file *file, const struct mutant *mutant) {
-    struct listing *listings = listing_create(file);
+    struct listing *listings = listing_create(&file->subject);
     struct case_result result = {.path = file->subject.path};
     struct mutant_result record = {0};
-    places_locate_mutant(&result, file, listing_locate(listings, file, mutant), &record);
+    places_locate_mutant(&result, &file->subject, listing_locate(listings, mutant), &record);
     LIST_ADD(&result.arena, result.mutants, record);
-    places_read_sources(&result, file);
+    places_read_sources(&result, &file->subject);
 
     struct page page = terminal_page(stdout);
     diagnostic_heading(
@@ -37,7 +37,7 @@ static void print_mutant(const struct case_file *file, const struct mutant *muta
     terminal_flush(&page, stdout);
     buffer_free(&hunks);
     case_result_free(&result);
-    listing_destroy(listings, file);
+    listing_destroy(listings, &file->subject);
 }
 
 enum exit_code command_show(struct invocation *invocation, struct error *error) {
@@ -51,8 +51,8 @@ enum exit_code command_show(struct invocation *invocation, struct error *error) 
     for (size_t f = 0; ok && f < invocation->file_count; f++) {
         const struct case_file *file = invocation->files[f];
         struct mutant_set set = {0};
-        selection_find_mutants(&selection, file, &set);
-        ok = set.mutants.count == 0 || mutant_build(set.mutants.items, &file->subject, error);
+        selection_find_mutants(&selection, &file->subject, &set);
+        ok = set.mutants.count == 0 || mutant_build(set.mutants.items, error);
         if (ok && set.mutants.count) {
             print_mutant(file, set.mutants.items);
         }

@@ -126,6 +126,7 @@ void cpu_run(const struct cpu_request *request, struct outcome *outcome) {
     }
     relocate(&machine, -1);
     outcome->finding = machine_has_halted(&machine) ? outcome->finding : FINDING_ACCEPTED;
+    outcome->work = machine.work;
     struct image after = take_image(&machine);
     if (request->after) {
         *request->after = after;

@@ -1,7 +1,6 @@
 #include "exec/gpu/backend.h"
 
 #include "base/die.h"
-#include "base/file.h"
 #include "base/heap.h"
 #include "exec/gpu/batch.h"
 
@@ -11,46 +10,26 @@
 struct cuda_backend {
     struct cuda_options options;
     struct cuda_description description;
-    struct crew *crew; // NULL if it only compiles
+    struct worker_pool *workers; // NULL if it only compiles
     struct compiler *compiler;
 };
 
-// The Driver API knows only the version of CUDA. The release is the first word of the kernel
-// module's banner that is digits and dots.
-static void describe_driver(int version, struct cuda_description *description) {
-    struct buffer banner = {0};
-    struct error ignored;
-    const char *release = "";
-    char *rest = NULL;
-    if (file_read("/proc/driver/nvidia/version", 1 << 16, &banner, &ignored)) {
-        for (char *word = strtok_r(banner.data, " \n", &rest); word && !*release;
-             word = strtok_r(NULL, " \n", &rest)) {
-            release = strchr(word, '.') && strspn(word, "0123456789.") == strlen(word) ? word : "";
-        }
-    }
-    snprintf(description->driver, sizeof description->driver, "%.30s%sCUDA %d.%d", release,
-             *release ? ", " : "", version / 1000, version % 1000 / 10);
-    buffer_free(&banner);
-}
-
-static struct crew *open_crew(int workers, const atomic_bool *stop,
-                              struct cuda_description *description, struct error *error) {
+static struct worker_pool *open_workers(int count_each, const atomic_bool *stop,
+                                        struct cuda_description *description, struct error *error) {
     struct greeting greeting;
-    struct crew *crew = crew_open(workers, stop, &greeting, error);
-    if (crew) {
-        memcpy(description->gpu, greeting.gpu, sizeof description->gpu);
-        snprintf(description->arch, sizeof description->arch, "sm_%d", greeting.capabilities[0]);
-        describe_driver(greeting.driver_version, description);
+    struct worker_pool *workers = worker_pool_open(count_each, stop, &greeting, error);
+    if (workers) {
+        *description = greeting.description;
         description->gpu_count = greeting.gpu_count;
     }
-    return crew;
+    return workers;
 }
 
 bool cuda_probe(struct cuda_description *description, struct error *error) {
     *description = (struct cuda_description){0};
-    struct crew *crew = open_crew(0, NULL, description, error);
-    bool ok = crew != NULL;
-    crew_close(crew);
+    struct worker_pool *workers = open_workers(0, NULL, description, error);
+    bool ok = workers != NULL;
+    worker_pool_close(workers);
     return ok;
 }
 
@@ -61,10 +40,10 @@ struct cuda_backend *cuda_open(const struct cuda_options *options, struct error 
     if (options->arch) {
         snprintf(description->arch, sizeof description->arch, "%s", options->arch);
     } else {
-        int workers = options->workers > 0 ? options->workers : CREW_WORKERS;
-        backend->crew = open_crew(workers, options->stop, description, error);
+        int count_each = options->workers > 0 ? options->workers : WORKERS_A_GPU;
+        backend->workers = open_workers(count_each, options->stop, description, error);
     }
-    if (options->arch || backend->crew) {
+    if (options->arch || backend->workers) {
         backend->compiler = compiler_open(options, description->arch, error);
     }
     if (!backend->compiler) {
@@ -80,7 +59,7 @@ bool cuda_close(struct cuda_backend *backend) {
     if (!backend) {
         return true;
     }
-    bool have_ended = crew_close(backend->crew);
+    bool have_ended = worker_pool_close(backend->workers);
     compiler_close(backend->compiler);
     free(backend);
     return have_ended;
@@ -95,8 +74,8 @@ double cuda_compiler_seconds(const struct cuda_backend *backend) {
 }
 
 bool cuda_judge(struct cuda_backend *backend, struct cuda_batch *batch, struct error *error) {
-    REQUIRE(backend->crew);
-    return batch_process(&backend->options, backend->compiler, backend->crew, batch, error);
+    REQUIRE(backend->workers);
+    return batch_process(&backend->options, backend->compiler, backend->workers, batch, error);
 }
 
 bool cuda_compile(struct cuda_backend *backend, struct cuda_batch *batch, struct error *error) {

@@ -14,7 +14,7 @@ enum {
 
 // Jobs that are compiled together. All the mutants among them are of one module.
 struct unit {
-    struct workshop *work;
+    struct builds *builds;
     struct cuda_job **jobs;
     size_t count;
     int splits;
@@ -26,19 +26,19 @@ static bool is_original(const struct cuda_job *job) {
 
 // `asserting` serves for the inputs that expect an assertion to fail, and `build` for the others.
 static void run_job(struct session *session, const struct build *build,
-                    const struct build *asserting, struct session_run run, struct cuda_job *job) {
+                    const struct build *asserting, struct gpu_run run, struct cuda_job *job) {
     struct error error = {0};
     job->status = build->status;
     job->in_schema = run.selector != 0;
     memcpy(job->message, build->message, sizeof job->message);
     run.may_trap = job->may_trap;
     run.after = job->after;
-    for (size_t i = 0; session->crew && job->status == CUDA_DONE && i < job->order_count; i++) {
+    for (size_t i = 0; session->workers && job->status == CUDA_DONE && i < job->order_count; i++) {
         run.input = job->order[i];
         const struct build *chosen =
             session->layouts[run.input].oracle->workload->expects_assert ? asserting : build;
         run.cubins = chosen->cubins;
-        run.fuel = chosen->fuel[run.input];
+        run.fuel = gpu_fuel_of_mutant(chosen->fuel[run.input]);
         job->status = session_run(session, &run, &job->outcomes[run.input], &error);
         job->was_late |= job->outcomes[run.input].finding == FINDING_TIMEOUT && !session->ran_out;
         if (job->status == CUDA_FAILED) {
@@ -59,34 +59,35 @@ static bool expects_assertion(const struct cuda_batch *batch) {
     return false;
 }
 
-// The original runs as its author wrote it, except where it is meant to trap. If its tamed copy
-// fails some input, only the original itself can say whose fault that is.
-static void process_original(struct workshop *work, struct cuda_job *job) {
-    struct build written = build_original(work);
-    struct build tamed = {.status = CUDA_PENDING};
-    if (written.status == CUDA_DONE && expects_assertion(work->batch)) {
-        tamed = build_from_baseline(work);
+// The original runs as its author wrote it, except where it is meant to trap. If its instrumented
+// copy fails some input, only the original itself can say whose fault that is.
+static void process_original(struct builds *builds, struct cuda_job *job) {
+    struct build written = build_original(builds);
+    struct build instrumented = {.status = CUDA_PENDING};
+    if (written.status == CUDA_DONE && expects_assertion(builds->batch)) {
+        instrumented = build_from_unmutated(builds);
     }
-    struct session session = work->session;
-    run_job(&session, &written, tamed.status == CUDA_DONE ? &tamed : &written,
-            (struct session_run){.variant = &job->variant}, job);
+    struct session session = builds->session;
+    run_job(&session, &written, instrumented.status == CUDA_DONE ? &instrumented : &written,
+            (struct gpu_run){.variant = &job->variant}, job);
     session_pause(&session);
-    build_free(work, &tamed);
-    build_free(work, &written);
+    build_free(builds, &instrumented);
+    build_free(builds, &written);
 }
 
-static void process_alone(struct workshop *work, struct cuda_job *job) {
+static void process_alone(struct builds *builds, struct cuda_job *job) {
     const struct variant *variant = &job->variant;
-    bool needs_baseline =
-        !variant->module || work->needs_taming || work->subject->modules.count > 1;
-    struct build build = needs_baseline ? build_from_baseline(work) : build_create(work);
+    bool needs_unmutated =
+        !variant->module || builds->needs_instrumenting || builds->subject->modules.count > 1;
+    struct build build = needs_unmutated ? build_from_unmutated(builds) : build_create(builds);
     if (variant->module) {
-        build_tamed(work, &build, variant->module_index, ir_module_clone(variant->module), false);
+        build_instrumented(builds, &build, variant->module_index, ir_module_clone(variant->module),
+                           false);
     }
-    struct session session = work->session;
-    run_job(&session, &build, &build, (struct session_run){.variant = variant}, job);
+    struct session session = builds->session;
+    run_job(&session, &build, &build, (struct gpu_run){.variant = variant}, job);
     session_pause(&session);
-    build_free(work, &build);
+    build_free(builds, &build);
 }
 
 static struct ir_module *schema_of(const struct unit *unit, size_t index) {
@@ -95,41 +96,41 @@ static struct ir_module *schema_of(const struct unit *unit, size_t index) {
         mutants[i] = unit->jobs[i]->variant.module;
     }
     struct ir_module *schema =
-        schema_build(unit->work->subject->modules.items[index], mutants, unit->count);
+        schema_build(unit->builds->subject->modules.items[index], mutants, unit->count);
     free(mutants);
     return schema;
 }
 
 // Returns whether the schema served.
 static bool process_schema(const struct unit *unit, size_t index, int opt_level) {
-    struct workshop *work = unit->work;
+    struct builds *builds = unit->builds;
     struct build build =
-        work->subject->modules.count > 1 ? build_from_ensemble(work) : build_create(work);
+        builds->subject->modules.count > 1 ? build_from_schemata(builds) : build_create(builds);
     build.opt_level = opt_level;
-    build_tamed(work, &build, index, schema_of(unit, index), true);
-    struct session session = work->session;
-    build_check(work, &session, &build);
+    build_instrumented(builds, &build, index, schema_of(unit, index), true);
+    struct session session = builds->session;
+    build_check(builds, &session, &build);
     bool served = build.status == CUDA_DONE;
     // Those that may cost the worker go last, so that the rest need no second upload.
     for (int pass = 0; served && pass < 2; pass++) {
         for (size_t i = 0; i < unit->count; i++) {
             struct cuda_job *job = unit->jobs[i];
             struct variant variant = {job->variant.module, index, job->variant.edit};
-            struct session_run run = {&variant, .selector = (uint32_t)i + 1};
+            struct gpu_run run = {&variant, .selector = (uint32_t)i + 1};
             if (job->may_trap == (pass == 1)) {
                 run_job(&session, &build, &build, run, job);
             }
         }
     }
     session_pause(&session);
-    build_free(work, &build);
+    build_free(builds, &build);
     return served;
 }
 
 // The optimiser unrolls loops with every arm in them, which can cost twenty times as much, and it
 // is known to miscompile some. So it gets a schema only if that fails without it.
 static bool share_schema(const struct unit *unit, size_t index) {
-    int opt_level = unit->work->subject->opt_level;
+    int opt_level = unit->builds->subject->opt_level;
     return (unit->splits == 0 && opt_level > 0 && process_schema(unit, index, 0)) ||
            process_schema(unit, index, opt_level);
 }
@@ -142,23 +143,23 @@ static void process_parts(const struct unit *unit, size_t count, int splits) {
     for (size_t i = 0; i < count; i++) {
         size_t first = unit->count * i / count;
         size_t end = unit->count * (i + 1) / count;
-        parts[i] = (struct unit){unit->work, unit->jobs + first, end - first, splits};
+        parts[i] = (struct unit){unit->builds, unit->jobs + first, end - first, splits};
     }
-    pool_for(unit->work->options->pool, count, process_unit, parts);
+    pool_for(unit->builds->options->pool, count, process_unit, parts);
     free(parts);
 }
 
 static void process_unit(void *context, size_t index) {
     const struct unit *unit = &((const struct unit *)context)[index];
-    if (unit->count == 0 || workshop_is_stopped(unit->work)) {
+    if (unit->count == 0 || builds_is_stopped(unit->builds)) {
         return;
     }
     // Launch variants come last, so a unit with any mutant of a module starts with one.
     const struct variant *first = &unit->jobs[0]->variant;
     if (is_original(unit->jobs[0])) {
-        process_original(unit->work, unit->jobs[0]);
+        process_original(unit->builds, unit->jobs[0]);
     } else if (unit->count == 1) {
-        process_alone(unit->work, unit->jobs[0]);
+        process_alone(unit->builds, unit->jobs[0]);
     } else if (!first->module || unit->splits > SCHEMA_SPLITS) {
         process_parts(unit, unit->count, 0);
     } else if (unit->count > SCHEMA_MUTANTS) {
@@ -168,11 +169,11 @@ static void process_unit(void *context, size_t index) {
     }
 }
 
-static bool may_share(const struct workshop *work, const struct cuda_job *job) {
+static bool may_share(const struct builds *builds, const struct cuda_job *job) {
     const struct variant *variant = &job->variant;
-    return work->options->schemata && !work->batch->alone && !is_original(job) &&
+    return builds->options->schemata && !builds->batch->alone && !is_original(job) &&
            (!variant->module ||
-            schema_accepts(work->subject->modules.items[variant->module_index], variant->module));
+            schema_accepts(builds->subject->modules.items[variant->module_index], variant->module));
 }
 
 static bool is_one_schema(const struct unit *unit) {
@@ -180,8 +181,8 @@ static bool is_one_schema(const struct unit *unit) {
 }
 
 // These are the schemata that the units will ask for, so they cost no compile of their own.
-static void make_ensemble(struct workshop *work, const struct unit *units) {
-    size_t count = work->subject->modules.count;
+static void make_unmutated_schemata(struct builds *builds, const struct unit *units) {
+    size_t count = builds->subject->modules.count;
     struct ir_module **schemata = heap_alloc(count, sizeof(struct ir_module *));
     bool has_any = false;
     for (size_t i = 0; i < count; i++) {
@@ -189,21 +190,21 @@ static void make_ensemble(struct workshop *work, const struct unit *units) {
         has_any |= schemata[i] != NULL;
     }
     if (has_any) {
-        workshop_make_ensemble(work, schemata);
+        builds_add_schemata(builds, schemata);
     }
     free(schemata);
 }
 
 // One unit for each module, and one for each job that must be alone. A launch variant needs no
 // cubin of its own: it rides in a schema, where its selector selects nothing.
-static void process_jobs(struct workshop *work) {
-    struct cuda_batch *batch = work->batch;
+static void process_jobs(struct builds *builds) {
+    struct cuda_batch *batch = builds->batch;
     struct arena arena = {0};
-    size_t count = work->subject->modules.count;
+    size_t count = builds->subject->modules.count;
     struct unit *units = ARENA_NEW(&arena, struct unit, count + batch->job_count);
     for (size_t i = 0; i < count; i++) {
         units[i] =
-            (struct unit){work, .jobs = ARENA_NEW(&arena, struct cuda_job *, batch->job_count)};
+            (struct unit){builds, .jobs = ARENA_NEW(&arena, struct cuda_job *, batch->job_count)};
     }
     for (int pass = 0; pass < 2; pass++) {
         for (size_t i = 0; i < batch->job_count; i++) {
@@ -213,24 +214,24 @@ static void process_jobs(struct workshop *work) {
             }
             job->status = CUDA_PENDING;
             struct unit *unit = &units[job->variant.module_index];
-            if (!may_share(work, job)) {
+            if (!may_share(builds, job)) {
                 unit = &units[count++];
-                *unit = (struct unit){work, .jobs = ARENA_NEW(&arena, struct cuda_job *, 1)};
+                *unit = (struct unit){builds, .jobs = ARENA_NEW(&arena, struct cuda_job *, 1)};
             }
             unit->jobs[unit->count++] = job;
         }
     }
-    if (work->subject->modules.count > 1 && work->needs_taming) {
-        make_ensemble(work, units);
+    if (builds->subject->modules.count > 1 && builds->needs_instrumenting) {
+        make_unmutated_schemata(builds, units);
     }
-    pool_for(work->options->pool, count, process_unit, units);
+    pool_for(builds->options->pool, count, process_unit, units);
     arena_free(&arena);
 }
 
-bool batch_process(const struct cuda_options *options, struct compiler *compiler, struct crew *crew,
-                   struct cuda_batch *batch, struct error *error) {
-    struct workshop work;
-    workshop_open(&work, options, compiler, crew, batch);
-    process_jobs(&work);
-    return workshop_close(&work, error);
+bool batch_process(const struct cuda_options *options, struct compiler *compiler,
+                   struct worker_pool *workers, struct cuda_batch *batch, struct error *error) {
+    struct builds builds;
+    builds_open(&builds, options, compiler, workers, batch);
+    process_jobs(&builds);
+    return builds_close(&builds, error);
 }

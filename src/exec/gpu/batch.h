@@ -2,8 +2,8 @@
 #pragma once
 
 #include "exec/gpu/compile/compiler.h"
-#include "exec/gpu/device/crew.h"
+#include "exec/gpu/device/worker_pool.h"
 
-// With no crew, it only compiles.
-bool batch_process(const struct cuda_options *options, struct compiler *compiler, struct crew *crew,
-                   struct cuda_batch *batch, struct error *error);
+// With no workers, it only compiles.
+bool batch_process(const struct cuda_options *options, struct compiler *compiler,
+                   struct worker_pool *workers, struct cuda_batch *batch, struct error *error);

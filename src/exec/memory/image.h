@@ -16,10 +16,12 @@ struct image_storage {
     // The band before the storage, then the one that starts at the byte after its last. NULL stands
     // for bands that still hold their poison, which saves filling and checking them.
     uint8_t *guards;
-    bool is_borrowed; // `bytes` are another's, to be read only and not freed
+    uint64_t device_address; // where the bytes are if they lie on a GPU, and `bytes` is NULL
+    bool is_borrowed;        // `bytes` are another's, to be read only and not freed
 
     const char *name;   // for people
     enum format format; // of its elements, which decides its poison
+    bool is_output;     // it holds a buffer whose values are judged
     bool is_input;      // the original only reads it
 };
 

@@ -57,4 +57,14 @@ struct outcome {
     double error;
     // The most loop trips that one block made in one launch. The interpreter counts them.
     uint64_t trips;
+    uint64_t work; // the lanes that the interpreter computed
 };
+
+// A bit for each hazard that it has.
+static inline unsigned outcome_hazards(const struct outcome *outcome) {
+    unsigned hazards = 0;
+    for (enum hazard hazard = 0; hazard < HAZARD_COUNT; hazard++) {
+        hazards |= outcome->hazards[hazard].text[0] ? 1U << hazard : 0;
+    }
+    return hazards;
+}

@@ -254,7 +254,8 @@ function showCase(kase) {
   if (!kase || kase === shownCase) return;
   shownCase = kase;
   const tolerance = kase.exact ? "exact" : `rtol ${kase.rtol ?? 0}, atol ${kase.atol ?? 0}`;
-  const remarks = [kase.baseline_remark, ...(kase.warnings ?? [])].map((remark) => remark.text);
+  const remarks = [kase.baseline_remark, ...(kase.warnings ?? []), ...(kase.notes ?? [])]
+    .map((remark) => remark.text);
   byId("focus-name").textContent = `Case ${kase.name}`;
   byId("focus-facts").textContent =
     [kase.path, `reference ${kase.reference}`, tolerance, ...remarks].filter(Boolean).join(" · ");

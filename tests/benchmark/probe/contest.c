@@ -1,6 +1,6 @@
 // The interpreter against the C reference, on one input.
 #include "case/reference/answer.h"
-#include "case/run/bench.h"
+#include "case/run/trials.h"
 #include "case/yaml/load.h"
 #include "refs/builtin.h"
 #include "tests/benchmark/probe/probe.h"
@@ -29,7 +29,7 @@ static void call_timed(struct tileref_call *call) {
 
 static bool time_reference(const struct bench *bench, double *seconds, struct error *error) {
     struct answer answer;
-    bool ok = answer_create(&answer, &bench->inputs.items[0].trial->sample, error);
+    bool ok = answer_create(&answer, (struct sample *)&trials_at(bench, 0)->sample, error);
     answer_free(&answer);
     *seconds = timed.seconds;
     return ok;
@@ -37,15 +37,15 @@ static bool time_reference(const struct bench *bench, double *seconds, struct er
 
 // As a mutant is run: the check is included, and there is no search for races.
 static bool time_interpreter(const struct bench *bench, double *seconds, struct error *error) {
-    const struct trial *trial = bench->inputs.items[0].trial;
+    const struct trial *trial = trials_at(bench, 0);
     struct cpu_request request = {NULL, (const struct cpu_program *const *)bench->programs,
-                                  &trial->sample.plan, .fuel = BENCH_ORIGINAL_FUEL};
+                                  &trial->sample.plan, .fuel = FUEL_ORIGINAL};
     struct outcome outcome = {0};
     double start = processor_seconds();
     cpu_run_checked(&trial->oracle, request, &outcome);
     *seconds = processor_seconds() - start;
     return outcome.finding == FINDING_ACCEPTED ||
-           error_set(error, ERROR_INPUT, "%s fails: %s", bench->file->subject.name,
+           error_set(error, ERROR_INPUT, "%s fails: %s", bench->subject->name,
                      outcome.evidence.text);
 }
 
@@ -73,8 +73,8 @@ static bool hold_contest(struct case_file *file, const char *text, struct error 
     struct case_input input;
     struct bench bench = {0};
     bool ok = input_from_text(file, &file->subject.arena, text, &input, error) &&
-              bench_open(&bench, file, error) &&
-              bench_add_input(&bench, &input, file->tolerance, error) && serve(&bench, error);
+              bench_open(&bench, &file->subject, error) &&
+              trials_add(&bench, file, &input, file->tolerance, error) && serve(&bench, error);
     bench_close(&bench);
     return ok;
 }

@@ -1,7 +1,7 @@
 // The plain method does the least that judging one mutant in a process of its own takes: one
 // compile and one CUDA context, with no proof, diagnosis or report.
-#include "case/run/bench.h"
 #include "case/run/selection.h"
+#include "case/run/trials.h"
 #include "case/yaml/load.h"
 #include "exec/gpu/backend.h"
 #include "result/result.h"
@@ -16,15 +16,14 @@ static bool launch(const struct bench *bench, const char *cache, const struct mu
     uint64_t *trips = ARENA_NEW(arena, uint64_t, count);
     size_t *order = ARENA_NEW(arena, size_t, count);
     for (size_t i = 0; i < count; i++) {
-        oracles[i] = bench->inputs.items[i].trial->oracle;
+        oracles[i] = bench->inputs.items[i].oracle;
         trips[i] = bench->inputs.items[i].outcome.trips;
         order[i] = i;
     }
     // With `may_trap`, a fault is not tried again on a second worker.
     struct cuda_job job = {mutant->variant, order, count, .may_trap = true,
                            .outcomes = ARENA_NEW(arena, struct outcome, count)};
-    struct cuda_batch batch = {&bench->file->subject, oracles, trips, count, &job, 1,
-                               .alone = true};
+    struct cuda_batch batch = {bench->subject, oracles, trips, count, &job, 1, .alone = true};
     struct cuda_backend *backend =
         cuda_open(&(struct cuda_options){cache, .jobs = 1, .workers = 1}, error);
     bool ok = backend && cuda_judge(backend, &batch, error);
@@ -42,9 +41,9 @@ static bool launch(const struct bench *bench, const char *cache, const struct mu
 
 // Fuel comes from the original's trips on the interpreter.
 static bool open_bench(struct bench *bench, const struct case_file *file, struct error *error) {
-    bool ok = bench_open(bench, file, error);
+    bool ok = bench_open(bench, &file->subject, error);
     for (size_t i = 0; ok && i < file->inputs.count; i++) {
-        ok = bench_add_input(bench, &file->inputs.items[i], file->tolerance, error);
+        ok = trials_add(bench, file, &file->inputs.items[i], file->tolerance, error);
         if (ok) {
             bench_run_original(bench, i);
         }
@@ -63,10 +62,9 @@ bool probe_plain(int count, char **words, struct error *error) {
     struct mutant_set set = {0};
     struct bench bench = {0};
     LIST_ADD(&arena, selection.mutants, words[2]);
-    selection_find_mutants(&selection, file, &set);
+    selection_find_mutants(&selection, &file->subject, &set);
     bool ok = set.mutants.count == 1 || error_set(error, ERROR_INPUT, "no mutant %s", words[2]);
-    ok = ok && mutant_build(set.mutants.items, &file->subject, error) &&
-         open_bench(&bench, file, error) &&
+    ok = ok && mutant_build(set.mutants.items, error) && open_bench(&bench, file, error) &&
          launch(&bench, words[0], set.mutants.items, &arena, error);
     bench_close(&bench);
     mutant_set_free(&set);

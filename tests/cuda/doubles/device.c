@@ -14,7 +14,7 @@
 // The storages that the interpreter sees. One for each global follows.
 enum {
     STAGE,
-    ALARM,
+    STATUS_WORD,
     FIRST_GLOBAL,
 };
 
@@ -139,7 +139,8 @@ static struct plan_argument read_argument(const struct launch *launch, const str
         return (struct plan_argument){.bits = format_load(type->format, value, 0)};
     }
     uint64_t address = format_load(FORMAT_I64, value, 0);
-    size_t storage = address == (uintptr_t)launch->ranges.items[ALARM].start ? ALARM : STAGE;
+    size_t storage =
+        address == (uintptr_t)launch->ranges.items[STATUS_WORD].start ? STATUS_WORD : STAGE;
     uint64_t offset = address - (uintptr_t)launch->ranges.items[storage].start;
     return (struct plan_argument){true, storage, (int64_t)offset, 0};
 }
@@ -181,13 +182,13 @@ static void write_back(struct launch *launch, const struct image *after) {
 }
 
 int device_launch(struct device_module *module, const char *entry, const unsigned grid[3],
-                  void **arguments, struct device_range stage, struct device_range alarm) {
+                  void **arguments, struct device_range stage, struct device_range status_word) {
     struct launch launch = {.subject = {.context = module->context}};
     launch.workload.subject = &launch.subject;
     LIST_ADD(&launch.arena, launch.subject.modules, module->module);
     LIST_ADD(&launch.arena, launch.subject.launches, (struct subject_launch){.entry = entry});
     add_storage(&launch, stage);
-    add_storage(&launch, alarm);
+    add_storage(&launch, status_word);
     for (size_t i = 0; i < module->globals.count; i++) {
         add_storage(&launch, module->globals.items[i]);
     }

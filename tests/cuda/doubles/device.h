@@ -15,6 +15,7 @@ struct device_module *device_load(const void *cubin);
 void device_unload(struct device_module *module);
 bool device_has_entry(const struct device_module *module, const char *entry);
 
-// The kernel can reach `stage`, a guard band's width around it, and `alarm`. Returns a CUresult.
+// The kernel can reach `stage`, a guard band's width around it, and `status word`. Returns a
+// CUresult.
 int device_launch(struct device_module *module, const char *entry, const unsigned grid[3],
-                  void **arguments, struct device_range stage, struct device_range alarm);
+                  void **arguments, struct device_range stage, struct device_range status_word);

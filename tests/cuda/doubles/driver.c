@@ -149,7 +149,7 @@ int cuModuleGetFunction(void **function, void *module, const char *name) {
 }
 
 // Only the pages that a kernel can reach here are looked at: a band's width past the input, and
-// the end of the moat, which is what lies before the stage.
+// the end of the guard region, which is what lies before the stage.
 static void sweep(size_t pages, void **arguments) {
     uint8_t *words[4];
     for (size_t i = 0; i < COUNT_OF(words); i++) {
@@ -200,7 +200,7 @@ int cuLaunchKernel(void *function, unsigned grid_x, unsigned grid_y, unsigned gr
     state.broken =
         device_launch(state.module, state.entry, (unsigned[]){grid_x, grid_y, grid_z}, arguments,
                       (struct device_range){host(state.stage), state.stage_size},
-                      (struct device_range){state.mailbox, sizeof(struct alarm)});
+                      (struct device_range){state.mailbox, sizeof(struct status_word)});
     if (state.broken) {
         script_log("trap", state.broken);
     }
@@ -256,8 +256,12 @@ int cuMemSetAccess(device_address address, size_t size, const struct driver_acce
 }
 
 int cuMemHostAlloc(void **block, size_t size, unsigned flags) {
-    *block = state.mailbox = malloc(size);
-    state.stage = 0;
+    *block = malloc(size);
+    // A new stage starts with its status word.
+    if (size == sizeof(struct status_word)) {
+        state.mailbox = *block;
+        state.stage = 0;
+    }
     return result_of(*block != NULL);
 }
 
@@ -282,17 +286,18 @@ int cuMemcpyDtoH_v2(void *to, device_address from, size_t size) {
     return state.broken;
 }
 
-// The first copy after the stage is built puts an input on it, and so says where it is.
+// A copy to the stage puts an input on it, and so says how much of it is in use.
 int cuMemcpyDtoD_v2(device_address to, device_address from, size_t size) {
-    if (!state.stage || to == state.stage) {
-        state.stage = to;
+    if (to == state.stage) {
         state.stage_size = size;
     }
     memcpy(host(to), host(from), size);
     return state.broken;
 }
 
+// A new stage is filled first, which says where it is.
 int cuMemsetD8_v2(device_address to, unsigned char byte, size_t size) {
+    state.stage = state.stage ? state.stage : to;
     memset(host(to), byte, size);
     return state.broken;
 }

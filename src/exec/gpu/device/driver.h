@@ -1,5 +1,6 @@
-// The part of the CUDA Driver API that the workers use, declared here so that no toolkit is needed.
-// Only a worker process may open it: a fault on the device ends a CUDA process for good.
+// The part of the CUDA Driver API that a runner uses, declared here so that no toolkit is needed.
+// Only a process that can be replaced may run mutants: a fault on the device ends a CUDA process
+// for good.
 #pragma once
 
 #include "base/error.h"

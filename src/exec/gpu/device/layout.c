@@ -16,12 +16,16 @@ void layout_create(struct layout *layout, const struct oracle *oracle) {
     *layout =
         (struct layout){oracle, heap_alloc(image->count, sizeof(size_t)), PROTOCOL_PAGE, NULL};
     for (size_t i = 0; i < image->count; i++) {
-        if (image->storages[i].bytes) {
+        if (image->storages[i].bytes || image->storages[i].device_address) {
             layout->offsets[i] = layout->size + IMAGE_GUARD;
             layout->size = whole_pages(layout->offsets[i] + image->storages[i].size + IMAGE_GUARD);
         }
     }
-    layout->bytes = memset(heap_resize(NULL, layout->size, 1), STAGE_FILLER, layout->size);
+}
+
+void layout_fill(struct layout *layout) {
+    const struct image *image = &layout->oracle->workload->initial;
+    layout->bytes = memset(heap_resize(layout->bytes, layout->size, 1), STAGE_FILLER, layout->size);
     for (size_t i = 0; i < image->count; i++) {
         const struct image_storage *storage = &image->storages[i];
         if (storage->bytes) {
@@ -54,7 +58,7 @@ void layout_place(const struct layout *layout, uint64_t base, struct buffer *byt
     }
 }
 
-static void relocate(const struct layout *layout, uint64_t base, bool undo, struct image *image) {
+void layout_relocate(const struct layout *layout, uint64_t base, bool undo, struct image *image) {
     const relocation_list *relocations = &layout->oracle->workload->relocations;
     for (size_t i = 0; i < relocations->count; i++) {
         const struct relocation *each = &relocations->items[i];
@@ -112,7 +116,7 @@ static bool read_storage(const struct layout *layout, const struct layout_page *
 bool layout_read(const struct layout *layout, uint64_t base, const struct layout_page *pages,
                  size_t page_count, struct image *after) {
     image_copy(after, &layout->oracle->workload->initial);
-    relocate(layout, base, false, after);
+    layout_relocate(layout, base, false, after);
     bool is_inside = true;
     for (size_t p = 0; p < page_count; p++) {
         is_inside &= pages[p].index != 0;
@@ -120,6 +124,6 @@ bool layout_read(const struct layout *layout, uint64_t base, const struct layout
             is_inside &= !after->storages[i].bytes || read_storage(layout, &pages[p], i, after);
         }
     }
-    relocate(layout, base, true, after);
+    layout_relocate(layout, base, true, after);
     return is_inside;
 }

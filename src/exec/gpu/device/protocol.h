@@ -5,7 +5,8 @@
 // gets one reply. A worker that has replied with anything but REPLY_DONE ends.
 #pragma once
 
-#include "exec/gpu/instrument/alarm.h"
+#include "exec/gpu/backend.h"
+#include "exec/gpu/instrument/status_word.h"
 #include "subject/plan.h"
 
 enum {
@@ -15,18 +16,18 @@ enum {
 };
 
 struct greeting {
-    char failure[PROTOCOL_TEXT]; // empty if the worker is ready
-    char gpu[256];
-    int driver_version;
+    char failure[PROTOCOL_TEXT];         // empty if the worker is ready
+    struct cuda_description description; // of the GPU that was asked for
     int gpu_count;
     int capabilities[PROTOCOL_MAX_GPUS]; // 90 for sm_90
 };
 
 enum request_kind {
-    REQUEST_CLEAR,  // forget every input, and make room for one of `index` bytes
-    REQUEST_INPUT,  // followed by the memory of input `index` before a run, in whole pages
-    REQUEST_MODULE, // followed by the cubin of module `index`
-    REQUEST_RUN,    // on input `index`; followed by steps
+    REQUEST_CLEAR,        // forget every input, and make room for one of `index` bytes
+    REQUEST_INPUT,        // followed by the memory of input `index` before a run, in whole pages
+    REQUEST_MODULE,       // followed by the cubin of module `index`
+    REQUEST_RUN,          // on input `index`; followed by steps
+    REQUEST_RUN_IN_PLACE, // the same, but no pages come back: the stage keeps what the run left
 };
 
 struct request {
@@ -50,8 +51,8 @@ struct request_step {
 
 enum argument_kind {
     ARGUMENT_BITS,
-    ARGUMENT_OFFSET, // an address, counted from the start of the input's memory
-    ARGUMENT_ALARM,  // the address of the alarm
+    ARGUMENT_OFFSET,      // an address, counted from the start of the input's memory
+    ARGUMENT_STATUS_WORD, // the address of the status word
 };
 
 struct request_argument {
@@ -69,7 +70,7 @@ enum reply_status {
 struct reply {
     uint32_t status;
     int32_t result; // the driver's
-    struct alarm alarm;
+    struct status_word status_word;
     uint64_t strayed; // something was written outside the input's memory
     uint64_t base;    // the address of an input's memory, until the next REQUEST_CLEAR
     uint64_t printed_size;

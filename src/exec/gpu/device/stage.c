@@ -4,8 +4,8 @@
 
 enum {
     FIRST_CAPACITY = 8 << 20,
-    MOAT_BYTES = 32 << 20,
-    MOAT_COPIES = 256, // on each side: as far as any i32 index reaches among f32s
+    GUARD_PIECE = 32 << 20,
+    GUARD_PIECES = 256, // on each side: as far as any i32 index reaches among f32s
     SWEEP_THREADS = PROTOCOL_PAGE / 16,
 };
 
@@ -53,54 +53,61 @@ static const char sweep_source[] =
     "  ret;\n"
     "}\n";
 
-static size_t moat_width(void) {
-    return (size_t)MOAT_BYTES * MOAT_COPIES;
+static size_t guard_region_size(void) {
+    return (size_t)GUARD_PIECE * GUARD_PIECES;
 }
 
-static size_t marks_offset(const struct stage *stage) {
-    return PROTOCOL_PAGE + stage->capacity;
-}
-
-// The moats share their memory, so the sweep need only reach the first view after the stage.
-static bool map_moats(struct stage *stage) {
-    device_address views[2 * MOAT_COPIES];
-    for (size_t i = 0; i < MOAT_COPIES; i++) {
-        views[2 * i] = stage->base - (i + 1) * MOAT_BYTES;
-        views[2 * i + 1] = stage->base + stage->capacity + i * MOAT_BYTES;
+// The guard regions share their memory, so the sweep need only reach the first view after the
+// stage.
+static bool map_guard_regions(struct stage *stage) {
+    device_address views[2 * GUARD_PIECES];
+    for (size_t i = 0; i < GUARD_PIECES; i++) {
+        views[2 * i] = stage->base - (i + 1) * GUARD_PIECE;
+        views[2 * i + 1] = stage->base + stage->capacity + i * GUARD_PIECE;
     }
-    return driver_map(stage->driver, views, COUNT_OF(views), MOAT_BYTES);
+    return driver_map(stage->driver, views, COUNT_OF(views), GUARD_PIECE);
 }
 
-static bool build(struct stage *stage, size_t capacity) {
+static bool unshare_memory(struct driver *driver, struct stage_shared *shared) {
+    uint8_t *bytes = shared->bytes;
+    *shared = (struct stage_shared){0};
+    return !bytes || DRIVER_CALL(driver, host_free, bytes);
+}
+
+// Makes it at least that large.
+static bool share_memory(struct driver *driver, struct stage_shared *shared, size_t size) {
+    if (size <= shared->size) {
+        return true;
+    }
+    bool ok = unshare_memory(driver, shared) &&
+              DRIVER_CALL(driver, host_alloc, (void **)&shared->bytes, size, DRIVER_HOST_MAPPED) &&
+              DRIVER_CALL(driver, host_address, &shared->address, shared->bytes, 0);
+    shared->size = ok ? size : 0;
+    return ok;
+}
+
+static bool map_stage(struct stage *stage, size_t capacity) {
     struct driver *driver = stage->driver;
     device_address start = 0;
-    if (!DRIVER_CALL(driver, reserve, &start, capacity + 2 * moat_width(), 0, 0, 0)) {
+    if (!DRIVER_CALL(driver, reserve, &start, capacity + 2 * guard_region_size(), 0, 0, 0)) {
         return false;
     }
-    stage->base = start + moat_width();
+    stage->base = start + guard_region_size();
     stage->capacity = capacity;
     stage->shown = (struct stage_copy){0};
     stage->used = 0;
-    size_t mark_count = capacity / PROTOCOL_PAGE + 1;
-    void *mailbox = NULL;
-    if (!DRIVER_CALL(driver, host_alloc, &mailbox, marks_offset(stage) + mark_count,
-                     DRIVER_HOST_MAPPED)) {
-        return false;
-    }
-    stage->mailbox = mailbox;
-    memset(stage->mailbox + marks_offset(stage), 0, mark_count);
-    return DRIVER_CALL(driver, host_address, &stage->mailbox_address, mailbox, 0) &&
-           driver_map(driver, &stage->base, 1, capacity) && map_moats(stage) &&
-           DRIVER_CALL(driver, fill, stage->base, STAGE_FILLER, capacity + MOAT_BYTES);
+    return share_memory(driver, &stage->status_word, sizeof(struct status_word)) &&
+           driver_map(driver, &stage->base, 1, capacity) && map_guard_regions(stage) &&
+           DRIVER_CALL(driver, fill, stage->base, STAGE_FILLER, capacity + GUARD_PIECE);
 }
 
-static bool demolish(struct stage *stage) {
+static bool unmap_stage(struct stage *stage) {
     struct driver *driver = stage->driver;
-    device_address start = stage->base - moat_width();
-    size_t size = stage->capacity + 2 * moat_width();
+    device_address start = stage->base - guard_region_size();
+    size_t size = stage->capacity + 2 * guard_region_size();
     return driver_wait(driver) && DRIVER_CALL(driver, unmap, start, size) &&
            DRIVER_CALL(driver, unreserve, start, size) &&
-           DRIVER_CALL(driver, host_free, stage->mailbox);
+           unshare_memory(driver, &stage->status_word) && unshare_memory(driver, &stage->mirror);
 }
 
 bool stage_open(struct stage *stage, struct driver *driver) {
@@ -108,7 +115,7 @@ bool stage_open(struct stage *stage, struct driver *driver) {
     void *module = NULL;
     return DRIVER_CALL(driver, module_load, &module, sweep_source) &&
            DRIVER_CALL(driver, module_function, &stage->sweep, module, STAGE_SWEEP) &&
-           build(stage, FIRST_CAPACITY);
+           map_stage(stage, FIRST_CAPACITY);
 }
 
 static bool create_copy(struct driver *driver, struct stage_copy *copy, size_t size) {
@@ -126,16 +133,20 @@ static bool destroy_copy(struct driver *driver, struct stage_copy *copy) {
                         DRIVER_CALL(driver, unreserve, address, mapped));
 }
 
-bool stage_keep_input(struct stage *stage, size_t index, const void *bytes, size_t size) {
-    struct driver *driver = stage->driver;
+bool stage_add_input(struct stage *stage, size_t index, size_t size) {
     while (stage->inputs.count <= index) {
         LIST_PUSH(stage->inputs, (struct stage_copy){0});
     }
     struct stage_copy *copy = &stage->inputs.items[index];
     REQUIRE(!copy->address && size % PROTOCOL_PAGE == 0 && size <= stage->capacity);
-    return create_copy(driver, copy, size) &&
-           DRIVER_CALL(driver, upload, copy->address, bytes, size) && driver_wait(driver) &&
-           driver_protect(driver, copy->address, driver_round(driver, size), DRIVER_READ);
+    return create_copy(stage->driver, copy, size);
+}
+
+bool stage_seal_input(struct stage *stage, size_t index) {
+    struct driver *driver = stage->driver;
+    struct stage_copy copy = stage->inputs.items[index];
+    return driver_wait(driver) &&
+           driver_protect(driver, copy.address, driver_round(driver, copy.size), DRIVER_READ);
 }
 
 bool stage_clear(struct stage *stage, size_t size) {
@@ -144,19 +155,27 @@ bool stage_clear(struct stage *stage, size_t size) {
     while (ok && stage->inputs.count > 0) {
         ok = destroy_copy(stage->driver, &stage->inputs.items[--stage->inputs.count]);
     }
-    return ok && (size <= stage->capacity ||
-                  (demolish(stage) && build(stage, driver_round(stage->driver, size + size / 2))));
+    return ok &&
+           (size <= stage->capacity ||
+            (unmap_stage(stage) && map_stage(stage, driver_round(stage->driver, size + size / 2))));
+}
+
+void stage_close(struct stage *stage) {
+    stage_clear(stage, 0);
+    unmap_stage(stage);
 }
 
 bool stage_begin(struct stage *stage, size_t index) {
     struct driver *driver = stage->driver;
     REQUIRE(index < stage->inputs.count && stage->inputs.items[index].address);
     struct stage_copy input = stage->inputs.items[index];
-    memset(stage->mailbox, 0, sizeof(struct alarm));
-    if (stage->shown.address == input.address) {
+    memset(stage->status_word.bytes, 0, sizeof(struct status_word));
+    if (stage->shown.address == input.address && !stage->is_left) {
         return true;
     }
-    size_t stale = stage->used > input.size ? stage->used - input.size : 0;
+    size_t dirty = stage->is_left ? stage->capacity + GUARD_PIECE : stage->used;
+    size_t stale = dirty > input.size ? dirty - input.size : 0;
+    stage->is_left = false;
     stage->shown = input;
     stage->used = input.size;
     return DRIVER_CALL(driver, copy, stage->base, input.address, input.size) &&
@@ -185,29 +204,36 @@ bool stage_exchange(struct stage *stage, size_t offset, size_t size) {
 }
 
 static bool sweep(struct stage *stage) {
-    uint64_t words[] = {stage->base, stage->shown.address, stage->mailbox_address + PROTOCOL_PAGE,
-                        stage->mailbox_address + marks_offset(stage), stage->used / PROTOCOL_PAGE};
+    uint64_t words[] = {stage->base, stage->shown.address, stage->mirror.address,
+                        stage->mirror.address + stage->used, stage->used / PROTOCOL_PAGE};
     void *arguments[] = {&words[0], &words[1], &words[2], &words[3], &words[4]};
-    unsigned pages = (unsigned)((stage->capacity + MOAT_BYTES) / PROTOCOL_PAGE);
+    unsigned pages = (unsigned)((stage->capacity + GUARD_PIECE) / PROTOCOL_PAGE);
     return DRIVER_CALL(stage->driver, launch, stage->sweep, pages, 1, 1, SWEEP_THREADS, 1, 1, 0,
                        NULL, arguments, NULL);
 }
 
 bool stage_end(struct stage *stage, struct reply *reply, struct buffer *pages) {
+    uint64_t count = stage->used / PROTOCOL_PAGE;
+    if (!share_memory(stage->driver, &stage->mirror,
+                      driver_round(stage->driver, stage->used + count))) {
+        return false;
+    }
+    uint8_t *marks = memset(stage->mirror.bytes + stage->used, 0, count + 1);
     if (!sweep(stage) || !driver_wait(stage->driver)) {
         return false;
     }
-    uint8_t *marks = stage->mailbox + marks_offset(stage);
-    uint64_t count = stage->used / PROTOCOL_PAGE;
     for (uint64_t page = 0; page < count; page++) {
         if (marks[page]) {
             buffer_append(pages, &page, sizeof page);
-            buffer_append(pages, stage->mailbox + (page + 1) * PROTOCOL_PAGE, PROTOCOL_PAGE);
+            buffer_append(pages, stage->mirror.bytes + page * PROTOCOL_PAGE, PROTOCOL_PAGE);
             reply->page_count++;
         }
     }
     reply->strayed = marks[count];
-    memset(marks, 0, count + 1);
-    memcpy(&reply->alarm, stage->mailbox, sizeof reply->alarm);
     return true;
+}
+
+bool stage_leave(struct stage *stage) {
+    stage->is_left = true;
+    return driver_wait(stage->driver);
 }

@@ -1,10 +1,10 @@
-// The device memory that a kernel runs in, within a worker:
+// The device memory that a kernel runs in:
 //
-//     | moat | one input, then filler | moat |
+//     | guard region | one input, then filler | guard region |
 //
-// Each moat is one small allocation, mapped again and again over gigabytes of addresses, so that a
-// wild access is seen and does not cost the process. Inputs wait in read-only copies elsewhere.
-// Every function leaves the cause of a failure in the driver.
+// Each guard region is one small allocation, mapped again and again over gigabytes of addresses, so
+// that a wild access is seen and does not cost the process. Inputs wait in read-only copies
+// elsewhere. Every function leaves the cause of a failure in the driver.
 #pragma once
 
 #include "base/buffer.h"
@@ -23,6 +23,13 @@ struct stage_copy {
     size_t size;
 };
 
+// Host memory that the device can write.
+struct stage_shared {
+    uint8_t *bytes; // NULL if there is none
+    device_address address;
+    size_t size;
+};
+
 struct stage {
     struct driver *driver;
     void *sweep;
@@ -32,16 +39,17 @@ struct stage {
     struct stage_copy shown; // the input that the stage holds
     size_t used;             // past this many bytes, it holds filler
     struct stage_copy aside; // for saves and exchanges
-    // Host memory that the device writes: a page for the alarm, a mirror of the stage, and a
-    // mark for each page that changed.
-    uint8_t *mailbox;
-    device_address mailbox_address;
+    bool is_left;            // as a run left it, guard regions included
+    struct stage_shared status_word;
+    struct stage_shared mirror; // a copy of each page that changed, then a mark for each page
 };
 
-// What a stage holds lasts until the process ends.
 bool stage_open(struct stage *stage, struct driver *driver);
+void stage_close(struct stage *stage);
 
-bool stage_keep_input(struct stage *stage, size_t index, const void *bytes, size_t size);
+// Makes room for an input in `inputs`. The caller fills it, and then seals it.
+bool stage_add_input(struct stage *stage, size_t index, size_t size);
+bool stage_seal_input(struct stage *stage, size_t index);
 // Forgets every input, and makes room for one of that size. This may move the stage.
 bool stage_clear(struct stage *stage, size_t size);
 
@@ -53,3 +61,5 @@ bool stage_exchange(struct stage *stage, size_t offset, size_t size);
 // Waits for the run. Appends the pages that it changed, describes them in the reply, and puts the
 // stage back as it was.
 bool stage_end(struct stage *stage, struct reply *reply, struct buffer *pages);
+// Waits for the run, and keeps what it left until the next one begins.
+bool stage_leave(struct stage *stage);

@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 #include "base/list.h"
-#include "exec/gpu/instrument/alarm.h"
+#include "exec/gpu/instrument/status_word.h"
 #include "ir/make.h"
 #include "ir/walk.h"
 
@@ -43,7 +43,7 @@ static MlirValue reduce_with_or(const struct ir_builder *builder, MlirValue tile
     return ir_result(reduction, 0);
 }
 
-// One answer for the tile, since each write to the alarm crosses the bus.
+// One answer for the tile, since each write to the status word crosses the bus.
 static MlirValue fails_in_any_lane(const struct ir_builder *builder, MlirValue condition) {
     const struct ir_type *words = ir_type_as(ir_type_of(condition), FORMAT_I32);
     MlirValue zeros = ir_make_bits(builder, words, 0);
@@ -53,17 +53,19 @@ static MlirValue fails_in_any_lane(const struct ir_builder *builder, MlirValue c
     return ir_make_compare(builder, IR_NOT_EQUAL, any, ir_make_bits(builder, ir_type_of(any), 0));
 }
 
-// The whole alarm is compared with zero, so whatever went wrong first is what it keeps.
-static void sound_alarm(MlirOperation assertion, MlirValue alarm) {
+// The whole status word is compared with zero, so whatever went wrong first is what it keeps.
+static void record_failure(MlirOperation assertion, MlirValue status_word) {
     struct ir_builder before = ir_before(assertion);
     const struct ir_type *whole = ir_type_scalar(before.context, FORMAT_I64);
     struct ir_type pointer = *whole;
     pointer.is_pointer = true;
-    uint64_t bits = (uint64_t)code_of(assertion) << (CHAR_BIT * offsetof(struct alarm, assertion));
+    uint64_t bits = (uint64_t)code_of(assertion)
+                    << (CHAR_BIT * offsetof(struct status_word, assertion));
 
     struct ir_draft draft = {.opcode = IR_ATOMIC_CAS_TKO};
-    ir_draft_add(&draft, IR_POINTER,
-                 ir_make(&before, IR_PTR_TO_PTR, ir_type_get(before.context, &pointer), 1, &alarm));
+    ir_draft_add(
+        &draft, IR_POINTER,
+        ir_make(&before, IR_PTR_TO_PTR, ir_type_get(before.context, &pointer), 1, &status_word));
     ir_draft_add(&draft, IR_COMPARAND, ir_make_bits(&before, whole, 0));
     ir_draft_add(&draft, IR_VALUE, ir_make_bits(&before, whole, bits));
     ir_draft_add(&draft, IR_MASK, fails_in_any_lane(&before, ir_operand(assertion, IR_CONDITION)));
@@ -74,7 +76,7 @@ static void sound_alarm(MlirOperation assertion, MlirValue alarm) {
     ir_build(&before, &draft);
 }
 
-void assertion_disarm(struct ir_module *module) {
+void assertion_instrument(struct ir_module *module) {
     LIST(MlirOperation) assertions = {0};
     IR_EACH_NESTED_OP (op, module->op) {
         if (ir_is(op, IR_ASSERT)) {
@@ -83,7 +85,7 @@ void assertion_disarm(struct ir_module *module) {
     }
     for (size_t i = 0; i < assertions.count; i++) {
         MlirBlock body = ir_body(ir_enclosing(assertions.items[i], IR_ENTRY), 0);
-        sound_alarm(assertions.items[i], ir_argument(body, ir_argument_count(body) - 1));
+        record_failure(assertions.items[i], ir_argument(body, ir_argument_count(body) - 1));
         ir_erase(assertions.items[i]);
     }
     free(assertions.items);

@@ -1,0 +1,63 @@
+"""Runs the jobs of the library's schedule on worker processes. It decides nothing itself."""
+
+import contextlib
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from ctypes import c_void_p
+from typing import Any
+
+from tileref import library
+from tileref.process import StoppedError, WorkerProcess
+from tileref.protocol import Request
+from tileref.study import Study
+
+
+class Schedule:
+    def __init__(self, studies: list[Study], workers: int, budget: float) -> None:
+        """`budget` is in seconds, or 0 for no limit."""
+        self.runs = 0
+        self._studies = studies
+        self._workers = workers
+        self._lock = threading.Lock()
+        handles = library.array(c_void_p, [study.handle for study in studies])
+        uses = [use for position, study in enumerate(studies) for use in study.uses(position)]
+        self._handle = library.call(
+            "schedule_create", *handles, *library.array(library.Use, uses), workers, budget
+        )
+
+    def call(self, name: str, *arguments: Any) -> Any:
+        with self._lock:
+            return library.call(f"schedule_{name}", self._handle, *arguments)
+
+    def run(self, make_process: Callable[[threading.Event], WorkerProcess]) -> None:
+        stop = threading.Event()
+        with ThreadPoolExecutor(self._workers) as threads:
+            servers = [
+                threads.submit(self._serve, worker, make_process(stop))
+                for worker in range(self._workers)
+            ]
+            try:
+                wait(servers)
+            finally:
+                stop.set()
+        for server in servers:
+            server.result()
+
+    def _serve(self, worker: int, process: WorkerProcess) -> None:
+        job = library.Job()
+        with contextlib.suppress(StoppedError), contextlib.ExitStack() as cleanup:
+            cleanup.callback(process.end)
+            while self.call("next", worker, job):
+                study = self._studies[job.study]
+                if job.needs_new_worker:
+                    process.end()
+                self.runs += 1
+                request = Request(
+                    study.tests[job.test].name, study.function, job.site, job.examines
+                )
+                reply = process.run(request, job.seconds, job.budget)
+                texts = [text and library.encode(text) for text in (reply.failure, reply.trouble)]
+                self.call(
+                    "record", worker, library.Result(reply.passed, *texts, reply.is_last, reply.log)
+                )

@@ -1,0 +1,27 @@
+// What the files of this folder share. They only translate between tileref.h and the engine.
+#pragma once
+
+#include "engine/schedule.h"
+
+#include <stdio.h>
+
+struct tileref_study {
+    struct case_result result;
+    struct run_options options;
+    struct table table;
+};
+
+_Static_assert(sizeof(struct launch_log) <= sizeof((struct tileref_log *)0)->opaque, "a log fits");
+_Static_assert((int)SURVIVAL_WITHIN_TOLERANCE == (int)TILEREF_OUTPUT_CHANGED &&
+                   HARM_STRAY_WRITE + 1 == TILEREF_STRAY_WRITE &&
+                   FINDING_TIMEOUT - FINDING_FAULT == TILEREF_TIMEOUT - TILEREF_FAULT,
+               "the public enumerations run beside the engine's");
+
+// Returns `ok`, and unless that is true, copies the error out.
+static inline bool export_error(bool ok, const struct error *error, struct tileref_error *out) {
+    if (!ok) {
+        snprintf(out->message, sizeof out->message, "%s%s%s", error->file,
+                 error->file[0] ? ": " : "", error->message);
+    }
+    return ok;
+}

@@ -1,0 +1,92 @@
+// From a table's facts to its result.
+#include "engine/diagnosis.h"
+#include "engine/table.h"
+
+#include <math.h>
+
+void table_add_original_harm(struct table *table, size_t input, enum harm kind,
+                             const char *evidence, struct place place) {
+    struct case_result *result = table->result;
+    const char *name = result->inputs.items[input].name;
+    if (!(table->policy.original_harm & 1U << kind)) {
+        table->policy.original_harm |= 1U << kind;
+        const char *text = arena_format(&result->arena, "%s in the original on input '%s': %s",
+                                        harm_name(kind), name, evidence);
+        LIST_ADD(&result->arena, result->warnings, (struct remark){place, name, text});
+    }
+}
+
+static struct mutant_result record_verdict(struct table *table, const struct row *row,
+                                           const struct verdict *verdict) {
+    struct case_result *result = table->result;
+    struct mutant_result record = row->record;
+    record.status = verdict->status;
+    record.reason = arena_string(&result->arena, verdict->reason);
+    record.evidence = arena_string(&result->arena, verdict->evidence);
+    record.interpreter_only = verdict->interpreter_only;
+    record.off_device = arena_string(&result->arena, verdict->off_device);
+    record.cpu_status = verdict->cpu_status;
+    record.cuda_status = verdict->cuda_status;
+    record.disagrees = verdict->disagrees;
+    for (size_t i = 0; verdict->basis && i < result->inputs.count; i++) {
+        struct cell cell = verdict_cell(verdict->basis, i, table->policy.original_harm);
+        LIST_ADD(&result->arena, record.cells, cell);
+        record.error = fmax(record.error, cell.error);
+    }
+    if (verdict->basis && (record.status == STATUS_SURVIVED || record.status == STATUS_WAIVED)) {
+        diagnosis_explain(result, row->mutator, verdict->basis, &record);
+        record.advice = record.status == STATUS_WAIVED ? NULL : record.advice;
+    }
+    return record;
+}
+
+static void remark_on_waiver(struct case_result *result, const struct waiver *waiver,
+                             enum waiver_state state, const char *why) {
+    remark_list *list = state == WAIVER_STALE ? &result->stale_waivers : &result->notes;
+    const char *text = arena_format(&result->arena, "the waiver of %s is %s: %s", waiver->mutant,
+                                    state == WAIVER_STALE ? "stale" : "not needed", why);
+    LIST_ADD(&result->arena, *list, (struct remark){waiver->place, waiver->mutant, text});
+}
+
+static void conclude_row(struct table *table, size_t index) {
+    struct case_result *result = table->result;
+    const struct row *row = &table->rows.items[index];
+    struct verdict verdict = row_verdict(table, row);
+    struct mutant_result record = record_verdict(table, row, &verdict);
+    record.ordinal = index;
+    LIST_ADD(&result->arena, result->mutants, record);
+    if (verdict.waiver != WAIVER_HOLDS) {
+        bool is_detected = status_detects(record.status);
+        remark_on_waiver(result, row->waiver, verdict.waiver,
+                         arena_format(&result->arena, "the mutant is %s (%s)",
+                                      status_name(is_detected ? record.status : STATUS_EQUIVALENT),
+                                      is_detected ? record.reason : row->facts.proof));
+    }
+}
+
+static bool has_mutant(const struct table *table, const struct waiver *waiver) {
+    for (size_t i = 0; i < table->rows.count; i++) {
+        if (mutant_result_answers_to(&table->rows.items[i].record, waiver->mutant)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void table_conclude(struct table *table) {
+    struct case_result *result = table->result;
+    result->mutant_total = table->rows.count;
+    result->mutants.count = result->stale_waivers.count = result->notes.count = 0;
+    for (size_t i = 0; i < table->rows.count; i++) {
+        if (table->rows.items[i].is_ours) {
+            conclude_row(table, i);
+        }
+    }
+    for (size_t i = 0; i < table->waivers.count; i++) {
+        const struct waiver *waiver = &table->waivers.items[i];
+        if (waiver->is_selected && !has_mutant(table, waiver)) {
+            remark_on_waiver(result, waiver, WAIVER_STALE, "there is no such mutant");
+        }
+    }
+    case_result_sort_waivers(result);
+}

@@ -1,0 +1,77 @@
+#include "engine/examination.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+enum {
+    ROUNDING_ERRORS = 16,
+};
+
+const char *harm_name(enum harm harm) {
+    static const char *const names[HARM_COUNT] = {"stray-read",    "undefined",   "race",
+                                                  "input-changed", "stray-write", "undefined"};
+    return names[harm];
+}
+
+void harm_add(struct harm_list *list, enum harm kind, const char *format, ...) {
+    if (list->kinds & 1U << kind) {
+        return;
+    }
+    struct harm_instance *harm = &list->items[list->count++];
+    list->kinds |= 1U << kind;
+    harm->kind = kind;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(harm->evidence.text, sizeof harm->evidence.text, format, arguments);
+    va_end(arguments);
+}
+
+void harm_add_hazards(struct harm_list *list, const struct outcome *outcome) {
+    for (enum hazard hazard = 0; hazard < HAZARD_COUNT; hazard++) {
+        if (outcome->hazards[hazard].text[0]) {
+            harm_add(list, (enum harm)hazard, "%s", outcome->hazards[hazard].text);
+        }
+    }
+}
+
+const struct harm_instance *harm_find(const struct harm_list *list, unsigned kinds) {
+    for (size_t i = 0; i < list->count; i++) {
+        if (kinds & 1U << list->items[i].kind) {
+            return &list->items[i];
+        }
+    }
+    return NULL;
+}
+
+double change_relative(const struct change *change) {
+    return change->largest > 0 ? change->largest / change->magnitude : 0;
+}
+
+bool change_exceeds_rounding(const struct change *change) {
+    return change_relative(change) > ROUNDING_ERRORS * change->precision;
+}
+
+static bool goes_further(const struct examination *a, const struct examination *b) {
+    if (change_exceeds_rounding(&a->change) != change_exceeds_rounding(&b->change)) {
+        return change_exceeds_rounding(&a->change);
+    }
+    return a->survival != b->survival ? a->survival > b->survival
+                                      : change_relative(&a->change) > change_relative(&b->change);
+}
+
+static void merge_harm(struct harm_list *whole, const struct harm_list *part) {
+    for (size_t i = 0; i < part->count; i++) {
+        harm_add(whole, part->items[i].kind, "%s", part->items[i].evidence.text);
+    }
+}
+
+void examination_merge(struct examination *whole, const struct examination *part) {
+    if (goes_further(part, whole)) {
+        whole->survival = part->survival;
+        whole->change = part->change;
+    }
+    merge_harm(&whole->harm, &part->harm);
+    merge_harm(&whole->original_harm, &part->original_harm);
+    whole->launches += part->launches;
+    whole->work += part->work;
+}

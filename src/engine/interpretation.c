@@ -1,0 +1,131 @@
+#include "engine/interpretation.h"
+
+#include "base/heap.h"
+#include "engine/diagnosis.h"
+#include "engine/input_order.h"
+#include "engine/verdict.h"
+
+#include <stdlib.h>
+
+bool interpreted_open(struct interpreted *variant, const struct bench *bench,
+                      const struct mutant *mutant, struct error *error) {
+    size_t count = bench->subject->modules.count;
+    *variant =
+        (struct interpreted){bench, mutant, NULL, heap_alloc(count, sizeof *variant->programs)};
+    memcpy(variant->programs, bench->programs, count * sizeof *variant->programs);
+    if (!mutant || !mutant->variant.module) {
+        return true;
+    }
+    variant->own = cpu_lower(mutant->variant.module, error);
+    variant->programs[mutant->variant.module_index] = variant->own;
+    return variant->own;
+}
+
+void interpreted_close(struct interpreted *variant) {
+    cpu_program_destroy(variant->own);
+    free(variant->programs);
+    *variant = (struct interpreted){0};
+}
+
+struct outcome interpreted_run(const struct interpreted *variant, const struct oracle *oracle,
+                               struct cpu_request request) {
+    struct arena arena = {0};
+    struct plan plan = oracle->workload->plan;
+    plan = variant->mutant ? plan_apply(&arena, &plan, &variant->mutant->variant.edit) : plan;
+    request.programs = variant->programs;
+    request.plan = &plan;
+    struct outcome outcome;
+    cpu_run_checked(oracle, request, &outcome);
+    arena_free(&arena);
+    return outcome;
+}
+
+struct outcome interpreted_examine(const struct interpreted *variant,
+                                   const struct bench_input *input, struct examination *found,
+                                   struct image *after) {
+    size_t module = variant->mutant->variant.module_index;
+    size_t origins = (size_t)variant->bench->subject->modules.items[module]->origin_count;
+    struct cpu_request request = {
+        .fuel = fuel_for_mutant(input->outcome.trips),
+        .find_races = true,
+        .probes = heap_alloc(origins, sizeof *request.probes),
+        .probed_module = module,
+        .after = after,
+    };
+    struct outcome outcome = interpreted_run(variant, &input->oracle, request);
+    harm_add_hazards(&found->harm, &outcome);
+    // A GPU may let an access through that is far outside its buffer.
+    if (outcome.finding == FINDING_FAULT && input->outcome.finding == FINDING_ACCEPTED) {
+        harm_add(&found->harm, HARM_LUCKY, "%s", outcome.evidence.text);
+    }
+    found->survival = diagnosis_of(input, variant->mutant, request.probes, after);
+    found->work += outcome.work;
+    free(request.probes);
+    return outcome;
+}
+
+void interpreted_blame_lanes(const struct interpreted *variant, const struct oracle *oracle,
+                             uint64_t trips, const char *evidence, struct examination *found) {
+    struct cpu_request request = {.fuel = fuel_for_mutant(trips), .zero_unspecified = true};
+    if (interpreted_run(variant, oracle, request).finding == FINDING_ACCEPTED) {
+        harm_add(&found->harm, HARM_LUCKY, "an unspecified lane is used: %s", evidence);
+    }
+}
+
+void interpretation_start(struct observations *seen, const struct bench *bench,
+                          const struct mutant *mutant) {
+    observations_start(seen, bench->inputs.count);
+    seen->order_count = input_order(bench, mutant, seen->order);
+    seen->examination.survival = SURVIVAL_NOT_REACHED;
+    for (size_t i = 0; i < bench->inputs.count; i++) {
+        seen->cells[i] =
+            (struct cell){FINDING_ACCEPTED, false, bench->inputs.items[i].outcome.error};
+    }
+    for (size_t i = 0; i < seen->order_count; i++) {
+        seen->cells[seen->order[i]] = (struct cell){.finding = FINDING_NOT_RUN};
+    }
+}
+
+static void run_inputs(const struct interpreted *variant, bool full_matrix,
+                       struct observations *seen) {
+    for (size_t i = 0; i < seen->order_count && (full_matrix || !finding_detects(seen->finding));
+         i++) {
+        const struct bench_input *input = &variant->bench->inputs.items[seen->order[i]];
+        struct cpu_request request = {.fuel = fuel_for_mutant(input->outcome.trips)};
+        struct outcome outcome = interpreted_run(variant, &input->oracle, request);
+        observations_add(seen, seen->order[i], &outcome);
+    }
+    observations_finish(seen);
+}
+
+static void examine_inputs(const struct interpreted *variant, bool full_matrix,
+                           struct observations *seen) {
+    unsigned stops_at = full_matrix ? 0 : verdict_trapping_harm(bench_hazards(variant->bench));
+    for (size_t i = 0; i < seen->order_count && !(seen->examination.harm.kinds & stops_at); i++) {
+        const struct bench_input *input = &variant->bench->inputs.items[seen->order[i]];
+        struct examination found = {0};
+        struct image after = {0};
+        struct outcome outcome = interpreted_examine(variant, input, &found, &after);
+        if (finding_detects(outcome.finding) && input->outcome.finding == FINDING_ACCEPTED) {
+            interpreted_blame_lanes(variant, &input->oracle, input->outcome.trips,
+                                    outcome.evidence.text, &found);
+        }
+        observations_add_examination(seen, seen->order[i], &found);
+        image_free(&after);
+    }
+}
+
+void interpretation_judge(const struct bench *bench, const struct mutant *mutant, bool full_matrix,
+                          struct observations *seen) {
+    struct interpreted variant;
+    struct error error = {0};
+    if (!interpreted_open(&variant, bench, mutant, &error)) {
+        observations_skip(seen, "limit", error.message);
+    } else if (seen->finding == FINDING_NOT_RUN) {
+        run_inputs(&variant, full_matrix, seen);
+    }
+    if (!seen->skip && seen->finding == FINDING_ACCEPTED) {
+        examine_inputs(&variant, full_matrix, seen);
+    }
+    interpreted_close(&variant);
+}

@@ -1,0 +1,44 @@
+// One built mutant on the interpreter.
+#pragma once
+
+#include "engine/bench.h"
+#include "engine/observations.h"
+#include "mutate/mutant.h"
+
+// A variant, lowered and ready to run beside the bench's other modules.
+struct interpreted {
+    const struct bench *bench;
+    const struct mutant *mutant; // NULL for the original
+    struct cpu_program *own;     // NULL unless it has a module of its own
+    const struct cpu_program **programs;
+};
+
+// Fails for a module past the interpreter's limits. The caller closes it either way.
+bool interpreted_open(struct interpreted *variant, const struct bench *bench,
+                      const struct mutant *mutant, struct error *error);
+void interpreted_close(struct interpreted *variant);
+
+// The workload, the programs and the plan are filled in.
+struct outcome interpreted_run(const struct interpreted *variant, const struct oracle *oracle,
+                               struct cpu_request request);
+
+// Runs the mutant with every check on, beside the original's run on that input. The caller frees
+// `after`, which receives what it left in memory.
+struct outcome interpreted_examine(const struct interpreted *variant,
+                                   const struct bench_input *input, struct examination *found,
+                                   struct image *after);
+
+// For a mutant that a GPU accepted, and whose run on the interpreter came out wrong: adds harm if
+// it comes out right once unspecified lanes are zero, since its outputs then rest on those lanes.
+void interpreted_blame_lanes(const struct interpreted *variant, const struct oracle *oracle,
+                             uint64_t trips, const char *evidence, struct examination *found);
+
+// Starts the observations with the inputs in order. One that cannot tell the mutant from the
+// original has already accepted it.
+void interpretation_start(struct observations *seen, const struct bench *bench,
+                          const struct mutant *mutant);
+
+// Runs the inputs of the order until one detects the mutant, or all with `full_matrix`. If all
+// accept it, examines it. Where a GPU has accepted it already, it is only examined.
+void interpretation_judge(const struct bench *bench, const struct mutant *mutant, bool full_matrix,
+                          struct observations *seen);

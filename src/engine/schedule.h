@@ -1,0 +1,33 @@
+// Judging tables by tests that only the caller can run. The caller pulls a job for each of its
+// workers, runs that test, and records what came of it. The order of work, the controls that make a
+// failure a kill, and the budget are decided here.
+#pragma once
+
+#include "engine/table.h"
+
+#include <tileref/tileref.h>
+
+// What the launches of one run of a test showed. It may be copied between processes.
+struct launch_log {
+    size_t launches;   // of the mutant; or of the original, in a control
+    size_t examined;   // the launches that were looked at, to any avail or not
+    enum finding trap; // how the mutant first ended, where the original finishes
+    struct incident trap_evidence;
+    struct examination examination;
+};
+
+// The tables must be built, and outlast the schedule. `seconds` is the budget, or 0 for none.
+struct tileref_schedule *schedule_create(struct table *const *tables, size_t table_count,
+                                         const struct tileref_use *uses, size_t use_count,
+                                         size_t workers, double seconds);
+void schedule_destroy(struct tileref_schedule *schedule);
+
+// Returns false once there is nothing more for that worker.
+bool schedule_next(struct tileref_schedule *schedule, size_t worker, struct tileref_job *job);
+void schedule_record(struct tileref_schedule *schedule, size_t worker,
+                     const struct tileref_result *result, const struct launch_log *log);
+
+// The live rows that have no verdict yet.
+size_t schedule_remaining(const struct tileref_schedule *schedule);
+// Why the test of that name may not judge, or NULL.
+const char *schedule_complaint(const struct tileref_schedule *schedule, const char *test);

@@ -1,0 +1,248 @@
+#include "engine/table.h"
+
+#include "base/heap.h"
+#include "engine/places.h"
+
+#include <stdlib.h>
+
+enum {
+    DIFF_CONTEXT = 1,
+};
+
+static void merge_mutants(struct table *table, size_t index, struct map *row_of_key) {
+    struct arena *arena = &table->result->arena;
+    struct specialisation *own = &table->specialisations.items[index];
+    selection_find_mutants(own->selection, own->subject, &own->mutants);
+    for (size_t i = 0; i < own->mutants.mutants.count; i++) {
+        struct mutant *mutant = &own->mutants.mutants.items[i];
+        uint64_t at = table->rows.count;
+        if (!map_find(row_of_key, mutant->source_key.low, &at)) {
+            struct mutant **members =
+                ARENA_NEW(arena, struct mutant *, table->specialisations.count);
+            LIST_PUSH(table->rows, (struct row){members, index, mutant->mutator,
+                                                .key = hash_hex(mutant->source_key)});
+            map_put(row_of_key, mutant->source_key.low, at);
+        }
+        table->rows.items[at].members[index] = mutant;
+    }
+    if (own->mutants.unpinned > table->result->unpinned) {
+        table->result->unpinned = own->mutants.unpinned;
+    }
+}
+
+static void name_by_source(struct table *table) {
+    struct mutant **firsts = heap_alloc(table->rows.count, sizeof(struct mutant *));
+    for (size_t i = 0; i < table->rows.count; i++) {
+        firsts[i] = row_mutant(&table->rows.items[i]);
+    }
+    source_id_assign(&table->result->arena, &table->function, firsts, table->rows.count);
+    free(firsts);
+}
+
+static void add_id(struct arena *arena, struct mutant_result *record, const char *id) {
+    id = arena_string(arena, id);
+    if (id && record->id) {
+        LIST_ADD(arena, record->aliases, id);
+    }
+    record->id = record->id ? record->id : id;
+}
+
+// The id is the one of the route that is running, and those of the other route are aliases.
+static void name_row(struct table *table, struct row *row) {
+    struct arena *arena = &table->result->arena;
+    const struct mutant *mutant = row_mutant(row);
+    add_id(arena, &row->record, table->function.name ? mutant->source_id : mutant->id);
+    add_id(arena, &row->record, table->function.name ? NULL : mutant->source_id);
+    for (size_t k = 0; table->function.name && k < table->specialisations.count; k++) {
+        if (row->members[k]) {
+            const char *site = strchr(row->members[k]->id, '/');
+            add_id(arena, &row->record,
+                   arena_format(arena, "%s%s", table->specialisations.items[k].name, site));
+        }
+    }
+    for (size_t i = 0; i < table->waivers.count; i++) {
+        if (mutant_result_answers_to(&row->record, table->waivers.items[i].mutant)) {
+            row->waiver = &table->waivers.items[i];
+        }
+    }
+}
+
+void table_find(struct table *table, struct mutant_share share) {
+    struct map row_of_key = {0};
+    for (size_t k = 0; k < table->specialisations.count; k++) {
+        merge_mutants(table, k, &row_of_key);
+    }
+    map_free(&row_of_key);
+    if (table->function.name) {
+        name_by_source(table);
+    }
+    for (size_t i = 0; i < table->rows.count; i++) {
+        table->rows.items[i].is_ours = i % share.count == share.index;
+        name_row(table, &table->rows.items[i]);
+    }
+    for (size_t i = 0; table->specialisations.count && i < table->waivers.count; i++) {
+        struct waiver *waiver = &table->waivers.items[i];
+        waiver->is_selected =
+            selection_has_mutant(table->specialisations.items[0].selection, waiver->mutant);
+    }
+}
+
+bool row_is_live(const struct row *row) {
+    const struct facts *facts = &row->facts;
+    bool never_ran = facts->seen.skip && !facts->seen.cells;
+    return !facts->invalid && !never_ran &&
+           (row->waiver || (!facts->proof && !facts->duplicate_of));
+}
+
+static void release_unless_kept(const struct table *table, struct mutant *mutant) {
+    if (table->function.name) {
+        mutant_release(mutant);
+    }
+}
+
+void table_prove(const struct table *table, struct row *row) {
+    const char *proof = "";
+    for (size_t k = table->specialisations.count; proof && k-- > 0;) {
+        struct mutant *member = row->members[k];
+        struct error ignored;
+        if (member) {
+            proof =
+                mutant_build(member, &ignored)
+                    ? prover_equivalent(table->specialisations.items[k].prover, &member->variant)
+                    : NULL;
+            release_unless_kept(table, member);
+        }
+    }
+    row->facts.proof = proof;
+}
+
+// Every shard builds every mutant, so that all of them agree on which are duplicates.
+static void build_row(void *context, size_t index) {
+    const struct table *table = context;
+    struct row *row = &table->rows.items[index];
+    const char *stop = run_options_why_stop(table->options);
+    if (stop) {
+        observations_skip(&row->facts.seen, stop, NULL);
+    }
+    bool is_unchanged = true;
+    for (size_t k = row->first; k < table->specialisations.count && row_is_live(row); k++) {
+        const struct specialisation *own = &table->specialisations.items[k];
+        struct mutant *member = row->members[k];
+        struct error error = {0};
+        if (member && !mutant_build(member, &error)) {
+            row->facts.invalid = heap_string(error.message);
+        } else if (member) {
+            struct hash fingerprint = prover_fingerprint(own->prover, &member->variant);
+            is_unchanged &= hash_equal(fingerprint, own->fingerprint);
+            hash_add_word(&row->fingerprint, k);
+            hash_add(&row->fingerprint, fingerprint);
+            if (k == row->first && row->is_ours) {
+                row->hash = mutant_hash(member);
+                listing_diff(own->listings, member, DIFF_CONTEXT, &row->diff);
+            }
+            release_unless_kept(table, member);
+        }
+    }
+    if (is_unchanged && row_is_live(row)) {
+        table_prove(table, row);
+    }
+}
+
+static struct row *keeper_of(const struct table *table, const struct map *keepers,
+                             const struct row *row) {
+    uint64_t index;
+    return map_find(keepers, row->fingerprint.low, &index) ? &table->rows.items[index] : NULL;
+}
+
+// Of the rows that have one canonical form, the first with the most specific mutator is kept.
+static void find_duplicates(struct table *table) {
+    struct map keepers = {0};
+    for (size_t i = 0; i < table->rows.count; i++) {
+        const struct row *row = &table->rows.items[i];
+        const struct row *keeper = keeper_of(table, &keepers, row);
+        if (row_is_live(row) && (!keeper || row->mutator->rank > keeper->mutator->rank)) {
+            map_put(&keepers, row->fingerprint.low, i);
+        }
+    }
+    for (size_t i = 0; i < table->rows.count; i++) {
+        struct row *row = &table->rows.items[i];
+        const struct row *keeper = keeper_of(table, &keepers, row);
+        if (row_is_live(row) && keeper != row &&
+            hash_equal(keeper->fingerprint, row->fingerprint) &&
+            row->mutator->rank != MUTATOR_NEVER_DUPLICATE) {
+            row->facts.duplicate_of = keeper->record.id;
+        }
+    }
+    map_free(&keepers);
+}
+
+static void describe_row(struct table *table, struct row *row) {
+    struct arena *arena = &table->result->arena;
+    const struct mutant *mutant = row_mutant(row);
+    struct mutant_result *record = &row->record;
+    record->mutator = row->mutator->name;
+    record->class_name = row->mutator->class_name;
+    record->description = arena_string(arena, mutant->description);
+    record->hash = arena_string(arena, hash_hex(row->hash).text);
+    record->diff = arena_string(arena, row->diff.data);
+    record->place = table->function.start;
+    if (!table->function.name || source_id_has_line(mutant)) {
+        const struct listing *listings = table->specialisations.items[row->first].listings;
+        places_locate_mutant(table->result, mutant->subject, listing_locate(listings, mutant),
+                             record);
+    }
+    buffer_free(&row->diff);
+}
+
+static int by_place(const void *first, const void *second) {
+    const struct mutant_result *a = &((const struct row *)first)->record;
+    const struct mutant_result *b = &((const struct row *)second)->record;
+    int order = place_compare(a->place, b->place);
+    return order ? order : a->ordinal < b->ordinal ? -1 : 1;
+}
+
+void table_build(struct table *table, const char *skip) {
+    for (size_t k = 0; k < table->specialisations.count; k++) {
+        struct specialisation *own = &table->specialisations.items[k];
+        own->listings = listing_create(own->subject);
+        own->prover = prover_create(own->subject);
+        own->fingerprint = prover_fingerprint(own->prover, &(struct variant){0});
+    }
+    for (size_t i = 0; skip && i < table->rows.count; i++) {
+        observations_skip(&table->rows.items[i].facts.seen, skip, NULL);
+    }
+    pool_for(table->options->pool, table->rows.count, build_row, table);
+    find_duplicates(table);
+    for (size_t i = 0; i < table->rows.count; i++) {
+        describe_row(table, &table->rows.items[i]);
+        table->rows.items[i].record.ordinal = i;
+    }
+    if (table->function.name && table->rows.count) {
+        qsort(table->rows.items, table->rows.count, sizeof *table->rows.items, by_place);
+    }
+}
+
+void table_release_mutants(struct table *table) {
+    for (size_t k = 0; k < table->specialisations.count; k++) {
+        struct specialisation *own = &table->specialisations.items[k];
+        listing_destroy(own->listings, own->subject);
+        if (own->prover) {
+            prover_destroy(own->prover);
+        }
+        mutant_set_free(&own->mutants);
+        *own = (struct specialisation){0};
+    }
+}
+
+void table_free(struct table *table) {
+    table_release_mutants(table);
+    for (size_t i = 0; i < table->rows.count; i++) {
+        struct facts *facts = &table->rows.items[i].facts;
+        free((char *)facts->invalid);
+        observations_free(&facts->seen);
+        observations_free(&facts->second);
+    }
+    free(table->rows.items);
+    free(table->specialisations.items);
+    free(table->waivers.items);
+}

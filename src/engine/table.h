@@ -1,0 +1,90 @@
+// The mutant table: it finds, merges, names, builds, proves and waives the mutants of one kernel.
+// A row is one change to the source, made in every specialisation that has its site. A case file is
+// a table over one specialisation.
+#pragma once
+
+#include "engine/listing.h"
+#include "engine/options.h"
+#include "engine/verdict.h"
+#include "mutate/source_id.h"
+#include "prove/prove.h"
+
+struct specialisation {
+    // The caller sets these, and `mutants.most_ops` if it wants a limit.
+    const struct subject *subject;
+    const struct selection *selection;
+    const char *name; // of the case that it is, or would be saved as
+
+    struct mutant_set mutants;
+    struct prover *prover;
+    struct hash fingerprint; // the original's
+    struct listing *listings;
+};
+
+struct waiver {
+    const char *mutant; // an id or an alias
+    const char *reason;
+    struct place place;
+    bool is_selected; // the run would have judged its mutant
+};
+
+struct row {
+    struct mutant **members; // one for each specialisation; NULL where it lacks the site
+    size_t first;            // the first that has it
+    const struct mutator *mutator;
+    struct hash_hex key;         // see `source_key` in mutant.h
+    const struct waiver *waiver; // or NULL
+    bool is_ours;                // this shard judges it
+    struct hash fingerprint;     // of all its members
+    struct hash hash;            // of the first
+    struct buffer diff;          // likewise
+    struct facts facts;
+    struct mutant_result record; // all but the verdict
+};
+
+struct table {
+    // The caller sets these. The result must have its name and its inputs, and its arena holds
+    // what the table names.
+    const struct run_options *options;
+    struct case_result *result;
+    LIST(struct specialisation) specialisations;
+    LIST(struct waiver) waivers;
+    // With a function, ids come from its source, rows are in the order of their places, and a
+    // module is built only while it is needed. Without, there is one specialisation, whose modules
+    // are kept.
+    struct source_function function;
+    struct policy policy;
+
+    LIST(struct row) rows;
+};
+
+// Makes the rows, and gives each its ids and its waiver.
+void table_find(struct table *table, struct mutant_share share);
+// Builds every mutant, and finds those that are invalid, duplicates, or the original in canonical
+// form. With a reason to `skip`, or once the run is stopped, they are skipped instead.
+void table_build(struct table *table, const char *skip);
+// Seeks a proof that holds in every specialisation. Threads may prove different rows at once.
+void table_prove(const struct table *table, struct row *row);
+
+// Whether it has to be run. A waived mutant always does.
+bool row_is_live(const struct row *row);
+
+static inline struct mutant *row_mutant(const struct row *row) {
+    return row->members[row->first];
+}
+
+static inline struct verdict row_verdict(const struct table *table, const struct row *row) {
+    return verdict_decide(&row->facts, &table->policy, row->waiver ? row->waiver->reason : NULL);
+}
+
+// Warns of harm that the original does, once for each kind. That kind then traps no mutant.
+void table_add_original_harm(struct table *table, size_t input, enum harm kind,
+                             const char *evidence, struct place place);
+
+// Writes this shard's verdicts, and what came of the waivers, into the result. It may be repeated.
+void table_conclude(struct table *table);
+
+// Frees the mutants, after which the subjects may go. Observations can still be added and
+// concluded.
+void table_release_mutants(struct table *table);
+void table_free(struct table *table);

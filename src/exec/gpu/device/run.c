@@ -1,0 +1,168 @@
+#include "exec/gpu/device/run.h"
+
+#include "base/heap.h"
+#include "exec/gpu/device/driver.h"
+#include "exec/gpu/instrument/assertion.h"
+#include "ir/walk.h"
+
+#include <stdio.h>
+
+void gpu_answer_free(struct gpu_answer *answer) {
+    buffer_free(&answer->printed);
+    buffer_free(&answer->pages);
+    *answer = (struct gpu_answer){0};
+}
+
+static void write_argument(struct buffer *steps, enum argument_kind kind, uint64_t value) {
+    buffer_append(steps, &(struct request_argument){kind, value}, sizeof(struct request_argument));
+}
+
+static void write_launch(const struct layout *layout, const struct gpu_run *run,
+                         const struct plan_step *step, struct buffer *steps) {
+    const struct subject_launch *launch =
+        &layout->oracle->workload->subject->launches.items[step->launch];
+    bool has_selector = run->cubins[launch->module]->is_schema;
+    size_t length = strlen(launch->entry);
+    struct request_step header = {
+        .action = PLAN_LAUNCH,
+        .grid = {step->grid[0], step->grid[1], step->grid[2]},
+        .module = launch->module,
+        .argument_count = step->argument_count + has_selector + 2,
+        .name_size = (length / sizeof(uint64_t) + 1) * sizeof(uint64_t),
+    };
+    buffer_append(steps, &header, sizeof header);
+    for (size_t i = 0; i < step->argument_count; i++) {
+        const struct plan_argument *argument = &step->arguments[i];
+        if (argument->is_pointer) {
+            write_argument(steps, ARGUMENT_OFFSET,
+                           layout->offsets[argument->storage] + (uint64_t)argument->offset);
+        } else {
+            write_argument(steps, ARGUMENT_BITS, argument->bits);
+        }
+    }
+    if (has_selector) {
+        bool is_mutated = launch->module == run->variant->module_index;
+        write_argument(steps, ARGUMENT_BITS, is_mutated ? run->selector : 0);
+    }
+    write_argument(steps, ARGUMENT_BITS, run->fuel);
+    write_argument(steps, ARGUMENT_STATUS_WORD, 0);
+    char *name = memset(buffer_extend(steps, header.name_size), 0, header.name_size);
+    memcpy(name, launch->entry, length + 1);
+}
+
+void gpu_run_write_steps(const struct layout *layout, const struct gpu_run *run,
+                         struct buffer *steps) {
+    struct arena arena = {0};
+    struct plan plan = plan_apply(&arena, &layout->oracle->workload->plan, &run->variant->edit);
+    for (size_t i = 0; i < plan.steps.count; i++) {
+        const struct plan_step *step = &plan.steps.items[i];
+        if (step->action == PLAN_LAUNCH) {
+            if (step->grid[0] && step->grid[1] && step->grid[2]) {
+                write_launch(layout, run, step, steps);
+            }
+            continue;
+        }
+        struct request_step header = {.action = step->action};
+        if (step->action != PLAN_RELOAD) {
+            header.offset = layout->offsets[step->storage];
+            header.size = layout->oracle->workload->initial.storages[step->storage].size;
+        }
+        if (step->action == PLAN_RELOAD || header.size > 0) {
+            buffer_append(steps, &header, sizeof header);
+        }
+    }
+    arena_free(&arena);
+}
+
+static const struct ir_module *module_of(const struct subject *subject,
+                                         const struct variant *variant, size_t index) {
+    bool is_changed = variant->module && variant->module_index == index;
+    return is_changed ? variant->module : subject->modules.items[index];
+}
+
+// An uninstrumented original traps. The driver has one result for a failed assertion and for other
+// traps, so the text decides. Of messages that contain one another, the longest that was printed is
+// the one.
+static MlirOperation find_printed_assertion(const struct subject *subject, const char *printed) {
+    MlirOperation found = {NULL};
+    size_t longest = 0;
+    for (size_t i = 0; *printed && i < subject->modules.count; i++) {
+        IR_EACH_NESTED_OP (op, subject->modules.items[i]->op) {
+            MlirStringRef message =
+                ir_is(op, IR_ASSERT) ? ir_string(op, IR_ATTR_MESSAGE) : (MlirStringRef){0};
+            if (message.data && message.length >= longest && strstr(printed, message.data)) {
+                found = op;
+                longest = message.length + 1;
+            }
+        }
+    }
+    return found;
+}
+
+static MlirOperation find_failed_assertion(const struct subject *subject,
+                                           const struct variant *variant,
+                                           const struct gpu_answer *answer) {
+    const struct reply *reply = &answer->reply;
+    MlirOperation found = {NULL};
+    for (size_t i = 0; reply->status_word.assertion && !found.ptr && i < subject->modules.count;
+         i++) {
+        found = assertion_find(module_of(subject, variant, i), reply->status_word.assertion);
+    }
+    bool has_trapped = reply->result == DRIVER_LAUNCH_FAILED || reply->result == DRIVER_ASSERT;
+    return !found.ptr && has_trapped
+               ? find_printed_assertion(subject, buffer_string(&answer->printed))
+               : found;
+}
+
+static void report(struct outcome *outcome, enum finding finding, const char *text) {
+    outcome->finding = finding;
+    snprintf(outcome->evidence.text, sizeof outcome->evidence.text, "%.*s",
+             (int)sizeof outcome->evidence.text - 1, text);
+}
+
+// A fault after a failed assertion is only its consequence. So may be a lack of fuel, but the order
+// of those two is not certain, so the one that cannot make a false kill is taken: an assertion that
+// the input expects, or else the timeout, which the interpreter must confirm.
+struct outcome gpu_run_ending(const struct layout *layout, const struct gpu_run *run,
+                              const struct gpu_answer *answer) {
+    const struct workload *workload = layout->oracle->workload;
+    struct outcome outcome = {.finding = FINDING_ACCEPTED};
+    const struct reply *reply = &answer->reply;
+    MlirOperation assertion = find_failed_assertion(workload->subject, run->variant, answer);
+    if (answer->is_late) {
+        report(&outcome, FINDING_TIMEOUT, "the launch did not end in time");
+    } else if (reply->status_word.out_of_fuel && !(assertion.ptr && workload->expects_assert)) {
+        report(&outcome, FINDING_TIMEOUT, "a loop ran out of fuel");
+    } else if (assertion.ptr) {
+        report(&outcome, FINDING_ASSERT, ir_string(assertion, IR_ATTR_MESSAGE).data);
+        outcome.evidence.location = ir_location_of(assertion);
+    } else if (reply->status == REPLY_FAULT) {
+        report(&outcome, FINDING_FAULT, reply->text);
+    }
+    return outcome;
+}
+
+struct outcome gpu_run_conclude(const struct layout *layout, const struct gpu_run *run,
+                                const struct gpu_answer *answer) {
+    struct outcome outcome = gpu_run_ending(layout, run, answer);
+    if (outcome.finding != FINDING_ACCEPTED) {
+        oracle_check(layout->oracle, NULL, &outcome);
+        return outcome;
+    }
+    struct image after;
+    bool is_inside =
+        layout_read(layout, answer->reply.base, (const struct layout_page *)answer->pages.data,
+                    answer->reply.page_count, &after);
+    after.printed = heap_string(buffer_string(&answer->printed));
+    oracle_check(layout->oracle, &after, &outcome);
+    if (outcome.finding == FINDING_ACCEPTED && (answer->reply.strayed || !is_inside)) {
+        report(&outcome, FINDING_GUARD, "a store landed far outside every buffer");
+    }
+    if (run->after) {
+        image_free(run->after);
+        *run->after = after;
+    } else {
+        image_free(&after);
+    }
+    return outcome;
+}

@@ -1,9 +1,0 @@
-// What a tamed kernel writes to host memory in place of hanging or trapping. It starts as zeros.
-#pragma once
-
-#include <stdint.h>
-
-struct alarm {
-    _Alignas(uint64_t) uint32_t out_of_fuel;
-    uint32_t assertion; // the code of the first that failed, unless the fuel ran out before
-};

@@ -1,0 +1,94 @@
+#include "launch/arrays.h"
+
+#include "base/heap.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static bool is_input(const struct arrays *arrays, const struct capture_array *array) {
+    const struct subject_buffer *buffer = kernel_buffer(arrays->kernel, arrays->launch, array);
+    return buffer && buffer->role == ROLE_IN;
+}
+
+// Takes back what was stored into the storage's inputs, or into its other arrays. Returns the last
+// of them that had changed, or NULL.
+static const struct capture_array *undo_stores(const struct arrays *arrays, size_t storage,
+                                               bool inputs, uint8_t *bytes) {
+    const uint8_t *before = arrays->capture->workload.initial.storages[storage].bytes;
+    const struct capture_array *changed = NULL;
+    for (size_t a = 0; a < arrays->capture->arrays.count; a++) {
+        const struct capture_array *array = &arrays->capture->arrays.items[a];
+        size_t run = array->is_dense ? array->span : format_size(array->type.format);
+        int64_t runs = array->storage != storage || is_input(arrays, array) != inputs ? 0
+                       : array->is_dense                                              ? 1
+                                         : array->count;
+        for (int64_t i = 0; i < runs; i++) {
+            size_t at = capture_locate(array, i);
+            changed = memcmp(bytes + at, before + at, run) != 0 ? array : changed;
+            memcpy(bytes + at, before + at, run);
+        }
+    }
+    return changed;
+}
+
+// Outputs go first: an input may lie in the same memory as one.
+void arrays_find_stores(const struct arrays *arrays, const struct image *after,
+                        struct harm_list *harm) {
+    for (size_t i = 0; i < after->count; i++) {
+        const struct image_storage *storage = &after->storages[i];
+        uint8_t *bytes =
+            memcpy(heap_resize(NULL, storage->size + 1, 1), storage->bytes, storage->size);
+        undo_stores(arrays, i, false, bytes);
+        const struct capture_array *input = undo_stores(arrays, i, true, bytes);
+        if (input) {
+            harm_add(harm, HARM_INPUT_CHANGED, "a store into %s", input->argument->name);
+        }
+        if (storage->guards || memcmp(bytes, arrays->capture->workload.initial.storages[i].bytes,
+                                      storage->size) != 0) {
+            harm_add(harm, HARM_STRAY_WRITE, "a store outside %s", storage->name);
+        }
+        free(bytes);
+    }
+}
+
+static struct change measure(const struct capture_array *array, const uint8_t *wanted,
+                             const uint8_t *got) {
+    enum format format = array->type.format;
+    struct change change = {
+        .precision = format_is_float(format) ? ldexp(0.5, -format_table[format].fraction_bits) : 0};
+    for (int64_t i = 0; i < array->count; i++) {
+        size_t at = capture_locate(array, i);
+        uint64_t bits = format_load(format, wanted + at, 0);
+        uint64_t other_bits = format_load(format, got + at, 0);
+        double value = number_real(element_value(array->type, bits));
+        change.magnitude = isfinite(value) ? fmax(change.magnitude, fabs(value)) : change.magnitude;
+        if (bits == other_bits) {
+            continue;
+        }
+        double other = number_real(element_value(array->type, other_bits));
+        double distance =
+            format_is_float(format) ? fabs(value - other) : fmax(fabs(value - other), 1);
+        if (!(isnan(value) && isnan(other))) {
+            change.largest = fmax(change.largest, isnan(distance) ? INFINITY : distance);
+        }
+    }
+    snprintf(change.output, sizeof change.output, "%s", array->argument->name);
+    return change;
+}
+
+struct change arrays_measure(const struct arrays *arrays, const struct image *original,
+                             const struct image *mutated) {
+    struct change most = {0};
+    for (size_t i = 0; i < arrays->capture->arrays.count; i++) {
+        const struct capture_array *array = &arrays->capture->arrays.items[i];
+        const uint8_t *wanted = original->storages[array->storage].bytes;
+        const uint8_t *got = mutated->storages[array->storage].bytes;
+        if (!is_input(arrays, array) &&
+            memcmp(wanted + array->offset, got + array->offset, array->span) != 0) {
+            struct change change = measure(array, wanted, got);
+            most = change_relative(&change) > change_relative(&most) ? change : most;
+        }
+    }
+    return most;
+}

@@ -1,0 +1,43 @@
+// A caller's launch as a workload. Arrays that lie in one piece of memory share a storage.
+#pragma once
+
+#include "exec/memory/oracle.h"
+
+#include <tileref/tileref.h>
+
+struct capture_storage {
+    uint64_t address;
+    size_t size;
+    enum format format; // of its first array, as is the name
+    const char *name;
+    bool is_read_only;
+    uint8_t *table; // of a list: the capture's own bytes, in place of an address
+};
+
+struct capture_array {
+    const struct tileref_argument *argument;
+    struct element_type type;
+    size_t storage;
+    size_t offset; // in bytes
+    size_t span;   // likewise
+    int64_t count;
+    bool is_dense; // row-major, with no gaps
+};
+
+// It points into the launch, borrows the memory that this names, and must stay where it was made.
+struct capture {
+    struct arena arena;
+    LIST(struct capture_storage) storages;
+    LIST(struct capture_array) arrays;
+    struct workload workload;
+    struct oracle oracle; // it accepts every run that finishes
+    size_t bytes;         // of all the storages
+};
+
+// Checks that the launch fits the subject, if that has its entry. The caller frees it either way.
+bool capture_create(struct capture *capture, const struct subject *subject,
+                    const struct tileref_launch *launch, struct error *error);
+void capture_free(struct capture *capture);
+
+// Where an element, numbered in row-major order, lies in its storage, in bytes.
+size_t capture_locate(const struct capture_array *array, int64_t index);

@@ -1,0 +1,122 @@
+#include "launch/kernel.h"
+
+#include "base/file.h"
+#include "launch/signature.h"
+
+#include <stdlib.h>
+
+static bool read_pins(struct subject *subject, const char *text, struct error *error) {
+    char *rest = arena_string(&subject->arena, text ? text : "");
+    for (const char *word; (word = strtok_r(rest, ", ", &rest));) {
+        int bit = 0;
+        while (subject_pin_names[bit] && strcmp(subject_pin_names[bit], word) != 0) {
+            bit++;
+        }
+        if (!subject_pin_names[bit]) {
+            return error_set(error, ERROR_INPUT, "there is no pin '%s'", word);
+        }
+        subject->pins |= 1U << bit;
+    }
+    return true;
+}
+
+bool kernel_open(struct tileref_kernel *kernel, const struct tileref_kernel_options *options,
+                 const struct tileref_launch *launch, struct error *error) {
+    struct subject *subject = &kernel->subject;
+    subject_open(subject, options->path);
+    subject->opt_level = options->opt_level;
+    bool ok = (options->opt_level >= 0 && options->opt_level <= 3) ||
+              error_set(error, ERROR_INPUT, "the opt-level must be 0 to 3");
+    for (size_t i = 0; ok && i < options->mutator_count; i++) {
+        const char *glob = arena_string(&subject->arena, options->mutators[i]);
+        LIST_ADD(&subject->arena, kernel->selection.mutators, glob);
+        ok = selection_check_mutator(glob, error);
+    }
+    struct buffer bytes = {0};
+    ok = ok && read_pins(subject, options->pins, error) &&
+         file_read(options->path, IR_MAX_FILE_BYTES, &bytes, error) &&
+         signature_build(subject, &bytes, launch, error);
+    buffer_free(&bytes);
+    return ok;
+}
+
+static void release(struct executable *executable) {
+    interpreted_close(&executable->interpreted);
+    buffer_free(&executable->cubin.bytes);
+    if (executable->mutant) {
+        mutant_release(executable->mutant);
+    }
+    *executable = (struct executable){0};
+}
+
+void kernel_close(struct tileref_kernel *kernel) {
+    release(&kernel->latest);
+    release(&kernel->original);
+    bench_close(&kernel->bench);
+    mutant_set_free(&kernel->mutants);
+    subject_close(&kernel->subject);
+    free(kernel->printed);
+}
+
+struct executable *kernel_select(struct tileref_kernel *kernel, const char *site,
+                                 struct error *error) {
+    if (site && !kernel->has_mutants) {
+        kernel->has_mutants = true;
+        selection_find_mutants(&kernel->selection, &kernel->subject, &kernel->mutants);
+    }
+    for (size_t i = 0; site && i < kernel->mutants.mutants.count; i++) {
+        struct mutant *mutant = &kernel->mutants.mutants.items[i];
+        if (strcmp(hash_hex(mutant->source_key).text, site) != 0) {
+            continue;
+        }
+        if (kernel->latest.mutant != mutant) {
+            release(&kernel->latest);
+        }
+        bool is_built = mutant_build(mutant, error);
+        kernel->latest.mutant = mutant;
+        kernel->latest.variant = mutant->variant;
+        return is_built ? &kernel->latest : NULL;
+    }
+    return &kernel->original;
+}
+
+bool kernel_lower(struct tileref_kernel *kernel, struct executable *executable,
+                  struct error *error) {
+    if (!kernel->bench.subject && !bench_open(&kernel->bench, &kernel->subject, error)) {
+        bench_close(&kernel->bench);
+        return false;
+    }
+    if (!executable->interpreted.bench &&
+        !interpreted_open(&executable->interpreted, &kernel->bench, executable->mutant, error)) {
+        interpreted_close(&executable->interpreted);
+    }
+    return executable->interpreted.bench;
+}
+
+bool kernel_compile(struct tileref_kernel *kernel, struct executable *executable,
+                    struct resident *gpu, struct error *error) {
+    if (executable->gpu != gpu) {
+        buffer_free(&executable->cubin.bytes);
+        executable->cubin = (struct cubin){0};
+        executable->gpu =
+            resident_compile(gpu, &kernel->subject, &executable->variant, &executable->cubin, error)
+                ? gpu
+                : NULL;
+    }
+    return executable->gpu;
+}
+
+const struct subject_buffer *kernel_buffer(const struct tileref_kernel *kernel,
+                                           const struct tileref_launch *launch,
+                                           const struct capture_array *array) {
+    size_t index = 0;
+    for (const struct tileref_argument *each = launch->arguments; each <= array->argument; each++) {
+        if (each == array->argument) {
+            return index < kernel->subject.buffers.count ? &kernel->subject.buffers.items[index]
+                                                         : NULL;
+        }
+        index += each->kind != TILEREF_SCALAR;
+        each += each->kind == TILEREF_LIST ? each->value : 0;
+    }
+    return NULL;
+}

@@ -1,0 +1,54 @@
+// One specialisation that a test launches, with its mutants in the forms that executors take.
+#pragma once
+
+#include "engine/interpretation.h"
+#include "engine/selection.h"
+#include "exec/gpu/resident.h"
+#include "launch/capture.h"
+
+struct tileref_device {
+    struct resident gpu;
+};
+
+// The original or a mutant, in the forms that have been asked for so far.
+struct executable {
+    struct mutant *mutant; // NULL for the original
+    struct variant variant;
+    struct interpreted interpreted; // zeroed until it is lowered
+    struct cubin cubin;
+    const struct resident *gpu; // that the cubin is for; NULL if there is none yet
+};
+
+struct tileref_kernel {
+    struct subject subject;
+    struct selection selection;
+    const char *case_name; // that it was first saved under, or NULL
+
+    bool has_mutants; // they are found when first needed
+    struct mutant_set mutants;
+    struct bench bench; // opened when the interpreter is first needed
+
+    struct executable original;
+    struct executable latest; // the mutant that ran last
+    char *printed;            // in the last run on the interpreter
+};
+
+// The caller closes the kernel either way.
+bool kernel_open(struct tileref_kernel *kernel, const struct tileref_kernel_options *options,
+                 const struct tileref_launch *launch, struct error *error);
+void kernel_close(struct tileref_kernel *kernel);
+
+// The mutant at that site, or the original if there is none. NULL if it cannot be built.
+struct executable *kernel_select(struct tileref_kernel *kernel, const char *site,
+                                 struct error *error);
+
+// Each makes that form of the executable, unless it has it.
+bool kernel_lower(struct tileref_kernel *kernel, struct executable *executable,
+                  struct error *error);
+bool kernel_compile(struct tileref_kernel *kernel, struct executable *executable,
+                    struct resident *gpu, struct error *error);
+
+// The buffer that stands for one of a capture's arrays; NULL for an array of a list.
+const struct subject_buffer *kernel_buffer(const struct tileref_kernel *kernel,
+                                           const struct tileref_launch *launch,
+                                           const struct capture_array *array);

@@ -1,0 +1,109 @@
+#include "launch/run.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+// Most mutants finish on the least fuel, and then the original need not run.
+bool launch_interpret(struct tileref_kernel *kernel, struct executable *executable,
+                      const struct capture *capture, struct image *after,
+                      struct launch_result *result, struct error *error) {
+    if (!kernel_lower(kernel, &kernel->original, error) ||
+        !kernel_lower(kernel, executable, error)) {
+        return false;
+    }
+    struct cpu_request request = {.fuel = executable->mutant ? fuel_for_mutant(0) : FUEL_ORIGINAL,
+                                  .after = after};
+    result->ran_mutant = executable->mutant;
+    result->outcome = interpreted_run(&executable->interpreted, &capture->oracle, request);
+    if (!executable->mutant || result->outcome.finding == FINDING_ACCEPTED) {
+        return true;
+    }
+    struct outcome original = interpreted_run(&kernel->original.interpreted, &capture->oracle,
+                                              (struct cpu_request){.fuel = FUEL_ORIGINAL});
+    if (result->outcome.finding == FINDING_TIMEOUT && original.finding != FINDING_TIMEOUT) {
+        image_free(after);
+        request.fuel = fuel_for_mutant(original.trips);
+        result->outcome = interpreted_run(&executable->interpreted, &capture->oracle, request);
+    }
+    result->blames_mutant =
+        result->outcome.finding != FINDING_ACCEPTED && original.finding == FINDING_ACCEPTED;
+    return true;
+}
+
+bool launch_on_gpu(struct tileref_kernel *kernel, struct executable *executable,
+                   struct resident *gpu, struct image after[2], struct launch_result *result,
+                   struct error *error) {
+    struct executable *original = &kernel->original;
+    struct gpu_fuel fuel = gpu_fuel_start(NULL);
+    bool ok = kernel_compile(kernel, original, gpu, error);
+    do {
+        ok = ok && resident_run(gpu, &original->variant, &original->cubin,
+                                gpu_fuel_of_original(fuel), after, &result->outcome, error);
+    } while (ok && result->outcome.finding == FINDING_TIMEOUT && gpu_fuel_raise(&fuel));
+    if (!ok || !executable->mutant || result->outcome.finding != FINDING_ACCEPTED) {
+        return ok;
+    }
+    result->ran_mutant =
+        kernel_compile(kernel, executable, gpu, error) &&
+        resident_run(gpu, &executable->variant, &executable->cubin, gpu_fuel_of_mutant(fuel),
+                     after ? &after[1] : NULL, &result->outcome, error);
+    result->blames_mutant = result->ran_mutant && finding_ends_launch(result->outcome.finding);
+    return result->ran_mutant;
+}
+
+static bool is_written_back(const struct capture *capture, size_t storage) {
+    return capture->storages.items[storage].size && !capture->storages.items[storage].is_read_only;
+}
+
+static bool run_on_host(struct tileref_kernel *kernel, struct executable *executable,
+                        const struct capture *capture, struct launch_result *result,
+                        struct error *error) {
+    struct image after = {0};
+    struct outcome *outcome = &result->outcome;
+    bool ok = launch_interpret(kernel, executable, capture, &after, result, error);
+    if (ok && outcome->finding == FINDING_ACCEPTED) {
+        outcome->evidence = outcome->hazards[HAZARD_STRAY_READ];
+        for (size_t i = 0; i < after.count; i++) {
+            const struct image_storage *storage = &after.storages[i];
+            if (is_written_back(capture, i) && !storage->is_borrowed) {
+                memcpy(capture->workload.initial.storages[i].bytes, storage->bytes, storage->size);
+            }
+            if (storage->guards) {
+                snprintf(outcome->evidence.text, sizeof outcome->evidence.text,
+                         "a store outside %s", storage->name);
+            }
+        }
+    }
+    kernel->printed = after.printed;
+    after.printed = NULL;
+    image_free(&after);
+    return ok;
+}
+
+static bool run_on_device(struct tileref_kernel *kernel, struct executable *executable,
+                          const struct capture *capture, struct resident *gpu,
+                          struct launch_result *result, struct error *error) {
+    bool ok = resident_load(gpu, &capture->oracle, error) &&
+              launch_on_gpu(kernel, executable, gpu, NULL, result, error);
+    for (size_t i = 0;
+         ok && result->outcome.finding == FINDING_ACCEPTED && i < capture->storages.count; i++) {
+        ok = !is_written_back(capture, i) || resident_commit(gpu, i, error);
+    }
+    return ok;
+}
+
+bool launch_run(struct tileref_kernel *kernel, const char *site,
+                const struct tileref_launch *launch, struct launch_result *result,
+                struct error *error) {
+    struct capture capture = {0};
+    struct executable *executable = kernel_select(kernel, site, error);
+    *result = (struct launch_result){0};
+    free(kernel->printed);
+    kernel->printed = NULL;
+    bool ok = executable && capture_create(&capture, &kernel->subject, launch, error) &&
+              (launch->device ? run_on_device(kernel, executable, &capture, &launch->device->gpu,
+                                              result, error)
+                              : run_on_host(kernel, executable, &capture, result, error));
+    capture_free(&capture);
+    return ok;
+}

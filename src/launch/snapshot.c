@@ -1,0 +1,217 @@
+#include "launch/snapshot.h"
+
+#include "base/file.h"
+#include "bytecode/writer.h"
+#include "case/generate/npy.h"
+#include "exec/memory/poison.h"
+#include "launch/run.h"
+#include "launch/signature.h"
+
+#include <math.h>
+
+struct snapshot {
+    struct tileref_kernel *kernel;
+    const char *folder;
+    const char *name;
+    struct subject subject; // with this launch's values; its arena holds the rest too
+    struct capture apart;   // a copy of the launch in which each array has memory of its own
+    struct buffer text;
+    bool has_nan; // or an infinity
+};
+
+static const char *path_of(struct snapshot *snapshot, const char *ending) {
+    return arena_format(&snapshot->subject.arena, "%s/%s.%s", snapshot->folder, snapshot->name,
+                        ending);
+}
+
+// Its expressions are all names or numbers.
+static void write_list(struct buffer *text, const char *key, const struct expression *const *items,
+                       int count) {
+    buffer_format(text, "%s[", key);
+    for (int i = 0; i < count; i++) {
+        buffer_format(text, "%s%s", i ? ", " : "",
+                      items[i]->name ? items[i]->name : number_text(items[i]->number).text);
+    }
+    buffer_text(text, "]");
+}
+
+static void write_args(const struct subject *subject, struct buffer *text) {
+    const struct subject_launch *launch = &subject->launches.items[0];
+    buffer_text(text, "args:\n");
+    for (size_t i = 0; i < launch->operands.count; i++) {
+        const struct subject_operand *operand = &launch->operands.items[i];
+        const struct subject_scalar *scalar = subject_find_scalar(subject, operand->name);
+        if (operand->is_pointer) {
+            const struct subject_buffer *buffer = &subject->buffers.items[operand->buffer];
+            buffer_format(text, "  - {name: %s, type: %s", buffer->name,
+                          element_type_name(subject_element_type(buffer)));
+            write_list(text, ", shape: ", buffer->shape, buffer->rank);
+            write_list(text, ", strides: ", buffer->strides, buffer->rank);
+            // A launch need not write all of an output, so what is there beforehand is kept.
+            buffer_format(text, ", role: %s}\n", buffer->role == ROLE_IN ? "in" : "inout");
+        } else if (scalar) {
+            buffer_format(
+                text, "  - {name: %s, type: %s}\n", scalar->name,
+                element_type_name((struct element_type){scalar->format, scalar->is_unsigned}));
+        }
+    }
+    write_list(text, "grid: ", launch->grid, 3);
+}
+
+static void write_subject(struct snapshot *snapshot) {
+    const struct subject *subject = &snapshot->subject;
+    struct buffer *text = &snapshot->text;
+    buffer_format(text,
+                  "# A recorded launch. It expects what the kernel gave, right or wrong: add a\n"
+                  "# `reference`, and set the tolerance and the domain.\n"
+                  "version: 1\nkernel: %s.tileirbc\nopt-level: %d\n"
+                  "tolerance: {rtol: 1e-5, atol: 1e-8}\nabi: cutile\nparams:\n",
+                  snapshot->name, snapshot->kernel->subject.opt_level);
+    for (size_t i = 0; i < subject->params.count; i++) {
+        const struct binding *param = &subject->params.items[i];
+        const struct subject_scalar *scalar = subject_find_scalar(subject, param->name);
+        bool is_rounded = scalar && format_is_float(scalar->format) && isfinite(param->value.real);
+        buffer_format(text, "  %s: %s\n", param->name,
+                      is_rounded ? number_real_text(scalar->format, param->value.real).text
+                                 : number_text(param->value).text);
+    }
+    write_args(subject, text);
+    buffer_text(text, "\ndomain:\n");
+    for (size_t i = 0; i < subject->domain.ranges.count; i++) {
+        const struct subject_range *range = &subject->domain.ranges.items[i];
+        buffer_format(text, "  %s", range->name);
+        write_list(text, ": ", (const struct expression *[]){range->low, range->high}, 2);
+        buffer_text(text, "\n");
+    }
+}
+
+// Appends `BUFFER: {npy: FILE}`.
+static bool write_array(struct snapshot *snapshot, size_t index, const struct image *memory,
+                        const char *stage, struct error *error) {
+    struct arena *arena = &snapshot->subject.arena;
+    const struct capture_array *array = &snapshot->apart.arrays.items[index];
+    const char *name = snapshot->subject.buffers.items[index].name;
+    const char *path = path_of(snapshot, arena_format(arena, "%s.%s.npy", name, stage));
+    enum format format = array->type.format;
+    void *elements = arena_alloc(arena, (size_t)array->count, format_size(format));
+    for (int64_t i = 0; i < array->count; i++) {
+        uint64_t bits = format_load(
+            format, memory->storages[array->storage].bytes + capture_locate(array, i), 0);
+        format_store(format, elements, (size_t)i, format == FORMAT_I1 ? bits != 0 : bits);
+    }
+    struct npy_array npy = {format, array->type.is_unsigned, .count = array->count,
+                            .rank = array->argument->rank, .elements = elements};
+    memcpy(npy.shape, array->argument->shape, sizeof npy.shape);
+    buffer_format(&snapshot->text, "      %s: {npy: %s}\n", name, file_name(path));
+    return npy_write(path, &npy, error);
+}
+
+static bool write_input(struct snapshot *snapshot, const struct image *after, struct error *error) {
+    const struct subject_buffer *buffers = snapshot->subject.buffers.items;
+    bool ok = true;
+    buffer_text(&snapshot->text, "inputs:\n  - name: recorded\n    data:\n");
+    for (size_t i = 0; ok && i < snapshot->apart.arrays.count; i++) {
+        if (buffers[i].role == ROLE_OUT) {
+            buffer_format(&snapshot->text, "      %s: {constant: 0}\n", buffers[i].name);
+        } else {
+            ok = write_array(snapshot, i, &snapshot->apart.workload.initial, "before", error);
+        }
+    }
+    buffer_text(&snapshot->text, "    expect:\n");
+    for (size_t i = 0; ok && i < snapshot->apart.arrays.count; i++) {
+        ok = !subject_is_output(&buffers[i]) || write_array(snapshot, i, after, "after", error);
+    }
+    buffer_text(&snapshot->text, snapshot->has_nan ? "pins: [nan]\n" : "");
+    return ok;
+}
+
+// As a case lays it out, with poison in the gaps. What an array holds that the kernel never reads
+// may be anything, so it starts as zeros.
+static uint8_t *copy_apart(struct snapshot *snapshot, const struct capture *capture, size_t index) {
+    const struct capture_array *array = &capture->arrays.items[index];
+    const uint8_t *storage = capture->workload.initial.storages[array->storage].bytes;
+    enum format format = array->type.format;
+    uint8_t *bytes = arena_alloc(&snapshot->subject.arena, array->span + 1, 1);
+    poison_fill(format, index, 0, bytes, array->span);
+    for (int64_t i = 0; i < array->count; i++) {
+        size_t at = capture_locate(array, i);
+        uint64_t bits = snapshot->subject.buffers.items[index].role == ROLE_OUT
+                            ? 0
+                            : format_load(format, storage + at, 0);
+        format_store(format, bytes + at - array->offset, 0, bits);
+        snapshot->has_nan |= !isfinite(number_real(element_value(array->type, bits)));
+    }
+    return bytes;
+}
+
+static bool set_apart(struct snapshot *snapshot, const struct capture *capture,
+                      struct tileref_launch launch, struct error *error) {
+    struct tileref_argument *arguments = arena_copy(&snapshot->subject.arena, launch.arguments,
+                                                    launch.argument_count * sizeof *arguments);
+    for (size_t i = 0; i < capture->arrays.count; i++) {
+        struct tileref_argument *argument =
+            &arguments[capture->arrays.items[i].argument - launch.arguments];
+        argument->value = (uintptr_t)copy_apart(snapshot, capture, i);
+        argument->allocation_size = 0;
+    }
+    launch.arguments = arguments;
+    launch.device = NULL;
+    return capture_create(&snapshot->apart, &snapshot->kernel->subject, &launch, error);
+}
+
+static bool check_fit(const char *name, const struct capture *capture, struct error *error) {
+    static const char plain[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-";
+    if (!name[0] || name[strspn(name, plain)]) {
+        return error_set(error, ERROR_INPUT, "a case's name takes letters, digits, '_' and '-'");
+    }
+    if (capture->workload.relocations.count) {
+        return error_set(error, ERROR_INPUT, "a launch that takes a list cannot be saved");
+    }
+    int64_t room = CASE_MAX_ELEMENTS;
+    for (size_t i = 0; i < capture->arrays.count && room >= 0; i++) {
+        const struct capture_array *array = &capture->arrays.items[i];
+        int64_t slots = (int64_t)(array->span / format_size(array->type.format));
+        room -= array->count > slots ? array->count : slots;
+    }
+    return room >= 0 ||
+           error_set(error, ERROR_INPUT, "its arrays are past the limit of %d elements",
+                     CASE_MAX_ELEMENTS);
+}
+
+bool snapshot_write(struct tileref_kernel *kernel, const struct tileref_launch *launch,
+                    const char *folder, const char *name, struct error *error) {
+    struct snapshot snapshot = {kernel, folder, name, .has_nan = false};
+    struct capture capture;
+    struct buffer bytecode = {0};
+    struct image after = {0};
+    struct launch_result run = {0};
+    subject_open(&snapshot.subject, kernel->subject.path);
+    bool ok = capture_create(&capture, &kernel->subject, launch, error) &&
+              check_fit(name, &capture, error) &&
+              (!launch->device ||
+               resident_download(&launch->device->gpu, &capture.workload.initial, error)) &&
+              bytecode_write(kernel->subject.modules.items[0],
+                             &(struct bytecode_style){.debug_info = true}, &bytecode, error) &&
+              signature_build(&snapshot.subject, &bytecode, launch, error) &&
+              set_apart(&snapshot, &capture, *launch, error) &&
+              launch_interpret(kernel, &kernel->original, &snapshot.apart, &after, &run, error) &&
+              (run.outcome.finding == FINDING_ACCEPTED ||
+               error_set(error, ERROR_INPUT, "the original does not finish: %s",
+                         run.outcome.evidence.text));
+    if (ok) {
+        write_subject(&snapshot);
+        ok = file_write(path_of(&snapshot, "tileirbc"), bytecode.data, bytecode.size, error) &&
+             write_input(&snapshot, &after, error) &&
+             file_write(path_of(&snapshot, "yaml"), snapshot.text.data, snapshot.text.size, error);
+    }
+    if (ok && !kernel->case_name) {
+        kernel->case_name = arena_string(&kernel->subject.arena, name);
+    }
+    image_free(&after);
+    buffer_free(&bytecode);
+    buffer_free(&snapshot.text);
+    capture_free(&capture);
+    capture_free(&snapshot.apart);
+    subject_close(&snapshot.subject);
+    return ok;
+}

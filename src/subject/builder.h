@@ -1,0 +1,27 @@
+// Builds a subject in memory, for the reader of case files and for a test's launch alike. Errors
+// have no place unless they are a kernel file's own.
+#pragma once
+
+#include "base/buffer.h"
+#include "subject/subject.h"
+
+// The format of an operand that takes whatever the entry declares.
+#define BUILDER_ANY_NUMBER FORMAT_COUNT
+
+// Reads and verifies a kernel, in any of its forms.
+bool builder_add_module(struct subject *subject, const char *path, const struct buffer *bytes,
+                        struct error *error);
+
+// Sets the launch's entry, from its module. `name` may be that of a cuTile function, or NULL if the
+// module has one entry.
+bool builder_find_entry(struct subject *subject, struct subject_launch *launch, const char *name,
+                        struct error *error);
+
+// Adds an operand. In cuTile's calling convention, a buffer's sizes and strides follow its pointer.
+void builder_pass(struct subject *subject, struct subject_launch *launch,
+                  struct subject_operand operand, bool is_cutile);
+
+// Checks the operands against the entry, works out what it was specialised for, and adds the
+// launch.
+bool builder_add_launch(struct subject *subject, struct subject_launch *launch,
+                        struct error *error);

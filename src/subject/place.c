@@ -1,0 +1,71 @@
+#include "subject/place.h"
+
+#include "base/file.h"
+
+enum {
+    LARGEST_SOURCE = 8 << 20,
+};
+
+int place_compare(struct place a, struct place b) {
+    int order = a.file && b.file ? strcmp(a.file, b.file) : 0;
+    return order ? order : a.line != b.line ? a.line - b.line : a.column - b.column;
+}
+
+// Debug information names a file as its compiler saw it, maybe on another machine.
+static const char *find_file(struct arena *arena, const struct subject *subject,
+                             const struct ir_location *location) {
+    if (!location->scope) {
+        return arena_string(arena, location->file);
+    }
+    const char *folder = file_folder(arena, subject->path);
+    const struct ir_scope *source = location->scope->file;
+    const char *candidates[] = {
+        file_join(arena, folder, location->file),
+        file_join(arena, source && source->directory ? source->directory : "", location->file),
+        file_join(arena, folder, file_name(location->file)),
+    };
+    for (size_t i = 0; i < COUNT_OF(candidates); i++) {
+        if (file_exists(candidates[i])) {
+            return candidates[i];
+        }
+    }
+    return arena_string(arena, location->file);
+}
+
+const struct ir_location *place_users_frame(const struct ir_location *location) {
+    while (location && location->caller && strstr(location->file, "cuda/tile/")) {
+        location = location->caller;
+    }
+    return location;
+}
+
+struct place place_of(struct arena *arena, const struct subject *subject,
+                      const struct ir_location *location) {
+    location = place_users_frame(location);
+    if (!location) {
+        return (struct place){arena_string(arena, subject->path), 0, 0};
+    }
+    bool counts_from_zero = location->scope && file_has_extension(location->file, ".py");
+    return (struct place){find_file(arena, subject, location), (int)(location->line & INT32_MAX),
+                          (int)((location->column + counts_from_zero) & INT32_MAX)};
+}
+
+const char *place_read_source(struct arena *arena, const char *path) {
+    struct buffer bytes = {0};
+    struct error ignored = {0};
+    const char *text = NULL;
+    if (file_is_regular(path) && file_read(path, LARGEST_SOURCE, &bytes, &ignored)) {
+        text = buffer_string(&bytes);
+        text = arena_string(arena, strncmp(text, "\xef\xbb\xbf", 3) == 0 ? text + 3 : text);
+    }
+    buffer_free(&bytes);
+    return text;
+}
+
+const char *place_line(const char *source, int line) {
+    for (int at = 1; source && at < line; at++) {
+        source = strchr(source, '\n');
+        source = source ? source + 1 : NULL;
+    }
+    return line > 0 && source && *source ? source : NULL;
+}

@@ -1,0 +1,26 @@
+// From an op's location to a line that a person can open.
+#pragma once
+
+#include "subject/subject.h"
+
+// Lines and columns count from 1, and are 0 where unknown.
+struct place {
+    const char *file;
+    int line;
+    int column;
+};
+
+// By file, line and column, for qsort.
+int place_compare(struct place a, struct place b);
+
+// Of a call chain, the innermost call in the user's own code. `location` may be NULL.
+const struct ir_location *place_users_frame(const struct ir_location *location);
+
+// The place of that frame. With no location it is the subject's file.
+struct place place_of(struct arena *arena, const struct subject *subject,
+                      const struct ir_location *location);
+
+// The text of a source file, or NULL if it cannot be read.
+const char *place_read_source(struct arena *arena, const char *path);
+// Where that line starts in `source`, or NULL.
+const char *place_line(const char *source, int line);
