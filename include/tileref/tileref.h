@@ -1,5 +1,5 @@
 // libtileref: mutation testing for a host program that launches kernels and judges them itself, as
-// a test runner does. docs/c-api.md has a worked example.
+// a test runner does. docs/reference/c-api.md has a worked example.
 //
 // A function that can fail takes an error last, and returns false or NULL. Nothing that is passed
 // in is kept, unless a comment says so. Use each object from one thread at a time.

@@ -304,9 +304,10 @@ static int find_entries(const struct ir_module *module, const char *name, MlirOp
 
 static void write_case(const struct inference *kernel, const char *path, const char *entry,
                        struct buffer *text) {
-    buffer_text(text, "# Written by `tileref-mutate init`. Complete each FILL IN and check each "
-                      "guess; docs/case-file.md\n# has every key. Paths are relative to this "
-                      "file.\nversion: 1\nkernel: ");
+    buffer_text(text,
+                "# Written by `tileref-mutate init`. Complete each FILL IN and check each "
+                "guess.\n# docs/reference/case-file.md has every key. Paths are relative to this "
+                "file.\nversion: 1\nkernel: ");
     write_scalar(text, path);
     if (entry) {
         buffer_text(text, "\nentry: ");

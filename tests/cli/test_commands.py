@@ -48,7 +48,7 @@ def test_two_cases_of_one_name_are_refused(tool):
 def test_help_names_every_command_and_the_docs_every_option(tool):
     commands = re.findall(r"^  ([a-z]+) ", tool("--help").out, re.MULTILINE)
     assert {"list", "show", "audit", "exec", "convert", "compile", "merge"} <= set(commands)
-    manual = (ROOT / "docs/commands.md").read_text()
+    manual = (ROOT / "docs/reference/commands.md").read_text()
     for command in commands:
         assert f"`{command}" in manual
         for option in re.findall(r"--[a-z-]+", tool(command, "--help").out):

@@ -1,4 +1,4 @@
-"""Each limit of docs/limits.md: a file at it is taken, and one past it is refused by name."""
+"""A file at a limit of docs/reference/limits.md is taken, and one past it is refused by name."""
 
 import os
 import struct

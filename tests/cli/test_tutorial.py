@@ -8,7 +8,7 @@ from harness import BUILD, ROOT
 
 
 def test_the_tutorial_ends_with_a_certified_case(tool):
-    page = (ROOT / "docs/tutorial.md").read_text()
+    page = (ROOT / "docs/guides/tutorial.md").read_text()
     steps = re.findall(r"```sh\n(.*?)```(?:[^`]|`(?!``))*(?:```text\n(.*?)```)?", page, re.DOTALL)
     assert len(steps) == 4
     environment = {
@@ -30,7 +30,7 @@ def test_the_tutorial_ends_with_a_certified_case(tool):
 
 
 def test_the_export_from_cutile_python_gives_a_kernel_that_init_reads(tool):
-    page = (ROOT / "docs/getting-bytecode.md").read_text()
+    page = (ROOT / "docs/guides/getting-bytecode.md").read_text()
     tool.write("export.py", re.search(r"```python\n(.*?)```", page, re.DOTALL)[1])
     subprocess.run([sys.executable, "export.py"], cwd=tool.folder, check=True)
     assert 'grid: ["cdiv(n, 64)"]' in tool("init", "double.tileirbc").out

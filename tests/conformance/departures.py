@@ -1,7 +1,7 @@
 """Lanes in which tileiras or the GPU departs from the specification, and the interpreter does not.
 
-They are set aside from their check and hashed apart, and must still differ. docs/conformance.md
-explains each.
+They are set aside from their check and hashed apart, and must still differ.
+docs/internals/conformance.md explains each.
 """
 
 import math

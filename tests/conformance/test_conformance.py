@@ -14,7 +14,7 @@ from program import ROOT, TOOL, Program
 from suite import KERNELS, REFUSED, UNCONFIRMED_OPS
 
 CHECKS = [check for kernel in KERNELS for check in kernel.checks]
-PAGE = (ROOT / "docs/conformance.md").read_text()
+PAGE = (ROOT / "docs/internals/conformance.md").read_text()
 
 each_kernel = pytest.mark.parametrize("kernel", KERNELS, ids=lambda kernel: kernel.name)
 
