@@ -1,8 +1,13 @@
+// Translation validation of one mutant. The original and the mutant are each translated into a
+// trace of symbolic terms. The hash of a trace is the fingerprint, and a proof shows that one trace
+// refines the other. Both go through `is_modelled` first, so neither is ever based on an op,
+// attribute or type that the prover does not list. docs/proofs.md works through an example.
 #include "prove/prove.h"
 
 #include "base/heap.h"
 #include "ir/walk.h"
 #include "prove/refine/refinement.h"
+#include "prove/translate/known.h"
 #include "prove/translate/model.h"
 
 #include <stdlib.h>
@@ -14,22 +19,33 @@ enum {
 
 struct prover {
     const struct subject *subject;
+    bool is_known; // all that the kernels hold; if not, the models are empty
     struct model model;
-    struct model plain; // without the domain; it only tells which name a proof gets
+    struct subject unrestricted; // a shallow copy in which any value of a type is legal
+    struct model plain;          // of that copy; it only tells which name a proof gets
 };
 
 struct prover *prover_create(const struct subject *subject) {
     struct prover *prover = heap_alloc(1, sizeof *prover);
     prover->subject = subject;
-    model_create(&prover->model, subject, true);
-    model_create(&prover->plain, subject, false);
+    prover->is_known = true;
+    for (size_t i = 0; i < subject->modules.count; i++) {
+        prover->is_known &= known_module(subject->modules.items[i]);
+    }
+    if (prover->is_known) {
+        prover->unrestricted = *subject;
+        prover->unrestricted.domain = (struct subject_domain){0};
+        prover->unrestricted.pins |= PIN_NAN;
+        model_create(&prover->model, subject);
+        model_create(&prover->plain, &prover->unrestricted);
+    }
     return prover;
 }
 
 void prover_destroy(struct prover *prover) {
     if (prover) {
-        model_free(&prover->model);
-        model_free(&prover->plain);
+        graph_free(&prover->model.graph);
+        graph_free(&prover->plain.graph);
         free(prover);
     }
 }
@@ -72,13 +88,13 @@ static bool is_affected(const struct subject *subject, const struct variant *var
     }
     MlirOperation entry =
         ir_module_find(subject->modules.items[launch->module], IR_ENTRY, launch->entry);
-    MlirOperation twin = ir_module_find(variant->module, IR_ENTRY, launch->entry);
-    MlirOperation copy = ir_next_op(twin, twin);
+    MlirOperation changed = ir_module_find(variant->module, IR_ENTRY, launch->entry);
+    MlirOperation copy = ir_next_op(changed, changed);
     IR_EACH_NESTED_OP (op, entry) {
         if (!copy.ptr || !is_copy(copy, op)) {
             return true;
         }
-        copy = ir_next_op(twin, copy);
+        copy = ir_next_op(changed, copy);
     }
     return copy.ptr;
 }
@@ -93,22 +109,22 @@ static struct hash globals_hash(const struct ir_module *module) {
     return hash;
 }
 
-static bool changes_globals(const struct subject *subject, const struct variant *variant) {
-    return variant->module &&
-           !hash_equal(globals_hash(variant->module),
-                       globals_hash(subject->modules.items[variant->module_index]));
+// Whether traces can say all that the variant does. They hold no globals, so those must be the
+// original's.
+static bool is_modelled(const struct prover *prover, const struct variant *variant) {
+    const struct ir_module *module = variant->module;
+    if (!prover->is_known || !module) {
+        return prover->is_known;
+    }
+    const struct ir_module *original = prover->subject->modules.items[variant->module_index];
+    return known_module(module) && hash_equal(globals_hash(module), globals_hash(original));
 }
 
 struct hash prover_fingerprint(const struct prover *prover, const struct variant *variant) {
     const struct subject *subject = prover->subject;
     const struct plan_edit *edit = &variant->edit;
     struct hash hash = {0};
-    if (edit->change != PLAN_UNCHANGED) {
-        uint64_t fields[] = {edit->change, edit->launch, (uint64_t)edit->axis, edit->storage,
-                             edit->producer};
-        hash_add_bytes(&hash, fields, sizeof fields);
-    }
-    bool is_lost = changes_globals(subject, variant) || (variant->module && edit->change);
+    bool is_lost = !is_modelled(prover, variant) || (variant->module && edit->change);
     struct graph graph = model_graph(&prover->model);
     for (size_t i = 0; i < subject->launches.count && !is_lost; i++) {
         struct hash launch = prover->model.launches[i].hash;
@@ -120,11 +136,16 @@ struct hash prover_fingerprint(const struct prover *prover, const struct variant
         hash_add(&hash, launch);
     }
     graph_free(&graph);
-    if (is_lost) {
-        hash = hash_bytes(&hash, 0);
+    // With no trace, a variant is a duplicate only of the very same module.
+    if (is_lost && variant->module) {
+        hash = ir_module_hash(variant->module);
+        hash_add(&hash, ir_op_hash(variant->module->op));
         hash_add_word(&hash, variant->module_index);
-        hash_add(&hash, ir_module_hash(variant->module));
-        hash_add_bytes(&hash, (uint64_t[]){edit->change, edit->launch}, 2 * sizeof(uint64_t));
+    }
+    if (edit->change != PLAN_UNCHANGED) {
+        uint64_t fields[] = {edit->change, edit->launch, (uint64_t)edit->axis, edit->storage,
+                             edit->producer};
+        hash_add_bytes(&hash, fields, sizeof fields);
     }
     return hash;
 }
@@ -134,7 +155,9 @@ static int prove_launch(const struct model *model, size_t launch, const struct i
                         int least, int most) {
     const struct trace *original = &model->launches[launch].trace;
     struct graph graph = model_graph(model);
-    struct diverged diverged = {0};
+    struct map diverged = {0};
+    // Loop variables start out shared with the original. One that the mutant defines differently
+    // gets its own, which may make others differ, so this goes on to a fixed point.
     struct trace mutant = model_translate(model, &graph, launch, module, NULL);
     for (int round = 0; !mutant.is_lost && trace_find_diverged(original, &mutant, &diverged);
          round++) {
@@ -147,7 +170,7 @@ static int prove_launch(const struct model *model, size_t launch, const struct i
         graph.is_thorough = true;
         found = refinement_holds(&graph, original, &mutant, (enum tactic)tactic) ? tactic : -1;
     }
-    map_free(&diverged.slots);
+    map_free(&diverged);
     graph_free(&graph);
     return found;
 }
@@ -169,8 +192,7 @@ const char *prover_equivalent(const struct prover *prover, const struct variant 
         [TACTIC_CASES] = "demanded-lanes",
         [TACTIC_EXHAUSTIVE] = "exhaustive",
     };
-    if (!model_ignores(&prover->model, &variant->edit) ||
-        changes_globals(prover->subject, variant)) {
+    if (!is_modelled(prover, variant) || !model_ignores(&prover->model, &variant->edit)) {
         return NULL;
     }
     int tactic = prove_launches(prover, &prover->model, variant, TACTIC_EXHAUSTIVE);

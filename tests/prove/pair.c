@@ -20,7 +20,7 @@ void pair_write_side(const char *text, int side, struct buffer *chosen) {
     }
 }
 
-static struct case_file *load_original(const char *kernel, const char *yaml) {
+struct case_file *pair_load(const char *kernel, const char *yaml) {
     struct buffer original = {0};
     pair_write_side(kernel, 0, &original);
     const char *folder = unit_folder();
@@ -33,7 +33,7 @@ static struct case_file *load_original(const char *kernel, const char *yaml) {
 }
 
 const char *pair_proof(const char *kernel, const char *yaml) {
-    struct case_file *file = load_original(kernel, yaml);
+    struct case_file *file = pair_load(kernel, yaml);
     struct buffer text = {0};
     pair_write_side(kernel, 1, &text);
     struct ir_module *module = kernel_parse(file->subject.context, text.data);
@@ -67,7 +67,7 @@ struct case_file *pair_load_template(const char *body, const char *rest) {
     struct buffer yaml = {0};
     template_kernel(body, &kernel);
     template_case(rest, &yaml);
-    struct case_file *file = load_original(kernel.data, yaml.data);
+    struct case_file *file = pair_load(kernel.data, yaml.data);
     buffer_free(&kernel);
     buffer_free(&yaml);
     return file;

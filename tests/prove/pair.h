@@ -17,6 +17,7 @@ const char *pair_proof(const char *kernel, const char *yaml);
 // The same for the body of a template, with more keys for its case.
 const char *pair_template_proof(const char *body, const char *rest);
 // The original's case, which the caller destroys.
+struct case_file *pair_load(const char *kernel, const char *yaml);
 struct case_file *pair_load_template(const char *body, const char *rest);
 
 #define assert_proof(expected, body, domain)                                                       \

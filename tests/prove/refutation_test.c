@@ -2,6 +2,7 @@
 #include "case/yaml/load.h"
 #include "prove/prove.h"
 #include "tests/prove/pair.h"
+#include "tests/prove/template.h"
 #include "tests/support/unit.h"
 
 static void signed_division_rounds_towards_zero(void **state) {
@@ -108,6 +109,91 @@ static void a_difference_at_the_last_point_is_found(void **state) {
     assert_proof(NONE, body, "k: [0, 2]");
 }
 
+// With `fast_acc` the interpreter cuts an accumulator of 1.1 to 1.0999756, whatever it adds.
+static void a_fast_product_of_zeros_still_cuts_its_accumulator(void **state) {
+    (void)state;
+#define EXTRA_TRIP(flag)                                                                           \
+    "%start = reshape %x : !f -> tile<2x4xf32>\n %more = addi %k, %c1 : tile<i32>\n"               \
+    "%sum = for %at in (%c0 to [%k|%more], step %c1) : tile<i32> iter_values(%now = %start)"       \
+    " -> (tile<2x4xf32>) {\n"                                                                      \
+    "%in = cmpi less_than %at, %k, signed : tile<i32> -> tile<i1>\n"                               \
+    "%one = itof %in unsigned : tile<i1> -> tile<f32>\n"                                           \
+    "%byte = ftof %one : tile<f32> -> tile<f8E4M3FN>\n"                                            \
+    "%cell = reshape %byte : tile<f8E4M3FN> -> tile<1x1xf8E4M3FN>\n"                               \
+    "%l = broadcast %cell : tile<1x1xf8E4M3FN> -> tile<2x4xf8E4M3FN>\n"                            \
+    "%r = broadcast %cell : tile<1x1xf8E4M3FN> -> tile<4x4xf8E4M3FN>\n"                            \
+    "%next = mmaf %l, %r, %now " flag " : tile<2x4xf8E4M3FN>, tile<4x4xf8E4M3FN>, tile<2x4xf32>\n" \
+    "continue %next : tile<2x4xf32> }\n %real = reshape %sum : tile<2x4xf32> -> !f"
+    assert_proof("demanded-lanes", EXTRA_TRIP(""), SIZES ", a: [1, 2]");
+    assert_proof(NONE, EXTRA_TRIP("fast_acc"), SIZES ", a: [1, 2]");
+}
+
+// 448 * 2^127 overflows, and infinity times zero is NaN.
+static void a_scale_that_may_overflow_belongs_to_its_factor(void **state) {
+    (void)state;
+    assert_proof("canonical-form", TEMPLATE_SCALED("[1.0|2.0]", "[2.0|1.0]"), SIZES);
+    assert_proof(NONE, TEMPLATE_SCALED("[1.0|0xFE]", "[0xFE|1.0]"), SIZES);
+}
+
+static void an_atomic_sum_flushes_through_pointers_and_not_through_a_view(void **state) {
+    (void)state;
+#define EIGHT "tensor_view<8xf32, strides=[1]>"
+#define PLACES                                                                                     \
+    "%t = make_tensor_view %reals, shape = [8], strides = [1] : " EIGHT "\n"                       \
+    "%v = make_partition_view %t : partition_view<tile=(8), " EIGHT ">\n"                          \
+    "%to = offset %realss, %lane : !pf, !i -> !pf\n"
+#define VIEW_TYPES " : !f, partition_view<tile=(8), " EIGHT ">, tile<i32> -> token"
+    assert_proof("canonical-form",
+                 PLACES "%done = [store_ptr_tko weak %to, %x : !pf, !f -> token //|]store_view_tko "
+                        "weak %x, %v[%c0]" VIEW_TYPES,
+                 SIZES);
+    assert_proof(NONE,
+                 PLACES
+                 "[%old:2 = atomic_rmw_tko relaxed device %to, addf, %x : !pf, !f -> !f, token "
+                 "//|]%done = atomic_red_view_tko relaxed device %v[%c0], addf, %x" VIEW_TYPES,
+                 SIZES);
+}
+
+static void the_arguments_of_nested_combiners_are_not_the_same(void **state) {
+    (void)state;
+    assert_proof(NONE,
+                 "%r = reduce %p dim=0 identities=[0 : i32] : !i -> tile<i32>\n"
+                 "(%u: tile<i32>, %v: tile<i32>) {\n"
+                 "%inner = reduce %q dim=0 identities=[0 : i32] : !i -> tile<i32>\n"
+                 "(%s: tile<i32>, %t: tile<i32>) { %d = subi [%s|%u], %t : tile<i32>\n"
+                 "yield %d : tile<i32> }\n yield %inner : tile<i32> }\n"
+                 "%shown = print_tko \"%d\", %r : tile<i32> -> token",
+                 SIZES);
+}
+
+// Rounded down, a product of -1.0e-200 and 1.0e-200 is the negative number nearest to zero.
+static void a_product_that_underflows_a_double_may_still_be_negative(void **state) {
+    (void)state;
+#define TINY_PRODUCT(low)                                                                          \
+    "%tiny = constant <f64: 1.0e-200> : tile<8xf64>\n %low = constant <f64: " low                  \
+    "> : tile<8xf64>\n"                                                                            \
+    "%odd = trunci %p : !i -> !b\n %either = select %odd, %low, %tiny : !b, tile<8xf64>\n"         \
+    "%m = mulf %either, %tiny rounding<negative_inf> : tile<8xf64>\n"                              \
+    "%none = constant <f64: 0.0> : tile<8xf64>\n"                                                  \
+    "%below = cmpf less_than ordered %m, %none : tile<8xf64> -> !b\n"                              \
+    "%whole = select %below, [%p|%q], %q : !b, !i"
+    assert_proof("canonical-form", TINY_PRODUCT("1.0e-201"), SIZES);
+    assert_proof(NONE, TINY_PRODUCT("-1.0e-200"), SIZES);
+}
+
+// In glibc pow(x, 0) is NaN for a signalling NaN, and 1 once a product has made it quiet.
+static void a_power_tells_a_signalling_nan_from_a_quiet_one(void **state) {
+    (void)state;
+#define POWER_OF(base)                                                                             \
+    "%wide = exti %p signed : !i -> tile<8xi64>\n %bits = muli %wide, %wide : tile<8xi64>\n"       \
+    "%d = " base " -> tile<8xf64>\n"                                                               \
+    "%one = constant <f64: 1.0> : tile<8xf64>\n %same = mulf %d, %one : tile<8xf64>\n"             \
+    "%e = ftof %y : !f -> tile<8xf64>\n %power = fpowf [%d|%same], %e : tile<8xf64>\n"             \
+    "%real = ftof %power : tile<8xf64> -> !f"
+    assert_proof("canonical-form", POWER_OF("itof %bits signed : tile<8xi64>"), SIZES);
+    assert_proof(NONE, POWER_OF("bitcast %bits : tile<8xi64>"), SIZES);
+}
+
 // `copy` is the entry under test, and `spoil` writes -1 to its first argument.
 #define SEQUENCE(body)                                                                             \
     "!p = tile<ptr<f32>>\n!f = tile<f32>\ncuda_tile.module @m {\n"                                 \
@@ -177,6 +263,9 @@ static void changes_to_different_axes_are_not_duplicates(void **state) {
     struct variant second = {.edit = {.change = PLAN_AXIS_SHORT, .axis = 1}};
     assert_false(
         hash_equal(prover_fingerprint(prover, &first), prover_fingerprint(prover, &second)));
+    first.module = second.module = file->subject.modules.items[0];
+    assert_false(
+        hash_equal(prover_fingerprint(prover, &first), prover_fingerprint(prover, &second)));
     prover_destroy(prover);
     case_destroy(file);
 }
@@ -195,6 +284,12 @@ int main(void) {
         cmocka_unit_test(a_stray_read_counts_even_if_nothing_uses_it),
         cmocka_unit_test(loops_with_the_same_trip_must_start_alike),
         cmocka_unit_test(a_difference_at_the_last_point_is_found),
+        cmocka_unit_test(a_fast_product_of_zeros_still_cuts_its_accumulator),
+        cmocka_unit_test(a_scale_that_may_overflow_belongs_to_its_factor),
+        cmocka_unit_test(an_atomic_sum_flushes_through_pointers_and_not_through_a_view),
+        cmocka_unit_test(the_arguments_of_nested_combiners_are_not_the_same),
+        cmocka_unit_test(a_product_that_underflows_a_double_may_still_be_negative),
+        cmocka_unit_test(a_power_tells_a_signalling_nan_from_a_quiet_one),
         cmocka_unit_test(a_range_holds_only_until_a_launch_writes_the_buffer),
         cmocka_unit_test(a_range_does_not_hold_under_another_buffers_data),
         cmocka_unit_test(the_sign_of_a_zero_matters_to_a_later_launch),

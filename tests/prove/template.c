@@ -29,15 +29,16 @@ static void store(struct buffer *text, const char *name, const char *buffer, con
         name, buffer, name, *format, *format);
 }
 
-void template_kernel(const char *body, struct buffer *text) {
+void template_module(const char *globals, const char *body, struct buffer *text) {
     buffer_text(text, "!f = tile<8xf32>\n!i = tile<8xi32>\n!b = tile<8xi1>\n"
                       "!pf = tile<8xptr<f32>>\n!pi = tile<8xptr<i32>>\n"
                       "!vector = tensor_view<?xf32, strides=[1]>\n"
                       "!tiles = partition_view<tile=(8), padding_value = zero, !vector>\n"
                       "!matrix = tensor_view<?x?xf32, strides=[?,1]>\n"
                       "!blocks = partition_view<tile=(2x4), padding_value = neg_inf, !matrix>\n"
-                      "cuda_tile.module @m {\n"
-                      "entry @template(%a: tile<ptr<f32>>, %b: tile<ptr<f32>>, %i: tile<ptr<i32>>, "
+                      "cuda_tile.module @m {\n");
+    buffer_format(text, "%s\n", globals);
+    buffer_text(text, "entry @template(%a: tile<ptr<f32>>, %b: tile<ptr<f32>>, %i: tile<ptr<i32>>, "
                       "%j: tile<ptr<i32>>, %reals: tile<ptr<f32>>, %wholes: tile<ptr<i32>>, "
                       "%n: tile<i32>, %k: tile<i32>) {\n"
                       "%block, %by, %bz = get_tile_block_id : tile<i32>\n"
@@ -67,6 +68,10 @@ void template_kernel(const char *body, struct buffer *text) {
         store(text, "whole", "wholes", "i32");
     }
     buffer_text(text, "return\n}\n}\n");
+}
+
+void template_kernel(const char *body, struct buffer *text) {
+    template_module("", body, text);
 }
 
 void template_case(const char *rest, struct buffer *text) {

@@ -36,6 +36,7 @@ struct float_range float_range_tidy(struct float_range a) {
         a.digits = (int16_t)significant_bits(a.low, &quantum);
         a.quantum = (int16_t)quantum;
     } else if (isfinite(a.peak)) {
+        // The bits of a value lie between the top one of `peak` and 2^quantum.
         a.digits = (int16_t)fmax(0, fmin(a.digits, ilogb(a.peak) + 1 - a.quantum));
     }
     return a;

@@ -1,5 +1,6 @@
-// What is known of a float: its bounds, its special values and how many bits it needs. Floats are
-// values, so one that is exact in two formats is the same in both.
+// A float range is the abstract value of interval analysis on floats: bounds, which special values
+// may occur, and how many bits the finite values need. The last shows that an op or a conversion is
+// exact. Floats are values here, so one that is exact in two formats is the same in both.
 #pragma once
 
 #include "ir/op.h"

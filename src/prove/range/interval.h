@@ -18,6 +18,8 @@ struct interval {
 struct interval interval_between(wide low, wide high);
 // The values of an integer format, which are signed; those of i1 are 0 and 1.
 struct interval interval_of_format(enum format format);
+// The numbers that the bits of a format stand for, read one way.
+struct interval interval_of_reading(enum format format, bool is_signed);
 struct interval interval_add(struct interval a, struct interval b);
 struct interval interval_multiply(struct interval a, struct interval b);
 // Rounds down. A divisor below 1 gives 0.
@@ -60,8 +62,22 @@ static inline bool wide_is_power_of_two(wide a) {
     return a > 0 && (a & (a - 1)) == 0;
 }
 
+static inline wide wide_saturate(wide a) {
+    return wide_max(-WIDE_LIMIT, wide_min(a, WIDE_LIMIT));
+}
+
 // Saturates at WIDE_LIMIT.
-wide wide_multiply(wide a, wide b);
+static inline wide wide_multiply(wide a, wide b) {
+    if (a == (int32_t)a && b == (int64_t)b) {
+        return (wide)(int64_t)a * (int64_t)b;
+    }
+    wide product;
+    if (__builtin_mul_overflow(a, b, &product)) {
+        return (a < 0) != (b < 0) ? -WIDE_LIMIT : WIDE_LIMIT;
+    }
+    return wide_saturate(product);
+}
+
 // The divisor is positive.
 wide wide_floor_divide(wide a, wide divisor);
 wide wide_gcd(wide a, wide b);

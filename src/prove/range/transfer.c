@@ -1,3 +1,7 @@
+// Interval arithmetic on floats, in two steps. First `before_rounding` bounds the exact result, in
+// double. Then `rounded` takes the bounds to the result's format: exactly for an op that IEEE 754
+// rounds to nearest, and outwards with some slack for the rest. NaN and the two zeros are followed
+// apart from the bounds. Where in doubt a function here allows more, which can only lose a proof.
 #include "prove/range/transfer.h"
 
 #include <float.h>
@@ -44,16 +48,26 @@ static struct float_range sum(struct float_range a, struct float_range b, bool r
     } else if (isfinite(result.peak)) {
         result.digits = clamp_count(ilogb(result.peak) + 1 - result.quantum);
     }
+    // IEEE 754: a sum is -0 only if both operands are, or if it is rounded down.
     result.negative_zero = rounds_down || (a.negative_zero && b.negative_zero);
     return result;
 }
 
+// A zero may stand for a number that underflowed in double, so -0 counts as less than +0.
+static double lesser(double a, double b) {
+    return a < b || (a == b && signbit(a)) ? a : b;
+}
+
+// Bounds a product or a quotient. A corner that is NaN, such as 0 * inf, has zeros beside it. The
+// sign of a zero is the product of the signs.
 static struct float_range from_corners(const double *corners, struct float_range a,
                                        struct float_range b) {
     struct float_range result = inexact(INFINITY, -INFINITY, a.nan || b.nan);
     for (int i = 0; i < 4; i++) {
-        result.low = fmin(result.low, isnan(corners[i]) ? 0 : corners[i]);
-        result.high = fmax(result.high, isnan(corners[i]) ? 0 : corners[i]);
+        double corner = isnan(corners[i]) ? 0 : corners[i];
+
+        result.low = lesser(result.low, corner);
+        result.high = -lesser(-result.high, -corner);
     }
     result.positive_zero = (float_range_may_be_positive(a) && float_range_may_be_positive(b)) ||
                            (float_range_may_be_negative(a) && float_range_may_be_negative(b));
@@ -75,6 +89,8 @@ static struct float_range product(struct float_range a, struct float_range b) {
     return result;
 }
 
+// An approximate division may go through a reciprocal, which overflows or flushes near the ends of
+// the format.
 static struct float_range quotient(struct float_range a, struct float_range b,
                                    bool is_approximate) {
     bool is_extreme = b.peak > 0x1p100 || fmin(fabs(b.low), fabs(b.high)) < 0x1p-100;
@@ -92,6 +108,7 @@ static struct float_range quotient(struct float_range a, struct float_range b,
     return result;
 }
 
+// Far below the smallest subnormal every approximation gives +0.
 static struct float_range exponential(struct float_range a, double (*function)(double),
                                       enum format format) {
     double high = function(a.high);
@@ -156,6 +173,7 @@ static struct float_range remainder_of(struct float_range a, struct float_range 
     return result;
 }
 
+// At least the larger lower bound, unless a NaN is passed over and leaves the other operand.
 static struct float_range maximum(struct float_range a, struct float_range b, bool keeps_nan) {
     struct float_range result = float_range_hull(a, b);
     result.low = fmax(a.low, b.low);
@@ -166,6 +184,8 @@ static struct float_range maximum(struct float_range a, struct float_range b, bo
     return result;
 }
 
+// A value of the format below what any rounding, with that relative error, makes of `low`. A result
+// that is not negative never becomes so.
 static double bound_below(enum format format, double low, double slack) {
     if (low == 0 && !signbit(low)) {
         return 0;
@@ -174,6 +194,7 @@ static double bound_below(enum format format, double low, double slack) {
     return codec_round(format, lowered, ROUND_NEGATIVE_INF);
 }
 
+// Adds the zeros that subnormals become. The subnormals stay, which is safe.
 static struct float_range flushed(struct float_range a, enum format format) {
     double normal = codec_smallest_normal(format);
     if (a.low < normal && a.high > -normal) {
@@ -319,10 +340,12 @@ struct float_range transfer_op(struct operation *operation, const struct float_r
         return special;
     }
     struct float_range exact = before_rounding(operation, x);
+    // If all nonzero operands and results are normal, there is nothing to flush.
     operation->flushes &= meets_subnormal || exact.quantum < normal;
     bool is_exact =
         is_always_exact(opcode) || (opcode != IR_FMA && float_range_fits(exact, format));
     bool signs_zero = opcode == IR_ADDF && operation->rounding == ROUND_NEGATIVE_INF;
+    // An exact result is the same in every rounding mode, except that x + -x rounded down is -0.
     if (is_exact && is_basic(opcode) && !signs_zero) {
         operation->rounding = ROUND_NEAREST_EVEN;
     }
@@ -347,6 +370,7 @@ struct float_range transfer_sum(struct operation operation, struct float_range e
     if (operation.flushes || operation.rounding != ROUND_NEAREST_EVEN) {
         return float_range_of_format(format);
     }
+    // Each addition grows a sum by at most this fraction, in whatever order they are made.
     double error = ldexp(1, -format_table[format].fraction_bits);
     double growth = (double)count * pow(1 + error, (double)count + 1);
     struct float_range total = inexact(each.low < 0 ? each.low * growth : each.low,
@@ -359,7 +383,7 @@ struct float_range transfer_sum(struct operation operation, struct float_range e
     return total;
 }
 
-struct float_range transfer_products(enum format format, struct float_range accumulator,
+struct float_range transfer_products(struct operation operation, struct float_range accumulator,
                                      struct float_range each, int64_t count) {
     if (float_range_is_nan(each) || float_range_is_nan(accumulator)) {
         return float_range_of_value(NAN);
@@ -374,6 +398,8 @@ struct float_range transfer_products(enum format format, struct float_range accu
     struct float_range total = sum(accumulator, change, false);
     total.low = fmin(total.low, 0);
     total.high = fmax(total.high, 0);
-    total.nan |= reach > codec_largest(format);
-    return rounded(total, format, true, 0);
+    total.nan |= reach > codec_largest(operation.format);
+    // `fast_acc` cuts a small negative sum to -0. A bound that holds zero holds any other cut.
+    total.negative_zero |= operation.rounding == ROUND_ZERO && total.low < 0;
+    return rounded(total, operation.format, true, 0);
 }

@@ -1,4 +1,5 @@
-// Interval arithmetic on floats. A result holds whatever a conforming backend may compute.
+// Transfer functions: the float range of a result, from those of its operands. It holds whatever a
+// conforming backend may compute.
 #pragma once
 
 #include "prove/range/float_range.h"
@@ -11,5 +12,5 @@ struct float_range transfer_op(struct operation *operation, const struct float_r
 struct float_range transfer_sum(struct operation operation, struct float_range each, int64_t count);
 
 // A matrix product's result, from its accumulator and `count` such exact products.
-struct float_range transfer_products(enum format format, struct float_range accumulator,
+struct float_range transfer_products(struct operation operation, struct float_range accumulator,
                                      struct float_range each, int64_t count);

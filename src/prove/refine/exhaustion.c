@@ -1,4 +1,6 @@
-// Terms that depend on only a few small unknowns are alike if they are at every value of those.
+// Proof by enumeration. Terms that depend on only a few small unknowns are alike if they fold to
+// the same term at every value of those, or the facts exclude that value. Unknowns are taken to be
+// independent, which only adds points.
 #include "prove/refine/match.h"
 #include "prove/solve/solver.h"
 #include "prove/term/rewrite.h"
@@ -12,7 +14,7 @@ enum {
 struct unknowns {
     int count;
     const struct term *terms[MAX_UNKNOWNS];
-    int64_t sizes[MAX_UNKNOWNS];
+
     int64_t points;
     int node_count;
     const struct term *nodes[MAX_NODES];
@@ -56,8 +58,7 @@ static bool find_unknowns(struct unknowns *unknowns, const struct term *term) {
     if (size == 0 || unknowns->count == MAX_UNKNOWNS || unknowns->points * size > MAX_POINTS) {
         return false;
     }
-    unknowns->terms[unknowns->count] = term;
-    unknowns->sizes[unknowns->count++] = size;
+    unknowns->terms[unknowns->count++] = term;
     unknowns->points *= size;
     return true;
 }
@@ -67,8 +68,8 @@ static bool values_at(struct graph *graph, const struct unknowns *unknowns, int6
                       const struct term **values) {
     for (int i = 0; i < unknowns->count; i++) {
         const struct term *unknown = unknowns->terms[i];
-        int64_t digit = point % unknowns->sizes[i];
-        point /= unknowns->sizes[i];
+        int64_t digit = point % count_values(unknown);
+        point /= count_values(unknown);
         values[i] = unknown->is_float
                         ? term_of_bits(graph, unknown->label.operation.format, (uint64_t)digit)
                         : term_integer(graph, unknown->interval.low + digit);

@@ -1,7 +1,8 @@
-// Values that two loops carry are alike in every trip if they start alike and each trip keeps them
-// so. The loops run in step: they share a trip variable, and a trip that one of them does not make
+// Induction on the trips, over a product of the two loops. Two carried values are alike in every
+// trip if they start alike, and if a trip that starts with them alike ends with them alike. A step
+// may need the same of other slots, so hypotheses are added as they are met and proved together.
+// The loops run in step: they share a trip variable, and a trip that one of them does not make
 // leaves its values as they were.
-#include "prove/refine/invariant.h"
 #include "prove/refine/match.h"
 #include "prove/term/lanes.h"
 
@@ -21,8 +22,9 @@ struct hypothesis {
     const struct hypothesis *rest;
 };
 
-uint64_t match_hypotheses_key(const struct matcher *matcher) {
-    return matcher->hypotheses ? matcher->hypotheses->key : 0;
+uint64_t match_context_key(const struct matcher *matcher) {
+    const struct facts *facts = matcher->graph->facts;
+    return (matcher->hypotheses ? matcher->hypotheses->key : 0) + (facts ? facts->key : 0);
 }
 
 static const struct trace_loop *loop_of(const struct matcher *matcher, const struct term *term) {
@@ -100,10 +102,12 @@ bool match_loop_values(struct matcher *matcher, const struct term *a, const stru
         }
         bool covers = !each->number || each->number == claim.number;
         if (covers && each->likeness <= likeness) {
+            // A hypothesis speaks of the current trip. To use it for the result would be circular.
             return term_is(a, TERM_CARRIED);
         }
         is_another_lane |= !covers;
     }
+    // If a trip reads other lanes than it writes, the claim must be about all of them.
     claim.number = is_another_lane ? NULL : claim.number;
     return prove_claim(matcher, claim, left, right);
 }

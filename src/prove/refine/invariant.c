@@ -1,5 +1,7 @@
-#include "prove/refine/invariant.h"
-
+// Loop invariants that hold once the first trip is over, as peeling that trip would show. A running
+// maximum starts at minus infinity, so the range of all its trips cannot show that it is finite in
+// the later ones. It is finite there if the first trip makes it so and each later one keeps it so.
+#include "prove/refine/match.h"
 #include "prove/term/lanes.h"
 #include "prove/term/rewrite.h"
 
@@ -9,11 +11,8 @@ static void assume_range(struct graph *graph, const struct trace_slot *slot,
                          struct float_range range, const struct term *condition) {
     struct term narrow = *slot->variable;
     narrow.range = range;
-    const struct term *operands[] = {term_make(graph, &narrow), condition};
-    graph_assume(graph, term_make(graph, &(struct term){.label = {.kind = TERM_INVARIANT},
-                                                        .interval = interval_between(0, 1),
-                                                        .count = 2,
-                                                        .operands = operands}));
+    graph_assume(graph, term_node(graph, (struct label){.kind = TERM_INVARIANT},
+                                  interval_between(0, 1), term_make(graph, &narrow), condition));
 }
 
 // Whether a trip in which the condition holds takes the slot from one range into another.

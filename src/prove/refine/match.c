@@ -1,3 +1,8 @@
+// Equality by congruence and case splitting. Two terms are alike if they do the same to operands
+// that are alike, or if the solver equates them. When that fails, the failure names the innermost
+// select that it may have turned on. The proof then assumes that select's condition, simplifies
+// both terms and tries again, and does the same for its negation. This is how a difference in
+// padding goes away: it lies in an arm that the store's mask rules out.
 #include "prove/refine/match.h"
 
 #include "prove/solve/solver.h"
@@ -16,8 +21,7 @@ static bool match(struct matcher *matcher, const struct term *a, const struct te
 
 const struct term *match_choose(struct matcher *matcher, int64_t extent) {
     struct label label = {.kind = TERM_CHOSEN, .index = ++matcher->chosen};
-    return term_settle(matcher->graph,
-                       &(struct term){.label = label, .interval = interval_between(0, extent - 1)});
+    return term_node(matcher->graph, label, interval_between(0, extent - 1), NULL, NULL);
 }
 
 static bool same_label(const struct term *a, const struct term *b) {
@@ -25,6 +29,8 @@ static bool same_label(const struct term *a, const struct term *b) {
            memcmp(&a->label, &b->label, sizeof a->label) == 0;
 }
 
+// How alike an operand must be. A comparison cannot tell zeros or NaNs apart, and a select passes
+// an arm on as it is.
 static enum likeness demand(const struct term *a, const struct term *b, int position,
                             enum likeness likeness) {
     if (term_is(a, TERM_FLOAT_OP)) {
@@ -82,6 +88,7 @@ static bool match_float_ops(struct matcher *matcher, const struct term *a, const
     struct graph *graph = matcher->graph;
     struct operation operation = a->label.operation;
     if (!(ir_op_table[operation.opcode].traits & IR_TRAIT_COMMUTES) && operation.opcode != IR_FMA) {
+        // A backend's cos and cosh are taken to be exactly even, as the interpreter's are.
         bool is_even = operation.opcode == IR_COS || operation.opcode == IR_COSH;
         return is_even ? match(matcher, a->operands[0], b->operands[0], LIKE_MAGNITUDE)
                        : match_in_order(matcher, a, b, 0, likeness);
@@ -90,6 +97,7 @@ static bool match_float_ops(struct matcher *matcher, const struct term *a, const
     if (match_in_any_order(matcher, 2, a->operands, b->operands, NULL, NULL, each)) {
         return match_in_order(matcher, a, b, 2, likeness);
     }
+    // |a + b| = |-a + -b| under symmetric rounding, overflow included. So |a - b| = |b - a|.
     if (operation.opcode != IR_ADDF || likeness != LIKE_MAGNITUDE ||
         !float_op_is_symmetric(operation)) {
         return false;
@@ -129,7 +137,7 @@ static bool match_sealed(struct matcher *matcher, const struct term *a, const st
     if (same_label(a, b) && a->operands[1] == b->operands[1]) {
         const struct ir_type *type = a->payload;
         uint64_t key = hash_mix(a->operands[0]->hash.low + likeness) + b->operands[0]->hash.high +
-                       match_hypotheses_key(matcher) + (graph->facts ? graph->facts->key : 0);
+                       match_context_key(matcher);
         uint64_t is_alike;
         if (!map_find(&matcher->memo, key, &is_alike)) {
             const struct term *number = match_choose(matcher, type->lanes);
@@ -171,10 +179,7 @@ static bool is_congruent(struct matcher *matcher, const struct term *a, const st
     }
     // An input with the domain's range is not what a stray read gives.
     bool ranges_differ =
-        kind == TERM_INPUT &&
-        (a->is_float
-             ? !float_range_within(a->range, b->range) || !float_range_within(b->range, a->range)
-             : a->interval.low != b->interval.low || a->interval.high != b->interval.high);
+        kind == TERM_INPUT && memcmp(&a->interval, &b->interval, term_range_size(a)) != 0;
     if (a->count == 0 || !same_label(a, b) || ranges_differ) {
         return false;
     }
@@ -196,6 +201,7 @@ static bool is_congruent(struct matcher *matcher, const struct term *a, const st
     }
 }
 
+// c ? x : y is !c ? y : x.
 static bool match_crossed_selects(struct matcher *matcher, const struct term *a,
                                   const struct term *b, enum likeness likeness) {
     return term_is(a, TERM_SELECT) && term_is(b, TERM_SELECT) && a->operands[0] != b->operands[0] &&
@@ -204,6 +210,7 @@ static bool match_crossed_selects(struct matcher *matcher, const struct term *a,
            match(matcher, a->operands[2], b->operands[1], likeness);
 }
 
+// Floats that compare equal are not NaN, and are the same value unless they are zeros of two signs.
 static bool facts_equate(struct graph *graph, const struct term *a, const struct term *b,
                          enum likeness likeness) {
     if (a->is_float) {
@@ -266,8 +273,8 @@ static bool match(struct matcher *matcher, const struct term *a, const struct te
         return a == b;
     }
     graph->steps--;
-    uint64_t key = hash_mix(hash_mix(a->hash.low + likeness) + b->hash.low) +
-                   match_hypotheses_key(matcher) + (graph->facts ? graph->facts->key : 0);
+    uint64_t key =
+        hash_mix(hash_mix(a->hash.low + likeness) + b->hash.low) + match_context_key(matcher);
     const struct term *earlier = matcher->split;
     uint64_t known; // 1 for a success, else the split
     if (!map_find(&matcher->memo, key, &known)) {
@@ -281,9 +288,7 @@ static bool match(struct matcher *matcher, const struct term *a, const struct te
     return known == 1;
 }
 
-static bool match_by_cases(struct matcher *matcher, const struct term *a, const struct term *b,
-                           enum likeness likeness, int splits);
-
+// A case that cannot arise needs no proof. The two cases of a split cover every input.
 static bool match_in_case(struct matcher *matcher, const struct term *condition,
                           const struct term *a, const struct term *b, enum likeness likeness,
                           int splits) {
@@ -292,29 +297,20 @@ static bool match_in_case(struct matcher *matcher, const struct term *condition,
         return true;
     }
     const struct facts *facts = graph->facts;
-    if (matcher->tactic >= TACTIC_CASES) {
+    if (matcher->tactic >= TACTIC_CASES && !graph_is_spent(graph)) {
         graph_assume(graph, condition);
-    }
-    bool is_alike = match_by_cases(matcher, a, b, likeness, splits);
-    graph->facts = facts;
-    return is_alike;
-}
-
-static bool match_by_cases(struct matcher *matcher, const struct term *a, const struct term *b,
-                           enum likeness likeness, int splits) {
-    struct graph *graph = matcher->graph;
-    if (a != b && matcher->tactic >= TACTIC_CASES && !graph_is_spent(graph)) {
         a = rewrite_refine(graph, a);
         b = rewrite_refine(graph, b);
     }
     matcher->split = NULL;
-    if (match(matcher, a, b, likeness)) {
-        return true;
-    }
+    bool is_alike = match(matcher, a, b, likeness);
     const struct term *choice = matcher->split;
-    return choice && splits > 0 && matcher->tactic >= TACTIC_CASES &&
-           match_in_case(matcher, choice, a, b, likeness, splits - 1) &&
-           match_in_case(matcher, logic_not(graph, choice), a, b, likeness, splits - 1);
+    if (!is_alike && choice && splits > 0 && matcher->tactic >= TACTIC_CASES) {
+        is_alike = match_in_case(matcher, choice, a, b, likeness, splits - 1) &&
+                   match_in_case(matcher, logic_not(graph, choice), a, b, likeness, splits - 1);
+    }
+    graph->facts = facts;
+    return is_alike;
 }
 
 bool match_where(struct matcher *matcher, const struct term *condition, const struct term *a,

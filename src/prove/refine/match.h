@@ -36,8 +36,11 @@ const struct term *match_choose(struct matcher *matcher, int64_t extent);
 // Of two TERM_CARRIED or two TERM_RESULT, by induction on the trips.
 bool match_loop_values(struct matcher *matcher, const struct term *a, const struct term *b,
                        enum likeness likeness);
-// Tells apart the sets of hypotheses.
-uint64_t match_hypotheses_key(const struct matcher *matcher);
+// Adds a TERM_INVARIANT to the facts for each slot of the loop that starts infinite and is finite
+// once the first trip is over. No fact may speak of the loop's current trip.
+void match_assume_invariants(struct matcher *matcher, const struct trace_loop *loop);
+// Tells apart the sets of hypotheses and facts.
+uint64_t match_context_key(const struct matcher *matcher);
 
 // Of two TERM_FOLD or two TERM_PRODUCTS.
 bool match_folds(struct matcher *matcher, const struct term *a, const struct term *b,

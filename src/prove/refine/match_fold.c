@@ -1,10 +1,11 @@
-// Folds are alike if their bodies are at every position that they cover.
+// Congruence for folds. Two folds of the same op over the same positions combine their lanes in the
+// same order, so they are alike if their bodies are at an arbitrary position.
 #include "prove/refine/match.h"
 #include "prove/term/fold.h"
 #include "prove/term/rewrite.h"
 
-#include <math.h>
-
+// A combiner computes a new NaN, and the sign of a zero lane reaches only the sign of a zero
+// result. The signs of other lanes always count.
 static enum likeness summand_likeness(enum likeness likeness) {
     return likeness >= LIKE_NUMBER ? LIKE_NUMBER : LIKE_VALUE;
 }
@@ -28,23 +29,21 @@ static bool match_products(struct matcher *matcher, const struct term *a, const 
 // A value that both results are at least as extreme as, or NULL. Lanes beyond it do not count.
 static const struct term *common_limit(struct graph *graph, const struct term *a,
                                        const struct term *b) {
-    switch (a->label.operation.opcode) {
-    case IR_MAXI:
-        return term_integer(graph, wide_max(INT64_MIN, wide_min(a->interval.low, b->interval.low)));
-    case IR_MINI:
-        return term_integer(graph,
-                            wide_min(UINT64_MAX, wide_max(a->interval.high, b->interval.high)));
-    case IR_MAXF:
-        return a->range.nan || b->range.nan ? NULL
-                                            : term_float(graph, fmin(a->range.low, b->range.low));
-    case IR_MINF:
-        return a->range.nan || b->range.nan ? NULL
-                                            : term_float(graph, fmax(a->range.high, b->range.high));
-    default:
+    enum ir_opcode opcode = a->label.operation.opcode;
+    if (opcode == IR_MAXI || opcode == IR_MINI) {
+        struct interval both = interval_hull(a->interval, b->interval);
+        return term_integer(graph, opcode == IR_MAXI ? wide_max(INT64_MIN, both.low)
+                                                     : wide_min(UINT64_MAX, both.high));
+    }
+    if ((opcode != IR_MAXF && opcode != IR_MINF) || a->range.nan || b->range.nan) {
         return NULL;
     }
+    struct float_range both = float_range_hull(a->range, b->range);
+    return term_float(graph, opcode == IR_MAXF ? both.low : both.high);
 }
 
+// The body, clamped to the limit. If max(lanes) >= limit, it equals the maximum of max(lane,
+// limit). That result is no NaN, so a NaN lane was passed over, as the clamp passes over it.
 static const struct term *held_to(struct graph *graph, struct operation operation,
                                   const struct term *body, const struct term *limit) {
     if (!body->is_float) {

@@ -1,3 +1,7 @@
+// A refinement check, as in translation validation. Effects must pair off in order, under equal
+// guards and with operands that are alike wherever the guard holds. A mutant may have fewer racing
+// reads and less undefined behaviour than the original, but no more. If one arbitrary block does
+// the same in both, so does every block.
 #include "prove/refine/refinement.h"
 
 static bool same_kind(const struct event *a, const struct event *b) {
@@ -5,12 +9,8 @@ static bool same_kind(const struct event *a, const struct event *b) {
 }
 
 static bool is_identical(const struct event *a, const struct event *b) {
-    for (int i = 0; i < a->count && same_kind(a, b); i++) {
-        if (a->operands[i] != b->operands[i]) {
-            return false;
-        }
-    }
-    return same_kind(a, b) && a->guard == b->guard;
+    return same_kind(a, b) && a->guard == b->guard &&
+           (a->count == 0 || !memcmp(a->operands, b->operands, a->count * sizeof *a->operands));
 }
 
 static bool match_operands(struct matcher *matcher, const struct event *a, const struct event *b,
@@ -37,52 +37,27 @@ static bool covers(struct matcher *matcher, const struct event *a, const struct 
            match_operands(matcher, a, b, b->guard);
 }
 
-static bool has_identical(const event_list *events, const struct event *event) {
-    for (size_t i = 0; i < events->count; i++) {
-        if (is_identical(&events->items[i], event)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool never_happens(struct matcher *matcher, const struct event *event) {
     return match_where(matcher, event->guard, term_integer(matcher->graph, 0), event->guard,
                        LIKE_BITS);
 }
 
-// Whether each of the mutant's events is one that the original has too.
-static bool adds_nothing(struct matcher *matcher, const event_list *original,
-                         const event_list *mutant) {
-    for (size_t i = 0; i < mutant->count; i++) {
-        const struct event *event = &mutant->items[i];
-        bool is_found = has_identical(original, event) || never_happens(matcher, event);
-        for (size_t j = 0; j < original->count && !is_found; j++) {
-            is_found = original->items[j].site == event->site &&
-                       covers(matcher, &original->items[j], event);
-        }
-        if (!is_found) {
-            return false;
+// Whether `events` has one that stands for `event`. One of the mutant's needs only to be covered,
+// or never to happen. One of the original's must be matched exactly.
+static bool has_event(struct matcher *matcher, const event_list *events, const struct event *event,
+                      bool is_mutants) {
+    for (size_t i = 0; i < events->count; i++) {
+        if (is_identical(&events->items[i], event)) {
+            return true;
         }
     }
-    return true;
-}
-
-// A read that may fault ends the launch, so the mutant must make it too.
-static bool keeps_faults(struct matcher *matcher) {
-    const event_list *reads = &matcher->mutant->reads;
-    for (size_t i = 0; i < matcher->original->reads.count; i++) {
-        const struct event *read = &matcher->original->reads.items[i];
-        bool is_kept = read->is_in_bounds || has_identical(reads, read);
-        for (size_t j = 0; j < reads->count && !is_kept; j++) {
-            is_kept =
-                reads->items[j].site == read->site && match_events(matcher, read, &reads->items[j]);
-        }
-        if (!is_kept) {
-            return false;
-        }
+    bool is_found = is_mutants && never_happens(matcher, event);
+    for (size_t i = 0; i < events->count && !is_found; i++) {
+        const struct event *other = &events->items[i];
+        is_found = other->site == event->site && (is_mutants ? covers(matcher, other, event)
+                                                             : match_events(matcher, event, other));
     }
-    return true;
+    return is_found;
 }
 
 // A loop of the mutant's own might run for any length of time.
@@ -105,8 +80,17 @@ bool refinement_holds(struct graph *graph, const struct trace *original, const s
     for (size_t i = 0; holds && i < original->effects.count; i++) {
         holds = match_events(&matcher, &original->effects.items[i], &mutant->effects.items[i]);
     }
-    holds = holds && adds_nothing(&matcher, &original->reads, &mutant->reads) &&
-            keeps_faults(&matcher) && adds_nothing(&matcher, &original->harms, &mutant->harms);
+    for (size_t i = 0; holds && i < mutant->reads.count; i++) {
+        holds = has_event(&matcher, &original->reads, &mutant->reads.items[i], true);
+    }
+    // A read that may fault ends the launch, so the mutant must make it too.
+    for (size_t i = 0; holds && i < original->reads.count; i++) {
+        const struct event *read = &original->reads.items[i];
+        holds = read->is_in_bounds || has_event(&matcher, &mutant->reads, read, false);
+    }
+    for (size_t i = 0; holds && i < mutant->undefined.count; i++) {
+        holds = has_event(&matcher, &original->undefined, &mutant->undefined.items[i], true);
+    }
     map_free(&matcher.memo);
     return holds && !graph->is_too_deep;
 }

@@ -1,3 +1,11 @@
+// Fourier-Motzkin elimination. Each row says that a polynomial is at least 0. To remove an atom x,
+// each lower bound v * x + r >= 0 is combined with each upper bound s - w * x >= 0 into w * r + v *
+// s >= 0, which follows from them whenever v and w are not negative. The rows are contradictory if
+// the bounds of one show it to be negative. Each row is also divided by the gcd of its factors and
+// rounded, as in the Omega test, which is where integers give more than reals.
+//
+// An atom brings in its definition when its turn comes: its range, and for q = a / d the rows q * d
+// <= a < q * d + d. Dropping a row is always sound, so every limit here just drops rows.
 #include "prove/solve/elimination.h"
 
 #include "prove/term/integer.h"
@@ -37,6 +45,7 @@ static bool differ_by_constant(const struct poly *a, const struct poly *b) {
            memcmp(a->factors, b->factors, count * sizeof *a->factors) == 0;
 }
 
+// Of two rows that differ by a constant, the smaller implies the other.
 static void add_row(struct system *system, struct poly *row) {
     system->graph->steps--;
     poly_reduce(row);
@@ -56,24 +65,16 @@ static void add_row(struct system *system, struct poly *row) {
     }
 }
 
-static const struct term *higher(const struct term *best, const struct term *atom) {
-    bool is_higher =
-        !best || atom->rank > best->rank || (atom->rank == best->rank && term_precedes(best, atom));
-    return is_higher ? atom : best;
-}
-
 // An atom ranks above all that its definition speaks of, so it does not come back.
 static const struct term *highest_atom(const struct system *system) {
     const struct term *best = NULL;
     for (int i = 0; i < system->count; i++) {
         for (int j = 0; j < system->rows[i].count; j++) {
-            const struct term *monomial = system->rows[i].monomials[j];
-            if (!term_is(monomial, TERM_PRODUCT)) {
-                best = higher(best, monomial);
-                continue;
-            }
-            for (int k = 0; k < monomial->count; k++) {
-                best = higher(best, monomial->operands[k]);
+            const struct term *atoms[POLY_MAX_DEGREE];
+            for (int k = poly_atoms(system->rows[i].monomials[j], atoms) - 1; k >= 0; k--) {
+                bool is_higher = !best || atoms[k]->rank > best->rank ||
+                                 (atoms[k]->rank == best->rank && term_precedes(best, atoms[k]));
+                best = is_higher ? atoms[k] : best;
             }
         }
     }
@@ -188,6 +189,7 @@ static void eliminate(struct system *system, const struct term *atom) {
         for (int j = bounds.counts[1] - 1; j >= 0 && !system->is_refuted; j--) {
             const struct bound *lower = &bounds.sides[0][i];
             const struct bound *upper = &bounds.sides[1][j];
+            // Two definitions would give a row that is true anyway.
             if (lower->is_definition && upper->is_definition) {
                 continue;
             }
@@ -200,13 +202,13 @@ static void eliminate(struct system *system, const struct term *atom) {
     }
 }
 
-static bool is_fork(const struct term *atom) {
+static bool has_cases(const struct term *atom) {
     return term_is(atom, TERM_SELECT) ||
            (term_is(atom, TERM_QUOTIENT) && atom->interval.high - atom->interval.low == 1);
 }
 
 bool elimination_refutes(struct graph *graph, const struct term *const *literals, int count,
-                         struct forks *forks) {
+                         struct splits *candidates) {
     struct system system;
     system.graph = graph;
     system.is_refuted = false;
@@ -220,8 +222,8 @@ bool elimination_refutes(struct graph *graph, const struct term *const *literals
     }
     for (int round = 0; round < MAX_ROUNDS && system.count > 0 && !system.is_refuted; round++) {
         const struct term *atom = highest_atom(&system);
-        if (is_fork(atom) && forks->count < ELIMINATION_MAX_FORKS) {
-            forks->atoms[forks->count++] = atom;
+        if (has_cases(atom) && candidates->count < ELIMINATION_MAX_LITERALS) {
+            candidates->terms[candidates->count++] = atom;
         }
         eliminate(&system, atom);
     }

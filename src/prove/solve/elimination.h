@@ -5,15 +5,17 @@
 #include "prove/term/term.h"
 
 enum {
-    ELIMINATION_MAX_FORKS = 8,
+    ELIMINATION_MAX_LITERALS = 64,
 };
 
-// Atoms of which elimination knew too little: selects, and quotients that have two values.
-struct forks {
+// Terms that may be worth splitting into cases.
+struct splits {
     int count;
-    const struct term *atoms[ELIMINATION_MAX_FORKS];
+    const struct term *terms[ELIMINATION_MAX_LITERALS];
 };
 
 // Whether the literals of kind TERM_NONNEGATIVE contradict each other. The graph has no solver.
+// Adds to `candidates` the atoms that it knew too little of: selects, and quotients with two
+// values.
 bool elimination_refutes(struct graph *graph, const struct term *const *literals, int count,
-                         struct forks *forks);
+                         struct splits *candidates);

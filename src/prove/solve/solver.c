@@ -1,10 +1,14 @@
+// A small decision procedure in the manner of DPLL(T). It assumes the condition, and looks for a
+// contradiction among the facts by Fourier-Motzkin elimination. If there is none, it splits a
+// disjunction, a select or a two-valued quotient into cases, and must refute each. It is incomplete
+// on purpose: "no" means only that it found no proof.
 #include "prove/solve/solver.h"
 
 #include "prove/solve/elimination.h"
 #include "prove/term/logic.h"
 
 enum {
-    MAX_LITERALS = 64,
+
     MAX_SPLITS = 6,
     QUICK_STEPS = 150,
     THOROUGH_STEPS = 4000,
@@ -12,63 +16,28 @@ enum {
 
 struct search {
     struct graph *graph;
-    int count;
-    const struct term *literals[MAX_LITERALS]; // none is an ALL
-    int64_t floor;                             // of the graph's budget, at which this search stops
+
+    int64_t floor; // of the graph's budget, at which this search stops
     int split_count;
     const struct term *splits[MAX_SPLITS]; // the terms that this branch has taken a case of
 };
 
-// Leaving a condition out is safe, since that only makes the rest easier to satisfy.
-static void add_condition(struct search *search, const struct term *condition) {
-    if (term_is(condition, TERM_ALL)) {
-        for (int i = 0; i < condition->count; i++) {
-            add_condition(search, condition->operands[i]);
-        }
-    } else if (search->count < MAX_LITERALS && !term_is_integer(condition, 1)) {
-        search->literals[search->count++] = condition;
-    }
+static bool is_plainly_false(const struct graph *graph, const struct term *fact) {
+    return term_is_integer(fact, 0) ||
+           (term_is(fact, TERM_ORDERING) &&
+            logic_orderings(graph, fact->operands[0], fact->operands[1]) == 0);
 }
 
-static bool has_plain_conflict(const struct search *search) {
-    for (int i = 0; i < search->count; i++) {
-        const struct term *literal = search->literals[i];
-        if (term_is_integer(literal, 0)) {
-            return true;
+// The first candidate that this branch has not yet taken a case of.
+static const struct term *choose_split(const struct search *search,
+                                       const struct splits *candidates) {
+    for (int i = 0; i < candidates->count; i++) {
+        bool is_taken = false;
+        for (int j = 0; j < search->split_count; j++) {
+            is_taken |= search->splits[j] == candidates->terms[i];
         }
-        unsigned orderings = literal->label.index;
-        for (int j = 0; j < i && term_is(literal, TERM_ORDERING); j++) {
-            const struct term *other = search->literals[j];
-            if (term_is(other, TERM_ORDERING) && other->operands[0] == literal->operands[0] &&
-                other->operands[1] == literal->operands[1]) {
-                orderings &= other->label.index;
-            }
-            if (orderings == 0) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
-static bool is_split(const struct search *search, const struct term *term) {
-    for (int i = 0; i < search->split_count; i++) {
-        if (search->splits[i] == term) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static const struct term *choose_split(const struct search *search, const struct forks *forks) {
-    for (int i = 0; i < search->count; i++) {
-        if (term_is(search->literals[i], TERM_NOT) && !is_split(search, search->literals[i])) {
-            return search->literals[i];
-        }
-    }
-    for (int i = 0; i < forks->count; i++) {
-        if (!is_split(search, forks->atoms[i])) {
-            return forks->atoms[i];
+        if (!is_taken) {
+            return candidates->terms[i];
         }
     }
     return NULL;
@@ -88,28 +57,40 @@ static const struct term *case_of(struct graph *graph, const struct term *term, 
         return logic_and(graph, test,
                          logic_compare(graph, IR_EQUAL, term, term->operands[1 + index]));
     }
-    return logic_compare(graph, index ? IR_LESS : IR_GREATER_EQUAL, term,
-                         term_integer(graph, term->interval.high));
+    return logic_compare_to(graph, index ? IR_LESS : IR_GREATER_EQUAL, term, term->interval.high);
 }
 
 static bool refute(struct search *search) {
-    struct forks forks = {0};
-    if (has_plain_conflict(search) ||
-        elimination_refutes(search->graph, search->literals, search->count, &forks)) {
+    struct graph *graph = search->graph;
+    const struct facts *facts = graph->facts;
+    const struct term *literals[ELIMINATION_MAX_LITERALS];
+    int count = 0;
+    struct splits candidates = {0};
+    // Leaving older facts out is safe, since that only makes the rest easier to satisfy.
+    for (const struct facts *each = facts; each && count < ELIMINATION_MAX_LITERALS;
+         each = each->rest) {
+        literals[count++] = each->condition;
+        if (is_plainly_false(graph, each->condition)) {
+            return true;
+        }
+        if (term_is(each->condition, TERM_NOT)) {
+            candidates.terms[candidates.count++] = each->condition;
+        }
+    }
+    if (elimination_refutes(graph, literals, count, &candidates)) {
         return true;
     }
-    const struct term *term = choose_split(search, &forks);
-    if (!term || search->split_count == MAX_SPLITS || search->graph->steps < search->floor) {
+    const struct term *term = choose_split(search, &candidates);
+    if (!term || search->split_count == MAX_SPLITS || graph->steps < search->floor) {
         return false;
     }
     search->splits[search->split_count++] = term;
-    int count = search->count;
     bool is_refuted = true;
     const struct term *each;
-    for (int i = 0; is_refuted && (each = case_of(search->graph, term, i)); i++) {
-        add_condition(search, each);
+    for (int i = 0; is_refuted && (each = case_of(graph, term, i)); i++) {
+        graph_assume(graph, each);
         is_refuted = refute(search);
-        search->count = count;
+        graph->facts = facts;
     }
     search->split_count--;
     return is_refuted;
@@ -128,13 +109,12 @@ bool solver_refutes(struct graph *graph, const struct term *condition) {
         return term_is_integer(condition, 0);
     }
     struct search search = {.graph = graph, .floor = graph->steps - steps};
-    add_condition(&search, condition);
-    for (const struct facts *facts = graph->facts; facts; facts = facts->rest) {
-        add_condition(&search, facts->condition);
-    }
+    const struct facts *facts = graph->facts;
+    graph_assume(graph, condition);
     refuter *solver = graph_mute(graph);
     answer = refute(&search);
     graph->solver = solver;
+    graph->facts = facts;
     map_put(&graph->answers, key, answer);
     return answer;
 }

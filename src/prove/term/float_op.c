@@ -1,3 +1,11 @@
+// Rewrite rules for floats. There is no fast-math here: nothing is reassociated, and each rule
+// holds under IEEE 754 for every NaN, infinity, zero and subnormal that the operands' ranges allow.
+// An op that no rule fits is an uninterpreted function of its operands and attributes. The one
+// freedom taken is Tile IR's own: the sign and payload of a NaN that an op computes are open.
+//
+// More rules hold where a use cannot tell two values apart, as a comparison cannot tell the two
+// zeros. `float_op_demand` passes that likeness from a result back to its operands, much as a
+// demanded-bits analysis does, and `float_op_strip` removes the ops that make no difference at it.
 #include "prove/term/float_op.h"
 
 #include "prove/range/transfer.h"
@@ -9,12 +17,11 @@ static struct term draft_op(struct operation operation, const struct term *const
     while (ir_op_table[operation.opcode].roles[count]) {
         count++;
     }
-    return (struct term){.label = {.kind = TERM_FLOAT_OP, .operation = operation},
-                         .is_float = true,
-                         .count = count,
-                         .operands = operands};
+    struct label label = {operation, .kind = TERM_FLOAT_OP};
+    return (struct term){label, .is_float = true, .count = count, .operands = operands};
 }
 
+// Negation only flips the sign bit, so two cancel, for zeros and NaN too.
 const struct term *float_op_negate(struct graph *graph, const struct term *a) {
     if (term_is_op(a, IR_NEGF)) {
         return a->operands[0];
@@ -32,18 +39,23 @@ static bool is_finite(const struct term *term) {
     return !term->range.nan && !float_range_has_infinity(term->range);
 }
 
+// A product by 1, or of a zero and a finite value, needs no rounding and cannot overflow.
 static bool is_exact_product(const struct term *a, const struct term *b) {
     return is_one(a) || is_one(b) || (float_range_is_zero(a->range) && is_finite(b)) ||
            (float_range_is_zero(b->range) && is_finite(a));
 }
 
-// Whether adding one of the zeros to `kept` leaves it alike.
+// Whether adding one of the zeros to `kept` leaves it alike. It changes no value but a zero: -0 +
+// +0 is +0, and +0 + -0 is -0 when rounded down.
 static bool ignores_zero(const struct term *kept, struct operation operation,
                          enum likeness likeness) {
     return likeness >= LIKE_NUMBER || !float_range_has_zero(kept->range) ||
            (!kept->range.negative_zero && operation.rounding != ROUND_NEGATIVE_INF);
 }
 
+// Whether a maximum or minimum is always `kept`. It must never lose a comparison, nor tie with a
+// zero of the other sign where that shows. A NaN matters on one side only: in `other` if NaNs
+// propagate, and in `kept` if they are passed over.
 static bool always_wins(const struct graph *graph, struct operation operation,
                         const struct term *kept, const struct term *other, enum likeness likeness) {
     unsigned orderings = logic_orderings(graph, kept, other);
@@ -58,30 +70,30 @@ static bool always_wins(const struct graph *graph, struct operation operation,
            (!operation.keeps_nan && float_range_is_nan(other->range));
 }
 
-// Whether the op gives the value of that operand.
+// Whether the op, which does not flush, gives the value of that operand. A NaN may come out as
+// another NaN: float_op_strip allows for that.
 static bool passes_on(const struct graph *graph, const struct term *term, int position,
                       enum likeness likeness) {
     struct operation operation = term->label.operation;
     const struct term *kept = term->operands[position];
     const struct term *other = term->operands[term->count == 2 ? 1 - position : 0];
     switch (operation.opcode) {
-    case IR_FTOF:
+    case IR_FTOF: // exact in any rounding mode, and does not saturate
         return float_range_fits(kept->range, operation.format);
     case IR_FLOOR:
-    case IR_CEIL:
+    case IR_CEIL: // integers, zeros and infinities stay as they are
         return kept->range.quantum >= 0;
     case IR_NEGF:
         return likeness == LIKE_MAGNITUDE;
-    case IR_ABSF:
+    case IR_ABSF: // of what is not below zero, it changes only -0
         return likeness == LIKE_MAGNITUDE ||
                (kept->range.low >= 0 && (likeness == LIKE_NUMBER || !kept->range.negative_zero));
-    case IR_MULF:
+    case IR_MULF: // x * 1 is exact, and keeps the sign of a zero
         return is_one(other);
-    case IR_DIVF:
+    case IR_DIVF: // so is x / 1, unless the division is approximate
         return position == 0 && is_one(other) && operation.rounding <= ROUND_POSITIVE_INF;
     case IR_ADDF:
         return float_range_is_zero(other->range) && ignores_zero(kept, operation, likeness);
-
     case IR_MAXF:
     case IR_MINF:
         return always_wins(graph, operation, kept, other, likeness);
@@ -92,7 +104,10 @@ static bool passes_on(const struct graph *graph, const struct term *term, int po
 
 static const struct term *passed_operand(const struct graph *graph, const struct term *term,
                                          enum likeness likeness) {
-    if (term_is(term, TERM_PRODUCTS) && float_range_is_zero(term->operands[1]->range) &&
+    // A matrix product of exact zeros adds a zero to its accumulator. But `fast_acc`, which is
+    // ROUND_ZERO here, cuts the accumulator short whatever it adds.
+    if (term_is(term, TERM_PRODUCTS) && term->label.operation.rounding != ROUND_ZERO &&
+        float_range_is_zero(term->operands[1]->range) &&
         ignores_zero(term->operands[0], term->label.operation, likeness)) {
         return term->operands[0];
     }
@@ -109,11 +124,13 @@ static const struct term *passed_operand(const struct graph *graph, const struct
 
 const struct term *float_op_strip(struct graph *graph, const struct term *term,
                                   enum likeness likeness) {
+    // An op may change the bits of a NaN that it passes on, so where bits count there must be none.
     const struct term *kept;
     while ((kept = passed_operand(graph, term, likeness)) &&
            (likeness > LIKE_BITS || !kept->range.nan)) {
         term = kept;
     }
+    // Values that are alike get one representative.
     if (likeness >= LIKE_NUMBER && float_range_is_zero(term->range)) {
         return term_float(graph, 0);
     }
@@ -129,11 +146,15 @@ const struct term *float_op_strip(struct graph *graph, const struct term *term,
 enum likeness float_op_demand(const struct term *term, int position, enum likeness likeness) {
     struct operation operation = term->label.operation;
     const struct term *const *x = term->operands;
+    // An op computes a new NaN, so the bits of its operand's do not count. `odd` is for an op whose
+    // magnitude depends only on its operands' magnitudes, which rounding up or down would spoil.
+    // `plain` is for one in which the sign of a zero reaches only the sign of a zero result.
     enum likeness odd = likeness == LIKE_BITS ? LIKE_VALUE : likeness;
     enum likeness plain = odd == LIKE_MAGNITUDE ? LIKE_NUMBER : odd;
     odd = float_op_is_symmetric(operation) ? odd : plain;
     switch (operation.opcode) {
     case IR_BITCAST:
+    case IR_FPOWF: // pow(NaN, 0) is 1 only for a quiet NaN
         return LIKE_BITS;
     case IR_NEGF:
         return likeness;
@@ -143,23 +164,22 @@ enum likeness float_op_demand(const struct term *term, int position, enum likene
     case IR_EXP2:
     case IR_LOG:
     case IR_LOG2:
-    case IR_FTOI:
+    case IR_COS:
+    case IR_COSH:
+    case IR_FTOI: // each gives the same at both zeros
         return LIKE_NUMBER;
-    case IR_MULF:
+    case IR_MULF: // a square loses the sign before it is rounded
         return x[0] == x[1] ? LIKE_MAGNITUDE : odd;
     case IR_FTOF:
         return format_table[operation.format].has_sign ? odd : LIKE_VALUE;
-    case IR_DIVF:
+    case IR_DIVF: // the sign of a zero divisor is that of an infinity
         return position == 0 || !float_range_has_zero(x[1]->range) ? odd : LIKE_VALUE;
     case IR_FMA:
         return position < 2 && x[0] == x[1] ? LIKE_MAGNITUDE : plain;
-    case IR_COS:
-    case IR_COSH:
-        return LIKE_NUMBER;
+
     case IR_ATAN2:
-    case IR_FPOWF:
     case IR_FPOWI:
-    case IR_RSQRT:
+    case IR_RSQRT: // each gives different numbers at the two zeros
         return LIKE_VALUE;
     default:
         return plain;
@@ -174,18 +194,20 @@ static const struct term *bitcast(struct graph *graph, struct operation operatio
         return a;
     }
     if (term_is(a, TERM_CONSTANT)) {
-        return term_of_bits(graph, to,
-                            a->is_float
-                                ? codec_encode(from, a->range.negative_zero ? -0.0 : a->range.low,
-                                               ROUND_NEAREST_EVEN)
-                                : (uint64_t)a->interval.low & format_mask(from));
+        uint64_t bits = a->is_float
+                            ? codec_encode(from, a->range.negative_zero ? -0.0 : a->range.low,
+                                           ROUND_NEAREST_EVEN)
+                            : (uint64_t)a->interval.low & format_mask(from);
+        return term_of_bits(graph, to, bits);
     }
+    // Two casts keep the bits, unless a tf32 in between loses its low ones.
     if (term_is_op(a, IR_BITCAST) && a->label.operation.format == from && from != FORMAT_TF32) {
         operation.source = a->label.operation.source;
         return bitcast(graph, operation, a->operands[0]);
     }
     struct term draft = draft_op(operation, &a);
     term_set_format(&draft, to);
+    // The sign bit is clear: this excludes -0, and NaN, whose sign is open.
     if (a->is_float && !draft.is_float && format_table[from].has_sign && !a->range.nan &&
         !float_range_may_be_negative(a->range)) {
         draft.interval = interval_between(0, draft.interval.high);
@@ -210,33 +232,32 @@ static const struct term *to_integer(struct graph *graph, struct operation opera
     term_set_format(&draft, format);
     struct interval range = truncated(a->range);
     if (operation.rounding != ROUND_INT_TO_ZERO ||
-        !interval_within(range, integer_span(format, operation.is_signed))) {
+        !interval_within(range, interval_of_reading(format, operation.is_signed))) {
         return term_make(graph, &draft);
     }
+    // An integer that was converted exactly comes back as it was.
     if (term_is_op(a, IR_ITOF) &&
         float_range_fits(float_range_of_interval(a->operands[0]->interval),
                          a->label.operation.format)) {
         return integer_wrap(graph, a->operands[0], format);
     }
     // In range, neither the width nor the sign nor saturation matters.
-    bool is_huge = range.high > INT64_MAX;
-    draft.label.operation =
-        (struct operation){IR_FTOI, FORMAT_I64, .rounding = ROUND_INT_TO_ZERO, .is_signed = true};
-    draft.interval = range;
-    if (is_huge) {
-        draft.label.operation = operation;
-        draft.interval = interval_of_format(format);
+    if (range.high <= INT64_MAX) {
+        draft.label.operation = (struct operation){
+            IR_FTOI, FORMAT_I64, .rounding = ROUND_INT_TO_ZERO, .is_signed = true};
+        draft.interval = range;
     }
     return integer_wrap(graph, term_settle(graph, &draft), format);
 }
 
+// Undefined for a NaN, and from the first float on each side whose integer part does not fit.
 const struct term *float_op_undefined(struct graph *graph, struct operation operation,
                                       const struct term *operand) {
-    if (operation.opcode != IR_FTOI || operation.saturates) {
+    if (operation.saturates) {
         return term_integer(graph, 0);
     }
     operand = float_op_strip(graph, operand, LIKE_NUMBER);
-    struct interval span = integer_span(operation.format, operation.is_signed);
+    struct interval span = interval_of_reading(operation.format, operation.is_signed);
     double below = fmin((double)span.low - 1, nextafter((double)span.low, -INFINITY));
     return logic_or(
         graph, logic_order(graph, ~(unsigned)ORDERING_GREATER, operand, term_float(graph, below)),
@@ -244,7 +265,8 @@ const struct term *float_op_undefined(struct graph *graph, struct operation oper
                     term_float(graph, (double)(span.high + 1))));
 }
 
-// The operand is the number itself, whichever way the op reads its bits.
+// The operand is the number itself, whichever way the op reads its bits. An exact conversion has
+// the same value in every format.
 static const struct term *from_integer(struct graph *graph, struct operation operation,
                                        const struct term *a) {
     operation.source = 0;
@@ -270,6 +292,8 @@ static const struct term *arithmetic(struct graph *graph, struct operation opera
     }
     draft.operands = x;
     enum ir_opcode opcode = operation.opcode;
+    // (-a) * b = -(a * b), and likewise for division: the sign of the result is the XOR of the
+    // signs, for zeros too, and symmetric rounding, overflow and flushing ignore it.
     bool is_odd = (opcode == IR_MULF || opcode == IR_DIVF) && float_op_is_symmetric(operation);
     for (int i = 0; i < draft.count && is_odd; i++) {
         if (term_is_op(x[i], IR_NEGF)) {
@@ -277,13 +301,16 @@ static const struct term *arithmetic(struct graph *graph, struct operation opera
             return float_op_negate(graph, arithmetic(graph, operation, x));
         }
     }
+    // These commute exactly. That includes `maxf` and `minf`, which put -0 below +0.
     if (ir_op_table[opcode].traits & IR_TRAIT_COMMUTES || opcode == IR_FMA) {
         term_sort(x, 2, false);
     }
+    // x + -x is +0, except that it is NaN for an infinity and -0 when rounded down.
     if (opcode == IR_ADDF && is_finite(x[0]) && operation.rounding != ROUND_NEGATIVE_INF &&
         float_op_negate(graph, x[0]) == x[1]) {
         return term_float(graph, 0);
     }
+    // With an exact product, fusing saves no rounding.
     if (opcode == IR_FMA && !operation.flushes && is_exact_product(x[0], x[1])) {
         struct operation multiply = {.opcode = IR_MULF, .format = operation.format};
         operation.opcode = IR_ADDF;
@@ -294,6 +321,7 @@ static const struct term *arithmetic(struct graph *graph, struct operation opera
     for (int i = 0; i < draft.count; i++) {
         ranges[i] = x[i]->is_float ? x[i]->range : float_range_of_interval(x[i]->interval);
     }
+    // x * x = |x| * |x|, whose range is tighter.
     if ((opcode == IR_MULF || opcode == IR_FMA) && x[0] == x[1]) {
         ranges[0] =
             transfer_op(&(struct operation){.opcode = IR_ABSF, .format = FORMAT_F64}, ranges);
@@ -308,11 +336,10 @@ const struct term *float_op_value(struct graph *graph, struct operation operatio
     switch (operation.opcode) {
     case IR_NEGF:
         return float_op_negate(graph, operands[0]);
-    case IR_SUBF:
+    case IR_SUBF: // IEEE 754 defines a - b as a + -b, in every rounding mode
         operation.opcode = IR_ADDF;
-        return arithmetic(
-            graph, operation,
-            (const struct term *[]){operands[0], float_op_negate(graph, operands[1])});
+        const struct term *x[] = {operands[0], float_op_negate(graph, operands[1])};
+        return arithmetic(graph, operation, x);
     case IR_BITCAST:
         return bitcast(graph, operation, operands[0]);
     case IR_FTOI:
@@ -320,7 +347,7 @@ const struct term *float_op_value(struct graph *graph, struct operation operatio
     case IR_ITOF:
         return from_integer(graph, operation, operands[0]);
     case IR_MAXF:
-    case IR_MINF:
+    case IR_MINF: // with no NaN there is none to propagate
         operation.keeps_nan &= operands[0]->range.nan || operands[1]->range.nan;
         return arithmetic(graph, operation, operands);
     default:

@@ -1,5 +1,4 @@
-// The IR's lanewise ops on floats, and conversions to and from them. No rule here depends on the
-// order of a sum or on the absence of a special value that the ranges allow.
+// The IR's lanewise ops on floats, and conversions to and from them.
 #pragma once
 
 #include "prove/term/integer.h"
@@ -14,7 +13,7 @@ enum likeness {
 
 const struct term *float_op_value(struct graph *graph, struct operation operation,
                                   const struct term *const *operands);
-// The condition under which the op's result is undefined.
+// The condition under which the result of an `ftoi` is undefined.
 const struct term *float_op_undefined(struct graph *graph, struct operation operation,
                                       const struct term *operand);
 const struct term *float_op_negate(struct graph *graph, const struct term *a);

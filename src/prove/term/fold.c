@@ -1,3 +1,7 @@
+// A reduction, a scan or a matrix product is one term with a bound variable, like a sum written
+// with a sigma, so its size does not depend on the tile's. A fold's level is above that of every
+// fold inside it, so substitution never captures a variable. Float folds are never unrolled or
+// reordered: two with the same label are taken to combine their lanes in the same order.
 #include "prove/term/fold.h"
 
 #include "prove/range/transfer.h"
@@ -20,9 +24,8 @@ int fold_level(struct graph *graph, int count, const struct term *const *tiles) 
 }
 
 const struct term *fold_position(struct graph *graph, struct label label) {
-    return term_settle(graph, &(struct term){.label = {.kind = TERM_BOUND, .level = label.level},
-                                             .interval = interval_between(0, label.extent - 1),
-                                             .free = FREE_BOUND(label.level)});
+    return term_node(graph, (struct label){.kind = TERM_BOUND, .level = label.level},
+                     interval_between(0, label.extent - 1), NULL, NULL);
 }
 
 // The body at the first position, which a maximum or minimum is at least as extreme as.
@@ -43,6 +46,7 @@ static struct float_range extreme_range(struct graph *graph, struct label label,
     struct float_range witness = fold_witness(graph, label, operands)->range;
     all = is_maximum ? all : float_range_negate(all);
     witness = is_maximum ? witness : float_range_negate(witness);
+    // A maximum is at least any lane that is a number, and is then NaN only if NaNs propagate.
     if (!witness.nan) {
         all.low = fmax(all.low, witness.low);
         all.nan &= label.operation.keeps_nan;
@@ -54,6 +58,7 @@ static struct float_range extreme_range(struct graph *graph, struct label label,
 }
 
 static const struct term *fold_floats(struct graph *graph, struct term draft) {
+    // The combiner computes a new NaN, so the bits of one in a lane do not count.
     const struct term *x[] = {draft.operands[FOLD_FIRST], draft.operands[FOLD_LAST],
                               float_op_strip(graph, draft.operands[FOLD_BODY], LIKE_VALUE)};
     struct operation *operation = &draft.label.operation;
@@ -63,6 +68,7 @@ static const struct term *fold_floats(struct graph *graph, struct term draft) {
         draft.range = transfer_sum(*operation, body->range, draft.label.extent);
     } else if (operation->opcode != IR_MULF) {
         operation->keeps_nan &= body->range.nan;
+        // The extreme of copies of one number is that number. A NaN could leave the identity.
         if (!(body->free & FREE_BOUND(draft.label.level)) && !body->range.nan &&
             !operation->flushes) {
             return body;
@@ -72,6 +78,9 @@ static const struct term *fold_floats(struct graph *graph, struct term draft) {
     return term_settle(graph, &draft);
 }
 
+// Exact integer ops are associative, and the caller wraps the result, so the format does not
+// matter. On 0 and 1, AND is the minimum and OR the maximum. A body that does not depend on the
+// position sums to a multiple of itself, and is its own extreme.
 static const struct term *fold_integers(struct graph *graph, struct term draft) {
     struct operation *operation = &draft.label.operation;
     const struct term *body = draft.operands[FOLD_BODY];
@@ -129,6 +138,7 @@ static bool only_picks(const struct term *yielded, uint32_t body, int depth) {
 static const struct term *fold_generally(struct graph *graph, struct term draft) {
     int bodies = fold_body_count(&draft);
     const struct term *const *own = draft.operands + FOLD_BODY + draft.label.index;
+    // By induction, the result is then one of the lanes or the identity.
     if (only_picks(own[bodies], draft.label.index, PICK_DEPTH)) {
         term_copy_range(&draft, own[0]);
         term_widen_range(&draft, own[2 * bodies]);
@@ -147,9 +157,10 @@ const struct term *fold_make(struct graph *graph, struct label label, int count,
     return draft.is_float ? fold_floats(graph, draft) : fold_integers(graph, draft);
 }
 
-const struct term *fold_multiply(struct graph *graph, const struct term *a, const struct term *b) {
+const struct term *fold_multiply(struct graph *graph, enum format format, const struct term *a,
+                                 const struct term *b) {
     // With this rounding nothing is folded unless the product is exact.
-    struct operation exact = {.opcode = IR_MULF, .format = FORMAT_F64, .rounding = ROUND_FULL};
+    struct operation exact = {IR_MULF, (uint8_t)format, .rounding = ROUND_FULL};
     return float_op_value(graph, exact, (const struct term *[]){a, b});
 }
 
@@ -159,6 +170,6 @@ const struct term *fold_products(struct graph *graph, struct label label,
     struct term draft = {.label = label, .is_float = true, .count = 2, .operands = operands};
     draft.label.kind = TERM_PRODUCTS;
     draft.range =
-        transfer_products(label.operation.format, accumulator->range, product->range, label.extent);
+        transfer_products(label.operation, accumulator->range, product->range, label.extent);
     return float_op_strip(graph, term_make(graph, &draft), LIKE_BITS);
 }

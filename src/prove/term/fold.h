@@ -28,10 +28,12 @@ const struct term *fold_position(struct graph *graph, struct label label);
 
 const struct term *fold_make(struct graph *graph, struct label label, int count,
                              const struct term *const *operands);
-// `product` is exact: see fold_multiply.
+// A float matrix product. `product` comes from fold_multiply.
 const struct term *fold_products(struct graph *graph, struct label label,
                                  const struct term *accumulator, const struct term *product);
-const struct term *fold_multiply(struct graph *graph, const struct term *a, const struct term *b);
+// A product inside the matrix unit, which need not be rounded. It may overflow as in `format`.
+const struct term *fold_multiply(struct graph *graph, enum format format, const struct term *a,
+                                 const struct term *b);
 
 static inline int fold_body_count(const struct term *fold) {
     return fold->label.operation.opcode == IR_NO_OP ? (fold->count - FOLD_BODY) / 3 : 1;

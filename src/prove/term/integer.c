@@ -1,3 +1,7 @@
+// Rewrite rules for division, remainders and bitwise ops, on mathematical integers. Most index
+// arithmetic splits a number into digits and puts it together again, and these rules undo that.
+// Division rounds down, so a = (a / d) * d + a % d with 0 <= a % d < d, for negative a too. Every
+// rule follows from that identity, or from reading integers in two's complement without end.
 #include "prove/term/integer.h"
 
 enum {
@@ -6,14 +10,6 @@ enum {
 };
 
 #define MAX_MODULUS ((wide)1 << 100)
-
-static const struct term *make(struct graph *graph, struct label label, struct interval interval,
-                               const struct term *a, const struct term *b) {
-    return term_settle(graph, &(struct term){.label = label,
-                                             .interval = interval,
-                                             .count = b ? 2 : 1,
-                                             .operands = (const struct term *[]){a, b}});
-}
 
 // Whether one multiple of data overflows a word by itself, as in a hash. No fact will bound that.
 static bool mixes_data(const struct term *a, const struct term *divisor) {
@@ -31,7 +27,7 @@ static bool mixes_data(const struct term *a, const struct term *divisor) {
     return false;
 }
 
-// The quotient if it is one constant, else NULL.
+// The quotient if it is one constant, else NULL. It is 0 where the facts give 0 <= a < divisor.
 static const struct term *known_quotient(struct graph *graph, const struct term *a,
                                          const struct term *divisor) {
     struct interval quotient = interval_divide(a->interval, divisor->interval);
@@ -47,13 +43,12 @@ static const struct term *known_quotient(struct graph *graph, const struct term 
 // The monomial over the divisor's, or NULL. A divisor of NULL is 1.
 static const struct term *divide_monomial(struct graph *graph, const struct term *monomial,
                                           const struct term *divisor) {
-    if (divisor && term_is(divisor, TERM_PRODUCT)) {
-        for (int i = 0; i < divisor->count && monomial; i++) {
-            monomial = poly_cofactor(graph, monomial, divisor->operands[i]);
-        }
-        return monomial;
+    const struct term *atoms[POLY_MAX_DEGREE];
+    int degree = divisor ? poly_atoms(divisor, atoms) : 0;
+    for (int i = 0; i < degree && monomial; i++) {
+        monomial = poly_cofactor(graph, monomial, atoms[i]);
     }
-    return divisor ? poly_cofactor(graph, monomial, divisor) : monomial;
+    return monomial;
 }
 
 // The part of `a` that is plainly a multiple of a positive divisor, over that divisor.
@@ -111,6 +106,7 @@ const struct term *integer_divide(struct graph *graph, const struct term *a,
         return known;
     }
     if (divisor->interval.low >= 1) {
+        // (part * d + rest) / d = part + rest / d, for any integer `part`.
         const struct term *part = whole_part(graph, a, divisor);
         const struct term *rest = poly_minus(graph, a, poly_times(graph, part, divisor));
         if (rest != a && term_is_integer(whole_part(graph, rest, divisor), 0)) {
@@ -123,20 +119,23 @@ const struct term *integer_divide(struct graph *graph, const struct term *a,
         const struct term *lower;
         wide unit = find_digit(graph, a, by, &upper, &lower);
         if (unit) {
+            // The low digit is below the unit, so it cannot carry into the quotient.
             return integer_divide(graph, upper, term_integer(graph, by / unit));
         }
+        // (x / c) / d = x / (c * d), since both are positive and both divisions round down.
         if (has_constant_divisor(a, TERM_QUOTIENT) &&
             wide_multiply(a->operands[1]->interval.low, by) < MAX_MODULUS) {
             return integer_divide(graph, a->operands[0], poly_scale(graph, a->operands[1], by));
         }
     }
-    return make(graph, (struct label){.kind = TERM_QUOTIENT},
-                interval_divide(a->interval, divisor->interval), a, divisor);
+    return term_node(graph, (struct label){.kind = TERM_QUOTIENT},
+                     interval_divide(a->interval, divisor->interval), a, divisor);
 }
 
 static const struct term *residue(struct graph *graph, const struct term *a, wide modulus,
                                   int depth);
 
+// Factors count modulo m. In f * x, x counts only modulo m / gcd(f, m).
 static const struct term *residue_of_poly(struct graph *graph, const struct term *a, wide modulus,
                                           int depth) {
     struct poly sum;
@@ -151,7 +150,8 @@ static const struct term *residue_of_poly(struct graph *graph, const struct term
     return sum.is_lost ? a : poly_term(graph, &sum);
 }
 
-// A simpler term with the same remainder: what only the higher bits needed is gone.
+// A simpler term with the same remainder: what only the higher bits needed is gone. This is a
+// demanded-bits analysis, for any modulus m.
 static const struct term *residue(struct graph *graph, const struct term *a, wide modulus,
                                   int depth) {
     const struct term *const *x = a->operands;
@@ -164,23 +164,27 @@ static const struct term *residue(struct graph *graph, const struct term *a, wid
     if (term_is(a, TERM_POLY)) {
         return residue_of_poly(graph, a, modulus, depth);
     }
+    // x % (k * m) differs from x by a multiple of m.
     if (has_constant_divisor(a, TERM_REMAINDER) && x[1]->interval.low % modulus == 0) {
         return residue(graph, x[0], modulus, depth - 1);
     }
     if (a->interval.high - a->interval.low < modulus) {
         return a;
     }
+    // Adding m * d to x adds m to x / d. A power of two divides the largest that it may be.
     if (term_is(a, TERM_QUOTIENT) && (term_is(x[1], TERM_CONSTANT) || term_is(x[1], TERM_POWER))) {
         wide needed = wide_multiply(modulus, x[1]->interval.high);
         const struct term *inner =
             needed < MAX_MODULUS ? residue(graph, x[0], needed, depth - 1) : x[0];
         return inner == x[0] ? a : integer_divide(graph, inner, x[1]);
     }
+    // The low bits of a bitwise op depend only on the low bits of its operands.
     if (term_is(a, TERM_BITWISE) && wide_is_power_of_two(modulus)) {
         return integer_bitwise(graph, a->label.operation.opcode,
                                residue(graph, x[0], modulus, depth - 1),
                                residue(graph, x[1], modulus, depth - 1));
     }
+    // Congruent factors have congruent products.
     if (term_is(a, TERM_PRODUCT) && a->count == 2) {
         return poly_times(graph, residue(graph, x[0], modulus, 1),
                           residue(graph, x[1], modulus, 1));
@@ -192,6 +196,7 @@ const struct term *integer_remainder(struct graph *graph, const struct term *a,
                                      const struct term *divisor) {
     struct interval by = divisor->interval;
     const struct term *known = by.low >= 1 ? known_quotient(graph, a, divisor) : NULL;
+    // Multiples of the divisor leave the remainder as it is.
     if (!known && by.low >= 1) {
         const struct term *part = whole_part(graph, a, divisor);
         const struct term *rest = poly_minus(graph, a, poly_times(graph, part, divisor));
@@ -210,15 +215,18 @@ const struct term *integer_remainder(struct graph *graph, const struct term *a,
         const struct term *lower;
         wide unit = find_digit(graph, a, by.low, &upper, &lower);
         if (unit) {
+            // (unit * upper + lower) % (unit * k) = unit * (upper % k) + lower, as 0 <= lower <
+            // unit.
             return poly_combine(
                 graph, lower, unit,
                 integer_remainder(graph, upper, term_integer(graph, by.low / unit)));
         }
+        // The remainder is the low bits of `a`, so it sets none that `a` does not.
         if (wide_is_power_of_two(by.low)) {
             range = interval_meet(range, (struct interval){0, range.high, a->interval.ones});
         }
     }
-    return make(graph, (struct label){.kind = TERM_REMAINDER}, range, a, divisor);
+    return term_node(graph, (struct label){.kind = TERM_REMAINDER}, range, a, divisor);
 }
 
 const struct term *integer_power_of_two(struct graph *graph, const struct term *exponent) {
@@ -226,7 +234,7 @@ const struct term *integer_power_of_two(struct graph *graph, const struct term *
     int most = (int)wide_max(0, wide_min(exponent->interval.high, MAX_EXPONENT));
     struct interval range = interval_between((wide)1 << least, (wide)1 << most);
     range.ones &= -range.low;
-    return make(graph, (struct label){.kind = TERM_POWER}, range, exponent, NULL);
+    return term_node(graph, (struct label){.kind = TERM_POWER}, range, exponent, NULL);
 }
 
 // NULL where there is no simpler form.
@@ -238,11 +246,13 @@ static const struct term *with_constant(struct graph *graph, enum ir_opcode opco
                                    : opcode == IR_ORI ? own | bits
                                                       : own ^ bits);
     }
+    // Where the constant has every bit that `a` may have, XOR subtracts without a borrow.
     bool covers = (a->interval.ones & ~bits) == 0;
     if (covers) {
         const struct term *constant = term_integer(graph, bits);
         return opcode == IR_ANDI ? a : opcode == IR_ORI ? constant : poly_minus(graph, constant, a);
     }
+    // A mask of the low k bits is the remainder by 2^k, and one of all the rest rounds down to it.
     if (opcode == IR_ANDI && bits < MAX_MODULUS && wide_is_power_of_two(bits + 1)) {
         return integer_remainder(graph, a, term_integer(graph, bits + 1));
     }
@@ -252,6 +262,7 @@ static const struct term *with_constant(struct graph *graph, enum ir_opcode opco
     return NULL;
 }
 
+// On 0 and 1 the bitwise ops are the logical ones.
 static const struct term *on_truths(struct graph *graph, enum ir_opcode opcode,
                                     const struct term *a, const struct term *b) {
     const struct term *left = logic_truth(graph, a);
@@ -272,6 +283,7 @@ const struct term *integer_bitwise(struct graph *graph, enum ir_opcode opcode, c
     if (a == b) {
         return opcode == IR_XORI ? term_integer(graph, 0) : a;
     }
+    // All three commute. A constant goes second, and other operands in order of hash.
     if (term_is(a, TERM_CONSTANT) != term_is(b, TERM_CONSTANT) ? term_is(a, TERM_CONSTANT)
                                                                : term_precedes(b, a)) {
         return integer_bitwise(graph, opcode, b, a);
@@ -281,11 +293,12 @@ const struct term *integer_bitwise(struct graph *graph, enum ir_opcode opcode, c
     struct label label = {.kind = TERM_BITWISE, .operation = {.opcode = (uint8_t)opcode}};
     struct interval sane = interval_between(-MAX_MODULUS, MAX_MODULUS);
     if (!interval_within(x, sane) || !interval_within(y, sane)) {
-        return make(graph, label, interval_any(), a, b);
+        return term_node(graph, label, interval_any(), a, b);
     }
     if (interval_within(interval_hull(x, y), interval_between(0, 1))) {
         return on_truths(graph, opcode, a, b);
     }
+    // With no bit in common nothing carries, so OR and XOR are the sum.
     if ((x.ones & y.ones) == 0) {
         return opcode == IR_ANDI ? term_integer(graph, 0) : poly_plus(graph, a, b);
     }
@@ -299,15 +312,17 @@ const struct term *integer_bitwise(struct graph *graph, enum ir_opcode opcode, c
     if (opcode == IR_ANDI) {
         bits.ones = x.ones & y.ones;
         bits.high = wide_min(x.low >= 0 ? x.high : range.high, y.low >= 0 ? y.high : range.high);
+        // A positive mask demands no bit above its highest.
         if (term_is(b, TERM_CONSTANT) && y.low > 0) {
             a = residue(graph, a, interval_of_bits(y, y).high + 1, RESIDUE_DEPTH);
             bits = (struct interval){0, y.low, y.low & a->interval.ones};
             range = interval_any();
         }
     }
-    return make(graph, label, interval_meet(range, bits), a, b);
+    return term_node(graph, label, interval_meet(range, bits), a, b);
 }
 
+// At a tie the two are the same integer, so either may win.
 const struct term *integer_extreme(struct graph *graph, enum ir_opcode opcode, const struct term *a,
                                    const struct term *b) {
     if (term_precedes(b, a)) {
@@ -321,11 +336,13 @@ const struct term *integer_extreme(struct graph *graph, enum ir_opcode opcode, c
     return logic_holds(graph, first_wins) ? a : logic_select(graph, first_wins, a, b);
 }
 
-struct interval integer_span(enum format format, bool is_signed) {
-    wide half = (wide)1 << (format_bits(format) - 1);
-    return is_signed ? interval_between(-half, half - 1) : interval_between(0, 2 * half - 1);
+const struct term *integer_bytes(struct graph *graph, const struct term *count,
+                                 enum format format) {
+    return format_bits(format) == 4 ? integer_divide(graph, count, term_integer(graph, 2))
+                                    : poly_scale(graph, count, (wide)format_size(format));
 }
 
+// A value that fits is itself. Any other is taken modulo 2^bits into the format's interval.
 const struct term *integer_wrap(struct graph *graph, const struct term *a, enum format format) {
     struct interval values = interval_of_format(format);
     if (interval_within(a->interval, values)) {
@@ -336,6 +353,8 @@ const struct term *integer_wrap(struct graph *graph, const struct term *a, enum 
                        values.low);
 }
 
+// Terms hold the signed reading, which is the unsigned one too unless it is negative. An i1 holds
+// the unsigned reading.
 const struct term *integer_read(struct graph *graph, const struct term *value, enum format format,
                                 bool is_signed) {
     if (format == FORMAT_I1) {

@@ -1,19 +1,15 @@
+// An integer op is: read the operands as signed or unsigned numbers, compute exactly, and wrap. So
+// overflow is modelled and never assumed away. An op that may be undefined has no such form, and
+// stays an uninterpreted function of its operands. `nsw` and `nuw` flags never change a value: they
+// only add to the condition for undefined behaviour.
 #include "prove/term/integer_op.h"
-
-static const struct term *opaque(struct graph *graph, struct operation operation,
-                                 const struct term *const *operands) {
-    return term_make(graph,
-                     &(struct term){.label = {.kind = TERM_INTEGER_OP, .operation = operation},
-                                    .interval = interval_of_format(operation.format),
-                                    .count = 2,
-                                    .operands = operands});
-}
 
 static const struct term *negated(struct graph *graph, const struct term *a) {
     return poly_scale(graph, a, -1);
 }
 
-// The divisor is positive.
+// The divisor is positive. Rounding up is (a + d - 1) / d. Rounding towards zero is rounding down
+// where a >= 0, and -(-a / d) elsewhere. A remainder has the sign of the dividend likewise.
 static const struct term *divide(struct graph *graph, struct operation operation,
                                  const struct term *a, const struct term *divisor) {
     bool is_quotient = operation.opcode == IR_DIVI;
@@ -52,6 +48,7 @@ static const struct term *unwrapped(struct graph *graph, struct operation operat
                          logic_not(graph, shift_overshoots(graph, operation, operands[1])))) {
             return NULL;
         }
+        // The amount is in range, so a shift is a product or a floored quotient.
         const struct term *power = integer_power_of_two(graph, operands[1]);
         return opcode == IR_SHLI ? poly_times(graph, a, power) : integer_divide(graph, a, power);
     }
@@ -80,6 +77,8 @@ const struct term *integer_op_value(struct graph *graph, struct operation operat
     if (opcode == IR_ANDI || opcode == IR_ORI || opcode == IR_XORI) {
         return integer_bitwise(graph, opcode, operands[0], operands[1]);
     }
+    // An op with no signedness wraps to the same bits in both readings, or is signed like `absi`,
+    // or unsigned like `mulhii`.
     bool is_signed =
         ir_find_attr_use(opcode, IR_ATTR_SIGNEDNESS) ? operation.is_signed : opcode != IR_MULHII;
     const struct term *value = unwrapped(graph, operation, operands, is_signed);
@@ -88,55 +87,51 @@ const struct term *integer_op_value(struct graph *graph, struct operation operat
     }
     bool signs_matter = operands[0]->interval.low < 0 || operation.format == FORMAT_I1 ||
                         (opcode != IR_SHRI && operands[1]->interval.low < 0);
+    // Both readings of the operands agree, and a quotient that is not negative is floored by
+    // rounding towards zero.
     if (!signs_matter) {
         operation.is_signed = false;
         operation.rounding =
             operation.rounding == ROUND_NEGATIVE_INF ? ROUND_ZERO : operation.rounding;
     }
-    return opaque(graph, operation, operands);
-}
-
-static const struct term *equals(struct graph *graph, const struct term *a, wide value) {
-    return logic_compare(graph, IR_EQUAL, a, term_integer(graph, value));
+    return term_any(graph, (struct label){operation, .kind = TERM_INTEGER_OP}, operation.format,
+                    operands[0], operands[1]);
 }
 
 static const struct term *overflows(struct graph *graph, struct operation operation,
                                     const struct term *const *operands, bool is_signed) {
     const struct term *exact = unwrapped(graph, operation, operands, is_signed);
     if (exact) {
-        return logic_outside(graph, exact, integer_span(operation.format, is_signed));
+        return logic_outside(graph, exact, interval_of_reading(operation.format, is_signed));
     }
     operation.saturates = true; // sets the test apart from the op's value
     operation.is_signed = is_signed;
-    struct term test = {.label = {.kind = TERM_OPAQUE, .operation = operation},
-                        .interval = interval_between(0, 1),
-                        .count = 2,
-                        .operands = operands};
-    return logic_truth(graph, term_make(graph, &test));
+    return logic_opaque(graph, (struct label){.operation = operation}, operands[0], operands[1]);
 }
 
 const struct term *integer_op_undefined(struct graph *graph, struct operation operation,
                                         enum ir_overflow overflow,
                                         const struct term *const *operands) {
     enum ir_opcode opcode = operation.opcode;
-    const struct term *harm = term_integer(graph, 0);
+    const struct term *undefined = term_integer(graph, 0);
     if (opcode == IR_SHLI || opcode == IR_SHRI) {
-        harm = shift_overshoots(graph, operation, operands[1]);
+        undefined = shift_overshoots(graph, operation, operands[1]);
     } else if (opcode == IR_DIVI || opcode == IR_REMI) {
-        harm = equals(graph, operands[1], 0);
+        undefined = logic_compare_to(graph, IR_EQUAL, operands[1], 0);
         if (operation.is_signed) {
             const struct term *a = integer_read(graph, operands[0], operation.source, true);
             const struct term *b = integer_read(graph, operands[1], operation.source, true);
-            wide least = integer_span(operation.source, true).low;
-            harm = logic_or(graph, harm,
-                            logic_and(graph, equals(graph, a, least), equals(graph, b, -1)));
+            wide least = interval_of_reading(operation.source, true).low;
+            const struct term *wraps = logic_and(graph, logic_compare_to(graph, IR_EQUAL, a, least),
+                                                 logic_compare_to(graph, IR_EQUAL, b, -1));
+            undefined = logic_or(graph, undefined, wraps);
         }
     }
     if (overflow & IR_NO_SIGNED_WRAP) {
-        harm = logic_or(graph, harm, overflows(graph, operation, operands, true));
+        undefined = logic_or(graph, undefined, overflows(graph, operation, operands, true));
     }
     if (overflow & IR_NO_UNSIGNED_WRAP) {
-        harm = logic_or(graph, harm, overflows(graph, operation, operands, false));
+        undefined = logic_or(graph, undefined, overflows(graph, operation, operands, false));
     }
-    return harm;
+    return undefined;
 }

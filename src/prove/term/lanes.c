@@ -1,3 +1,7 @@
+// A tile is never expanded into its lanes. To read it at another position is to substitute that
+// position for its lane variables. Substitution copies a term, and a chain of shape ops could copy
+// it exponentially often, so a large tile is sealed instead: the term records the tile and the
+// position, and the matcher opens it only if it must.
 #include "prove/term/lanes.h"
 
 #include "prove/term/integer.h"
@@ -12,17 +16,15 @@ struct lane lanes_own(struct graph *graph, const struct ir_type *type) {
     struct lane lane;
     uint32_t index = 0;
     for (int axis = 0; axis < type->rank; axis++) {
-        struct term draft = {.label = {.kind = TERM_LANE, .index = index},
-                             .interval = interval_between(0, type->shape[axis] - 1),
-                             .free = FREE_LANES};
-        lane.at[axis] = term_settle(graph, &draft);
+        lane.at[axis] = term_node(graph, (struct label){.kind = TERM_LANE, .index = index},
+                                  interval_between(0, type->shape[axis] - 1), NULL, NULL);
         index += type->shape[axis] > 1;
     }
     return lane;
 }
 
-const struct term *lanes_number(struct graph *graph, const struct ir_type *type,
-                                const struct lane *lane) {
+static const struct term *number_of(struct graph *graph, const struct ir_type *type,
+                                    const struct lane *lane) {
     const struct term *number = term_integer(graph, 0);
     wide stride = 1;
     for (int axis = type->rank - 1; axis >= 0; axis--) {
@@ -47,7 +49,7 @@ struct lane lanes_from_number(struct graph *graph, const struct ir_type *type,
 
 const struct term *lanes_own_number(struct graph *graph, const struct ir_type *type) {
     struct lane lane = lanes_own(graph, type);
-    return lanes_number(graph, type, &lane);
+    return number_of(graph, type, &lane);
 }
 
 struct hash lanes_shape_hash(const struct ir_type *type) {
@@ -86,10 +88,9 @@ const struct term *lanes_read(struct graph *graph, const struct term *tile,
     if (tile->weight <= SEAL_WEIGHT && tile->height < SEAL_HEIGHT) {
         return rewrite_lanes(graph, tile, positions);
     }
-    struct term draft = {.label = {.kind = TERM_SEALED, .key = lanes_shape_hash(type)},
-                         .count = 2,
-                         .operands = (const struct term *[]){tile, lanes_number(graph, type, lane)},
-                         .payload = type};
+    const struct term *operands[] = {tile, number_of(graph, type, lane)};
+    struct label label = {.kind = TERM_SEALED, .key = lanes_shape_hash(type)};
+    struct term draft = {label, .count = 2, .operands = operands, .payload = type};
     term_copy_range(&draft, tile);
     return term_make(graph, &draft);
 }
@@ -115,7 +116,7 @@ const struct term *lanes_of_table(struct graph *graph, const struct term *table,
     struct term draft = *table;
     draft.count = 1;
     draft.operands = &number;
-    draft.free = 0;
+
     return term_make(graph, &draft);
 }
 
@@ -125,12 +126,10 @@ const struct term *lanes_constant(struct graph *graph, struct ir_dense dense,
     if (dense.count == 1) {
         return term_of_bits(graph, format, ir_dense_bits(dense, 0));
     }
-    struct term table = {
-        .label = {.kind = TERM_TABLE,
-                  .operation = {.format = (uint8_t)format},
-                  .extent = (int64_t)dense.count,
-                  .key = hash_bytes(dense.elements, dense.count * format_size(format))},
-        .payload = dense.elements};
+    struct label label = {
+        {.format = (uint8_t)format}, .kind = TERM_TABLE, .extent = (int64_t)dense.count};
+    label.key = hash_bytes(dense.elements, dense.count * format_size(format));
+    struct term table = {label, .payload = dense.elements};
     term_copy_range(&table, term_of_bits(graph, format, ir_dense_bits(dense, 0)));
     for (size_t i = 1; i < dense.count; i++) {
         uint64_t bits = ir_dense_bits(dense, i);
@@ -142,6 +141,7 @@ const struct term *lanes_constant(struct graph *graph, struct ir_dense dense,
             table.interval = interval_hull(table.interval, interval_between(value, value));
         }
     }
+    // Its low bits may be set, and those are not part of the decoded value.
     if (format == FORMAT_TF32) {
         term_set_format(&table, format);
     }

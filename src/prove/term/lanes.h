@@ -11,9 +11,7 @@ struct lane {
 
 // The lane that a tile of this shape is a function of. A tiled view has its tile's shape.
 struct lane lanes_own(struct graph *graph, const struct ir_type *type);
-// The row-major number of a lane, and back.
-const struct term *lanes_number(struct graph *graph, const struct ir_type *type,
-                                const struct lane *lane);
+// Lanes are numbered in row-major order.
 struct lane lanes_from_number(struct graph *graph, const struct ir_type *type,
                               const struct term *number);
 const struct term *lanes_own_number(struct graph *graph, const struct ir_type *type);

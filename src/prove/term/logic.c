@@ -1,15 +1,14 @@
+// A normal form for conditions. Every integer comparison becomes `polynomial >= 0`, which is what
+// the solver reads: a > b is a - b - 1 >= 0. A float comparison is the set of outcomes that make it
+// true, out of less, equal, greater and unordered. So negating one complements the set, which is
+// right for NaN too, and the two zeros are equal. OR is written with AND and NOT.
 #include "prove/term/logic.h"
 
 enum {
     MAX_CONJUNCTS = 24,
 };
 
-static const struct term *make_condition(struct graph *graph, struct label label, int count,
-                                         const struct term *const *operands) {
-    return term_make(
-        graph, &(struct term){
-                   .label = label, .interval = {0, 1, 1}, .count = count, .operands = operands});
-}
+#define TRUTH ((struct interval){0, 1, 1})
 
 static bool selects_constants(const struct term *term) {
     return term_is(term, TERM_SELECT) && term_is(term->operands[1], TERM_CONSTANT) &&
@@ -23,6 +22,7 @@ const struct term *logic_nonnegative(struct graph *graph, const struct term *int
     struct poly poly;
     poly_load(&poly, integer);
     poly_reduce(&poly);
+    // A test on a choice between two constants is decided in each arm.
     if (poly.count == 1 && selects_constants(poly.monomials[0])) {
         const struct term *const *parts = poly.monomials[0]->operands;
         bool if_true = poly.factors[0] * parts[1]->interval.low + poly.constant >= 0;
@@ -33,7 +33,7 @@ const struct term *logic_nonnegative(struct graph *graph, const struct term *int
         return if_true ? parts[0] : logic_not(graph, parts[0]);
     }
     const struct term *reduced = poly_term(graph, &poly);
-    return make_condition(graph, (struct label){.kind = TERM_NONNEGATIVE}, 1, &reduced);
+    return term_node(graph, (struct label){.kind = TERM_NONNEGATIVE}, TRUTH, reduced, NULL);
 }
 
 const struct term *logic_compare(struct graph *graph, enum ir_predicate predicate,
@@ -60,11 +60,11 @@ const struct term *logic_outside(struct graph *graph, const struct term *integer
     if (interval_within(integer->interval, interval)) {
         return term_integer(graph, 0);
     }
-    return logic_or(graph,
-                    logic_compare(graph, IR_LESS, integer, term_integer(graph, interval.low)),
-                    logic_compare(graph, IR_GREATER, integer, term_integer(graph, interval.high)));
+    return logic_or(graph, logic_compare_to(graph, IR_LESS, integer, interval.low),
+                    logic_compare_to(graph, IR_GREATER, integer, interval.high));
 }
 
+// A value equals itself, unless it is NaN.
 static unsigned possible_orderings(const struct term *a, const struct term *b) {
     unsigned possible = float_range_orderings(a->range, b->range);
     return a == b ? possible & (ORDERING_EQUAL | ORDERING_NONE) : possible;
@@ -76,12 +76,12 @@ const struct term *logic_order(struct graph *graph, unsigned orderings, const st
         return logic_order(graph, float_range_mirror(orderings), b, a);
     }
     unsigned possible = possible_orderings(a, b);
+    // Outcomes that the ranges exclude can be dropped, which makes equal tests the same term.
     orderings &= possible;
     if (orderings == 0 || orderings == possible) {
         return term_integer(graph, orderings != 0);
     }
-    return make_condition(graph, (struct label){.kind = TERM_ORDERING, .index = orderings}, 2,
-                          (const struct term *[]){a, b});
+    return term_node(graph, (struct label){.kind = TERM_ORDERING, .index = orderings}, TRUTH, a, b);
 }
 
 unsigned logic_orderings(const struct graph *graph, const struct term *a, const struct term *b) {
@@ -113,7 +113,7 @@ const struct term *logic_not(struct graph *graph, const struct term *condition) 
     case TERM_NOT:
         return operands[0];
     default:
-        return make_condition(graph, (struct label){.kind = TERM_NOT}, 1, &condition);
+        return term_node(graph, (struct label){.kind = TERM_NOT}, TRUTH, condition, NULL);
     }
 }
 
@@ -136,8 +136,9 @@ const struct term *logic_and(struct graph *graph, const struct term *a, const st
     const struct term *conjuncts[2 * MAX_CONJUNCTS];
     int count = list_conjuncts(a, conjuncts);
     count += list_conjuncts(b, conjuncts + count);
-    count = term_sort(conjuncts, count, true);
-    return make_condition(graph, (struct label){.kind = TERM_ALL}, count, conjuncts);
+    struct term all = {{.kind = TERM_ALL}, .interval = TRUTH, .operands = conjuncts};
+    all.count = term_sort(conjuncts, count, true);
+    return term_make(graph, &all);
 }
 
 const struct term *logic_or(struct graph *graph, const struct term *a, const struct term *b) {
@@ -180,6 +181,7 @@ const struct term *logic_select(struct graph *graph, const struct term *conditio
         if_false = other;
         condition = logic_not(graph, condition);
     }
+    // Within an arm, the condition is known.
     if (term_is(if_true, TERM_SELECT) && if_true->operands[0] == condition) {
         return logic_select(graph, condition, if_true->operands[1], if_false);
     }
@@ -192,6 +194,7 @@ const struct term *logic_select(struct graph *graph, const struct term *conditio
     term_widen_range(&draft, if_false);
     if (!draft.is_float && term_is(condition, TERM_NONNEGATIVE)) {
         const struct term *tested = condition->operands[0];
+        // `tested` is 0 for true and -1 for false, so the choice is linear in it.
         if (selects_constants(&draft) && tested->interval.low == -1 && tested->interval.high == 0) {
             return poly_plus(graph, if_true,
                              poly_times(graph, poly_minus(graph, if_true, if_false), tested));
@@ -208,6 +211,12 @@ const struct term *logic_number(struct graph *graph, const struct term *conditio
 
 const struct term *logic_truth(struct graph *graph, const struct term *number) {
     return logic_nonnegative(graph, poly_offset(graph, number, -1));
+}
+
+const struct term *logic_opaque(struct graph *graph, struct label label, const struct term *a,
+                                const struct term *b) {
+    label.kind = TERM_OPAQUE;
+    return logic_truth(graph, term_node(graph, label, TRUTH, a, b));
 }
 
 bool logic_holds(struct graph *graph, const struct term *condition) {

@@ -7,6 +7,12 @@
 const struct term *logic_nonnegative(struct graph *graph, const struct term *integer);
 const struct term *logic_compare(struct graph *graph, enum ir_predicate predicate,
                                  const struct term *a, const struct term *b);
+
+static inline const struct term *logic_compare_to(struct graph *graph, enum ir_predicate predicate,
+                                                  const struct term *a, wide b) {
+    return logic_compare(graph, predicate, a, term_integer(graph, b));
+}
+
 // Whether an integer lies outside an interval.
 const struct term *logic_outside(struct graph *graph, const struct term *integer,
                                  struct interval interval);
@@ -19,6 +25,10 @@ const struct term *logic_or(struct graph *graph, const struct term *a, const str
 // The arms are values, not conditions.
 const struct term *logic_select(struct graph *graph, const struct term *condition,
                                 const struct term *if_true, const struct term *if_false);
+
+// A condition of which nothing is known but that it is a function of its label and operands.
+const struct term *logic_opaque(struct graph *graph, struct label label, const struct term *a,
+                                const struct term *b);
 
 // A condition as the integer 0 or 1, and back.
 const struct term *logic_number(struct graph *graph, const struct term *condition);

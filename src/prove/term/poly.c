@@ -1,3 +1,7 @@
+// A canonical form for integer arithmetic: a sum of monomials with constant factors, sorted by
+// hash. A monomial is a product of atoms, and an atom is any term that is not a sum or a product.
+// The ring laws are sound here because these are mathematical integers: wrapping is a remainder,
+// and so an atom. A polynomial that outgrows the limits is kept unexpanded, as a TERM_GROUP.
 #include "prove/term/poly.h"
 
 #include "base/die.h"
@@ -80,13 +84,14 @@ static const struct term *make_product(struct graph *graph, const struct term **
     for (int i = 1; i < count; i++) {
         draft.interval = interval_multiply(draft.interval, atoms[i]->interval);
     }
+    // A square is not negative.
     if (count == 2 && atoms[0] == atoms[1]) {
         draft.interval.low = wide_max(draft.interval.low, 0);
     }
     return term_make(graph, &draft);
 }
 
-static int list_atoms(const struct term *monomial, const struct term **atoms) {
+int poly_atoms(const struct term *monomial, const struct term **atoms) {
     if (!term_is(monomial, TERM_PRODUCT)) {
         atoms[0] = monomial;
         return 1;
@@ -103,8 +108,8 @@ void poly_add_product(struct graph *graph, struct poly *sum, const struct poly *
         add_monomial(sum, a->monomials[i], a->factors[i], b->constant);
         for (int j = 0; j < b->count && !sum->is_lost; j++) {
             const struct term *atoms[2 * POLY_MAX_DEGREE];
-            int degree = list_atoms(a->monomials[i], atoms);
-            degree += list_atoms(b->monomials[j], atoms + degree);
+            int degree = poly_atoms(a->monomials[i], atoms);
+            degree += poly_atoms(b->monomials[j], atoms + degree);
             if (degree > POLY_MAX_DEGREE) {
                 sum->is_lost = true;
                 return;
@@ -114,6 +119,7 @@ void poly_add_product(struct graph *graph, struct poly *sum, const struct poly *
     }
 }
 
+// Over the integers, g * p + c >= 0 exactly when p + floor(c / g) >= 0.
 void poly_reduce(struct poly *poly) {
     wide common = 0;
     for (int i = 0; i < poly->count && common != 1; i++) {
@@ -133,7 +139,7 @@ static wide add_bound(wide total, wide bound, wide factor, wide limit) {
     if (total == limit || product == limit) {
         return limit;
     }
-    return wide_max(-WIDE_LIMIT, wide_min(total + product, WIDE_LIMIT));
+    return wide_saturate(total + product);
 }
 
 struct interval poly_bounds(const struct poly *poly) {
@@ -168,17 +174,16 @@ const struct term *poly_term(struct graph *graph, const struct poly *poly) {
     wide factors[POLY_MAX_MONOMIALS + 1];
     memcpy(factors, poly->factors, (size_t)poly->count * sizeof *factors);
     factors[poly->count] = poly->constant;
-    return term_settle(graph, &(struct term){.label = {.kind = TERM_POLY},
-                                             .interval = poly_interval(poly),
-                                             .count = poly->count,
-                                             .operands = poly->monomials,
-                                             .factors = factors});
+    struct term draft = {
+        {.kind = TERM_POLY}, .count = poly->count, .operands = poly->monomials, .factors = factors};
+    draft.interval = poly_interval(poly);
+    return term_settle(graph, &draft);
 }
 
 const struct term *poly_cofactor(struct graph *graph, const struct term *monomial,
                                  const struct term *atom) {
     const struct term *atoms[POLY_MAX_DEGREE];
-    int degree = list_atoms(monomial, atoms);
+    int degree = poly_atoms(monomial, atoms);
     for (int i = 0; i < degree; i++) {
         if (atoms[i] == atom) {
             atoms[i] = atoms[degree - 1];
@@ -189,10 +194,9 @@ const struct term *poly_cofactor(struct graph *graph, const struct term *monomia
 }
 
 static const struct term *group(struct graph *graph, const struct term *term) {
-    return term_make(graph, &(struct term){.label = {.kind = TERM_GROUP},
-                                           .interval = term->interval,
-                                           .count = 1,
-                                           .operands = &term});
+    struct term draft = {
+        {.kind = TERM_GROUP}, .interval = term->interval, .count = 1, .operands = &term};
+    return term_make(graph, &draft);
 }
 
 const struct term *poly_combine(struct graph *graph, const struct term *a, wide factor,
@@ -205,6 +209,8 @@ const struct term *poly_combine(struct graph *graph, const struct term *a, wide 
     poly_add_term(&sum, b, factor);
     if (sum.is_lost) {
         poly_load(&sum, group(graph, a));
+        // The second wrapper keeps the two apart if they are the same term, so no factor can
+        // overflow.
         poly_add_term(&sum, group(graph, group(graph, b)), factor);
     }
     return poly_term(graph, &sum);

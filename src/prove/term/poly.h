@@ -30,6 +30,9 @@ struct interval poly_bounds(const struct poly *poly);
 // The polynomial is not lost.
 const struct term *poly_term(struct graph *graph, const struct poly *poly);
 
+// Copies out the atoms that a monomial is the product of, and returns how many there are.
+int poly_atoms(const struct term *monomial, const struct term **atoms);
+
 // The monomial with one `atom` taken out, which may leave the constant 1; NULL if it has none.
 const struct term *poly_cofactor(struct graph *graph, const struct term *monomial,
                                  const struct term *atom);

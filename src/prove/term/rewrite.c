@@ -1,3 +1,6 @@
+// Memoised bottom-up rewriting. A term is rebuilt through the same constructors that made it, so
+// their rules apply again to the new operands. This serves for substitution, and for simplifying
+// under the graph's facts: once a mask is taken to be true, a select on it becomes its first arm.
 #include "prove/term/rewrite.h"
 
 #include "prove/term/float_op.h"
@@ -13,7 +16,6 @@ struct rewrite {
     struct graph *graph;
     uint64_t key;
     uint64_t free; // a term with none of these bits stays as it is; 0 to visit all
-    const struct term *const *positions;
     int count;
     const struct term *const *atoms;
     const struct term *const *values;
@@ -86,17 +88,15 @@ static const struct term *rebuild(struct graph *graph, const struct term *term,
     case TERM_TABLE:
         return lanes_of_table(graph, term, x[0]);
     default:
-        // What the term depends on by itself, and not through its operands.
-        draft.free = term_is(term, TERM_CARRIED) || term_is(term, TERM_RESULT)
-                         ? term->free & FREE_LOOPS_TO(term->label.level)
-                         : 0;
+
         return term_is(term, TERM_ZERO) && float_range_is_zero(x[0]->range)
                    ? x[0]
                    : term_make(graph, &draft);
     }
 }
 
-// A float that the facts make equal to a constant.
+// A float that the facts make equal to a constant. Equal numbers are the same value, except for the
+// two zeros, so a zero keeps its term to stand for its sign.
 static const struct term *pin_float(struct graph *graph, const struct term *term) {
     for (const struct facts *facts = graph->facts; facts; facts = facts->rest) {
         const struct term *fact = facts->condition;
@@ -112,8 +112,7 @@ static const struct term *pin_float(struct graph *graph, const struct term *term
         if (other->range.low != 0) {
             return other;
         }
-        struct term zero = {.label = {.kind = TERM_ZERO}, .count = 1, .operands = &term};
-        zero.is_float = true;
+        struct term zero = {{.kind = TERM_ZERO}, .is_float = true, .count = 1, .operands = &term};
         zero.range = float_range_of_value(0);
         zero.range.negative_zero = term->range.negative_zero;
         return term_settle(graph, &zero);
@@ -121,6 +120,7 @@ static const struct term *pin_float(struct graph *graph, const struct term *term
     return term;
 }
 
+// Narrows a loop's variable by an invariant whose condition holds here.
 static const struct term *apply_invariants(struct graph *graph, const struct term *carried) {
     for (const struct facts *facts = graph->facts; facts; facts = facts->rest) {
         const struct term *fact = facts->condition;
@@ -142,20 +142,18 @@ static const struct term *apply_facts(struct graph *graph, const struct term *te
     if (term_is(term, TERM_CARRIED)) {
         term = apply_invariants(graph, term);
     }
+    // The integer 0 converts to +0 in every rounding mode.
     if (term_is_op(term, IR_ITOF) && term->operands[0]->interval.low <= 0 &&
-        logic_holds(graph,
-                    logic_compare(graph, IR_EQUAL, term->operands[0], term_integer(graph, 0)))) {
+        logic_holds(graph, logic_compare_to(graph, IR_EQUAL, term->operands[0], 0))) {
         return term_float(graph, 0);
     }
     return term->is_float && !float_range_is_zero(term->range) ? pin_float(graph, term) : term;
 }
 
 static const struct term *replacement(const struct rewrite *rewrite, const struct term *term) {
-    if (rewrite->positions && term_is(term, TERM_LANE)) {
-        return rewrite->positions[term->label.index];
-    }
-    if (rewrite->free & FREE_BOUNDS && term_is(term, TERM_BOUND)) {
-        return rewrite->values[0];
+    // Only the variables that are being replaced have those bits. A TERM_BOUND has the index 0.
+    if (rewrite->free && (term_is(term, TERM_LANE) || term_is(term, TERM_BOUND))) {
+        return rewrite->values[term->label.index];
     }
     for (int i = 0; i < rewrite->count; i++) {
         if (rewrite->atoms[i] == term) {
@@ -219,7 +217,7 @@ static const struct term *substitute(struct rewrite rewrite, const struct term *
 
 const struct term *rewrite_lanes(struct graph *graph, const struct term *term,
                                  const struct term *const *positions) {
-    return substitute((struct rewrite){graph, .free = FREE_LANES, .positions = positions}, term);
+    return substitute((struct rewrite){graph, .free = FREE_LANES, .values = positions}, term);
 }
 
 const struct term *rewrite_bound(struct graph *graph, const struct term *term, int level,

@@ -1,3 +1,6 @@
+// Hash-consing. A term's 128-bit hash covers its label, its range and its operands' hashes, and is
+// its identity: the same in every graph, thread and run. A mutant's graph looks in the original's
+// first, so the two share every term that the mutation leaves alone.
 #include "prove/term/term.h"
 
 #include "base/die.h"
@@ -5,7 +8,7 @@
 #include <math.h>
 
 enum {
-    HASH_BYTES = 512,
+
     RANK_OF_VARIABLE = 4000,
     RANK_OF_LANE = 8000,
     MAX_WEIGHT = 30000,
@@ -31,38 +34,19 @@ void graph_assume(struct graph *graph, const struct term *condition) {
     }
 }
 
-struct digest {
-    size_t size;
-    unsigned char bytes[HASH_BYTES];
-};
-
-static inline void digest_add(struct digest *digest, const void *bytes, size_t size) {
-    if (digest->size + size > HASH_BYTES) {
-        struct hash so_far = hash_bytes(digest->bytes, digest->size);
-        memcpy(digest->bytes, &so_far, sizeof so_far);
-        digest->size = sizeof so_far;
-    }
-    memcpy(digest->bytes + digest->size, bytes, size);
-    digest->size += size;
-}
-
+// The length of what is hashed tells a float from an integer.
 static struct hash hash_draft(const struct term *draft) {
-    struct digest digest;
-    digest.size = 0;
-    digest_add(&digest, &draft->label, sizeof draft->label);
-    if (draft->is_float) {
-        digest_add(&digest, &draft->range, sizeof draft->range);
-        digest_add(&digest, &draft->is_float, sizeof draft->is_float);
-    } else {
-        digest_add(&digest, &draft->interval, sizeof draft->interval);
-    }
+    size_t factor_bytes = (size_t)(draft->count + 1) * sizeof(wide);
+    struct hash parts =
+        draft->factors ? hash_bytes(draft->factors, factor_bytes) : (struct hash){0};
     for (int i = 0; i < draft->count; i++) {
-        digest_add(&digest, &draft->operands[i]->hash, sizeof(struct hash));
+        struct hash each = draft->operands[i]->hash;
+        parts = (struct hash){hash_mix(parts.high + each.high), hash_mix(parts.low + each.low)};
     }
-    for (int i = 0; draft->factors && i <= draft->count; i++) {
-        digest_add(&digest, &draft->factors[i], sizeof(wide));
-    }
-    return hash_bytes(digest.bytes, digest.size);
+    unsigned char bytes[sizeof parts + sizeof draft->label + sizeof draft->interval];
+    void *range = mempcpy(mempcpy(bytes, &parts, sizeof parts), &draft->label, sizeof draft->label);
+    memcpy(range, &draft->interval, sizeof draft->interval);
+    return hash_bytes(bytes, sizeof parts + sizeof draft->label + term_range_size(draft));
 }
 
 static uint16_t least_rank(enum term_kind kind) {
@@ -82,6 +66,10 @@ static void derive_fields(struct term *term) {
     int weight = 1;
     term->rank = least_rank(kind);
     term->depth = 0;
+    bool is_of_loop = kind == TERM_TRIP || kind == TERM_CARRIED || kind == TERM_RESULT;
+    term->free = (kind == TERM_LANE ? FREE_LANES : 0) |
+                 (kind == TERM_BOUND ? FREE_BOUND(term->label.level) : 0) |
+                 (is_of_loop ? FREE_LOOPS_TO(term->label.level) : 0);
     term->height = binds ? term->label.level : 0;
     for (int i = 0; i < term->count; i++) {
         const struct term *operand = term->operands[i];
@@ -100,18 +88,14 @@ static void derive_fields(struct term *term) {
     term->weight = term->free & FREE_LANES ? (weight < MAX_WEIGHT ? weight : MAX_WEIGHT) : 0;
 }
 
-static const struct term *find(const struct graph *graph, struct hash hash) {
-    uint64_t address = 0;
-    map_find(&graph->terms, hash.low, &address);
-    return (const struct term *)(uintptr_t)address;
-}
-
 const struct term *term_make(struct graph *graph, const struct term *draft) {
     graph->steps--;
     struct hash hash = hash_draft(draft);
-    const struct term *known = graph->base ? find(graph->base, hash) : NULL;
-    known = known ? known : find(graph, hash);
-    if (known) {
+    uint64_t address;
+    if ((graph->base && map_find(&graph->base->terms, hash.low, &address)) ||
+        map_find(&graph->terms, hash.low, &address)) {
+        const struct term *known = (const struct term *)(uintptr_t)address;
+        // The table is keyed by half of the hash. A collision there ends the proof.
         graph->is_too_deep |= !hash_equal(known->hash, hash);
         return known;
     }
@@ -147,6 +131,7 @@ const struct term *term_of_bits(struct graph *graph, enum format format, uint64_
     if (is_plain) {
         return term_float(graph, value);
     }
+    // A NaN, or a tf32 with low bits set, is more than its value, so it is known by its bits.
     struct term draft = {.label = {.kind = TERM_OPAQUE, .key = {format, bits}}, .is_float = true};
     draft.range = isnan(value) ? float_range_of_value(value) : float_range_of_format(format);
     return term_make(graph, &draft);
@@ -162,6 +147,22 @@ const struct term *term_settle(struct graph *graph, const struct term *draft) {
     return term_make(graph, draft);
 }
 
+const struct term *term_node(struct graph *graph, struct label label, struct interval interval,
+                             const struct term *a, const struct term *b) {
+    struct term draft = {label, .interval = interval, .count = (a != NULL) + (b != NULL)};
+    draft.operands = (const struct term *[]){a ? a : b, b};
+    return term_settle(graph, &draft);
+}
+
+const struct term *term_any(struct graph *graph, struct label label, enum format format,
+                            const struct term *a, const struct term *b) {
+    label.operation.format = (uint8_t)format;
+    struct term draft = {label, .count = (a != NULL) + (b != NULL)};
+    draft.operands = (const struct term *[]){a ? a : b, b};
+    term_set_format(&draft, format);
+    return term_make(graph, &draft);
+}
+
 void term_set_format(struct term *draft, enum format format) {
     draft->is_float = format_is_float(format);
     if (draft->is_float) {
@@ -173,11 +174,7 @@ void term_set_format(struct term *draft, enum format format) {
 
 void term_copy_range(struct term *draft, const struct term *model) {
     draft->is_float = model->is_float;
-    if (model->is_float) {
-        draft->range = model->range;
-    } else {
-        draft->interval = model->interval;
-    }
+    memcpy(&draft->interval, &model->interval, term_range_size(model));
 }
 
 void term_widen_range(struct term *draft, const struct term *other) {

@@ -1,5 +1,7 @@
-// Terms: what one lane of a value is, as a function of the launch and of the lane's position. A
-// graph holds each term once, so terms of the same form have the same address.
+// Terms: what one lane of a value is, as a symbolic function of the launch and of the lane's
+// position. They are hash-consed: a graph holds each term once, so comparing two addresses compares
+// two whole expressions, as in value numbering. Each term carries its range. The constructors in
+// this folder simplify as they build, so that most equal expressions become the same term.
 //
 // Every term has a value everywhere, and its range holds everywhere. But a term that was built
 // under some facts equals what the kernel computes only where those facts hold.
@@ -19,13 +21,13 @@ enum term_kind {
     TERM_TRIP,     // numbers the trips of a loop
     TERM_LANE,     // a position on the tile's `index`-th axis that is longer than 1
     TERM_BOUND,    // a position that the fold of this `level` runs over
-    TERM_CHOSEN,   // an arbitrary position
+    TERM_CHOSEN,   // an arbitrary position: what holds of it holds of all
     TERM_ARGUMENT, // of a combiner
     TERM_INPUT,    // what the case put at (address), perhaps between (low, high)
     TERM_OPAQUE,   // a function of its operands of which only the range is known
     TERM_CARRIED,  // a loop's variable in the current trip, at (lane)
     TERM_RESULT,   // and after the last
-    TERM_SEALED,   // (tile, lane): the tile's own lanes are bound
+    TERM_SEALED,   // (tile, lane): one lane of a tile that is too large to substitute into
     TERM_TABLE,    // a constant with several values, at (lane)
     // Integers. The value of an integer in the IR is signed, and that of an i1 is 0 or 1.
     TERM_POLY,      // the sum of each operand times its factor, and one more factor
@@ -57,7 +59,7 @@ struct label {
     uint32_t index;
     uint16_t level; // of a fold, or the depth of a loop
     uint8_t kind;
-    bool is_diverged; // the variable of a mutant's loop, where that differs from the original's
+    bool is_diverged; // of a variable of a mutant's loop: it is not the original's
     int64_t extent;
     struct hash key;
 };
@@ -86,10 +88,10 @@ struct term {
     const struct term *const *operands;
     const wide *factors;
     const void *payload; // a sealed tile's type, or a table's elements; `key` stands for it
-    uint64_t free;       // in a draft, what the term adds to its operands'
 
     // Filled in by term_make:
     struct hash hash; // the same in every graph
+    uint64_t free;    // the FREE_ bits of the variables that it depends on
     uint32_t id;
     uint16_t depth;
     uint16_t rank;   // the solver removes terms of higher rank first
@@ -120,8 +122,8 @@ struct graph {
     const struct facts *facts;
     refuter *solver;  // NULL while terms are built without asking about the facts
     bool is_thorough; // the solver may take long over one question
-    bool is_too_deep; // past a limit, so that nothing in the graph may be trusted
-    int64_t steps;    // what is left of the budget
+    bool is_too_deep; // past a limit, or hashes collided: nothing in the graph may be trusted
+    int64_t steps;    // what is left of the budget, which never counts time
 };
 
 void graph_free(struct graph *graph);
@@ -147,6 +149,14 @@ const struct term *term_of_bits(struct graph *graph, enum format format, uint64_
 // The same, or a constant if the draft's range leaves one value.
 const struct term *term_settle(struct graph *graph, const struct term *draft);
 
+// An integer or a condition with up to two operands, or a constant if the interval has one value.
+// Operands that are NULL are left out.
+const struct term *term_node(struct graph *graph, struct label label, struct interval interval,
+                             const struct term *a, const struct term *b);
+// Likewise for a term that may be any value of the format, which its label records.
+const struct term *term_any(struct graph *graph, struct label label, enum format format,
+                            const struct term *a, const struct term *b);
+
 // Give a draft its range.
 void term_set_format(struct term *draft, enum format format);
 void term_copy_range(struct term *draft, const struct term *model);
@@ -154,6 +164,11 @@ void term_widen_range(struct term *draft, const struct term *other);
 
 static inline bool term_is(const struct term *term, enum term_kind kind) {
     return term->label.kind == kind;
+}
+
+// The bytes of the union that the term uses.
+static inline size_t term_range_size(const struct term *term) {
+    return term->is_float ? sizeof term->range : sizeof term->interval;
 }
 
 static inline bool term_is_op(const struct term *term, enum ir_opcode opcode) {

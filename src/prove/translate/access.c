@@ -1,3 +1,11 @@
+// The memory model. Memory is not a term. A write or an atomic is an event that a mutant must
+// repeat exactly, and a load gives an uninterpreted function of its address. If this launch may
+// write that storage, the function is another after each effect and in each trip. The domain's
+// range applies only to a load that is proved to be in bounds, of data that nothing can have
+// changed.
+//
+// A weak load is an event only if it may stray or race. Otherwise nothing can observe it, and it
+// may be added, dropped or moved.
 #include "prove/translate/access.h"
 
 static void locate_by_pointer(struct translator *translator, struct access *access) {
@@ -14,25 +22,16 @@ static void locate_by_pointer(struct translator *translator, struct access *acce
                                          ir_is(op, IR_ATOMIC_CAS_TKO) ? IR_COMPARAND : IR_PADDING);
 }
 
-static void use_taints(struct translator *translator, const struct access *access) {
-    struct graph *graph = translator->graph;
-    MlirOperation op = access->op;
-    for (int i = 0; translator->taints.count > 0 && i < ir_operand_count(op); i++) {
-        enum ir_role role = ir_role_at(op, i);
-        const struct term *taint = translator_taint(translator, ir_operand_at(op, i));
-        bool is_masked = role == IR_POINTER || role == IR_VALUE;
-        translator_undefined(translator, op,
-                             is_masked ? logic_and(graph, taint, access->mask) : taint);
-    }
-}
-
+// All that sets an access apart, other than its terms. Optimization hints change no result.
+// Pointers and views are alike, except that an `addf` through a view does not flush subnormals.
 static struct hash signature_of(const struct access *access) {
     MlirOperation op = access->op;
-    unsigned traits = ir_op_table[ir_opcode(op)].traits;
-    int64_t fields[] = {traits, access->type->format, ir_number(op, IR_ATTR_ORDER),
-                        ir_number(op, IR_ATTR_SCOPE), ir_number(op, IR_ATTR_MODE)};
+    int64_t fields[] = {ir_number(op, IR_ATTR_ORDER), ir_number(op, IR_ATTR_SCOPE),
+                        ir_number(op, IR_ATTR_MODE), access->type->format};
     struct hash signature = lanes_shape_hash(access->type);
     hash_add_bytes(&signature, fields, sizeof fields);
+    hash_add_word(&signature, ir_op_table[ir_opcode(op)].traits);
+    hash_add_word(&signature, ir_is(op, IR_ATOMIC_RED_VIEW_TKO));
     return signature;
 }
 
@@ -47,13 +46,10 @@ enum unknown {
 static const struct term *unknown(struct translator *translator, const struct access *access,
                                   enum unknown what, int64_t number, const struct term *argument) {
     struct label label = {.kind = TERM_OPAQUE, .index = what, .extent = number};
-    const struct term *operands[2];
-    struct term draft = translator_unknown(translator, label, argument, operands);
     if (what < UNKNOWN_READ_TOKEN) {
-        draft.label.operation.format = (uint8_t)access->type->format;
-        term_set_format(&draft, access->type->format);
+        return term_any(translator->graph, label, access->type->format, argument, translator->trip);
     }
-    return term_make(translator->graph, &draft);
+    return term_node(translator->graph, label, interval_any(), argument, translator->trip);
 }
 
 static void define_results(struct translator *translator, const struct access *access,
@@ -70,23 +66,21 @@ static void define_results(struct translator *translator, const struct access *a
         padding = unknown(translator, access, UNKNOWN_PADDING, translator_site(translator, op),
                           lanes_own_number(graph, access->type));
     }
-    translator_define(translator, ir_result(op, 0),
-                      logic_select(graph, access->mask, loaded, padding));
+    translator_result(translator, op, logic_select(graph, access->mask, loaded, padding));
 }
 
 // Whether every lane that the access touches is an element of the buffer.
-static bool is_in_bounds(struct translator *translator, const struct access *access,
-                         const struct subject_buffer *buffer) {
+static bool is_in_bounds(struct translator *translator, const struct access *access) {
     struct graph *graph = translator->graph;
-    if (!buffer || buffer->format != access->type->format) {
+    if (!access->buffer) {
         return false;
     }
     const struct facts *facts = graph->facts;
     bool was_patient = graph->is_thorough;
     graph->is_thorough = true;
     graph_assume(graph, access->mask);
-    bool is_inside = environment_contains(graph, translator->request->environment, buffer->storage,
-                                          access->address);
+    bool is_inside = environment_contains(graph, translator->request->environment,
+                                          access->buffer->storage, access->address);
     graph->facts = facts;
     graph->is_thorough = was_patient;
     return is_inside;
@@ -107,24 +101,22 @@ static const struct term *input_at(struct graph *graph, const struct subject_buf
 static void translate_weak_load(struct translator *translator, const struct access *access) {
     struct graph *graph = translator->graph;
     const struct trace_request *request = translator->request;
-    const struct subject_buffer *buffer = environment_owner(request->environment, access->address);
+    const struct subject_buffer *buffer = access->buffer;
     bool may_race = access->storages & request->usage.written;
-    size_t epoch = translator->trace.effects.count;
+
     struct event read = {.signature = access->signature,
                          .site = translator_site(translator, access->op),
-                         .epoch = epoch,
-                         .guard = logic_and(graph, translator->guard, access->mask),
+                         .guard = access->mask,
                          .count = may_race ? 2 : 1,
-                         .is_in_bounds = is_in_bounds(translator, access, buffer)};
+                         .is_in_bounds = is_in_bounds(translator, access)};
     const struct term *token = access->token;
     if (may_race) {
         hash_add_word(&read.signature, (uint64_t)read.site);
         token = unknown(translator, access, UNKNOWN_READ_TOKEN, read.site, token);
     }
     if ((may_race || !read.is_in_bounds) && !term_is_integer(read.guard, 0)) {
-        const struct term *operands[] = {access->address, access->token};
-        read.operands = arena_copy(&graph->arena, operands, sizeof operands);
-        LIST_ADD(&graph->arena, translator->trace.reads, read);
+        read.operands = (const struct term *[]){access->address, access->token};
+        translator_record(translator, &translator->trace.reads, read);
     }
     const struct environment_buffer *known =
         buffer ? &request->environment->buffers[buffer->storage] : NULL;
@@ -133,13 +125,11 @@ static void translate_weak_load(struct translator *translator, const struct acce
         !(access->storages & request->usage.changed)) {
         loaded = input_at(graph, buffer, known, access->address);
     } else if (may_race) {
-        loaded = unknown(translator, access, UNKNOWN_CONTENTS, (int64_t)epoch, access->address);
+        int64_t epoch = (int64_t)translator->trace.effects.count;
+        loaded = unknown(translator, access, UNKNOWN_CONTENTS, epoch, access->address);
     } else {
-        struct term draft = {
-            .label = {.kind = TERM_INPUT}, .count = 1, .operands = &access->address};
-        draft.label.operation.format = (uint8_t)access->type->format;
-        term_set_format(&draft, access->type->format);
-        loaded = term_make(graph, &draft);
+        loaded = term_any(graph, (struct label){.kind = TERM_INPUT}, access->type->format,
+                          access->address, NULL);
     }
     define_results(translator, access, loaded, token);
 }
@@ -147,9 +137,9 @@ static void translate_weak_load(struct translator *translator, const struct acce
 // The check takes any NaN for another, and either zero for the other unless the case pins them. A
 // launch that reads the value might not, and may also put it back where the bytes are compared.
 static enum likeness stored_likeness(const struct trace_request *request,
-                                     const struct access *access,
-                                     const struct subject_buffer *buffer) {
-    if (!buffer || buffer->format != access->type->format || buffer->role == ROLE_IN ||
+                                     const struct access *access) {
+    const struct subject_buffer *buffer = access->buffer;
+    if (!buffer || buffer->role == ROLE_IN ||
         request->environment->buffers[buffer->storage].is_shared) {
         return LIKE_BITS;
     }
@@ -171,16 +161,12 @@ static void translate_effect(struct translator *translator, const struct access 
         event.count += operands[event.count] != NULL;
     }
     if (!ir_has_trait(op, IR_TRAIT_READS)) {
-        const struct subject_buffer *buffer =
-            environment_owner(translator->request->environment, access->address);
-        event.likeness = stored_likeness(translator->request, access, buffer);
+        event.likeness = stored_likeness(translator->request, access);
     }
-    translator_effect(translator, event);
+    translator_record(translator, &translator->trace.effects, event);
     int64_t number = (int64_t)translator->trace.effects.count;
-    const struct term *answer = ir_result_count(op) > 1
-                                    ? unknown(translator, access, UNKNOWN_ANSWER, number,
-                                              lanes_own_number(graph, access->type))
-                                    : NULL;
+    const struct term *lane = lanes_own_number(graph, access->type);
+    const struct term *answer = unknown(translator, access, UNKNOWN_ANSWER, number, lane);
     define_results(translator, access, answer,
                    unknown(translator, access, UNKNOWN_EFFECT_TOKEN, number, access->token));
 }
@@ -194,19 +180,21 @@ void translate_access(struct translator *translator, MlirOperation op) {
     } else {
         locate_by_pointer(translator, &access);
     }
-    use_taints(translator, &access);
+    translator_use_taints(translator, op, access.mask);
     access.signature = signature_of(&access);
     bool writes = ir_has_trait(op, IR_TRAIT_WRITES);
     bool reads = ir_has_trait(op, IR_TRAIT_READS);
     const struct subject_buffer *buffer =
         environment_owner(translator->request->environment, access.address);
+    access.buffer = buffer && buffer->format == access.type->format ? buffer : NULL;
     trace->read |= reads ? access.storages : 0;
     trace->written |= writes ? access.storages : 0;
-    trace->inspects_bits |= reads && (writes || !buffer || buffer->format != access.type->format);
+    trace->inspects_bits |= reads && (writes || !access.buffer);
     bool is_weak = ir_number(op, IR_ATTR_ORDER) == IR_WEAK;
     if (is_weak && !writes) {
         translate_weak_load(translator, &access);
     } else if (is_weak && !reads && term_is_integer(access.mask, 0)) {
+        // A weak store to no lane only passes its token on.
         define_results(translator, &access, NULL, access.token);
     } else {
         translate_effect(translator, &access);

@@ -1,4 +1,4 @@
-// Private to src/prove: a load, a store or an atomic, as an address and a mask for each lane.
+// A load, a store or an atomic, as an address and a mask for each lane.
 #pragma once
 
 #include "prove/translate/translator.h"
@@ -11,6 +11,8 @@ struct access {
     const struct term *padding; // NULL if it is unspecified
     const struct term *token;
     storages storages;
+    // The buffer that the address is relative to. NULL if that is not known, or has another format.
+    const struct subject_buffer *buffer;
     struct hash signature;
 };
 

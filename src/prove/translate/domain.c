@@ -1,10 +1,14 @@
+// What is known of the inputs. A param becomes a variable with its range, and a requirement becomes
+// a fact. Two kinds are built into the terms instead, where rewriting can use them: under `n % 32
+// == 0`, n is 32 times a variable, and under `m == n`, m is n. An expression that has no form as a
+// term gives no fact, or an unknown value, which is always sound.
 #include "prove/translate/domain.h"
 
 #include "prove/term/integer.h"
 
 #include <math.h>
 
-static bool constant_of(const struct expression *expression, struct number *number) {
+bool domain_constant(const struct expression *expression, struct number *number) {
     struct error error;
     return expression_evaluate(expression, &(struct bindings){0}, number, &error);
 }
@@ -12,7 +16,7 @@ static bool constant_of(const struct expression *expression, struct number *numb
 // No legal value lies beyond this, in the direction of `sign`.
 static wide integer_end(struct domain *domain, const struct expression *end, int sign) {
     struct number number;
-    if (constant_of(end, &number) && number.is_real) {
+    if (domain_constant(end, &number) && number.is_real) {
         double near = sign < 0 ? floor(number.real) : ceil(number.real);
         return number.is_wide        ? (wide)(uint64_t)number.integer
                : fabs(near) < 0x1p53 ? (wide)near
@@ -23,8 +27,7 @@ static wide integer_end(struct domain *domain, const struct expression *end, int
 }
 
 struct interval domain_interval(struct domain *domain, const char *name, struct interval span) {
-    const struct subject_range *range =
-        domain->is_used ? subject_find_range(domain->subject, name) : NULL;
+    const struct subject_range *range = subject_find_range(domain->subject, name);
     if (!range) {
         return span;
     }
@@ -36,7 +39,7 @@ struct interval domain_interval(struct domain *domain, const char *name, struct 
 
 static double float_end(struct domain *domain, const struct expression *end, int sign) {
     struct number number;
-    if (constant_of(end, &number)) {
+    if (domain_constant(end, &number)) {
         return isnan(number_real(number)) ? sign * (double)INFINITY : number_real(number);
     }
     wide bound = integer_end(domain, end, sign);
@@ -44,7 +47,7 @@ static double float_end(struct domain *domain, const struct expression *end, int
 }
 
 struct float_range domain_range(struct domain *domain, const char *name, enum format format) {
-    if (!domain->is_used || domain->subject->pins & PIN_NAN || !format_table[format].has_sign) {
+    if (domain->subject->pins & PIN_NAN || !format_table[format].has_sign) {
         return float_range_of_format(format);
     }
     const struct subject_range *range = subject_find_range(domain->subject, name);
@@ -58,7 +61,8 @@ struct float_range domain_range(struct domain *domain, const char *name, enum fo
 
 static wide constant_step(const struct expression *step) {
     struct number number;
-    return constant_of(step, &number) && !number.is_real && number.integer > 0 ? number.integer : 1;
+    return domain_constant(step, &number) && !number.is_real && number.integer > 0 ? number.integer
+                                                                                   : 1;
 }
 
 // What the requirement says that a param is a multiple of, or equal to.
@@ -73,7 +77,7 @@ static void read_requirement(const struct expression *condition, const char *nam
         if (params_is_name(left, name)) {
             *equal = condition->right;
         } else if (left->kind == EXPRESSION_REMAINDER && params_is_name(left->left, name) &&
-                   constant_of(condition->right, &right) && number_real(right) == 0) {
+                   domain_constant(condition->right, &right) && number_real(right) == 0) {
             *step = wide_max(*step, constant_step(left->right));
         }
     }
@@ -96,7 +100,7 @@ static const struct term *define_name(struct domain *domain, const char *name) {
     const struct subject_derived *derived = subject_find_derived(subject, name);
     const struct expression *equal = NULL;
     wide step = 1;
-    for (size_t i = 0; domain->is_used && i < subject->domain.requirements.count; i++) {
+    for (size_t i = 0; i < subject->domain.requirements.count; i++) {
         read_requirement(subject->domain.requirements.items[i].condition, name, &step, &equal);
     }
     equal = derived ? derived->value : equal;
@@ -125,7 +129,7 @@ static const struct term *name_term(struct domain *domain, const char *name) {
 
 static const struct term *is_true(struct graph *graph, const struct term *a) {
     return a->interval.low >= 0 ? logic_truth(graph, a)
-                                : logic_compare(graph, IR_NOT_EQUAL, a, term_integer(graph, 0));
+                                : logic_compare_to(graph, IR_NOT_EQUAL, a, 0);
 }
 
 static const struct term *division(struct graph *graph, enum expression_kind kind,
@@ -197,8 +201,7 @@ const struct term *domain_try_integer(struct domain *domain, const struct expres
         return NULL;
     }
     const struct term *a = domain_try_integer(domain, expression->left);
-    const struct term *b =
-        expression->right == expression->left ? a : domain_try_integer(domain, expression->right);
+    const struct term *b = domain_try_integer(domain, expression->right);
     return a && b ? combine(domain->graph, expression->kind, a, b) : NULL;
 }
 
@@ -212,21 +215,18 @@ static struct hash expression_hash(const struct expression *expression) {
         hash_add_string(&hash, expression->name);
     } else {
         hash_add(&hash, expression_hash(expression->left));
-        if (expression->right != expression->left) {
-            hash_add(&hash, expression_hash(expression->right));
-        }
+        hash_add(&hash, expression_hash(expression->right));
     }
     return hash;
 }
 
 const struct term *domain_integer(struct domain *domain, const struct expression *expression,
                                   struct interval span) {
-    const struct term *term = domain_try_integer(domain, expression);
+    const struct term *term =
+        expression ? domain_try_integer(domain, expression) : term_integer(domain->graph, 0);
     if (!term) {
-        return term_make(
-            domain->graph,
-            &(struct term){.label = {.kind = TERM_PARAM, .key = expression_hash(expression)},
-                           .interval = span});
+        struct label label = {.kind = TERM_PARAM, .key = expression_hash(expression)};
+        return term_node(domain->graph, label, span, NULL, NULL);
     }
     graph_assume(domain->graph, logic_not(domain->graph, logic_outside(domain->graph, term, span)));
     return term;
@@ -239,7 +239,7 @@ const struct term *domain_float(struct domain *domain, const struct expression *
     draft.label.operation.format = (uint8_t)format;
     term_set_format(&draft, format);
     struct number number;
-    if (constant_of(expression, &number) && format_bits(format) > 8 &&
+    if (domain_constant(expression, &number) && format_bits(format) > 8 &&
         (number.is_real ? !number.is_wide : wide_abs(number.integer) < (wide)1 << 53)) {
         uint64_t bits = codec_encode(format, number_real(number), ROUND_NEAREST_EVEN);
         return term_of_bits(domain->graph, format, bits);
@@ -281,14 +281,13 @@ static void assume_range(struct domain *domain, const struct subject_range *rang
     assume_condition(domain, &test);
 }
 
-void domain_open(struct domain *domain, struct graph *graph, const struct subject *subject,
-                 bool is_used) {
-    *domain = (struct domain){.graph = graph, .subject = subject, .is_used = is_used};
+void domain_open(struct domain *domain, struct graph *graph, const struct subject *subject) {
+    *domain = (struct domain){.graph = graph, .subject = subject};
     params_open(&domain->params, &graph->arena, subject);
-    for (size_t i = 0; is_used && i < subject->domain.ranges.count; i++) {
+    for (size_t i = 0; i < subject->domain.ranges.count; i++) {
         assume_range(domain, &subject->domain.ranges.items[i]);
     }
-    for (size_t i = 0; is_used && i < subject->domain.requirements.count; i++) {
+    for (size_t i = 0; i < subject->domain.requirements.count; i++) {
         assume_condition(domain, subject->domain.requirements.items[i].condition);
     }
 }
@@ -298,9 +297,8 @@ void domain_count(struct domain *domain, const struct subject_repeat *repeat) {
     const struct term *times =
         domain_integer(domain, repeat->times, interval_of_format(FORMAT_I64));
     wide most = wide_max(1, wide_min(times->interval.high, INT64_MAX));
-    const struct term *counter =
-        term_settle(graph, &(struct term){.label = {.kind = TERM_PARAM, .index = 1},
-                                          .interval = interval_between(0, most - 1)});
+    const struct term *counter = term_node(graph, (struct label){.kind = TERM_PARAM, .index = 1},
+                                           interval_between(0, most - 1), NULL, NULL);
     graph_assume(graph, logic_compare(graph, IR_LESS, counter, times));
     if (repeat->counter) {
         LIST_ADD(&graph->arena, domain->names, (struct domain_name){repeat->counter, counter});

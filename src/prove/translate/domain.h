@@ -12,20 +12,21 @@ struct domain_name {
 struct domain {
     struct graph *graph;
     const struct subject *subject;
-    bool is_used;
+
     struct params params;
     LIST(struct domain_name) names;
 };
 
 // Adds what holds of every legal input to the graph's facts.
-void domain_open(struct domain *domain, struct graph *graph, const struct subject *subject,
-                 bool is_used);
+void domain_open(struct domain *domain, struct graph *graph, const struct subject *subject);
 // Names a repeat's counter, and adds what holds of it.
 void domain_count(struct domain *domain, const struct subject_repeat *repeat);
 
+// Whether the expression needs no params, and if so its value.
+bool domain_constant(const struct expression *expression, struct number *number);
 // NULL unless the expression is known to be an integer.
 const struct term *domain_try_integer(struct domain *domain, const struct expression *expression);
-// Of an expression that a legal input makes an integer in `span`.
+// Of an expression that a legal input makes an integer in `span`. NULL stands for 0.
 const struct term *domain_integer(struct domain *domain, const struct expression *expression,
                                   struct interval span);
 const struct term *domain_float(struct domain *domain, const struct expression *expression,

@@ -1,9 +1,10 @@
+// Each storage has a symbolic base address, and a pointer is that plus an offset. The provenance of
+// an address is found from the bases in its term, which is all the alias analysis that the prover
+// has.
 #include "prove/translate/environment.h"
 
 #include "prove/term/integer.h"
 #include "prove/translate/domain.h"
-
-#include <math.h>
 
 enum {
     PROVENANCE_DEPTH = 6,
@@ -20,9 +21,9 @@ static void describe_structure(struct domain *domain, const struct subject_buffe
             element->interval, interval_between(0, wide_max(0, out->high->interval.high)));
     }
     struct number step;
-    struct error error;
+
     if (!structure->step || domain->subject->pins & PIN_NAN ||
-        !expression_evaluate(structure->step, &(struct bindings){0}, &step, &error)) {
+        !domain_constant(structure->step, &step)) {
         return;
     }
     struct float_range unit = float_range_of_value(number_real(step));
@@ -42,14 +43,14 @@ static void describe_elements(struct domain *domain, size_t index, struct enviro
     if (element->is_float) {
         element->range = domain_range(domain, buffer->name, buffer->format);
     } else if (buffer->format != FORMAT_I1) {
-        struct interval span = integer_span(buffer->format, !buffer->is_unsigned);
+        struct interval span = interval_of_reading(buffer->format, !buffer->is_unsigned);
         element->interval = domain_interval(domain, buffer->name, span);
         const struct subject_range *range = subject_find_range(subject, buffer->name);
-        out->low = range && domain->is_used ? domain_try_integer(domain, range->low) : NULL;
-        out->high = range && domain->is_used ? domain_try_integer(domain, range->high) : NULL;
+        out->low = range ? domain_try_integer(domain, range->low) : NULL;
+        out->high = range ? domain_try_integer(domain, range->high) : NULL;
     }
     const struct subject_structure *structure = subject_find_structure(subject, index);
-    if (structure && domain->is_used) {
+    if (structure) {
         describe_structure(domain, buffer, structure, out);
     }
     // An empty buffer may have an empty range, which must not pass for a fact about the params.
@@ -67,9 +68,8 @@ static void describe_layout(struct domain *domain, size_t index,
     struct graph *graph = domain->graph;
     const struct subject_buffer *buffer = &domain->subject->buffers.items[index];
     struct environment_buffer *out = &buffers[index];
-    out->base = term_make(
-        graph, &(struct term){.label = {.kind = TERM_BASE, .index = (uint32_t)buffer->storage + 1},
-                              .interval = interval_between(1, INT64_MAX / 2)});
+    struct label label = {.kind = TERM_BASE, .index = (uint32_t)buffer->storage + 1};
+    out->base = term_node(graph, label, ADDRESSES, NULL, NULL);
     buffers[buffer->storage].is_shared |= buffer->storage != index;
     out->is_shared |= buffer->storage != index;
     out->is_dense = true;
@@ -85,30 +85,24 @@ static void describe_layout(struct domain *domain, size_t index,
     }
 }
 
-static const struct term *elements_or_none(struct domain *domain, const struct expression *offset) {
-    return offset ? domain_integer(domain, offset, interval_any()) : term_integer(domain->graph, 0);
-}
-
 static const struct term *argument_term(struct domain *domain,
                                         const struct environment *environment,
                                         const struct subject_operand *operand) {
     struct graph *graph = domain->graph;
     if (operand->is_pointer) {
         const struct subject_buffer *buffer = &domain->subject->buffers.items[operand->buffer];
-        const struct term *elements = poly_plus(graph, elements_or_none(domain, buffer->offset),
-                                                elements_or_none(domain, operand->value));
-        const struct term *bytes =
-            format_bits(buffer->format) == 4
-                ? integer_divide(graph, elements, term_integer(graph, 2))
-                : poly_scale(graph, elements, (wide)format_size(buffer->format));
-        return poly_plus(graph, environment->buffers[operand->buffer].base, bytes);
+        const struct term *elements =
+            poly_plus(graph, domain_integer(domain, buffer->offset, interval_any()),
+                      domain_integer(domain, operand->value, interval_any()));
+        return poly_plus(graph, environment->buffers[operand->buffer].base,
+                         integer_bytes(graph, elements, buffer->format));
     }
     if (format_is_float(operand->format)) {
         return domain_float(domain, operand->value, operand->format);
     }
     struct interval span = operand->format == FORMAT_I1
                                ? interval_between(-1, 1)
-                               : integer_span(operand->format, !operand->is_unsigned);
+                               : interval_of_reading(operand->format, !operand->is_unsigned);
     return integer_wrap(graph, domain_integer(domain, operand->value, span), operand->format);
 }
 
@@ -117,9 +111,12 @@ static void describe_launch(struct domain *domain, struct environment *environme
     const struct subject *subject = domain->subject;
     const struct subject_launch *launch = &subject->launches.items[index];
     struct environment_launch *out = &environment->launches[index];
+    out->last_before = index;
     for (size_t i = 0; i < subject->repeats.count; i++) {
-        if (index - subject->repeats.items[i].first < subject->repeats.items[i].count) {
-            domain_count(domain, &subject->repeats.items[i]);
+        const struct subject_repeat *repeat = &subject->repeats.items[i];
+        if (index - repeat->first < repeat->count) {
+            domain_count(domain, repeat);
+            out->last_before = repeat->first + repeat->count - 1;
         }
     }
     out->arguments = ARENA_NEW(&graph->arena, const struct term *, launch->operands.count);
@@ -133,24 +130,20 @@ static void describe_launch(struct domain *domain, struct environment *environme
         graph_assume(graph, logic_truth(graph, blocks));
         wide most = wide_max(1, wide_min(blocks->interval.high, INT32_MAX));
         out->grid[axis] = blocks;
-        out->block[axis] = term_settle(
-            graph, &(struct term){.label = {.kind = TERM_BLOCK, .index = (uint32_t)axis},
-                                  .interval = interval_between(0, most - 1),
-                                  .count = 1,
-                                  .operands = &blocks});
+        struct label label = {.kind = TERM_BLOCK, .index = (uint32_t)axis};
+        out->block[axis] = term_node(graph, label, interval_between(0, most - 1), blocks, NULL);
     }
     out->facts = graph->facts;
 }
 
-struct environment environment_create(struct graph *graph, const struct subject *subject,
-                                      bool uses_domain) {
+struct environment environment_create(struct graph *graph, const struct subject *subject) {
     struct environment environment = {
         .subject = subject,
         .buffers = ARENA_NEW(&graph->arena, struct environment_buffer, subject->buffers.count),
         .launches = ARENA_NEW(&graph->arena, struct environment_launch, subject->launches.count),
     };
     struct domain domain;
-    domain_open(&domain, graph, subject, uses_domain);
+    domain_open(&domain, graph, subject);
     for (size_t i = 0; i < subject->buffers.count; i++) {
         describe_layout(&domain, i, environment.buffers);
     }

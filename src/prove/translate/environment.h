@@ -1,4 +1,5 @@
-// A case as terms: its params, its buffers and the arguments of its launches.
+// The environment of a proof: a subject's params, its buffers and the arguments of its launches, as
+// terms.
 #pragma once
 
 #include "prove/term/term.h"
@@ -10,6 +11,9 @@ typedef uint64_t storages;
 
 #define STORAGES_PRIVATE ((storages)1 << 63)
 #define STORAGES_ANY UINT64_MAX
+
+// Where a storage, a global or an allocation may start.
+#define ADDRESSES interval_between(1, INT64_MAX / 2)
 
 static inline storages storages_of(size_t storage) {
     return (storages)1 << (storage < 62 ? storage : 62);
@@ -31,6 +35,8 @@ struct environment_launch {
     const struct term **arguments;
     const struct term *grid[3];
     const struct term *block[3];
+    size_t last_before; // the last launch that may have run before it: itself, or the end of its
+                        // repeat
     const struct facts *facts; // the domain's, and what holds of a repeat's counter
 };
 
@@ -40,9 +46,8 @@ struct environment {
     struct environment_launch *launches;
 };
 
-// Lives in the graph. Without `uses_domain`, a param or an element may be anything of its type.
-struct environment environment_create(struct graph *graph, const struct subject *subject,
-                                      bool uses_domain);
+// Lives in the graph.
+struct environment environment_create(struct graph *graph, const struct subject *subject);
 
 // The storages that an address may lie in.
 storages environment_provenance(const struct term *address);

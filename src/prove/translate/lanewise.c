@@ -1,7 +1,9 @@
-// Lanewise ops as terms.
+// Lanewise ops as terms, and which of their lanes are undefined.
 #include "prove/term/integer_op.h"
 #include "prove/translate/translator.h"
 
+// The other attributes of lanewise ops are read where they apply: a predicate and its ordering in
+// `compare`, and overflow flags in `value_of`.
 struct operation translator_operation(MlirOperation op) {
     enum ir_opcode opcode = ir_opcode(op);
     struct operation operation = {.opcode = (uint8_t)opcode,
@@ -32,22 +34,19 @@ static const struct term *compare(struct graph *graph, MlirOperation op, struct 
                            float_op_strip(graph, x[0], LIKE_NUMBER),
                            float_op_strip(graph, x[1], LIKE_NUMBER));
     }
+    // Equality is the same in both readings.
     bool is_signed = operation.is_signed || predicate <= IR_NOT_EQUAL;
     return logic_compare(graph, predicate, integer_read(graph, x[0], operation.source, is_signed),
                          integer_read(graph, x[1], operation.source, is_signed));
 }
 
-static const struct term *bytes_of_offset(struct graph *graph, MlirOperation op,
-                                          const struct term *offset) {
-    enum format pointee = ir_type_of(ir_result(op, 0))->format;
-    offset = integer_read(graph, offset, ir_type_of(ir_operand_at(op, 1))->format, true);
-    return format_bits(pointee) == 4 ? integer_divide(graph, offset, term_integer(graph, 2))
-                                     : poly_scale(graph, offset, (wide)format_size(pointee));
+static const struct term *signed_rhs(struct graph *graph, MlirOperation op, const struct term **x) {
+    return integer_read(graph, x[1], ir_type_of(ir_operand_at(op, 1))->format, true);
 }
 
-// `harm` is left alone if the op is always defined.
+// `undefined` is left alone if the op is always defined.
 static const struct term *value_of(struct translator *translator, MlirOperation op,
-                                   const struct term **x, const struct term **harm) {
+                                   const struct term **x, const struct term **undefined) {
     struct graph *graph = translator->graph;
     struct operation operation = translator_operation(op);
     switch (operation.opcode) {
@@ -57,8 +56,8 @@ static const struct term *value_of(struct translator *translator, MlirOperation 
     case IR_CMPF:
         return logic_number(graph, logic_decide(graph, compare(graph, op, operation, x)));
     case IR_OFFSET:
-        x[1] = bytes_of_offset(graph, op, x[1]);
-        *harm = logic_outside(graph, x[1], interval_of_format(FORMAT_I64));
+        x[1] = integer_bytes(graph, signed_rhs(graph, op, x), operation.format);
+        *undefined = logic_outside(graph, x[1], interval_of_format(FORMAT_I64));
         return poly_plus(graph, x[0], x[1]);
     case IR_INT_TO_PTR:
     case IR_PTR_TO_PTR:
@@ -72,9 +71,11 @@ static const struct term *value_of(struct translator *translator, MlirOperation 
         x[0] = integer_read(graph, x[0], operation.source, operation.is_signed);
         return float_op_value(graph, operation, x);
     case IR_FPOWI:
-        operation.source = (uint8_t)ir_type_of(ir_operand_at(op, 1))->format;
-        x[1] = integer_read(graph, x[1], operation.source, true);
-        return float_op_value(graph, operation, x);
+        x[1] = signed_rhs(graph, op, x);
+        break;
+    case IR_FTOI:
+        *undefined = float_op_undefined(graph, operation, x[0]);
+        break;
     case IR_BITCAST:
         translator->trace.inspects_bits |= x[0]->is_float;
         return float_op_value(graph, operation, x);
@@ -82,16 +83,17 @@ static const struct term *value_of(struct translator *translator, MlirOperation 
         break;
     }
     if (x[0]->is_float) {
-        *harm = operation.opcode == IR_FTOI ? float_op_undefined(graph, operation, x[0]) : *harm;
         return float_op_value(graph, operation, x);
     }
-    bool may_promise = ir_find_attr_use(operation.opcode, IR_ATTR_OVERFLOW);
-    enum ir_overflow overflow = may_promise ? ir_number(op, IR_ATTR_OVERFLOW) : IR_MAY_WRAP;
-    *harm = integer_op_undefined(graph, operation, overflow, x);
+    bool has_flags = ir_find_attr_use(operation.opcode, IR_ATTR_OVERFLOW);
+    enum ir_overflow overflow = has_flags ? ir_number(op, IR_ATTR_OVERFLOW) : IR_MAY_WRAP;
+    *undefined = integer_op_undefined(graph, operation, overflow, x);
     return integer_op_value(graph, operation, x);
 }
 
-// Whether a lane of the result depends on that operand's.
+// Whether a lane of the result depends on that operand's. As in the interpreter, it does not on the
+// arm that a select passes over, nor beside a defined operand that absorbs it, as 0 does in a
+// product.
 static const struct term *is_demanded(struct translator *translator, MlirOperation op,
                                       int position) {
     struct graph *graph = translator->graph;
@@ -130,13 +132,12 @@ void translate_lanewise(struct translator *translator, MlirOperation op) {
     for (int i = ir_operand_count(op) - 1; i >= 0; i--) {
         x[i] = translator_term(translator, ir_operand_at(op, i));
     }
-    const struct term *harm = NULL;
-    translator_define(translator, ir_result(op, 0), value_of(translator, op, x, &harm));
-    bool is_harmless =
-        !harm || term_is_integer(harm, 0) || logic_holds(graph, logic_not(graph, harm));
-    if (translator->taints.count > 0 || !is_harmless) {
+    const struct term *undefined = NULL;
+    translator_result(translator, op, value_of(translator, op, x, &undefined));
+    bool is_defined = !undefined || logic_holds(graph, logic_not(graph, undefined));
+    if (translator->taints.count > 0 || !is_defined) {
         const struct term *taint = inherited_taint(translator, op);
         translator_set_taint(translator, ir_result(op, 0),
-                             is_harmless ? taint : logic_or(graph, taint, harm));
+                             is_defined ? taint : logic_or(graph, taint, undefined));
     }
 }

@@ -1,3 +1,7 @@
+// Each launch of the original is translated twice. The first pass assumes nothing of memory, and
+// finds which storages each launch may read and write. The second assumes that, and so can use the
+// domain's ranges for data that nothing has written. A mutant is translated under the same
+// assumption, and has no proof if it writes anything more.
 #include "prove/translate/model.h"
 
 #include "prove/solve/solver.h"
@@ -8,9 +12,8 @@ enum {
 
 static struct trace translate_original(struct model *model, size_t launch, struct usage usage) {
     const struct subject *subject = model->environment.subject;
-    struct trace_request request = {&model->environment, launch,
-                                    subject->modules.items[subject->launches.items[launch].module],
-                                    usage, .original = NULL};
+    const struct ir_module *module = subject->modules.items[subject->launches.items[launch].module];
+    struct trace_request request = {&model->environment, launch, module, .usage = usage};
     model->graph.steps = TRANSLATION_STEPS;
     struct trace trace = trace_translate(&model->graph, &request);
     if (trace.is_lost) {
@@ -21,34 +24,22 @@ static struct trace translate_original(struct model *model, size_t launch, struc
     return trace;
 }
 
-// The last launch that may run before this one does.
-static size_t last_before(const struct subject *subject, size_t launch) {
-    for (size_t i = 0; i < subject->repeats.count; i++) {
-        const struct subject_repeat *repeat = &subject->repeats.items[i];
-        if (launch - repeat->first < repeat->count) {
-            return repeat->first + repeat->count - 1;
-        }
-    }
-    return launch;
-}
-
 // Goes by traces that took nothing for granted.
 static struct usage usage_of(const struct model *model, size_t launch) {
-    const struct subject *subject = model->environment.subject;
     struct usage usage = {.written = model->launches[launch].trace.written};
-    for (size_t i = 0; i < subject->launches.count; i++) {
+    for (size_t i = 0; i < model->environment.subject->launches.count; i++) {
         const struct trace *trace = &model->launches[i].trace;
-        usage.changed |= i <= last_before(subject, launch) ? trace->written : 0;
+        usage.changed |= i <= model->environment.launches[launch].last_before ? trace->written : 0;
         usage.read |= trace->read;
         usage.inspects_bits |= trace->inspects_bits;
     }
     return usage;
 }
 
-void model_create(struct model *model, const struct subject *subject, bool uses_domain) {
+void model_create(struct model *model, const struct subject *subject) {
     size_t count = subject->launches.count;
     *model = (struct model){.graph = {.solver = solver_refutes, .steps = TRANSLATION_STEPS}};
-    model->environment = environment_create(&model->graph, subject, uses_domain);
+    model->environment = environment_create(&model->graph, subject);
     model->launches = ARENA_NEW(&model->graph.arena, struct model_launch, count);
     struct usage anything = {STORAGES_ANY, STORAGES_ANY, STORAGES_ANY, true};
     for (size_t i = 0; i < count; i++) {
@@ -65,17 +56,13 @@ void model_create(struct model *model, const struct subject *subject, bool uses_
     map_free(&model->graph.memo);
 }
 
-void model_free(struct model *model) {
-    graph_free(&model->graph);
-}
-
 struct graph model_graph(const struct model *model) {
     return (struct graph){
         .base = &model->graph, .solver = solver_refutes, .is_too_deep = model->graph.is_too_deep};
 }
 
 struct trace model_translate(const struct model *model, struct graph *graph, size_t launch,
-                             const struct ir_module *module, const struct diverged *diverged) {
+                             const struct ir_module *module, const struct map *diverged) {
     const struct model_launch *original = &model->launches[launch];
     if (original->trace.is_lost) {
         return original->trace;
@@ -93,13 +80,13 @@ static bool has_one_block(const struct model *model, size_t launch, int axis) {
     struct graph graph = model_graph(model);
     graph.facts = known->facts;
     graph.steps = TRANSLATION_STEPS;
-    bool holds = logic_holds(
-        &graph, logic_compare(&graph, IR_LESS_EQUAL, known->grid[axis], term_integer(&graph, 1)));
+    bool holds = logic_holds(&graph, logic_compare_to(&graph, IR_LESS_EQUAL, known->grid[axis], 1));
     holds &= !graph.is_too_deep;
     graph_free(&graph);
     return holds;
 }
 
+// A launch with no effect and no read that may fault can be dropped.
 static bool does_nothing(const struct trace *trace) {
     for (size_t i = 0; i < trace->reads.count; i++) {
         if (!trace->reads.items[i].is_in_bounds) {

@@ -16,15 +16,15 @@ struct model {
     struct model_launch *launches;
 };
 
-void model_create(struct model *model, const struct subject *subject, bool uses_domain);
-void model_free(struct model *model);
+// The caller frees the model's graph.
+void model_create(struct model *model, const struct subject *subject);
 
 // A graph for one thread, on top of the model's. The caller frees it.
 struct graph model_graph(const struct model *model);
 // The trace of a launch with another module. It is lost if it breaks what the model takes to be
 // true of memory. `diverged` may be NULL.
 struct trace model_translate(const struct model *model, struct graph *graph, size_t launch,
-                             const struct ir_module *module, const struct diverged *diverged);
+                             const struct ir_module *module, const struct map *diverged);
 
 // Whether the change to the launches can make no difference.
 bool model_ignores(const struct model *model, const struct plan_edit *edit);

@@ -1,7 +1,5 @@
 #include "prove/translate/params.h"
 
-#include "prove/term/integer.h"
-
 bool params_is_name(const struct expression *expression, const char *name) {
     return expression && expression->kind == EXPRESSION_NAME && strcmp(expression->name, name) == 0;
 }
@@ -80,10 +78,8 @@ bool params_may_be_real(const struct params *params, const struct expression *ex
         return !is_integer_name(params, expression->name) &&
                (!derived || params_may_be_real(params, derived->value));
     }
-    return expression->kind != EXPRESSION_NUMBER &&
-           (params_may_be_real(params, expression->left) ||
-            (expression->right != expression->left &&
-             params_may_be_real(params, expression->right)));
+    return expression->kind != EXPRESSION_NUMBER && (params_may_be_real(params, expression->left) ||
+                                                     params_may_be_real(params, expression->right));
 }
 
 struct interval params_span(const struct params *params, const char *name) {
@@ -91,7 +87,7 @@ struct interval params_span(const struct params *params, const char *name) {
     struct interval span = interval_between(INT64_MIN, UINT64_MAX);
     const struct subject_scalar *scalar = subject_find_scalar(subject, name);
     if (scalar && scalar->format > FORMAT_I1 && !format_is_float(scalar->format)) {
-        span = integer_span(scalar->format, !scalar->is_unsigned);
+        span = interval_of_reading(scalar->format, !scalar->is_unsigned);
     }
     for (size_t i = 0; i < subject->buffers.count; i++) {
         for (int axis = 0; axis < subject->buffers.items[i].rank; axis++) {

@@ -1,8 +1,11 @@
-// Reductions, scans and matrix products as terms.
+// Reductions, scans and matrix products as folds. A combiner that is one commutative op with a
+// neutral identity gives a fold of that op, which has rules and a range. Any other is translated
+// once, for arbitrary arguments, and becomes part of the term.
 #include "ir/walk.h"
 #include "prove/term/fold.h"
 #include "prove/translate/translator.h"
 
+#include <float.h>
 #include <math.h>
 
 // The one op of a combiner that applies it to its two arguments, or a null op.
@@ -75,8 +78,7 @@ static bool fold_plainly(struct translator *translator, MlirOperation op, struct
     operation.source = label.operation.source;
     label.operation = operation;
     const struct term *fold = fold_make(graph, label, COUNT_OF(x), x);
-    translator_define(translator, ir_result(op, 0),
-                      fold->is_float ? fold : integer_wrap(graph, fold, format));
+    translator_result(translator, op, fold->is_float ? fold : integer_wrap(graph, fold, format));
     return true;
 }
 
@@ -87,12 +89,16 @@ static void fold_generally(struct translator *translator, MlirOperation op, stru
     int count = ir_result_count(op);
     MlirBlock body = ir_body(op, 0);
     for (int i = 0; i < ir_argument_count(body); i++) {
-        struct term argument = {.label = {.kind = TERM_ARGUMENT, .index = (uint32_t)i}};
-        term_set_format(&argument, ir_type_of(ir_argument(body, i))->format);
-        translator_define(translator, ir_argument(body, i), term_make(graph, &argument));
+        struct label argument = {.kind = TERM_ARGUMENT, .index = (uint32_t)i};
+        enum format format = ir_type_of(ir_argument(body, i))->format;
+        translator_define(translator, ir_argument(body, i),
+                          term_any(graph, argument, format, NULL, NULL));
     }
-    size_t harm_count = translator->trace.harms.count;
-    translator->trace.is_lost |= !term_is_integer(translate_block(translator, body), 1);
+    size_t known_count = translator->trace.undefined.count;
+    // Inside another combiner, the arguments of the two would be the same terms.
+    translator->trace.is_lost |= ir_enclosing(op, IR_REDUCE).ptr || ir_enclosing(op, IR_SCAN).ptr;
+    bool yields = term_is_integer(translate_block(translator, body, term_integer(graph, 1)), 1);
+    translator->trace.is_lost |= !yields;
     if (translator->trace.is_lost) {
         return;
     }
@@ -108,15 +114,11 @@ static void fold_generally(struct translator *translator, MlirOperation op, stru
         fold = fold_make(graph, label, FOLD_BODY + 3 * count, operands);
         translator_define(translator, ir_result(op, i), fold);
     }
-    // Whether the combiner does harm depends on all that it is given.
-    for (size_t i = harm_count; i < translator->trace.harms.count; i++) {
-        struct event *harm = &translator->trace.harms.items[i];
-        struct term test = {.label = {.kind = TERM_OPAQUE, .key = harm->guard->hash},
-                            .interval = interval_between(0, 1),
-                            .count = 1,
-                            .operands = &fold};
-        harm->guard =
-            logic_and(graph, translator->guard, logic_truth(graph, term_make(graph, &test)));
+    // Whether the combiner has undefined behaviour depends on all that it is given.
+    for (size_t i = known_count; i < translator->trace.undefined.count; i++) {
+        struct event *event = &translator->trace.undefined.items[i];
+        struct label test = {.key = event->guard->hash};
+        event->guard = logic_and(graph, translator->guard, logic_opaque(graph, test, fold, NULL));
     }
 }
 
@@ -171,6 +173,24 @@ static const struct term *integer_factor(struct translator *translator, MlirOper
                         ir_number(op, signedness) == IR_SIGNED);
 }
 
+// A backend may apply each scale to its factor first, in f32. Where that can overflow, it matters
+// which factor a scale belongs to.
+static const struct term *float_product(struct translator *translator, MlirOperation op,
+                                        struct label label) {
+    struct graph *graph = translator->graph;
+    const struct term *a = factor_of(translator, op, IR_LHS, label);
+    const struct term *b = factor_of(translator, op, IR_RHS, label);
+    if (ir_is(op, IR_MMAF)) {
+        return fold_multiply(graph, FORMAT_F64, a, b);
+    }
+    const struct term *s = factor_of(translator, op, IR_LHS_SCALE, label);
+    const struct term *t = factor_of(translator, op, IR_RHS_SCALE, label);
+    bool fits = fmax(a->range.peak * s->range.peak, b->range.peak * t->range.peak) <= FLT_MAX;
+    enum format format = fits ? FORMAT_F64 : FORMAT_F32;
+    return fold_multiply(graph, FORMAT_F64, fold_multiply(graph, format, a, fits ? b : s),
+                         fold_multiply(graph, format, fits ? s : b, t));
+}
+
 void translate_product(struct translator *translator, MlirOperation op) {
     struct graph *graph = translator->graph;
     int count = ir_operand_count(op);
@@ -188,21 +208,16 @@ void translate_product(struct translator *translator, MlirOperation op) {
             poly_times(graph, integer_factor(translator, op, IR_LHS, label),
                        integer_factor(translator, op, IR_RHS, label))};
         const struct term *sum = fold_make(graph, label, COUNT_OF(operands), operands);
-        translator_define(translator, ir_result(op, 0),
+        translator_result(translator, op,
                           integer_wrap(graph, poly_plus(graph, accumulator, sum), format));
         return;
     }
-    const struct term *product = fold_multiply(graph, factor_of(translator, op, IR_LHS, label),
-                                               factor_of(translator, op, IR_RHS, label));
-    if (ir_is(op, IR_MMAF_SCALED)) {
-        product = fold_multiply(graph, product,
-                                fold_multiply(graph, factor_of(translator, op, IR_LHS_SCALE, label),
-                                              factor_of(translator, op, IR_RHS_SCALE, label)));
-    }
+    const struct term *product = float_product(translator, op, label);
     // The format of the factors decides which unit adds them up, and so how it rounds.
     label.operation.opcode = (uint8_t)ir_opcode(op);
     label.operation.source = (uint8_t)left->format;
-    label.index = ir_number(op, IR_ATTR_FAST_ACC) > 0;
-    translator_define(translator, ir_result(op, 0),
-                      fold_products(graph, label, accumulator, product));
+    // `fast_acc` drops the low bits of the sum.
+    label.operation.rounding =
+        ir_number(op, IR_ATTR_FAST_ACC) > 0 ? ROUND_ZERO : ROUND_NEAREST_EVEN;
+    translator_result(translator, op, fold_products(graph, label, accumulator, product));
 }

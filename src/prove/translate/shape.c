@@ -1,4 +1,5 @@
-// Ops that move lanes, as terms.
+// Ops that move lanes, as changes of variables: each lane of the result reads the operand at a
+// position that is worked out from its own. Taints move in the same way.
 #include "prove/translate/translator.h"
 
 // A tile that is the op's operand, or that says which of the operand's lanes are undefined.
@@ -13,6 +14,7 @@ static const struct term *read(struct graph *graph, struct source source, const 
 
 static const struct term *reshape(struct graph *graph, struct source source,
                                   const struct ir_type *result) {
+    // Axes of length 1 have no variable, so adding or removing them changes nothing.
     if (hash_equal(lanes_shape_hash(source.type), lanes_shape_hash(result))) {
         return source.tile;
     }
@@ -20,6 +22,7 @@ static const struct term *reshape(struct graph *graph, struct source source,
     return read(graph, source, &lane);
 }
 
+// The remainders change no position that is used, and keep the others in range.
 static const struct term *concatenate(struct graph *graph, const struct source *sources,
                                       struct lane lane, int axis) {
     const struct term *at = lane.at[axis];
@@ -38,9 +41,9 @@ static const struct term *slice_index(struct translator *translator, MlirOperati
     struct graph *graph = translator->graph;
     MlirValue value = ir_operand_at(op, ir_operands(op, IR_INDICES).first + axis);
     const struct term *index = translator_term(translator, value);
-    const struct term *harm = logic_outside(graph, index, interval_between(0, slices - 1));
+    const struct term *strays = logic_outside(graph, index, interval_between(0, slices - 1));
     translator_undefined(translator, op,
-                         logic_or(graph, harm, translator_taint(translator, value)));
+                         logic_or(graph, strays, translator_taint(translator, value)));
     return integer_remainder(graph, index, term_integer(graph, slices));
 }
 
@@ -103,7 +106,7 @@ void translate_shape(struct translator *translator, MlirOperation op) {
         MlirValue value = ir_operand_at(op, i);
         sources[i] = (struct source){translator_term(translator, value), ir_type_of(value)};
     }
-    translator_define(translator, ir_result(op, 0), move(translator, op, sources));
+    translator_result(translator, op, move(translator, op, sources));
     if (translator->taints.count > 0) {
         for (int i = 0; i < count; i++) {
             sources[i].tile =
@@ -162,7 +165,7 @@ void translate_packing(struct translator *translator, MlirOperation op) {
             poly_combine(graph, bits, (wide)1 << (part * from), read_bits(graph, source, number));
     }
     enum format format = integer_format(result->format);
-    translator_define(translator, ir_result(op, 0),
+    translator_result(translator, op,
                       bits_of(graph, integer_wrap(graph, bits, format), format, result->format));
     graph->solver = solver;
 }

@@ -30,9 +30,10 @@ static void add_term(struct hash *hash, const struct term *term) {
     hash_add(hash, term ? term->hash : (struct hash){0});
 }
 
+// Terms name a loop's values only by their slots, so the slots' definitions count too.
 struct hash trace_hash(const struct trace *trace) {
     struct hash hash = set_hash(&trace->reads);
-    hash_add(&hash, set_hash(&trace->harms));
+    hash_add(&hash, set_hash(&trace->undefined));
     for (size_t i = 0; i < trace->effects.count; i++) {
         hash_add(&hash, event_hash(&trace->effects.items[i]));
     }
@@ -57,22 +58,18 @@ const struct trace_loop *trace_find_loop(const struct trace *trace, int site) {
     return NULL;
 }
 
-static bool same_slot(const struct trace_slot *a, const struct trace_slot *b) {
-    return a->type == b->type && a->variable == b->variable && a->initial == b->initial &&
-           a->next == b->next;
-}
-
 bool trace_find_diverged(const struct trace *original, const struct trace *mutant,
-                         struct diverged *diverged) {
-    size_t known = diverged->slots.count;
+                         struct map *diverged) {
+    size_t known = diverged->count;
     for (size_t i = 0; i < mutant->loops.count; i++) {
         const struct trace_loop *loop = &mutant->loops.items[i];
         const struct trace_loop *model = trace_find_loop(original, loop->site);
         for (int j = 0; j < loop->slot_count; j++) {
-            if (!model || j >= model->slot_count || !same_slot(&model->slots[j], &loop->slots[j])) {
-                map_put(&diverged->slots, diverged_key(loop->site, j), true);
+            if (!model || j >= model->slot_count ||
+                memcmp(&model->slots[j], &loop->slots[j], sizeof *loop->slots) != 0) {
+                map_put(diverged, diverged_key(loop->site, j), true);
             }
         }
     }
-    return diverged->slots.count > known;
+    return diverged->count > known;
 }

@@ -38,10 +38,10 @@ struct trace_loop {
 };
 
 struct trace {
-    bool is_lost;       // past a limit or of an unknown form, so the rest means nothing
-    event_list effects; // in order: writes, atomics, text, assertions and the ends of loops
-    event_list reads;   // those that may stray or race
-    event_list harms;   // undefined behaviour
+    bool is_lost;         // past a limit or of an unknown form, so the rest means nothing
+    event_list effects;   // in order: writes, atomics, text, assertions and the ends of loops
+    event_list reads;     // those that may stray or race
+    event_list undefined; // undefined behaviour
     LIST(struct trace_loop) loops;
     storages read;
     storages written;
@@ -56,11 +56,8 @@ struct usage {
     bool inspects_bits;
 };
 
-// The slots of a mutant's loops that get variables of their own.
-struct diverged {
-    struct map slots;
-};
-
+// A slot has diverged if the mutant defines it differently, and so it needs a variable of its own.
+// This is its key in a set of those.
 static inline uint64_t diverged_key(int site, int slot) {
     return (uint64_t)(uint32_t)site << 32 | (uint32_t)slot;
 }
@@ -70,8 +67,8 @@ struct trace_request {
     size_t launch;
     const struct ir_module *module;
     struct usage usage;
-    const struct trace *original;    // gives a first guess at each loop's ranges; may be NULL
-    const struct diverged *diverged; // may be NULL
+    const struct trace *original; // gives a first guess at each loop's ranges; may be NULL
+    const struct map *diverged;   // may be NULL
 };
 
 // The trace lives in the graph, whose facts become those of the launch.
@@ -84,4 +81,4 @@ const struct trace_loop *trace_find_loop(const struct trace *trace, int site);
 // Adds the slots of `mutant` that are not defined exactly as in `original`. Returns whether any is
 // new.
 bool trace_find_diverged(const struct trace *original, const struct trace *mutant,
-                         struct diverged *diverged);
+                         struct map *diverged);

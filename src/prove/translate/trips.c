@@ -1,4 +1,6 @@
-// Numbering the trips of a loop.
+// Numbering the trips of a loop. The trip is a variable with a range, and a condition says whether
+// that trip is made. A mutant shares the original's variable where it can, so that the two loops
+// can be compared trip by trip even if their bounds differ.
 #include "prove/translate/loop.h"
 
 enum {
@@ -9,16 +11,14 @@ static void make_trip(struct loop *loop, struct interval needed) {
     struct translator *translator = loop->translator;
     if (loop->hint && interval_within(needed, loop->hint->trip->interval) &&
         loop->hint->trip->label.level == translator->depth) {
-        loop->trip = loop->hint->trip;
+        loop->record.trip = loop->hint->trip;
         return;
     }
-    struct label label = {
-        .kind = TERM_TRIP, .index = (uint32_t)loop->site, .level = (uint16_t)translator->depth};
-    loop->trip = term_make(
-        translator->graph,
-        &(struct term){.label = label,
-                       .interval = interval_between(needed.low, needed.high + SPARE_TRIPS),
-                       .free = FREE_LOOPS_TO(translator->depth)});
+    struct label label = {.kind = TERM_TRIP,
+                          .index = (uint32_t)loop->record.site,
+                          .level = (uint16_t)translator->depth};
+    needed = interval_between(needed.low, needed.high + SPARE_TRIPS);
+    loop->record.trip = term_node(translator->graph, label, needed, NULL, NULL);
 }
 
 // A step that is not positive is undefined, so it must be the same in a mutant.
@@ -29,11 +29,9 @@ static const struct term *positive_step(struct loop *loop, const struct term *co
     if (range[2]->interval.low >= 1 || logic_holds(graph, is_positive)) {
         return range[2];
     }
-    translator_effect(loop->translator,
-                      (struct event){.signature = {IR_FOR, 0},
-                                     .guard = logic_and(graph, runs, logic_not(graph, is_positive)),
-                                     .count = 3,
-                                     .operands = range});
+    struct event event = {.signature = {IR_FOR, 0}, .count = 3, .operands = range};
+    event.guard = logic_and(graph, runs, logic_not(graph, is_positive));
+    translator_record(loop->translator, &loop->translator->trace.effects, event);
     return integer_extreme(graph, IR_MAXI, range[2], term_integer(graph, 1));
 }
 
@@ -53,7 +51,7 @@ static bool count_for(struct loop *loop) {
         return false;
     }
     const struct term *step = positive_step(loop, range, runs);
-    struct interval span = integer_span(format, is_signed);
+    struct interval span = interval_of_reading(format, is_signed);
     wide least = wide_max(range[0]->interval.low, span.low);
     wide most = wide_max(least, wide_min(range[1]->interval.high, span.high) - 1);
     wide length = wide_min(most - least, poly_minus(graph, range[1], range[0])->interval.high - 1);
@@ -61,12 +59,13 @@ static bool count_for(struct loop *loop) {
     bool is_counter = term_is_integer(step, 1);
     make_trip(loop, is_counter ? interval_between(least, most)
                                : interval_between(0, loop->most_trips - 1));
-    loop->done = is_counter ? poly_minus(graph, loop->trip, range[0]) : loop->trip;
-    loop->counter = poly_plus(graph, range[0], poly_times(graph, loop->done, step));
-    loop->active = logic_and(graph, logic_nonnegative(graph, loop->done),
+    loop->record.done =
+        is_counter ? poly_minus(graph, loop->record.trip, range[0]) : loop->record.trip;
+    loop->counter = poly_plus(graph, range[0], poly_times(graph, loop->record.done, step));
+    loop->active = logic_and(graph, logic_nonnegative(graph, loop->record.done),
                              logic_compare(graph, IR_LESS, loop->counter, range[1]));
-    const struct term *overflows = logic_compare(
-        graph, IR_GREATER, poly_plus(graph, loop->counter, step), term_integer(graph, span.high));
+    const struct term *overflows =
+        logic_compare_to(graph, IR_GREATER, poly_plus(graph, loop->counter, step), span.high);
     translator_undefined(translator, loop->op, logic_and(graph, loop->active, overflows));
     return true;
 }
@@ -77,7 +76,7 @@ bool loop_count_trips(struct loop *loop) {
     }
     loop->most_trips = INT64_MAX;
     make_trip(loop, interval_between(0, loop->most_trips));
-    loop->done = loop->trip;
+    loop->record.done = loop->record.trip;
     loop->active = term_integer(loop->translator->graph, 1);
     return true;
 }

@@ -1,4 +1,5 @@
-// Views as terms.
+// Views as terms. An access through a view comes to an address, a mask and a padding for each lane,
+// just as one through pointers does. So all that a view's type says ends up in those terms.
 #include "prove/translate/access.h"
 
 #include <math.h>
@@ -21,7 +22,7 @@ void translate_tensor_view(struct translator *translator, MlirOperation op) {
             known == IR_DYNAMIC ? read_unsigned(translator, ir_operand_at(op, operand++))
                                 : term_integer(graph, known);
     }
-    translator_define(translator, ir_result(op, 0), view);
+    translator_result(translator, op, view);
 }
 
 // The elements between the tiles of neighbouring indices.
@@ -43,7 +44,7 @@ void translate_shape_query(struct translator *translator, MlirOperation op) {
             integer_divide(graph, poly_offset(graph, view->sizes[type->dim_map[axis]], step - 1),
                            term_integer(graph, step));
         translator_undefined(translator, op,
-                             logic_outside(graph, count, integer_span(format, false)));
+                             logic_outside(graph, count, interval_of_reading(format, false)));
         translator_define(translator, ir_result(op, axis), integer_wrap(graph, count, format));
     }
 }
@@ -65,8 +66,9 @@ static const struct term *place_on_axis(struct translator *translator, const str
     if (!gathers) {
         translator_undefined(translator, op, logic_compare(graph, IR_GREATER_EQUAL, start, size));
     }
-    int64_t promised = ir_number(op, IR_ATTR_INBOUNDS);
-    if (promised != IR_ABSENT && promised >> axis & 1) {
+    // `inbounds` changes no value. It makes a lane past the end undefined.
+    int64_t inbounds = ir_number(op, IR_ATTR_INBOUNDS);
+    if (inbounds != IR_ABSENT && inbounds >> axis & 1) {
         translator_undefined(translator, op,
                              logic_compare(graph, IR_GREATER_EQUAL, position, size));
     }
