@@ -1,4 +1,4 @@
-// Holds the prover to the interpreter.
+// Differential testing: what the prover calls alike must run alike on the interpreter.
 #pragma once
 
 #include "case/case.h"

@@ -25,7 +25,8 @@ struct sample {
     SAMPLE(name, "%r = " op "\n %shown = print_tko \"" format "\", %r : " type " -> token")
 #define SQUARE(name, from, format) \
     "%" name "8 = cat " from ", " from " dim = 0 : tile<8x" format ">, tile<8x" format "> -> " \
-    "tile<16x" format ">\n%" name " = reshape %" name "8 : tile<16x" format "> -> tile<4x4x" format ">\n"
+    "tile<16x" format ">\n%" name " = reshape %" name "8 : tile<16x" format "> -> " \
+    "tile<4x4x" format ">\n"
 #define MATRIX(name, before, op, format, type) \
     SAMPLE(name, before "%r = " op "\n %shown = print_tko \"" format "\", %r : " type " -> token")
 #define F4 "tile<4x4xf32>"
@@ -77,11 +78,13 @@ static const struct sample samples[] = {
     SAMPLE(EXTRACT, "%part = extract %x[%c0] : !f -> tile<4xf32>"),
     SAMPLE(INSERT, "%real = insert %x, %y[%c0] : !f, !f"),
     SAMPLE(PACK, "%bytes = pack %p : !i -> tile<32xi8>"),
-    SAMPLE(UNPACK, "%bytes = pack %p : !i -> tile<32xi8>\n %real = unpack %bytes : tile<32xi8> -> !f"),
+    SAMPLE(UNPACK, "%bytes = pack %p : !i -> tile<32xi8>\n %real = unpack %bytes"
+           " : tile<32xi8> -> !f"),
     SAMPLE(SELECT, "%real = select %live, %x, %y : !b, !f"),
     MATRIX(REDUCE, M, "reduce %m dim=0 identities=[[0.0|[1.0] : f32] : " F4 " -> tile<4xf32>\n" ADD,
            "%f", "tile<4xf32>"),
-    MATRIX(SCAN, M, "scan %m dim=0 reverse=false identities=[[0.0|[1.0] : f32] : " F4 " -> " F4 "\n" ADD,
+    MATRIX(SCAN, M, "scan %m dim=0 reverse=false identities=[[0.0|[1.0] : f32] : "
+           F4 " -> " F4 "\n" ADD,
            "%f", F4),
 
     WHOLE(ABSI, "absi %p"), WHOLE(NEGI, "negi %p"), WHOLE(ADDI, "addi %p, %q"),
@@ -114,23 +117,30 @@ static const struct sample samples[] = {
     SAMPLE(PTR_TO_PTR, "%to = ptr_to_ptr %a : tile<ptr<f32>> -> tile<ptr<i32>>"),
 
     MATRIX(MMAF, SMALL, "mmaf %e, %e, %m : tile<4x4xf8E4M3FN>, tile<4x4xf8E4M3FN>, " F4, "%f", F4),
-    MATRIX(MMAI, BYTES, "mmai %e, %e, %w signed signed : tile<4x4xi8>, tile<4x4xi8>, " I4, "%d", I4),
+    MATRIX(MMAI, BYTES, "mmai %e, %e, %w signed signed : "
+           "tile<4x4xi8>, tile<4x4xi8>, " I4, "%d", I4),
     SAMPLE(MMAF_SCALED, TEMPLATE_SCALED("1.0", "1.0")),
 
     SAMPLE(LOAD_PTR_TKO, "%real, %done = load_ptr_tko relaxed device %a_at : !pf -> !f, token"),
     SAMPLE(STORE_PTR_TKO, "%done = store_ptr_tko relaxed device %reals_at, %x : !pf, !f -> token"),
-    SAMPLE(ATOMIC_CAS_TKO, "%old:2 = atomic_cas_tko relaxed device %i_at, %p, %q : !pi, !i -> !i, token"),
-    SAMPLE(ATOMIC_RMW_TKO, "%old:2 = atomic_rmw_tko relaxed device %i_at, add, %p : !pi, !i -> !i, token"),
+    SAMPLE(ATOMIC_CAS_TKO, "%old:2 = atomic_cas_tko relaxed device %i_at, %p, %q"
+           " : !pi, !i -> !i, token"),
+    SAMPLE(ATOMIC_RMW_TKO, "%old:2 = atomic_rmw_tko relaxed device %i_at, add, %p"
+           " : !pi, !i -> !i, token"),
     SAMPLE(MAKE_TENSOR_VIEW, TENSOR), SAMPLE(MAKE_PARTITION_VIEW, TILES),
     SAMPLE(MAKE_STRIDED_VIEW, TENSOR "%v = make_strided_view %t : " STRIDED("4")),
     SAMPLE(MAKE_GATHER_SCATTER_VIEW, TENSOR "%v = make_gather_scatter_view %t : " GATHER),
     SAMPLE(GET_TENSOR_SHAPE, TENSOR "%size = get_tensor_shape %t : !vector -> tile<i32>"),
     SAMPLE(GET_INDEX_SPACE_SHAPE, TILES "%size = get_index_space_shape %v : !tiles -> tile<i32>"),
-    SAMPLE(LOAD_VIEW_TKO, TILES "%real, %done = load_view_tko relaxed device %v[%block] : !tiles, tile<i32> -> !f, token"),
-    SAMPLE(STORE_VIEW_TKO, TILES "%done = store_view_tko relaxed device %x, %v[%block] : !f, !tiles, tile<i32> -> token"),
+    SAMPLE(LOAD_VIEW_TKO, TILES "%real, %done = load_view_tko relaxed device %v[%block]"
+           " : !tiles, tile<i32> -> !f, token"),
+    SAMPLE(STORE_VIEW_TKO, TILES "%done = store_view_tko relaxed device %x, %v[%block]"
+           " : !f, !tiles, tile<i32> -> token"),
     SAMPLE(ATOMIC_RED_VIEW_TKO,
-           "%t = make_tensor_view %i, shape = [8], strides = [1] : tensor_view<8xi32, strides=[1]>\n"
-           "%v = make_partition_view %t : partition_view<tile=(8), tensor_view<8xi32, strides=[1]>>\n"
+           "%t = make_tensor_view %i, shape = [8], strides = [1]"
+           " : tensor_view<8xi32, strides=[1]>\n"
+           "%v = make_partition_view %t"
+           " : partition_view<tile=(8), tensor_view<8xi32, strides=[1]>>\n"
            "%done = atomic_red_view_tko relaxed device %v[%c0], add, %p : !i, "
            "partition_view<tile=(8), tensor_view<8xi32, strides=[1]>>, tile<i32> -> token"),
 
