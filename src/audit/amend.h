@@ -8,6 +8,6 @@
 void amend_write_items(const struct audit *audit, int indent, const char *newline,
                        struct buffer *text);
 
-// Puts them after the file's last input, and changes no other byte. The file is replaced whole, and
-// only once the new text has been read back as a case.
+// Inserts them after the file's last input, and changes no other byte. The file is replaced whole,
+// and only if the new text loads as a case.
 bool amend_case_file(const struct audit *audit, struct error *error);

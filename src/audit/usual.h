@@ -7,7 +7,7 @@
 
 struct usual_test {
     bool was_run; // false if the case has no reference, or no such input accepts the original
-    bool *misses; // for each mutant of the result; only ever true of one that the case detects
+    bool *misses; // for each mutant of the result: the case detects it, and the usual test does not
 };
 
 // `result` is the whole case's, on the interpreter. `misses` lives in `arena`.

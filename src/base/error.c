@@ -37,10 +37,7 @@ bool error_prefix(struct error *error, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(joined, sizeof joined, format, arguments);
     va_end(arguments);
-    size_t used = strlen(joined);
-    size_t kept = strnlen(error->message, sizeof joined - used - 1);
-    memcpy(joined + used, error->message, kept);
-    joined[used + kept] = '\0';
+    strncat(joined, error->message, sizeof joined - strlen(joined) - 1);
     memcpy(error->message, joined, sizeof joined);
     return false;
 }

@@ -15,42 +15,27 @@ enum {
     LARGEST_HASHED_FILE = 1 << 30,
 };
 
-static bool too_large(const char *path, size_t limit, struct error *error) {
-    return error_at(error, path, 0, 0, "the file is larger than the limit of %zu bytes", limit);
-}
-
-static bool read_all(int descriptor, const char *path, size_t limit, struct buffer *contents,
-                     struct error *error) {
-    struct stat status;
-    if (fstat(descriptor, &status) == 0 && (size_t)status.st_size > limit) {
-        return too_large(path, limit, error);
-    }
-    char chunk[16384];
-    for (size_t total = 0; total <= limit;) {
-        ssize_t got = read(descriptor, chunk, sizeof chunk);
-        if (got < 0 && errno == EINTR) {
-            continue;
-        }
-        if (got < 0) {
-            return error_at(error, path, 0, 0, "cannot read: %s", strerror(errno));
-        }
-        buffer_append(contents, chunk, (size_t)got);
-        if (got == 0) {
-            return true;
-        }
-        total += (size_t)got;
-    }
-    return too_large(path, limit, error);
-}
-
 bool file_read(const char *path, size_t limit, struct buffer *contents, struct error *error) {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0) {
         return error_at(error, path, 0, 0, "cannot read: %s", strerror(errno));
     }
-    bool ok = read_all(descriptor, path, limit, contents, error);
+    // A regular file that is too large is refused unread. A pipe has no size, so it is counted.
+    struct stat status;
+    size_t total = fstat(descriptor, &status) == 0 && (size_t)status.st_size > limit ? SIZE_MAX : 0;
+    int cause = 0;
+    for (ssize_t got = 1; got > 0 && total <= limit; total += (size_t)got) {
+        char chunk[16384];
+        got = TEMP_FAILURE_RETRY(read(descriptor, chunk, sizeof chunk));
+        cause = got < 0 ? errno : 0;
+        buffer_append(contents, chunk, got > 0 ? (size_t)got : 0);
+    }
     close(descriptor);
-    return ok;
+    if (cause != 0) {
+        return error_at(error, path, 0, 0, "cannot read: %s", strerror(cause));
+    }
+    return total <= limit ||
+           error_at(error, path, 0, 0, "the file is larger than the limit of %zu bytes", limit);
 }
 
 bool file_hash(const char *path, struct hash *hash, struct error *error) {
@@ -78,12 +63,9 @@ static int write_all(const char *path, int flags, const char *bytes, size_t size
     }
     int cause = 0;
     for (size_t done = 0; done < size && cause == 0;) {
-        ssize_t wrote = write(descriptor, bytes + done, size - done);
-        if (wrote >= 0) {
-            done += (size_t)wrote;
-        } else if (errno != EINTR) {
-            cause = errno;
-        }
+        ssize_t wrote = TEMP_FAILURE_RETRY(write(descriptor, bytes + done, size - done));
+        cause = wrote < 0 ? errno : 0;
+        done += (size_t)wrote;
     }
     return close(descriptor) != 0 && cause == 0 ? errno : cause;
 }

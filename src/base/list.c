@@ -19,7 +19,8 @@ void *list_reserve(struct arena *arena, void *items, size_t count, size_t *capac
 const void *list_find_named(const void *items, size_t count, size_t size, const char *name) {
     for (size_t i = 0; i < count; i++) {
         const void *item = (const char *)items + i * size;
-        if (strcmp(*(const char *const *)item, name) == 0) {
+        const char *own = *(const char *const *)item;
+        if (own && strcmp(own, name) == 0) {
             return item;
         }
     }

@@ -34,7 +34,7 @@ typedef LIST(const char *) name_list;
 
 void *list_reserve(struct arena *arena, void *items, size_t count, size_t *capacity, size_t size);
 
-// The item of a list that has that name, or NULL. Each item starts with its name.
+// The item of a list that has that name, or NULL. Each item starts with its name, or with NULL.
 #define LIST_FIND_NAMED(list, name)                                                                \
     list_find_named((list).items, (list).count, sizeof *(list).items, name)
 const void *list_find_named(const void *items, size_t count, size_t size, const char *name);

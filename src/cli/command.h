@@ -1,4 +1,4 @@
-// The commands, a file each. One that fails sets the error and returns EXIT_ERROR.
+// The commands, each in a file of commands/. One that fails sets the error and returns EXIT_ERROR.
 #pragma once
 
 #include "cli/invocation.h"

@@ -1,4 +1,5 @@
-// What the commands that work on cases share: threads, the cases, the cache and the backend.
+// What main sets up for a command that works on cases: threads, the cases, the cache and the
+// backend.
 #pragma once
 
 #include "cli/arguments.h"

@@ -61,8 +61,9 @@ static void on_case(void *context, const struct case_result *result, size_t done
 }
 
 void progress_start(struct progress *progress, struct run_options *options, size_t cases) {
-    *progress = (struct progress){.has_bar = terminal_is_interactive(stderr), .total = cases};
-    pthread_mutex_init(&progress->lock, NULL);
+    *progress = (struct progress){PTHREAD_MUTEX_INITIALIZER,
+                                  .has_bar = terminal_is_interactive(stderr), .total = cases};
+
     options->progress = on_case;
     options->mutant_progress = progress->has_bar ? on_mutant : NULL;
     options->progress_context = progress;

@@ -149,18 +149,9 @@ static void read_role(struct inference *kernel, struct inference_operand *buffer
     map_free(&worklist.seen);
 }
 
-static bool is_taken(const struct inference *kernel, const char *name) {
-    LIST_EACH (operand, kernel->operands) {
-        if (operand->name && strcmp(operand->name, name) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
 const char *inference_new_name(const struct inference *kernel, const char *stem) {
     const char *name = stem;
-    for (int number = 2; is_taken(kernel, name); number++) {
+    for (int number = 2; LIST_FIND_NAMED(kernel->operands, name); number++) {
         name = arena_format(kernel->arena, "%s%d", stem, number);
     }
     return name;

@@ -1,3 +1,5 @@
+// Prints the case file for `init`, section by section, from what inference.c found. It is written
+// as text, since its comments are half of its worth, and only the user reads it back.
 #include "init/template.h"
 
 #include "base/utf8.h"
@@ -16,7 +18,7 @@ enum {
 
 #define WORD_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 
-// Plain where YAML allows it, inside [...] too.
+// Quotes the value unless YAML would read it unchanged, even inside [...].
 static void write_scalar(struct buffer *text, const char *value) {
     if (*value && value[strspn(value, WORD_LETTERS " ./*+-()")] == '\0' && !strchr(" *-", *value) &&
         value[strlen(value) - 1] != ' ' && strcasecmp(value, "null") != 0) {
@@ -77,8 +79,8 @@ static int64_t allowed(const struct inference_operand *operand, int64_t wanted) 
     return (int64_t)(fits_above ? below + operand->divisor : below);
 }
 
-// The last tile is partly full, and there is more than one if the kernel takes more. Sizes differ
-// from each other, since equal ones hide a swap.
+// A size whose last tile is partly full, and which spans two tiles if the kernel can. Each size
+// gets a different value, since equal ones would hide a mutant that swaps them.
 static int64_t ragged_size(const struct inference *kernel, const struct inference_operand *size) {
     int64_t earlier = 0;
     for (const struct inference_operand *other = kernel->operands.items; other < size; other++) {
@@ -123,7 +125,7 @@ static void write_reference(const struct inference *kernel, struct buffer *text)
     buffer_format(text, "reference: {python: \"refs.py:%s\"}\n", function);
 }
 
-// A few roundings of the coarsest output.
+// Allows a few roundings in the least precise type among the outputs.
 static void write_tolerance(const struct inference *kernel, struct buffer *text) {
     static const struct {
         int fraction_bits;

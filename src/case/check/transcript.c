@@ -16,7 +16,7 @@ static int compare_lines(const void *a, const void *b) {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-// Each line keeps its newline.
+// Each line keeps its newline. Lines whose order does not matter are sorted.
 static lines split(struct arena *arena, const char *text, bool is_ordered) {
     lines result = {0};
     while (*text != '\0') {

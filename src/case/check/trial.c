@@ -135,15 +135,13 @@ struct trial *trial_create(const struct case_file *file, const struct case_input
 }
 
 void trial_destroy(struct trial *trial) {
-    if (!trial) {
-        return;
+    if (trial) {
+        image_free(&trial->expectation->memory);
+        free(trial->expectation);
+        image_free(&trial->workload.initial);
+        sample_free(&trial->sample);
+        free(trial);
     }
-    image_free(&trial->expectation->memory);
-
-    free(trial->expectation);
-    image_free(&trial->workload.initial);
-    sample_free(&trial->sample);
-    free(trial);
 }
 
 bool trial_accepts_idleness(const struct trial *trial) {

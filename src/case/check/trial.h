@@ -20,9 +20,11 @@ struct trial *trial_create(const struct case_file *file, const struct case_input
                            struct tolerance tolerance, struct error *error);
 void trial_destroy(struct trial *trial);
 
-// The control: whether the input accepts a kernel that has no effect at all.
+// Whether the input accepts a kernel that does nothing at all. If every input does, the case
+// tests nothing.
 bool trial_accepts_idleness(const struct trial *trial);
 
-// For receipts: of memory and the plan before, and of what must be there after.
+// For receipts. The first covers the initial memory and the plan, and the second what the run must
+// leave behind.
 struct hash trial_input_hash(const struct trial *trial);
 struct hash trial_expected_hash(const struct trial *trial);

@@ -37,7 +37,7 @@ double draw_normal(struct random *random) {
     }
 }
 
-// The bits of positive doubles grow as their logarithm does.
+// Log-uniform: a positive double's bits, read as an integer, grow roughly as its logarithm does.
 double draw_magnitude(struct random *random, double low, double high) {
     double ends[2] = {fabs(low), fabs(high)};
     int64_t bits[2];

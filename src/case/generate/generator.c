@@ -44,7 +44,8 @@ static bool round_to_step(struct filling *filling) {
     return true;
 }
 
-// A total order on bits, so that the result does not depend on the sorting algorithm.
+// Orders elements by value, and by their bits where values are equal or NaN. Since the order is
+// total, the result does not depend on the C library's sorting algorithm.
 static int compare_elements(const void *left, const void *right, void *context) {
     const struct filling *filling = context;
     enum format format = filling->type.format;

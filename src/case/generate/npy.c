@@ -1,3 +1,4 @@
+// A file is the magic string, a version, the header's length, the header, and then the elements.
 #include "case/generate/npy.h"
 
 #include "base/file.h"

@@ -23,14 +23,10 @@ static bool is_integral(const struct filling *filling) {
     return !format_is_float(filling->type.format);
 }
 
-static bool has_step(const struct filling *filling) {
-    return filling->generator->step;
-}
-
 // How many steps lead to the last multiple at or below a bound, or the first at or above it.
 static bool count_steps(struct filling *filling, struct number bound, bool is_lower,
                         element_integer *steps) {
-    struct number step = has_step(filling) ? filling->step : number_of_integer(1);
+    struct number step = filling->generator->step ? filling->step : number_of_integer(1);
     if (number_is_integer(bound) && number_is_integer(step)) {
         element_integer rest = number_whole(bound) % number_whole(step);
         *steps = number_whole(bound) / number_whole(step) + (is_lower ? rest > 0 : -(rest < 0));
@@ -67,7 +63,7 @@ static bool read_interval(struct filling *filling, struct interval *interval) {
     } else if (is_integral(filling) && !(number_at_most(element_lowest(filling->type), low) &&
                                          number_at_most(high, element_highest(filling->type)))) {
         fault = "goes beyond the type";
-    } else if (is_integral(filling) || has_step(filling)) {
+    } else if (is_integral(filling) || filling->generator->step) {
         interval->is_counted = true;
         if (!count_steps(filling, low, true, &interval->first) ||
             !count_steps(filling, high, false, &interval->last)) {
@@ -85,7 +81,7 @@ static struct number draw_within(struct filling *filling, const struct interval 
         return number_of_real(draw_uniform(&filling->random, interval->low, interval->high));
     }
     element_integer steps = draw_integer(&filling->random, interval->first, interval->last);
-    if (!has_step(filling)) {
+    if (!filling->generator->step) {
         return number_of_whole(steps);
     }
     return is_integral(filling) ? number_of_whole(steps * number_whole(filling->step))

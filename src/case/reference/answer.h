@@ -5,7 +5,7 @@
 
 struct answer_buffer {
     void *elements; // unpacked and row-major, rounded to the buffer's type
-    bool *is_put;   // for each element; NULL if the kernel must leave them all alone
+    bool *is_put;   // whether each element must be written; NULL if none may be
 };
 
 struct answer {

@@ -23,8 +23,7 @@ static const char python_driver[] = {
 
 struct server {
     pthread_mutex_t lock;
-    bool is_running;
-    struct process process;
+    struct process process; // its id is positive while it runs
 };
 
 struct server *server_create(void) {
@@ -34,11 +33,10 @@ struct server *server_create(void) {
 }
 
 static void stop(struct server *server) {
-    if (server->is_running) {
+    if (server->process.id > 0) {
         process_finish(&server->process, 0);
     }
     buffer_free(&server->process.printed);
-    server->is_running = false;
 }
 
 void server_destroy(struct server *server) {
@@ -58,19 +56,14 @@ static bool start(const struct case_reference *reference, struct error *error) {
     if (!file_exists(reference->path)) {
         return error_set(error, ERROR_INPUT, "names %s, which does not exist", reference->path);
     }
-    struct arena arena = {0};
-    const char *own = file_own_program(&arena);
-    const char *const python_arguments[] = {
-        server_python(), "-Bc", python_driver, reference->path, reference->symbol, NULL};
-    const char *const library_arguments[] = {own ? own : "tileref-mutate", LIBRARY_SERVE_ARGUMENT,
-                                             reference->path, reference->symbol, NULL};
+    const char *path = reference->path;
+    const char *const python[] = {server_python(),   "-Bc", python_driver, path,
+                                  reference->symbol, NULL};
+    const char *const library[] = {"/proc/self/exe", LIBRARY_SERVE_ARGUMENT, path,
+                                   reference->symbol, NULL};
     bool is_python = reference->kind == CASE_PYTHON;
-    struct process_command command = {.arguments =
-                                          is_python ? python_arguments : library_arguments};
-    struct server *server = reference->server;
-    server->is_running = process_start(&server->process, &command, error);
-    arena_free(&arena);
-    return server->is_running ||
+    struct process_command command = {.arguments = is_python ? python : library};
+    return process_start(&reference->server->process, &command, error) ||
            error_set(error, ERROR_MACHINE, "cannot start: %s%s", error->message,
                      is_python ? "; set TILEREF_PYTHON to a Python that has NumPy" : "");
 }
@@ -98,7 +91,6 @@ static bool report_loss(const struct case_reference *reference, enum process_tra
     struct buffer cause = {0};
     struct process_exit ending = process_finish(
         &server->process, state == PROCESS_LATE ? 0 : clock_seconds() + EXIT_SECONDS);
-    server->is_running = false;
     if (state == PROCESS_LATE) {
         buffer_format(&cause, "did not answer within %g seconds; 'timeout' can give it longer",
                       reference->timeout);
@@ -121,7 +113,7 @@ static bool report_loss(const struct case_reference *reference, enum process_tra
 static bool ask(const struct case_reference *reference, const struct buffer *request,
                 struct buffer *reply, struct error *error) {
     enum process_transfer state = PROCESS_CLOSED;
-    if (reference->server->is_running) {
+    if (reference->server->process.id > 0) {
         state = exchange(reference, request, reply);
     }
     // A child dies with the thread that started it, so an old one may be gone through no fault of

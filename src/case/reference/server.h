@@ -12,6 +12,6 @@ struct server *server_create(void);
 // NULL is ignored.
 void server_destroy(struct server *server);
 
-// Has the reference's server make the call. Calls from several threads take turns. The error has no
-// place, and its message goes on from "the reference ...".
+// Sends the call to the reference's process, and stores the reply in it. Calls from several threads
+// take turns. The error has no place, and its message continues "the reference ...".
 bool server_call(const struct case_reference *reference, struct call *call, struct error *error);

@@ -143,8 +143,7 @@ bool wire_read_request(const struct buffer *body, struct call *call) {
     struct cursor cursor = {.at = body->data, .left = body->size};
     call_create(call, CASE_MAX_ARGS);
     for (size_t count = take_word(&cursor); count > 0 && !cursor.is_bad; count--) {
-        struct binding param = take_param(&cursor, &call->arena);
-        LIST_ADD(&call->arena, call->params, param);
+        LIST_ADD(&call->arena, call->params, take_param(&cursor, &call->arena));
     }
     size_t count = take_word(&cursor);
     cursor.is_bad |= count > CASE_MAX_ARGS;

@@ -89,9 +89,11 @@ static bool next_event(struct parser *parser) {
                     yaml->context ? " " : "", yaml->context ? yaml->context : "");
 }
 
+#define FAIL(parser, node, ...)                                                                    \
+    error_at((parser)->error, (parser)->path, (node)->line, (node)->column, __VA_ARGS__)
+
 static bool refuse(struct parser *parser, const struct node *node, const char *what, int limit) {
-    return error_at(parser->error, parser->path, node->line, node->column,
-                    "the file is past the limit of %d %s", limit, what);
+    return FAIL(parser, node, "the file is past the limit of %d %s", limit, what);
 }
 
 static bool count(struct parser *parser, const struct node *node, size_t weight, int depth) {
@@ -112,8 +114,7 @@ static bool read_alias(struct parser *parser, struct node *node, int depth) {
     const char *name = (const char *)parser->event.data.alias.anchor;
     uint64_t index;
     if (!map_find(&parser->anchor_names, hash_text(name), &index)) {
-        return error_at(parser->error, parser->path, node->line, node->column,
-                        "no anchor '&%s' ends before this alias", name);
+        return FAIL(parser, node, "no anchor '&%s' ends before this alias", name);
     }
     const struct anchor *anchor = &parser->anchors.items[index];
     node->kind = anchor->node->kind;
@@ -128,20 +129,19 @@ static bool read_scalar(struct parser *parser, struct node *node) {
     size_t length = parser->event.data.scalar.length;
     node->text = arena_substring(parser->arena, text, length);
     node->is_plain = parser->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
-    return strlen(node->text) == length ||
-           error_at(parser->error, parser->path, node->line, node->column, "text holds a NUL");
+    return strlen(node->text) == length || FAIL(parser, node, "text holds a NUL");
 }
 
-static struct node *read_node(struct parser *parser, int depth);
+static bool read_node(struct parser *parser, struct node *node, int depth);
 
-static bool check_key(struct parser *parser, const struct node *key, struct map *seen) {
-    if (key->kind != NODE_SCALAR) {
-        return error_at(parser->error, parser->path, key->line, key->column,
-                        "a key must be plain text");
-    }
-    return map_add(seen, hash_text(key->text)) ||
-           error_at(parser->error, parser->path, key->line, key->column,
-                    "the key '%s' is given twice", key->text);
+static bool read_key(struct parser *parser, struct node *item, struct map *seen, int depth) {
+    struct node *key = ARENA_NEW(parser->arena, struct node, 1);
+    item->key = key;
+    return read_node(parser, key, depth) &&
+           (key->kind == NODE_SCALAR || FAIL(parser, key, "a key must be plain text")) &&
+           (map_add(seen, hash_text(key->text)) ||
+            FAIL(parser, key, "the key '%s' is given twice", key->text)) &&
+           next_event(parser);
 }
 
 static bool read_items(struct parser *parser, struct node *node, int depth) {
@@ -149,16 +149,11 @@ static bool read_items(struct parser *parser, struct node *node, int depth) {
     bool ok = next_event(parser);
     while (ok && parser->event.type != YAML_SEQUENCE_END_EVENT &&
            parser->event.type != YAML_MAPPING_END_EVENT) {
-        const struct node *key = node->kind == NODE_MAP ? read_node(parser, depth) : NULL;
-        ok =
-            node->kind == NODE_LIST || (key && check_key(parser, key, &seen) && next_event(parser));
-        struct node *item = ok ? read_node(parser, depth) : NULL;
-        ok = item && next_event(parser);
-        if (ok) {
-            item->key = key;
-            node->end = item->end;
-            LIST_ADD(parser->arena, node->items, item);
-        }
+        struct node *item =
+            LIST_ADD(parser->arena, node->items, ARENA_NEW(parser->arena, struct node, 1));
+        ok = (node->kind == NODE_LIST || read_key(parser, item, &seen, depth)) &&
+             read_node(parser, item, depth) && next_event(parser);
+        node->end = item->end;
     }
     map_free(&seen);
     if (ok && node->is_inline) {
@@ -167,10 +162,9 @@ static bool read_items(struct parser *parser, struct node *node, int depth) {
     return ok;
 }
 
-// The node that starts with the current event, which is left at its last.
-static struct node *read_node(struct parser *parser, int depth) {
+// Reads the node that starts with the current event, and stops at the node's last event.
+static bool read_node(struct parser *parser, struct node *node, int depth) {
     const yaml_event_t *event = &parser->event;
-    struct node *node = ARENA_NEW(parser->arena, struct node, 1);
     node->line = (int)event->start_mark.line + 1;
     node->column = (int)event->start_mark.column + 1;
     node->begin = offset_of(parser, event->start_mark);
@@ -186,7 +180,7 @@ static struct node *read_node(struct parser *parser, int depth) {
     } else {
         node->end = offset_of(parser, event->end_mark);
         if (event->type == YAML_ALIAS_EVENT) {
-            return read_alias(parser, node, depth) ? node : NULL;
+            return read_alias(parser, node, depth);
         }
         anchor = event->data.scalar.anchor;
     }
@@ -200,19 +194,16 @@ static struct node *read_node(struct parser *parser, int depth) {
     if (!count(parser, node, 1 + length / DOCUMENT_NODE_BYTES, depth) ||
         !(node->kind == NODE_SCALAR ? read_scalar(parser, node)
                                     : read_items(parser, node, depth + 1))) {
-        return NULL;
+        return false;
     }
     struct anchor named = {node, parser->weight - weight_before, parser->deepest - depth};
     parser->deepest = deepest_before > parser->deepest ? deepest_before : parser->deepest;
-    if (is_anchored && parser->anchors.count == DOCUMENT_MAX_ANCHORS) {
-        refuse(parser, node, "anchors", DOCUMENT_MAX_ANCHORS);
-        return NULL;
-    }
     if (is_anchored) {
         map_put(&parser->anchor_names, name, parser->anchors.count);
         LIST_ADD(parser->arena, parser->anchors, named);
     }
-    return node;
+    return parser->anchors.count <= DOCUMENT_MAX_ANCHORS ||
+           refuse(parser, node, "anchors", DOCUMENT_MAX_ANCHORS);
 }
 
 // Passes over one event that frames a document, to the event after it.
@@ -220,27 +211,20 @@ static bool pass_frame(struct parser *parser) {
     return next_event(parser) ? next_event(parser) : false;
 }
 
-static const struct node *read_document(struct parser *parser) {
+static bool read_document(struct parser *parser, struct node *root) {
     if (!pass_frame(parser)) {
-        return NULL;
+        return false;
     }
     if (parser->event.type == YAML_STREAM_END_EVENT) {
-        error_at(parser->error, parser->path, 1, 1, "the file is empty");
-        return NULL;
+        return error_at(parser->error, parser->path, 1, 1, "the file is empty");
     }
-    const struct node *root = next_event(parser) ? read_node(parser, 1) : NULL;
-    if (!root || !pass_frame(parser)) {
-        return NULL;
-    }
-    if (parser->event.type != YAML_STREAM_END_EVENT) {
-        error_at(parser->error, parser->path, (int)parser->event.start_mark.line + 1, 1,
-                 "a file holds one YAML document, and a second starts here");
-        return NULL;
-    }
-    return root;
+    return next_event(parser) && read_node(parser, root, 1) && pass_frame(parser) &&
+           (parser->event.type == YAML_STREAM_END_EVENT ||
+            error_at(parser->error, parser->path, (int)parser->event.start_mark.line + 1, 1,
+                     "a file holds one YAML document, and a second starts here"));
 }
 
-// libyaml compares each of these directives with all before it.
+// libyaml takes quadratic time over %TAG directives, so their number is limited before it starts.
 static bool has_few_tags(const char *text, size_t size) {
     static const char directive[] = "%TAG";
     const char *end = text + size;
@@ -256,15 +240,6 @@ static bool has_few_tags(const char *text, size_t size) {
 
 const struct node *document_parse(struct arena *arena, const char *path, const char *text,
                                   size_t size, struct error *error) {
-    if (size > DOCUMENT_MAX_BYTES) {
-        error_at(error, path, 0, 0, "the file is past the limit of %d bytes", DOCUMENT_MAX_BYTES);
-        return NULL;
-    }
-    if (size > 0 && !has_few_tags(text, size)) {
-        error_at(error, path, 0, 0, "the file is past the limit of %d %%TAG directives",
-                 DOCUMENT_MAX_TAGS);
-        return NULL;
-    }
     size_t mark = size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
     struct parser parser = {
         .arena = arena, .path = path, .text = text, .size = size, .error = error, .offset = mark};
@@ -272,11 +247,15 @@ const struct node *document_parse(struct arena *arena, const char *path, const c
     yaml_parser_set_encoding(&parser.yaml, YAML_UTF8_ENCODING);
     yaml_parser_set_input_string(&parser.yaml, (const unsigned char *)(size ? text + mark : ""),
                                  size - mark);
-    const struct node *root = read_document(&parser);
+    struct node *root = ARENA_NEW(arena, struct node, 1);
+    bool ok = (size <= DOCUMENT_MAX_BYTES || refuse(&parser, root, "bytes", DOCUMENT_MAX_BYTES)) &&
+              (size == 0 || has_few_tags(text, size) ||
+               refuse(&parser, root, "%TAG directives", DOCUMENT_MAX_TAGS)) &&
+              read_document(&parser, root);
     yaml_event_delete(&parser.event);
     yaml_parser_delete(&parser.yaml);
     map_free(&parser.anchor_names);
-    return root;
+    return ok ? root : NULL;
 }
 
 const struct node *node_find(const struct node *map, const char *key) {

@@ -40,33 +40,22 @@ static bool read_params(struct reader *reader, const struct node *node, struct c
                   reader_locate(reader, node));
 }
 
-static bool read_data(struct reader *reader, const struct node *node, struct case_input *input) {
-    const struct case_file *file = reader->file;
-    input->data = ARENA_NEW(reader->arena, const struct generator *, file->subject.buffers.count);
-    if (!reader_map(reader, node, NULL)) {
+static bool read_data(struct reader *reader, const struct node *item, struct case_input *input) {
+    const struct subject_buffer *buffer = reader_buffer(reader, item->key);
+    if (!buffer) {
         return false;
     }
-    NODE_EACH (item, node) {
-        const struct subject_buffer *buffer = reader_buffer(reader, item->key);
-        if (!buffer) {
-            return false;
-        }
-        size_t index = (size_t)(buffer - file->subject.buffers.items);
-        if (!subject_has_data(buffer)) {
-            return reader_fail(reader, item->key,
-                               "'%s' starts as poison; to give it data, make its role 'inout'",
-                               buffer->name);
-        }
-        if (file->fixed_data[index]) {
-            return reader_fail(reader, item->key, "the domain fixes the data of '%s'",
-                               buffer->name);
-        }
-        input->data[index] = generator_read(reader, item, buffer, false);
-        if (!input->data[index]) {
-            return false;
-        }
+    size_t index = (size_t)(buffer - reader->file->subject.buffers.items);
+    if (!subject_has_data(buffer)) {
+        return reader_fail(reader, item->key,
+                           "'%s' starts as poison; to give it data, make its role 'inout'",
+                           buffer->name);
     }
-    return true;
+    if (reader->file->fixed_data[index]) {
+        return reader_fail(reader, item->key, "the domain fixes the data of '%s'", buffer->name);
+    }
+    input->data[index] = generator_read(reader, item, buffer, false);
+    return input->data[index];
 }
 
 static bool read_expected(struct reader *reader, const struct node *item,
@@ -116,13 +105,18 @@ static bool read_expect(struct reader *reader, const struct node *node, struct c
 
 bool input_read(struct reader *reader, const struct node *node, struct case_input *input) {
     *input = (struct case_input){.place = node_place(node)};
-    if (!reader_map(reader, node, WORDS("name", "params", "data", "seed", "expect")) ||
-        !reader_needs(reader, node, WORDS("name")) ||
-        !reader_label(reader, node_find(node, "name"), &input->name)) {
-        return false;
+    input->data =
+        ARENA_NEW(reader->arena, const struct generator *, reader->file->subject.buffers.count);
+    const struct node *data = node_find(node, "data");
+    const struct node *seed = node_find(node, "seed");
+    bool ok = reader_map(reader, node, WORDS("name", "params", "data", "seed", "expect")) &&
+              reader_needs(reader, node, WORDS("name")) &&
+              reader_label(reader, node_find(node, "name"), &input->name) &&
+              reader_text(reader, seed ? seed : node_find(node, "name"), &input->seed) &&
+              read_params(reader, node_find(node, "params"), input) &&
+              reader_map(reader, data, NULL);
+    NODE_EACH (item, data) {
+        ok = ok && read_data(reader, item, input);
     }
-    input->seed = input->name;
-    return reader_text(reader, node_find(node, "seed"), &input->seed) &&
-           read_params(reader, node_find(node, "params"), input) &&
-           read_data(reader, node_find(node, "data"), input) && read_expect(reader, node, input);
+    return ok && read_expect(reader, node, input);
 }

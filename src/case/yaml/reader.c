@@ -89,9 +89,7 @@ bool reader_text(struct reader *reader, const struct node *node, const char **te
     if (node && node->kind != NODE_SCALAR) {
         return wrong_kind(reader, node, "a single value, not a list or a map");
     }
-    if (node) {
-        *text = node->text;
-    }
+    *text = node ? node->text : *text;
     return true;
 }
 

@@ -91,9 +91,8 @@ static void write_node(struct buffer *text, const struct node *node, enum writer
         return;
     }
     buffer_byte(text, node->kind == NODE_MAP ? '{' : '[');
-    for (size_t i = 0; i < node->items.count; i++) {
-        const struct node *item = node->items.items[i];
-        buffer_text(text, i ? ", " : "");
+    NODE_EACH (item, node) {
+        buffer_text(text, item == node->items.items[0] ? "" : ", ");
         if (node->kind == NODE_MAP) {
             struct node key = *item->key;
             key.is_plain &= dialect == WRITER_YAML;

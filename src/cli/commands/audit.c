@@ -42,6 +42,5 @@ enum exit_code command_audit(struct invocation *invocation, struct error *error)
             worst = code == EXIT_ERROR || code > worst ? code : worst;
         }
     }
-
     return worst;
 }

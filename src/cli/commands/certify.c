@@ -15,13 +15,12 @@ enum exit_code command_certify(struct invocation *invocation, struct error *erro
     enum exit_code code = EXIT_ERROR;
     if (ok) {
         run->whole_corpus = arguments->all;
-        for (size_t i = 0; i < arguments->verdict_options.count; i++) {
-            LIST_ADD(&run->arena, run->options, arguments->verdict_options.items[i]);
+        LIST_EACH (word, arguments->verdict_options) {
+            LIST_ADD(&run->arena, run->options, *word);
         }
         comparison_apply(&earlier, run);
         code = finish_run(run, arguments, invocation->options.pool, error);
     }
     comparison_free(&earlier);
-
     return code;
 }

@@ -32,14 +32,11 @@ static void check_corpus(struct page *page, struct arena *arena) {
 
 static void check_cache(struct page *page, struct arena *arena, const char *folder) {
     struct error error = {0};
-    if (!folder) {
-        say(page, false, "cache", "there is no home folder; set TILEREF_CACHE or give --cache");
-    } else if (!file_make_folder(folder, &error) || access(folder, W_OK) != 0) {
-        say(page, false, "cache",
-            arena_format(arena, "%s cannot be written; set TILEREF_CACHE or give --cache", folder));
-    } else {
-        say(page, true, "cache", folder);
-    }
+    bool ok = folder && file_make_folder(folder, &error) && access(folder, W_OK) == 0;
+    const char *fault =
+        folder ? arena_format(arena, "%s cannot be written", folder) : "there is no home folder";
+    say(page, ok, "cache",
+        ok ? folder : arena_format(arena, "%s; set TILEREF_CACHE or give --cache", fault));
 }
 
 static void check_compiler(struct page *page, struct arena *arena) {
