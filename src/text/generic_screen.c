@@ -114,16 +114,14 @@ static bool screen_token(struct screen *screen, struct scanner *scanner) {
     if (scanner_sees(scanner, "dense")) {
         return parse_dense(screen->parser, &(struct statement){0});
     }
-    if (scanner_sees(scanner, "array")) {
-        return parse_numbers(screen->parser, &(struct parsed_numbers){0});
-    }
     if (first == '<' || first == '@') {
         return scanner_fail(scanner, scanner->at, "Tile IR has no use for MLIR's '%c' here", first);
     }
-    bool is_fused = scanner_accept(scanner, "fused <");
-    screen->depth += is_fused || first == '(' || first == '[' || first == '{';
+    bool is_angled = scanner_accept(scanner, "fused <") || scanner_accept(scanner, "array < i32") ||
+                     scanner_accept(scanner, "array < i64");
+    screen->depth += is_angled || first == '(' || first == '[' || first == '{';
     screen->depth -= first == '>' || first == ')' || first == ']' || first == '}';
-    return is_fused || screen_word(scanner);
+    return is_angled || screen_word(scanner);
 }
 
 bool parse_screen(struct parser *parser, op_starts *starts) {

@@ -77,9 +77,11 @@ static bool parse_file(struct parser *parser, struct ir_module *module) {
 }
 
 // The file's ops are read into a module of ours. If they are one module, that takes its place.
+// A wrapper with arguments, which the inner module might use, is left for the verifier to refuse.
 static void unwrap(struct ir_module *module) {
     MlirOperation inner = mlirBlockGetFirstOperation(ir_body(module->op, 0));
-    if (!ir_is(inner, IR_MODULE) || mlirOperationGetNextInBlock(inner).ptr) {
+    if (!ir_is(inner, IR_MODULE) || mlirOperationGetNextInBlock(inner).ptr ||
+        ir_argument_count(ir_body(module->op, 0))) {
         return;
     }
     if (!ir_attr(inner, IR_ATTR_NAME).ptr) {

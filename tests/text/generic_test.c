@@ -162,6 +162,7 @@ static void each_mistake_is_named_at_its_line(void **state) {
         {FILE_OF(CONSTANT("dense<> : tensor<4xf32>")), "expected a float"},
         {FILE_OF(ABSF("{a.b = 1 : i16777215}")), "at most 64 bits"},
         {FILE_OF(ABSF("{a.b = affine_map<() -> (--1)>}")), "no use for MLIR's '<'"},
+        {FILE_OF(ABSF("{operandSegmentSizes = array<i1: 1>}")), "no use for MLIR's '<'"},
         {FILE_OF(ABSF("<{flush_to_zero}>")), "no use for MLIR's '<'"},
     };
     for (size_t i = 0; i < COUNT_OF(mistakes); i++) {
