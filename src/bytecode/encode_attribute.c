@@ -60,7 +60,7 @@ static void write_optional_pair(struct buffer *out, bool has_first, int64_t firs
 }
 
 static void write_assumption(struct buffer *out, struct ir_assumption it) {
-    switch (it.kind) {
+    switch ((enum ir_assumption_kind)it.kind) {
     case IR_DIVISIBLE:
         emit_varint(out, ATTRIBUTE_TAG_DIVISIBLE);
         emit_varint(out, it.divisor);

@@ -127,7 +127,7 @@ static void print_axis_flags(struct buffer *text, MlirOperation op, enum ir_attr
 }
 
 static void print_assumption(struct buffer *text, struct ir_assumption assumption) {
-    switch (assumption.kind) {
+    switch ((enum ir_assumption_kind)assumption.kind) {
     case IR_DIVISIBLE:
         buffer_format(text, "div_by<%" PRIu64, assumption.divisor);
         if (assumption.has_every) {
