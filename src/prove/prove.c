@@ -1,7 +1,7 @@
 // Translation validation of one mutant. The original and the mutant are each translated into a
 // trace of symbolic terms. The hash of a trace is the fingerprint, and a proof shows that one trace
 // refines the other. Both go through `is_modelled` first, so neither is ever based on an op,
-// attribute or type that the prover does not list. docs/proofs.md works through an example.
+// attribute or type that the prover does not list. docs/internals/proofs.md has an example.
 #include "prove/prove.h"
 
 #include "base/heap.h"

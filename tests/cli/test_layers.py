@@ -45,6 +45,15 @@ def test_no_include_runs_against_the_flow():
     assert [pair for pair, own, used in ranks if used > own] == []
 
 
+def test_the_architecture_page_lists_the_layers_in_order():
+    page = (ROOT / "docs/internals/architecture.md").read_text()
+    cells = re.findall(
+        r"^\| (`.*?) \|", page.partition("## Layers")[2].split("##")[0], re.MULTILINE
+    )
+    listed = re.findall(r"`(?:src/|include/)?(\w+)`", " ".join(cells))
+    assert listed == list(dict.fromkeys(layer.split("/")[0] for layer in LAYERS))
+
+
 def test_second_opinions_share_no_code_with_what_they_check():
     assert [
         (own, used)

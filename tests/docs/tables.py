@@ -6,6 +6,7 @@ A page asks for one with a pair of comments, wherever under docs/ it lies:
     <!-- end of generated text -->
 """
 
+import ast
 import re
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
@@ -16,8 +17,17 @@ SECTION = re.compile(
 )
 STRING = r'"(?:[^"\\]|\\.)*"'
 COMMENT = r"(?://.*\n)+"
-# Each of these families shows one feature of Tile IR to the corpus, and suits no other kernel.
-CORPUS_FAMILIES = {"attribute", "control", "dtype", "integer", "storage", "view"}
+# These families serve built-in cases, and seldom suit another kernel.
+CORPUS_FAMILIES = {
+    "attribute",
+    "control",
+    "dtype",
+    "geometry",
+    "integer",
+    "learning",
+    "storage",
+    "view",
+}
 
 
 def macro_rows(path: Path, macro: str) -> list[list[str]]:
@@ -45,13 +55,16 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 
 
 def mutators(root: Path) -> str:
-    needs = {"ALWAYS": "", "OPT_IN": "opt-in"}
-    rows = []
+    """A table for each class."""
+    needs = {"ALWAYS": "", "OPT_IN": " (opt-in)"}
+    classes: dict[str, list[tuple[str, str]]] = {}
     for row in macro_rows(root / "mutators/catalogue.def", "AT_(?:OP|LAUNCH)"):
         _, name, class_name, _, need, description, _ = row
         pin = need.removeprefix("PIN(").removesuffix(")").lower().replace("_", "-")
-        rows.append((f"`{name}`", class_name, description, needs.get(need, f"pin `{pin}`")))
-    return table(("Mutator", "Class", "The change", "Needs"), rows)
+        change = description + needs.get(need, f" (pin `{pin}`)")
+        classes.setdefault(class_name, []).append((f"`{name}`", change))
+    header = ("Mutator", "The change")
+    return "\n".join(f"### {name}\n\n{table(header, rows)}" for name, rows in classes.items())
 
 
 def options(root: Path) -> str:
@@ -62,6 +75,21 @@ def options(root: Path) -> str:
         spelling = f"`{name}`" if value == "NULL" else f"`{name} {value}`"
         spelling += "" if letter == "NULL" else f", `{letter}`"
         rows.append((spelling, re.sub(r"[$~]\S+", r"`\g<0>`", meaning)))
+    return table(("Option", "Meaning"), rows)
+
+
+def pytest_options(root: Path) -> str:
+    """From the plugin's calls of `add`, which are read and not run."""
+    rows = []
+    for call in ast.walk(ast.parse((root / "python/tileref/plugin.py").read_text())):
+        if isinstance(call, ast.Call) and ast.unparse(call.func) == "add":
+            given = {each.arg: each.value for each in call.keywords}
+            spelling = ast.literal_eval(call.args[0])
+            if "metavar" in given:
+                spelling += "=" + ast.literal_eval(given["metavar"])
+            elif "choices" in given:
+                spelling += "=" + "|".join(ast.literal_eval(given["choices"]))
+            rows.append((f"`{spelling}`", ast.literal_eval(given["help"])))
     return table(("Option", "Meaning"), rows)
 
 
@@ -98,9 +126,8 @@ def references(root: Path) -> str:
         sections.append(f"## {path.stem}\n\n{introduction}\n\n{body}")
     sections.append(
         "## For the corpus alone\n\n"
-        "Each of these checks one built-in case's use of a feature of Tile IR. The comment above\n"
-        "it in its file gives its buffers and its answer.\n\n"
-        + table(("File", "References"), corpus_rows)
+        "Each of these suits one built-in case. The comment above it in its file gives its\n"
+        "buffers and its answer.\n\n" + table(("File", "References"), corpus_rows)
     )
     return "\n".join(sections)
 
@@ -108,6 +135,7 @@ def references(root: Path) -> str:
 GENERATORS: dict[str, Callable[[Path], str]] = {
     "mutators": mutators,
     "options": options,
+    "pytest_options": pytest_options,
     "references": references,
 }
 

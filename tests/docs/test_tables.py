@@ -9,7 +9,7 @@ from tables import GENERATORS, ROOT, SECTION, outdated_pages, pages, references
 
 @pytest.fixture
 def checkout(tmp_path):
-    for folder in ("docs", "mutators", "refs", "src/cli"):
+    for folder in ("docs", "mutators", "python", "refs", "src/cli"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     return tmp_path
 
@@ -43,9 +43,10 @@ def test_every_name_that_a_case_may_give_as_its_reference_is_listed():
             "mutators/catalogue.def",
             'ALWAYS,\n      "every lane loads"',
             'PIN(SIGNED_ZERO),\n      "all (a | b), " "load"',
-            r"| `load-mask-dropped` | boundary | all (a \| b), load | pin `signed-zero` |",
+            r"| `load-mask-dropped` | all (a \| b), load (pin `signed-zero`) |",
         ),
         ("src/cli/options.def", '"--jobs"', '"--threads"', "| `--threads N`, `-j` |"),
+        ("python/tileref/plugin.py", '"SECONDS"', '"TIME"', "| `--tileref-budget=TIME` | skip"),
         (
             "refs/matrix.c",
             " x[n] -> y[m]\n// a x.\n",

@@ -1,5 +1,5 @@
 // What is fuzzed. A target takes any bytes, and aborts if the tool breaks a promise on them.
-// docs/reference/limits.md lists the promises.
+// docs/internals/testing.md lists the promises.
 #pragma once
 
 #include <stdbool.h>
