@@ -1,4 +1,4 @@
-"""Measures the targets of docs/reference/performance.md, and prints Markdown.
+"""Measures the figures of docs/reference/performance.md, and prints Markdown.
 
 It needs tileref-mutate and benchmark-probe in build/, or in $TILEREF_BUILD.
 """

@@ -62,23 +62,18 @@ def measure_rate(options: Namespace, scratch: Path, cases: list[Path]) -> None:
     control = ratios((run.seconds for run in fresh), (run.seconds for run in results["control"]))
     print(f"{len(cases)} cases with {live:,} live mutants, on {CORES} cores, reports included.\n")
     print_table(
-        ("Measure", f"Median (range) of {len(fresh)} rounds", "Target"),
+        ("Measure", f"Median (range) of {len(fresh)} rounds"),
         [
-            (
-                "No cache, mutants a second",
-                spread(live / r.seconds for r in fresh),
-                "at least 1,000",
-            ),
+            ("No cache, mutants a second", spread(live / r.seconds for r in fresh)),
             (
                 "The same, a second of processor time",
                 spread(live / r.processor_seconds for r in fresh),
-                "",
             ),
-            ("Peak memory, MB", spread(r.peak_megabytes for r in fresh), "under 512"),
-            ("Control: its time over its own", spread(control), ""),
-            ("Unchanged rerun, seconds", spread(r.seconds for r in reruns), "at most 2"),
-            ("The same, processor time", spread(r.processor_seconds for r in reruns), ""),
-            ("An edit to one kernel", edit_one_kernel(scratch, cases, cache, first), "that case"),
+            ("Peak memory, MB", spread(r.peak_megabytes for r in fresh)),
+            ("Control: its time over its own", spread(control)),
+            ("Unchanged rerun, seconds", spread(r.seconds for r in reruns)),
+            ("The same, processor time", spread(r.processor_seconds for r in reruns)),
+            ("An edit to one kernel", edit_one_kernel(scratch, cases, cache, first)),
         ],
     )
 
@@ -101,13 +96,12 @@ def measure_growth(options: Namespace, scratch: Path, cases: list[Path]) -> None
     )
     growth = ratios(results["many"], results["few"])
     print_table(
-        ("Processor time", f"Median (range) of {len(growth)} rounds", "Target"),
+        ("Processor time", f"Median (range) of {len(growth)} rounds"),
         [
-            (f"{len(many)} cases over {len(few)}", spread(growth), "at most 12"),
+            (f"{len(many)} cases over {len(few)}", spread(growth)),
             (
                 f"Control: {len(few)} over {len(few)}",
                 spread(ratios(results["few"], results["control"])),
-                "",
             ),
         ],
     )

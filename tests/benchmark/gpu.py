@@ -84,13 +84,13 @@ def print_whole_corpus(folder: Path, plain_rate: float, jobs: int) -> None:
     )
     print(f"{len(receipt['cases'])} cases, {count_live(receipt):,} live mutants.\n")
     print_table(
-        ("Measure", "Figure", "Target"),
+        ("Measure", "Figure"),
         [
-            ("Seconds, before the reports", figure(receipt["seconds"]), "at most 60"),
-            ("Rate over the plain method's", figure(rate / plain_rate), "at least 20"),
-            ("Seconds in tileiras", figure(receipt["compiler_seconds"]), ""),
-            ("The same for the originals alone", figure(originals), ""),
-            ("Their ratio", figure(receipt["compiler_seconds"] / originals), "at most 4"),
+            ("Seconds, before the reports", figure(receipt["seconds"])),
+            ("Rate over the plain method's, not paired", figure(rate / plain_rate)),
+            ("Seconds in tileiras", figure(receipt["compiler_seconds"])),
+            ("The same for the originals alone", figure(originals)),
+            ("Their ratio", figure(receipt["compiler_seconds"] / originals)),
         ],
     )
 

@@ -75,7 +75,6 @@ def measure(options: Namespace, scratch: Path) -> None:
         return spread(map(statistics.geometric_mean, zip(*columns, strict=True)))
 
     rows.append(["Geometric mean", "", "", *map(mean_over, others)])
-    rows.append(["Target", "", "", "at most 3", "", "at most 12"])
     print(f"{options.elements:,} outputs, processor time, median (range) of {rounds} rounds.\n")
     heading = ("Kernel", "Params", "Interpreter, ms", "Over the reference", "Control")
     print_table((*heading, "Over a tenth of the data"), rows)
