@@ -82,8 +82,7 @@ void table_conclude(struct table *table) {
             conclude_row(table, i);
         }
     }
-    for (size_t i = 0; i < table->waivers.count; i++) {
-        const struct waiver *waiver = &table->waivers.items[i];
+    LIST_EACH (waiver, table->waivers) {
         if (waiver->is_selected && !has_mutant(table, waiver)) {
             remark_on_waiver(result, waiver, WAIVER_STALE, "there is no such mutant");
         }

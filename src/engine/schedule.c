@@ -159,8 +159,7 @@ struct tileref_schedule *schedule_create(struct table *const *tables, size_t tab
         add_judges(&schedule->arena, study, t, uses, use_count);
         size_t turn = 0;
         for (int rank = MUTATOR_NEVER_DUPLICATE; rank >= 0; rank--) {
-            for (size_t i = 0; i < study->table->rows.count; i++) {
-                struct row *row = &study->table->rows.items[i];
+            LIST_EACH (row, study->table->rows) {
                 if (row_is_live(row) && (int)row->mutator->rank == rank) {
                     LIST_ADD(&schedule->arena, schedule->tasks, (struct task){study, row, turn++});
                 }

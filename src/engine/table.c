@@ -13,8 +13,7 @@ static void merge_mutants(struct table *table, size_t index, struct map *row_of_
     struct arena *arena = &table->result->arena;
     struct specialisation *own = &table->specialisations.items[index];
     selection_find_mutants(own->selection, own->subject, &own->mutants);
-    for (size_t i = 0; i < own->mutants.mutants.count; i++) {
-        struct mutant *mutant = &own->mutants.mutants.items[i];
+    LIST_EACH (mutant, own->mutants.mutants) {
         uint64_t at = table->rows.count;
         if (!map_find(row_of_key, mutant->source_key.low, &at)) {
             struct mutant **members =
@@ -164,8 +163,7 @@ static void find_duplicates(struct table *table) {
             map_put(&keepers, row->fingerprint.low, i);
         }
     }
-    for (size_t i = 0; i < table->rows.count; i++) {
-        struct row *row = &table->rows.items[i];
+    LIST_EACH (row, table->rows) {
         const struct row *keeper = keeper_of(table, &keepers, row);
         if (row_is_live(row) && keeper != row &&
             hash_equal(keeper->fingerprint, row->fingerprint) &&
@@ -202,8 +200,7 @@ static int by_place(const void *first, const void *second) {
 }
 
 void table_build(struct table *table, const char *skip) {
-    for (size_t k = 0; k < table->specialisations.count; k++) {
-        struct specialisation *own = &table->specialisations.items[k];
+    LIST_EACH (own, table->specialisations) {
         own->listings = listing_create(own->subject);
         own->prover = prover_create(own->subject);
         own->fingerprint = prover_fingerprint(own->prover, &(struct variant){0});

@@ -51,7 +51,7 @@ extern const struct ir_scope_info {
 } ir_scope_table[IR_SCOPE_LEXICAL_BLOCK + 1];
 
 #define IR_EACH_SCOPE_FIELD(field, kind)                                                           \
-    for (const struct ir_scope_field *(field) = ir_scope_table[kind].fields; (field)->name;        \
+    for (const struct ir_scope_field(*(field)) = ir_scope_table[kind].fields; (field)->name;       \
          (field)++)
 
 // The member of `scope` that `field` describes, which has that C type.

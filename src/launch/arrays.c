@@ -17,8 +17,7 @@ static const struct capture_array *undo_stores(const struct arrays *arrays, size
                                                bool inputs, uint8_t *bytes) {
     const uint8_t *before = arrays->capture->workload.initial.storages[storage].bytes;
     const struct capture_array *changed = NULL;
-    for (size_t a = 0; a < arrays->capture->arrays.count; a++) {
-        const struct capture_array *array = &arrays->capture->arrays.items[a];
+    LIST_EACH (array, arrays->capture->arrays) {
         size_t run = array->is_dense ? array->span : format_size(array->type.format);
         int64_t runs = array->storage != storage || is_input(arrays, array) != inputs ? 0
                        : array->is_dense                                              ? 1
@@ -80,8 +79,7 @@ static struct change measure(const struct capture_array *array, const uint8_t *w
 struct change arrays_measure(const struct arrays *arrays, const struct image *original,
                              const struct image *mutated) {
     struct change most = {0};
-    for (size_t i = 0; i < arrays->capture->arrays.count; i++) {
-        const struct capture_array *array = &arrays->capture->arrays.items[i];
+    LIST_EACH (array, arrays->capture->arrays) {
         const uint8_t *wanted = original->storages[array->storage].bytes;
         const uint8_t *got = mutated->storages[array->storage].bytes;
         if (!is_input(arrays, array) &&

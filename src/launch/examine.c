@@ -24,8 +24,7 @@ static bool find_near_reads(struct examiner *examiner, struct error *error) {
     struct tileref_launch launch = *examiner->launch;
     struct tileref_argument *arguments =
         arena_copy(&wide->arena, launch.arguments, launch.argument_count * sizeof *arguments);
-    for (size_t i = 0; i < wide->arrays.count; i++) {
-        const struct capture_array *array = &wide->arrays.items[i];
+    LIST_EACH (array, wide->arrays) {
         struct tileref_argument *argument = &arguments[array->argument - launch.arguments];
         argument->value =
             (uintptr_t)wide->workload.initial.storages[array->storage].bytes + array->offset;

@@ -38,8 +38,7 @@ static void write_list(struct buffer *text, const char *key, const struct expres
 static void write_args(const struct subject *subject, struct buffer *text) {
     const struct subject_launch *launch = &subject->launches.items[0];
     buffer_text(text, "args:\n");
-    for (size_t i = 0; i < launch->operands.count; i++) {
-        const struct subject_operand *operand = &launch->operands.items[i];
+    LIST_EACH (operand, launch->operands) {
         const struct subject_scalar *scalar = subject_find_scalar(subject, operand->name);
         if (operand->is_pointer) {
             const struct subject_buffer *buffer = &subject->buffers.items[operand->buffer];
@@ -67,8 +66,7 @@ static void write_subject(struct snapshot *snapshot) {
                   "version: 1\nkernel: %s.tileirbc\nopt-level: %d\n"
                   "tolerance: {rtol: 1e-5, atol: 1e-8}\nabi: cutile\nparams:\n",
                   snapshot->name, snapshot->kernel->subject.opt_level);
-    for (size_t i = 0; i < subject->params.count; i++) {
-        const struct binding *param = &subject->params.items[i];
+    LIST_EACH (param, subject->params) {
         const struct subject_scalar *scalar = subject_find_scalar(subject, param->name);
         bool is_rounded = scalar && format_is_float(scalar->format) && isfinite(param->value.real);
         buffer_format(text, "  %s: %s\n", param->name,
@@ -77,8 +75,7 @@ static void write_subject(struct snapshot *snapshot) {
     }
     write_args(subject, text);
     buffer_text(text, "\ndomain:\n");
-    for (size_t i = 0; i < subject->domain.ranges.count; i++) {
-        const struct subject_range *range = &subject->domain.ranges.items[i];
+    LIST_EACH (range, subject->domain.ranges) {
         buffer_format(text, "  %s", range->name);
         write_list(text, ": ", (const struct expression *[]){range->low, range->high}, 2);
         buffer_text(text, "\n");

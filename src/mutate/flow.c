@@ -216,8 +216,7 @@ static void seed_result(const struct analysis *analysis, MlirOperation op, MlirV
 static void spread_sources(const struct analysis *analysis) {
     for (bool changed = true; changed;) {
         changed = false;
-        for (size_t i = 0; i < analysis->edges.count; i++) {
-            const struct edge *edge = &analysis->edges.items[i];
+        LIST_EACH (edge, analysis->edges) {
             const struct flow_facts *from = edge->from;
             struct flow_facts old = *edge->to;
             edge->to->loads |= edge->use ? 0 : from->loads;

@@ -124,8 +124,7 @@ static void find_at_launch(struct search *search, size_t index) {
         if (mutator->at_launch) {
             mutator->at_launch(&(struct launch_site){subject, index, &offers});
         }
-        for (size_t i = 0; i < offers.noted.count; i++) {
-            const struct offer *offer = &offers.noted.items[i];
+        LIST_EACH (offer, offers.noted) {
             struct mutant mutant = {
                 .subject = search->subject,
                 .mutator = mutator,
@@ -145,8 +144,7 @@ static void find_at_launch(struct search *search, size_t index) {
 // hash.
 static void assign_source_keys(struct mutant_set *set) {
     struct map taken = {0};
-    for (size_t i = 0; i < set->mutants.count; i++) {
-        struct mutant *mutant = &set->mutants.items[i];
+    LIST_EACH (mutant, set->mutants) {
         hash_add_string(&mutant->source_key, mutant->mutator->name);
         hash_add_string(&mutant->source_key, mutant->key);
         const struct ir_location *frame = mutant->mutator->at_op ? mutant->location : NULL;

@@ -48,8 +48,7 @@ static const struct expression *passed(const struct subject *subject,
     if (!operand || operand->is_pointer) {
         return NULL;
     }
-    for (size_t i = 0; i < subject->launches.count; i++) {
-        const struct subject_launch *other = &subject->launches.items[i];
+    LIST_EACH (other, subject->launches) {
         if (same_entry(launch, other) &&
             !expression_same(operand->value, parameter_operand(other, value)->value)) {
             return NULL;
@@ -182,8 +181,7 @@ bool parameter_is_multiple(const struct subject *subject, const struct subject_l
 
 bool parameter_axis_is_one(const struct subject *subject, const struct subject_launch *launch,
                            int axis) {
-    for (size_t i = 0; i < subject->launches.count; i++) {
-        const struct subject_launch *other = &subject->launches.items[i];
+    LIST_EACH (other, subject->launches) {
         if (same_entry(launch, other) &&
             !product_is_one(product_of_expression(subject, other->grid[axis]))) {
             return false;
@@ -202,8 +200,7 @@ static bool mentions(const struct expression *expression, const char *name) {
 }
 
 static bool is_size(const struct subject *subject, const char *name) {
-    for (size_t i = 0; i < subject->buffers.count; i++) {
-        const struct subject_buffer *buffer = &subject->buffers.items[i];
+    LIST_EACH (buffer, subject->buffers) {
         for (int axis = 0; axis < buffer->rank; axis++) {
             if (mentions(buffer->shape[axis], name) || mentions(buffer->strides[axis], name)) {
                 return true;

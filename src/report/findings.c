@@ -54,8 +54,7 @@ static void report_mutant(struct page *page, const struct case_result *result,
 
 void findings_of_case(struct page *page, const struct run_result *run,
                       const struct case_result *result) {
-    for (size_t i = 0; i < result->warnings.count; i++) {
-        const struct remark *warning = &result->warnings.items[i];
+    LIST_EACH (warning, result->warnings) {
         show(page, result, warning->place, SEVERITY_WARNING, warning->text);
     }
     for (size_t i = 0; i < result->notes.count; i++) {

@@ -88,8 +88,7 @@ static json_t *mutant(const struct run_result *run, const struct case_result *re
 
 static json_t *inputs(const struct case_result *result) {
     json_t *array = json_array();
-    for (size_t i = 0; i < result->inputs.count; i++) {
-        const struct input_result *input = &result->inputs.items[i];
+    LIST_EACH (input, result->inputs) {
         json_array_append_new(array, json_pack("{so so}", "name", json_from_text(input->name),
                                                "error", json_from_double(input->error)));
     }
@@ -134,8 +133,7 @@ static json_t *comparison(const struct run_result *run) {
     json_t *known = json_array();
     json_t *fixed = json_array();
     for (size_t c = 0; c < run->cases.count; c++) {
-        for (size_t m = 0; m < run->cases.items[c].mutants.count; m++) {
-            const struct mutant_result *each = &run->cases.items[c].mutants.items[m];
+        LIST_EACH (each, run->cases.items[c].mutants) {
             if (each->status == STATUS_SURVIVED) {
                 json_array_append_new(each->is_known ? known : fresh, json_from_text(each->id));
             }

@@ -67,8 +67,7 @@ static enum result_element element_for(const struct mutant_result *mutant) {
 static void fill_suite(struct suite *suite, const struct run_result *run,
                        const struct case_result *result) {
     struct buffer message = {0};
-    for (size_t i = 0; i < result->mutants.count; i++) {
-        const struct mutant_result *mutant = &result->mutants.items[i];
+    LIST_EACH (mutant, result->mutants) {
         buffer_truncate(&message, 0);
         findings_describe(&message, mutant);
         write_test(suite, result->name, mutant->id, mutant->place, element_for(mutant),

@@ -28,8 +28,7 @@ static void write_data(struct buffer *html, const char *id, struct buffer *json)
 static json_t *problems(const struct run_result *run) {
     struct arena arena = {0};
     json_t *texts = json_array();
-    for (size_t c = 0; c < run->cases.count; c++) {
-        const struct case_result *result = &run->cases.items[c];
+    LIST_EACH (result, run->cases) {
         fault_list faults = faults_of_case(&arena, run, result);
         for (size_t i = 0; i < faults.count; i++) {
             json_array_append_new(texts, json_from_text(arena_format(&arena, "%s: %s", result->name,

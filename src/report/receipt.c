@@ -22,14 +22,12 @@ static json_t *mutant_entry(const struct case_result *result, const struct mutan
 
 static json_t *case_entry(const struct case_result *result) {
     json_t *files = json_array();
-    for (size_t i = 0; i < result->files.count; i++) {
-        const struct hashed_file *file = &result->files.items[i];
+    LIST_EACH (file, result->files) {
         json_array_append_new(
             files, json_pack("{so ss}", "path", json_from_text(file->path), "hash", file->hash));
     }
     json_t *inputs = json_array();
-    for (size_t i = 0; i < result->inputs.count; i++) {
-        const struct input_result *input = &result->inputs.items[i];
+    LIST_EACH (input, result->inputs) {
         json_array_append_new(inputs,
                               json_pack("{so ss ss}", "name", json_from_text(input->name), "hash",
                                         input->hash, "expected", input->expected_hash));

@@ -102,8 +102,7 @@ static void add_case(struct log *log, const struct run_result *run,
     }
     struct arena arena = {0};
     fault_list faults = faults_of_case(&arena, run, result);
-    for (size_t i = 0; i < faults.count; i++) {
-        const struct fault *fault = &faults.items[i];
+    LIST_EACH (fault, faults) {
         json_t *added = add_result(log, fault->kind, "error", fault->place, fault->text);
         // SARIF wants a baselineState on all results or none. --baseline excuses only survivors.
         json_set_text_if_any(added, "baselineState", run->is_compared ? "new" : NULL);

@@ -84,8 +84,7 @@ void report_stryker(const struct run_result *run, struct buffer *text) {
     struct arena arena = {0};
     json_t *files = json_object();
     json_t *test_files = json_object();
-    for (size_t c = 0; c < run->cases.count; c++) {
-        const struct case_result *result = &run->cases.items[c];
+    LIST_EACH (result, run->cases) {
         for (size_t i = 0; i < result->mutants.count; i++) {
             add_mutant(&arena, files, result, &result->mutants.items[i]);
         }

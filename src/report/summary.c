@@ -121,18 +121,15 @@ static void write_findings(struct buffer *markdown, const struct run_result *run
                               "|---|---|---|---|---|",
                               .count = 0};
     struct arena arena = {0};
-    for (size_t c = 0; c < run->cases.count; c++) {
-        const struct case_result *result = &run->cases.items[c];
+    LIST_EACH (result, run->cases) {
         fault_list faults = faults_of_case(&arena, run, result);
-        for (size_t i = 0; i < faults.count; i++) {
-            const struct fault *fault = &faults.items[i];
+        LIST_EACH (fault, faults) {
             add_row(&problems, 2, (const char *[]){place_text(&arena, fault->place), fault->text});
         }
         if (result->baseline == BASELINE_UNSUPPORTED && faults.count == 0) {
             add_row(&passed_over, 2, (const char *[]){result->name, result->baseline_remark.text});
         }
-        for (size_t i = 0; i < result->mutants.count; i++) {
-            const struct mutant_result *m = &result->mutants.items[i];
+        LIST_EACH (m, result->mutants) {
             if (m->disagrees || m->status == STATUS_INVALID) {
                 add_row(
                     &problems, 2,
@@ -158,8 +155,7 @@ struct class_row {
 static void write_classes(struct buffer *markdown, const struct run_result *run) {
     struct class_row rows[MOST_CLASSES] = {0};
     for (size_t c = 0; c < run->cases.count; c++) {
-        for (size_t i = 0; i < run->cases.items[c].mutants.count; i++) {
-            const struct mutant_result *mutant = &run->cases.items[c].mutants.items[i];
+        LIST_EACH (mutant, run->cases.items[c].mutants) {
             struct class_row *row = rows;
             while (row < rows + MOST_CLASSES - 2 && row->name &&
                    strcmp(row->name, mutant->class_name) != 0) {

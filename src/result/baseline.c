@@ -28,8 +28,7 @@ void comparison_free(struct comparison *comparison) {
 static void compare_survivor(struct run_result *run, struct case_result *result, const char *id) {
     // An id that a whole run does not have belongs to code that has gone.
     bool is_fixed = !tally_is_partial(run) && result->baseline == BASELINE_ACCEPTED;
-    for (size_t i = 0; i < result->mutants.count; i++) {
-        struct mutant_result *mutant = &result->mutants.items[i];
+    LIST_EACH (mutant, result->mutants) {
         if (mutant_result_answers_to(mutant, id)) {
             mutant->is_known = mutant->status == STATUS_SURVIVED;
             is_fixed = !mutant->is_known && mutant->status < STATUS_INVALID;
@@ -55,8 +54,7 @@ void comparison_apply(const struct comparison *comparison, struct run_result *ru
     const json_t *cases = json_object_get(comparison->report, "cases");
     run->is_compared = comparison->report;
     run->fixed.count = 0;
-    for (size_t c = 0; c < run->cases.count; c++) {
-        struct case_result *result = &run->cases.items[c];
+    LIST_EACH (result, run->cases) {
         for (size_t i = 0; i < result->mutants.count; i++) {
             result->mutants.items[i].is_known = false;
         }

@@ -96,8 +96,7 @@ static bool join_shard(struct run_result *whole, const struct run_result *shard,
     whole->interrupted |= shard->interrupted;
     whole->seconds += shard->seconds;
     whole->compiler_seconds += shard->compiler_seconds;
-    for (size_t i = 0; i < shard->cases.count; i++) {
-        const struct case_result *part = &shard->cases.items[i];
+    LIST_EACH (part, shard->cases) {
         struct case_result *joined =
             part->ordinal < whole->cases.count ? &whole->cases.items[part->ordinal] : NULL;
         if (!joined) {

@@ -284,8 +284,7 @@ static bool read_struct(struct reading *reading, const struct field *fields, con
 
 // Reports index a mutant's cells by input.
 static bool check_cells(const char *path, const struct case_result *result, struct error *error) {
-    for (size_t i = 0; i < result->mutants.count; i++) {
-        const struct mutant_result *mutant = &result->mutants.items[i];
+    LIST_EACH (mutant, result->mutants) {
         if (mutant->cells.count != 0 && mutant->cells.count != result->inputs.count) {
             return error_at(error, path, 0, 0, "%s does not have one cell for each input",
                             mutant->id);

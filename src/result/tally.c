@@ -2,8 +2,7 @@
 
 static void add_case(struct tally *tally, const struct case_result *result) {
     size_t killed_before = tally->by_status[STATUS_KILLED];
-    for (size_t i = 0; i < result->mutants.count; i++) {
-        const struct mutant_result *mutant = &result->mutants.items[i];
+    LIST_EACH (mutant, result->mutants) {
         tally->by_status[mutant->status]++;
         tally->interpreter_only += mutant->interpreter_only;
         tally->known += mutant->is_known;

@@ -25,8 +25,7 @@ static struct plan with_stale_storage(struct arena *arena, const struct plan *pl
     struct plan result = {0};
     struct plan_step exchange = {.action = PLAN_EXCHANGE, .storage = edit->storage};
     bool is_saved = false;
-    for (size_t i = 0; i < plan->steps.count; i++) {
-        const struct plan_step *step = &plan->steps.items[i];
+    LIST_EACH (step, plan->steps) {
         if (launches(step, edit->launch) && is_saved) {
             add_step(arena, &result, exchange);
             add_step(arena, &result, *step);

@@ -52,8 +52,7 @@ static bool check_inputs(struct rebuilt *r) {
     const json_t *listed = json_object_get(claims->receipt, "inputs");
     struct tolerance tolerance = tolerance_used(r->file, &claims->scope->tolerances);
     bool accepts_idleness = true;
-    for (size_t i = 0; i < r->file->inputs.count; i++) {
-        const struct case_input *input = &r->file->inputs.items[i];
+    LIST_EACH (input, r->file->inputs) {
         if (!claims_allow(&claims->scope->inputs, input->name, false)) {
             continue;
         }

@@ -45,8 +45,7 @@ static void load_globals(struct machine *machine) {
 // `direction` is 1 to turn offsets into addresses, and -1 to turn them back.
 static void relocate(struct machine *machine, int direction) {
     const relocation_list *relocations = &machine->request->workload->relocations;
-    for (size_t i = 0; i < relocations->count; i++) {
-        const struct relocation *relocation = &relocations->items[i];
+    LIST_EACH (relocation, *relocations) {
         uint8_t *word =
             region_own(&machine->regions.items[relocation->storage]) + relocation->offset;
         uint64_t change = machine->regions.items[relocation->target].base * (uint64_t)direction;

@@ -112,8 +112,7 @@ static void describe_launch(struct domain *domain, struct environment *environme
     const struct subject_launch *launch = &subject->launches.items[index];
     struct environment_launch *out = &environment->launches[index];
     out->last_before = index;
-    for (size_t i = 0; i < subject->repeats.count; i++) {
-        const struct subject_repeat *repeat = &subject->repeats.items[i];
+    LIST_EACH (repeat, subject->repeats) {
         if (index - repeat->first < repeat->count) {
             domain_count(domain, repeat);
             out->last_before = repeat->first + repeat->count - 1;

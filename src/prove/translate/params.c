@@ -44,13 +44,11 @@ void params_open(struct params *params, struct arena *arena, const struct subjec
             LIST_ADD(arena, params->integers, subject->repeats.items[i].counter);
         }
     }
-    for (size_t i = 0; i < subject->launches.count; i++) {
-        const struct subject_launch *launch = &subject->launches.items[i];
+    LIST_EACH (launch, subject->launches) {
         for (int axis = 0; axis < 3; axis++) {
             note_integers(params, launch->grid[axis]);
         }
-        for (size_t j = 0; j < launch->operands.count; j++) {
-            const struct subject_operand *operand = &launch->operands.items[j];
+        LIST_EACH (operand, launch->operands) {
             if (operand->is_pointer) {
                 note_integers(params, operand->value);
             }
@@ -61,8 +59,7 @@ void params_open(struct params *params, struct arena *arena, const struct subjec
 bool params_is_whole(const struct params *params, const char *name) {
     const struct subject *subject = params->subject;
     for (size_t i = 0; i < subject->launches.count; i++) {
-        for (size_t j = 0; j < subject->launches.items[i].operands.count; j++) {
-            const struct subject_operand *operand = &subject->launches.items[i].operands.items[j];
+        LIST_EACH (operand, subject->launches.items[i].operands) {
             if (!format_is_float(operand->format) && params_is_name(operand->value, name)) {
                 return true;
             }

@@ -37,8 +37,7 @@ struct hash trace_hash(const struct trace *trace) {
     for (size_t i = 0; i < trace->effects.count; i++) {
         hash_add(&hash, event_hash(&trace->effects.items[i]));
     }
-    for (size_t i = 0; i < trace->loops.count; i++) {
-        const struct trace_loop *loop = &trace->loops.items[i];
+    LIST_EACH (loop, trace->loops) {
         add_term(&hash, loop->trip);
         for (int j = 0; j < loop->slot_count; j++) {
             add_term(&hash, loop->slots[j].variable);
@@ -61,8 +60,7 @@ const struct trace_loop *trace_find_loop(const struct trace *trace, int site) {
 bool trace_find_diverged(const struct trace *original, const struct trace *mutant,
                          struct map *diverged) {
     size_t known = diverged->count;
-    for (size_t i = 0; i < mutant->loops.count; i++) {
-        const struct trace_loop *loop = &mutant->loops.items[i];
+    LIST_EACH (loop, mutant->loops) {
         const struct trace_loop *model = trace_find_loop(original, loop->site);
         for (int j = 0; j < loop->slot_count; j++) {
             if (!model || j >= model->slot_count ||

@@ -51,8 +51,7 @@ static void add_to_word(void *word, uint64_t amount) {
 void layout_place(const struct layout *layout, uint64_t base, struct buffer *bytes) {
     char *copy = memcpy(buffer_extend(bytes, layout->size), layout->bytes, layout->size);
     const relocation_list *relocations = &layout->oracle->workload->relocations;
-    for (size_t i = 0; i < relocations->count; i++) {
-        const struct relocation *each = &relocations->items[i];
+    LIST_EACH (each, *relocations) {
         add_to_word(copy + layout->offsets[each->storage] + each->offset,
                     base + layout->offsets[each->target]);
     }
@@ -60,8 +59,7 @@ void layout_place(const struct layout *layout, uint64_t base, struct buffer *byt
 
 void layout_relocate(const struct layout *layout, uint64_t base, bool undo, struct image *image) {
     const relocation_list *relocations = &layout->oracle->workload->relocations;
-    for (size_t i = 0; i < relocations->count; i++) {
-        const struct relocation *each = &relocations->items[i];
+    LIST_EACH (each, *relocations) {
         uint64_t address = base + layout->offsets[each->target];
         add_to_word(image->storages[each->storage].bytes + each->offset, undo ? -address : address);
     }

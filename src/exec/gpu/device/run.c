@@ -54,8 +54,7 @@ void gpu_run_write_steps(const struct layout *layout, const struct gpu_run *run,
                          struct buffer *steps) {
     struct arena arena = {0};
     struct plan plan = plan_apply(&arena, &layout->oracle->workload->plan, &run->variant->edit);
-    for (size_t i = 0; i < plan.steps.count; i++) {
-        const struct plan_step *step = &plan.steps.items[i];
+    LIST_EACH (step, plan.steps) {
         if (step->action == PLAN_LAUNCH) {
             if (step->grid[0] && step->grid[1] && step->grid[2]) {
                 write_launch(layout, run, step, steps);

@@ -115,8 +115,7 @@ MlirValue choice_make(struct graft *graft, MlirOperation before, struct versions
     if (counterpart.ptr && ir_same(counterpart, versions.original)) {
         return versions.old;
     }
-    for (size_t i = 0; i < graft->choices.count; i++) {
-        const struct choice *choice = &graft->choices.items[i];
+    LIST_EACH (choice, graft->choices) {
         if (ir_same(choice->old, versions.old) && ir_same(choice->wanted, versions.wanted)) {
             return choice->chosen;
         }
