@@ -35,6 +35,7 @@ void harm_add_hazards(struct harm_list *list, const struct outcome *outcome) {
 }
 
 const struct harm_instance *harm_find(const struct harm_list *list, unsigned kinds) {
+    kinds = list->kinds & kinds & 1U << HARM_STRAY_WRITE ? 1U << HARM_STRAY_WRITE : kinds;
     for (size_t i = 0; i < list->count; i++) {
         if (kinds & 1U << list->items[i].kind) {
             return &list->items[i];
