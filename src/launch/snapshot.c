@@ -46,8 +46,8 @@ static void write_args(const struct subject *subject, struct buffer *text) {
                           element_type_name(subject_element_type(buffer)));
             write_list(text, ", shape: ", buffer->shape, buffer->rank);
             write_list(text, ", strides: ", buffer->strides, buffer->rank);
-            // A launch need not write all of an output, so what is there beforehand is kept.
-            buffer_format(text, ", role: %s}\n", buffer->role == ROLE_IN ? "in" : "inout");
+            buffer_format(text, ", role: %s%s}\n", subject_has_data(buffer) ? "in" : "",
+                          subject_is_output(buffer) ? "out" : "");
         } else if (scalar) {
             buffer_format(
                 text, "  - {name: %s, type: %s}\n", scalar->name,
@@ -108,11 +108,8 @@ static bool write_input(struct snapshot *snapshot, const struct image *after, st
     bool ok = true;
     buffer_text(&snapshot->text, "inputs:\n  - name: recorded\n    data:\n");
     for (size_t i = 0; ok && i < snapshot->apart.arrays.count; i++) {
-        if (buffers[i].role == ROLE_OUT) {
-            buffer_format(&snapshot->text, "      %s: {constant: 0}\n", buffers[i].name);
-        } else {
-            ok = write_array(snapshot, i, &snapshot->apart.workload.initial, "before", error);
-        }
+        ok = !subject_has_data(&buffers[i]) ||
+             write_array(snapshot, i, &snapshot->apart.workload.initial, "before", error);
     }
     buffer_text(&snapshot->text, "    expect:\n");
     for (size_t i = 0; ok && i < snapshot->apart.arrays.count; i++) {
@@ -123,8 +120,9 @@ static bool write_input(struct snapshot *snapshot, const struct image *after, st
 }
 
 // As a case lays it out, with poison in the gaps. What an array holds that the kernel never reads
-// may be anything, so it starts as zeros.
-static uint8_t *copy_apart(struct snapshot *snapshot, const struct capture *capture, size_t index) {
+// may be anything, so each element starts as `filler`.
+static uint8_t *copy_apart(struct snapshot *snapshot, const struct capture *capture, size_t index,
+                           uint64_t filler) {
     const struct capture_array *array = &capture->arrays.items[index];
     const uint8_t *storage = capture->workload.initial.storages[array->storage].bytes;
     enum format format = array->type.format;
@@ -133,7 +131,7 @@ static uint8_t *copy_apart(struct snapshot *snapshot, const struct capture *capt
     for (int64_t i = 0; i < array->count; i++) {
         size_t at = capture_locate(array, i);
         uint64_t bits = snapshot->subject.buffers.items[index].role == ROLE_OUT
-                            ? 0
+                            ? filler
                             : format_load(format, storage + at, 0);
         format_store(format, bytes + at - array->offset, 0, bits);
         snapshot->has_nan |= !isfinite(number_real(element_value(array->type, bits)));
@@ -141,19 +139,41 @@ static uint8_t *copy_apart(struct snapshot *snapshot, const struct capture *capt
     return bytes;
 }
 
-static bool set_apart(struct snapshot *snapshot, const struct capture *capture,
-                      struct tileref_launch launch, struct error *error) {
+static bool run_apart(struct snapshot *snapshot, const struct capture *capture,
+                      struct tileref_launch launch, uint64_t filler, struct image *after,
+                      struct error *error) {
+    struct tileref_kernel *kernel = snapshot->kernel;
+    struct launch_result run = {0};
     struct tileref_argument *arguments = arena_copy(&snapshot->subject.arena, launch.arguments,
                                                     launch.argument_count * sizeof *arguments);
     for (size_t i = 0; i < capture->arrays.count; i++) {
         struct tileref_argument *argument =
             &arguments[capture->arrays.items[i].argument - launch.arguments];
-        argument->value = (uintptr_t)copy_apart(snapshot, capture, i);
+        argument->value = (uintptr_t)copy_apart(snapshot, capture, i, filler);
         argument->allocation_size = 0;
     }
     launch.arguments = arguments;
     launch.device = NULL;
-    return capture_create(&snapshot->apart, &snapshot->kernel->subject, &launch, error);
+    capture_free(&snapshot->apart);
+    return capture_create(&snapshot->apart, &kernel->subject, &launch, error) &&
+           launch_interpret(kernel, &kernel->original, &snapshot->apart, after, &run, error) &&
+           (run.outcome.finding == FINDING_ACCEPTED ||
+            error_set(error, ERROR_INPUT, "the original does not finish: %s",
+                      run.outcome.evidence.text));
+}
+
+// A case's `out` starts as poison, so the launch must write all of it. One that ends differently
+// with another filler becomes an `inout`.
+static void keep_partial_outputs(struct snapshot *snapshot, const struct image after[2]) {
+    for (size_t i = 0; i < snapshot->apart.arrays.count; i++) {
+        const struct capture_array *array = &snapshot->apart.arrays.items[i];
+        struct subject_buffer *buffer = &snapshot->subject.buffers.items[i];
+        if (buffer->role == ROLE_OUT &&
+            memcmp(after[0].storages[array->storage].bytes, after[1].storages[array->storage].bytes,
+                   array->span) != 0) {
+            buffer->role = ROLE_INOUT;
+        }
+    }
 }
 
 static bool check_fit(const char *name, const struct capture *capture, struct error *error) {
@@ -180,8 +200,7 @@ bool snapshot_write(struct tileref_kernel *kernel, const struct tileref_launch *
     struct snapshot snapshot = {kernel, folder, name, .has_nan = false};
     struct capture capture;
     struct buffer bytecode = {0};
-    struct image after = {0};
-    struct launch_result run = {0};
+    struct image after[2] = {{0}};
     subject_open(&snapshot.subject, kernel->subject.path);
     bool ok = capture_create(&capture, &kernel->subject, launch, error) &&
               check_fit(name, &capture, error) &&
@@ -190,21 +209,20 @@ bool snapshot_write(struct tileref_kernel *kernel, const struct tileref_launch *
               bytecode_write(kernel->subject.modules.items[0],
                              &(struct bytecode_style){.debug_info = true}, &bytecode, error) &&
               signature_build(&snapshot.subject, &bytecode, launch, error) &&
-              set_apart(&snapshot, &capture, *launch, error) &&
-              launch_interpret(kernel, &kernel->original, &snapshot.apart, &after, &run, error) &&
-              (run.outcome.finding == FINDING_ACCEPTED ||
-               error_set(error, ERROR_INPUT, "the original does not finish: %s",
-                         run.outcome.evidence.text));
+              run_apart(&snapshot, &capture, *launch, 1, &after[1], error) &&
+              run_apart(&snapshot, &capture, *launch, 0, &after[0], error);
     if (ok) {
+        keep_partial_outputs(&snapshot, after);
         write_subject(&snapshot);
         ok = file_write(path_of(&snapshot, "tileirbc"), bytecode.data, bytecode.size, error) &&
-             write_input(&snapshot, &after, error) &&
+             write_input(&snapshot, &after[0], error) &&
              file_write(path_of(&snapshot, "yaml"), snapshot.text.data, snapshot.text.size, error);
     }
     if (ok && !kernel->case_name) {
         kernel->case_name = arena_string(&kernel->subject.arena, name);
     }
-    image_free(&after);
+    image_free(&after[0]);
+    image_free(&after[1]);
     buffer_free(&bytecode);
     buffer_free(&snapshot.text);
     capture_free(&capture);

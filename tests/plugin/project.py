@@ -59,6 +59,14 @@ class Project:
         self.write("kernels.py", KERNELS)
         self.write("pytest.ini", "[pytest]\n")
 
+    def use_doubles(self):
+        """Of the driver and of tileiras. Arrays in a `DeviceArray` are then on a GPU."""
+        self.environment |= {
+            "TILEREF_TILEIRAS": str(BUILD / "doubles/tileiras"),
+            "TILEREF_LIBCUDA": str(BUILD / "doubles/libcuda.so"),
+            "PYTEST_PLUGINS": "pretend_gpu",
+        }
+
     def write(self, name, text):
         (self.folder / name).write_text(textwrap.dedent(text))
 
@@ -69,10 +77,16 @@ class Project:
         return [sys.executable, "-m", "pytest", "-q", "-p", "tileref.plugin", *map(str, arguments)]
 
     def pytest(self, *arguments):
+        return self._run(self.command(*arguments))
+
+    def tool(self, *arguments):
+        return self._run([BUILD / "tileref-mutate", *arguments])
+
+    def _run(self, command):
         report = self.folder / "reports/latest/report.json"
         report.unlink(missing_ok=True)
         done = subprocess.run(
-            self.command(*arguments),
+            command,
             cwd=self.folder,
             env=os.environ | self.environment,
             stdout=subprocess.PIPE,

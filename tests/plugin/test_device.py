@@ -1,7 +1,6 @@
 """Arrays on a GPU, with the doubles of the driver and of tileiras."""
 
 import pytest
-from project import BUILD
 
 TOTAL = """
 from pretend_gpu import DeviceArray
@@ -24,11 +23,7 @@ def test_total():
 
 @pytest.fixture
 def project(project):
-    project.environment |= {
-        "TILEREF_TILEIRAS": str(BUILD / "doubles/tileiras"),
-        "TILEREF_LIBCUDA": str(BUILD / "doubles/libcuda.so"),
-        "PYTEST_PLUGINS": "pretend_gpu",
-    }
+    project.use_doubles()
     return project
 
 

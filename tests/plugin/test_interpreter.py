@@ -1,9 +1,6 @@
 """`ct.launch` on arrays in host memory. Each project's own assertions must hold."""
 
-import subprocess
-
 import pytest
-from project import BUILD
 
 
 def test_launches_keep_strides_storage_and_types(project):
@@ -129,8 +126,24 @@ def test_a_saved_launch_is_a_case_that_the_tool_judges(project):
     """)
     assert project.pytest("--tileref-save-cases=cases").code == 0
     assert numpy.load(project.folder / "cases/double.out.after.npy").tolist() == [*range(0, 80, 4)]
-    command = [BUILD / "tileref-mutate", "cases/double.yaml", "--backend=cpu", "--no-cache"]
-    done = subprocess.run(
-        [*command, "--mutator=store-dropped"], cwd=project.folder, capture_output=True, text=True
-    )
-    assert done.returncode == 0 and "1 killed" in done.stdout
+    run = project.tool("cases/double.yaml", "--backend=cpu", "--mutator=store-dropped")
+    assert run.code == 0 and "1 killed" in run.text
+
+
+def test_a_saved_output_starts_as_poison_only_if_the_launch_writes_all_of_it(project):
+    project.tests("""
+        @ct.kernel
+        def fill(out):
+            ct.store(out, (0,), ct.arange(4, dtype=out.dtype))
+
+        def test_whole():
+            ct.launch(None, (1,), fill, (np.empty(3, np.int8),))
+
+        def test_part():
+            ct.launch(None, (1,), fill, (np.empty(5, np.int32),))
+    """)
+    assert project.pytest("--tileref-save-cases=cases").code == 0
+    assert "role: out" in (project.folder / "cases/fill.yaml").read_text()
+    assert "role: inout" in (project.folder / "cases/fill-2.yaml").read_text()
+    run = project.tool("cases", "--backend=cpu", "--mutator=store-dropped")
+    assert run.code == 0 and run.report["summary"]["killed"] == 2
