@@ -25,28 +25,26 @@ void comparison_free(struct comparison *comparison) {
     comparison->report = NULL;
 }
 
-static void compare_survivor(struct run_result *run, struct case_result *result, const char *id) {
-    // An id that a whole run does not have belongs to code that has gone.
-    bool is_fixed = !tally_is_partial(run) && result->baseline == BASELINE_ACCEPTED;
-    LIST_EACH (mutant, result->mutants) {
-        if (mutant_result_answers_to(mutant, id)) {
-            mutant->is_known = mutant->status == STATUS_SURVIVED;
-            is_fixed = !mutant->is_known && mutant->status < STATUS_INVALID;
+// A survivor under pytest is a mutant of each case that was saved from its function. An id that a
+// whole run of its case does not have belongs to code that has gone.
+static void compare_survivor(struct run_result *run, const char *case_name, const char *id) {
+    bool is_whole = false;
+    bool is_found = false;
+    bool is_open = false;
+    LIST_EACH (result, run->cases) {
+        is_whole |= strcmp(result->name, case_name) == 0 && !tally_is_partial(run) &&
+                    result->baseline == BASELINE_ACCEPTED;
+        LIST_EACH (mutant, result->mutants) {
+            if (mutant_result_answers_to(mutant, id)) {
+                mutant->is_known = mutant->status == STATUS_SURVIVED;
+                is_found = true;
+                is_open |= mutant->is_known || mutant->status >= STATUS_INVALID;
+            }
         }
     }
-    if (is_fixed) {
+    if (is_found ? !is_open : is_whole) {
         const char *kept = arena_string(&run->arena, id);
         LIST_ADD(&run->arena, run->fixed, kept);
-    }
-}
-
-static void compare_case(struct run_result *run, struct case_result *result, const json_t *before) {
-    const json_t *mutants = json_object_get(before, "mutants");
-    for (size_t i = 0; i < json_array_size(mutants); i++) {
-        const json_t *mutant = json_array_get(mutants, i);
-        if (strcmp(json_get_text(mutant, "status"), status_name(STATUS_SURVIVED)) == 0) {
-            compare_survivor(run, result, json_get_text(mutant, "id"));
-        }
     }
 }
 
@@ -55,12 +53,17 @@ void comparison_apply(const struct comparison *comparison, struct run_result *ru
     run->is_compared = comparison->report;
     run->fixed.count = 0;
     LIST_EACH (result, run->cases) {
-        for (size_t i = 0; i < result->mutants.count; i++) {
-            result->mutants.items[i].is_known = false;
+        LIST_EACH (mutant, result->mutants) {
+            mutant->is_known = false;
         }
-        for (size_t i = 0; i < json_array_size(cases); i++) {
-            if (strcmp(json_get_text(json_array_get(cases, i), "name"), result->name) == 0) {
-                compare_case(run, result, json_array_get(cases, i));
+    }
+    for (size_t c = 0; c < json_array_size(cases); c++) {
+        const json_t *before = json_array_get(cases, c);
+        const json_t *mutants = json_object_get(before, "mutants");
+        for (size_t i = 0; i < json_array_size(mutants); i++) {
+            const json_t *mutant = json_array_get(mutants, i);
+            if (strcmp(json_get_text(mutant, "status"), status_name(STATUS_SURVIVED)) == 0) {
+                compare_survivor(run, json_get_text(before, "name"), json_get_text(mutant, "id"));
             }
         }
     }
