@@ -1,0 +1,250 @@
+// The schedule through the public header. The tests that it asks for are played from a script.
+#include "tests/support/unit.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <tileref/tileref.h>
+#include <unistd.h>
+
+#define SAXPY SOURCE_ROOT "/examples/cutile/saxpy.tileirbc"
+#define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
+
+// Two mutants, A and B, of one kernel, and two tests that launch it.
+struct rig {
+    _Alignas(16) float memory[2][4];
+    struct tileref_argument arguments[3];
+    struct tileref_launch launch;
+    struct tileref_kernel *kernel;
+    struct tileref_study *study;
+    struct tileref_schedule *schedule;
+    struct tileref_job job;
+    const char *first_site; // that the schedule asked for
+};
+
+static const char *const tests[] = {"slow", "quick"};
+
+static int set_up(void **state) {
+    struct rig *rig = *state = calloc(1, sizeof *rig);
+    for (int i = 0; i < 2; i++) {
+        rig->arguments[i] = (struct tileref_argument){
+            TILEREF_ARRAY, i ? "y" : "x", "f32", (uintptr_t)rig->memory[i], 1, {4}, .strides = {1}};
+    }
+    rig->arguments[2] = (struct tileref_argument){.name = "alpha", .type = "f32"};
+    rig->launch = (struct tileref_launch){{1, 1, 1}, rig->arguments, 3, NULL};
+    const char *mutators[] = {"store-dropped", "store-accumulates"};
+    struct tileref_error error;
+    rig->kernel = tileref_kernel_open(&(struct tileref_kernel_options){SAXPY, 3, mutators, 2, NULL},
+                                      &rig->launch, &error);
+    rig->study = tileref_study_create(&(struct tileref_study_options){
+        "saxpy", SAXPY, .kernels = &rig->kernel, 1, tests, 2, .threads = 1});
+    assert_int_equal(tileref_study_site_count(rig->study), 2);
+    return 0;
+}
+
+static int tear_down(void **state) {
+    struct rig *rig = *state;
+    tileref_schedule_destroy(rig->schedule);
+    tileref_study_destroy(rig->study);
+    tileref_kernel_close(rig->kernel);
+    free(rig);
+    return 0;
+}
+
+// The slow test has the smaller arrays.
+static void start(struct rig *rig, double budget) {
+    struct tileref_use uses[] = {{.test = 0, .launches = 1, .bytes = 32, .seconds = 2},
+                                 {.test = 1, .launches = 1, .bytes = 64, .seconds = 1}};
+    rig->schedule = tileref_schedule_create(&rig->study, 1, uses, 2, 1, budget);
+}
+
+// Such as "A quick", "control slow", "new control slow" or "examine B slow".
+static void expect_job(struct rig *rig, const char *wanted) {
+    struct tileref_job *job = &rig->job;
+    assert_true(tileref_schedule_next(rig->schedule, 0, job));
+    rig->first_site = rig->first_site ? rig->first_site : job->site;
+    char got[100];
+    snprintf(got, sizeof got, "%s%s%s %s", job->needs_new_worker ? "new " : "",
+             job->site && job->examines ? "examine " : "",
+             !job->site                     ? "control"
+             : job->site == rig->first_site ? "A"
+                                            : "B",
+             tests[job->test]);
+    assert_string_equal(got, wanted);
+}
+
+enum ending {
+    PASSES,
+    FAILS,
+    FAILS_EARLY, // before its launch
+    IS_LOST,
+};
+
+static void play(struct rig *rig, const char *job, enum ending ending) {
+    expect_job(rig, job);
+    struct tileref_result result = {
+        .passed = ending == PASSES,
+        .failure = ending == FAILS || ending == FAILS_EARLY ? "wrong" : NULL,
+        .trouble = ending == IS_LOST ? "lost" : NULL,
+        .is_worker_lost = ending == IS_LOST,
+    };
+    struct tileref_outcome outcome;
+    struct tileref_error error;
+    assert_true(ending > FAILS ||
+                tileref_kernel_substitute(rig->kernel, rig->job.site, rig->job.examines,
+                                          &rig->launch, &result.log, &outcome, &error));
+    tileref_schedule_record(rig->schedule, 0, &result);
+}
+
+// From 3 to 20 controls, as the clock allows.
+static void play_series(struct rig *rig, const char *first) {
+    play(rig, first, PASSES);
+    int count = 1;
+    while (count < 20 && tileref_schedule_next(rig->schedule, 0, &rig->job) && !rig->job.site) {
+        play(rig, "control quick", PASSES);
+        count++;
+    }
+    assert_true(count >= 3);
+}
+
+static void play_first_kill(struct rig *rig) {
+    play(rig, "control quick", PASSES);
+    play(rig, "A quick", FAILS);
+    play(rig, "control quick", PASSES);
+    play_series(rig, "control quick");
+    play(rig, "A quick", FAILS);
+}
+
+// Requires that the work is done, and that the report counts so many of each.
+static void finish(struct rig *rig, const char *counts) {
+    assert_false(tileref_schedule_next(rig->schedule, 0, &rig->job));
+    struct tileref_summary summary;
+    struct tileref_error error;
+    assert_true(tileref_report(&rig->study, 1,
+                               &(struct tileref_report_options){.folder = unit_folder()}, &summary,
+                               &error));
+    assert_contains(summary.findings, counts);
+    free(summary.findings);
+}
+
+static void the_cheapest_test_goes_first_and_the_smallest_is_examined_first(void **state) {
+    struct rig *rig = *state;
+    start(rig, 0);
+    play(rig, "control quick", PASSES);
+    play(rig, "A quick", PASSES);
+    play(rig, "control slow", PASSES);
+    play(rig, "A slow", PASSES);
+    play(rig, "examine A slow", PASSES);
+    play(rig, "examine A quick", PASSES);
+    assert_int_equal(tileref_schedule_remaining(rig->schedule), 1);
+    play(rig, "B quick", PASSES);
+    play(rig, "B slow", PASSES);
+    play(rig, "examine B slow", PASSES);
+    play(rig, "examine B quick", PASSES);
+    finish(rig, "2 mutants: 2 survived\n");
+}
+
+static void a_kill_takes_two_failures_with_a_control_between(void **state) {
+    struct rig *rig = *state;
+    start(rig, 0);
+    play_first_kill(rig);
+    play(rig, "B quick", FAILS);
+    play(rig, "control quick", PASSES);
+    play(rig, "B quick", PASSES);
+    play(rig, "control slow", PASSES);
+    play(rig, "B slow", PASSES);
+    play(rig, "examine B slow", PASSES);
+    play(rig, "examine B quick", PASSES);
+    finish(rig, "2 mutants: 1 killed, 1 survived\n");
+}
+
+static void a_mutant_that_damages_its_process_is_judged_in_a_new_one(void **state) {
+    struct rig *rig = *state;
+    start(rig, 0);
+    play(rig, "control quick", PASSES);
+    play(rig, "A quick", FAILS);
+    play(rig, "control quick", FAILS);
+    play_series(rig, "new control quick");
+    play(rig, "A quick", FAILS);
+    play(rig, "new B quick", FAILS);
+    play(rig, "control quick", PASSES);
+    play(rig, "B quick", FAILS);
+    assert_null(tileref_schedule_complaint(rig->schedule, "quick"));
+    finish(rig, "2 mutants: 2 killed\n");
+}
+
+static void the_kills_of_a_flaky_test_are_judged_again(void **state) {
+    struct rig *rig = *state;
+    start(rig, 0);
+    play_first_kill(rig);
+    play(rig, "B quick", FAILS);
+    play(rig, "control quick", FAILS);
+    play(rig, "new control quick", FAILS);
+    assert_contains(tileref_schedule_complaint(rig->schedule, "quick"), "fails with no mutant");
+    assert_int_equal(tileref_schedule_remaining(rig->schedule), 2);
+    play(rig, "control slow", PASSES);
+    play(rig, "B slow", PASSES);
+    play(rig, "examine B slow", PASSES);
+    play(rig, "A slow", PASSES);
+    play(rig, "examine A slow", PASSES);
+    finish(rig, "2 mutants: 2 survived\n");
+}
+
+static void with_no_reliable_test_nothing_survives(void **state) {
+    struct rig *rig = *state;
+    start(rig, 0);
+    play(rig, "control quick", FAILS);
+    play(rig, "new control quick", FAILS);
+    play(rig, "control slow", FAILS_EARLY);
+    play(rig, "new control slow", IS_LOST);
+    finish(rig, "2 mutants: 2 skipped\n");
+}
+
+static void a_lost_worker_gets_one_more_try(void **state) {
+    struct rig *rig = *state;
+    start(rig, 0);
+    play(rig, "control quick", PASSES);
+    play(rig, "A quick", IS_LOST);
+    play(rig, "A quick", PASSES);
+    play(rig, "control slow", PASSES);
+    play(rig, "A slow", PASSES);
+    play(rig, "examine A slow", PASSES);
+    play(rig, "examine A quick", PASSES);
+    play(rig, "B quick", IS_LOST);
+    play(rig, "B quick", IS_LOST);
+    play(rig, "B slow", PASSES);
+    finish(rig, "2 mutants: 1 survived, 1 skipped\n");
+}
+
+static void a_failure_before_the_launch_is_no_kill(void **state) {
+    struct rig *rig = *state;
+    start(rig, 0);
+    play_first_kill(rig);
+    play(rig, "B quick", FAILS_EARLY);
+    play(rig, "control quick", PASSES);
+    play(rig, "B quick", FAILS_EARLY);
+    play(rig, "control slow", PASSES);
+    play(rig, "B slow", PASSES);
+    finish(rig, "2 mutants: 1 killed, 1 skipped\n");
+}
+
+static void no_job_starts_once_the_budget_is_spent(void **state) {
+    struct rig *rig = *state;
+    start(rig, 1e-6);
+    usleep(1000);
+    finish(rig, "2 mutants: 2 skipped\n");
+    assert_int_equal(tileref_schedule_remaining(rig->schedule), 2);
+}
+
+int main(void) {
+    const struct CMUnitTest all[] = {
+        TEST(the_cheapest_test_goes_first_and_the_smallest_is_examined_first),
+        TEST(a_kill_takes_two_failures_with_a_control_between),
+        TEST(a_mutant_that_damages_its_process_is_judged_in_a_new_one),
+        TEST(the_kills_of_a_flaky_test_are_judged_again),
+        TEST(with_no_reliable_test_nothing_survives),
+        TEST(a_lost_worker_gets_one_more_try),
+        TEST(a_failure_before_the_launch_is_no_kill),
+        TEST(no_job_starts_once_the_budget_is_spent),
+    };
+    return cmocka_run_group_tests(all, NULL, NULL);
+}
