@@ -145,7 +145,7 @@ bool audit_case(const struct case_file *file, const struct run_options *options,
         return false;
     }
     audit->stopped = run_options_why_stop(options);
-    if (audit->result.baseline != BASELINE_ACCEPTED || audit->stopped) {
+    if (audit->result.original != ORIGINAL_ACCEPTED || audit->stopped) {
         return true;
     }
     LIST_EACH (input, audit->result.inputs) {

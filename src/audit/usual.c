@@ -91,7 +91,7 @@ bool usual_run(const struct case_file *file, const struct case_result *result,
     bool ok = bench_open(&run.bench, &file->subject, error);
     *test = (struct usual_test){
         .was_run = ok && file->reference.kind != CASE_NO_REFERENCE &&
-                   result->baseline == BASELINE_ACCEPTED && choose_input(&run),
+                   result->original == ORIGINAL_ACCEPTED && choose_input(&run),
         .misses = run.misses,
     };
     if (test->was_run) {

@@ -14,7 +14,7 @@ static enum exit_code exit_code_of(const struct run_result *run,
     if (run->interrupted) {
         return EXIT_INTERRUPTED;
     }
-    if (tally.by_baseline[BASELINE_REJECTED]) {
+    if (tally.by_original[ORIGINAL_REJECTED]) {
         return EXIT_REJECTED;
     }
     if (tally.disagreements) {

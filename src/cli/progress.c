@@ -36,11 +36,11 @@ static void on_mutant(void *context, const char *name, size_t index, size_t tota
 static void log_case(const struct case_result *result, size_t done, size_t total) {
     struct page page = terminal_page(stderr);
     page_write(&page, INK_PLAIN, "[%zu/%zu] %s: ", done, total, result->name);
-    if (result->baseline == BASELINE_ACCEPTED) {
+    if (result->original == ORIGINAL_ACCEPTED) {
         struct tally tally = tally_case(result);
         findings_counts(&page, &tally);
     } else {
-        page_write(&page, INK_PLAIN, "original %s", baseline_name(result->baseline));
+        page_write(&page, INK_PLAIN, "original %s", original_status_name(result->original));
     }
     page_write(&page, INK_PLAIN, "%s", result->from_cache ? " (cached)" : "");
     page_end_line(&page);

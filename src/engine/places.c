@@ -51,5 +51,5 @@ void places_read_sources(struct case_result *result, const struct subject *subje
             read_source(result, subject, lists[list]->items[i].place);
         }
     }
-    read_source(result, subject, result->baseline_remark.place);
+    read_source(result, subject, result->original_remark.place);
 }

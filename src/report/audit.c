@@ -99,7 +99,7 @@ static void write_notes(struct page *page, const struct audit *audit) {
 }
 
 void report_audit(struct page *page, const struct audit *audit, bool written) {
-    if (audit->result.baseline != BASELINE_ACCEPTED) {
+    if (audit->result.original != ORIGINAL_ACCEPTED) {
         findings_of_case(page, &(struct run_result){0}, &audit->result);
         return;
     }

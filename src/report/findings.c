@@ -61,9 +61,9 @@ void findings_of_case(struct page *page, const struct run_result *run,
         show(page, result, result->notes.items[i].place, SEVERITY_NOTE,
              result->notes.items[i].text);
     }
-    if (result->baseline == BASELINE_UNSUPPORTED && run->whole_corpus) {
-        diagnostic_heading(page, result->baseline_remark.place, SEVERITY_NOTE,
-                           result->baseline_remark.text ? result->baseline_remark.text : "");
+    if (result->original == ORIGINAL_UNSUPPORTED && run->whole_corpus) {
+        diagnostic_heading(page, result->original_remark.place, SEVERITY_NOTE,
+                           result->original_remark.text ? result->original_remark.text : "");
     }
     for (size_t i = 0; i < result->mutants.count; i++) {
         report_mutant(page, result, &result->mutants.items[i]);
@@ -72,7 +72,7 @@ void findings_of_case(struct page *page, const struct run_result *run,
     fault_list faults = faults_of_case(&arena, run, result);
     // After an interrupt, the cases that never started need no word each.
     for (size_t i = 0;
-         i < faults.count && !(run->interrupted && result->baseline == BASELINE_SKIPPED); i++) {
+         i < faults.count && !(run->interrupted && result->original == ORIGINAL_SKIPPED); i++) {
         show(page, result, faults.items[i].place, SEVERITY_ERROR, faults.items[i].text);
     }
     arena_free(&arena);
@@ -124,7 +124,7 @@ static void write_notes(struct page *page, const struct run_result *run,
         {tally->interpreter_only, "trapped mutant", "did harm that only the interpreter sees"},
         {off_device, "mutant", "had to be judged on the interpreter"},
         {tally->unpinned, "site", "would need a pin"},
-        {tally->by_baseline[BASELINE_UNSUPPORTED], "case", "cannot run on this GPU"},
+        {tally->by_original[ORIGINAL_UNSUPPORTED], "case", "cannot run on this GPU"},
     };
     for (size_t i = 0; i < COUNT_OF(notes); i++) {
         if (notes[i].count) {
@@ -140,7 +140,7 @@ static void write_obstacles(struct page *page, const struct tally *tally) {
         size_t count;
         const char *noun;
     } obstacles[] = {
-        {tally->by_baseline[BASELINE_REJECTED], "rejected original"},
+        {tally->by_original[ORIGINAL_REJECTED], "rejected original"},
         {tally->disagreements, "disagreement"},
         {tally->by_status[STATUS_SURVIVED], "survivor"},
         {tally->stale_waivers, "stale waiver"},

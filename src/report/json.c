@@ -100,9 +100,9 @@ static json_t *one_case(const struct run_result *run, const struct case_result *
     json_set_text(object, "name", result->name);
     json_set_text(object, "file", result->path);
     json_set_text(object, "reference", result->reference);
-    json_set_text(object, "baseline", baseline_name(result->baseline));
-    if (result->baseline != BASELINE_ACCEPTED) {
-        json_object_set_new(object, "baseline_cause", remark(&result->baseline_remark, "input"));
+    json_set_text(object, "baseline", original_status_name(result->original));
+    if (result->original != ORIGINAL_ACCEPTED) {
+        json_object_set_new(object, "baseline_cause", remark(&result->original_remark, "input"));
     }
     json_object_set_new(object, "certified", json_boolean(tally_certifies_case(run, result)));
     json_object_set_new(object, "checks_nothing", json_boolean(result->checks_nothing));

@@ -39,7 +39,7 @@ static json_t *case_entry(const struct case_result *result) {
     json_t *entry = json_object();
     json_set_text(entry, "name", result->name);
     json_set_text(entry, "file", result->path);
-    json_set_text(entry, "baseline", baseline_name(result->baseline));
+    json_set_text(entry, "baseline", original_status_name(result->original));
     json_object_set_new(entry, "seconds", json_from_double(result->seconds));
     json_object_set_new(entry, "from_cache", json_boolean(result->from_cache));
     json_object_set_new(entry, "files", files);

@@ -126,8 +126,8 @@ static void write_findings(struct buffer *markdown, const struct run_result *run
         LIST_EACH (fault, faults) {
             add_row(&problems, 2, (const char *[]){place_text(&arena, fault->place), fault->text});
         }
-        if (result->baseline == BASELINE_UNSUPPORTED && faults.count == 0) {
-            add_row(&passed_over, 2, (const char *[]){result->name, result->baseline_remark.text});
+        if (result->original == ORIGINAL_UNSUPPORTED && faults.count == 0) {
+            add_row(&passed_over, 2, (const char *[]){result->name, result->original_remark.text});
         }
         LIST_EACH (m, result->mutants) {
             if (m->disagrees || m->status == STATUS_INVALID) {

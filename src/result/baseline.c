@@ -5,24 +5,24 @@
 
 #include <string.h>
 
-bool comparison_read(struct comparison *comparison, const char *path, struct error *error) {
+bool baseline_read(struct baseline *baseline, const char *path, struct error *error) {
     if (!path) {
         return true;
     }
     struct arena arena = {0};
     path = file_is_folder(path) ? file_join(&arena, path, "report.json") : path;
-    comparison->report = json_read_file(path, 1, error);
-    bool ok = comparison->report;
-    if (ok && !json_is_array(json_object_get(comparison->report, "cases"))) {
+    baseline->report = json_read_file(path, 1, error);
+    bool ok = baseline->report;
+    if (ok && !json_is_array(json_object_get(baseline->report, "cases"))) {
         ok = error_at(error, path, 1, 0, "this is not a report.json of version 1");
     }
     arena_free(&arena);
     return ok;
 }
 
-void comparison_free(struct comparison *comparison) {
-    json_decref(comparison->report);
-    comparison->report = NULL;
+void baseline_free(struct baseline *baseline) {
+    json_decref(baseline->report);
+    baseline->report = NULL;
 }
 
 // A survivor under pytest is a mutant of each case that was saved from its function. An id that a
@@ -33,7 +33,7 @@ static void compare_survivor(struct run_result *run, const char *case_name, cons
     bool is_open = false;
     LIST_EACH (result, run->cases) {
         is_whole |= strcmp(result->name, case_name) == 0 && !tally_is_partial(run) &&
-                    result->baseline == BASELINE_ACCEPTED;
+                    result->original == ORIGINAL_ACCEPTED;
         LIST_EACH (mutant, result->mutants) {
             if (mutant_result_answers_to(mutant, id)) {
                 mutant->is_known = mutant->status == STATUS_SURVIVED;
@@ -48,9 +48,9 @@ static void compare_survivor(struct run_result *run, const char *case_name, cons
     }
 }
 
-void comparison_apply(const struct comparison *comparison, struct run_result *run) {
-    const json_t *cases = json_object_get(comparison->report, "cases");
-    run->is_compared = comparison->report;
+void baseline_apply(const struct baseline *baseline, struct run_result *run) {
+    const json_t *cases = json_object_get(baseline->report, "cases");
+    run->is_compared = baseline->report;
     run->fixed.count = 0;
     LIST_EACH (result, run->cases) {
         LIST_EACH (mutant, result->mutants) {

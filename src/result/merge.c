@@ -74,9 +74,9 @@ static void join_case(struct arena *arena, struct case_result *whole,
             LIST_ADD(arena, whole->sources, part->sources.items[i]);
         }
     }
-    if (whole->baseline == BASELINE_ACCEPTED || part->baseline == BASELINE_REJECTED) {
-        whole->baseline = part->baseline;
-        whole->baseline_remark = part->baseline_remark;
+    if (whole->original == ORIGINAL_ACCEPTED || part->original == ORIGINAL_REJECTED) {
+        whole->original = part->original;
+        whole->original_remark = part->original_remark;
     }
     whole->seconds += part->seconds;
 }
@@ -136,7 +136,7 @@ static bool put_in_order(struct case_result *whole, struct error *error) {
     for (size_t i = 0; i < whole->mutants.count; i++) {
         is_whole &= whole->mutants.items[i].ordinal == i;
     }
-    return is_whole || whole->baseline != BASELINE_ACCEPTED ||
+    return is_whole || whole->original != ORIGINAL_ACCEPTED ||
            error_set(error, ERROR_INPUT,
                      "the shards are damaged: they do not hold each mutant of "
                      "'%s' once",

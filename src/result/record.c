@@ -127,8 +127,10 @@ static const struct field case_fields[] = {
     FIELD(case_result, atol, REAL),
     ITEMS(case_result, files, file_fields),
     ITEMS(case_result, inputs, input_fields),
-    NUMBER(case_result, baseline, BASELINE_SKIPPED),
-    STRUCT(case_result, baseline_remark, remark_fields),
+    // Release 0.1 stored these two under other names than their members have.
+    {"baseline", offsetof(struct case_result, original), FIELD_NUMBER, .largest = ORIGINAL_SKIPPED},
+    {"baseline_remark", offsetof(struct case_result, original_remark), FIELD_STRUCT,
+     .fields = remark_fields},
     FIELD(case_result, checks_nothing, FLAG),
     ITEMS(case_result, warnings, remark_fields),
     ITEMS(case_result, stale_waivers, remark_fields),

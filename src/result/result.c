@@ -10,9 +10,9 @@ const char *status_name(enum status status) {
     return names[status];
 }
 
-const char *baseline_name(enum baseline baseline) {
+const char *original_status_name(enum original_status original) {
     static const char *const names[] = {"accepted", "rejected", "unsupported", "skipped"};
-    return names[baseline];
+    return names[original];
 }
 
 const char *backend_name(enum backend backend) {

@@ -18,11 +18,12 @@ enum status {
     STATUS_COUNT,
 };
 
-enum baseline {
-    BASELINE_ACCEPTED,
-    BASELINE_REJECTED,
-    BASELINE_UNSUPPORTED,
-    BASELINE_SKIPPED, // the original was not run: the run was stopped, or the machine failed
+// How the unmutated kernel fared. Stored files have it under the key "baseline".
+enum original_status {
+    ORIGINAL_ACCEPTED,
+    ORIGINAL_REJECTED,
+    ORIGINAL_UNSUPPORTED,
+    ORIGINAL_SKIPPED, // the original was not run: the run was stopped, or the machine failed
 };
 
 enum backend {
@@ -33,7 +34,7 @@ enum backend {
 
 // The names that reports use.
 const char *status_name(enum status status);
-const char *baseline_name(enum baseline baseline);
+const char *original_status_name(enum original_status original);
 const char *backend_name(enum backend backend);
 const char *finding_name(enum finding finding);
 
@@ -117,8 +118,8 @@ struct case_result {
     LIST(struct hashed_file) files; // the case file, and each file that it names
     LIST(struct input_result) inputs;
 
-    enum baseline baseline;
-    struct remark baseline_remark; // why it is not `accepted`
+    enum original_status original;
+    struct remark original_remark; // why it is not `accepted`
     bool checks_nothing;           // every input accepted the kernel with no effects
     remark_list warnings;          // harm that the original does
     remark_list stale_waivers;

@@ -12,10 +12,10 @@ static void add_case(struct tally *tally, const struct case_result *result) {
     tally->mutants += result->mutants.count;
     tally->stale_waivers += result->stale_waivers.count;
     tally->unpinned += result->unpinned;
-    tally->by_baseline[result->baseline]++;
+    tally->by_original[result->original]++;
     tally->checks_nothing += result->checks_nothing;
     tally->nothing_killed +=
-        result->baseline == BASELINE_ACCEPTED && tally->by_status[STATUS_KILLED] == killed_before;
+        result->original == ORIGINAL_ACCEPTED && tally->by_status[STATUS_KILLED] == killed_before;
 }
 
 struct tally tally_case(const struct case_result *result) {
@@ -51,7 +51,7 @@ bool tally_is_partial(const struct run_result *run) {
 
 static bool is_complete(const struct run_result *run, const struct tally *tally,
                         size_t passed_over) {
-    size_t accepted = tally->by_baseline[BASELINE_ACCEPTED];
+    size_t accepted = tally->by_original[ORIGINAL_ACCEPTED];
     bool is_flawed = tally->by_status[STATUS_INVALID] || tally->by_status[STATUS_SKIPPED] ||
                      tally->stale_waivers || tally->disagreements ||
                      accepted + passed_over < tally->cases;
@@ -61,7 +61,7 @@ static bool is_complete(const struct run_result *run, const struct tally *tally,
 
 bool tally_is_complete(const struct run_result *run) {
     struct tally tally = tally_run(run);
-    size_t passed_over = run->whole_corpus ? tally.by_baseline[BASELINE_UNSUPPORTED] : 0;
+    size_t passed_over = run->whole_corpus ? tally.by_original[ORIGINAL_UNSUPPORTED] : 0;
     return !run->interrupted && is_complete(run, &tally, passed_over);
 }
 

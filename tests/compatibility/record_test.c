@@ -54,7 +54,7 @@ static void stored_numbers_keep_their_meanings(void **state) {
                               "duplicate", "waived",  "invalid",  "skipped"};
     const char *findings[] = {"not-run", "accepted",       "mismatch", "guard",  "input-changed",
                               "stdout",  "assert-missing", "fault",    "assert", "timeout"};
-    const char *baselines[] = {"accepted", "rejected", "unsupported", "skipped"};
+    const char *originals[] = {"accepted", "rejected", "unsupported", "skipped"};
     const char *backends[] = {"auto", "cpu", "cuda", "both"};
     for (size_t i = 0; i < COUNT_OF(statuses); i++) {
         assert_string_equal(status_name((enum status)i), statuses[i]);
@@ -62,8 +62,8 @@ static void stored_numbers_keep_their_meanings(void **state) {
     for (size_t i = 0; i < COUNT_OF(findings); i++) {
         assert_string_equal(finding_name((enum finding)i), findings[i]);
     }
-    for (size_t i = 0; i < COUNT_OF(baselines); i++) {
-        assert_string_equal(baseline_name((enum baseline)i), baselines[i]);
+    for (size_t i = 0; i < COUNT_OF(originals); i++) {
+        assert_string_equal(original_status_name((enum original_status)i), originals[i]);
     }
     for (size_t i = 0; i < COUNT_OF(backends); i++) {
         assert_string_equal(backend_name((enum backend)i), backends[i]);

@@ -62,9 +62,9 @@ static void reject_unless_accepted(struct case_state *state, size_t input,
     if (outcome->error > result->inputs.items[input].error) {
         result->inputs.items[input].error = outcome->error;
     }
-    if (finding_detects(outcome->finding) && result->baseline == BASELINE_ACCEPTED) {
-        result->baseline = BASELINE_REJECTED;
-        result->baseline_remark = rejection(state, input, outcome, backend);
+    if (finding_detects(outcome->finding) && result->original == ORIGINAL_ACCEPTED) {
+        result->original = ORIGINAL_REJECTED;
+        result->original_remark = rejection(state, input, outcome, backend);
     }
 }
 
@@ -97,11 +97,11 @@ static void judge_on_interpreter(struct case_state *state) {
     }
 }
 
-static void give_up(struct case_state *state, enum baseline baseline, const char *why) {
+static void give_up(struct case_state *state, enum original_status original, const char *why) {
     struct case_result *result = state->result;
     struct position launch = state->file->subject.launches.items[0].place;
-    result->baseline = baseline;
-    result->baseline_remark = (struct remark){
+    result->original = original;
+    result->original_remark = (struct remark){
         .place = {result->path, launch.line, launch.column},
         .text = arena_format(&result->arena, "the original was not run: %s", why),
     };
@@ -117,7 +117,7 @@ static bool judge_on_device(struct case_state *state, struct error *error) {
         }
     } else if (ok) {
         const char *stop = run_options_why_stop(state->options);
-        give_up(state, job.status == CUDA_UNSUPPORTED ? BASELINE_UNSUPPORTED : BASELINE_SKIPPED,
+        give_up(state, job.status == CUDA_UNSUPPORTED ? ORIGINAL_UNSUPPORTED : ORIGINAL_SKIPPED,
                 job.status == CUDA_PENDING && stop ? stop : job.message);
     }
     free(job.outcomes);
@@ -127,11 +127,11 @@ static bool judge_on_device(struct case_state *state, struct error *error) {
 bool originals_judge(struct case_state *state, struct error *error) {
     const char *stop = run_options_why_stop(state->options);
     if (stop) {
-        give_up(state, BASELINE_SKIPPED, stop);
+        give_up(state, ORIGINAL_SKIPPED, stop);
         return true;
     }
     judge_on_interpreter(state);
-    if (state->result->baseline == BASELINE_ACCEPTED && state->options->device &&
+    if (state->result->original == ORIGINAL_ACCEPTED && state->options->device &&
         !judge_on_device(state, error)) {
         return false;
     }

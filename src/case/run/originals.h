@@ -16,5 +16,5 @@ struct case_state {
 // Generates the selected inputs and calls the reference on each.
 bool originals_prepare(struct case_state *state, struct error *error);
 
-// Sets the result's `baseline`, its warnings and the control's verdict.
+// Sets the result's `original`, its warnings and the control's verdict.
 bool originals_judge(struct case_state *state, struct error *error);

@@ -63,14 +63,14 @@ static bool judge_case(struct case_state *state, struct mutant_share share, stru
     if (!originals_judge(state, error)) {
         return false;
     }
-    enum baseline baseline = state->result->baseline;
-    if (baseline == BASELINE_REJECTED || baseline == BASELINE_UNSUPPORTED) {
+    enum original_status original = state->result->original;
+    if (original == ORIGINAL_REJECTED || original == ORIGINAL_UNSUPPORTED) {
         return true;
     }
     if (!find_mutants(state, share, error)) {
         return false;
     }
-    table_build(&state->table, baseline == BASELINE_SKIPPED ? "machine" : NULL);
+    table_build(&state->table, original == ORIGINAL_SKIPPED ? "machine" : NULL);
     if (!judge_table(&state->table, &state->bench, error)) {
         return false;
     }

@@ -96,7 +96,7 @@ bool verdict_cache_recall(const struct run_options *options, struct hash key,
 
 void verdict_cache_remember(const struct run_options *options, struct hash key,
                             const struct case_result *result) {
-    if (!folder_of(options) || result->baseline != BASELINE_ACCEPTED ||
+    if (!folder_of(options) || result->original != ORIGINAL_ACCEPTED ||
         tally_case(result).by_status[STATUS_SKIPPED] > 0) {
         return;
     }

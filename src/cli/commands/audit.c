@@ -19,7 +19,7 @@ static enum exit_code audit_one(const struct invocation *invocation, const struc
         report_audit(&page, &audit, written);
         terminal_flush(&page, stdout);
         code = audit.stopped ? EXIT_NOT_CERTIFIED : EXIT_DONE;
-        code = audit.result.baseline == BASELINE_REJECTED ? EXIT_REJECTED : code;
+        code = audit.result.original == ORIGINAL_REJECTED ? EXIT_REJECTED : code;
         code = interrupted ? EXIT_INTERRUPTED : code;
         code = writes && !written ? EXIT_ERROR : code;
     }

@@ -6,9 +6,9 @@
 enum exit_code command_certify(struct invocation *invocation, struct error *error) {
     const struct arguments *arguments = invocation->arguments;
     struct run_result *run = &invocation->run;
-    struct comparison earlier = {0};
+    struct baseline baseline = {0};
     // The folder is made first, so that a bad path costs no work.
-    bool ok = comparison_read(&earlier, arguments->baseline, error) &&
+    bool ok = baseline_read(&baseline, arguments->baseline, error) &&
               invocation_choose_backend(invocation, error) &&
               file_make_folder(finish_report_folder(arguments), error) &&
               invocation_run(invocation, error);
@@ -18,9 +18,9 @@ enum exit_code command_certify(struct invocation *invocation, struct error *erro
         LIST_EACH (word, arguments->verdict_options) {
             LIST_ADD(&run->arena, run->options, *word);
         }
-        comparison_apply(&earlier, run);
+        baseline_apply(&baseline, run);
         code = finish_run(run, arguments, invocation->options.pool, error);
     }
-    comparison_free(&earlier);
+    baseline_free(&baseline);
     return code;
 }

@@ -20,7 +20,7 @@ static enum exit_code report(const struct run_result *run, const char *arch) {
     struct page page = terminal_page(stdout);
     size_t refused = 0;
     LIST_EACH (result, run->cases) {
-        if (result->baseline != BASELINE_ACCEPTED) {
+        if (result->original != ORIGINAL_ACCEPTED) {
             findings_of_case(&page, run, result);
         }
         refused += report_refusals(&page, result);
@@ -30,17 +30,17 @@ static enum exit_code report(const struct run_result *run, const char *arch) {
     page_write(&page, INK_PLAIN,
                "%s: compiled %zu of %zu cases with %zu mutants; %zu refused, %zu left undone; "
                "%.1f s in tileiras",
-               arch, tally.by_baseline[BASELINE_ACCEPTED], tally.cases,
+               arch, tally.by_original[ORIGINAL_ACCEPTED], tally.cases,
                tally_live(&tally) - refused, refused, undone, run->compiler_seconds);
     page_end_line(&page);
     terminal_flush(&page, stdout);
     if (run->interrupted) {
         return EXIT_INTERRUPTED;
     }
-    if (tally.by_baseline[BASELINE_REJECTED]) {
+    if (tally.by_original[ORIGINAL_REJECTED]) {
         return EXIT_REJECTED;
     }
-    return undone || tally.by_baseline[BASELINE_SKIPPED] ? EXIT_NOT_CERTIFIED : EXIT_DONE;
+    return undone || tally.by_original[ORIGINAL_SKIPPED] ? EXIT_NOT_CERTIFIED : EXIT_DONE;
 }
 
 enum exit_code command_compile(struct invocation *invocation, struct error *error) {
