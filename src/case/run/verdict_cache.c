@@ -1,5 +1,6 @@
 #include "case/run/verdict_cache.h"
 
+#include "base/file.h"
 #include "base/store.h"
 #include "case/case.h"
 #include "ir/walk.h"
@@ -38,7 +39,7 @@ static void add_sources(struct hash *hash, const struct subject *subject) {
     name_list paths = {0};
     IR_EACH_NESTED_OP (op, subject->modules.items[0]->op) {
         const char *path = place_of(&arena, subject, ir_location_of(op)).file;
-        if (!list_has_name(&paths, path)) {
+        if (file_has_extension(path, ".py") && !list_has_name(&paths, path)) {
             const char *text = place_read_source(&arena, path);
             hash_add_string(hash, text ? text : "");
             LIST_ADD(&arena, paths, path);
