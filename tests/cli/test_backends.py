@@ -85,6 +85,15 @@ def test_schemata_change_no_verdict(gpu):
     assert together == detected(gpu(*words, "--no-schemata", "--no-cache", status=2)) != set()
 
 
+def test_a_survivor_of_a_schema_is_compiled_again_alone(gpu):
+    gpu.environment["DOUBLE_LOG"] = str(gpu.folder / "log")
+    words = ("--mutator", "store-dropped", "--mutator", "softmax-no-max-subtract")
+    run = gpu("weak.yaml", *words, "--backend", "cuda", status=2)
+    assert sorted(mutant["status"] for mutant in run.mutants()) == ["killed", "survived"]
+    # The original, the schema and the survivor.
+    assert (gpu.folder / "log").read_text().count("compile ") == 3
+
+
 def test_a_sequence_compiles_each_kernel_as_written_and_as_one_schema(gpu):
     gpu.environment["DOUBLE_LOG"] = str(gpu.folder / "log")
     run = gpu("attention", "row_softmax", "--backend", "both", "--no-cache", "-j", 4)

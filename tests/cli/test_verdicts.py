@@ -150,6 +150,14 @@ def test_a_waived_mutant_runs_even_if_it_has_a_proof(tool):
     assert "is not needed: the mutant is equivalent (demanded-lanes)" in run.out
 
 
+def test_a_waived_duplicate_runs_and_shares_the_fate_of_its_twin(tool):
+    mutants = {mutant["id"]: mutant for mutant in tool("masked_vadd").mutants()}
+    duplicate = next(mutant for mutant in mutants.values() if mutant["status"] == "duplicate")
+    assert mutants[duplicate["reason"]]["status"] == "killed"
+    run = tool(waive(tool, duplicate["id"]), status=2)
+    assert f"the waiver of {duplicate['id']} is stale: the mutant is killed" in run.out
+
+
 def test_a_waiver_of_a_trapped_mutant_is_stale(tool):
     case = waive(tool, first_with(tool, "assert_pass", "assert"))
     assert "is stale: the mutant is trapped" in tool(case, status=2).out

@@ -46,6 +46,8 @@ static const struct rule rules[] = {
 
     {"a stray read", "trapped stray-read apart", .seen = HARMED(BIT(STRAY_READ))},
     {"a stray write", "trapped stray-write apart", .seen = HARMED(BIT(STRAY_WRITE))},
+    {"a stray write that also races", "trapped stray-write apart",
+     .seen = HARMED(BIT(RACE) | BIT(STRAY_WRITE))},
     {"a race that the original has too", "survived not-infected", .seen = HARMED(BIT(RACE)),
      .policy = {.original_harm = BIT(RACE)}},
     {"other harm than the original's", "trapped race apart",
@@ -61,6 +63,8 @@ static const struct rule rules[] = {
     {"a proof that a run contradicts", "killed mismatch", .seen = ENDED(MISMATCH), .proof = "range"},
     {"a proof that harm contradicts", "trapped race apart", .seen = HARMED(BIT(RACE)),
      .proof = "range"},
+    {"a proof that only the interpreter contradicts", "survived not-infected disagrees", PASSED,
+     ENDED(MISMATCH), .policy = BOTH, .proof = "range"},
     {"a duplicate", "duplicate other", .duplicate_of = "other"},
 
     {"a waived survivor", "waived blind", .seen = PASSED, .waiver = "blind"},

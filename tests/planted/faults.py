@@ -15,6 +15,7 @@ ROOT = Path(__file__).resolve().parents[2]
 
 @dataclass(frozen=True)
 class Fault:
+    table: str  # the .txt file's stem
     name: str
     file: str
     text: str
@@ -22,13 +23,23 @@ class Fault:
     test: str
 
 
-def parse(paragraph):
+def source_of(test):
+    """The C program or the pytest file that CTest calls FOLDER/NAME."""
+    folder, stem = test.partition(" ")[0].split("/")
+    program = ROOT / "tests" / folder / f"{stem}_test.c"
+    return program if program.exists() else program.with_name(f"test_{stem}.py")
+
+
+def parse(table, paragraph):
     pairs = (line.split(":", 1) for line in paragraph.splitlines())
     fields = {key: value.strip() for key, value in pairs}
-    return Fault(replacement=fields.pop("with"), **fields)
+    return Fault(table, replacement=fields.pop("with"), **fields)
 
 
 def load():
-    tables = sorted(Path(__file__).parent.glob("*.txt"))
-    paragraphs = [each for table in tables for each in table.read_text().split("\n\n")]
-    return [parse(paragraph) for paragraph in paragraphs if not paragraph.startswith("#")]
+    return [
+        parse(table.stem, paragraph)
+        for table in sorted(Path(__file__).parent.glob("*.txt"))
+        for paragraph in table.read_text().split("\n\n")
+        if not paragraph.startswith("#")
+    ]

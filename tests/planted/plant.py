@@ -11,7 +11,7 @@ from pathlib import Path
 import faults
 
 TEST_SECONDS = 300
-PROGRAMS_OF_CLI_TESTS = ("tileref-mutate", "double-tileiras", "double-driver")
+TARGETS_OF_PYTEST_FILES = ("tileref-mutate", "tileref", "double-tileiras", "double-driver")
 
 
 def run(*words, **environment):
@@ -44,8 +44,8 @@ class Copy:
     def passes(self, test):
         """A fault that does not compile ends the run, since no test has caught it."""
         name, _, function = test.partition(" ")
-        is_cli = name.startswith("cli/")
-        targets = PROGRAMS_OF_CLI_TESTS if is_cli else ["test-" + name.replace("/", "-")]
+        is_program = faults.source_of(test).suffix == ".c"
+        targets = ["test-" + name.replace("/", "-")] if is_program else TARGETS_OF_PYTEST_FILES
         require("cmake", "--build", self.build, "--target", *targets)
         ctest = ("ctest", "--test-dir", self.build, "--no-tests=error", "-R", f"^{name}$")
         options = f"-x -k {function}" if function else "-x"
@@ -63,9 +63,13 @@ class Copy:
 
 
 def main(words):
-    chosen = [f for f in faults.load() if all(word in f"{f.file} {f.name}" for word in words)]
+    chosen = [
+        fault
+        for fault in faults.load()
+        if all(word in f"{fault.table}.txt {fault.file} {fault.name}" for word in words)
+    ]
     if not chosen:
-        sys.exit("plant-faults: no fault has all those words in its file and name")
+        sys.exit("plant-faults: no fault has all those words in its table, file and name")
     caught = 0
     with tempfile.TemporaryDirectory(prefix="tileref-planted-") as folder:
         copy = Copy(Path(folder))

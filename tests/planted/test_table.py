@@ -10,11 +10,17 @@ FAULTS = faults.load()
 def test_the_text_occurs_once_and_the_test_exists(fault):
     assert (faults.ROOT / fault.file).read_text().count(fault.text) == 1
     assert fault.replacement != fault.text
-    name, _, function = fault.test.partition(" ")
-    folder, stem = name.split("/")
-    source = f"test_{stem}.py" if folder == "cli" else f"{stem}_test.c"
-    assert function in (faults.ROOT / "tests" / folder / source).read_text()
+    assert fault.test.partition(" ")[2] in faults.source_of(fault.test).read_text()
 
 
-def test_no_table_has_been_lost():
-    assert {fault.file.split("/")[1] for fault in FAULTS} >= {"case", "result", "prove", "numeric"}
+@pytest.mark.parametrize(
+    "area",
+    [
+        *("src/case/", "src/result/", "src/prove/", "src/numeric/"),
+        *("src/engine/table.c", "src/engine/verdict.c", "src/engine/schedule.c"),
+        *(f"src/exec/gpu/{part}" for part in ("device/", "instrument/", "schema/", "resident.c")),
+        *("src/launch/", "src/api/", "python/tileref/"),
+    ],
+)
+def test_each_area_has_faults(area):
+    assert any(fault.file.startswith(area) for fault in FAULTS)

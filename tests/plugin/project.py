@@ -55,6 +55,7 @@ class Project:
             "TILEREF_LIBRARY": str(BUILD / "libtileref.so"),
             "TILEREF_CACHE": str(folder / "cache"),
             "CUDA_TILE_CACHE_DIR": "off",
+            "PYTEST_ADDOPTS": "",  # those of the pytest that runs this file
         }
         self.write("kernels.py", KERNELS)
         self.write("pytest.ini", "[pytest]\n")

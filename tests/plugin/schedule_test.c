@@ -75,6 +75,7 @@ static void expect_job(struct rig *rig, const char *wanted) {
 enum ending {
     PASSES,
     FAILS,
+    AVOIDS_IT,   // it passes, and launches a specialisation that lacks the site
     FAILS_EARLY, // before its launch
     IS_LOST,
 };
@@ -82,16 +83,17 @@ enum ending {
 static void play(struct rig *rig, const char *job, enum ending ending) {
     expect_job(rig, job);
     struct tileref_result result = {
-        .passed = ending == PASSES,
+        .passed = ending == PASSES || ending == AVOIDS_IT,
         .failure = ending == FAILS || ending == FAILS_EARLY ? "wrong" : NULL,
         .trouble = ending == IS_LOST ? "lost" : NULL,
         .is_worker_lost = ending == IS_LOST,
     };
     struct tileref_outcome outcome;
     struct tileref_error error;
-    assert_true(ending > FAILS ||
-                tileref_kernel_substitute(rig->kernel, rig->job.site, rig->job.examines,
-                                          &rig->launch, &result.log, &outcome, &error));
+    const char *site = ending == AVOIDS_IT ? "another site" : rig->job.site;
+    assert_true(ending >= FAILS_EARLY ||
+                tileref_kernel_substitute(rig->kernel, site, rig->job.examines, &rig->launch,
+                                          &result.log, &outcome, &error));
     tileref_schedule_record(rig->schedule, 0, &result);
 }
 
@@ -227,6 +229,16 @@ static void a_failure_before_the_launch_is_no_kill(void **state) {
     finish(rig, "2 mutants: 1 killed, 1 skipped\n");
 }
 
+static void a_pass_without_the_mutant_is_no_survival(void **state) {
+    struct rig *rig = *state;
+    start(rig, 0);
+    play_first_kill(rig);
+    play(rig, "B quick", AVOIDS_IT);
+    play(rig, "control slow", PASSES);
+    play(rig, "B slow", AVOIDS_IT);
+    finish(rig, "2 mutants: 1 killed, 1 skipped\n");
+}
+
 static void no_job_starts_once_the_budget_is_spent(void **state) {
     struct rig *rig = *state;
     start(rig, 1e-6);
@@ -244,6 +256,7 @@ int main(void) {
         TEST(with_no_reliable_test_nothing_survives),
         TEST(a_lost_worker_gets_one_more_try),
         TEST(a_failure_before_the_launch_is_no_kill),
+        TEST(a_pass_without_the_mutant_is_no_survival),
         TEST(no_job_starts_once_the_budget_is_spent),
     };
     return cmocka_run_group_tests(all, NULL, NULL);

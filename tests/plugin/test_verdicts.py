@@ -177,6 +177,113 @@ def test_whole_tiles_in_every_test_prove_nothing_of_ragged_sizes(project):
     assert (mutant["status"], mutant["reason"]) == ("survived", "not-infected")
 
 
+def test_a_proof_or_a_duplicate_must_hold_in_every_specialisation(project):
+    project.tests("""
+        @ct.kernel
+        def clip(out, A: ct.Constant[int], B: ct.Constant[int]):
+            i = ct.arange(16, dtype=ct.int32)
+            ct.store(out, (0,), ct.minimum(i, A) + ct.minimum(i, B))
+
+        # Only the second has limits that any lane reaches.
+        @pytest.mark.parametrize(("a", "b"), [(20, 21), (3, 5), (22, 23)])
+        def test_clip(a, b):
+            i, out = np.arange(16), np.empty(16, np.int32)
+            ct.launch(None, (1,), clip, (out, a, b))
+            assert (out == np.minimum(i, a) + np.minimum(i, b)).all()
+    """)
+    mutants = project.mutate("operand-dropped").mutants()
+    assert {mutant["status"] for mutant in mutants} == {"killed"}
+    assert sum(m["killed_by"] == ["test_it.py::test_clip[3-5]"] for m in mutants) >= 2
+
+
+def test_a_read_beside_a_view_of_a_larger_array_is_stray(project):
+    project.tests("def test_blind():\n    run(np.ones(64)[:20], np.ones(20))")
+    assert (
+        project.mutate("view-extent-rounded-up").only("view-extent-rounded-up", 6)["reason"]
+        == "stray-read"
+    )
+
+
+def test_a_long_loop_earns_its_mutants_more_fuel(project):
+    project.tests("""
+        @ct.kernel
+        def count(out, n: int):
+            total = ct.zeros((1,), ct.int32)
+            for i in range(n):
+                total += i
+            ct.store(out, (0,), total)
+
+        def test_blind():
+            ct.launch(None, (1,), count, (np.empty(1, np.int32), 2000))
+    """)
+    assert project.mutate("loop-extra-trip").only("loop-extra-trip")["status"] == "survived"
+
+
+def test_a_large_size_in_every_test_proves_nothing_of_smaller_sizes(project):
+    project.tests("""
+        @ct.kernel
+        def count(out):
+            ct.store(out, (0,), ct.full((4,), max(out.shape[0], 2), ct.int32))
+
+        def test_blind():
+            ct.launch(None, (1,), count, (np.empty(4, np.int32),))
+    """)
+    assert {mutant["status"] for mutant in project.mutate("operand-dropped").mutants()} == {
+        "survived"
+    }
+
+
+def test_every_rerun_gets_the_same_random_data(project):
+    project.tests("""
+        def test_blind():
+            x = np.random.random(16)
+            run(x, np.empty(16))
+            with open("seen", "a") as file:
+                print(x.sum(), file=file)
+    """)
+    project.mutate("store-dropped")
+    _, *reruns = (project.folder / "seen").read_text().split()
+    assert len(reruns) > 1 and len(set(reruns)) == 1
+
+
+def test_a_frozen_scalar_has_one_value_in_every_process(project):
+    project.tests("""
+        @ct.kernel
+        def fill(out, value: int):
+            ct.store(out, (0,), ct.full((4,), value, ct.int32))
+
+        def test_first_and_blind():
+            __import__("time").sleep(0.1)
+            ct.launch(None, (1,), fill, (np.empty(4, np.int32), 1))
+
+        def test_cheapest():
+            out = np.empty(4, np.int32)
+            ct.launch(None, (1,), fill, (out, 2))
+            assert (out == 2).all()
+    """)
+    mutant = project.mutate("scalar-frozen").only("scalar-frozen")
+    assert mutant["killed_by"] == ["test_it.py::test_cheapest"]
+
+
+def test_a_run_with_a_test_left_out_is_not_certified(project):
+    project.tests("""
+        @ct.kernel
+        def copy(x, out):
+            ct.store(out, (0,), ct.load(x, (0,), (4,)))
+
+        def test_copy():
+            x, out = np.array([1, 2, 1 << 30], np.int32), np.empty(3, np.int32)
+            ct.launch(None, (1,), copy, (x, out))
+            assert out.tolist() == x.tolist() == [1, 2, 1 << 30]
+
+        def test_broken():
+            test_copy()
+            assert False
+    """)
+    run = project.mutate()
+    assert run.report["score"] == 100 and not run.report["certified"]
+
+
 def test_an_id_outlasts_moved_lines_and_a_waiver_goes_stale(project):
     project.tests("def test_blind():\n    run(np.ones(16), np.ones(16))")
     name = project.mutate("store-dropped").only("store-dropped")["id"]
