@@ -2,14 +2,9 @@
 #pragma once
 
 #include "engine/schedule.h"
+#include "launch/study.h"
 
 #include <stdio.h>
-
-struct tileref_study {
-    struct case_result result;
-    struct run_options options;
-    struct table table;
-};
 
 _Static_assert(sizeof(struct launch_log) <= sizeof((struct tileref_log *)0)->opaque, "a log fits");
 _Static_assert((int)SURVIVAL_WITHIN_TOLERANCE == (int)TILEREF_OUTPUT_CHANGED &&

@@ -1,7 +1,6 @@
 // Studies as a run, for the usual reports.
 #include "api/objects.h"
 #include "base/heap.h"
-#include "launch/kernel.h"
 #include "report/findings.h"
 #include "report/folder.h"
 

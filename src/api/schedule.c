@@ -1,4 +1,4 @@
-// The engine's schedule, over studies.
+// The functions of the engine's schedule whose arguments need translating.
 #include "api/objects.h"
 #include "base/heap.h"
 
@@ -17,26 +17,9 @@ struct tileref_schedule *tileref_schedule_create(struct tileref_study *const *st
     return schedule;
 }
 
-void tileref_schedule_destroy(struct tileref_schedule *schedule) {
-    schedule_destroy(schedule);
-}
-
-bool tileref_schedule_next(struct tileref_schedule *schedule, size_t worker,
-                           struct tileref_job *job) {
-    return schedule_next(schedule, worker, job);
-}
-
 void tileref_schedule_record(struct tileref_schedule *schedule, size_t worker,
                              const struct tileref_result *result) {
     struct launch_log log;
     memcpy(&log, result->log.opaque, sizeof log);
     schedule_record(schedule, worker, result, &log);
-}
-
-size_t tileref_schedule_remaining(const struct tileref_schedule *schedule) {
-    return schedule_remaining(schedule);
-}
-
-const char *tileref_schedule_complaint(const struct tileref_schedule *schedule, const char *test) {
-    return schedule_complaint(schedule, test);
 }

@@ -64,15 +64,6 @@ static void conclude_row(struct table *table, size_t index) {
     }
 }
 
-static bool has_mutant(const struct table *table, const struct waiver *waiver) {
-    for (size_t i = 0; i < table->rows.count; i++) {
-        if (mutant_result_answers_to(&table->rows.items[i].record, waiver->mutant)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 void table_conclude(struct table *table) {
     struct case_result *result = table->result;
     result->mutant_total = table->rows.count;
@@ -83,7 +74,7 @@ void table_conclude(struct table *table) {
         }
     }
     LIST_EACH (waiver, table->waivers) {
-        if (waiver->is_selected && !has_mutant(table, waiver)) {
+        if (waiver->is_missing) {
             remark_on_waiver(result, waiver, WAIVER_STALE, "there is no such mutant");
         }
     }

@@ -172,19 +172,19 @@ struct tileref_schedule *schedule_create(struct table *const *tables, size_t tab
     return schedule;
 }
 
-void schedule_destroy(struct tileref_schedule *schedule) {
+void tileref_schedule_destroy(struct tileref_schedule *schedule) {
     if (schedule) {
         arena_free(&schedule->arena);
         free(schedule);
     }
 }
 
-const char *schedule_complaint(const struct tileref_schedule *schedule, const char *test) {
+const char *tileref_schedule_complaint(const struct tileref_schedule *schedule, const char *test) {
     const struct complaint *complaint = LIST_FIND_NAMED(schedule->complaints, test);
     return complaint ? complaint->text : NULL;
 }
 
-size_t schedule_remaining(const struct tileref_schedule *schedule) {
+size_t tileref_schedule_remaining(const struct tileref_schedule *schedule) {
     size_t count = 0;
     for (size_t t = 0; t < schedule->study_count; t++) {
         const struct table *table = schedule->studies[t].table;
@@ -238,15 +238,17 @@ static void advance(struct tileref_schedule *schedule, struct worker *worker) {
     }
     struct judge *judge =
         (examines ? task.study->smallest_first : task.study->cheapest_first)[position];
-    if (examines ? seen->cells[judge->use.test].finding == FINDING_ACCEPTED
-                 : launches_mutant(&task, judge) && !schedule_complaint(schedule, judge->name)) {
+    if (examines
+            ? seen->cells[judge->use.test].finding == FINDING_ACCEPTED
+            : launches_mutant(&task, judge) && !tileref_schedule_complaint(schedule, judge->name)) {
         worker->judge = judge;
         worker->step = examines ? STEP_EXAMINE : judge->is_controlled ? STEP_MUTANT : STEP_CONTROL;
         worker->has_failed = worker->was_lost = worker->was_damaged = false;
     }
 }
 
-bool schedule_next(struct tileref_schedule *schedule, size_t index, struct tileref_job *job) {
+bool tileref_schedule_next(struct tileref_schedule *schedule, size_t index,
+                           struct tileref_job *job) {
     REQUIRE(index < schedule->worker_count);
     struct worker *worker = &schedule->workers[index];
     while (!worker->judge && (worker->task.row || schedule->taken < schedule->tasks.count)) {
@@ -374,7 +376,7 @@ void schedule_record(struct tileref_schedule *schedule, size_t index,
     if (worker->step == STEP_EXAMINE) {
         observations_add_examination(&worker->task.row->facts.seen, test, &log->examination);
         worker->judge = NULL;
-    } else if (schedule_complaint(schedule, worker->judge->name)) {
+    } else if (tileref_schedule_complaint(schedule, worker->judge->name)) {
         worker->judge = NULL;
     } else if (worker->step == STEP_MUTANT) {
         record_mutant(schedule, worker, result, log);

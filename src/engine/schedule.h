@@ -1,6 +1,6 @@
 // Judging tables by tests that only the caller can run. The caller pulls a job for each of its
 // workers, runs that test, and records what came of it. The order of work, the controls that make a
-// failure a kill, and the budget are decided here.
+// failure a kill, and the budget are decided here. tileref.h declares the rest of its functions.
 #pragma once
 
 #include "engine/table.h"
@@ -20,14 +20,5 @@ struct launch_log {
 struct tileref_schedule *schedule_create(struct table *const *tables, size_t table_count,
                                          const struct tileref_use *uses, size_t use_count,
                                          size_t workers, double seconds);
-void schedule_destroy(struct tileref_schedule *schedule);
-
-// Returns false once there is nothing more for that worker.
-bool schedule_next(struct tileref_schedule *schedule, size_t worker, struct tileref_job *job);
 void schedule_record(struct tileref_schedule *schedule, size_t worker,
                      const struct tileref_result *result, const struct launch_log *log);
-
-// The live rows that have no verdict yet.
-size_t schedule_remaining(const struct tileref_schedule *schedule);
-// Why the test of that name may not judge, or NULL.
-const char *schedule_complaint(const struct tileref_schedule *schedule, const char *test);

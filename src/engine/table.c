@@ -38,30 +38,31 @@ static void name_by_source(struct table *table) {
     free(firsts);
 }
 
-static void add_id(struct arena *arena, struct mutant_result *record, const char *id) {
-    id = arena_string(arena, id);
-    if (id && record->id) {
-        LIST_ADD(arena, record->aliases, id);
-    }
-    record->id = record->id ? record->id : id;
-}
-
 // The id is the one of the route that is running, and those of the other route are aliases.
 static void name_row(struct table *table, struct row *row) {
     struct arena *arena = &table->result->arena;
     const struct mutant *mutant = row_mutant(row);
-    add_id(arena, &row->record, table->function.name ? mutant->source_id : mutant->id);
-    add_id(arena, &row->record, table->function.name ? NULL : mutant->source_id);
-    for (size_t k = 0; table->function.name && k < table->specialisations.count; k++) {
-        if (row->members[k]) {
-            const char *site = strchr(row->members[k]->id, '/');
-            add_id(arena, &row->record,
-                   arena_format(arena, "%s%s", table->specialisations.items[k].name, site));
+    row->record.id = arena_string(arena, table->function.name ? mutant->source_id : mutant->id);
+    for (size_t k = 0; k < table->specialisations.count; k++) {
+        const struct mutant *member = row->members[k];
+        if (member && member->source_id && !table->function.name) {
+            LIST_ADD(arena, row->record.aliases, arena_string(arena, member->source_id));
+        } else if (member && table->function.name) {
+            const char *name = table->specialisations.items[k].name;
+            LIST_ADD(arena, row->record.aliases,
+                     arena_format(arena, "%s%s", name, strchr(member->id, '/')));
         }
     }
-    for (size_t i = 0; i < table->waivers.count; i++) {
-        if (mutant_result_answers_to(&row->record, table->waivers.items[i].mutant)) {
-            row->waiver = &table->waivers.items[i];
+}
+
+static void place_waiver(struct table *table, struct waiver *waiver) {
+    waiver->is_missing =
+        table->specialisations.count &&
+        selection_has_mutant(table->specialisations.items[0].selection, waiver->mutant);
+    LIST_EACH (row, table->rows) {
+        if (mutant_result_answers_to(&row->record, waiver->mutant)) {
+            row->waiver = waiver;
+            waiver->is_missing = false;
         }
     }
 }
@@ -79,10 +80,8 @@ void table_find(struct table *table, struct mutant_share share) {
         table->rows.items[i].is_ours = i % share.count == share.index;
         name_row(table, &table->rows.items[i]);
     }
-    for (size_t i = 0; table->specialisations.count && i < table->waivers.count; i++) {
-        struct waiver *waiver = &table->waivers.items[i];
-        waiver->is_selected =
-            selection_has_mutant(table->specialisations.items[0].selection, waiver->mutant);
+    LIST_EACH (waiver, table->waivers) {
+        place_waiver(table, waiver);
     }
 }
 
@@ -220,8 +219,7 @@ void table_build(struct table *table, const char *skip) {
 }
 
 void table_release_mutants(struct table *table) {
-    for (size_t k = 0; k < table->specialisations.count; k++) {
-        struct specialisation *own = &table->specialisations.items[k];
+    LIST_EACH (own, table->specialisations) {
         listing_destroy(own->listings, own->subject);
         if (own->prover) {
             prover_destroy(own->prover);
@@ -233,11 +231,10 @@ void table_release_mutants(struct table *table) {
 
 void table_free(struct table *table) {
     table_release_mutants(table);
-    for (size_t i = 0; i < table->rows.count; i++) {
-        struct facts *facts = &table->rows.items[i].facts;
-        free((char *)facts->invalid);
-        observations_free(&facts->seen);
-        observations_free(&facts->second);
+    LIST_EACH (row, table->rows) {
+        free((char *)row->facts.invalid);
+        observations_free(&row->facts.seen);
+        observations_free(&row->facts.second);
     }
     free(table->rows.items);
     free(table->specialisations.items);

@@ -25,7 +25,7 @@ struct waiver {
     const char *mutant; // an id or an alias
     const char *reason;
     struct place place;
-    bool is_selected; // the run would have judged its mutant
+    bool is_missing; // the run would have judged its mutant, but there is none
 };
 
 struct row {

@@ -6,22 +6,17 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static bool is_input(const struct arrays *arrays, const struct capture_array *array) {
-    const struct subject_buffer *buffer = kernel_buffer(arrays->kernel, arrays->launch, array);
-    return buffer && buffer->role == ROLE_IN;
-}
-
 // Takes back what was stored into the storage's inputs, or into its other arrays. Returns the last
 // of them that had changed, or NULL.
-static const struct capture_array *undo_stores(const struct arrays *arrays, size_t storage,
+static const struct capture_array *undo_stores(const struct capture *capture, size_t storage,
                                                bool inputs, uint8_t *bytes) {
-    const uint8_t *before = arrays->capture->workload.initial.storages[storage].bytes;
+    const uint8_t *before = capture->workload.initial.storages[storage].bytes;
     const struct capture_array *changed = NULL;
-    LIST_EACH (array, arrays->capture->arrays) {
+    LIST_EACH (array, capture->arrays) {
         size_t run = array->is_dense ? array->span : format_size(array->type.format);
-        int64_t runs = array->storage != storage || is_input(arrays, array) != inputs ? 0
-                       : array->is_dense                                              ? 1
-                                         : array->count;
+        int64_t runs = array->storage != storage || array->is_input != inputs ? 0
+                       : array->is_dense                                      ? 1
+                                                                              : array->count;
         for (int64_t i = 0; i < runs; i++) {
             size_t at = capture_locate(array, i);
             changed = memcmp(bytes + at, before + at, run) != 0 ? array : changed;
@@ -32,19 +27,19 @@ static const struct capture_array *undo_stores(const struct arrays *arrays, size
 }
 
 // Outputs go first: an input may lie in the same memory as one.
-void arrays_find_stores(const struct arrays *arrays, const struct image *after,
+void arrays_find_stores(const struct capture *capture, const struct image *after,
                         struct harm_list *harm) {
     for (size_t i = 0; i < after->count; i++) {
         const struct image_storage *storage = &after->storages[i];
         uint8_t *bytes =
             memcpy(heap_resize(NULL, storage->size + 1, 1), storage->bytes, storage->size);
-        undo_stores(arrays, i, false, bytes);
-        const struct capture_array *input = undo_stores(arrays, i, true, bytes);
+        undo_stores(capture, i, false, bytes);
+        const struct capture_array *input = undo_stores(capture, i, true, bytes);
         if (input) {
             harm_add(harm, HARM_INPUT_CHANGED, "a store into %s", input->argument->name);
         }
-        if (storage->guards || memcmp(bytes, arrays->capture->workload.initial.storages[i].bytes,
-                                      storage->size) != 0) {
+        if (storage->guards ||
+            memcmp(bytes, capture->workload.initial.storages[i].bytes, storage->size) != 0) {
             harm_add(harm, HARM_STRAY_WRITE, "a store outside %s", storage->name);
         }
         free(bytes);
@@ -76,13 +71,13 @@ static struct change measure(const struct capture_array *array, const uint8_t *w
     return change;
 }
 
-struct change arrays_measure(const struct arrays *arrays, const struct image *original,
+struct change arrays_measure(const struct capture *capture, const struct image *original,
                              const struct image *mutated) {
     struct change most = {0};
-    LIST_EACH (array, arrays->capture->arrays) {
+    LIST_EACH (array, capture->arrays) {
         const uint8_t *wanted = original->storages[array->storage].bytes;
         const uint8_t *got = mutated->storages[array->storage].bytes;
-        if (!is_input(arrays, array) &&
+        if (!array->is_input &&
             memcmp(wanted + array->offset, got + array->offset, array->span) != 0) {
             struct change change = measure(array, wanted, got);
             most = change_relative(&change) > change_relative(&most) ? change : most;

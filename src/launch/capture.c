@@ -148,10 +148,14 @@ static void pass_list(struct capture *capture, const struct tileref_argument *li
 
 static void make_plan(struct capture *capture, const struct tileref_launch *launch) {
     argument_list passed = {0};
+    const struct subject *subject = capture->workload.subject;
     size_t array = 0;
+    size_t buffer = 0; // the subject has one for each array or list
     for (size_t i = 0; i < launch->argument_count; i++) {
         const struct tileref_argument *argument = &launch->arguments[i];
         if (argument->kind == TILEREF_ARRAY) {
+            capture->arrays.items[array].is_input =
+                buffer < subject->buffers.count && subject->buffers.items[buffer].role == ROLE_IN;
             pass_array(&capture->arena, &capture->arrays.items[array++], &passed);
         } else if (argument->kind == TILEREF_LIST) {
             pass_list(capture, argument, &capture->arrays.items[array], &passed);
@@ -160,6 +164,7 @@ static void make_plan(struct capture *capture, const struct tileref_launch *laun
         } else {
             LIST_ADD(&capture->arena, passed, (struct plan_argument){.bits = argument->value});
         }
+        buffer += argument->kind != TILEREF_SCALAR;
     }
     struct plan_step step = {.argument_count = passed.count, .arguments = passed.items};
     memcpy(step.grid, launch->grid, sizeof step.grid);
@@ -208,7 +213,8 @@ static bool check_fit(const struct plan_step *step, const struct subject_launch 
 
 bool capture_create(struct capture *capture, const struct subject *subject,
                     const struct tileref_launch *launch, struct error *error) {
-    *capture = (struct capture){.workload.subject = subject, .oracle.workload = &capture->workload};
+    *capture = (struct capture){
+        .launch = launch, .workload.subject = subject, .oracle.workload = &capture->workload};
     if (launch->argument_count > TILEREF_MAX_ARGUMENTS) {
         return error_set(error, ERROR_INPUT, "the launch is past the limit of %d arguments",
                          TILEREF_MAX_ARGUMENTS);
@@ -239,6 +245,20 @@ void capture_free(struct capture *capture) {
     image_free(&capture->workload.initial);
     arena_free(&capture->arena);
     *capture = (struct capture){0};
+}
+
+bool capture_move(struct capture *moved, const struct capture *capture, struct arena *arena,
+                  uint8_t *const *addresses, struct error *error) {
+    struct tileref_launch *launch = arena_copy(arena, capture->launch, sizeof *launch);
+    struct tileref_argument *arguments =
+        arena_copy(arena, launch->arguments, launch->argument_count * sizeof *arguments);
+    LIST_EACH (array, capture->arrays) {
+        arguments[array->argument - launch->arguments].value = (uintptr_t)*addresses++;
+        arguments[array->argument - launch->arguments].allocation_size = 0;
+    }
+    launch->arguments = arguments;
+    launch->device = NULL;
+    return capture_create(moved, capture->workload.subject, launch, error);
 }
 
 size_t capture_locate(const struct capture_array *array, int64_t index) {

@@ -21,6 +21,7 @@ struct capture_array {
     size_t offset; // in bytes
     size_t span;   // likewise
     int64_t count;
+    bool is_input; // the subject only reads it; never said of an array of a list
     bool is_dense; // row-major, with no gaps
 };
 
@@ -29,6 +30,7 @@ struct capture {
     struct arena arena;
     LIST(struct capture_storage) storages;
     LIST(struct capture_array) arrays;
+    const struct tileref_launch *launch;
     struct workload workload;
     struct oracle oracle; // it accepts every run that finishes
     size_t bytes;         // of all the storages
@@ -38,6 +40,11 @@ struct capture {
 bool capture_create(struct capture *capture, const struct subject *subject,
                     const struct tileref_launch *launch, struct error *error);
 void capture_free(struct capture *capture);
+
+// Captures the same launch with each array at that address of the host, and no allocation around
+// it.
+bool capture_move(struct capture *moved, const struct capture *capture, struct arena *arena,
+                  uint8_t *const *addresses, struct error *error);
 
 // Where an element, numbered in row-major order, lies in its storage, in bytes.
 size_t capture_locate(const struct capture_array *array, int64_t index);

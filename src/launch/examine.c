@@ -12,30 +12,22 @@ enum {
 struct examiner {
     struct tileref_kernel *kernel;
     struct executable *executable;
-    const struct tileref_launch *launch;
     struct capture capture;
-    struct arrays arrays;
     struct examination *found;
 };
 
 // A read that leaves its array but not the allocation shows only once the allocation is cut away.
 static bool find_near_reads(struct examiner *examiner, struct error *error) {
     struct capture *wide = &examiner->capture;
-    struct tileref_launch launch = *examiner->launch;
-    struct tileref_argument *arguments =
-        arena_copy(&wide->arena, launch.arguments, launch.argument_count * sizeof *arguments);
-    LIST_EACH (array, wide->arrays) {
-        struct tileref_argument *argument = &arguments[array->argument - launch.arguments];
-        argument->value =
-            (uintptr_t)wide->workload.initial.storages[array->storage].bytes + array->offset;
-        argument->allocation_size = 0;
+    uint8_t **addresses = ARENA_NEW(&wide->arena, uint8_t *, wide->arrays.count);
+    for (size_t i = 0; i < wide->arrays.count; i++) {
+        const struct capture_array *array = &wide->arrays.items[i];
+        addresses[i] = wide->workload.initial.storages[array->storage].bytes + array->offset;
     }
-    launch.arguments = arguments;
-    launch.device = NULL;
     struct capture tight;
     struct executable *executables[] = {&examiner->kernel->original, examiner->executable};
     struct harm_list *lists[] = {&examiner->found->original_harm, &examiner->found->harm};
-    bool ok = capture_create(&tight, &examiner->kernel->subject, &launch, error);
+    bool ok = capture_move(&tight, wide, &wide->arena, addresses, error);
     for (size_t i = 0;
          ok && tight.bytes < wide->bytes && i < (examiner->executable->mutant ? 2 : 1); i++) {
         struct image after = {0};
@@ -68,12 +60,12 @@ static void interpret_mutant(struct examiner *examiner, const struct bench_input
     const struct interpreted *mutant = &examiner->executable->interpreted;
     struct image after = {0};
     if (interpreted_examine(mutant, input, found, &after).finding == FINDING_ACCEPTED) {
-        arrays_find_stores(&examiner->arrays, &after, &found->harm);
-        found->change = arrays_measure(&examiner->arrays, &input->after, &after);
+        arrays_find_stores(&examiner->capture, &after, &found->harm);
+        found->change = arrays_measure(&examiner->capture, &input->after, &after);
     } else {
         found->survival = SURVIVAL_NOT_EXAMINED;
     }
-    if (examiner->launch->device && change_exceeds_rounding(&found->change)) {
+    if (examiner->capture.launch->device && change_exceeds_rounding(&found->change)) {
         struct oracle same = {&examiner->capture.workload, expect_same_memory, &input->after};
         interpreted_blame_lanes(mutant, &same, input->outcome.trips, found->change.output, found);
     }
@@ -89,7 +81,7 @@ static bool interpret(struct examiner *examiner, struct error *error) {
     bool has_finished = input->outcome.finding == FINDING_ACCEPTED;
     found->work += input->outcome.work;
     harm_add_hazards(&found->original_harm, &input->outcome);
-    arrays_find_stores(&examiner->arrays, &input->after, &found->original_harm);
+    arrays_find_stores(&examiner->capture, &input->after, &found->original_harm);
     if (has_finished && examiner->executable->mutant) {
         interpret_mutant(examiner, input);
     }
@@ -105,12 +97,12 @@ static bool compare_on_gpu(struct examiner *examiner, struct resident *gpu, stru
     bool ok = launch_on_gpu(examiner->kernel, examiner->executable, gpu, after, &result, error);
     found->change = (struct change){0};
     if (result.ran_mutant && !result.blames_mutant) {
-        arrays_find_stores(&examiner->arrays, &after[0], &found->original_harm);
-        arrays_find_stores(&examiner->arrays, &after[1], &found->harm);
+        arrays_find_stores(&examiner->capture, &after[0], &found->original_harm);
+        arrays_find_stores(&examiner->capture, &after[1], &found->harm);
         if (result.outcome.finding == FINDING_GUARD) {
             harm_add(&found->harm, HARM_STRAY_WRITE, "%s", result.outcome.evidence.text);
         }
-        found->change = arrays_measure(&examiner->arrays, &after[0], &after[1]);
+        found->change = arrays_measure(&examiner->capture, &after[0], &after[1]);
         found->survival = found->survival ? found->survival : SURVIVAL_SAME_OUTPUT;
     }
     image_free(&after[0]);
@@ -119,7 +111,7 @@ static bool compare_on_gpu(struct examiner *examiner, struct resident *gpu, stru
 }
 
 static bool examine_on_gpu(struct examiner *examiner, struct error *error) {
-    struct resident *gpu = &examiner->launch->device->gpu;
+    struct resident *gpu = &examiner->capture.launch->device->gpu;
     struct capture *capture = &examiner->capture;
     bool has_mutant = examiner->executable->mutant;
     bool is_interpreted = capture->bytes <= MOST_INTERPRETED_BYTES &&
@@ -136,8 +128,7 @@ static bool examine_on_gpu(struct examiner *examiner, struct error *error) {
 bool launch_examine(struct tileref_kernel *kernel, const char *site,
                     const struct tileref_launch *launch, struct examination *found,
                     struct error *error) {
-    struct examiner examiner = {kernel, kernel_select(kernel, site, error), launch,
-                                .arrays = {kernel, launch, &examiner.capture}, found};
+    struct examiner examiner = {kernel, kernel_select(kernel, site, error), .found = found};
     *found = (struct examination){0};
     bool ok =
         examiner.executable && capture_create(&examiner.capture, &kernel->subject, launch, error) &&

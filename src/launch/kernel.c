@@ -105,18 +105,3 @@ bool kernel_compile(struct tileref_kernel *kernel, struct executable *executable
     }
     return executable->gpu;
 }
-
-const struct subject_buffer *kernel_buffer(const struct tileref_kernel *kernel,
-                                           const struct tileref_launch *launch,
-                                           const struct capture_array *array) {
-    size_t index = 0;
-    for (const struct tileref_argument *each = launch->arguments; each <= array->argument; each++) {
-        if (each == array->argument) {
-            return index < kernel->subject.buffers.count ? &kernel->subject.buffers.items[index]
-                                                         : NULL;
-        }
-        index += each->kind != TILEREF_SCALAR;
-        each += each->kind == TILEREF_LIST ? each->value : 0;
-    }
-    return NULL;
-}

@@ -47,8 +47,3 @@ bool kernel_lower(struct tileref_kernel *kernel, struct executable *executable,
                   struct error *error);
 bool kernel_compile(struct tileref_kernel *kernel, struct executable *executable,
                     struct resident *gpu, struct error *error);
-
-// The buffer that stands for one of a capture's arrays; NULL for an array of a list.
-const struct subject_buffer *kernel_buffer(const struct tileref_kernel *kernel,
-                                           const struct tileref_launch *launch,
-                                           const struct capture_array *array);

@@ -83,6 +83,12 @@ static void add_buffer(struct signature *signature, struct subject_buffer buffer
 }
 
 // A size or a stride that the symbol fixes is a constant.
+static const struct expression *add_extent(struct signature *signature, const char *name,
+                                           int64_t value, int64_t least, int64_t fixed) {
+    return fixed == SYMBOL_FREE ? add_size(signature, name, value, least, false)
+                                : constant(signature, fixed);
+}
+
 static void add_array(struct signature *signature, const char *name, struct element_type type,
                       const struct tileref_argument *array, size_t position) {
     struct subject_buffer buffer = {name, .format = type.format, .is_unsigned = type.is_unsigned,
@@ -91,18 +97,14 @@ static void add_array(struct signature *signature, const char *name, struct elem
                                          ? signature->symbol.parameters.items[position].axes
                                          : NULL;
     for (int axis = 0; axis < array->rank; axis++) {
-        buffer.shape[axis] =
-            axes && axes[axis].size != SYMBOL_FREE
-                ? constant(signature, axes[axis].size)
-                : add_size(signature, arena_format(signature->arena, "%s_shape%d", name, axis),
-                           array->shape[axis], 1, false);
+        const char *size = arena_format(signature->arena, "%s_shape%d", name, axis);
+        buffer.shape[axis] = add_extent(signature, size, array->shape[axis], 1,
+                                        axes ? axes[axis].size : SYMBOL_FREE);
     }
     for (int axis = 0; axis < array->rank; axis++) {
-        buffer.strides[axis] =
-            axes && axes[axis].stride != SYMBOL_FREE
-                ? constant(signature, axes[axis].stride)
-                : add_size(signature, arena_format(signature->arena, "%s_stride%d", name, axis),
-                           array->strides[axis], 0, false);
+        const char *stride = arena_format(signature->arena, "%s_stride%d", name, axis);
+        buffer.strides[axis] = add_extent(signature, stride, array->strides[axis], 0,
+                                          axes ? axes[axis].stride : SYMBOL_FREE);
     }
     add_buffer(signature, buffer);
 }

@@ -139,23 +139,16 @@ static uint8_t *copy_apart(struct snapshot *snapshot, const struct capture *capt
     return bytes;
 }
 
-static bool run_apart(struct snapshot *snapshot, const struct capture *capture,
-                      struct tileref_launch launch, uint64_t filler, struct image *after,
-                      struct error *error) {
+static bool run_apart(struct snapshot *snapshot, const struct capture *capture, uint64_t filler,
+                      struct image *after, struct error *error) {
     struct tileref_kernel *kernel = snapshot->kernel;
     struct launch_result run = {0};
-    struct tileref_argument *arguments = arena_copy(&snapshot->subject.arena, launch.arguments,
-                                                    launch.argument_count * sizeof *arguments);
+    uint8_t **addresses = ARENA_NEW(&snapshot->subject.arena, uint8_t *, capture->arrays.count);
     for (size_t i = 0; i < capture->arrays.count; i++) {
-        struct tileref_argument *argument =
-            &arguments[capture->arrays.items[i].argument - launch.arguments];
-        argument->value = (uintptr_t)copy_apart(snapshot, capture, i, filler);
-        argument->allocation_size = 0;
+        addresses[i] = copy_apart(snapshot, capture, i, filler);
     }
-    launch.arguments = arguments;
-    launch.device = NULL;
     capture_free(&snapshot->apart);
-    return capture_create(&snapshot->apart, &kernel->subject, &launch, error) &&
+    return capture_move(&snapshot->apart, capture, &snapshot->subject.arena, addresses, error) &&
            launch_interpret(kernel, &kernel->original, &snapshot->apart, after, &run, error) &&
            (run.outcome.finding == FINDING_ACCEPTED ||
             error_set(error, ERROR_INPUT, "the original does not finish: %s",
@@ -209,8 +202,8 @@ bool snapshot_write(struct tileref_kernel *kernel, const struct tileref_launch *
               bytecode_write(kernel->subject.modules.items[0],
                              &(struct bytecode_style){.debug_info = true}, &bytecode, error) &&
               signature_build(&snapshot.subject, &bytecode, launch, error) &&
-              run_apart(&snapshot, &capture, *launch, 1, &after[1], error) &&
-              run_apart(&snapshot, &capture, *launch, 0, &after[0], error);
+              run_apart(&snapshot, &capture, 1, &after[1], error) &&
+              run_apart(&snapshot, &capture, 0, &after[0], error);
     if (ok) {
         keep_partial_outputs(&snapshot, after);
         write_subject(&snapshot);

@@ -2,10 +2,8 @@
 
 #include "base/clock.h"
 #include "base/file.h"
-#include "base/heap.h"
 #include "base/map.h"
 #include "case/generate/generate.h"
-#include "case/generate/sample.h"
 #include "case/run/pipeline.h"
 #include "case/run/verdict_cache.h"
 #include "case/yaml/load.h"
@@ -75,11 +73,7 @@ struct assignment {
     const struct case_file *file;
     size_t ordinal;
     struct mutant_share share;
-};
-
-// When an assignment is begun.
-struct turn {
-    size_t assignment;
+    size_t index; // among those of this shard
     size_t cost;
 };
 
@@ -87,11 +81,28 @@ struct running {
     const struct run_options *options;
     struct hash tool;
     LIST(struct assignment) assignments;
-    struct turn *turns;
     struct case_result *results; // one for each assignment
     size_t done;                 // guarded by the lock in `first`
     struct first_error first;
 };
+
+// Compiling takes time in step with the ops.
+static size_t cost_on_device(const struct case_file *file) {
+    size_t cost = 0;
+    for (size_t i = 0; i < file->subject.modules.count; i++) {
+        cost += (size_t)file->subject.modules.items[i]->origin_count;
+    }
+    return cost;
+}
+
+// Threads share a case's work on the interpreter, but not a compile, so on a device the costliest
+// cases go first and leave no tail.
+static int by_falling_cost(const void *first, const void *second) {
+    const struct assignment *a = first;
+    const struct assignment *b = second;
+    return a->cost != b->cost ? (a->cost < b->cost) - (a->cost > b->cost)
+                              : (a->index > b->index) - (a->index < b->index);
+}
 
 // Shards take whole cases, so that each kernel is compiled once. With fewer cases than shards they
 // share out each case's mutants.
@@ -108,7 +119,11 @@ static void assign(struct running *running, struct case_file *const *files, size
     size_t shards = options->shard_count ? (size_t)options->shard_count : 1;
     size_t ours = (size_t)options->shard;
     for (size_t i = 0; i < selected.count; i++) {
-        struct assignment assignment = {selected.items[i], i, {0, 1}};
+        struct assignment assignment = {selected.items[i],
+                                        i,
+                                        {0, 1},
+                                        running->assignments.count,
+                                        options->device ? cost_on_device(selected.items[i]) : 0};
         if (selected.count < shards) {
             assignment.share = (struct mutant_share){ours, shards};
         }
@@ -116,45 +131,17 @@ static void assign(struct running *running, struct case_file *const *files, size
             LIST_ADD(&result->arena, running->assignments, assignment);
         }
     }
-}
-
-// Compiling takes time in step with the ops.
-static size_t cost_on_device(const struct case_file *file) {
-    size_t cost = 0;
-    for (size_t i = 0; i < file->subject.modules.count; i++) {
-        cost += (size_t)file->subject.modules.items[i]->origin_count;
-    }
-    return cost;
-}
-
-static int by_falling_cost(const void *first, const void *second) {
-    const struct turn *a = first;
-    const struct turn *b = second;
-    if (a->cost != b->cost) {
-        return a->cost < b->cost ? 1 : -1;
-    }
-    return (a->assignment > b->assignment) - (a->assignment < b->assignment);
-}
-
-// Threads share a case's work on the interpreter, but not a compile, so on a device the costliest
-// cases go first and leave no tail.
-static void schedule(struct running *running, struct arena *arena) {
-    size_t count = running->assignments.count;
-    running->turns = ARENA_NEW(arena, struct turn, count);
-    for (size_t i = 0; i < count; i++) {
-        const struct case_file *file = running->assignments.items[i].file;
-        running->turns[i] = (struct turn){i, running->options->device ? cost_on_device(file) : 0};
-    }
-    if (count > 1) {
-        qsort(running->turns, count, sizeof *running->turns, by_falling_cost);
+    if (running->assignments.count) {
+        qsort(running->assignments.items, running->assignments.count, sizeof(struct assignment),
+              by_falling_cost);
     }
 }
 
 static void run_case(void *context, size_t turn) {
     struct running *running = context;
-    size_t index = running->turns[turn].assignment;
     const struct run_options *options = running->options;
-    const struct assignment *assignment = &running->assignments.items[index];
+    const struct assignment *assignment = &running->assignments.items[turn];
+    size_t index = assignment->index;
     struct case_result *result = &running->results[index];
     struct error error = {0};
     if (failed_before(&running->first, index)) {
@@ -222,7 +209,6 @@ bool run_cases(struct case_file *const *files, size_t count, const struct run_op
         return false;
     }
     assign(&running, files, count, result);
-    schedule(&running, &result->arena);
     running.results = ARENA_NEW(&result->arena, struct case_result, running.assignments.count);
     result->cases.items = running.results;
     result->cases.count = result->cases.capacity = running.assignments.count;

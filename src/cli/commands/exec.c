@@ -1,9 +1,10 @@
 // `exec`: the original's outputs, as .npy files, and what it printed.
 #include "base/file.h"
 #include "case/generate/npy.h"
-#include "case/run/original.h"
+#include "case/run/trials.h"
 #include "cli/command.h"
 #include "cli/terminal.h"
+#include "engine/device.h"
 
 // A name from a case file must not lead out of the folder.
 static const char *as_file_name(struct arena *arena, const char *name) {
@@ -42,26 +43,51 @@ static bool write_outputs(const struct sample *sample, const struct image *after
     return ok;
 }
 
+// Replaces the interpreter's outcome and memory with the GPU's. An original that does not end on
+// the interpreter never reaches a GPU.
+static bool rerun_on_device(struct bench *bench, const struct run_options *options,
+                            struct error *error) {
+    struct bench_input *input = &bench->inputs.items[0];
+    if (!options->device || input->outcome.finding == FINDING_TIMEOUT) {
+        return true;
+    }
+    image_free(&input->after);
+    struct cuda_job job = {.outcomes = &input->outcome, .after = &input->after};
+    if (!device_run_original(bench, options, &job, error)) {
+        return false;
+    }
+    return job.status == CUDA_DONE ||
+           (job.status == CUDA_PENDING ? error_set(error, ERROR_INTERRUPTED, "interrupted")
+                                       : error_set(error, ERROR_MACHINE, "%s", job.message));
+}
+
 // The outputs are written whatever the reference says of them, since that is when they are wanted.
+static enum exit_code conclude(const struct bench *bench, const char *folder, struct error *error) {
+    const struct bench_input *run = &bench->inputs.items[0];
+    const struct sample *sample = &trials_at(bench, 0)->sample;
+    if (finding_detects(run->outcome.finding)) {
+        terminal_note("input '%s': %s: %s", sample->input->name, finding_name(run->outcome.finding),
+                      run->outcome.evidence.text);
+    }
+    if (finding_ends_launch(run->outcome.finding)) {
+        return EXIT_REJECTED;
+    }
+    return !run->after.storages || write_outputs(sample, &run->after, folder, error) ? EXIT_DONE
+                                                                                     : EXIT_ERROR;
+}
+
 static enum exit_code execute(const struct invocation *invocation, const struct case_input *input,
                               struct error *error) {
     const struct case_file *file = invocation->files[0];
-    struct original original;
-    enum exit_code code = EXIT_ERROR;
-    if (original_run(&original, file, input, &invocation->options, error)) {
-        const struct outcome *outcome = &original.outcome;
-        bool finished = outcome->finding < FINDING_FAULT;
-        code = finished ? EXIT_DONE : EXIT_REJECTED;
-        if (finding_detects(outcome->finding)) {
-            terminal_note("input '%s': %s: %s", input->name, finding_name(outcome->finding),
-                          outcome->evidence.text);
-        }
-        if (finished && original.after->storages &&
-            !write_outputs(original.sample, original.after, invocation->arguments->out, error)) {
-            code = EXIT_ERROR;
-        }
+    struct bench bench;
+    bool ok = bench_open(&bench, &file->subject, error) &&
+              trials_add(&bench, file, input, file->tolerance, error);
+    if (ok) {
+        bench_run_original(&bench, 0);
+        ok = rerun_on_device(&bench, &invocation->options, error);
     }
-    original_free(&original);
+    enum exit_code code = ok ? conclude(&bench, invocation->arguments->out, error) : EXIT_ERROR;
+    bench_close(&bench);
     return code;
 }
 

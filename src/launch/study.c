@@ -1,0 +1,93 @@
+#include "launch/study.h"
+
+#include "base/clock.h"
+#include "engine/places.h"
+
+static void shorten(const char **path, const char *root) {
+    size_t length = root && *path ? strlen(root) : 0;
+    *path += length && strncmp(*path, root, length) == 0 && (*path)[length] == '/' ? length + 1 : 0;
+}
+
+static void shorten_paths(struct table *table, const char *root) {
+    shorten(&table->result->path, root);
+    shorten(&table->function.start.file, root);
+    for (size_t i = 0; i < table->result->sources.count; i++) {
+        shorten(&table->result->sources.items[i].path, root);
+    }
+    for (size_t i = 0; i < table->waivers.count; i++) {
+        shorten(&table->waivers.items[i].place.file, root);
+    }
+    for (size_t i = 0; i < table->rows.count; i++) {
+        struct mutant_result *record = &table->rows.items[i].record;
+        shorten(&record->place.file, root);
+        for (size_t k = 0; k < record->callers.count; k++) {
+            shorten(&record->callers.items[k].file, root);
+        }
+    }
+}
+
+// A kernel that was never saved gets the name that the plugin would save it under.
+static void add_kernels(struct table *table, const struct tileref_study_options *options) {
+    for (size_t k = 0; k < options->kernel_count; k++) {
+        const struct tileref_kernel *kernel = options->kernels[k];
+        const char *name =
+            k ? arena_format(&table->result->arena, "%s-%zu", options->name, k + 1) : options->name;
+        LIST_PUSH(table->specialisations,
+                  (struct specialisation){&kernel->subject, &kernel->selection,
+                                          .name = kernel->case_name ? kernel->case_name : name});
+    }
+}
+
+static void add_waivers(struct table *table, const struct tileref_study_options *options) {
+    struct arena *arena = &table->result->arena;
+    for (size_t i = 0; i < options->waiver_count; i++) {
+        const struct tileref_waiver *waiver = &options->waivers[i];
+        bool is_ours = selection_id_is_of(waiver->mutant, options->name);
+        for (size_t k = 0; k < table->specialisations.count; k++) {
+            is_ours |= selection_id_is_of(waiver->mutant, table->specialisations.items[k].name);
+        }
+        if (is_ours) {
+            struct waiver own = {arena_string(arena, waiver->mutant),
+                                 arena_string(arena, waiver->reason),
+                                 .place.file = arena_string(arena, options->waiver_file)};
+            LIST_PUSH(table->waivers, own);
+        }
+    }
+}
+
+static void prove_row(void *context, size_t index) {
+    struct table *table = context;
+    struct row *row = &table->rows.items[index];
+    if (row_is_live(row) && !run_options_why_stop(table->options)) {
+        table_prove(table, row);
+    }
+}
+
+void study_open(struct tileref_study *study, const struct tileref_study_options *options) {
+    struct case_result *result = &study->result;
+    struct table *table = &study->table;
+    double deadline = options->proof_seconds > 0 ? clock_seconds() + options->proof_seconds : 0;
+    result->name = arena_string(&result->arena, options->name);
+    result->path = arena_string(&result->arena, options->file);
+    result->reference = "the tests' assertions";
+    for (size_t i = 0; i < options->test_count; i++) {
+        struct input_result input = {arena_string(&result->arena, options->tests[i]), "", "", 0};
+        LIST_ADD(&result->arena, result->inputs, input);
+    }
+    study->options.pool = pool_create(options->threads > 1 ? options->threads : 1);
+    *table = (struct table){&study->options, result,
+                            .function = {result->name, {result->path, options->line, 1}}};
+    add_kernels(table, options);
+    add_waivers(table, options);
+    table_find(table, (struct mutant_share){0, 1});
+    table_build(table, NULL);
+    study->options.deadline = deadline;
+    pool_for(study->options.pool, table->rows.count, prove_row, table);
+    pool_destroy(study->options.pool);
+    table_conclude(table);
+    if (options->kernel_count) {
+        places_read_sources(result, &options->kernels[0]->subject);
+    }
+    table_release_mutants(table);
+    shorten_paths(table, options->root);
+}

@@ -1,0 +1,14 @@
+// The specialisations of one function as a mutant table, with its tests as the inputs.
+#pragma once
+
+#include "engine/table.h"
+#include "launch/kernel.h"
+
+struct tileref_study {
+    struct case_result result;
+    struct run_options options;
+    struct table table;
+};
+
+// Fills a zeroed study, and seeks every proof. It does not need the kernels afterwards.
+void study_open(struct tileref_study *study, const struct tileref_study_options *options);
