@@ -2,7 +2,7 @@
 
 import graphlib
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from harness import ROOT
 
@@ -20,6 +20,7 @@ SECOND_OPINIONS = {
     "refs": set(LAYERS[1:]) - {"refs"},
     "verify": {"result", "engine", "case/run", "report"},
 }
+MOST_FILES = 20
 INCLUDE = re.compile(r'^#include (?:"(\w+/[\w/]+)\.h"|<(tileref/\w+)\.h>)', re.MULTILINE)
 
 
@@ -68,3 +69,8 @@ def test_the_modules_that_read_a_case_form_no_circle():
         if own.startswith(("case/", "subject/")):
             graph[own].add(used)
     assert len(list(graphlib.TopologicalSorter(graph).static_order())) > 30
+
+
+def test_no_folder_has_too_many_files_to_take_in():
+    counts = Counter(path.parent for path in (ROOT / "src").rglob("*.c"))
+    assert {folder: count for folder, count in counts.items() if count > MOST_FILES} == {}
