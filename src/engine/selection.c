@@ -22,7 +22,7 @@ static bool has_mutator(const struct selection *selection, const struct mutator 
     return matches && (in_an_id || selection->mutants.count == 0) && (is_named || !mutator->opt_in);
 }
 
-bool selection_has_mutant(const struct selection *selection, const char *id) {
+bool selection_takes_id(const struct selection *selection, const char *id) {
     if (selection->mutants.count && !list_has_name(&selection->mutants, id)) {
         return false;
     }

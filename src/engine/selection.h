@@ -12,7 +12,7 @@ struct selection {
 
 bool selection_is_narrow(const struct selection *selection);
 // Whether a mutant of that id would be selected, if there is one.
-bool selection_has_mutant(const struct selection *selection, const char *id);
+bool selection_takes_id(const struct selection *selection, const char *id);
 
 // The selected mutants of a subject, not yet built.
 void selection_find_mutants(const struct selection *selection, const struct subject *subject,

@@ -58,7 +58,7 @@ static void name_row(struct table *table, struct row *row) {
 static void place_waiver(struct table *table, struct waiver *waiver) {
     waiver->is_missing =
         table->specialisations.count &&
-        selection_has_mutant(table->specialisations.items[0].selection, waiver->mutant);
+        selection_takes_id(table->specialisations.items[0].selection, waiver->mutant);
     LIST_EACH (row, table->rows) {
         if (mutant_result_answers_to(&row->record, waiver->mutant)) {
             row->waiver = waiver;
