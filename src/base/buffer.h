@@ -5,6 +5,7 @@
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 
 struct buffer {
     char *data;
@@ -27,3 +28,6 @@ const char *buffer_string(const struct buffer *buffer);
 void buffer_truncate(struct buffer *buffer, size_t size);
 // Leaves the buffer empty and ready.
 void buffer_free(struct buffer *buffer);
+
+// Copies text into an array of char, cutting it short if it does not fit.
+#define COPY_TEXT(array, text) snprintf(array, sizeof(array), "%.*s", (int)sizeof(array) - 1, text)

@@ -21,6 +21,7 @@
 enum {
     PRINTED_LIMIT = 1 << 20,
     DYING_SECONDS = 10,
+    QUERY_SECONDS = 30,
 };
 
 static bool is_changed(const char *entry, const char *const *changes) {
@@ -223,6 +224,23 @@ struct process_exit process_finish(struct process *process, double deadline) {
     close_descriptor(&process->output);
     process->id = -1;
     return ending;
+}
+
+bool process_query(const char *const *arguments, struct buffer *printed, struct error *error) {
+    struct process process;
+    if (!process_start(&process, &(struct process_command){arguments, NULL}, error)) {
+        return false;
+    }
+    struct process_exit ending = process_finish(&process, clock_seconds() + QUERY_SECONDS);
+    *printed = process.printed;
+    return (!ending.late && !ending.signal && ending.status == 0) ||
+           error_set(error, ERROR_MACHINE, "%s %s failed: %.300s", arguments[0], arguments[1],
+                     buffer_string(printed));
+}
+
+const char *process_python(void) {
+    const char *python = getenv("TILEREF_PYTHON");
+    return python && *python ? python : "python3";
 }
 
 void process_describe(struct process_exit ending, struct buffer *text) {

@@ -53,5 +53,12 @@ enum process_transfer process_receive(struct process *process, void *bytes, size
 // deadline of 0 kills at once. The caller still owns `printed`.
 struct process_exit process_finish(struct process *process, double deadline);
 
+// Runs a program that should answer at once, and fails unless it exits with 0. `printed` must be
+// empty, and the caller frees it either way.
+bool process_query(const char *const *arguments, struct buffer *printed, struct error *error);
+
+// The Python to run: $TILEREF_PYTHON, else python3.
+const char *process_python(void);
+
 // "exited with status 1", "was killed by signal 11 (Segmentation fault)" or "did not end in time".
 void process_describe(struct process_exit ending, struct buffer *text);

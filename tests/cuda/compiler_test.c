@@ -42,7 +42,9 @@ static void only_the_architecture_decides_what_is_unsupported(void **state) {
     struct ir_module *module =
         kernel_load(rig->file->subject.context, "examples/cutile/fp8_quantize.tileirbc");
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        struct compiler *compiler = compiler_open(&rig->options, rows[i].arch, &rig->error);
+        struct cuda_description target = {0};
+        COPY_TEXT(target.arch, rows[i].arch);
+        struct compiler *compiler = compiler_open(&rig->options, &target, &rig->error);
         assert_ok(compiler, &rig->error);
         struct compiler_request request = {module, module->version, .opt_level = 0};
         struct cubin cubin;

@@ -47,17 +47,12 @@ void server_destroy(struct server *server) {
     }
 }
 
-const char *server_python(void) {
-    const char *python = getenv("TILEREF_PYTHON");
-    return python && *python ? python : "python3";
-}
-
 static bool start(const struct case_reference *reference, struct error *error) {
     if (!file_exists(reference->path)) {
         return error_set(error, ERROR_INPUT, "names %s, which does not exist", reference->path);
     }
     const char *path = reference->path;
-    const char *const python[] = {server_python(),   "-Bc", python_driver, path,
+    const char *const python[] = {process_python(),  "-Bc", python_driver, path,
                                   reference->symbol, NULL};
     const char *const library[] = {"/proc/self/exe", LIBRARY_SERVE_ARGUMENT, path,
                                    reference->symbol, NULL};

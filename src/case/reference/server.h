@@ -4,9 +4,6 @@
 
 #include "case/reference/call.h"
 
-// The program that runs Python references: $TILEREF_PYTHON, or python3.
-const char *server_python(void);
-
 // Starts nothing.
 struct server *server_create(void);
 // NULL is ignored.

@@ -1,18 +1,12 @@
 // `doctor`: what is installed, what is wrong and how to mend it.
-#include "base/clock.h"
 #include "base/file.h"
 #include "base/process.h"
-#include "case/reference/server.h"
 #include "cli/command.h"
 #include "cli/corpus.h"
 #include "cli/terminal.h"
 
 #include <tileref/version.h>
 #include <unistd.h>
-
-enum {
-    PYTHON_SECONDS = 20,
-};
 
 static void say(struct page *page, bool ok, const char *subject, const char *text) {
     page_write(page, ok ? INK_GREEN : INK_RED, "%-8s", ok ? "ok" : "missing");
@@ -39,12 +33,11 @@ static void check_cache(struct page *page, struct arena *arena, const char *fold
         ok ? folder : arena_format(arena, "%s; set TILEREF_CACHE or give --cache", fault));
 }
 
-static void check_compiler(struct page *page, struct arena *arena) {
+static void check_compiler(struct page *page) {
     struct error error = {0};
     struct cuda_backend *backend =
         cuda_open(&(struct cuda_options){.jobs = 1, .arch = "sm_90"}, &error);
-    say(page, backend, "tileiras",
-        backend ? arena_string(arena, cuda_describe(backend)->compiler) : error.message);
+    say(page, backend, "tileiras", backend ? cuda_describe(backend)->compiler : error.message);
     cuda_close(backend);
 }
 
@@ -65,22 +58,17 @@ static bool check_gpu(struct page *page, struct arena *arena, const char *cache)
 }
 
 static void check_python(struct page *page, struct arena *arena) {
-    const char *python = server_python();
+    const char *python = process_python();
     const char *words[] = {python, "-c", "import numpy; print(numpy.__version__, end='')", NULL};
-    struct process process;
-    struct error error = {0};
-    bool ok = process_start(&process, &(struct process_command){.arguments = words}, &error);
-    if (ok) {
-        struct process_exit ending = process_finish(&process, clock_seconds() + PYTHON_SECONDS);
-        ok = ending.status == 0 && ending.signal == 0;
-    }
+    struct buffer version = {0};
+    bool ok = process_query(words, &version, &(struct error){0});
     say(page, ok, "Python",
-        ok ? arena_format(arena, "%s with NumPy %s", python, buffer_string(&process.printed))
+        ok ? arena_format(arena, "%s with NumPy %s", python, buffer_string(&version))
            : arena_format(arena,
                           "%s has no NumPy, which only Python references need; install it, or "
                           "set TILEREF_PYTHON",
                           python));
-    buffer_free(&process.printed);
+    buffer_free(&version);
 }
 
 enum exit_code command_doctor(const struct arguments *arguments, struct error *error) {
@@ -95,7 +83,7 @@ enum exit_code command_doctor(const struct arguments *arguments, struct error *e
     check_corpus(&page, &arena);
     check_cache(&page, &arena, cache);
     check_python(&page, &arena);
-    check_compiler(&page, &arena);
+    check_compiler(&page);
     bool has_gpu = check_gpu(&page, &arena, cache);
     page_write(&page, INK_PLAIN, "--backend auto takes the %s", has_gpu ? "GPU" : "interpreter");
     page_end_line(&page);

@@ -1,57 +1,27 @@
 #include "exec/gpu/backend.h"
 
-#include "base/die.h"
 #include "base/heap.h"
-#include "exec/gpu/batch.h"
+#include "exec/gpu/build.h"
 
-#include <stdio.h>
 #include <stdlib.h>
-
-struct cuda_backend {
-    struct cuda_options options;
-    struct cuda_description description;
-    struct worker_pool *workers; // NULL if it only compiles
-    struct compiler *compiler;
-};
-
-static struct worker_pool *open_workers(int count_each, const atomic_bool *stop,
-                                        struct cuda_description *description, struct error *error) {
-    struct greeting greeting;
-    struct worker_pool *workers = worker_pool_open(count_each, stop, &greeting, error);
-    if (workers) {
-        *description = greeting.description;
-        description->gpu_count = greeting.gpu_count;
-    }
-    return workers;
-}
-
-bool cuda_probe(struct cuda_description *description, struct error *error) {
-    *description = (struct cuda_description){0};
-    struct worker_pool *workers = open_workers(0, NULL, description, error);
-    bool ok = workers != NULL;
-    worker_pool_close(workers);
-    return ok;
-}
 
 struct cuda_backend *cuda_open(const struct cuda_options *options, struct error *error) {
     struct cuda_backend *backend = heap_alloc(1, sizeof *backend);
     struct cuda_description *description = &backend->description;
     backend->options = *options;
     if (options->arch) {
-        snprintf(description->arch, sizeof description->arch, "%s", options->arch);
+        COPY_TEXT(description->arch, options->arch);
     } else {
         int count_each = options->workers > 0 ? options->workers : WORKERS_A_GPU;
-        backend->workers = open_workers(count_each, options->stop, description, error);
+        backend->workers = worker_pool_open(count_each, options->stop, description, error);
     }
     if (options->arch || backend->workers) {
-        backend->compiler = compiler_open(options, description->arch, error);
+        backend->compiler = compiler_open(options, description, error);
     }
     if (!backend->compiler) {
         cuda_close(backend);
         return NULL;
     }
-    snprintf(description->compiler, sizeof description->compiler, "%s",
-             compiler_version(backend->compiler));
     return backend;
 }
 
@@ -71,13 +41,4 @@ const struct cuda_description *cuda_describe(const struct cuda_backend *backend)
 
 double cuda_compiler_seconds(const struct cuda_backend *backend) {
     return compiler_seconds(backend->compiler);
-}
-
-bool cuda_judge(struct cuda_backend *backend, struct cuda_batch *batch, struct error *error) {
-    REQUIRE(backend->workers);
-    return batch_process(&backend->options, backend->compiler, backend->workers, batch, error);
-}
-
-bool cuda_compile(struct cuda_backend *backend, struct cuda_batch *batch, struct error *error) {
-    return batch_process(&backend->options, backend->compiler, NULL, batch, error);
 }

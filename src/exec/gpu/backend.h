@@ -39,9 +39,6 @@ struct cuda_backend *cuda_open(const struct cuda_options *options, struct error 
 bool cuda_close(struct cuda_backend *backend);
 const struct cuda_description *cuda_describe(const struct cuda_backend *backend);
 
-// For `doctor`: fills in all but `compiler`, whether or not there is one. tileiras.h finds that.
-bool cuda_probe(struct cuda_description *description, struct error *error);
-
 // The seconds of processor time that tileiras has used so far, summed over its runs.
 double cuda_compiler_seconds(const struct cuda_backend *backend);
 

@@ -1,10 +1,9 @@
-#include "exec/gpu/batch.h"
 
+#include "base/die.h"
 #include "base/heap.h"
 #include "exec/gpu/build.h"
 #include "exec/gpu/schema/schema.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 enum {
@@ -30,7 +29,7 @@ static void run_job(struct session *session, const struct build *build,
     struct error error = {0};
     job->status = build->status;
     job->in_schema = run.selector != 0;
-    memcpy(job->message, build->message, sizeof job->message);
+    COPY_TEXT(job->message, build->message);
     run.may_trap = job->may_trap;
     run.after = job->after;
     for (size_t i = 0; session->workers && job->status == CUDA_DONE && i < job->order_count; i++) {
@@ -42,8 +41,7 @@ static void run_job(struct session *session, const struct build *build,
         job->status = session_run(session, &run, &job->outcomes[run.input], &error);
         job->was_late |= job->outcomes[run.input].finding == FINDING_TIMEOUT && !session->ran_out;
         if (job->status == CUDA_FAILED) {
-            snprintf(job->message, sizeof job->message, "%.*s", (int)sizeof job->message - 1,
-                     error.message);
+            COPY_TEXT(job->message, error.message);
         } else if (!job->run_all && finding_detects(job->outcomes[run.input].finding)) {
             break;
         }
@@ -79,7 +77,8 @@ static void process_alone(struct builds *builds, struct cuda_job *job) {
     const struct variant *variant = &job->variant;
     bool needs_unmutated =
         !variant->module || builds->needs_instrumenting || builds->subject->modules.count > 1;
-    struct build build = needs_unmutated ? build_from_unmutated(builds) : build_create(builds);
+    struct build build = needs_unmutated ? build_from_unmutated(builds)
+                                         : build_create(builds, builds->subject->opt_level);
     if (variant->module) {
         build_instrumented(builds, &build, variant->module_index, ir_module_clone(variant->module),
                            false);
@@ -104,8 +103,8 @@ static struct ir_module *schema_of(const struct unit *unit, size_t index) {
 // Returns whether the schema served.
 static bool process_schema(const struct unit *unit, size_t index, int opt_level) {
     struct builds *builds = unit->builds;
-    struct build build =
-        builds->subject->modules.count > 1 ? build_from_schemata(builds) : build_create(builds);
+    struct build build = builds->subject->modules.count > 1 ? build_from_schemata(builds)
+                                                            : build_create(builds, opt_level);
     build.opt_level = opt_level;
     build_instrumented(builds, &build, index, schema_of(unit, index), true);
     struct session session = builds->session;
@@ -145,7 +144,7 @@ static void process_parts(const struct unit *unit, size_t count, int splits) {
         size_t end = unit->count * (i + 1) / count;
         parts[i] = (struct unit){unit->builds, unit->jobs + first, end - first, splits};
     }
-    pool_for(unit->builds->options->pool, count, process_unit, parts);
+    pool_for(unit->builds->backend->options.pool, count, process_unit, parts);
     free(parts);
 }
 
@@ -171,7 +170,7 @@ static void process_unit(void *context, size_t index) {
 
 static bool may_share(const struct builds *builds, const struct cuda_job *job) {
     const struct variant *variant = &job->variant;
-    return builds->options->schemata && !builds->batch->alone && !is_original(job) &&
+    return builds->backend->options.schemata && !builds->batch->alone && !is_original(job) &&
            (!variant->module ||
             schema_accepts(builds->subject->modules.items[variant->module_index], variant->module));
 }
@@ -197,14 +196,16 @@ static void make_unmutated_schemata(struct builds *builds, const struct unit *un
 
 // One unit for each module, and one for each job that must be alone. A launch variant needs no
 // cubin of its own: it rides in a schema, where its selector selects nothing.
-static void process_jobs(struct builds *builds) {
-    struct cuda_batch *batch = builds->batch;
+static bool process_batch(const struct cuda_backend *backend, struct worker_pool *workers,
+                          struct cuda_batch *batch, struct error *error) {
+    struct builds builds;
+    builds_open(&builds, backend, workers, batch);
     struct arena arena = {0};
-    size_t count = builds->subject->modules.count;
+    size_t count = batch->subject->modules.count;
     struct unit *units = ARENA_NEW(&arena, struct unit, count + batch->job_count);
     for (size_t i = 0; i < count; i++) {
         units[i] =
-            (struct unit){builds, .jobs = ARENA_NEW(&arena, struct cuda_job *, batch->job_count)};
+            (struct unit){&builds, .jobs = ARENA_NEW(&arena, struct cuda_job *, batch->job_count)};
     }
     for (int pass = 0; pass < 2; pass++) {
         for (size_t i = 0; i < batch->job_count; i++) {
@@ -214,24 +215,26 @@ static void process_jobs(struct builds *builds) {
             }
             job->status = CUDA_PENDING;
             struct unit *unit = &units[job->variant.module_index];
-            if (!may_share(builds, job)) {
+            if (!may_share(&builds, job)) {
                 unit = &units[count++];
-                *unit = (struct unit){builds, .jobs = ARENA_NEW(&arena, struct cuda_job *, 1)};
+                *unit = (struct unit){&builds, .jobs = ARENA_NEW(&arena, struct cuda_job *, 1)};
             }
             unit->jobs[unit->count++] = job;
         }
     }
-    if (builds->subject->modules.count > 1 && builds->needs_instrumenting) {
-        make_unmutated_schemata(builds, units);
+    if (batch->subject->modules.count > 1 && builds.needs_instrumenting) {
+        make_unmutated_schemata(&builds, units);
     }
-    pool_for(builds->options->pool, count, process_unit, units);
+    pool_for(backend->options.pool, count, process_unit, units);
     arena_free(&arena);
+    return builds_close(&builds, error);
 }
 
-bool batch_process(const struct cuda_options *options, struct compiler *compiler,
-                   struct worker_pool *workers, struct cuda_batch *batch, struct error *error) {
-    struct builds builds;
-    builds_open(&builds, options, compiler, workers, batch);
-    process_jobs(&builds);
-    return builds_close(&builds, error);
+bool cuda_judge(struct cuda_backend *backend, struct cuda_batch *batch, struct error *error) {
+    REQUIRE(backend->workers);
+    return process_batch(backend, backend->workers, batch, error);
+}
+
+bool cuda_compile(struct cuda_backend *backend, struct cuda_batch *batch, struct error *error) {
+    return process_batch(backend, NULL, batch, error);
 }

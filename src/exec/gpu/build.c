@@ -4,14 +4,12 @@
 #include "bytecode/writer.h"
 #include "exec/gpu/instrument/instrument.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
-void builds_open(struct builds *builds, const struct cuda_options *options,
-                 struct compiler *compiler, struct worker_pool *workers, struct cuda_batch *batch) {
-    *builds = (struct builds){options, compiler, batch, .subject = batch->subject};
+void builds_open(struct builds *builds, const struct cuda_backend *backend,
+                 struct worker_pool *workers, struct cuda_batch *batch) {
+    *builds = (struct builds){backend, batch, .subject = batch->subject};
     pthread_mutex_init(&builds->unmutated_lock, NULL);
-    pthread_mutex_init(&builds->error_lock, NULL);
     for (size_t i = 0; i < batch->subject->modules.count; i++) {
         builds->needs_instrumenting |= instrument_is_needed(batch->subject->modules.items[i]);
     }
@@ -22,7 +20,7 @@ void builds_open(struct builds *builds, const struct cuda_options *options,
         layout_fill(&builds->layouts[i]);
     }
     builds->session =
-        (struct session){workers, options, workers ? worker_pool_new_owner(workers) : 0,
+        (struct session){workers, &backend->options, workers ? worker_pool_new_owner(workers) : 0,
                          builds->layouts, .layout_count = count};
 }
 
@@ -34,7 +32,6 @@ bool builds_close(struct builds *builds, struct error *error) {
     build_free(builds, &builds->unmutated);
     build_free(builds, &builds->unmutated_schemata);
     pthread_mutex_destroy(&builds->unmutated_lock);
-    pthread_mutex_destroy(&builds->error_lock);
     if (builds->has_error) {
         *error = builds->error;
     }
@@ -42,16 +39,15 @@ bool builds_close(struct builds *builds, struct error *error) {
 }
 
 bool builds_is_stopped(const struct builds *builds) {
-    return builds->has_error || (builds->options->stop && *builds->options->stop);
+    return builds->has_error || session_is_stopped(&builds->session);
 }
 
 static void set_status(struct build *build, enum cuda_status status, const char *message) {
     build->status = status;
-    snprintf(build->message, sizeof build->message, "%.*s", (int)sizeof build->message - 1,
-             message);
+    COPY_TEXT(build->message, message);
 }
 
-static struct build build_start(const struct builds *builds, int opt_level) {
+struct build build_create(const struct builds *builds, int opt_level) {
     struct build build = {.status = CUDA_DONE, .opt_level = opt_level};
     build.owned = heap_alloc(builds->subject->modules.count, sizeof *build.owned);
     build.cubins = heap_alloc(builds->subject->modules.count, sizeof(const struct cubin *));
@@ -83,11 +79,10 @@ static void build_module(struct builds *builds, struct build *build, size_t inde
     struct cubin *cubin = &build->owned[index];
     struct error error = {0};
     build->cubins[index] = cubin;
-    if (!compiler_compile(builds->compiler, &request, cubin, &error)) {
-        pthread_mutex_lock(&builds->error_lock);
-        builds->error = error;
-        builds->has_error = true;
-        pthread_mutex_unlock(&builds->error_lock);
+    if (!compiler_compile(builds->backend->compiler, &request, cubin, &error)) {
+        if (!atomic_exchange(&builds->has_error, true)) {
+            builds->error = error;
+        }
         build->status = CUDA_PENDING;
     } else if (cubin->status != CUDA_DONE) {
         set_status(build, cubin->status, buffer_string(&cubin->bytes));
@@ -97,7 +92,7 @@ static void build_module(struct builds *builds, struct build *build, size_t inde
 void build_instrumented(struct builds *builds, struct build *build, size_t index,
                         struct ir_module *module, bool is_schema) {
     struct error error = {0};
-    if (!instrument_module(module, compiler_arch(builds->compiler), is_schema, &error)) {
+    if (!instrument_module(module, builds->backend->description.arch, is_schema, &error)) {
         set_status(build, CUDA_REFUSED, error.message);
     }
     build_module(builds, build, index, module, is_schema);
@@ -152,13 +147,13 @@ static void compile_instrumented(void *context, size_t index) {
 
 static struct build assemble(struct builds *builds, int opt_level, pool_task *compile,
                              struct ir_module **schemata) {
-    struct build build = build_start(builds, opt_level);
+    struct build build = build_create(builds, opt_level);
     size_t count = builds->subject->modules.count;
     struct assembly assembly = {builds, heap_alloc(count, sizeof build), schemata};
     for (size_t i = 0; i < count; i++) {
         assembly.parts[i] = build;
     }
-    pool_for(builds->options->pool, count, compile, &assembly);
+    pool_for(builds->backend->options.pool, count, compile, &assembly);
     for (size_t i = 0; i < count && build.status == CUDA_DONE; i++) {
         set_status(&build, assembly.parts[i].status, assembly.parts[i].message);
     }
@@ -203,16 +198,12 @@ static const struct build *unmutated(struct builds *builds) {
 }
 
 static struct build borrow(const struct builds *builds, const struct build *base) {
-    struct build build = build_start(builds, base->opt_level);
+    struct build build = build_create(builds, base->opt_level);
     set_status(&build, base->status, base->message);
     memcpy(build.cubins, base->cubins,
            builds->subject->modules.count * sizeof(const struct cubin *));
     memcpy(build.fuel, base->fuel, builds->batch->input_count * sizeof *build.fuel);
     return build;
-}
-
-struct build build_create(const struct builds *builds) {
-    return build_start(builds, builds->subject->opt_level);
 }
 
 struct build build_original(struct builds *builds) {

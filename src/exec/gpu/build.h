@@ -6,6 +6,13 @@
 
 #include <pthread.h>
 
+struct cuda_backend {
+    struct cuda_options options;
+    struct cuda_description description;
+    struct worker_pool *workers; // NULL if it only compiles
+    struct compiler *compiler;
+};
+
 // Each step below does nothing once the status is not CUDA_DONE.
 struct build {
     enum cuda_status status;
@@ -18,8 +25,7 @@ struct build {
 
 // What the builds of one batch share. Threads may use it at once.
 struct builds {
-    const struct cuda_options *options;
-    struct compiler *compiler;
+    const struct cuda_backend *backend;
     struct cuda_batch *batch;
     const struct subject *subject;
     bool needs_instrumenting; // the original has a loop or an assertion
@@ -31,14 +37,13 @@ struct builds {
     struct build unmutated;          // the original, instrumented; made when first needed
     struct build unmutated_schemata; // the same from schemata; CUDA_PENDING unless it has been made
 
-    pthread_mutex_t error_lock;
     atomic_bool has_error;
-    struct error error; // why the run cannot go on
+    struct error error; // why the run cannot go on; written by the thread that set `has_error`
 };
 
 // With no workers, nothing is run.
-void builds_open(struct builds *builds, const struct cuda_options *options,
-                 struct compiler *compiler, struct worker_pool *workers, struct cuda_batch *batch);
+void builds_open(struct builds *builds, const struct cuda_backend *backend,
+                 struct worker_pool *workers, struct cuda_batch *batch);
 // Fails if the run cannot go on.
 bool builds_close(struct builds *builds, struct error *error);
 bool builds_is_stopped(const struct builds *builds);
@@ -49,7 +54,7 @@ bool builds_is_stopped(const struct builds *builds);
 void builds_add_schemata(struct builds *builds, struct ir_module **schemata);
 
 // A build with no cubins yet.
-struct build build_create(const struct builds *builds);
+struct build build_create(const struct builds *builds, int opt_level);
 // The modules as they were written, uninstrumented.
 struct build build_original(struct builds *builds);
 // Each borrows the cubins and the fuel. Where no schemata have passed, the unmutated build stands

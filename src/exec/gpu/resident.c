@@ -4,8 +4,6 @@
 #include "bytecode/writer.h"
 #include "exec/gpu/instrument/instrument.h"
 
-#include <stdio.h>
-
 bool resident_open(struct resident *gpu, int ordinal, const char *cache, struct error *error) {
     struct greeting greeting = {0};
     *gpu = (struct resident){0};
@@ -14,9 +12,7 @@ bool resident_open(struct resident *gpu, int ordinal, const char *cache, struct 
     }
     gpu->description = greeting.description;
     gpu->compiler =
-        compiler_open(&(struct cuda_options){cache, .jobs = 1}, gpu->description.arch, error);
-    snprintf(gpu->description.compiler, sizeof gpu->description.compiler, "%s",
-             gpu->compiler ? compiler_version(gpu->compiler) : "");
+        compiler_open(&(struct cuda_options){cache, .jobs = 1}, &gpu->description, error);
     return gpu->compiler;
 }
 

@@ -4,14 +4,13 @@
 #include "base/heap.h"
 #include "base/store.h"
 #include "bytecode/writer.h"
+#include "exec/gpu/compile/memo.h"
 #include "exec/gpu/compile/tileiras.h"
-#include "exec/gpu/schema/memo.h"
 #include "ir/make.h"
 #include "ir/walk.h"
 
 #include <errno.h>
 #include <semaphore.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #define CACHE_LIMIT (UINT64_C(2) << 30)
@@ -36,17 +35,12 @@ struct compiler {
     atomic_bool cache_grew;
 };
 
-// The entry that tells a host with no tileiras whose cubins to look for.
-static struct hash version_key(const char *arch) {
-    struct hash key = {0};
-    hash_add_string(&key, "the version of tileiras");
-    hash_add_string(&key, arch);
-    return key;
-}
-
+// The cache keeps the version too, which tells a host with no tileiras whose cubins to look for.
 static bool settle_version(struct compiler *compiler, struct error *error) {
     struct tileiras *tool = &compiler->tool;
-    struct hash key = version_key(compiler->arch);
+    struct hash key = {0};
+    hash_add_string(&key, "the version of tileiras");
+    hash_add_string(&key, compiler->arch);
     if (tileiras_find(tool, &compiler->absence)) {
         return store_put(compiler->cache, key, tool->version, strlen(tool->version), error) ||
                !compiler->must_keep;
@@ -54,7 +48,7 @@ static bool settle_version(struct compiler *compiler, struct error *error) {
     *tool = (struct tileiras){.newest_bytecode = INT_MAX};
     struct buffer version = {0};
     bool found = !compiler->must_keep && store_get(compiler->cache, key, &version);
-    snprintf(tool->version, sizeof tool->version, "%s", buffer_string(&version));
+    COPY_TEXT(tool->version, buffer_string(&version));
     buffer_free(&version);
     if (!found) {
         *error = compiler->absence;
@@ -62,10 +56,10 @@ static bool settle_version(struct compiler *compiler, struct error *error) {
     return found;
 }
 
-struct compiler *compiler_open(const struct cuda_options *options, const char *arch,
-                               struct error *error) {
+struct compiler *compiler_open(const struct cuda_options *options,
+                               struct cuda_description *description, struct error *error) {
     struct compiler *compiler = heap_alloc(1, sizeof *compiler);
-    compiler->arch = heap_string(arch);
+    compiler->arch = heap_string(description->arch);
     compiler->cache = options->cache ? heap_format("%s/cubins", options->cache) : NULL;
     compiler->seconds_allowed =
         options->compile_seconds > 0 ? options->compile_seconds : DEFAULT_SECONDS;
@@ -79,6 +73,7 @@ struct compiler *compiler_open(const struct cuda_options *options, const char *a
         compiler_close(compiler);
         return NULL;
     }
+    COPY_TEXT(description->compiler, compiler->tool.version);
     return compiler;
 }
 
@@ -94,14 +89,6 @@ void compiler_close(struct compiler *compiler) {
     free(compiler->arch);
     free(compiler->cache);
     free(compiler);
-}
-
-const char *compiler_arch(const struct compiler *compiler) {
-    return compiler->arch;
-}
-
-const char *compiler_version(const struct compiler *compiler) {
-    return compiler->tool.version;
 }
 
 double compiler_seconds(struct compiler *compiler) {
@@ -222,18 +209,9 @@ static bool compile_bytecode(struct compiler *compiler, const struct compiler_re
     return ok;
 }
 
-static bool has_globals(const struct ir_module *module) {
-    IR_EACH_OP (op, ir_body(module->op, 0)) {
-        if (ir_is(op, IR_GLOBAL)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 bool compiler_compile(struct compiler *compiler, const struct compiler_request *request,
                       struct cubin *cubin, struct error *error) {
-    *cubin = (struct cubin){.has_globals = has_globals(request->module),
+    *cubin = (struct cubin){.has_globals = ir_holds(request->module->op, IR_GLOBAL),
                             .is_schema = request->is_schema};
     // Left to itself, tileiras would blame the architecture.
     if (request->version > compiler->tool.newest_bytecode) {

@@ -5,14 +5,13 @@
 
 struct compiler;
 
-// With no tileiras, this still works if one has filled the cache for `arch`.
-struct compiler *compiler_open(const struct cuda_options *options, const char *arch,
-                               struct error *error);
+// Compiles for the description's `arch`, and fills in its `compiler`. With no tileiras, this still
+// works if one has filled the cache for that target.
+struct compiler *compiler_open(const struct cuda_options *options,
+                               struct cuda_description *description, struct error *error);
 // Also trims the cache.
 void compiler_close(struct compiler *compiler);
 
-const char *compiler_arch(const struct compiler *compiler);
-const char *compiler_version(const struct compiler *compiler);
 double compiler_seconds(struct compiler *compiler);
 
 struct compiler_request {

@@ -17,41 +17,9 @@
 #define IN_PACKAGES "nvidia/cu13/bin/tileiras"
 
 enum {
-    QUERY_SECONDS = 30,
     MAX_CUBIN_BYTES = 256 << 20,
     MAX_MESSAGE = 300,
 };
-
-// Runs a program to its end, and appends what it printed.
-static bool run_program(const struct process_command *command, double seconds,
-                        const atomic_bool *stop, struct buffer *printed,
-                        struct process_exit *ending, struct error *error) {
-    struct process process;
-    if (!process_start(&process, command, error)) {
-        return false;
-    }
-    // Nothing is sent on the channel: it closes when the program ends.
-    double deadline = clock_seconds() + seconds;
-    char unused;
-    while (!(stop && *stop) && clock_seconds() < deadline &&
-           process_receive(&process, &unused, 1, 0) != PROCESS_CLOSED) {
-    }
-    *ending = process_finish(&process, stop && *stop ? 0 : deadline);
-    buffer_append(printed, buffer_string(&process.printed), process.printed.size);
-    buffer_free(&process.printed);
-    return true;
-}
-
-static bool query(const char *const *arguments, struct buffer *printed, struct error *error) {
-    struct process_exit ending;
-    if (!run_program(&(struct process_command){arguments, NULL}, QUERY_SECONDS, NULL, printed,
-                     &ending, error)) {
-        return false;
-    }
-    return (!ending.late && !ending.signal && ending.status == 0) ||
-           error_set(error, ERROR_MACHINE, "%s %s failed: %.300s", arguments[0], arguments[1],
-                     buffer_string(printed));
-}
 
 static const char *find_beside_program(struct arena *arena) {
     const char *program = file_own_program(arena);
@@ -92,12 +60,11 @@ static const char *find_on_path(struct arena *arena) {
 }
 
 static const char *find_in_python(struct arena *arena) {
-    const char *python = getenv("TILEREF_PYTHON");
-    const char *arguments[] = {python && *python ? python : "python3", "-c",
-                               "import sys; print(*sys.path, sep='\\n')", NULL};
+    const char *arguments[] = {process_python(), "-c", "import sys; print(*sys.path, sep='\\n')",
+                               NULL};
     struct buffer folders = {0};
     struct error ignored;
-    const char *path = query(arguments, &folders, &ignored)
+    const char *path = process_query(arguments, &folders, &ignored)
                            ? find_in(arena, buffer_string(&folders), "\n", IN_PACKAGES)
                            : NULL;
     buffer_free(&folders);
@@ -107,7 +74,7 @@ static const char *find_in_python(struct arena *arena) {
 // It prints "Cuda compilation tools, release 13.4, V13.4.92".
 static bool read_version(struct tileiras *tool, struct error *error) {
     struct buffer printed = {0};
-    bool ok = query((const char *[]){tool->path, "--version", NULL}, &printed, error);
+    bool ok = process_query((const char *[]){tool->path, "--version", NULL}, &printed, error);
     const char *version = strstr(buffer_string(&printed), ", V");
     if (ok && version) {
         version += strlen(", V");
@@ -133,7 +100,7 @@ bool tileiras_find(struct tileiras *tool, struct error *error) {
     for (size_t i = 0; !path && i < COUNT_OF(searches); i++) {
         path = searches[i](&arena);
     }
-    snprintf(tool->path, sizeof tool->path, "%s", path ? path : "");
+    COPY_TEXT(tool->path, path ? path : "");
     arena_free(&arena);
     if (!tool->path[0]) {
         return error_set(
@@ -190,6 +157,17 @@ static enum tileiras_result classify(struct process_exit ending, const char *pri
     return ending.status == 0 ? TILEIRAS_COMPILED : TILEIRAS_FAILED;
 }
 
+// Nothing is sent on the channel: it closes when the program ends.
+static struct process_exit wait_for(struct process *process, double seconds,
+                                    const atomic_bool *stop) {
+    double deadline = clock_seconds() + seconds;
+    char unused;
+    while (!(stop && *stop) && clock_seconds() < deadline &&
+           process_receive(process, &unused, 1, 0) != PROCESS_CLOSED) {
+    }
+    return process_finish(process, stop && *stop ? 0 : deadline);
+}
+
 static enum tileiras_result run_in(const struct tileiras *tool,
                                    const struct tileiras_request *request, const char *folder,
                                    struct arena *arena, struct buffer *output, double *used) {
@@ -205,28 +183,26 @@ static enum tileiras_result run_in(const struct tileiras *tool,
     // With another release's toolkit in these, every compile fails and does not say why.
     const char *environment[] = {"CUDA_HOME", "CUDA_PATH", arena_format(arena, "TMPDIR=%s", folder),
                                  NULL};
-    struct buffer printed = {0};
-    struct process_exit ending;
+    struct process process;
     struct error error = {0};
-    enum tileiras_result result = TILEIRAS_FAILED;
-    if (file_write(input, request->bytecode->data, request->bytecode->size, &error) &&
-        run_program(&(struct process_command){arguments, environment}, request->seconds,
-                    request->stop, &printed, &ending, &error)) {
-        result = classify(ending, buffer_string(&printed));
-        *used = ending.processor_seconds;
-    }
-    if (error.kind != ERROR_NONE) {
+    if (!file_write(input, request->bytecode->data, request->bytecode->size, &error) ||
+        !process_start(&process, &(struct process_command){arguments, environment}, &error)) {
         buffer_format(output, "tileiras could not run: %s", error.message);
-    } else if (result != TILEIRAS_COMPILED) {
+        return TILEIRAS_FAILED;
+    }
+    struct process_exit ending = wait_for(&process, request->seconds, request->stop);
+    enum tileiras_result result = classify(ending, buffer_string(&process.printed));
+    *used = ending.processor_seconds;
+    if (result != TILEIRAS_COMPILED) {
         buffer_text(output, "tileiras ");
         process_describe(ending, output);
-        append_cause(output, buffer_string(&printed));
+        append_cause(output, buffer_string(&process.printed));
     } else if (!file_read(cubin, MAX_CUBIN_BYTES, output, &error) || output->size == 0) {
         buffer_truncate(output, 0);
         buffer_text(output, "tileiras wrote no cubin");
         result = TILEIRAS_FAILED;
     }
-    buffer_free(&printed);
+    buffer_free(&process.printed);
     return result;
 }
 

@@ -17,8 +17,8 @@ enum {
 
 struct greeting {
     char failure[PROTOCOL_TEXT];         // empty if the worker is ready
-    struct cuda_description description; // of the GPU that was asked for
-    int gpu_count;
+    struct cuda_description description; // of the GPU that was asked for; its count is 0
+    int gpu_count;                       // that are visible
     int capabilities[PROTOCOL_MAX_GPUS]; // 90 for sm_90
 };
 

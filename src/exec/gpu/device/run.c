@@ -5,8 +5,6 @@
 #include "exec/gpu/instrument/assertion.h"
 #include "ir/walk.h"
 
-#include <stdio.h>
-
 void gpu_answer_free(struct gpu_answer *answer) {
     buffer_free(&answer->printed);
     buffer_free(&answer->pages);
@@ -115,8 +113,7 @@ static MlirOperation find_failed_assertion(const struct subject *subject,
 
 static void report(struct outcome *outcome, enum finding finding, const char *text) {
     outcome->finding = finding;
-    snprintf(outcome->evidence.text, sizeof outcome->evidence.text, "%.*s",
-             (int)sizeof outcome->evidence.text - 1, text);
+    COPY_TEXT(outcome->evidence.text, text);
 }
 
 // A fault after a failed assertion is only its consequence. So may be a lack of fuel, but the order

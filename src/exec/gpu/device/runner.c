@@ -183,12 +183,12 @@ static void describe_failure(struct runner *runner, const struct request *reques
     if (request->kind >= REQUEST_RUN && driver_is_fault(driver->failure)) {
         driver_wait(driver); // which is when an assertion's text comes out
         reply->status = REPLY_FAULT;
-        snprintf(reply->text, sizeof reply->text, "%s", driver_failure_name(driver));
+        COPY_TEXT(reply->text, driver_failure_name(driver));
     } else {
         struct error error;
         driver_explain(driver, &error);
         reply->status = REPLY_FAILURE;
-        snprintf(reply->text, sizeof reply->text, "%.*s", PROTOCOL_TEXT - 1, error.message);
+        COPY_TEXT(reply->text, error.message);
     }
 }
 

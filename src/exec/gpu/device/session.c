@@ -102,14 +102,14 @@ static bool execute(struct session *session, const struct gpu_run *run, struct g
     return ok;
 }
 
-static bool is_stopped(const struct session *session) {
+bool session_is_stopped(const struct session *session) {
     return session->options->stop && *session->options->stop;
 }
 
 enum cuda_status session_run(struct session *session, const struct gpu_run *run,
                              struct outcome *outcome, struct error *error) {
     enum cuda_status status = CUDA_FAILED;
-    for (int i = 0; i < ATTEMPTS && status == CUDA_FAILED && !is_stopped(session); i++) {
+    for (int i = 0; i < ATTEMPTS && status == CUDA_FAILED && !session_is_stopped(session); i++) {
         if (!session->worker) {
             session->worker = worker_pool_borrow(session->workers, session->owner, error);
         }
@@ -122,7 +122,7 @@ enum cuda_status session_run(struct session *session, const struct gpu_run *run,
             worker_pool_return(session->workers, session->worker, false);
             session->worker = NULL;
         }
-        if (is_answered || (answer.is_late && !is_stopped(session))) {
+        if (is_answered || (answer.is_late && !session_is_stopped(session))) {
             *outcome = gpu_run_conclude(&session->layouts[run->input], run, &answer);
             session->ran_out = answer.reply.status_word.out_of_fuel;
             bool is_doubted = outcome->finding == FINDING_FAULT && !run->may_trap && i == 0;
@@ -134,7 +134,7 @@ enum cuda_status session_run(struct session *session, const struct gpu_run *run,
         return status;
     }
     *outcome = (struct outcome){0};
-    return is_stopped(session) ? CUDA_PENDING : CUDA_FAILED;
+    return session_is_stopped(session) ? CUDA_PENDING : CUDA_FAILED;
 }
 
 void session_pause(struct session *session) {

@@ -21,5 +21,7 @@ struct session {
 enum cuda_status session_run(struct session *session, const struct gpu_run *run,
                              struct outcome *outcome, struct error *error);
 
+bool session_is_stopped(const struct session *session);
+
 // Gives the worker back. The session may be used again.
 void session_pause(struct session *session);

@@ -4,10 +4,10 @@
 #include "exec/gpu/device/runner.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <sys/socket.h>
 #include <unistd.h>
 
 enum {
@@ -16,29 +16,16 @@ enum {
 
 struct worker {
     struct runner runner;
-    int printed; // the file that stands for standard output and error
+    struct process parent; // only its channel is used
+    int printed;           // the file that stands for standard output and error
 };
 
-static bool receive(void *bytes, size_t size) {
-    for (size_t done = 0; done < size;) {
-        ssize_t got = read(PROCESS_CHANNEL, (char *)bytes + done, size - done);
-        if (got == 0 || (got < 0 && errno != EINTR)) {
-            return false;
-        }
-        done += got > 0 ? (size_t)got : 0;
-    }
-    return true;
+static bool receive(struct worker *worker, void *bytes, size_t size) {
+    return process_receive(&worker->parent, bytes, size, INFINITY) == PROCESS_DONE;
 }
 
-static bool transmit(const void *bytes, size_t size) {
-    for (size_t done = 0; done < size;) {
-        ssize_t sent = send(PROCESS_CHANNEL, (const char *)bytes + done, size - done, MSG_NOSIGNAL);
-        if (sent < 0 && errno != EINTR) {
-            return false;
-        }
-        done += sent > 0 ? (size_t)sent : 0;
-    }
-    return true;
+static bool transmit(struct worker *worker, const void *bytes, size_t size) {
+    return process_send(&worker->parent, bytes, size, INFINITY) == PROCESS_DONE;
 }
 
 // The driver writes what kernels print, and their assertions, to this process's own streams.
@@ -66,13 +53,13 @@ static bool serve(struct worker *worker, const struct request *request) {
     struct buffer body = {0};
     struct buffer printed = {0};
     struct buffer pages = {0};
-    bool ok = receive(buffer_extend(&body, request->size), request->size);
+    bool ok = receive(worker, buffer_extend(&body, request->size), request->size);
     struct reply reply =
         ok ? runner_perform(&worker->runner, request, &body, &pages) : (struct reply){0};
     ok = ok && take_output(worker, &printed);
     reply.printed_size = printed.size;
-    ok = ok && transmit(&reply, sizeof reply) && transmit(printed.data, printed.size) &&
-         transmit(pages.data, pages.size);
+    ok = ok && transmit(worker, &reply, sizeof reply) &&
+         transmit(worker, printed.data, printed.size) && transmit(worker, pages.data, pages.size);
     buffer_free(&body);
     buffer_free(&printed);
     buffer_free(&pages);
@@ -80,19 +67,19 @@ static bool serve(struct worker *worker, const struct request *request) {
 }
 
 int cuda_worker_main(void) {
-    struct worker worker = {0};
+    struct worker worker = {.parent = {.channel = PROCESS_CHANNEL, .output = -1}};
     struct greeting greeting = {0};
     struct error error = {0};
     int ordinal = 0;
-    if (!receive(&ordinal, sizeof ordinal)) {
+    if (!receive(&worker, &ordinal, sizeof ordinal)) {
         return EXIT_FAILURE;
     }
     bool ok = runner_open(&worker.runner, ordinal, &greeting, &error) &&
               runner_enter(&worker.runner, &error) && capture_output(&worker, &error);
-    snprintf(greeting.failure, sizeof greeting.failure, "%.*s", PROTOCOL_TEXT - 1, error.message);
-    ok = transmit(&greeting, sizeof greeting) && ok;
+    COPY_TEXT(greeting.failure, error.message);
+    ok = transmit(&worker, &greeting, sizeof greeting) && ok;
     struct request request;
-    while (ok && receive(&request, sizeof request)) {
+    while (ok && receive(&worker, &request, sizeof request)) {
         ok = serve(&worker, &request);
     }
     // The driver's exit handlers would only tidy a context that is about to go, or is broken.

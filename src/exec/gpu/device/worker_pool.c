@@ -37,7 +37,7 @@ struct worker_pool {
     pthread_cond_t changed;
     const atomic_bool *stop;
     atomic_bool closing;
-    uint64_t owners;
+    atomic_uint_fast64_t owners;
     struct greeting greeting; // the latest
     struct error failure;     // why a slot was abandoned
     size_t slot_count;
@@ -141,7 +141,7 @@ static void add_slot(struct worker_pool *workers, int gpu) {
 }
 
 struct worker_pool *worker_pool_open(int count_each, const atomic_bool *stop,
-                                     struct greeting *greeting, struct error *error) {
+                                     struct cuda_description *description, struct error *error) {
     struct worker_pool *workers = heap_alloc(1, sizeof *workers);
     pthread_mutex_init(&workers->lock, NULL);
     pthread_cond_init(&workers->changed, NULL);
@@ -152,13 +152,12 @@ struct worker_pool *worker_pool_open(int count_each, const atomic_bool *stop,
         worker_pool_close(workers);
         return NULL;
     }
-    *greeting = workers->greeting;
+    struct greeting greeting = workers->greeting;
     worker_pool_return(workers, first, true);
-    int visible = greeting->gpu_count;
-    greeting->gpu_count = 0;
-    for (int gpu = 0; gpu < visible; gpu++) {
-        if (greeting->capabilities[gpu] == greeting->capabilities[0]) {
-            greeting->gpu_count++;
+    *description = greeting.description;
+    for (int gpu = 0; gpu < greeting.gpu_count; gpu++) {
+        if (greeting.capabilities[gpu] == greeting.capabilities[0]) {
+            description->gpu_count++;
             for (int i = gpu == 0; i < count_each && i < WORKERS_A_GPU; i++) {
                 add_slot(workers, gpu);
             }
@@ -187,10 +186,7 @@ bool worker_pool_close(struct worker_pool *workers) {
 }
 
 uint64_t worker_pool_new_owner(struct worker_pool *workers) {
-    pthread_mutex_lock(&workers->lock);
-    uint64_t owner = ++workers->owners;
-    pthread_mutex_unlock(&workers->lock);
-    return owner;
+    return ++workers->owners;
 }
 
 // Failing the owner's own, the worker whose inputs are the oldest, and so the least missed.

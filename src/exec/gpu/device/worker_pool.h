@@ -22,11 +22,10 @@ struct pooled_worker {
     LIST(struct hash) modules; // the cubin that it keeps for each
 };
 
-// Uses every visible GPU that has the architecture of the first, which `greeting` describes. Its
-// `gpu_count` becomes the number in use. Each gets `count_each` workers; with 0 there is only the
-// one that greets.
+// Starts `count_each` workers on every visible GPU that has the architecture of the first, and
+// describes that one.
 struct worker_pool *worker_pool_open(int count_each, const atomic_bool *stop,
-                                     struct greeting *greeting, struct error *error);
+                                     struct cuda_description *description, struct error *error);
 // No worker may be out on loan. Returns false if one was stuck in the driver, and is left behind.
 bool worker_pool_close(struct worker_pool *workers);
 

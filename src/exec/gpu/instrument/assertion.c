@@ -1,14 +1,12 @@
 #include "exec/gpu/instrument/assertion.h"
 
 #include "base/hash.h"
-#include "base/list.h"
 #include "exec/gpu/instrument/status_word.h"
 #include "ir/make.h"
 #include "ir/walk.h"
 
 #include <limits.h>
 #include <stddef.h>
-#include <stdlib.h>
 
 static uint32_t code_of(MlirOperation assertion) {
     MlirStringRef message = ir_string(assertion, IR_ATTR_MESSAGE);
@@ -54,7 +52,7 @@ static MlirValue fails_in_any_lane(const struct ir_builder *builder, MlirValue c
 }
 
 // The whole status word is compared with zero, so whatever went wrong first is what it keeps.
-static void record_failure(MlirOperation assertion, MlirValue status_word) {
+static MlirOperation replace_assertion(MlirOperation assertion, MlirValue status_word) {
     struct ir_builder before = ir_before(assertion);
     const struct ir_type *whole = ir_type_scalar(before.context, FORMAT_I64);
     struct ir_type pointer = *whole;
@@ -73,20 +71,17 @@ static void record_failure(MlirOperation assertion, MlirValue status_word) {
     ir_draft_result(&draft, ir_type_token(before.context));
     draft.attrs[IR_ATTR_ORDER] = ir_number_attr(before.context, IR_RELAXED);
     draft.attrs[IR_ATTR_SCOPE] = ir_number_attr(before.context, IR_DEVICE_SCOPE);
-    ir_build(&before, &draft);
+    MlirOperation exchange = ir_build(&before, &draft);
+    ir_erase(assertion);
+    return exchange;
 }
 
 void assertion_instrument(struct ir_module *module) {
-    LIST(MlirOperation) assertions = {0};
     IR_EACH_NESTED_OP (op, module->op) {
         if (ir_is(op, IR_ASSERT)) {
-            LIST_PUSH(assertions, op);
+            MlirBlock body = ir_body(ir_enclosing(op, IR_ENTRY), 0);
+            // The walk goes on from the new op.
+            op = replace_assertion(op, ir_argument(body, ir_argument_count(body) - 1));
         }
     }
-    for (size_t i = 0; i < assertions.count; i++) {
-        MlirBlock body = ir_body(ir_enclosing(assertions.items[i], IR_ENTRY), 0);
-        record_failure(assertions.items[i], ir_argument(body, ir_argument_count(body) - 1));
-        ir_erase(assertions.items[i]);
-    }
-    free(assertions.items);
 }

@@ -1,17 +1,10 @@
 #include "exec/gpu/instrument/fuel.h"
 
-#include "base/list.h"
 #include "exec/gpu/instrument/blank.h"
 #include "ir/walk.h"
 
-#include <stdlib.h>
-
-static bool holds_loop(MlirOperation root) {
+bool fuel_is_needed(MlirOperation root) {
     return ir_holds(root, IR_FOR) || ir_holds(root, IR_LOOP);
-}
-
-bool fuel_is_needed(const struct ir_module *module) {
-    return holds_loop(module->op);
 }
 
 static MlirValue constant_like(const struct ir_builder *builder, MlirValue like, uint64_t bits) {
@@ -97,7 +90,7 @@ static MlirValue bound_for(MlirOperation op, MlirValue fuel, MlirValue flag) {
                    ir_make_select(&before, runs_out, lower, ir_operand(op, IR_UPPER)));
     ir_set_operand(op, IR_STEP,
                    ir_make_select(&before, range.stalls, constant_like(&before, step, 1), step));
-    if (!holds_loop(op)) {
+    if (!fuel_is_needed(op)) {
         return fuel;
     }
     struct ir_builder inside = ir_at_start(ir_body(op, 0));
@@ -116,17 +109,12 @@ static MlirOperation append_value(MlirOperation op, MlirValue value) {
 }
 
 static void pass_count_on(MlirOperation loop, MlirValue count) {
-    LIST(MlirOperation) exits = {0};
     IR_EACH_NESTED_OP (op, loop) {
         if ((ir_is(op, IR_BREAK) || ir_is(op, IR_CONTINUE)) &&
             ir_enclosing_loop(op).ptr == loop.ptr) {
-            LIST_PUSH(exits, op);
+            op = append_value(op, count); // the walk goes on from the rebuilt op
         }
     }
-    for (size_t i = 0; i < exits.count; i++) {
-        append_value(exits.items[i], count);
-    }
-    free(exits.items);
 }
 
 static void break_if(const struct ir_builder *builder, MlirOperation loop, MlirValue condition,
@@ -156,7 +144,7 @@ static MlirValue bound_loop(MlirOperation *op, MlirValue fuel, MlirValue flag) {
     pass_count_on(*op, count);
     inside = ir_after(ir_definer(count));
     break_if(&inside, *op, compare(&inside, IR_GREATER, IR_UNSIGNED, count, fuel), flag);
-    return holds_loop(*op) ? divide(&inside, fuel, count) : fuel;
+    return fuel_is_needed(*op) ? divide(&inside, fuel, count) : fuel;
 }
 
 static bool bound_block(MlirBlock block, MlirValue fuel, MlirValue flag) {

@@ -3,7 +3,8 @@
 
 #include "ir/module.h"
 
-bool fuel_is_needed(const struct ir_module *module);
+// Whether a loop lies inside the op.
+bool fuel_is_needed(MlirOperation root);
 
 // Gives each entry two more parameters: the fuel, an i32, and the address of an i32 flag, which is
 // the start of a `struct status_word`. A loop that would make more trips than it has fuel for sets

@@ -7,7 +7,7 @@
 #include "ir/walk.h"
 
 bool instrument_is_needed(const struct ir_module *module) {
-    return fuel_is_needed(module) || ir_holds(module->op, IR_ASSERT);
+    return fuel_is_needed(module->op) || ir_holds(module->op, IR_ASSERT);
 }
 
 bool instrument_module(struct ir_module *module, const char *arch, bool is_schema,

@@ -12,10 +12,8 @@ struct pairing {
     int origin_count;
 };
 
-enum difference_kind difference_kind(const struct difference *difference, MlirOperation op) {
-    uint64_t kind = DIFFERENCE_NEW;
-    map_find(&difference->kinds, (uintptr_t)op.ptr, &kind);
-    return (enum difference_kind)kind;
+bool difference_is_replacement(const struct difference *difference, MlirOperation op) {
+    return map_find(&difference->replacements, (uintptr_t)op.ptr, NULL);
 }
 
 MlirOperation difference_twin(const struct difference *difference, MlirOperation op) {
@@ -37,12 +35,6 @@ static bool same_operand(const struct difference *difference, MlirOperation op, 
     return position < ir_operand_count(twin) &&
            ir_same(difference_counterpart(difference, ir_operand_at(op, position)),
                    ir_operand_at(twin, position));
-}
-
-static void record(struct difference *difference, MlirOperation op, MlirOperation twin,
-                   enum difference_kind kind) {
-    map_put_pointer(&difference->twins, op.ptr, twin.ptr);
-    map_put(&difference->kinds, (uintptr_t)op.ptr, kind);
 }
 
 bool difference_can_yield(MlirValue value) {
@@ -153,7 +145,8 @@ static bool pair_by_origin(struct pairing *pairing, MlirBlock block, MlirBlock t
         } else if (difference_can_speculate(op) && difference_can_speculate(twin)) {
             continue; // it stays new: both can run, and a `select` compiles sooner than an `if`
         } else if (can_replace(op, twin)) {
-            record(pairing->difference, op, twin, DIFFERENCE_REPLACES);
+            map_put_pointer(&pairing->difference->twins, op.ptr, twin.ptr);
+            map_add(&pairing->difference->replacements, (uintptr_t)op.ptr);
             reached = origin;
         }
     }
@@ -164,7 +157,7 @@ static bool pair_by_origin(struct pairing *pairing, MlirBlock block, MlirBlock t
 // is kept `exactly` or not at all, as is the making of a view.
 static bool keep(struct pairing *pairing, MlirOperation op, MlirOperation twin, bool exactly) {
     struct difference *difference = pairing->difference;
-    record(difference, op, twin, DIFFERENCE_KEPT);
+    map_put_pointer(&difference->twins, op.ptr, twin.ptr);
     exactly = exactly || (ir_has_trait(op, IR_TRAIT_PURE) && ir_result_count(op) == 1 &&
                           !difference_can_yield(ir_result(op, 0)));
     bool same = same_signature(op, twin) && !(exactly && gains_token(op, twin));
@@ -181,7 +174,7 @@ static bool keep(struct pairing *pairing, MlirOperation op, MlirOperation twin, 
                         : pair_by_origin(pairing, block, twin_block));
     }
     if (!same) {
-        record(difference, op, (MlirOperation){NULL}, DIFFERENCE_NEW);
+        map_put_pointer(&difference->twins, op.ptr, NULL);
     }
     return same;
 }
@@ -202,5 +195,5 @@ bool difference_find(struct difference *difference, const struct ir_module *orig
 
 void difference_free(struct difference *difference) {
     map_free(&difference->twins);
-    map_free(&difference->kinds);
+    map_free(&difference->replacements);
 }

@@ -5,21 +5,18 @@
 #include "base/map.h"
 #include "ir/module.h"
 
-// What an op of the mutant is. Paired ops lie in paired blocks, in the same order.
-enum difference_kind {
-    DIFFERENCE_NEW,      // it has no twin; nothing inside it is paired
-    DIFFERENCE_REPLACES, // its twin has the same results, none a view; nothing inside is paired
-    // Its twin is the same op, but perhaps for its operands and for what the blocks of an `if` or a
-    // loop hold. Such a block's terminator is always kept. A view that it takes is made by the same
-    // ops as the twin's, though perhaps from other operands, or else the two are alike as tilings.
-    // It may take a token where the twin takes none. An op that makes a view is kept only with its
-    // twin's operands, so a change to a view shows at each op that uses it.
-    DIFFERENCE_KEPT,
-};
-
+// Each op of the mutant is one of three things. Twins lie in paired blocks, in the same order.
+//
+//   - New: it has no twin, and nothing inside it is paired.
+//   - A replacement: its twin has the same results, none a view. Nothing inside it is paired.
+//   - Kept: its twin is the same op, except perhaps for its operands and for what the blocks of an
+//     `if` or a loop hold. Such a block's terminator is always kept. A view that the op takes is
+//     made by the same ops as the twin's, perhaps from other operands, or else the two are alike as
+//     tilings. It may take a token where the twin takes none. An op that makes a view is kept only
+//     with its twin's operands, so a change to a view shows at each op that uses it.
 struct difference {
     struct map twins;
-    struct map kinds;
+    struct map replacements; // a set
 };
 
 // Fails if the two differ outside the bodies of their entries. The caller frees it either way.
@@ -27,7 +24,7 @@ bool difference_find(struct difference *difference, const struct ir_module *orig
                      const struct ir_module *mutant);
 void difference_free(struct difference *difference);
 
-enum difference_kind difference_kind(const struct difference *difference, MlirOperation op);
+bool difference_is_replacement(const struct difference *difference, MlirOperation op);
 // The op of the original, or a null op.
 MlirOperation difference_twin(const struct difference *difference, MlirOperation op);
 // The original's value that one of the mutant's stands for, or a null value.

@@ -136,10 +136,10 @@ static void graft_block(struct graft *graft, MlirBlock block, MlirBlock original
         for (; next.ptr != twin.ptr; next = mlirOperationGetNextInBlock(next)) {
             graft_removal(graft, next);
         }
-        if (difference_kind(&graft->difference, op) == DIFFERENCE_KEPT) {
-            graft_kept(graft, op, twin);
-        } else {
+        if (difference_is_replacement(&graft->difference, op)) {
             fill_arm(graft, displace(graft, slot_of(graft, twin)), op);
+        } else {
+            graft_kept(graft, op, twin);
         }
         next = mlirOperationGetNextInBlock(twin);
     }

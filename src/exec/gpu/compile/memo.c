@@ -1,4 +1,4 @@
-#include "exec/gpu/schema/memo.h"
+#include "exec/gpu/compile/memo.h"
 
 #include "base/heap.h"
 #include "base/map.h"
