@@ -8,7 +8,6 @@
 #include "case/yaml/writer.h"
 
 enum {
-
     MUTATORS_IN_A_COMMENT = 2,
 };
 

@@ -23,11 +23,6 @@ struct search_space proposal_space(struct arena *arena, const struct case_file *
     return space;
 }
 
-static struct bindings copy_params(struct arena *arena, const struct bindings *params) {
-    void *items = arena_copy(arena, params->items, params->count * sizeof *params->items);
-    return (struct bindings){items, params->count, params->count};
-}
-
 static void set_distribution(const struct search_space *space, struct proposal *proposal,
                              size_t distribution) {
     proposal->distributions = ARENA_NEW(space->arena, size_t, space->subject->buffers.count);
@@ -39,7 +34,7 @@ static void set_distribution(const struct search_space *space, struct proposal *
 struct proposal proposal_from_first(const struct search_space *space, size_t distribution,
                                     unsigned seed) {
     const struct case_input *model = &space->file->inputs.items[0];
-    struct proposal proposal = {seed, copy_params(space->arena, &model->params), model, NULL};
+    struct proposal proposal = {seed, bindings_copy(space->arena, &model->params), model, NULL};
     set_distribution(space, &proposal, distribution);
     return proposal;
 }
@@ -47,7 +42,7 @@ struct proposal proposal_from_first(const struct search_space *space, size_t dis
 struct proposal proposal_with(const struct search_space *space, const struct proposal *proposal,
                               const struct parameter *parameter, struct number value) {
     struct proposal copy = *proposal;
-    copy.params = copy_params(space->arena, &proposal->params);
+    copy.params = bindings_copy(space->arena, &proposal->params);
     copy.params.items[parameter->index].value = value;
     return copy;
 }
@@ -94,7 +89,7 @@ struct proposal proposal_at_random(const struct search_space *space, unsigned se
     struct random random = {hash_mix(seed)};
     const struct case_file *file = space->file;
     const struct case_input *model = &file->inputs.items[draw(&random, file->inputs.count)];
-    struct proposal proposal = {seed, copy_params(space->arena, &model->params), model, NULL};
+    struct proposal proposal = {seed, bindings_copy(space->arena, &model->params), model, NULL};
     vary_parameters(space, &proposal.params, &random);
     // Styles 0 and 1 start from the model's data, and the rest from one distribution throughout.
     // Styles 1 and 2 then give about half of the buffers a distribution of their own.

@@ -28,6 +28,14 @@ json_t *json_from_double(double number) {
     return isfinite(number) ? json_real(number) : json_null();
 }
 
+json_t *json_from_names(const name_list *names) {
+    json_t *array = json_array();
+    LIST_EACH (name, *names) {
+        json_array_append_new(array, json_from_text(*name));
+    }
+    return array;
+}
+
 void json_set_text(json_t *object, const char *key, const char *text) {
     json_object_set_new(object, key, json_from_text(text));
 }
@@ -40,6 +48,11 @@ void json_set_text_if_any(json_t *object, const char *key, const char *text) {
 
 void json_set_count(json_t *object, const char *key, size_t count) {
     json_object_set_new(object, key, json_integer((json_int_t)count));
+}
+
+json_t *json_set_array(json_t *object, const char *key) {
+    json_object_set_new(object, key, json_array());
+    return json_object_get(object, key);
 }
 
 const char *json_get_text(const json_t *object, const char *key) {

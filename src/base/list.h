@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdlib.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
@@ -29,6 +30,10 @@
 #define LIST_EACH(item, list)                                                                      \
     for (__typeof__ (&*(list).items)(item) = (list).items;                                         \
          (item) && (item) < (list).items + (list).count; (item)++)
+
+// qsort may not be given the NULL of an empty list.
+#define LIST_SORT(list, compare)                                                                   \
+    ((list).count ? qsort((list).items, (list).count, sizeof *(list).items, compare) : (void)0)
 
 typedef LIST(const char *) name_list;
 

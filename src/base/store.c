@@ -121,9 +121,7 @@ void store_trim(const char *folder, uint64_t limit) {
             unlinkat(dirfd(listing), item->d_name, 0);
         }
     }
-    if (entries.count > 0 && total > limit) {
-        qsort(entries.items, entries.count, sizeof *entries.items, compare_use);
-    }
+    LIST_SORT(entries, compare_use);
     for (size_t i = 0; i < entries.count && total > limit; i++) {
         unlinkat(dirfd(listing), entries.items[i].name, 0);
         total -= entries.items[i].size;

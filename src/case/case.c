@@ -18,11 +18,10 @@ void case_depend_on_bytes(struct case_file *file, const char *path, const void *
 bool case_hash_dependency(const struct case_file *file, size_t index, struct hash *hash,
                           struct error *error) {
     const char *path = file->dependencies.items[index];
-    for (size_t i = 0; i < file->snapshots.count; i++) {
-        if (strcmp(file->snapshots.items[i].path, path) == 0) {
-            *hash = file->snapshots.items[i].hash;
-            return true;
-        }
+    const struct case_snapshot *snapshot = LIST_FIND_NAMED(file->snapshots, path);
+    if (snapshot) {
+        *hash = snapshot->hash;
+        return true;
     }
     return file_hash(path, hash, error);
 }

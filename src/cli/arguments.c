@@ -165,13 +165,14 @@ static bool check_usage(const struct arguments *arguments, struct error *error) 
     size_t count = arguments->operands.count;
     return arguments->help || arguments->version ||
            (count >= command->fewest && count <= command->most &&
-            (arguments->out || !command->needs_out)) ||
+            (arguments->given & OPTION(OUT) || !command->needs_out)) ||
            error_set(error, ERROR_INPUT, "usage: tileref-mutate %s %s", command->name,
                      command->operands);
 }
 
 bool arguments_read(struct arguments *arguments, int count, char **words, struct error *error) {
-    arguments->command = commands;
+    *arguments = (struct arguments){
+        .command = commands, .out = "reports/latest", .arch = "sm_90", .jobs = pool_processors()};
     bool options_ended = false;
     for (char **word = words + 1; word < words + count; word++) {
         bool may_be_command =

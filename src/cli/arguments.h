@@ -30,7 +30,7 @@ struct shard {
     int count;
 };
 
-// An option that was not given is zero.
+// An option that was not given is zero, except `out`, `arch` and `jobs`, which have defaults.
 struct arguments {
     struct arena arena;
     const struct command *command;
@@ -48,6 +48,6 @@ struct arguments {
     struct shard shard;
 };
 
-// Fills zeroed arguments, which point into `words`, and checks them against the command's row of
+// Fills the arguments, which point into `words`, and checks them against the command's row of
 // the table. The caller frees the arena either way.
 bool arguments_read(struct arguments *arguments, int count, char **words, struct error *error);

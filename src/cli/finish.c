@@ -4,10 +4,6 @@
 #include "report/findings.h"
 #include "report/folder.h"
 
-const char *finish_report_folder(const struct arguments *arguments) {
-    return arguments->out ? arguments->out : "reports/latest";
-}
-
 static enum exit_code exit_code_of(const struct run_result *run,
                                    const struct arguments *arguments) {
     struct tally tally = tally_run(run);
@@ -27,15 +23,14 @@ static enum exit_code exit_code_of(const struct run_result *run,
 enum exit_code finish_run(const struct run_result *run, const struct arguments *arguments,
                           struct pool *pool, struct error *error) {
     // Files first, since a closed pipe on standard output ends the program.
-    bool written = report_write_folder(run, finish_report_folder(arguments), pool, error);
+    bool written = report_write_folder(run, arguments->out, pool, error);
     struct page page = terminal_page(stdout);
     for (size_t i = 0; i < run->cases.count; i++) {
         findings_of_case(&page, run, &run->cases.items[i]);
     }
     findings_summary(&page, run);
     if (written) {
-        page_write(&page, INK_FAINT, "reports are in %s", finish_report_folder(arguments));
-        page_end_line(&page);
+        page_write(&page, INK_FAINT, "reports are in %s\n", arguments->out);
     }
     terminal_flush(&page, stdout);
     return written ? exit_code_of(run, arguments) : EXIT_ERROR;

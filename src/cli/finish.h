@@ -7,6 +7,3 @@
 // `pool` may be NULL.
 enum exit_code finish_run(const struct run_result *run, const struct arguments *arguments,
                           struct pool *pool, struct error *error);
-
-// Where the reports go.
-const char *finish_report_folder(const struct arguments *arguments);

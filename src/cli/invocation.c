@@ -18,10 +18,6 @@ const char *invocation_cache_folder(struct arena *arena, const struct arguments 
                                : store_default_folder(arena);
 }
 
-static int job_count(const struct arguments *arguments) {
-    return arguments->jobs ? arguments->jobs : pool_processors();
-}
-
 static struct run_options options_for(struct arena *arena, const struct arguments *arguments) {
     const char *cache = invocation_cache_folder(arena, arguments);
     return (struct run_options){
@@ -32,7 +28,7 @@ static struct run_options options_for(struct arena *arena, const struct argument
         .full_matrix = arguments->full_matrix,
         .shard = arguments->shard.index,
         .shard_count = arguments->shard.count,
-        .pool = pool_create(job_count(arguments)),
+        .pool = pool_create(arguments->jobs),
         .cache = cache ? file_join(arena, cache, "verdicts") : NULL,
         .deadline = arguments->given & OPTION(BUDGET) ? clock_seconds() + arguments->budget : 0,
     };
@@ -75,7 +71,7 @@ void invocation_close(struct invocation *invocation) {
 // A thread that waits for a worker, or for another's compile, would leave its core idle. So a
 // device gets more threads than compilers.
 static bool open_device(struct invocation *invocation, const char *arch, struct error *error) {
-    int jobs = job_count(invocation->arguments);
+    int jobs = invocation->arguments->jobs;
     struct pool *pool = pool_create(2 * jobs - 1);
     struct cuda_options options = {
         .cache = invocation_cache_folder(&invocation->arena, invocation->arguments),

@@ -42,7 +42,7 @@ int main(int count, char **words) {
         return library_serve(words[2], words[3]);
     }
     interrupt_report_crashes();
-    struct arguments arguments = {0};
+    struct arguments arguments;
     struct error error = {0};
     enum exit_code code = arguments_read(&arguments, count, words, &error)
                               ? dispatch(&arguments, &error)

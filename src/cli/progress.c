@@ -42,8 +42,7 @@ static void log_case(const struct case_result *result, size_t done, size_t total
     } else {
         page_write(&page, INK_PLAIN, "original %s", original_status_name(result->original));
     }
-    page_write(&page, INK_PLAIN, "%s", result->from_cache ? " (cached)" : "");
-    page_end_line(&page);
+    page_write(&page, INK_PLAIN, "%s\n", result->from_cache ? " (cached)" : "");
     terminal_flush(&page, stderr);
 }
 

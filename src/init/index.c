@@ -125,27 +125,12 @@ static struct index_motion motion_of(MlirValue index, int depth) {
     return is_left ? left : right;
 }
 
-MlirValue index_view_operand(MlirOperation view, enum ir_role role, int axis) {
-    const struct ir_type *type = ir_type_of(ir_result(view, 0));
-    const int64_t *numbers = role == IR_SIZES ? type->shape : type->strides;
-    int position = ir_operands(view, role).first;
-    for (int i = 0; i < axis; i++) {
-        position += numbers[i] == IR_DYNAMIC;
-    }
-    return numbers[axis] == IR_DYNAMIC ? index_plain(ir_operand_at(view, position))
-                                       : (MlirValue){NULL};
-}
-
 static void add_view(struct arena *arena, index_bound_list *bounds, MlirOperation access) {
     MlirValue view = ir_operand(access, IR_VIEW);
     const struct ir_type *type = ir_type_of(view);
-    MlirOperation tiling = ir_definer(view);
-    if (!ir_has_trait(tiling, IR_TRAIT_PURE) || !ir_operand(tiling, IR_SOURCE).ptr) {
-        return;
-    }
-    MlirOperation tensor = ir_definer(index_plain(ir_operand(tiling, IR_SOURCE)));
+    struct tensor tensor = view_tensor(view);
     struct ir_span indices = ir_operands(access, IR_INDICES);
-    for (int i = 0; ir_is(tensor, IR_MAKE_TENSOR_VIEW) && i < indices.count; i++) {
+    for (int i = 0; tensor.op.ptr && i < indices.count; i++) {
         bool is_gather = type->kind == IR_TYPE_GATHER_VIEW;
         int axis = is_gather ? i : type->dim_map[i];
         struct index_motion motion = motion_of(ir_operand_at(access, indices.first + i), 0);
@@ -154,17 +139,17 @@ static void add_view(struct arena *arena, index_bound_list *bounds, MlirOperatio
         if (is_gather && (i == type->sparse_dim || motion.kind != INDEX_FIXED)) {
             step = 1;
         }
+        struct extent size = {tensor.sizes[axis].fixed, index_plain(tensor.sizes[axis].value)};
         LIST_ADD(arena, *bounds,
-                 (struct index_bound){.size = index_view_operand(tensor, IR_SIZES, axis),
-                                      .static_size = type->tensor->shape[axis],
-                                      .motion = scaled(motion, step)});
+                 (struct index_bound){.size = size, .motion = scaled(motion, step)});
     }
 }
 
 static void add_bound(struct arena *arena, index_bound_list *bounds, MlirValue index,
                       MlirValue size) {
     LIST_ADD(arena, *bounds,
-             (struct index_bound){index_plain(index), index_plain(size), 0, motion_of(index, 0)});
+             (struct index_bound){
+                 index_plain(index), {IR_DYNAMIC, index_plain(size)}, motion_of(index, 0)});
 }
 
 index_bound_list index_find_bounds(struct arena *arena, MlirOperation entry) {

@@ -2,8 +2,7 @@
 // is for guesses only, and proves nothing.
 #pragma once
 
-#include "base/list.h"
-#include "ir/op.h"
+#include "mutate/view.h"
 
 // What makes an index vary. A sum takes the kind that comes later here.
 enum index_kind {
@@ -23,8 +22,7 @@ struct index_motion {
 // An index that a view, a comparison or a loop holds below a size.
 struct index_bound {
     MlirValue index; // null for a view's, which counts tiles
-    MlirValue size;  // null if the size is static
-    int64_t static_size;
+    struct extent size;
     struct index_motion motion;
 };
 
@@ -46,10 +44,6 @@ bool index_is_parameter(MlirValue value);
 
 // In the order of the text. It stops after a few thousand, which no real kernel has.
 index_bound_list index_find_bounds(struct arena *arena, MlirOperation entry);
-
-// The run-time operand of a `make_tensor_view` for that axis, or a null value. The role is IR_SIZES
-// or IR_STRIDES.
-MlirValue index_view_operand(MlirOperation view, enum ir_role role, int axis);
 
 struct index_size index_size_of(struct arena *arena, int64_t number);
 struct index_size index_product(struct arena *arena, struct index_size a, struct index_size b);

@@ -40,8 +40,8 @@ struct inference {
     MlirOperation entry;
     const char *function; // the entry's name, without cuTile's signature
     bool is_cutile;
-    LIST(struct inference_operand)
-    operands; // the entry's parameters, then three grid sizes
+    // The entry's parameters, then three grid sizes.
+    LIST(struct inference_operand) operands;
     size_t parameter_count;
     struct map loads; // from an op to the buffer that it reads
     index_bound_list bounds;

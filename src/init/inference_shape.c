@@ -45,15 +45,16 @@ void inference_find_sizes(struct inference *kernel) {
     const struct index_bound *bounds = kernel->bounds.items;
     size_t count = kernel->bounds.count;
     for (size_t i = 0; i < count; i++) {
-        for (size_t j = 0; j < i && is_free_axis(operand_of(kernel, bounds[i].size)); j++) {
+        for (size_t j = 0; j < i && is_free_axis(operand_of(kernel, bounds[i].size.value)); j++) {
             if (move_together(bounds[i].motion, bounds[j].motion) &&
-                is_free_axis(operand_of(kernel, bounds[j].size))) {
-                join_sizes(operand_of(kernel, bounds[i].size), operand_of(kernel, bounds[j].size));
+                is_free_axis(operand_of(kernel, bounds[j].size.value))) {
+                join_sizes(operand_of(kernel, bounds[i].size.value),
+                           operand_of(kernel, bounds[j].size.value));
             }
         }
     }
     for (size_t i = 0; i < count; i++) {
-        struct inference_operand *size = operand_of(kernel, bounds[i].size);
+        struct inference_operand *size = operand_of(kernel, bounds[i].size.value);
         struct index_motion motion = bounds[i].motion;
         // A scalar that is compared with data is a threshold.
         if (size && (size->is_size || !bounds[i].index.ptr || motion.kind != INDEX_LOADED)) {
@@ -109,9 +110,9 @@ static struct index_size size_of_value(struct inference *kernel, MlirValue value
                                              : (struct index_size){0};
 }
 
-static struct index_size size_of_bound(struct inference *kernel, const struct index_bound *bound) {
-    return bound->size.ptr ? size_of_value(kernel, bound->size, 0)
-                           : index_size_of(kernel->arena, bound->static_size);
+static struct index_size size_of_extent(struct inference *kernel, struct extent extent) {
+    return extent.value.ptr ? size_of_value(kernel, extent.value, 0)
+                            : index_size_of(kernel->arena, extent.fixed);
 }
 
 static void find_grid(struct inference *kernel) {
@@ -123,7 +124,7 @@ static void find_grid(struct inference *kernel) {
     }
     // Stores come last, and say best what the blocks must cover.
     LIST_EACH (bound, kernel->bounds) {
-        struct index_size size = size_of_bound(kernel, bound);
+        struct index_size size = size_of_extent(kernel, bound->size);
         if (bound->motion.kind == INDEX_BLOCK && size.text) {
             struct index_size *blocks = &kernel->grid[ir_value_index(bound->motion.source)];
             size = index_steps(kernel->arena, size, bound->motion.step);
@@ -145,37 +146,37 @@ static void find_grid(struct inference *kernel) {
 }
 
 // The row-major shape that an offset runs over. A rank of -1 means that it is not known.
-struct extent {
+struct footprint {
     int rank;
     struct index_size shape[SUBJECT_MAX_RANK];
 };
 
-static double extent_weight(const struct extent *extent) {
-    double weight = extent->rank < 0 ? 0 : 1;
-    for (int axis = 0; axis < extent->rank; axis++) {
-        weight *= extent->shape[axis].weight;
+static double footprint_weight(const struct footprint *footprint) {
+    double weight = footprint->rank < 0 ? 0 : 1;
+    for (int axis = 0; axis < footprint->rank; axis++) {
+        weight *= footprint->shape[axis].weight;
     }
     return weight;
 }
 
 // In `row * columns + column`, the heavier term spans the other.
-static struct extent extent_of_sum(struct extent a, struct extent b) {
+static struct footprint footprint_of_sum(struct footprint a, struct footprint b) {
     if (a.rank < 0 || b.rank < 0) {
-        return (struct extent){.rank = -1};
+        return (struct footprint){.rank = -1};
     }
-    return extent_weight(&a) >= extent_weight(&b) ? a : b;
+    return footprint_weight(&a) >= footprint_weight(&b) ? a : b;
 }
 
-static struct extent extent_of(struct inference *kernel, MlirValue offset, int depth) {
+static struct footprint footprint_of(struct inference *kernel, MlirValue offset, int depth) {
     MlirValue value = index_plain(offset);
     MlirOperation op = ir_definer(value);
     struct index_size size = {0};
     if (size_of_value(kernel, value, 0).text || index_is_parameter(value)) {
-        return (struct extent){0};
+        return (struct footprint){0};
     }
     LIST_EACH (bound, kernel->bounds) {
         if (!size.text && ir_same(bound->index, value)) {
-            size = size_of_bound(kernel, bound);
+            size = size_of_extent(kernel, bound->size);
         }
     }
     if (!size.text && ir_is(op, IR_IOTA)) {
@@ -184,53 +185,44 @@ static struct extent extent_of(struct inference *kernel, MlirValue offset, int d
         size = kernel->grid[ir_value_index(value)];
     }
     if (size.text) {
-        return (struct extent){1, {size}};
+        return (struct footprint){1, {size}};
     }
     if (depth < MAX_DEPTH && (ir_is(op, IR_ADDI) || ir_is(op, IR_OFFSET))) {
-        return extent_of_sum(extent_of(kernel, ir_operand_at(op, 0), depth + 1),
-                             extent_of(kernel, ir_operand_at(op, 1), depth + 1));
+        return footprint_of_sum(footprint_of(kernel, ir_operand_at(op, 0), depth + 1),
+                                footprint_of(kernel, ir_operand_at(op, 1), depth + 1));
     }
     for (int side = 0; depth < MAX_DEPTH && ir_is(op, IR_MULI) && side < 2; side++) {
         size = size_of_value(kernel, ir_operand_at(op, side), 0);
-        struct extent rows = {.rank = -1};
+        struct footprint rows = {.rank = -1};
         if (size.text) {
-            rows = extent_of(kernel, ir_operand_at(op, 1 - side), depth + 1);
+            rows = footprint_of(kernel, ir_operand_at(op, 1 - side), depth + 1);
         }
         if (rows.rank >= 0 && rows.rank < SUBJECT_MAX_RANK) {
             rows.shape[rows.rank++] = size;
             return rows;
         }
     }
-    return (struct extent){.rank = -1};
-}
-
-static struct index_size view_size(struct inference *kernel, MlirOperation view, enum ir_role role,
-                                   int axis) {
-    const struct ir_type *type = ir_type_of(ir_result(view, 0));
-    MlirValue value = index_view_operand(view, role, axis);
-    return value.ptr ? size_of_value(kernel, value, 0)
-                     : index_size_of(kernel->arena,
-                                     role == IR_SIZES ? type->shape[axis] : type->strides[axis]);
+    return (struct footprint){.rank = -1};
 }
 
 static void find_flat_shape(struct inference *kernel, struct inference_operand *buffer) {
     double heaviest = 0;
     for (size_t i = 0; i < buffer->addresses.count && i < MAX_ADDRESSES; i++) {
         MlirOperation op = buffer->addresses.items[i];
-        struct extent extent = extent_of(kernel, ir_operand(op, IR_POINTER), 0);
+        struct footprint footprint = footprint_of(kernel, ir_operand(op, IR_POINTER), 0);
         struct index_size strides[SUBJECT_MAX_RANK] = {0};
-        bool is_view = ir_is(op, IR_MAKE_TENSOR_VIEW) && extent.rank == 0;
-        int rank = is_view ? ir_type_of(ir_result(op, 0))->rank : 0;
-        for (int axis = 0; axis < rank && extent.rank >= 0; axis++) {
-            extent.shape[axis] = view_size(kernel, op, IR_SIZES, axis);
-            strides[axis] = view_size(kernel, op, IR_STRIDES, axis);
-            bool is_known = extent.shape[axis].text && strides[axis].text;
-            extent.rank = is_known && rank <= SUBJECT_MAX_RANK ? rank : -1;
+        bool is_view = ir_is(op, IR_MAKE_TENSOR_VIEW) && footprint.rank == 0;
+        struct tensor tensor = is_view ? view_tensor(ir_result(op, 0)) : (struct tensor){0};
+        for (int axis = 0; axis < tensor.rank && footprint.rank >= 0; axis++) {
+            footprint.shape[axis] = size_of_extent(kernel, tensor.sizes[axis]);
+            strides[axis] = size_of_extent(kernel, tensor.strides[axis]);
+            bool is_known = footprint.shape[axis].text && strides[axis].text;
+            footprint.rank = is_known && tensor.rank <= SUBJECT_MAX_RANK ? tensor.rank : -1;
         }
-        if (extent_weight(&extent) > heaviest) {
-            heaviest = extent_weight(&extent);
-            buffer->rank = extent.rank;
-            memcpy(buffer->shape, extent.shape, sizeof buffer->shape);
+        if (footprint_weight(&footprint) > heaviest) {
+            heaviest = footprint_weight(&footprint);
+            buffer->rank = footprint.rank;
+            memcpy(buffer->shape, footprint.shape, sizeof buffer->shape);
             memcpy(buffer->strides, strides, sizeof buffer->strides);
         }
     }
@@ -290,7 +282,7 @@ static void lay_out(struct inference *kernel, struct inference_operand *buffer) 
 
 static void find_index_buffers(struct inference *kernel) {
     LIST_EACH (bound, kernel->bounds) {
-        const struct inference_operand *size = operand_of(kernel, bound->size);
+        const struct inference_operand *size = operand_of(kernel, bound->size.value);
         if (bound->motion.kind != INDEX_LOADED || !size || !size->is_size) {
             continue;
         }
@@ -298,7 +290,8 @@ static void find_index_buffers(struct inference *kernel) {
             map_pointer(&kernel->loads, ir_definer(bound->motion.source).ptr);
         if (buffer && !buffer->is_written && format_bits(buffer->type.format) >= 16) {
             buffer->bound =
-                index_steps(kernel->arena, size_of_bound(kernel, bound), bound->motion.step).text;
+                index_steps(kernel->arena, size_of_extent(kernel, bound->size), bound->motion.step)
+                    .text;
         }
     }
 }

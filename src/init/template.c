@@ -4,9 +4,8 @@
 
 #include "base/utf8.h"
 #include "init/inference.h"
-#include "ir/walk.h"
 #include "refs/builtin.h"
-#include "subject/symbol.h"
+#include "subject/builder.h"
 
 #include <inttypes.h>
 
@@ -285,25 +284,6 @@ static void write_inputs(const struct inference *kernel, struct buffer *text) {
     buffer_text(text, has_any ? "}}\n" : "");
 }
 
-// `name` may be NULL, or stop before cuTile's signature.
-static int find_entries(const struct ir_module *module, const char *name, MlirOperation *entry,
-                        struct buffer *known) {
-    int matches = 0;
-    IR_EACH_OP (op, ir_body(module->op, 0)) {
-        const char *each = ir_is(op, IR_ENTRY) ? ir_string(op, IR_ATTR_NAME).data : NULL;
-        if (each) {
-            buffer_format(known, "%s%s", known->size ? ", " : "", each);
-        }
-        if (each && symbol_answers_to(each, name)) {
-            *entry = op;
-            matches++;
-        }
-    }
-    MlirOperation exact = name ? ir_module_find(module, IR_ENTRY, name) : (MlirOperation){NULL};
-    *entry = exact.ptr ? exact : *entry;
-    return exact.ptr ? 1 : matches;
-}
-
 static void write_case(const struct inference *kernel, const char *path, const char *entry,
                        struct buffer *text) {
     buffer_text(text,
@@ -327,18 +307,17 @@ static void write_case(const struct inference *kernel, const char *path, const c
 bool template_write(const struct ir_module *module, const char *entry, struct buffer *text,
                     struct error *error) {
     struct arena arena = {0};
-    struct inference kernel = {.arena = &arena};
-    struct buffer known = {0};
-    bool ok = find_entries(module, entry, &kernel.entry, &known) == 1;
+    struct entry_search search = builder_search_entries(&arena, module, entry);
+    struct inference kernel = {.arena = &arena, .entry = search.entry};
+    bool ok = search.matches == 1;
     if (!ok) {
         error_at(error, module->path, 0, 0, "name one of its entries after it (it has: %s)",
-                 known.size ? known.data : "none");
+                 search.known);
     } else if (inference_read(&kernel, error)) {
         write_case(&kernel, module->path, entry, text);
     } else {
         ok = error_locate(error, module->path, 0, 0);
     }
-    buffer_free(&known);
     map_free(&kernel.loads);
     arena_free(&arena);
     return ok;

@@ -3,11 +3,10 @@
 #include "audit/amend.h"
 #include "report/findings.h"
 
-static size_t count_remedy(const struct audit *audit, enum status status,
-                           enum audit_remedy remedy) {
+static size_t count_remedy(const struct audit *audit, enum audit_remedy remedy) {
     size_t count = 0;
     LIST_EACH (survivor, audit->survivors) {
-        count += survivor->mutant->status == status && survivor->remedy == remedy;
+        count += survivor->mutant->status == STATUS_SURVIVED && survivor->remedy == remedy;
     }
     return count;
 }
@@ -20,22 +19,20 @@ static void write_headline(struct page *page, const struct audit *audit) {
                tally.mutants);
     if (survivors) {
         page_write(page, INK_PLAIN, "; new inputs kill %zu, a tighter tolerance %zu (%zu tried)",
-                   count_remedy(audit, STATUS_SURVIVED, AUDIT_KILLED),
-                   count_remedy(audit, STATUS_SURVIVED, AUDIT_TOLERANCE), audit->counts.tried);
+                   count_remedy(audit, AUDIT_KILLED), count_remedy(audit, AUDIT_TOLERANCE),
+                   audit->counts.tried);
     }
     page_end_line(page);
 }
 
 static void write_inputs(struct page *page, const struct audit *audit, bool written) {
-    page_write(page, INK_PLAIN,
-               written ? "added to %s:" : "add these to %s, or give --write:", audit->result.path);
-    page_end_line(page);
+    page_write(page, INK_PLAIN, written ? "added to %s:\n" : "add these to %s, or give --write:\n",
+               audit->result.path);
     struct buffer items = {0};
     buffer_text(&items, "inputs:\n");
     amend_write_items(audit, 2, "\n", &items);
     for (const char *line = items.data; *line; line += strcspn(line, "\n") + 1) {
-        page_write(page, INK_GREEN, "%.*s", (int)strcspn(line, "\n"), line);
-        page_end_line(page);
+        page_write(page, INK_GREEN, "%.*s\n", (int)strcspn(line, "\n"), line);
     }
     buffer_free(&items);
 }
@@ -69,8 +66,7 @@ static void write_tolerance(struct page *page, const struct audit *audit) {
                "another order of summation",
                audit->original_error, audit->floor);
     if (audit->smallest_error > 0) {
-        page_write(page, INK_PLAIN, "; the nearest survivor uses %.2g", audit->smallest_error);
-        page_end_line(page);
+        page_write(page, INK_PLAIN, "; the nearest survivor uses %.2g\n", audit->smallest_error);
         page_write(page, INK_PLAIN, "suggested ");
         page_write(page, INK_GREEN, "tolerance: {rtol: %g, atol: %g}", audit->suggested.rtol,
                    audit->suggested.atol);

@@ -8,19 +8,20 @@ enum {
     WIDEST_EXCERPT = 160,
 };
 
-static void write_list(struct page *page, enum ink ink, const char *format, va_list arguments)
-    __attribute__((format(printf, 3, 0)));
-
-static void write_list(struct page *page, enum ink ink, const char *format, va_list arguments) {
+__attribute__((format(printf, 3, 0))) static void
+write_list(struct page *page, enum ink ink, const char *format, va_list arguments) {
     static const char *const codes[] = {"", "1", "2", "1;31", "1;32", "1;35", "1;36"};
     bool inked = page->colour && ink != INK_PLAIN;
     struct buffer raw = {0};
     buffer_format_list(&raw, format, arguments);
+    bool ends_line = *format && format[strlen(format) - 1] == '\n';
+    buffer_truncate(&raw, raw.size - ends_line);
     if (inked) {
         buffer_format(&page->text, "\033[%sm", codes[ink]);
     }
     utf8_append_visible(&page->text, buffer_string(&raw));
     buffer_text(&page->text, inked ? "\033[0m" : "");
+    buffer_text(&page->text, ends_line ? "\n" : "");
     buffer_free(&raw);
 }
 
@@ -38,8 +39,7 @@ void page_end_line(struct page *page) {
 // Writes the first line of `*text`, and moves past it.
 static void write_line(struct page *page, enum ink ink, const char **text) {
     size_t length = strcspn(*text, "\n");
-    page_write(page, ink, "%.*s", (int)length, *text);
-    page_end_line(page);
+    page_write(page, ink, "%.*s\n", (int)length, *text);
     *text += length + ((*text)[length] != '\0');
 }
 
@@ -76,12 +76,10 @@ void diagnostic_excerpt(struct page *page, struct place place, const char *sourc
         indent += (int)i < place.column - 1 && (source[i] & 0xc0) != 0x80;
     }
     page_write(page, INK_FAINT, "%5d | ", place.line);
-    page_write(page, INK_PLAIN, "%s%s", buffer_string(&line), line.size < length ? "..." : "");
-    page_end_line(page);
+    page_write(page, INK_PLAIN, "%s%s\n", buffer_string(&line), line.size < length ? "..." : "");
     if (place.column > 0 && place.column <= WIDEST_EXCERPT) {
         page_write(page, INK_FAINT, "      | ");
-        page_write(page, INK_GREEN, "%*s^", indent, "");
-        page_end_line(page);
+        page_write(page, INK_GREEN, "%*s^\n", indent, "");
     }
     buffer_free(&line);
 }
@@ -103,10 +101,6 @@ void diagnostic_diff(struct page *page, const char *hunks) {
 }
 
 const char *diagnostic_source(const struct case_result *result, struct place place) {
-    for (size_t i = 0; place.file && i < result->sources.count; i++) {
-        if (strcmp(result->sources.items[i].path, place.file) == 0) {
-            return result->sources.items[i].text;
-        }
-    }
-    return NULL;
+    const struct source *source = place.file ? LIST_FIND_NAMED(result->sources, place.file) : NULL;
+    return source ? source->text : NULL;
 }

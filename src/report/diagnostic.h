@@ -26,7 +26,8 @@ enum severity {
     SEVERITY_NOTE,
 };
 
-// Part of a line.
+// Part of a line. A newline at the end of the format ends the line; any other is spelt as an
+// escape.
 void page_write(struct page *page, enum ink ink, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 void page_end_line(struct page *page);

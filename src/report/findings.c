@@ -108,29 +108,21 @@ void findings_counts(struct page *page, const struct tally *tally) {
     }
 }
 
-static void write_notes(struct page *page, const struct run_result *run,
-                        const struct tally *tally) {
-    size_t off_device = 0;
-    for (size_t c = 0; c < run->cases.count; c++) {
-        for (size_t m = 0; m < run->cases.items[c].mutants.count; m++) {
-            off_device += run->cases.items[c].mutants.items[m].off_device != NULL;
-        }
-    }
+static void write_notes(struct page *page, const struct tally *tally) {
     const struct {
         size_t count;
         const char *noun;
         const char *what;
     } notes[] = {
         {tally->interpreter_only, "trapped mutant", "did harm that only the interpreter sees"},
-        {off_device, "mutant", "had to be judged on the interpreter"},
+        {tally->off_device, "mutant", "had to be judged on the interpreter"},
         {tally->unpinned, "site", "would need a pin"},
         {tally->by_original[ORIGINAL_UNSUPPORTED], "case", "cannot run on this GPU"},
     };
     for (size_t i = 0; i < COUNT_OF(notes); i++) {
         if (notes[i].count) {
-            page_write(page, INK_FAINT, "  %zu %s%s %s", notes[i].count, notes[i].noun,
+            page_write(page, INK_FAINT, "  %zu %s%s %s\n", notes[i].count, notes[i].noun,
                        plural(notes[i].count), notes[i].what);
-            page_end_line(page);
         }
     }
 }
@@ -179,9 +171,8 @@ static void write_comparison(struct page *page, const struct run_result *run,
     for (size_t i = 0; i < run->fixed.count; i++) {
         diagnostic_detail(page, "fixed", "%s", run->fixed.items[i]);
     }
-    page_write(page, INK_PLAIN, "against the baseline: %zu new, %zu fixed, %zu still there",
+    page_write(page, INK_PLAIN, "against the baseline: %zu new, %zu fixed, %zu still there\n",
                tally->by_status[STATUS_SURVIVED] - tally->known, run->fixed.count, tally->known);
-    page_end_line(page);
 }
 
 void findings_summary(struct page *page, const struct run_result *run) {
@@ -190,7 +181,7 @@ void findings_summary(struct page *page, const struct run_result *run) {
                run->backend == BACKEND_BOTH ? "both backends" : backend_name(run->backend));
     findings_counts(page, &tally);
     page_end_line(page);
-    write_notes(page, run, &tally);
+    write_notes(page, &tally);
     if (run->is_compared) {
         write_comparison(page, run, &tally);
     }

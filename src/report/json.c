@@ -49,21 +49,16 @@ static json_t *mutant(const struct run_result *run, const struct case_result *re
                       const struct mutant_result *mutant) {
     json_t *object = json_object();
     json_set_text(object, "id", mutant->id);
-    json_t *aliases = json_array();
-    for (size_t i = 0; i < mutant->aliases.count; i++) {
-        json_array_append_new(aliases, json_from_text(mutant->aliases.items[i]));
-    }
-    json_object_set_new(object, "aliases", aliases);
+    json_object_set_new(object, "aliases", json_from_names(&mutant->aliases));
     json_set_text(object, "mutator", mutant->mutator);
     json_set_text(object, "class", mutant->class_name);
     json_set_text(object, "description", mutant->description);
     json_object_set_new(object, "location", location(mutant->place));
     if (mutant->callers.count) {
-        json_t *callers = json_array();
+        json_t *callers = json_set_array(object, "called_from");
         for (size_t i = 0; i < mutant->callers.count; i++) {
             json_array_append_new(callers, location(mutant->callers.items[i]));
         }
-        json_object_set_new(object, "called_from", callers);
     }
     json_set_text(object, "status", status_name(mutant->status));
     json_set_text(object, "reason", mutant->reason);
@@ -86,15 +81,6 @@ static json_t *mutant(const struct run_result *run, const struct case_result *re
     return object;
 }
 
-static json_t *inputs(const struct case_result *result) {
-    json_t *array = json_array();
-    LIST_EACH (input, result->inputs) {
-        json_array_append_new(array, json_pack("{so so}", "name", json_from_text(input->name),
-                                               "error", json_from_double(input->error)));
-    }
-    return array;
-}
-
 static json_t *one_case(const struct run_result *run, const struct case_result *result) {
     json_t *object = json_object();
     json_set_text(object, "name", result->name);
@@ -107,15 +93,18 @@ static json_t *one_case(const struct run_result *run, const struct case_result *
     json_object_set_new(object, "certified", json_boolean(tally_certifies_case(run, result)));
     json_object_set_new(object, "checks_nothing", json_boolean(result->checks_nothing));
     json_set_count(object, "unpinned_sites", result->unpinned);
-    json_object_set_new(object, "inputs", inputs(result));
+    json_t *inputs = json_set_array(object, "inputs");
+    LIST_EACH (input, result->inputs) {
+        json_array_append_new(inputs, json_pack("{so so}", "name", json_from_text(input->name),
+                                                "error", json_from_double(input->error)));
+    }
     json_object_set_new(object, "warnings", remarks(&result->warnings, "input"));
     json_object_set_new(object, "stale_waivers", remarks(&result->stale_waivers, "mutant"));
     json_object_set_new(object, "notes", remarks(&result->notes, "mutant"));
-    json_t *mutants = json_array();
+    json_t *mutants = json_set_array(object, "mutants");
     for (size_t i = 0; i < result->mutants.count; i++) {
         json_array_append_new(mutants, mutant(run, result, &result->mutants.items[i]));
     }
-    json_object_set_new(object, "mutants", mutants);
     return object;
 }
 
@@ -131,7 +120,6 @@ json_t *report_json_device(const struct machine *machine) {
 static json_t *comparison(const struct run_result *run) {
     json_t *fresh = json_array();
     json_t *known = json_array();
-    json_t *fixed = json_array();
     for (size_t c = 0; c < run->cases.count; c++) {
         LIST_EACH (each, run->cases.items[c].mutants) {
             if (each->status == STATUS_SURVIVED) {
@@ -139,10 +127,8 @@ static json_t *comparison(const struct run_result *run) {
             }
         }
     }
-    for (size_t i = 0; i < run->fixed.count; i++) {
-        json_array_append_new(fixed, json_from_text(run->fixed.items[i]));
-    }
-    return json_pack("{so so so}", "new", fresh, "fixed", fixed, "still_there", known);
+    return json_pack("{so so so}", "new", fresh, "fixed", json_from_names(&run->fixed),
+                     "still_there", known);
 }
 
 void report_json(const struct run_result *run, struct buffer *text) {
@@ -168,10 +154,9 @@ void report_json(const struct run_result *run, struct buffer *text) {
     if (run->is_compared) {
         json_object_set_new(report, "against_baseline", comparison(run));
     }
-    json_t *cases = json_array();
+    json_t *cases = json_set_array(report, "cases");
     for (size_t i = 0; i < run->cases.count; i++) {
         json_array_append_new(cases, one_case(run, &run->cases.items[i]));
     }
-    json_object_set_new(report, "cases", cases);
     json_append_document(text, report, JSON_INDENT(1) | JSON_REAL_PRECISION(6));
 }

@@ -21,41 +21,35 @@ static json_t *mutant_entry(const struct case_result *result, const struct mutan
 }
 
 static json_t *case_entry(const struct case_result *result) {
-    json_t *files = json_array();
-    LIST_EACH (file, result->files) {
-        json_array_append_new(
-            files, json_pack("{so ss}", "path", json_from_text(file->path), "hash", file->hash));
-    }
-    json_t *inputs = json_array();
-    LIST_EACH (input, result->inputs) {
-        json_array_append_new(inputs,
-                              json_pack("{so ss ss}", "name", json_from_text(input->name), "hash",
-                                        input->hash, "expected", input->expected_hash));
-    }
-    json_t *mutants = json_array();
-    for (size_t i = 0; i < result->mutants.count; i++) {
-        json_array_append_new(mutants, mutant_entry(result, &result->mutants.items[i]));
-    }
     json_t *entry = json_object();
     json_set_text(entry, "name", result->name);
     json_set_text(entry, "file", result->path);
     json_set_text(entry, "baseline", original_status_name(result->original));
     json_object_set_new(entry, "seconds", json_from_double(result->seconds));
     json_object_set_new(entry, "from_cache", json_boolean(result->from_cache));
-    json_object_set_new(entry, "files", files);
-    json_object_set_new(entry, "inputs", inputs);
-    json_object_set_new(entry, "mutants", mutants);
+    json_t *files = json_set_array(entry, "files");
+    LIST_EACH (file, result->files) {
+        json_array_append_new(
+            files, json_pack("{so ss}", "path", json_from_text(file->path), "hash", file->hash));
+    }
+    json_t *inputs = json_set_array(entry, "inputs");
+    LIST_EACH (input, result->inputs) {
+        json_array_append_new(inputs,
+                              json_pack("{so ss ss}", "name", json_from_text(input->name), "hash",
+                                        input->hash, "expected", input->expected_hash));
+    }
+    json_t *mutants = json_set_array(entry, "mutants");
+    for (size_t i = 0; i < result->mutants.count; i++) {
+        json_array_append_new(mutants, mutant_entry(result, &result->mutants.items[i]));
+    }
     return entry;
 }
 
 static json_t *scope(const struct run_result *run) {
-    json_t *options = json_array();
-    for (size_t i = 0; i < run->options.count; i++) {
-        json_array_append_new(options, json_from_text(run->options.items[i]));
-    }
     return json_pack("{sb sI so si si sb}", "all", run->whole_corpus, "cases",
-                     (json_int_t)run->case_total, "options", options, "shard", run->shard, "shards",
-                     run->shard_count, "interrupted", run->interrupted);
+                     (json_int_t)run->case_total, "options", json_from_names(&run->options),
+                     "shard", run->shard, "shards", run->shard_count, "interrupted",
+                     run->interrupted);
 }
 
 void report_receipt(const struct run_result *run, const struct report_file *files, size_t count,
@@ -82,10 +76,9 @@ void report_receipt(const struct run_result *run, const struct report_file *file
         json_set_text(reports, files[i].name, hash_hex(files[i].hash).text);
     }
     json_object_set_new(receipt, "reports", reports);
-    json_t *cases = json_array();
+    json_t *cases = json_set_array(receipt, "cases");
     for (size_t i = 0; i < run->cases.count; i++) {
         json_array_append_new(cases, case_entry(&run->cases.items[i]));
     }
-    json_object_set_new(receipt, "cases", cases);
     json_append_document(text, receipt, JSON_INDENT(1) | JSON_REAL_PRECISION(6));
 }

@@ -11,7 +11,9 @@
 #include <stdlib.h>
 
 struct log {
-    json_t *rules; // an object while it is filled, so that each rule is there once
+    struct arena arena;
+    name_list rule_ids;
+    json_t *rules;
     json_t *results;
 };
 
@@ -54,11 +56,12 @@ static json_t *location(struct place place) {
 // Returns the result, which the log owns, for the caller to add to.
 static json_t *add_result(struct log *log, const char *rule, const char *level, struct place place,
                           const char *text) {
-    if (!json_object_get(log->rules, rule)) {
+    if (!list_has_name(&log->rule_ids, rule)) {
+        LIST_ADD(&log->arena, log->rule_ids, rule);
         const struct mutator *mutator = catalogue_find(rule);
-        json_object_set_new(log->rules, rule,
-                            json_pack("{ss so}", "id", rule, "shortDescription",
-                                      message(mutator ? mutator->description : rule)));
+        json_array_append_new(log->rules,
+                              json_pack("{ss so}", "id", rule, "shortDescription",
+                                        message(mutator ? mutator->description : rule)));
     }
     json_t *result = json_pack("{ss ss so s[o]}", "ruleId", rule, "level", level, "message",
                                message(text), "locations", location(place));
@@ -85,14 +88,13 @@ static void add_mutant(struct log *log, const struct run_result *run,
     if (run->is_compared) {
         json_set_text(result, "baselineState", mutant->is_known ? "unchanged" : "new");
     }
-    json_t *callers = json_array();
+    json_t *callers = json_set_array(result, "relatedLocations");
     for (size_t i = 0; i < mutant->callers.count; i++) {
         json_t *caller = location(mutant->callers.items[i]);
         json_set_count(caller, "id", i + 1);
         json_object_set_new(caller, "message", message("called from here"));
         json_array_append_new(callers, caller);
     }
-    json_object_set_new(result, "relatedLocations", callers);
 }
 
 static void add_case(struct log *log, const struct run_result *run,
@@ -100,32 +102,26 @@ static void add_case(struct log *log, const struct run_result *run,
     for (size_t i = 0; i < result->mutants.count; i++) {
         add_mutant(log, run, &result->mutants.items[i]);
     }
-    struct arena arena = {0};
-    fault_list faults = faults_of_case(&arena, run, result);
+    fault_list faults = faults_of_case(&log->arena, run, result);
     LIST_EACH (fault, faults) {
         json_t *added = add_result(log, fault->kind, "error", fault->place, fault->text);
         // SARIF wants a baselineState on all results or none. --baseline excuses only survivors.
         json_set_text_if_any(added, "baselineState", run->is_compared ? "new" : NULL);
     }
-    arena_free(&arena);
 }
 
 void report_sarif(const struct run_result *run, struct buffer *text) {
-    struct log log = {json_object(), json_array()};
+    struct log log = {.rules = json_array(), .results = json_array()};
     for (size_t i = 0; i < run->cases.count; i++) {
         add_case(&log, run, &run->cases.items[i]);
     }
-    json_t *rules = json_array();
-    for (void *at = json_object_iter(log.rules); at; at = json_object_iter_next(log.rules, at)) {
-        json_array_append(rules, json_object_iter_value(at));
-    }
-    json_decref(log.rules);
+    arena_free(&log.arena);
     bool is_finished = !run->interrupted && tally_run(run).by_status[STATUS_SKIPPED] == 0;
     json_t *sarif_run = json_pack("{s{s{ss so so}} s[{sb}] ss so s{ss}}", "tool", "driver", "name",
                                   "tileref-mutate", "version", json_from_text(run->tool_version),
-                                  "rules", rules, "invocations", "executionSuccessful", is_finished,
-                                  "columnKind", "unicodeCodePoints", "results", log.results,
-                                  "properties", "backend", backend_name(run->backend));
+                                  "rules", log.rules, "invocations", "executionSuccessful",
+                                  is_finished, "columnKind", "unicodeCodePoints", "results",
+                                  log.results, "properties", "backend", backend_name(run->backend));
     json_append_document(text,
                          json_pack("{ss ss s[o]}", "$schema",
                                    "https://json.schemastore.org/sarif-2.1.0.json", "version",

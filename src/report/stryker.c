@@ -70,13 +70,12 @@ static void add_mutant(struct arena *arena, json_t *files, const struct case_res
     json_set_text(object, "status", stryker_status(mutant));
     json_set_text(object, "statusReason",
                   arena_format(arena, "%s: %s", status_name(mutant->status), mutant->reason));
-    json_t *killers = json_array();
+    json_t *killers = json_set_array(object, "killedBy");
     for (size_t i = 0; status_detects(mutant->status) && i < mutant->cells.count; i++) {
         if (mutant->cells.items[i].detects) {
             json_array_append_new(killers, test_id(arena, result, i));
         }
     }
-    json_object_set_new(object, "killedBy", killers);
     json_array_append_new(json_object_get(file, "mutants"), object);
 }
 

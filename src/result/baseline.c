@@ -5,24 +5,19 @@
 
 #include <string.h>
 
-bool baseline_read(struct baseline *baseline, const char *path, struct error *error) {
+bool baseline_read(json_t **baseline, const char *path, struct error *error) {
     if (!path) {
         return true;
     }
     struct arena arena = {0};
     path = file_is_folder(path) ? file_join(&arena, path, "report.json") : path;
-    baseline->report = json_read_file(path, 1, error);
-    bool ok = baseline->report;
-    if (ok && !json_is_array(json_object_get(baseline->report, "cases"))) {
+    *baseline = json_read_file(path, 1, error);
+    bool ok = *baseline;
+    if (ok && !json_is_array(json_object_get(*baseline, "cases"))) {
         ok = error_at(error, path, 1, 0, "this is not a report.json of version 1");
     }
     arena_free(&arena);
     return ok;
-}
-
-void baseline_free(struct baseline *baseline) {
-    json_decref(baseline->report);
-    baseline->report = NULL;
 }
 
 // A survivor under pytest is a mutant of each case that was saved from its function. An id that a
@@ -48,9 +43,9 @@ static void compare_survivor(struct run_result *run, const char *case_name, cons
     }
 }
 
-void baseline_apply(const struct baseline *baseline, struct run_result *run) {
-    const json_t *cases = json_object_get(baseline->report, "cases");
-    run->is_compared = baseline->report;
+void baseline_apply(const json_t *baseline, struct run_result *run) {
+    const json_t *cases = json_object_get(baseline, "cases");
+    run->is_compared = baseline;
     run->fixed.count = 0;
     LIST_EACH (result, run->cases) {
         LIST_EACH (mutant, result->mutants) {

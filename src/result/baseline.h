@@ -4,14 +4,10 @@
 #include "base/json.h"
 #include "result/result.h"
 
-struct baseline {
-    json_t *report; // NULL if there is nothing to compare with
-};
+// `path` is a report.json or the folder of one. The caller releases `*baseline` either way. With a
+// NULL path it is left alone.
+bool baseline_read(json_t **baseline, const char *path, struct error *error);
 
-// `path` is a report.json, the folder of one, or NULL.
-bool baseline_read(struct baseline *baseline, const char *path, struct error *error);
-void baseline_free(struct baseline *baseline);
-
-// Marks the survivors that the report has too, and lists those that it alone has. Nothing is said
-// of a mutant that this run left out.
-void baseline_apply(const struct baseline *baseline, struct run_result *run);
+// Marks the survivors that the baseline has too, and lists those that it alone has. Nothing is said
+// of a mutant that this run left out. `baseline` may be NULL.
+void baseline_apply(const json_t *baseline, struct run_result *run);

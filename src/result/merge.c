@@ -128,9 +128,7 @@ static bool put_in_order(struct case_result *whole, struct error *error) {
     if (!whole->name) {
         return error_set(error, ERROR_INPUT, "the shards are damaged: none holds one of the cases");
     }
-    if (whole->mutants.count) {
-        qsort(whole->mutants.items, whole->mutants.count, sizeof *whole->mutants.items, by_ordinal);
-    }
+    LIST_SORT(whole->mutants, by_ordinal);
     case_result_sort_waivers(whole);
     bool is_whole = whole->mutants.count == whole->mutant_total;
     for (size_t i = 0; i < whole->mutants.count; i++) {

@@ -1,6 +1,5 @@
 #include "result/result.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 const char *status_name(enum status status) {
@@ -45,12 +44,8 @@ static int by_place(const void *a, const void *b) {
 }
 
 void case_result_sort_waivers(struct case_result *result) {
-    remark_list *lists[] = {&result->stale_waivers, &result->notes};
-    for (size_t i = 0; i < COUNT_OF(lists); i++) {
-        if (lists[i]->count) {
-            qsort(lists[i]->items, lists[i]->count, sizeof(struct remark), by_place);
-        }
-    }
+    LIST_SORT(result->stale_waivers, by_place);
+    LIST_SORT(result->notes, by_place);
 }
 
 void case_result_free(struct case_result *result) {

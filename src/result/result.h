@@ -150,7 +150,7 @@ struct run_result {
     // run share it.
     const char *work_hash;
     // The options that narrowed the run or changed its verdicts, as they were typed.
-    LIST(const char *) options;
+    name_list options;
     bool narrowed;
     bool whole_corpus; // `--all`, under which a case that the GPU cannot run is passed over
     bool interrupted;
@@ -158,8 +158,8 @@ struct run_result {
     int shard_count;   // 0 if the run is not a shard
     size_t case_total; // in all shards
     LIST(struct case_result) cases;
-    bool is_compared;         // with an earlier report
-    LIST(const char *) fixed; // the ids that survived there and do not now
+    bool is_compared; // with an earlier report
+    name_list fixed;  // the ids that survived there and do not now
     double seconds;
     double compiler_seconds;
 };

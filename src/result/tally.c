@@ -6,6 +6,7 @@ static void add_case(struct tally *tally, const struct case_result *result) {
         tally->by_status[mutant->status]++;
         tally->interpreter_only += mutant->interpreter_only;
         tally->known += mutant->is_known;
+        tally->off_device += mutant->off_device != NULL;
         tally->disagreements += mutant->disagrees;
     }
     tally->cases++;

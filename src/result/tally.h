@@ -9,6 +9,7 @@ struct tally {
     size_t by_status[STATUS_COUNT];
     size_t interpreter_only; // among the trapped
     size_t known;            // among the survivors
+    size_t off_device;       // judged on the interpreter in the device's place
     size_t disagreements;
     size_t stale_waivers;
     size_t unpinned;

@@ -1,10 +1,8 @@
 #include "subject/builder.h"
 
 #include "base/file.h"
-#include "base/suggest.h"
 #include "ir/walk.h"
 #include "subject/constraint.h"
-#include "subject/symbol.h"
 #include "text/load.h"
 
 static const enum format any_integer = BUILDER_ANY_NUMBER + 1;
@@ -22,37 +20,47 @@ bool builder_add_module(struct subject *subject, const char *path, const struct 
                      SUBJECT_MAX_OPS);
 }
 
-bool builder_find_entry(struct subject *subject, struct subject_launch *launch, const char *name,
-                        struct error *error) {
-    const struct ir_module *module = subject->modules.items[launch->module];
-    if (name && ir_module_find(module, IR_ENTRY, name).ptr) {
-        launch->entry = arena_string(&subject->arena, name);
-        return true;
-    }
-    struct suggestion suggestion = {.typed = name ? name : ""};
+static bool is_made_from(const char *entry, const char *function) {
+    size_t length = strlen(function);
+    return strncmp(entry, function, length) == 0 && strncmp(entry + length, "_K", 2) == 0;
+}
+
+struct entry_search builder_search_entries(struct arena *arena, const struct ir_module *module,
+                                           const char *name) {
+    struct entry_search search = {.suggestion.typed = name ? name : ""};
     struct buffer known = {0};
-    int matches = 0;
+    bool is_exact = name && ir_module_find(module, IR_ENTRY, name).ptr;
     IR_EACH_OP (op, ir_body(module->op, 0)) {
         if (ir_is(op, IR_ENTRY)) {
             const char *each = ir_string(op, IR_ATTR_NAME).data;
-            suggest_offer(&suggestion, each);
+            suggest_offer(&search.suggestion, each);
             buffer_format(&known, "%s%s", known.size ? ", " : "", each);
-            if (symbol_answers_to(each, name)) {
-                launch->entry = arena_string(&subject->arena, each);
-                matches++;
+            if (!name || (is_exact ? strcmp(each, name) == 0 : is_made_from(each, name))) {
+                search.entry = op;
+                search.matches++;
             }
         }
     }
-    const char *list = known.size ? known.data : "none";
-    if (matches == 0 && name) {
-        error_set(error, ERROR_INPUT, "%s has no entry '%s' (it has: %s)%s",
-                  file_name(module->path), name, list, suggestion.text);
-    } else if (matches != 1) {
-        error_set(error, ERROR_INPUT, "'entry' must name one of the entries of %s (it has: %s)",
-                  file_name(module->path), list);
-    }
+    search.known = arena_string(arena, known.size ? known.data : "none");
     buffer_free(&known);
-    return matches == 1;
+    return search;
+}
+
+bool builder_find_entry(struct subject *subject, struct subject_launch *launch, const char *name,
+                        struct error *error) {
+    const struct ir_module *module = subject->modules.items[launch->module];
+    struct entry_search search = builder_search_entries(&subject->arena, module, name);
+    if (search.matches == 0 && name) {
+        return error_set(error, ERROR_INPUT, "%s has no entry '%s' (it has: %s)%s",
+                         file_name(module->path), name, search.known, search.suggestion.text);
+    }
+    if (search.matches != 1) {
+        return error_set(error, ERROR_INPUT,
+                         "'entry' must name one of the entries of %s (it has: %s)",
+                         file_name(module->path), search.known);
+    }
+    launch->entry = arena_string(&subject->arena, ir_string(search.entry, IR_ATTR_NAME).data);
+    return true;
 }
 
 void builder_pass(struct subject *subject, struct subject_launch *launch,

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "base/suggest.h"
 #include "subject/subject.h"
 
 // The format of an operand that takes whatever the entry declares.
@@ -12,8 +13,20 @@
 bool builder_add_module(struct subject *subject, const char *path, const struct buffer *bytes,
                         struct error *error);
 
-// Sets the launch's entry, from its module. `name` may be that of a cuTile function, or NULL if the
-// module has one entry.
+struct entry_search {
+    int matches;
+    MlirOperation entry; // the last that matched
+    // For a message, unless there is one match:
+    const char *known; // the names of all the entries, or "none"
+    struct suggestion suggestion;
+};
+
+// Finds the entry of that name, else those made from the cuTile function of that name. Every entry
+// matches NULL.
+struct entry_search builder_search_entries(struct arena *arena, const struct ir_module *module,
+                                           const char *name);
+
+// Sets the launch's entry to the one match in its module.
 bool builder_find_entry(struct subject *subject, struct subject_launch *launch, const char *name,
                         struct error *error);
 

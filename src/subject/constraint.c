@@ -59,15 +59,6 @@ static void collect_assume(struct collector *collector, MlirOperation assume) {
     }
 }
 
-static bool may_end_launch(MlirOperation op) {
-    IR_EACH_NESTED_OP (inner, op) {
-        if (ir_is(inner, IR_RETURN) || ir_is(inner, IR_ASSERT)) {
-            return true;
-        }
-    }
-    return ir_is(op, IR_ASSERT);
-}
-
 void constraints_collect(struct arena *arena, struct subject_launch *launch, MlirOperation entry) {
     struct collector collector = {arena, launch, "its symbol"};
     struct symbol symbol;
@@ -83,7 +74,7 @@ void constraints_collect(struct arena *arena, struct subject_launch *launch, Mli
     // Only an assume that every launch reaches binds the arguments.
     collector.source = "an assume";
     IR_EACH_OP (op, ir_body(entry, 0)) {
-        if (may_end_launch(op)) {
+        if (ir_is(op, IR_ASSERT) || ir_holds(op, IR_ASSERT) || ir_holds(op, IR_RETURN)) {
             break;
         }
         if (ir_is(op, IR_ASSUME)) {

@@ -4,12 +4,13 @@
 #include <string.h>
 
 const struct number *bindings_find(const struct bindings *bindings, const char *name) {
-    for (size_t i = 0; i < bindings->count; i++) {
-        if (strcmp(bindings->items[i].name, name) == 0) {
-            return &bindings->items[i].value;
-        }
-    }
-    return NULL;
+    const struct binding *binding = LIST_FIND_NAMED(*bindings, name);
+    return binding ? &binding->value : NULL;
+}
+
+struct bindings bindings_copy(struct arena *arena, const struct bindings *bindings) {
+    void *items = arena_copy(arena, bindings->items, bindings->count * sizeof *bindings->items);
+    return (struct bindings){items, bindings->count, bindings->count};
 }
 
 const struct expression *expression_number(struct arena *arena, struct number number) {

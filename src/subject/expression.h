@@ -1,8 +1,8 @@
 // The expressions of a case file: sizes, grids, launch arguments and preconditions.
 #pragma once
 
-#include "base/arena.h"
 #include "base/error.h"
+#include "base/list.h"
 #include "subject/number.h"
 
 #include <stdint.h>
@@ -73,3 +73,4 @@ bool expression_same(const struct expression *a, const struct expression *b);
 
 // NULL if there is none of that name.
 const struct number *bindings_find(const struct bindings *bindings, const char *name);
+struct bindings bindings_copy(struct arena *arena, const struct bindings *bindings);

@@ -14,10 +14,6 @@ static uint32_t changed_blocks(enum plan_change change, uint32_t blocks) {
     return change == PLAN_AXIS_ONE ? 1 : blocks - 1;
 }
 
-static void add_step(struct arena *arena, struct plan *plan, struct plan_step step) {
-    LIST_ADD(arena, plan->steps, step);
-}
-
 // The launch runs on the old bytes, and the new ones come back after it. Until the producer has
 // run there is nothing older to see.
 static struct plan with_stale_storage(struct arena *arena, const struct plan *plan,
@@ -27,17 +23,17 @@ static struct plan with_stale_storage(struct arena *arena, const struct plan *pl
     bool is_saved = false;
     LIST_EACH (step, plan->steps) {
         if (launches(step, edit->launch) && is_saved) {
-            add_step(arena, &result, exchange);
-            add_step(arena, &result, *step);
-            add_step(arena, &result, exchange);
+            LIST_ADD(arena, result.steps, exchange);
+            LIST_ADD(arena, result.steps, *step);
+            LIST_ADD(arena, result.steps, exchange);
             continue;
         }
         if (launches(step, edit->producer)) {
-            add_step(arena, &result,
+            LIST_ADD(arena, result.steps,
                      (struct plan_step){.action = PLAN_SAVE, .storage = edit->storage});
             is_saved = true;
         }
-        add_step(arena, &result, *step);
+        LIST_ADD(arena, result.steps, *step);
     }
     return result;
 }
@@ -59,16 +55,16 @@ struct plan plan_apply(struct arena *arena, const struct plan *plan, const struc
             continue;
         case PLAN_LAUNCH_DELAYED:
             if (i + 1 < plan->steps.count) {
-                add_step(arena, &result, plan->steps.items[++i]);
+                LIST_ADD(arena, result.steps, plan->steps.items[++i]);
             }
             break;
         case PLAN_MODULES_RELOADED:
-            add_step(arena, &result, (struct plan_step){.action = PLAN_RELOAD});
+            LIST_ADD(arena, result.steps, (struct plan_step){.action = PLAN_RELOAD});
             break;
         default:
             break;
         }
-        add_step(arena, &result, step);
+        LIST_ADD(arena, result.steps, step);
     }
     return result;
 }

@@ -229,8 +229,3 @@ bool symbol_decode(struct arena *arena, const char *name, struct symbol *symbol)
     }
     return *decoder.at == '\0';
 }
-
-bool symbol_answers_to(const char *entry, const char *name) {
-    return !name ||
-           (strncmp(entry, name, strlen(name)) == 0 && strncmp(entry + strlen(name), "_K", 2) == 0);
-}

@@ -44,6 +44,3 @@ struct symbol {
 // False if the name is no such symbol, or has a part that is not known here. The result lives in
 // `arena`.
 bool symbol_decode(struct arena *arena, const char *name, struct symbol *symbol);
-
-// Whether the entry is one of cuTile's function of that name. Any entry answers to NULL.
-bool symbol_answers_to(const char *entry, const char *name);

@@ -31,7 +31,7 @@ bool claims_say_hash_of(const json_t *object, const char *key, const char *path)
            claims_say(object, key, hash_hex(hash).text);
 }
 
-bool claims_allow(const word_list *values, const char *text, bool is_glob) {
+bool claims_allow(const name_list *values, const char *text, bool is_glob) {
     bool allows = values->count == 0;
     for (size_t i = 0; i < values->count; i++) {
         const char *value = values->items[i];

@@ -7,14 +7,12 @@
 
 #include <string.h>
 
-typedef LIST(const char *) word_list;
-
 // The part of the work that the run says it did.
 struct scope {
-    word_list mutators; // the values of each option that bears on verdicts
-    word_list mutants;
-    word_list inputs;
-    word_list tolerances;
+    name_list mutators; // the values of each option that bears on verdicts
+    name_list mutants;
+    name_list inputs;
+    name_list tolerances;
     size_t cases; // in all shards
     size_t shard;
     size_t shards; // at least 1
@@ -69,7 +67,7 @@ const json_t *claims_find(const json_t *object, const char *list, const char *fi
 bool claims_say_hash_of(const json_t *object, const char *key, const char *path);
 
 // Whether an option was not given, or one of its values matches.
-bool claims_allow(const word_list *values, const char *text, bool is_glob);
+bool claims_allow(const name_list *values, const char *text, bool is_glob);
 
 // Each mutant's verdict must be the same in both, and each kill must have its evidence.
 void recount_case(struct case_claims *claims);

@@ -36,7 +36,7 @@ static bool check_files(struct case_claims *claims, const struct case_file *file
     return claims->differences.count == before;
 }
 
-static struct tolerance tolerance_used(const struct case_file *file, const word_list *given) {
+static struct tolerance tolerance_used(const struct case_file *file, const name_list *given) {
     if (given->count == 0) {
         return file->tolerance;
     }

@@ -16,9 +16,9 @@ static size_t count_at(const json_t *object, const char *key) {
     return count > 0 ? (size_t)count : 0;
 }
 
-static word_list values_of(struct arena *arena, const json_t *stated, const char *option) {
+static name_list values_of(struct arena *arena, const json_t *stated, const char *option) {
     const json_t *words = json_object_get(stated, "options");
-    word_list values = {0};
+    name_list values = {0};
     for (size_t i = 0; json_is_string(json_array_get(words, i + 1)); i++) {
         const char *word = json_string_value(json_array_get(words, i));
         if (word && strcmp(word, option) == 0) {

@@ -2,7 +2,6 @@
 
 #include "base/list.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -10,23 +9,21 @@ enum {
     SHOWN_BEFORE = 20, // of a long line, before its first wrong byte
 };
 
-typedef LIST(const char *) lines;
-
 static int compare_lines(const void *a, const void *b) {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
 // Each line keeps its newline. Lines whose order does not matter are sorted.
-static lines split(struct arena *arena, const char *text, bool is_ordered) {
-    lines result = {0};
+static name_list split(struct arena *arena, const char *text, bool is_ordered) {
+    name_list result = {0};
     while (*text != '\0') {
         size_t length = strcspn(text, "\n");
         length += text[length] == '\n';
         LIST_ADD(arena, result, arena_substring(arena, text, length));
         text += length;
     }
-    if (!is_ordered && result.count > 0) {
-        qsort(result.items, result.count, sizeof *result.items, compare_lines);
+    if (!is_ordered) {
+        LIST_SORT(result, compare_lines);
     }
     return result;
 }
@@ -66,8 +63,8 @@ bool transcript_matches(const char *got, const char *want, bool is_ordered,
         return true;
     }
     struct arena arena = {0};
-    lines gots = split(&arena, got, is_ordered);
-    lines wants = split(&arena, want, is_ordered);
+    name_list gots = split(&arena, got, is_ordered);
+    name_list wants = split(&arena, want, is_ordered);
     bool matches = true;
     for (size_t i = 0; matches && (i < gots.count || i < wants.count); i++) {
         got = i < gots.count ? gots.items[i] : "";

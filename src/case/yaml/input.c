@@ -29,9 +29,7 @@ static bool read_param(struct reader *reader, const struct node *node, struct bi
 
 static bool read_params(struct reader *reader, const struct node *node, struct case_input *input) {
     const struct subject *subject = &reader->file->subject;
-    LIST_EACH (param, subject->params) {
-        LIST_ADD(reader->arena, input->params, *param);
-    }
+    input->params = bindings_copy(reader->arena, &subject->params);
     bool ok = reader_map(reader, node, NULL);
     NODE_EACH (item, node) {
         ok = ok && read_param(reader, item, &input->params);

@@ -145,9 +145,9 @@ static bool read_launch(struct reader *reader, struct case_file *file, const str
         return true;
     }
     if (!state.is_cutile && strstr(state.launch.entry, "_Kt")) {
-        struct error cause = *reader->error;
         error_set(reader->error, ERROR_INPUT,
-                  "%s\n  this entry is cuTile's, which needs 'abi: cutile'", cause.message);
+                  "%s\n  this entry is cuTile's, which needs 'abi: cutile'",
+                  reader->error->message);
     }
     return reader_locate(reader, args ? args : node);
 }

@@ -1,5 +1,4 @@
 // The `reference` of a case file. Reading it opens nothing and runs nothing.
-#include "base/file.h"
 #include "base/suggest.h"
 #include "case/reference/server.h"
 #include "case/yaml/reader.h"

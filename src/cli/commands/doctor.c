@@ -11,8 +11,7 @@
 static void say(struct page *page, bool ok, const char *subject, const char *text) {
     page_write(page, ok ? INK_GREEN : INK_RED, "%-8s", ok ? "ok" : "missing");
     page_write(page, INK_BOLD, "%-13s", subject);
-    page_write(page, INK_PLAIN, "%s", text);
-    page_end_line(page);
+    page_write(page, INK_PLAIN, "%s\n", text);
 }
 
 static void check_corpus(struct page *page, struct arena *arena) {
@@ -85,8 +84,7 @@ enum exit_code command_doctor(const struct arguments *arguments, struct error *e
     check_python(&page, &arena);
     check_compiler(&page);
     bool has_gpu = check_gpu(&page, &arena, cache);
-    page_write(&page, INK_PLAIN, "--backend auto takes the %s", has_gpu ? "GPU" : "interpreter");
-    page_end_line(&page);
+    page_write(&page, INK_PLAIN, "--backend auto takes the %s\n", has_gpu ? "GPU" : "interpreter");
     terminal_flush(&page, stdout);
     arena_free(&arena);
     return EXIT_DONE;

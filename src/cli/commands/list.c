@@ -12,8 +12,7 @@ enum exit_code command_list(struct invocation *invocation, struct error *error) 
             selection_find_mutants(&arguments->selection, &invocation->files[f]->subject, &set);
         }
         for (size_t i = 0; i < set.mutants.count; i++) {
-            page_write(&page, INK_PLAIN, "%s", set.mutants.items[i].id);
-            page_end_line(&page);
+            page_write(&page, INK_PLAIN, "%s\n", set.mutants.items[i].id);
         }
         mutant_set_free(&set);
     }

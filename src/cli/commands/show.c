@@ -27,11 +27,9 @@ static void print_mutant(const struct case_file *file, const struct mutant *muta
     struct buffer hunks = {0};
     listing_diff(listings, mutant, DIFF_CONTEXT, &hunks);
     if (hunks.size) {
-        page_write(&page, INK_BOLD, "--- %s",
+        page_write(&page, INK_BOLD, "--- %s\n",
                    file->subject.modules.items[mutant->variant.module_index]->path);
-        page_end_line(&page);
-        page_write(&page, INK_BOLD, "+++ %s", mutant->id);
-        page_end_line(&page);
+        page_write(&page, INK_BOLD, "+++ %s\n", mutant->id);
         diagnostic_diff(&page, hunks.data);
     }
     terminal_flush(&page, stdout);

@@ -48,9 +48,8 @@ static size_t list(struct page *page, const char *folder, const struct verificat
 static enum exit_code report(const char *folder, const struct verification *found) {
     struct page page = terminal_page(stdout);
     if (found->other_release) {
-        page_write(&page, INK_PLAIN, "another build, of release %s, wrote this receipt",
+        page_write(&page, INK_PLAIN, "another build, of release %s, wrote this receipt\n",
                    found->other_release);
-        page_end_line(&page);
     }
     size_t errors = list(&page, folder, found, DOUBT_NONE);
     size_t doubts = 0;
@@ -65,10 +64,9 @@ static enum exit_code report(const char *folder, const struct verification *foun
         page_write(&page, doubts ? INK_MAGENTA : INK_GREEN, "consistent%s",
                    doubts ? " as far as it could be checked" : "");
         page_write(&page, INK_PLAIN,
-                   ": %zu mutants in %zu case%s, %zu kills replayed; the run is %s", found->mutants,
-                   found->cases, found->cases == 1 ? "" : "s", found->replayed,
+                   ": %zu mutants in %zu case%s, %zu kills replayed; the run is %s\n",
+                   found->mutants, found->cases, found->cases == 1 ? "" : "s", found->replayed,
                    found->certified ? certified : "not certified");
-        page_end_line(&page);
         page_write(&page, INK_FAINT, "a receipt shows consistency; it is not a signature");
     }
     page_end_line(&page);
@@ -87,7 +85,7 @@ enum exit_code command_verify(const struct arguments *arguments, struct error *e
     corpus_find_all(&found.arena, &corpus, &ignored);
     struct verify_options options = {
         .replay = arguments->replay,
-        .pool = pool_create(arguments->jobs ? arguments->jobs : pool_processors()),
+        .pool = pool_create(arguments->jobs),
         .corpus = corpus.items,
         .corpus_count = corpus.count,
         .build = arena_string(&found.arena, hash_hex(program).text),

@@ -1,6 +1,5 @@
 #include "exec/gpu/compile/compiler.h"
 
-#include "base/file.h"
 #include "base/heap.h"
 #include "base/store.h"
 #include "bytecode/writer.h"

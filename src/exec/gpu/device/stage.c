@@ -53,9 +53,7 @@ static const char sweep_source[] =
     "  ret;\n"
     "}\n";
 
-static size_t guard_region_size(void) {
-    return (size_t)GUARD_PIECE * GUARD_PIECES;
-}
+static const size_t guard_region_size = (size_t)GUARD_PIECE * GUARD_PIECES;
 
 // The guard regions share their memory, so the sweep need only reach the first view after the
 // stage.
@@ -89,10 +87,10 @@ static bool share_memory(struct driver *driver, struct stage_shared *shared, siz
 static bool map_stage(struct stage *stage, size_t capacity) {
     struct driver *driver = stage->driver;
     device_address start = 0;
-    if (!DRIVER_CALL(driver, reserve, &start, capacity + 2 * guard_region_size(), 0, 0, 0)) {
+    if (!DRIVER_CALL(driver, reserve, &start, capacity + 2 * guard_region_size, 0, 0, 0)) {
         return false;
     }
-    stage->base = start + guard_region_size();
+    stage->base = start + guard_region_size;
     stage->capacity = capacity;
     stage->shown = (struct stage_copy){0};
     stage->used = 0;
@@ -103,8 +101,8 @@ static bool map_stage(struct stage *stage, size_t capacity) {
 
 static bool unmap_stage(struct stage *stage) {
     struct driver *driver = stage->driver;
-    device_address start = stage->base - guard_region_size();
-    size_t size = stage->capacity + 2 * guard_region_size();
+    device_address start = stage->base - guard_region_size;
+    size_t size = stage->capacity + 2 * guard_region_size;
     return driver_wait(driver) && DRIVER_CALL(driver, unmap, start, size) &&
            DRIVER_CALL(driver, unreserve, start, size) &&
            unshare_memory(driver, &stage->status_word) && unshare_memory(driver, &stage->mirror);
