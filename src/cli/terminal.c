@@ -1,14 +1,8 @@
 #include "cli/terminal.h"
 
-#include "base/file.h"
-
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-enum {
-    LARGEST_EXCERPTED_FILE = 8 << 20,
-};
 
 bool terminal_is_interactive(FILE *stream) {
     const char *kind = getenv("TERM");
@@ -30,14 +24,11 @@ void terminal_error(const struct error *error) {
     struct page page = terminal_page(stderr);
     struct place place = {error->file[0] ? error->file : NULL, error->line, error->column};
     diagnostic_heading(&page, place, SEVERITY_ERROR, error->message);
-    struct buffer source = {0};
-    struct error ignored = {0};
-    if (error->line > 0 && file_is_regular(error->file) &&
-        file_read(error->file, LARGEST_EXCERPTED_FILE, &source, &ignored) &&
-        strlen(source.data) == source.size) {
-        diagnostic_excerpt(&page, place, source.data);
+    struct arena arena = {0};
+    if (error->line > 0) {
+        diagnostic_excerpt(&page, place, place_read_source(&arena, error->file));
     }
-    buffer_free(&source);
+    arena_free(&arena);
     terminal_flush(&page, stderr);
 }
 

@@ -54,9 +54,10 @@ const char *place_read_source(struct arena *arena, const char *path) {
     struct buffer bytes = {0};
     struct error ignored = {0};
     const char *text = NULL;
-    if (file_is_regular(path) && file_read(path, LARGEST_SOURCE, &bytes, &ignored)) {
-        text = buffer_string(&bytes);
-        text = arena_string(arena, strncmp(text, "\xef\xbb\xbf", 3) == 0 ? text + 3 : text);
+    if (file_is_regular(path) && file_read(path, LARGEST_SOURCE, &bytes, &ignored) &&
+        strlen(bytes.data) == bytes.size) {
+        text =
+            arena_string(arena, bytes.data + (strncmp(bytes.data, "\xef\xbb\xbf", 3) == 0 ? 3 : 0));
     }
     buffer_free(&bytes);
     return text;

@@ -20,7 +20,7 @@ const struct ir_location *place_users_frame(const struct ir_location *location);
 struct place place_of(struct arena *arena, const struct subject *subject,
                       const struct ir_location *location);
 
-// The text of a source file, or NULL if it cannot be read.
+// The text of a source file, without its byte order mark. NULL if it cannot be read or is not text.
 const char *place_read_source(struct arena *arena, const char *path);
 // Where that line starts in `source`, or NULL.
 const char *place_line(const char *source, int line);

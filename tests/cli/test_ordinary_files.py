@@ -40,6 +40,15 @@ def test_line_ends_and_a_bom_change_no_verdict(softmax, respell):
     softmax("verify", run.folder)
 
 
+def test_a_bom_changes_no_error_on_the_first_line(softmax):
+    path = softmax.folder / "bad.yaml"
+    path.write_bytes(b"versoin: 1\n")
+    plain = softmax("bad.yaml", status=1).err
+    assert "1 | versoin: 1" in plain
+    path.write_bytes(b"\xef\xbb\xbfversoin: 1\n")
+    assert softmax("bad.yaml", status=1).err == plain
+
+
 def test_paths_may_have_accents_and_spaces(softmax):
     before = verdicts(softmax("weak.yaml", status=2))
     folder = softmax.folder / "mes données 核"
