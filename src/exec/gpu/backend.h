@@ -1,5 +1,5 @@
 // The `cuda` backend: compiles variants with tileiras, and runs them in worker processes. Threads
-// may call it at once, each for a case of its own.
+// may call it at once, each for a subject of its own.
 #pragma once
 
 #include "base/pool.h"
@@ -13,7 +13,7 @@ struct cuda_options {
     const char *cache; // the cache's folder, or NULL for none
     bool schemata;
     int jobs;          // at most this many compilers run at once
-    int workers;       // for each GPU; 0 gives as many as hide the cost of a fault
+    int workers;       // for each GPU; 0 gives enough to hide the cost of replacing one
     struct pool *pool; // may be NULL
     // NULL to use the GPU. With a target such as "sm_90", only cuda_compile works.
     const char *arch;

@@ -1,3 +1,8 @@
+// cuda_judge and cuda_compile: which jobs are compiled together, and in what order they run. The
+// mutants of one module form a unit, which is compiled as one schema. A schema counts only once it
+// has passed every input with no mutant switched on. One that fails, or that tileiras refuses, is
+// bisected: the unit is halved and each half is tried again, and after a few splits its mutants are
+// compiled alone. Units are tasks of the thread pool, so one compiles while another runs.
 
 #include "base/die.h"
 #include "base/heap.h"
@@ -100,7 +105,7 @@ static struct ir_module *schema_of(const struct unit *unit, size_t index) {
     return schema;
 }
 
-// Returns whether the schema served.
+// Returns false, with no job run, if the schema does not compile or does not pass the inputs.
 static bool process_schema(const struct unit *unit, size_t index, int opt_level) {
     struct builds *builds = unit->builds;
     struct build build = builds->subject->modules.count > 1 ? build_from_schemata(builds)
@@ -110,7 +115,7 @@ static bool process_schema(const struct unit *unit, size_t index, int opt_level)
     struct session session = builds->session;
     build_check(builds, &session, &build);
     bool served = build.status == CUDA_DONE;
-    // Those that may cost the worker go last, so that the rest need no second upload.
+    // Jobs that may fault go last. A fault ends the worker, and the next needs a new upload.
     for (int pass = 0; served && pass < 2; pass++) {
         for (size_t i = 0; i < unit->count; i++) {
             struct cuda_job *job = unit->jobs[i];
@@ -195,7 +200,7 @@ static void make_unmutated_schemata(struct builds *builds, const struct unit *un
 }
 
 // One unit for each module, and one for each job that must be alone. A launch variant needs no
-// cubin of its own: it rides in a schema, where its selector selects nothing.
+// cubin of its own: it runs on a schema, with a selector that switches no mutant on.
 static bool process_batch(const struct cuda_backend *backend, struct worker_pool *workers,
                           struct cuda_batch *batch, struct error *error) {
     struct builds builds;

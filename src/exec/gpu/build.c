@@ -1,3 +1,9 @@
+// Makes the cubins that a run needs. A mutant changes one module, so its build compiles that one
+// and borrows the others from a build of the unmutated subject, which is made once, when first
+// needed. All but the original as written are instrumented. Fuel is calibrated by experiment: the
+// unmutated code is run on each input, and its fuel is raised until it no longer runs out. A
+// mutant's fuel follows from that amount (see exec/memory/fuel.h). That run is also a control: if
+// instrumenting or merging has broken the kernel, the build fails, and no mutant is blamed.
 #include "exec/gpu/build.h"
 
 #include "base/heap.h"

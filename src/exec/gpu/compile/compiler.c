@@ -27,9 +27,9 @@ struct compiler {
     char *cache;
     double seconds_allowed;
     const atomic_bool *stop;
-    bool must_keep; // the cache is all that the caller wants
+    bool must_keep; // the caller only fills the cache, so failing to write it is an error
     struct memo *memo;
-    sem_t places;
+    sem_t places; // one for each tileiras that may run at once
     atomic_uint_fast64_t microseconds;
     atomic_bool cache_grew;
 };

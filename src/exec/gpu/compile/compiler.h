@@ -1,4 +1,4 @@
-// Modules into cubins, through the cache, with a bound on how many compilers run at once.
+// Compiles modules into cubins, through the cache, with a bound on how many compilers run at once.
 #pragma once
 
 #include "exec/gpu/backend.h"
@@ -18,8 +18,8 @@ struct compiler_request {
     const struct ir_module *module;
     int version; // of the bytecode
     int opt_level;
-    // There is another way if a schema fails. So it gets less time and one try, and a crash or a
-    // delay is kept as a refusal.
+    // The mutants of a schema that fails can be compiled apart. So it gets less time and one try,
+    // and a crash or a timeout is cached as a refusal.
     bool is_schema;
 };
 

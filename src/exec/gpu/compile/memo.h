@@ -1,4 +1,4 @@
-// What one run has compiled or is compiling, so that cases which share a kernel share the work.
+// What one run has compiled or is compiling, so that subjects which share a kernel share the work.
 // Threads may use it at once.
 #pragma once
 
@@ -10,8 +10,8 @@ struct memo;
 struct memo *memo_create(size_t limit);
 void memo_destroy(struct memo *memo);
 
-// Waits while another thread has the cubin's key. Then it either fills in the cubin and returns
-// true, or gives the key to the caller, who must call memo_release.
+// Waits while another thread is compiling for the cubin's key. Returns true with the cubin filled
+// in, or false if the caller must compile it, and then call memo_release.
 bool memo_acquire(struct memo *memo, struct cubin *cubin);
 
 // Keeps a copy, unless the compiler failed or was stopped, or there is no room.

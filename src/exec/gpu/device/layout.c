@@ -12,7 +12,7 @@ static size_t whole_pages(size_t size) {
 
 void layout_create(struct layout *layout, const struct oracle *oracle) {
     const struct image *image = &oracle->workload->initial;
-    // The first page belongs to no storage, so that even a case with no buffers has memory.
+    // The first page belongs to no storage, so that even a subject with no buffers has memory.
     *layout =
         (struct layout){oracle, heap_alloc(image->count, sizeof(size_t)), PROTOCOL_PAGE, NULL};
     for (size_t i = 0; i < image->count; i++) {

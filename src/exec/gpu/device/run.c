@@ -116,9 +116,10 @@ static void report(struct outcome *outcome, enum finding finding, const char *te
     COPY_TEXT(outcome->evidence.text, text);
 }
 
-// A fault after a failed assertion is only its consequence. So may be a lack of fuel, but the order
-// of those two is not certain, so the one that cannot make a false kill is taken: an assertion that
-// the input expects, or else the timeout, which the interpreter must confirm.
+// A fault after a failed assertion is only its consequence, so the assertion is reported. If the
+// fuel ran out too, either may have caused the other. The finding is then the one that cannot make
+// a false kill: the assertion if the input expects one, or else the timeout, which the interpreter
+// must confirm.
 struct outcome gpu_run_ending(const struct layout *layout, const struct gpu_run *run,
                               const struct gpu_answer *answer) {
     const struct workload *workload = layout->oracle->workload;

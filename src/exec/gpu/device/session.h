@@ -5,7 +5,7 @@
 #include "exec/gpu/device/run.h"
 #include "exec/gpu/device/worker_pool.h"
 
-// Start with the first five fields.
+// The caller sets the first five fields, and zeroes the rest.
 struct session {
     struct worker_pool *workers;
     const struct cuda_options *options;

@@ -1,3 +1,9 @@
+// Snapshot and restore, with dirty pages found on the device. Thousands of mutants run on one
+// input, so the input is uploaded once, and every run starts from a copy of it at a fixed address:
+// the stage. After a run a small kernel, the sweep, compares the stage with the input page by page.
+// It sends the pages that differ to the host and restores them, so the stage is ready for the next
+// run and only changes cross the bus. The sweep also covers the filler and the guard regions, where
+// any change is a stray write.
 #include "exec/gpu/device/stage.h"
 
 #include "base/die.h"
@@ -55,8 +61,8 @@ static const char sweep_source[] =
 
 static const size_t guard_region_size = (size_t)GUARD_PIECE * GUARD_PIECES;
 
-// The guard regions share their memory, so the sweep need only reach the first view after the
-// stage.
+// Every piece of both guard regions maps the same memory, so the sweep need only check the first
+// piece after the stage.
 static bool map_guard_regions(struct stage *stage) {
     device_address views[2 * GUARD_PIECES];
     for (size_t i = 0; i < GUARD_PIECES; i++) {
@@ -72,7 +78,7 @@ static bool unshare_memory(struct driver *driver, struct stage_shared *shared) {
     return !bytes || DRIVER_CALL(driver, host_free, bytes);
 }
 
-// Makes it at least that large.
+// Makes the shared memory at least that large. Growing loses its contents.
 static bool share_memory(struct driver *driver, struct stage_shared *shared, size_t size) {
     if (size <= shared->size) {
         return true;
@@ -180,7 +186,7 @@ bool stage_begin(struct stage *stage, size_t index) {
            (!stale || DRIVER_CALL(driver, fill, stage->base + input.size, STAGE_FILLER, stale));
 }
 
-// The second half of the copy is room for an exchange.
+// `aside` is twice the input's size: the saved bytes, and then room for stage_exchange to work in.
 bool stage_save(struct stage *stage, size_t offset, size_t size) {
     struct driver *driver = stage->driver;
     if (stage->aside.size < 2 * stage->used &&

@@ -39,7 +39,7 @@ struct stage {
     struct stage_copy shown; // the input that the stage holds
     size_t used;             // past this many bytes, it holds filler
     struct stage_copy aside; // for saves and exchanges
-    bool is_left;            // as a run left it, guard regions included
+    bool is_left;            // the last run was not swept, so anything may be dirty
     struct stage_shared status_word;
     struct stage_shared mirror; // a copy of each page that changed, then a mark for each page
 };
@@ -55,6 +55,7 @@ bool stage_clear(struct stage *stage, size_t size);
 
 // Readies the stage for a run on an input that it keeps.
 bool stage_begin(struct stage *stage, size_t index);
+// The steps PLAN_SAVE and PLAN_EXCHANGE, on these bytes of the stage.
 bool stage_save(struct stage *stage, size_t offset, size_t size);
 bool stage_exchange(struct stage *stage, size_t offset, size_t size);
 

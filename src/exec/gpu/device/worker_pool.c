@@ -1,3 +1,13 @@
+// A supervised pool of processes. A fault on the GPU ruins the CUDA context of the process that
+// caused it, so kernels run in workers that can be thrown away. Each worker has a slot, and each
+// slot a supervisor thread, which starts a worker, sleeps until a borrower reports it broken, kills
+// it and starts another:
+//
+//     STARTING -> READY <-> LENT -> BROKEN -> STARTING
+//     STARTING -> ABANDONED, if no worker starts or the last one cannot be killed
+//
+// One lock guards the states of all slots. A borrower has its worker to itself, and needs no lock
+// to talk to it.
 #include "exec/gpu/device/worker_pool.h"
 
 #include "base/clock.h"
@@ -22,7 +32,7 @@ enum slot_state {
 };
 
 // A place for one worker. A child dies with the thread that started it, so each slot has a thread
-// of its own, which also takes starting and killing off the borrowers' time.
+// of its own, which also spares borrowers the wait for starting and killing.
 struct slot {
     struct pooled_worker worker;
     struct worker_pool *workers;
@@ -189,7 +199,8 @@ uint64_t worker_pool_new_owner(struct worker_pool *workers) {
     return ++workers->owners;
 }
 
-// Failing the owner's own, the worker whose inputs are the oldest, and so the least missed.
+// A ready worker that has the owner's inputs, else the one whose inputs are the oldest, and so the
+// least likely to be needed again.
 static struct slot *choose(struct worker_pool *workers, uint64_t owner, bool *any_left) {
     struct slot *best = NULL;
     *any_left = false;

@@ -41,7 +41,7 @@ static MlirValue reduce_with_or(const struct ir_builder *builder, MlirValue tile
     return ir_result(reduction, 0);
 }
 
-// One answer for the tile, since each write to the status word crosses the bus.
+// The lanes are reduced to one answer, since each write to the status word crosses the bus.
 static MlirValue fails_in_any_lane(const struct ir_builder *builder, MlirValue condition) {
     const struct ir_type *words = ir_type_as(ir_type_of(condition), FORMAT_I32);
     MlirValue zeros = ir_make_bits(builder, words, 0);
@@ -51,7 +51,8 @@ static MlirValue fails_in_any_lane(const struct ir_builder *builder, MlirValue c
     return ir_make_compare(builder, IR_NOT_EQUAL, any, ir_make_bits(builder, ir_type_of(any), 0));
 }
 
-// The whole status word is compared with zero, so whatever went wrong first is what it keeps.
+// Puts a compare-and-swap in the assertion's place, and returns it. It writes only while the whole
+// status word is zero, so the word keeps whatever went wrong first.
 static MlirOperation replace_assertion(MlirOperation assertion, MlirValue status_word) {
     struct ir_builder before = ir_before(assertion);
     const struct ir_type *whole = ir_type_scalar(before.context, FORMAT_I64);

@@ -1,3 +1,8 @@
+// Loop bounding by fuel. A mutant may loop for ever, and a kernel that does so holds the GPU, so
+// each loop is rewritten to make at most a given number of trips. A `for` has its trip count worked
+// out before it starts, and is skipped if that is too large or has no end. A `loop` gets a counter
+// and a `break`. Either way, running out sets a flag in the status word, which the host reads as a
+// timeout. Fuel is passed down and never given back, so loops in sequence each get the full amount.
 #include "exec/gpu/instrument/fuel.h"
 
 #include "exec/gpu/instrument/blank.h"
@@ -41,12 +46,12 @@ static void raise_flag(const struct ir_builder *builder, MlirValue flag, MlirVal
     ir_build(builder, &draft);
 }
 
-// The shape of a `for`, in at least 32 bits.
+// What a `for` will do, worked out in at least 32 bits.
 struct range {
     MlirValue enters;  // it makes a trip
     MlirValue stalls;  // its step is not positive
     MlirValue wraps;   // its counter overflows after the last trip
-    MlirValue repeats; // its trips but one
+    MlirValue repeats; // its trips, less one
 };
 
 static struct range measure(const struct ir_builder *builder, MlirOperation op) {
@@ -124,7 +129,7 @@ static void break_if(const struct ir_builder *builder, MlirOperation loop, MlirV
     MlirOperation branch = ir_build(builder, &draft);
     struct ir_builder arm = ir_at_end(ir_body(branch, 0));
     raise_flag(&arm, flag, (MlirValue){NULL});
-    // Not the carried values: breaking with those is what tileiras 13.4 miscompiles.
+    // It breaks with blanks, since tileiras 13.4 miscompiles a break with the carried values.
     MlirValue results[IR_MAX_RESULTS];
     for (int i = 0; i < ir_result_count(loop); i++) {
         results[i] = blank_value(&arm, ir_type_of(ir_result(loop, i)));

@@ -1,6 +1,6 @@
-// Hints to tileiras, which do not change what a module means. They steer mutants round faults that
-// would undo their change, and so make false survivors, and they make schemata compile sooner. The
-// original is also run as it was written, so a fault that it meets is still found.
+// Hints to tileiras, which do not change what a module means. Some avoid faults of the compiler
+// that would undo a mutant's change and make it a false survivor. Others make schemata compile
+// sooner. The original is also run as it was written, so a fault that it meets is still found.
 #pragma once
 
 #include "ir/module.h"

@@ -1,3 +1,8 @@
+// Builds a multiplexer for one operand: the mutant's value when the selector names that mutant, and
+// the old value otherwise. For a tile or a token that is a `select` or an `if`. Neither can give a
+// view, so for a view the choice is pushed down to the pointer, sizes and strides that it is made
+// from, and the view is made again from the chosen ones. A choice is remembered until its block
+// ends, so that later ops share it.
 #include "exec/gpu/schema/choice.h"
 
 #include "base/die.h"
@@ -77,7 +82,7 @@ static struct extent blend_extents(struct graft *graft, MlirOperation before,
     return (struct extent){IR_DYNAMIC, value};
 }
 
-// The same for views whose types differ.
+// As blend_views, for views whose types differ but which are alike as tilings.
 static MlirValue blend_tilings(struct graft *graft, MlirOperation before, struct versions views) {
     struct tiling original;
     struct tiling wanted;

@@ -1,3 +1,9 @@
+// A tree diff of two modules, made from the top down. Cloning keeps each op's origin number, so an
+// op of the mutant is tried against the op of the original that has its origin, provided that this
+// lies in the paired block and after the last op that was paired. If the two differ only in
+// operands that can be chosen at run time, the op is kept and its blocks are paired in turn.
+// Otherwise it replaces its twin, or is new. Ops of the original that get no twin are the ones that
+// the mutant removed.
 #include "exec/gpu/schema/difference.h"
 
 #include "base/heap.h"
@@ -153,8 +159,9 @@ static bool pair_by_origin(struct pairing *pairing, MlirBlock block, MlirBlock t
     return false;
 }
 
-// Records the op as kept, or else as new. The body of a reduction must stay a plain combiner, so it
-// is kept `exactly` or not at all, as is the making of a view.
+// Pairs the op with its twin if it can be kept, and returns whether it was. With `exactly`, even
+// its operands must be the twin's. That is asked of an op that makes a view, and of the body of a
+// reduction, which must stay a plain combiner.
 static bool keep(struct pairing *pairing, MlirOperation op, MlirOperation twin, bool exactly) {
     struct difference *difference = pairing->difference;
     map_put_pointer(&difference->twins, op.ptr, twin.ptr);

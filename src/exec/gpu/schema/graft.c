@@ -1,3 +1,7 @@
+// Copies ops from a mutant into a schema, with a map from the mutant's values to the schema's, as
+// when inlining. An operand that is not in the map yet comes from a new pure op, which is copied on
+// demand at the place of its use (rematerialisation). A copy inside an arm of an `if` cannot be
+// seen outside it, so copies are also kept on a stack, and leave the map when their arm ends.
 #include "exec/gpu/schema/graft.h"
 
 #include "ir/make.h"

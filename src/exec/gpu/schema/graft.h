@@ -1,4 +1,4 @@
-// One mutant on its way into a schema: where its values are there, and how more are brought in.
+// The state of one mutant while it is added to a schema.
 #pragma once
 
 #include "base/list.h"
@@ -27,7 +27,8 @@ void graft_bind_results(struct graft *graft, MlirOperation op, MlirOperation in_
 // On leaving an arm: unbinds all but the first `kept` of the copied values.
 void graft_forget_copies(struct graft *graft, size_t kept);
 
-// A value of the mutant in the schema. One that is not there yet comes from a new pure op.
+// The schema's value for one of the mutant's. If there is none yet, the pure op that gives it is
+// copied to the builder's place.
 MlirValue graft_import(struct graft *graft, const struct ir_builder *builder, MlirValue value);
 MlirOperation graft_copy_op(struct graft *graft, const struct ir_builder *builder,
                             MlirOperation op);

@@ -1,14 +1,18 @@
-// Each mutant is grafted onto a copy of the original, in small `if`s on the selector:
+// Mutant schemata. Compiling costs far more than running, so many mutants are merged into one
+// module, and a parameter, the selector, says at run time which of them is switched on. The schema
+// starts as a copy of the original. For each mutant, difference.c pairs its ops with the
+// original's, and this file walks the pairs and grafts each change on, in a small `if` on the
+// selector:
 //
 //     a kept op with another operand    %x = if selected { new operand } else { old operand }
 //     a replaced op                     %x = if selected { new op } else { old op }
 //     a new op that is not pure         %x = if selected { new op } else { blanks }
 //     a removed op that is not pure     %x = if selected { blanks } else { old op }
 //
-// The first is a `select` where the new operand is cheap; a view is made again from such choices.
-// Other new pure ops are built in each arm that needs them, which is how a view of another tile or
-// padding reaches its access without being yielded. Every graft is the identity for the other
-// selectors, so they compose.
+// Blanks are values that nothing will use (see blank.h), and choice.c builds the first form. A new
+// pure op is built in each arm that needs it. That is how a view of another tile or padding reaches
+// its access, although an `if` cannot yield a view. Each graft changes nothing for the other values
+// of the selector, so grafts can be stacked in any order.
 #include "exec/gpu/schema/schema.h"
 
 #include "base/die.h"
@@ -58,7 +62,7 @@ static void fill_arm(struct graft *graft, MlirOperation branch, MlirOperation op
     graft_bind_results(graft, op, branch);
 }
 
-// Moves the slot's op into the other arm of a new branch.
+// Moves the slot's op into the `else` arm of a new branch, and returns the branch.
 static MlirOperation displace(const struct graft *graft, struct slot *slot) {
     MlirOperation old = slot->holder;
     slot->holder = branch_like(graft, old, old);
@@ -82,7 +86,7 @@ static void graft_new(struct graft *graft, MlirOperation op, MlirOperation befor
     }
 }
 
-// Even a load must not run: the mutant may have changed its address.
+// A removed load must not run either, since the mutant may have changed its address.
 static void graft_removal(struct graft *graft, MlirOperation original) {
     if (!ir_has_trait(original, IR_TRAIT_PURE) && !ir_is(original, IR_ALLOCA)) {
         end_arm(displace(graft, slot_of(graft, original)), 0, (MlirOperation){NULL});
@@ -91,7 +95,8 @@ static void graft_removal(struct graft *graft, MlirOperation original) {
 
 static void graft_block(struct graft *graft, MlirBlock block, MlirBlock original, MlirBlock schema);
 
-// A new token orders the access after nothing, as no token did.
+// Gives an access a token operand, for a mutant to switch. A fresh token orders it after nothing,
+// so the access means what it did.
 static void add_token(struct slot *slot) {
     struct ir_builder builder = ir_before(slot->holder);
     struct ir_draft draft = ir_draft_of(slot->op);
