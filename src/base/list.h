@@ -42,6 +42,8 @@ void *list_reserve(struct arena *arena, void *items, size_t count, size_t *capac
 // The item of a list that has that name, or NULL. Each item starts with its name, or with NULL.
 #define LIST_FIND_NAMED(list, name)                                                                \
     list_find_named((list).items, (list).count, sizeof *(list).items, name)
+// The same for the rows of an array.
+#define ARRAY_FIND_NAMED(array, name) list_find_named(array, COUNT_OF(array), sizeof *(array), name)
 const void *list_find_named(const void *items, size_t count, size_t size, const char *name);
 
 static inline bool list_has_name(const name_list *names, const char *name) {

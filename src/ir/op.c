@@ -1,8 +1,7 @@
 #include "ir/op.h"
 
+#include "base/list.h"
 #include "numeric/codec.h"
-
-#include <string.h>
 
 // The vocabulary of ops.def.
 // clang-format off
@@ -107,14 +106,9 @@ const char *const ir_role_names[IR_ROLE_COUNT] = {
     [IR_STRIDES] = "stride",
 };
 
-enum ir_opcode ir_find_opcode(const char *mnemonic, size_t length) {
-    for (enum ir_opcode opcode = 0; opcode < IR_OPCODE_COUNT; opcode++) {
-        const char *known = ir_op_table[opcode].mnemonic;
-        if (strlen(known) == length && memcmp(known, mnemonic, length) == 0) {
-            return opcode;
-        }
-    }
-    return IR_NO_OP;
+enum ir_opcode ir_find_opcode(const char *mnemonic) {
+    const struct ir_op_info *row = ARRAY_FIND_NAMED(ir_op_table, mnemonic);
+    return row ? (enum ir_opcode)(row - ir_op_table) : IR_NO_OP;
 }
 
 const struct ir_attr_use *ir_find_attr_use(enum ir_opcode opcode, enum ir_attr attr) {

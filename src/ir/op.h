@@ -98,7 +98,7 @@ struct ir_op_info {
 extern const struct ir_op_info ir_op_table[IR_OPCODE_COUNT];
 
 // IR_NO_OP if there is none of that name.
-enum ir_opcode ir_find_opcode(const char *mnemonic, size_t length);
+enum ir_opcode ir_find_opcode(const char *mnemonic);
 // NULL if the op takes no such attribute.
 const struct ir_attr_use *ir_find_attr_use(enum ir_opcode opcode, enum ir_attr attr);
 bool ir_takes_role(enum ir_opcode opcode, enum ir_role role);

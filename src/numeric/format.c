@@ -1,5 +1,7 @@
 #include "numeric/format.h"
 
+#include "base/list.h"
+
 const struct format_info format_table[FORMAT_COUNT] = {
     [FORMAT_I1] = {.name = "i1", .bits = 1},
     [FORMAT_I4] = {.name = "i4", .bits = 4},
@@ -19,12 +21,10 @@ const struct format_info format_table[FORMAT_COUNT] = {
     [FORMAT_F64] = {"f64", 64, 11, 52, true, true, true},
 };
 
-bool format_find(const char *name, size_t length, enum format *format) {
-    for (enum format each = 0; each < FORMAT_COUNT; each++) {
-        if (strlen(format_name(each)) == length && memcmp(format_name(each), name, length) == 0) {
-            *format = each;
-            return true;
-        }
+bool format_find(const char *name, enum format *format) {
+    const struct format_info *row = ARRAY_FIND_NAMED(format_table, name);
+    if (row) {
+        *format = (enum format)(row - format_table);
     }
-    return false;
+    return row;
 }

@@ -39,7 +39,7 @@ struct format_info {
 extern const struct format_info format_table[FORMAT_COUNT];
 
 // Finds a format by its Tile IR name.
-bool format_find(const char *name, size_t length, enum format *format);
+bool format_find(const char *name, enum format *format);
 
 static inline const char *format_name(enum format format) {
     return format_table[format].name;

@@ -55,7 +55,7 @@ bool element_type_find(const char *name, struct element_type *type, struct error
         }
     }
     type->is_unsigned = false;
-    if (format_find(name, strlen(name), &type->format)) {
+    if (format_find(name, &type->format)) {
         return true;
     }
     struct suggestion suggestion = {.typed = name};

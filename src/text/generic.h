@@ -13,10 +13,5 @@
 // Appends to `text`. The module must verify.
 void generic_print(const struct ir_module *module, struct buffer *text);
 
-// Whether the text sets GENERIC_MARK, outside its comments and strings.
+// Whether the text sets GENERIC_MARK, outside its comments and strings. A NUL must follow it.
 bool generic_is_marked(const char *text, size_t size);
-
-// The caller owns the module, which is not yet verified. An op that has no location of its own is
-// located in `path`.
-struct ir_module *generic_read(struct ir_context *context, const char *path, const char *text,
-                               size_t size, struct error *error);

@@ -17,7 +17,7 @@ struct reader {
     struct parser *parser; // its `values` lead from MLIR's values to ours
     struct ir_module *module;
     struct scanner file;
-    op_starts starts;
+    name_list starts;
     size_t next_start;
     struct text_place place; // of the op being read, which takes the blame for its snippets
     struct buffer snippet;
@@ -76,9 +76,9 @@ static bool read_operands(struct reader *reader, MlirOperation source,
 }
 
 static bool read_version(struct reader *reader, MlirAttribute value) {
-    for (int version = 0; mlirAttributeIsAString(value) && version <= IR_NEWEST_VERSION;
-         version++) {
-        if (text_equals(mlirStringAttrGetValue(value), text_version_names[version])) {
+    for (int version = 0; version <= IR_NEWEST_VERSION; version++) {
+        MlirStringRef name = mlirStringRefCreateFromCString(text_version_names[version]);
+        if (mlirAttributeEqual(value, mlirStringAttrGet(mlirAttributeGetContext(value), name))) {
             reader->module->version = version;
             return true;
         }
@@ -88,17 +88,17 @@ static bool read_version(struct reader *reader, MlirAttribute value) {
 }
 
 // An attribute with a dot in its name belongs to some dialect, which may put it on any op.
-static bool read_attribute(struct reader *reader, MlirStringRef name, MlirAttribute value,
+static bool read_attribute(struct reader *reader, const char *name, MlirAttribute value,
                            struct statement *statement) {
-    if (memchr(name.data, '.', name.length)) {
-        return !text_equals(name, GENERIC_MARK) || read_version(reader, value);
+    if (strchr(name, '.')) {
+        return strcmp(name, GENERIC_MARK) != 0 || read_version(reader, value);
     }
-    if (!text_equals(name, IR_SEGMENTS_NAME) &&
+    if (strcmp(name, IR_SEGMENTS_NAME) != 0 &&
         !parse_find_attribute(statement->draft.opcode, name)) {
         return FAIL(reader, "'%s' has no such attribute",
                     ir_op_table[statement->draft.opcode].mnemonic);
     }
-    buffer_format(&reader->snippet, "{%s = ", name.data);
+    buffer_format(&reader->snippet, "{%s = ", name);
     mlirAttributePrint(value, text_append, &reader->snippet);
     buffer_byte(&reader->snippet, '}');
     return parse_dictionary(open_snippet(reader), statement);
@@ -112,9 +112,9 @@ static bool read_attributes(struct reader *reader, MlirOperation source,
     }
     for (intptr_t i = 0; i < count; i++) {
         MlirNamedAttribute field = mlirOperationGetAttribute(source, i);
-        MlirStringRef name = mlirIdentifierStr(field.name);
+        const char *name = mlirIdentifierStr(field.name).data;
         if (!read_attribute(reader, name, field.attribute, statement)) {
-            return error_prefix(reader->file.error, "in '%.100s': ", name.data);
+            return error_prefix(reader->file.error, "in '%.100s': ", name);
         }
     }
     return true;
@@ -180,7 +180,7 @@ static bool read_op(struct reader *reader, MlirOperation source, MlirBlock block
     struct statement statement = {0};
     struct ir_draft *draft = &statement.draft;
     struct ir_builder builder = {parser->context, block, {NULL}, parse_place(parser, NULL)};
-    if (!parse_opcode(parser, &statement, mlirIdentifierStr(mlirOperationGetName(source))) ||
+    if (!parse_opcode(parser, &statement, mlirIdentifierStr(mlirOperationGetName(source)).data) ||
         !check_blocks(reader, source, draft->opcode) ||
         !read_operands(reader, source, &statement) ||
         !read_attributes(reader, source, &statement) || !read_results(reader, source, draft) ||
@@ -219,7 +219,7 @@ static MlirLogicalResult take_diagnostic(MlirDiagnostic diagnostic, void *data) 
     return mlirLogicalResultSuccess();
 }
 
-static bool read_file(struct parser *parser, struct ir_module *module) {
+bool parse_with_mlir(struct parser *parser, struct ir_module *module) {
     struct reader reader = {parser, module, parser->scanner, .place = {1, 1}};
     if (!parse_screen(parser, &reader.starts)) {
         return false;
@@ -242,9 +242,4 @@ static bool read_file(struct parser *parser, struct ir_module *module) {
     map_free(&reader.locations);
     buffer_free(&reader.snippet);
     return ok;
-}
-
-struct ir_module *generic_read(struct ir_context *context, const char *path, const char *text,
-                               size_t size, struct error *error) {
-    return parse_module(context, path, text, size, read_file, error);
 }

@@ -28,14 +28,11 @@ struct screen {
 };
 
 bool generic_is_marked(const char *text, size_t size) {
-    struct buffer terminated = {0};
-    buffer_append(&terminated, size ? text : "", size);
-    struct scanner scanner = scanner_start("", terminated.data, size, &(struct error){0});
+    struct scanner scanner = scanner_start("", text, size, &(struct error){0});
     bool is_marked = false;
     do {
         is_marked = scanner_accept(&scanner, GENERIC_MARK " = \"");
     } while (!is_marked && scanner_skip_token(&scanner));
-    buffer_free(&terminated);
     return is_marked;
 }
 
@@ -54,8 +51,7 @@ static void blank_comments(char *at, const char *end) {
 // `%name`, `%name:count` or `%name#number`.
 static bool screen_value(struct screen *screen, struct scanner *scanner) {
     int64_t number = 0;
-    MlirStringRef name;
-    bool ok = scanner_name(scanner, '%', &name) &&
+    bool ok = parse_name(screen->parser, '%') &&
               (!scanner_accept(scanner, "#") ||
                scanner_integer_between(scanner, 0, IR_MAX_RESULTS - 1, &number));
     screen->token.bytes = ok ? (size_t)number * RESULT_BYTES : 0;
@@ -66,7 +62,7 @@ static bool screen_value(struct screen *screen, struct scanner *scanner) {
 static bool screen_symbol(struct screen *screen, struct scanner *scanner) {
     const char *at = scanner->at;
     size_t length = 1 + text_name_length(at + 1);
-    if (length == 1 || text_is_digit(at[1])) {
+    if (length == 1 || isdigit((uint8_t)at[1])) {
         return scanner_expected(scanner, "the name of an alias or a dialect");
     }
     scanner_seek(scanner, at + length);
@@ -124,7 +120,7 @@ static bool screen_token(struct screen *screen, struct scanner *scanner) {
     return is_angled || screen_word(scanner);
 }
 
-bool parse_screen(struct parser *parser, op_starts *starts) {
+bool parse_screen(struct parser *parser, name_list *starts) {
     struct scanner *scanner = &parser->scanner;
     struct screen screen = {.parser = parser};
     blank_comments((char *)scanner->start, scanner->end);

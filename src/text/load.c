@@ -3,21 +3,13 @@
 #include "base/file.h"
 #include "bytecode/reader.h"
 #include "ir/verify.h"
-#include "text/generic.h"
 #include "text/parser.h"
-
-static struct ir_module *read_any(struct ir_context *context, const char *path, const void *bytes,
-                                  size_t size, struct error *error) {
-    if (bytecode_has_magic(bytes, size)) {
-        return bytecode_read(context, path, bytes, size, error);
-    }
-    return generic_is_marked(bytes, size) ? generic_read(context, path, bytes, size, error)
-                                          : text_parse(context, path, bytes, size, error);
-}
 
 struct ir_module *text_load_bytes(struct ir_context *context, const char *path, const void *bytes,
                                   size_t size, struct error *error) {
-    struct ir_module *module = read_any(context, path, bytes, size, error);
+    struct ir_module *module = bytecode_has_magic(bytes, size)
+                                   ? bytecode_read(context, path, bytes, size, error)
+                                   : text_parse(context, path, bytes, size, error);
     if (!module || !ir_verify(module, error)) {
         ir_module_destroy(module);
         return NULL;

@@ -74,21 +74,18 @@ struct statement {
     struct parsed_numbers segments;       // the operands of each role, in the generic form
 };
 
-// parser.c
-// Starts a parser on a copy of the text, and has `parse` add the file's ops to an empty module.
-typedef bool file_parser(struct parser *parser, struct ir_module *module);
-struct ir_module *parse_module(struct ir_context *context, const char *path, const char *text,
-                               size_t size, file_parser *parse, struct error *error);
+// generic_read.c
+// Adds the ops of a whole file in the generic form to an empty module.
+bool parse_with_mlir(struct parser *parser, struct ir_module *module);
 
 // generic_screen.c
 // Refuses a file that MLIR's parser cannot be trusted with, and blanks its comments. `starts`
 // receives the name of each op, in order.
-typedef LIST(const char *) op_starts;
-bool parse_screen(struct parser *parser, op_starts *starts);
+bool parse_screen(struct parser *parser, name_list *starts);
 
 // parse_block.c
 const struct ir_location *parse_place(struct parser *parser, const char *at);
-bool parse_opcode(struct parser *parser, struct statement *statement, MlirStringRef name);
+bool parse_opcode(struct parser *parser, struct statement *statement, const char *name);
 bool parse_count_op(struct parser *parser, const char *at);
 // Counts one more region around the cursor. The caller lowers the count that it gets on leaving.
 int *parse_enter_region(struct parser *parser, const struct statement *statement);
@@ -109,9 +106,9 @@ bool parse_add_operand(struct parser *parser, struct statement *statement, const
 bool parse_result_types(struct parser *parser, struct statement *statement);
 // A type, which `value` must have.
 bool parse_type_of(struct parser *parser, MlirValue value);
-// `values` must live in the parser's arena.
+// Names one value, or `count` neighbouring results of an op from `first` on.
 bool parse_define(struct parser *parser, const char *at, const char *name, int count,
-                  const MlirValue *values);
+                  MlirValue first);
 // Forgets all but the first `count` visible names.
 void parse_forget(struct parser *parser, size_t count);
 
@@ -140,15 +137,16 @@ bool parse_attribute(struct parser *parser, struct statement *statement, enum ir
 // One of `words`, which ends with NULL.
 bool parse_keyword(struct parser *parser, const char *const *words, int64_t *number);
 // IR_ATTR_NONE if the op takes nothing of that name.
-enum ir_attr parse_find_attribute(enum ir_opcode opcode, MlirStringRef name);
+enum ir_attr parse_find_attribute(enum ir_opcode opcode, const char *name);
 // Whether the next token could start an attribute that has no keyword before it.
 bool parse_sees_attribute(const struct parser *parser, enum ir_attr attr);
 // Attributes by name, in braces. Those that the op does not take are dropped, as is everything if
 // `statement` is NULL.
 bool parse_dictionary(struct parser *parser, struct statement *statement);
 bool parse_assumption(struct parser *parser, MlirAttribute *attribute);
-// The parser owns the text.
+// The text is in `parser->string`, until the next is read. `what` is for the message.
 const char *parse_string(struct parser *parser);
+const char *parse_word(struct parser *parser, const char *what);
 
 // parse_location.c
 // `loc(...)`, if it is next. `location` is left alone if there is none, or if it is unknown.

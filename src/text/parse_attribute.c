@@ -4,7 +4,7 @@
 #include <mlir-c/BuiltinTypes.h>
 
 // The attributes that some ops call by another name.
-static const struct {
+static const struct synonym {
     const char *name;
     enum ir_attr attr;
 } synonyms[] = {
@@ -20,16 +20,16 @@ const char *parse_string(struct parser *parser) {
                                                              : NULL;
 }
 
-// A word or a string, into `parser->string`.
-static bool parse_key(struct parser *parser) {
-    MlirStringRef word = scanner_peek_word(&parser->scanner);
-    if (!word.length) {
-        return *parser->scanner.at == '"' ? parse_string(parser) != NULL
-                                          : scanner_expected(&parser->scanner, "a name");
-    }
+const char *parse_word(struct parser *parser, const char *what) {
+    struct scanner *scanner = &parser->scanner;
+    bool ok = scanner_sees_word(scanner) || scanner_expected(scanner, what);
     buffer_truncate(&parser->string, 0);
-    buffer_append(&parser->string, word.data, word.length);
-    return scanner_skip_token(&parser->scanner);
+    buffer_append(&parser->string, scanner->at, text_token_length(scanner->at));
+    return ok && scanner_skip_token(scanner) ? parser->string.data : NULL;
+}
+
+static const char *parse_key(struct parser *parser) {
+    return *parser->scanner.at == '"' ? parse_string(parser) : parse_word(parser, "a name");
 }
 
 // The number of the keyword at the cursor, or -1.
@@ -44,7 +44,7 @@ static int find_word(const struct parser *parser, const char *const *words) {
 
 bool parse_sees_attribute(const struct parser *parser, enum ir_attr attr) {
     if (attr == IR_ATTR_SCOPE) {
-        return scanner_peek_word(&parser->scanner).length;
+        return scanner_sees_word(&parser->scanner);
     }
     return attr == IR_ATTR_NAME ? *parser->scanner.at == '@'
                                 : find_word(parser, ir_attr_table[attr].words) >= 0;
@@ -69,7 +69,7 @@ static bool parse_enum(struct parser *parser, const struct ir_attr_info *info, i
         return parse_name(parser, '#') && scanner_expect(scanner, "<") &&
                parse_keyword(parser, info->words, number) && scanner_expect(scanner, ">");
     }
-    return text_is_digit(*scanner->at)
+    return isdigit((uint8_t)*scanner->at)
                ? scanner_integer_between(scanner, 0, info->word_count - 1, number)
                : parse_keyword(parser, info->words, number);
 }
@@ -212,10 +212,10 @@ static bool parse_hints(struct parser *parser, bool is_outer, MlirAttribute *val
     }
     for (bool more = *scanner->at != *close; more; more = scanner_accept(scanner, ",")) {
         const char *at = scanner->at;
-        if (!parse_key(parser) || !scanner_expect(scanner, "=")) {
+        const char *key = parse_key(parser);
+        if (!key || !scanner_expect(scanner, "=")) {
             return false;
         }
-        const char *key = buffer_string(&parser->string);
         if (parser->string.size == 0) {
             return scanner_fail(scanner, at, "a hint has no name");
         }
@@ -274,27 +274,23 @@ bool parse_attribute(struct parser *parser, struct statement *statement, enum ir
     }
 }
 
-enum ir_attr parse_find_attribute(enum ir_opcode opcode, MlirStringRef name) {
+enum ir_attr parse_find_attribute(enum ir_opcode opcode, const char *name) {
     for (const struct ir_attr_use *use = ir_op_table[opcode].attrs; use->attr; use++) {
-        if (use->attr != IR_ATTR_TYPE && text_equals(name, ir_attr_table[use->attr].name)) {
+        if (use->attr != IR_ATTR_TYPE && strcmp(name, ir_attr_table[use->attr].name) == 0) {
             return use->attr;
         }
     }
-    for (size_t i = 0; i < COUNT_OF(synonyms); i++) {
-        if (text_equals(name, synonyms[i].name) && ir_find_attr_use(opcode, synonyms[i].attr)) {
-            return synonyms[i].attr;
-        }
-    }
-    return IR_ATTR_NONE;
+    const struct synonym *synonym = ARRAY_FIND_NAMED(synonyms, name);
+    return synonym && ir_find_attr_use(opcode, synonym->attr) ? synonym->attr : IR_ATTR_NONE;
 }
 
 static bool parse_field(struct parser *parser, struct statement *statement) {
     struct scanner *scanner = &parser->scanner;
-    if (!parse_key(parser)) {
+    const char *name = parse_key(parser);
+    if (!name) {
         return false;
     }
-    MlirStringRef name = mlirStringRefCreateFromCString(buffer_string(&parser->string));
-    if (statement && text_equals(name, IR_SEGMENTS_NAME)) {
+    if (statement && strcmp(name, IR_SEGMENTS_NAME) == 0) {
         return scanner_expect(scanner, "=") && parse_numbers(parser, &statement->segments);
     }
     enum ir_attr attr =

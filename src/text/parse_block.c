@@ -20,8 +20,8 @@ struct targets {
     int value_count;
 };
 
-static const struct {
-    const char *word;
+static const struct synonym {
+    const char *name;
     enum ir_opcode opcode;
 } synonyms[] = {
     {"pow", IR_FPOWF}, // until 13.4
@@ -55,42 +55,27 @@ static bool parse_targets(struct parser *parser, struct targets *targets) {
     return scanner_expect(scanner, "=");
 }
 
-bool parse_opcode(struct parser *parser, struct statement *statement, MlirStringRef word) {
+bool parse_opcode(struct parser *parser, struct statement *statement, const char *name) {
     static const char prefix[] = "cuda_tile.";
-    size_t skipped = strncmp(word.data, prefix, strlen(prefix)) == 0 ? strlen(prefix) : 0;
-    word = mlirStringRefCreate(word.data + skipped, word.length - skipped);
-    statement->draft.opcode = ir_find_opcode(word.data, word.length);
-    for (size_t i = 0; i < COUNT_OF(synonyms); i++) {
-        if (text_equals(word, synonyms[i].word)) {
-            statement->draft.opcode = synonyms[i].opcode;
-        }
-    }
+    name += strncmp(name, prefix, strlen(prefix)) == 0 ? strlen(prefix) : 0;
+    const struct synonym *synonym = ARRAY_FIND_NAMED(synonyms, name);
+    statement->draft.opcode = synonym ? synonym->opcode : ir_find_opcode(name);
     if (statement->draft.opcode != IR_NO_OP) {
         return true;
     }
-    struct suggestion suggestion = {.typed =
-                                        arena_substring(&parser->arena, word.data, word.length)};
+    struct suggestion suggestion = {.typed = name};
     for (enum ir_opcode opcode = 0; opcode < IR_OPCODE_COUNT; opcode++) {
         suggest_offer(&suggestion, ir_op_table[opcode].mnemonic);
     }
-    return scanner_fail(&parser->scanner, statement->at, "unknown op '%.100s'%s", suggestion.typed,
+    return scanner_fail(&parser->scanner, statement->at, "unknown op '%.100s'%s", name,
                         suggestion.text);
 }
 
 static bool parse_op(struct parser *parser, struct statement *statement) {
-    struct scanner *scanner = &parser->scanner;
-    statement->is_generic = *scanner->at == '"';
-    if (statement->is_generic) {
-        const char *name = parse_string(parser);
-        return name && parse_opcode(parser, statement, mlirStringRefCreateFromCString(name)) &&
-               parse_generic(parser, statement);
-    }
-    MlirStringRef word = scanner_peek_word(scanner);
-    if (!word.length) {
-        return scanner_expected(scanner, "an op");
-    }
-    scanner_skip_token(scanner);
-    return parse_opcode(parser, statement, word) && parse_custom(parser, statement);
+    statement->is_generic = *parser->scanner.at == '"';
+    const char *name = statement->is_generic ? parse_string(parser) : parse_word(parser, "an op");
+    return name && parse_opcode(parser, statement, name) &&
+           (statement->is_generic ? parse_generic : parse_custom)(parser, statement);
 }
 
 static MlirAttribute name_attribute(struct parser *parser, const char *name) {
@@ -100,20 +85,19 @@ static MlirAttribute name_attribute(struct parser *parser, const char *name) {
 static MlirAttribute value_names(struct parser *parser, const struct statement *statement,
                                  const struct targets *targets) {
     LIST(MlirAttribute) names = {0};
-    for (size_t i = 0; i < targets->list.count; i++) {
-        struct target target = targets->list.items[i];
-        for (int index = 0; index < target.count; index++) {
-            const char *name = target.count == 1
-                                   ? target.name
-                                   : arena_format(&parser->arena, "%s#%d", target.name, index);
+    LIST_EACH (target, targets->list) {
+        for (int index = 0; index < target->count; index++) {
+            const char *name = target->count == 1
+                                   ? target->name
+                                   : arena_format(&parser->arena, "%s#%d", target->name, index);
             LIST_ADD(&parser->arena, names, name_attribute(parser, name));
         }
     }
     for (int i = targets->value_count; i < statement->draft.result_count; i++) {
         LIST_ADD(&parser->arena, names, name_attribute(parser, ""));
     }
-    for (size_t i = 0; i < statement->arguments.count; i++) {
-        LIST_ADD(&parser->arena, names, name_attribute(parser, statement->arguments.items[i].name));
+    LIST_EACH (argument, statement->arguments) {
+        LIST_ADD(&parser->arena, names, name_attribute(parser, argument->name));
     }
     return names.count ? mlirArrayAttrGet(ir_context_mlir(parser->context), (intptr_t)names.count,
                                           names.items)
@@ -122,15 +106,11 @@ static MlirAttribute value_names(struct parser *parser, const struct statement *
 
 static bool define_results(struct parser *parser, MlirOperation op, const struct targets *targets) {
     int next = 0;
-    for (size_t i = 0; i < targets->list.count; i++) {
-        struct target target = targets->list.items[i];
-        MlirValue *values = ARENA_NEW(&parser->arena, MlirValue, (size_t)target.count);
-        for (int index = 0; index < target.count; index++) {
-            values[index] = ir_result(op, next++);
-        }
-        if (!parse_define(parser, target.at, target.name, target.count, values)) {
+    LIST_EACH (target, targets->list) {
+        if (!parse_define(parser, target->at, target->name, target->count, ir_result(op, next))) {
             return false;
         }
+        next += target->count;
     }
     return true;
 }
@@ -230,11 +210,9 @@ static bool parse_label(struct parser *parser, struct statement *statement) {
 
 static bool define_arguments(struct parser *parser, const struct statement *statement,
                              MlirBlock block) {
-    for (size_t i = 0; i < statement->arguments.count && statement->region_count == 1; i++) {
-        struct parsed_argument argument = statement->arguments.items[i];
-        MlirValue *value = ARENA_NEW(&parser->arena, MlirValue, 1);
-        *value = ir_add_argument(block, argument.type);
-        if (!parse_define(parser, argument.at, argument.name, 1, value)) {
+    LIST_EACH (argument, statement->arguments) {
+        MlirValue value = ir_add_argument(block, argument->type);
+        if (!parse_define(parser, argument->at, argument->name, 1, value)) {
             return false;
         }
     }
@@ -246,7 +224,7 @@ static bool parse_block(struct parser *parser, struct statement *statement, Mlir
     size_t outer_names = parser->visible.count;
     bool ok = scanner_expect(scanner, "{") &&
               (*scanner->at != '^' || parse_label(parser, statement)) &&
-              define_arguments(parser, statement, block);
+              (statement->region_count > 1 || define_arguments(parser, statement, block));
     while (ok && !scanner_accept(scanner, "}")) {
         ok = *scanner->at ? parse_statement(parser, block) : scanner_expected(scanner, "'}'");
     }

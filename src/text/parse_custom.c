@@ -230,7 +230,7 @@ static void find_lone_padding(struct ir_draft *draft) {
 
 bool parse_custom(struct parser *parser, struct statement *statement) {
     struct scanner *scanner = &parser->scanner;
-    const struct piece *first = syntax_of(statement->draft.opcode);
+    const struct piece *first = syntax_table[statement->draft.opcode];
     for (const struct piece *piece = first; piece->kind != PIECE_END;) {
         if (!is_due(parser, &statement->draft, piece)) {
             piece++;

@@ -78,8 +78,7 @@ static bool parse_rows(struct scanner *scanner, const struct ir_type *type, int 
 static uint64_t hexadecimal_bytes(const char *text, size_t count) {
     uint64_t bits = 0;
     for (size_t i = 0; i < count; i++) {
-        bits |= (uint64_t)(text_hex_digit(text[2 * i]) * 16 + text_hex_digit(text[2 * i + 1]))
-                << 8 * i;
+        bits |= (uint64_t)text_hex_byte(text + 2 * i) << 8 * i;
     }
     return bits;
 }
@@ -173,7 +172,7 @@ static bool parse_identity(struct parser *parser, enum format wanted, uint64_t *
     const char *after = at + strcspn(at, " \t\r\n:,]");
     bool is_float = memchr(at, '.', (size_t)(after - at));
     enum format format = is_float ? FORMAT_F64 : FORMAT_I64;
-    if (scanner_peek_word(scanner).length) {
+    if (scanner_sees_word(scanner)) {
         format = FORMAT_I1;
     }
     scanner_seek(scanner, after);

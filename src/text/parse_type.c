@@ -2,15 +2,9 @@
 #include "base/suggest.h"
 #include "text/parse.h"
 
-typedef bool type_parser(struct parser *parser, struct ir_type *type);
-
-static bool find_format(MlirStringRef word, enum format *format) {
+static bool find_format(const char *word, enum format *format) {
     // tileirdisasm 13.4 has its own name for this one.
-    if (text_equals(word, "fnv8E5M3FNU")) {
-        *format = FORMAT_E5M3;
-        return true;
-    }
-    return format_find(word.data, word.length, format);
+    return format_find(strcmp(word, "fnv8E5M3FNU") == 0 ? format_name(FORMAT_E5M3) : word, format);
 }
 
 static bool parse_size(struct parser *parser, int64_t *size) {
@@ -29,7 +23,7 @@ static bool parse_size(struct parser *parser, int64_t *size) {
 // Sizes with an x between them, and after the last if `is_followed`.
 static bool parse_shape(struct parser *parser, struct ir_type *type, bool is_followed) {
     struct scanner *scanner = &parser->scanner;
-    while (*scanner->at == '?' || text_is_digit(*scanner->at)) {
+    while (*scanner->at == '?' || isdigit((uint8_t)*scanner->at)) {
         if (type->rank == IR_MAX_RANK) {
             return scanner_fail(scanner, scanner->at, "a rank may be at most %d", IR_MAX_RANK);
         }
@@ -90,10 +84,9 @@ static bool parse_axes(struct parser *parser, const struct ir_type *type, bool a
         numbers[count++ % IR_MAX_RANK] = number;
     }
     return ok && scanner_expect(scanner, "]") &&
-           (count == type->rank || scanner_fail(scanner, at,
-                                                "expected %d numbers, one for each "
-                                                "axis, found %d",
-                                                type->rank, count));
+           (count == type->rank ||
+            scanner_fail(scanner, at, "expected %d numbers, one for each axis, found %d",
+                         type->rank, count));
 }
 
 static bool parse_pointer(struct parser *parser, struct ir_type *type) {
@@ -155,60 +148,46 @@ static bool parse_tiled_view(struct parser *parser, struct ir_type *type) {
            parse_viewed_tensor(parser, type) && parse_axis_choice(parser, type);
 }
 
-static const struct {
-    const char *word;
-    enum ir_type_kind kind;
-    type_parser *parse; // what stands in the angle brackets
-} kinds[] = {
-    {"tile", IR_TYPE_TILE, parse_tile},
-    {"ptr", IR_TYPE_TILE, parse_pointer},
-    {"token", IR_TYPE_TOKEN, NULL},
-    {"tensor_view", IR_TYPE_TENSOR_VIEW, parse_tensor_view},
-    {"partition_view", IR_TYPE_PARTITION_VIEW, parse_tiled_view},
-    {"strided_view", IR_TYPE_STRIDED_VIEW, parse_tiled_view},
-    {"gather_scatter_view", IR_TYPE_GATHER_VIEW, parse_tiled_view},
-};
-
-static bool fail_unknown(struct parser *parser, MlirStringRef word) {
-    struct suggestion suggestion = {.typed =
-                                        arena_substring(&parser->arena, word.data, word.length)};
-    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        suggest_offer(&suggestion, kinds[i].word);
+// What stands in the angle brackets after the name of a kind.
+static bool parse_contents(struct parser *parser, struct ir_type *type) {
+    if (ir_type_is_tiled_view(type)) {
+        return parse_tiled_view(parser, type);
     }
+    return type->kind == IR_TYPE_TILE ? parse_tile(parser, type) : parse_tensor_view(parser, type);
+}
+
+static bool fail_unknown(struct parser *parser, const char *at, const char *word) {
+    struct suggestion suggestion = {.typed = word};
+    for (size_t i = 0; i < COUNT_OF(ir_type_kind_names); i++) {
+        suggest_offer(&suggestion, ir_type_kind_names[i]);
+    }
+    suggest_offer(&suggestion, "ptr");
     for (enum format format = 0; format < FORMAT_COUNT; format++) {
         suggest_offer(&suggestion, format_name(format));
     }
-    return scanner_fail(&parser->scanner, word.data, "unknown type '%.100s'%s", suggestion.typed,
-                        suggestion.text);
+    return scanner_fail(&parser->scanner, at, "unknown type '%.100s'%s", word, suggestion.text);
 }
 
 static bool parse_spelled(struct parser *parser, struct parsed_type *parsed) {
     struct scanner *scanner = &parser->scanner;
-    MlirStringRef word = scanner_peek_word(scanner);
-    if (!word.length) {
-        return scanner_expected(scanner, "a type");
-    }
-    scanner_skip_token(scanner);
-    struct ir_type type = {.kind = IR_TYPE_TILE};
-    if (find_format(word, &type.format)) {
-        *parsed = (struct parsed_type){ir_type_get(parser->context, &type), true};
-        return true;
-    }
-    size_t i = 0;
-    while (i < COUNT_OF(kinds) && !text_equals(word, kinds[i].word)) {
-        i++;
-    }
-    if (i == COUNT_OF(kinds)) {
-        return fail_unknown(parser, word);
-    }
-    type.kind = kinds[i].kind;
-    if (kinds[i].parse && !(scanner_expect(scanner, "<") && kinds[i].parse(parser, &type) &&
-                            scanner_expect(scanner, ">"))) {
+    const char *at = scanner->at;
+    const char *word = parse_word(parser, "a type");
+    if (!word) {
         return false;
     }
-    *parsed =
-        (struct parsed_type){ir_type_get(parser->context, &type), kinds[i].parse == parse_pointer};
-    return true;
+    const char *const *kind = ARRAY_FIND_NAMED(ir_type_kind_names, word);
+    struct ir_type type = {.kind = kind ? kind - ir_type_kind_names : IR_TYPE_TILE};
+    bool ok;
+    if (!kind && strcmp(word, "ptr") != 0) {
+        ok = find_format(word, &type.format) || fail_unknown(parser, at, word);
+    } else {
+        ok =
+            type.kind == IR_TYPE_TOKEN || (scanner_expect(scanner, "<") &&
+                                           (kind ? parse_contents : parse_pointer)(parser, &type) &&
+                                           scanner_expect(scanner, ">"));
+    }
+    *parsed = (struct parsed_type){ok ? ir_type_get(parser->context, &type) : NULL, !kind};
+    return ok;
 }
 
 static bool parse_type_alias(struct parser *parser, struct parsed_type *parsed) {

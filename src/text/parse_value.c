@@ -1,26 +1,33 @@
 // The names of values, and the operands and results that use them.
 #include "base/suggest.h"
+#include "ir/walk.h"
 #include "text/parse.h"
 
-// `%name:2` binds two values to one name.
+// `%name:2` binds two neighbouring results of an op to one name.
 struct binding {
     int count;
-    const MlirValue *values;
+    MlirValue first;
 };
 
 const char *parse_name(struct parser *parser, char sigil) {
-    MlirStringRef name;
-    return scanner_name(&parser->scanner, sigil, &name)
-               ? ir_context_string(parser->context, name.data, name.length)
-               : NULL;
+    struct scanner *scanner = &parser->scanner;
+    const char *name = scanner->at + 1;
+    size_t length = *scanner->at == sigil ? text_name_length(name) : 0;
+    if (!length) {
+        scanner_expected(scanner,
+                         arena_format(&parser->arena, "a name that starts with '%c'", sigil));
+        return NULL;
+    }
+    scanner_seek(scanner, name + length);
+    return ir_context_string(parser->context, name, length);
 }
 
 bool parse_define(struct parser *parser, const char *at, const char *name, int count,
-                  const MlirValue *values) {
+                  MlirValue first) {
     if (map_pointer(&parser->values, name)) {
         return scanner_fail(&parser->scanner, at, "%%%s is defined twice", name);
     }
-    struct binding binding = {count, values};
+    struct binding binding = {count, first};
     map_put_pointer(&parser->values, name, arena_copy(&parser->arena, &binding, sizeof binding));
     LIST_ADD(&parser->arena, parser->visible, name);
     return true;
@@ -56,7 +63,10 @@ bool parse_operand(struct parser *parser, struct statement *statement, enum ir_r
         !scanner_integer_between(scanner, 0, binding->count - 1, &index)) {
         return false;
     }
-    return parse_add_operand(parser, statement, at, role, binding->values[index]);
+    MlirValue first = binding->first;
+    return parse_add_operand(
+        parser, statement, at, role,
+        index ? ir_result(ir_definer(first), ir_value_index(first) + (int)index) : first);
 }
 
 bool parse_add_operand(struct parser *parser, struct statement *statement, const char *at,

@@ -1,5 +1,6 @@
 #include "text/parser.h"
 
+#include "text/generic.h"
 #include "text/parse.h"
 
 // Of a module that the text leaves unnamed, as tileirdisasm does.
@@ -93,8 +94,8 @@ static void unwrap(struct ir_module *module) {
     unwrap(module);
 }
 
-struct ir_module *parse_module(struct ir_context *context, const char *path, const char *text,
-                               size_t size, file_parser *parse, struct error *error) {
+struct ir_module *text_parse(struct ir_context *context, const char *path, const char *text,
+                             size_t size, struct error *error) {
     if (size > IR_MAX_FILE_BYTES) {
         error_at(error, path, 0, 0, "the file has more than %d bytes", IR_MAX_FILE_BYTES);
         return NULL;
@@ -103,7 +104,8 @@ struct ir_module *parse_module(struct ir_context *context, const char *path, con
     const char *terminated = arena_substring(&parser.arena, size ? text : "", size);
     parser.scanner = scanner_start(path, terminated, size, error);
     struct ir_module *module = ir_module_create(context, path, default_name);
-    if (parse(&parser, module)) {
+    if (generic_is_marked(terminated, size) ? parse_with_mlir(&parser, module)
+                                            : parse_file(&parser, module)) {
         unwrap(module);
     } else {
         ir_module_destroy(module);
@@ -115,9 +117,4 @@ struct ir_module *parse_module(struct ir_context *context, const char *path, con
     buffer_free(&parser.string);
     arena_free(&parser.arena);
     return module;
-}
-
-struct ir_module *text_parse(struct ir_context *context, const char *path, const char *text,
-                             size_t size, struct error *error) {
-    return parse_module(context, path, text, size, parse_file, error);
 }

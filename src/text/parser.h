@@ -1,4 +1,5 @@
-// Tile IR text, as NVIDIA's tools print and accept it.
+// Tile IR text, as NVIDIA's tools print and accept it, or a file that is marked as being in MLIR's
+// generic form.
 #pragma once
 
 #include "base/error.h"

@@ -5,26 +5,23 @@
 #include "base/map.h"
 #include "text/printer.h"
 
-// Names are keyed by their address in the context, which interns them.
-struct value_names {
-    struct map spellings; // from a value to what stands after its '%'
-    struct map reserved;  // every name that an author chose, or that has been made up
-    struct map in_scope;
-    LIST(const char *) visible; // the names in scope, innermost last
-    int next_number;
-};
-
 struct printer {
     const struct ir_module *module;
     const struct text_style *style;
     struct buffer *text;
     struct arena arena;
-    struct value_names names;
     struct map aliases;        // from a location or scope to its number
     struct buffer definitions; // of the aliases
     size_t counted;            // how far the lines of `text` have been counted
     int line;
     int indent;
+
+    // The names of values, keyed by their address in the context, which interns them:
+    struct map spellings; // from a value to what stands after its '%'
+    struct map reserved;  // every name that an author chose, or that has been made up
+    struct map in_scope;
+    name_list visible; // the names in scope, innermost last
+    int next_number;
 };
 
 // print_name.c

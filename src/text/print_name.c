@@ -2,13 +2,9 @@
 #include "ir/walk.h"
 #include "text/print.h"
 
-static const char *intern(const struct printer *printer, const char *text, size_t length) {
-    return ir_context_string(printer->module->context, text, length);
-}
-
-// `name` less the "#1" that picks one of a group.
+// `name` less the "#1" that picks one of a group, interned.
 static const char *stem_of(const struct printer *printer, const char *name) {
-    return intern(printer, name, strcspn(name, "#"));
+    return ir_context_string(printer->module->context, name, strcspn(name, "#"));
 }
 
 // A new op may be a copy, names and all, of one that is still there.
@@ -18,7 +14,7 @@ static bool is_new(const struct printer *printer, MlirOperation op) {
 
 static void reserve(struct printer *printer, MlirValue value) {
     const char *stem = stem_of(printer, ir_value_name(value));
-    map_put_pointer(&printer->names.reserved, stem, stem);
+    map_put_pointer(&printer->reserved, stem, stem);
 }
 
 void print_reserve_names(struct printer *printer) {
@@ -44,10 +40,10 @@ static const char *propose(struct printer *printer, MlirValue value, int attempt
         return arena_format(arena, "arg%d", index);
     }
     if (!printer->style->stable_names) {
-        return arena_format(arena, "%d", printer->names.next_number++);
+        return arena_format(arena, "%d", printer->next_number++);
     }
     if (!ir_origin(op) || attempt > 0) {
-        return arena_format(arena, "new%d", printer->names.next_number++);
+        return arena_format(arena, "new%d", printer->next_number++);
     }
     if (owner.ptr) {
         return arena_format(arena, "v%d_arg%d", ir_origin(op), index);
@@ -57,34 +53,26 @@ static const char *propose(struct printer *printer, MlirValue value, int attempt
 }
 
 static const char *invent(struct printer *printer, MlirValue value) {
-    struct value_names *names = &printer->names;
     // Entries cannot see each other's parameters, so each counts its own from %arg0.
     bool is_parameter = ir_is(ir_argument_owner(value), IR_ENTRY);
     for (int attempt = 0;; attempt++) {
-        const char *proposal = propose(printer, value, attempt);
-        const char *name = intern(printer, proposal, strlen(proposal));
-        if (!map_pointer(&names->reserved, name) && !map_pointer(&names->in_scope, name)) {
-            map_put_pointer(&names->reserved, name, is_parameter && !attempt ? NULL : name);
+        const char *name = stem_of(printer, propose(printer, value, attempt));
+        if (!map_pointer(&printer->reserved, name) && !map_pointer(&printer->in_scope, name)) {
+            map_put_pointer(&printer->reserved, name, is_parameter && !attempt ? NULL : name);
             return name;
         }
     }
 }
 
-// The author's name for a value of `op`, or NULL if it has none that can be used.
-static const char *own_name(struct printer *printer, MlirOperation op, MlirValue value) {
+// The author's name for a value of `op` if that can be used, or else a new one.
+static const char *choose(struct printer *printer, MlirOperation op, MlirValue value) {
     const char *name = ir_value_name(value);
     const char *stem = stem_of(printer, name);
-    bool is_reserved = map_pointer(&printer->names.reserved, stem);
-    return *name && is_reserved && !is_new(printer, op) &&
-                   !map_pointer(&printer->names.in_scope, stem)
-               ? name
-               : NULL;
-}
-
-static const char *choose(struct printer *printer, MlirOperation op, MlirValue value) {
-    const char *name = own_name(printer, op, value);
-    name = name ? name : invent(printer, value);
-    map_put_pointer(&printer->names.spellings, value.ptr, name);
+    if (!*name || is_new(printer, op) || !map_pointer(&printer->reserved, stem) ||
+        map_pointer(&printer->in_scope, stem)) {
+        name = invent(printer, value);
+    }
+    map_put_pointer(&printer->spellings, value.ptr, name);
     return name;
 }
 
@@ -108,9 +96,9 @@ void print_targets(struct printer *printer, MlirOperation op) {
 }
 
 static void bring_into_scope(struct printer *printer, MlirValue value) {
-    const char *stem = stem_of(printer, map_pointer(&printer->names.spellings, value.ptr));
-    map_put_pointer(&printer->names.in_scope, stem, stem);
-    LIST_ADD(&printer->arena, printer->names.visible, stem);
+    const char *stem = stem_of(printer, map_pointer(&printer->spellings, value.ptr));
+    map_put_pointer(&printer->in_scope, stem, stem);
+    LIST_ADD(&printer->arena, printer->visible, stem);
 }
 
 void print_define_results(struct printer *printer, MlirOperation op) {
@@ -127,13 +115,12 @@ void print_define_arguments(struct printer *printer, MlirBlock block) {
 }
 
 void print_forget(struct printer *printer, size_t count) {
-    struct value_names *names = &printer->names;
-    while (names->visible.count > count) {
-        map_put_pointer(&names->in_scope, names->visible.items[--names->visible.count], NULL);
+    while (printer->visible.count > count) {
+        map_put_pointer(&printer->in_scope, printer->visible.items[--printer->visible.count], NULL);
     }
 }
 
 void print_value(struct printer *printer, MlirValue value) {
-    const char *name = map_pointer(&printer->names.spellings, value.ptr);
+    const char *name = map_pointer(&printer->spellings, value.ptr);
     buffer_format(printer->text, "%%%s", name ? name : "<undefined>");
 }

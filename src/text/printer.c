@@ -31,7 +31,7 @@ static bool goes_without_saying(const struct printer *printer, MlirOperation op)
 }
 
 static void print_block(struct printer *printer, MlirBlock block) {
-    size_t outer_names = printer->names.visible.count;
+    size_t outer_names = printer->visible.count;
     buffer_text(printer->text, "{\n");
     printer->indent++;
     IR_EACH_OP (op, block) {
@@ -240,7 +240,8 @@ static void print_custom(struct printer *printer, MlirOperation op) {
     if (info->regions) {
         print_define_arguments(printer, ir_body(op, 0));
     }
-    for (const struct piece *piece = syntax_of(ir_opcode(op)); piece->kind != PIECE_END; piece++) {
+    for (const struct piece *piece = syntax_table[ir_opcode(op)]; piece->kind != PIECE_END;
+         piece++) {
         if (has_content(printer, op, piece)) {
             buffer_text(printer->text, syntax_lead(piece, ir_operand_count(op)));
             print_content(printer, op, piece);
@@ -250,7 +251,7 @@ static void print_custom(struct printer *printer, MlirOperation op) {
 }
 
 static void print_op(struct printer *printer, MlirOperation op) {
-    size_t outer_names = printer->names.visible.count;
+    size_t outer_names = printer->visible.count;
     start_line(printer);
     print_targets(printer, op);
     if (needs_generic_form(op)) {
@@ -278,8 +279,8 @@ void text_print(const struct ir_module *module, const struct text_style *style,
     buffer_text(text, buffer_string(&printer.definitions));
     buffer_free(&printer.definitions);
     map_free(&printer.aliases);
-    map_free(&printer.names.in_scope);
-    map_free(&printer.names.reserved);
-    map_free(&printer.names.spellings);
+    map_free(&printer.in_scope);
+    map_free(&printer.reserved);
+    map_free(&printer.spellings);
     arena_free(&printer.arena);
 }

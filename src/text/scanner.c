@@ -1,7 +1,9 @@
 #include "text/scanner.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -10,16 +12,12 @@ enum {
 
 const char *const text_version_names[] = {"any", "13.1", "13.2", "13.3", "13.4"};
 
-bool text_is_digit(char character) {
-    return character >= '0' && character <= '9';
-}
-
 static bool starts_word(char character) {
     return ((character | 0x20) >= 'a' && (character | 0x20) <= 'z') || character == '_';
 }
 
 static bool continues_word(char character) {
-    return starts_word(character) || text_is_digit(character) || character == '$' ||
+    return starts_word(character) || isdigit((uint8_t)character) || character == '$' ||
            character == '.';
 }
 
@@ -38,12 +36,9 @@ size_t text_token_length(const char *text) {
     return text[0] == '-' && text[1] == '>' ? 2 : 1;
 }
 
-int text_hex_digit(char character) {
-    int lower = character | 0x20;
-    if (text_is_digit(character)) {
-        return character - '0';
-    }
-    return lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
+int text_hex_byte(const char *text) {
+    bool is_byte = isxdigit((uint8_t)text[0]) && isxdigit((uint8_t)text[1]);
+    return is_byte ? (int)strtol((char[]){text[0], text[1], '\0'}, NULL, 16) : -1;
 }
 
 size_t text_name_length(const char *text) {
@@ -60,10 +55,6 @@ bool text_is_word(MlirStringRef text) {
         length++;
     }
     return length && length == text.length && starts_word(text.data[0]);
-}
-
-bool text_equals(MlirStringRef text, const char *word) {
-    return strlen(word) == text.length && memcmp(text.data, word, text.length) == 0;
 }
 
 void text_append(MlirStringRef text, void *buffer) {
@@ -169,22 +160,8 @@ bool scanner_expect(struct scanner *scanner, const char *tokens) {
     return scanner_expected(scanner, quoted);
 }
 
-MlirStringRef scanner_peek_word(const struct scanner *scanner) {
-    const char *at = scanner->at;
-    return mlirStringRefCreate(at, starts_word(*at) ? text_token_length(at) : 0);
-}
-
-bool scanner_name(struct scanner *scanner, char sigil, MlirStringRef *name) {
-    const char *start = scanner->at + 1;
-    size_t length = *scanner->at == sigil ? text_name_length(start) : 0;
-    if (!length) {
-        char what[QUOTED_LIMIT];
-        snprintf(what, sizeof what, "a name that starts with '%c'", sigil);
-        return scanner_expected(scanner, what);
-    }
-    *name = mlirStringRefCreate(start, length);
-    scanner_seek(scanner, start + length);
-    return true;
+bool scanner_sees_word(const struct scanner *scanner) {
+    return starts_word(*scanner->at);
 }
 
 // `at` is just after the backslash. Returns the bytes that the escape takes, or 0 if it is none.
@@ -195,11 +172,8 @@ static int unescape(const char *at, uint8_t *byte) {
         *byte = (uint8_t)"\"\\\n\t"[letter - letters];
         return 1;
     }
-    if (text_hex_digit(at[0]) < 0 || text_hex_digit(at[1]) < 0) {
-        return 0;
-    }
-    *byte = (uint8_t)(text_hex_digit(at[0]) * 16 + text_hex_digit(at[1]));
-    return 2;
+    *byte = (uint8_t)text_hex_byte(at);
+    return text_hex_byte(at) < 0 ? 0 : 2;
 }
 
 bool scanner_string(struct scanner *scanner, struct buffer *text) {
@@ -230,20 +204,19 @@ bool scanner_string(struct scanner *scanner, struct buffer *text) {
 bool scanner_integer(struct scanner *scanner, struct text_integer *integer) {
     *integer = (struct text_integer){.is_negative = *scanner->at == '-'};
     const char *at = scanner->at + integer->is_negative;
-    if (!text_is_digit(*at)) {
+    if (!isdigit((uint8_t)*at)) {
         return scanner_expected(scanner, "an integer");
     }
-    int base = at[0] == '0' && at[1] == 'x' && text_hex_digit(at[2]) >= 0 ? 16 : 10;
-    for (at += base == 16 ? 2 : 0; text_hex_digit(*at) >= 0 && text_hex_digit(*at) < base; at++) {
-        if (__builtin_mul_overflow(integer->magnitude, base, &integer->magnitude) ||
-            __builtin_add_overflow(integer->magnitude, text_hex_digit(*at), &integer->magnitude)) {
-            return scanner_fail(scanner, scanner->at, "this integer does not fit in 64 bits");
-        }
+    char *end;
+    errno = 0;
+    integer->magnitude = strtoull(at, &end, at[0] == '0' && at[1] == 'x' ? 16 : 10);
+    if (errno == ERANGE) {
+        return scanner_fail(scanner, scanner->at, "this integer does not fit in 64 bits");
     }
-    if (*at == '.') {
+    if (*end == '.') {
         return scanner_expected(scanner, "an integer");
     }
-    scanner_seek(scanner, at);
+    scanner_seek(scanner, end);
     return true;
 }
 

@@ -5,6 +5,7 @@
 #include "base/buffer.h"
 #include "base/error.h"
 
+#include <ctype.h>
 #include <mlir-c/Support.h>
 
 struct text_place {
@@ -48,11 +49,8 @@ bool scanner_expect(struct scanner *scanner, const char *tokens);
 bool scanner_accept_bool(struct scanner *scanner, int64_t *truth);
 // Whether the first of `tokens` is next.
 bool scanner_sees(const struct scanner *scanner, const char *tokens);
+bool scanner_sees_word(const struct scanner *scanner);
 
-// The word at the cursor, which stays put. Empty if there is none.
-MlirStringRef scanner_peek_word(const struct scanner *scanner);
-// The name after a sigil such as '%', which must be next.
-bool scanner_name(struct scanner *scanner, char sigil, MlirStringRef *name);
 // Appends the string with its escapes undone. `text` may be NULL.
 bool scanner_string(struct scanner *scanner, struct buffer *text);
 bool scanner_integer(struct scanner *scanner, struct text_integer *integer);
@@ -67,14 +65,12 @@ bool scanner_skip_brackets(struct scanner *scanner);
 
 // The length of the token at `text`; 0 at its end.
 size_t text_token_length(const char *text);
-bool text_is_digit(char character);
-// -1 if it is not one.
-int text_hex_digit(char character);
+// The byte that two hexadecimal digits at `text` spell, or -1.
+int text_hex_byte(const char *text);
 // How much of `text` can be the name after a sigil.
 size_t text_name_length(const char *text);
 // Whether the text is a word, and so needs no quotes.
 bool text_is_word(MlirStringRef text);
-bool text_equals(MlirStringRef text, const char *word);
 // What MLIR's printers call, with a `struct buffer *`.
 void text_append(MlirStringRef text, void *buffer);
 

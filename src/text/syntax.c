@@ -105,15 +105,11 @@ FORM(fence, INPUTS, RESULT_LIKE(SOURCE));
 FORM(dependency, TOKEN, DICTIONARY, RESULT(" -> "));
 // clang-format on
 
-static const struct piece *const syntaxes[IR_OPCODE_COUNT] = {
+const struct piece *const syntax_table[IR_OPCODE_COUNT] = {
 #define IR_OP(name, mnemonic, opcode, since, form, ...) form##_syntax,
 #include "ir/ops.def"
 #undef IR_OP
 };
-
-const struct piece *syntax_of(enum ir_opcode opcode) {
-    return syntaxes[opcode];
-}
 
 enum ir_opcode syntax_implicit_terminator(enum ir_opcode opcode) {
     switch (opcode) {

@@ -40,8 +40,8 @@ struct piece {
     const char *trail;
 };
 
-// Ends with PIECE_END.
-const struct piece *syntax_of(enum ir_opcode opcode);
+// Each row ends with PIECE_END.
+extern const struct piece *const syntax_table[IR_OPCODE_COUNT];
 
 static inline const char *syntax_lead(const struct piece *piece, int operand_count) {
     return piece->kind == PIECE_LOOP_RESULTS && !operand_count ? " : " : piece->lead;

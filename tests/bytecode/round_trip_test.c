@@ -138,7 +138,7 @@ static void check_generic_form(const struct specimen *specimen) {
     struct error error = {0};
     generic_print(specimen->module, &text);
     struct ir_module *back =
-        generic_read(specimen->module->context, "random.mlir", text.data, text.size, &error);
+        text_parse(specimen->module->context, "random.mlir", text.data, text.size, &error);
     assert_ok(back, &error);
     check_read_back(specimen, back);
     buffer_free(&text);

@@ -119,7 +119,11 @@ static enum fuzz_depth run_text(const struct fuzz_rig *rig, const void *bytes, s
 }
 
 static enum fuzz_depth run_generic(const struct fuzz_rig *rig, const void *bytes, size_t size) {
-    return generic_is_marked(bytes, size) ? run_text(rig, bytes, size) : FUZZ_REFUSED;
+    struct buffer text = {0};
+    buffer_append(&text, bytes, size);
+    bool is_marked = generic_is_marked(buffer_string(&text), size);
+    buffer_free(&text);
+    return is_marked ? run_text(rig, bytes, size) : FUZZ_REFUSED;
 }
 
 // Whether any scalar, taken as a path, could leave the case's folder.

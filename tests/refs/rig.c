@@ -63,7 +63,7 @@ struct tileref_buffer *rig_define(struct rig *rig, const char *name, const char 
     char *rest = arena_string(&rig->arena, values);
     for (char *word; (word = strtok_r(rest, " ", &rest));) {
         enum format format;
-        if (format_find(word, strlen(word), &format)) {
+        if (format_find(word, &format)) {
             buffer->type = word;
         } else {
             append_values(buffer, word);
@@ -118,7 +118,7 @@ static double get_real(struct tileref_call *call, const char *name) {
 static double round_to(struct tileref_call *call, const char *type, double value) {
     (void)call;
     enum format format;
-    assert_true(format_find(type, strlen(type), &format) && format_is_float(format));
+    assert_true(format_find(type, &format) && format_is_float(format));
     return codec_round(format, value, ROUND_NEAREST_EVEN);
 }
 

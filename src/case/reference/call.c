@@ -60,7 +60,7 @@ static double get_real(struct tileref_call *interface, const char *name) {
 
 static double round_to(struct tileref_call *interface, const char *name, double value) {
     enum format format = FORMAT_I1;
-    if (!format_find(name, strlen(name), &format) || !format_is_float(format)) {
+    if (!format_find(name, &format) || !format_is_float(format)) {
         abandon(interface, "rounds to '%s', which is not a float type", name);
     }
     return codec_round(format, value, ROUND_NEAREST_EVEN);

@@ -5,6 +5,7 @@
 #include "ir/op.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <string.h>
 
 struct span {
@@ -109,7 +110,9 @@ static struct span pick_like(struct span text, struct span *word, bool is_kernel
             return pick(span_of(groups[i]), is_in_word, random);
         }
     }
-    enum ir_opcode opcode = is_kernel ? ir_find_opcode(word->start, word->size) : IR_NO_OP;
+    char mnemonic[32];
+    snprintf(mnemonic, sizeof mnemonic, "%.*s", (int)word->size, word->start);
+    enum ir_opcode opcode = is_kernel ? ir_find_opcode(mnemonic) : IR_NO_OP;
     if (opcode != IR_NO_OP) {
         // Neighbours in the table are spelt alike.
         int64_t near = (int64_t)opcode + random_between(random, -6, 6);
