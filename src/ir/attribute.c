@@ -6,49 +6,14 @@
 
 #include <mlir-c/BuiltinTypes.h>
 
+#define KIND(name) .kind = IR_KIND_##name
 #define WORD_LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define WORDS(...) IR_KIND_ENUM, WORD_LIST(__VA_ARGS__), COUNT_OF(WORD_LIST(__VA_ARGS__)) - 1
 
 const struct ir_attr_info ir_attr_table[IR_ATTR_COUNT] = {
-    [IR_ATTR_ALIGNMENT] = {"alignment", .kind = IR_KIND_INTEGER},
-    [IR_ATTR_ASSUMPTION] = {"predicate", .kind = IR_KIND_ASSUMPTION},
-    [IR_ATTR_CONSTANT] = {"constant", .kind = IR_KIND_FLAG},
-    [IR_ATTR_DIM] = {"dim", .kind = IR_KIND_INTEGER},
-    [IR_ATTR_ELEMENTS] = {"num_elem", .kind = IR_KIND_INTEGER},
-    [IR_ATTR_FAST_ACC] = {"fast_acc", .kind = IR_KIND_FLAG},
-    [IR_ATTR_FLUSH] = {"flush_to_zero", .kind = IR_KIND_FLAG},
-    [IR_ATTR_HINTS] = {"optimization_hints", .kind = IR_KIND_HINTS},
-    [IR_ATTR_IDENTITIES] = {"identities", .kind = IR_KIND_ARRAY},
-    [IR_ATTR_INBOUNDS] = {"inbounds", .kind = IR_KIND_AXES},
-    [IR_ATTR_MESSAGE] = {"message", .kind = IR_KIND_STRING},
-    [IR_ATTR_MODE] = {"mode", WORDS("and", "or", "xor", "add", "addf", "max", "min", "umax", "umin",
-                                    "xchg")},
-    [IR_ATTR_NAME] = {"sym_name", .kind = IR_KIND_STRING},
-    [IR_ATTR_ORDER] = {"memory_ordering_semantics",
-                       WORDS("weak", "relaxed", "acquire", "release", "acq_rel")},
-    [IR_ATTR_ORDERED] = {"comparison_ordering", WORDS("unordered", "ordered")},
-    [IR_ATTR_OVERFLOW] = {"overflow",
-                          WORDS("none", "no_signed_wrap", "no_unsigned_wrap", "no_wrap")},
-    [IR_ATTR_PERMUTATION] = {"permutation", .kind = IR_KIND_ARRAY},
-    [IR_ATTR_PREDICATE] = {"comparison_predicate",
-                           WORDS("equal", "not_equal", "less_than", "less_than_or_equal",
-                                 "greater_than", "greater_than_or_equal")},
-    [IR_ATTR_PRODUCER] = {"producer", .kind = IR_KIND_STRING},
-    [IR_ATTR_PROPAGATE_NAN] = {"propagate_nan", .kind = IR_KIND_FLAG},
-    [IR_ATTR_REVERSE] = {"reverse", .kind = IR_KIND_BOOL},
-    [IR_ATTR_RHS_SIGNEDNESS] = {"signedness_rhs", WORDS("unsigned", "signed")},
-    [IR_ATTR_ROUNDING] = {"rounding_mode",
-                          WORDS("nearest_even", "zero", "negative_inf", "positive_inf", "approx",
-                                "full", "nearest_int_to_zero", "nearest_away")},
-    [IR_ATTR_SATURATING] = {"saturating", .kind = IR_KIND_FLAG},
-    [IR_ATTR_SCOPE] = {"memory_scope", WORDS("tl_blk", "device", "sys")},
-    [IR_ATTR_SHARED] = {"global", .kind = IR_KIND_FLAG},
-    [IR_ATTR_SIGNEDNESS] = {"signedness", WORDS("unsigned", "signed")},
-    [IR_ATTR_TYPE] = {"type", .kind = IR_KIND_TYPE},
-    [IR_ATTR_UNSIGNED] = {"unsignedCmp", .kind = IR_KIND_FLAG},
-    [IR_ATTR_VALUE] = {"value", .kind = IR_KIND_DENSE},
-    [IR_ATTR_VISIBILITY] = {"symbol_visibility", WORDS("public", "private")},
-    [IR_ATTR_VALUE_NAMES] = {"value_names", .kind = IR_KIND_NAMES},
+#define IR_ATTRIBUTE(name, ...) [IR_ATTR_##name] = {__VA_ARGS__},
+#include "ir/attributes.def"
+#undef IR_ATTRIBUTE
 };
 
 void ir_list_choices(struct buffer *text, const char *const *words, unsigned choices) {

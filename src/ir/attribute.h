@@ -10,39 +10,9 @@
 
 enum ir_attr {
     IR_ATTR_NONE,
-    IR_ATTR_ALIGNMENT,
-    IR_ATTR_ASSUMPTION,
-    IR_ATTR_CONSTANT,
-    IR_ATTR_DIM,
-    IR_ATTR_ELEMENTS,
-    IR_ATTR_FAST_ACC,
-    IR_ATTR_FLUSH,
-    IR_ATTR_HINTS,
-    IR_ATTR_IDENTITIES, // the bits of each, in its operand's format
-    IR_ATTR_INBOUNDS,
-    IR_ATTR_MESSAGE, // of `assert`; the format of `print_tko`
-    IR_ATTR_MODE,
-    IR_ATTR_NAME,
-    IR_ATTR_ORDER,
-    IR_ATTR_ORDERED,
-    IR_ATTR_OVERFLOW,
-    IR_ATTR_PERMUTATION,
-    IR_ATTR_PREDICATE,
-    IR_ATTR_PRODUCER,
-    IR_ATTR_PROPAGATE_NAN,
-    IR_ATTR_REVERSE,
-    IR_ATTR_RHS_SIGNEDNESS,
-    IR_ATTR_ROUNDING, // an `enum rounding`
-    IR_ATTR_SATURATING,
-    IR_ATTR_SCOPE,
-    IR_ATTR_SHARED, // `global` on an `alloca`
-    IR_ATTR_SIGNEDNESS,
-    IR_ATTR_TYPE, // of a global
-    IR_ATTR_UNSIGNED,
-    IR_ATTR_VALUE,
-    IR_ATTR_VISIBILITY,
-    // Any op may have this one. It is no part of Tile IR, and never changes what an op does.
-    IR_ATTR_VALUE_NAMES, // an array of strings: the text's names for results, then arguments
+#define IR_ATTRIBUTE(name, ...) IR_ATTR_##name,
+#include "ir/attributes.def"
+#undef IR_ATTRIBUTE
     IR_ATTR_COUNT,
 };
 

@@ -82,28 +82,9 @@ const struct ir_op_info ir_op_table[IR_OPCODE_COUNT] = {
 // clang-format on
 
 const char *const ir_role_names[IR_ROLE_COUNT] = {
-    [IR_SOURCE] = "source",
-    [IR_LHS] = "left operand",
-    [IR_RHS] = "right operand",
-    [IR_ACC] = "accumulator",
-    [IR_LHS_SCALE] = "left scale",
-    [IR_RHS_SCALE] = "right scale",
-    [IR_CONDITION] = "condition",
-    [IR_DESTINATION] = "destination",
-    [IR_LOWER] = "lower bound",
-    [IR_UPPER] = "upper bound",
-    [IR_STEP] = "step",
-    [IR_POINTER] = "pointer",
-    [IR_VIEW] = "view",
-    [IR_VALUE] = "value",
-    [IR_COMPARAND] = "comparand",
-    [IR_MASK] = "mask",
-    [IR_PADDING] = "padding",
-    [IR_TOKEN] = "token",
-    [IR_VALUES] = "value",
-    [IR_INDICES] = "index",
-    [IR_SIZES] = "size",
-    [IR_STRIDES] = "stride",
+#define IR_ROLE(name, noun) [IR_##name] = (noun),
+#include "ir/roles.def"
+#undef IR_ROLE
 };
 
 enum ir_opcode ir_find_opcode(const char *mnemonic) {

@@ -16,34 +16,10 @@ enum ir_opcode {
 // What an operand is to its op.
 enum ir_role {
     IR_ROLE_NONE,
-    IR_SOURCE,
-    IR_LHS, // of `select`, the value if true; of `offset`, the pointer
-    IR_RHS,
-    IR_ACC,
-    IR_LHS_SCALE,
-    IR_RHS_SCALE,
-    IR_CONDITION,
-    IR_DESTINATION,
-    IR_LOWER,
-    IR_UPPER,
-    IR_STEP,
-    IR_POINTER,
-    IR_VIEW,
-    IR_VALUE,
-    IR_COMPARAND,
-    // At most one of each:
-    IR_MASK,
-    IR_PADDING,
-    IR_TOKEN,
-    // Any number of each:
-    IR_VALUES,
-    IR_INDICES,
-    IR_SIZES,
-    IR_STRIDES,
-};
-
-enum {
-    IR_ROLE_COUNT = IR_STRIDES + 1,
+#define IR_ROLE(name, noun) IR_##name,
+#include "ir/roles.def"
+#undef IR_ROLE
+    IR_ROLE_COUNT,
 };
 
 // For messages: "left operand", "mask".

@@ -16,9 +16,6 @@ enum {
 };
 
 struct verifier {
-    const struct ir_module *module;
-    struct error *error;
-    struct map symbols;
     // A value is in scope once it is defined, for as long as its block is open.
     struct map blocks; // from a value to its block's number
     uint64_t open[MAX_DEPTH];
@@ -26,7 +23,8 @@ struct verifier {
     const struct ir_scope *subprogram; // of the entry being verified
 };
 
-static bool verify_op(struct verifier *verifier, MlirOperation op, int depth);
+static bool verify_op(struct verifier *verifier, const struct subject *owner, MlirOperation op,
+                      int depth);
 
 static void define(struct verifier *verifier, MlirValue value, int depth) {
     map_put(&verifier->blocks, (uintptr_t)value.ptr, verifier->open[depth]);
@@ -51,10 +49,8 @@ static bool verify_operands(const struct verifier *verifier, struct subject *sub
         for (int i = 0; i < size; i++) {
             MlirValue value = ir_operand_at(subject->op, position++);
             if (!is_in_scope(verifier, value, depth)) {
-                return verify_fail(subject,
-                                   "operand %d is not defined before it, in a block "
-                                   "around it",
-                                   position);
+                return verify_fail(
+                    subject, "operand %d is not defined before it, in a block around it", position);
             }
             if (i == 0) {
                 subject->operand[roles[r]] = ir_type_of(value);
@@ -132,7 +128,7 @@ static bool verify_block(struct verifier *verifier, const struct subject *owner,
     }
     MlirOperation last = {NULL};
     IR_EACH_OP (op, block) {
-        if (!verify_op(verifier, op, depth)) {
+        if (!verify_op(verifier, owner, op, depth)) {
             return false;
         }
         last = op;
@@ -141,11 +137,9 @@ static bool verify_block(struct verifier *verifier, const struct subject *owner,
            verify_fail(owner, "its block does not end in a terminator");
 }
 
-static bool verify_op(struct verifier *verifier, MlirOperation op, int depth) {
-    struct subject subject = {.module = verifier->module,
-                              .symbols = &verifier->symbols,
-                              .error = verifier->error,
-                              .op = op,
+static bool verify_op(struct verifier *verifier, const struct subject *owner, MlirOperation op,
+                      int depth) {
+    struct subject subject = {owner->module, owner->symbols, owner->error, op,
                               .opcode = ir_opcode(op)};
     bool ok = verify_position(&subject, depth) && verify_operands(verifier, &subject, depth) &&
               verify_results(&subject) && verify_attributes(&subject) &&
@@ -160,15 +154,17 @@ static bool verify_op(struct verifier *verifier, MlirOperation op, int depth) {
 }
 
 bool ir_verify(const struct ir_module *module, struct error *error) {
-    struct verifier verifier = {.module = module, .error = error};
+    struct verifier verifier = {0};
+    struct map symbols = {0};
     IR_EACH_OP (op, ir_body(module->op, 0)) {
         const void *name = ir_attr(op, IR_ATTR_NAME).ptr;
-        if (name && !map_pointer(&verifier.symbols, name)) {
-            map_put_pointer(&verifier.symbols, name, op.ptr);
+        if (name && !map_pointer(&symbols, name)) {
+            map_put_pointer(&symbols, name, op.ptr);
         }
     }
-    bool ok = verify_op(&verifier, module->op, 0);
+    struct subject file = {module, &symbols, .error = error};
+    bool ok = verify_op(&verifier, &file, module->op, 0);
     map_free(&verifier.blocks);
-    map_free(&verifier.symbols);
+    map_free(&symbols);
     return ok;
 }

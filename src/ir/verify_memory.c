@@ -211,11 +211,3 @@ bool verify_token(const struct subject *subject) {
     return ok && (subject->opcode != IR_JOIN_TOKENS || ir_operand_count(subject->op) >= 2 ||
                   verify_fail(subject, "it needs at least two tokens"));
 }
-
-bool verify_fence(const struct subject *subject) {
-    return verify_token(subject);
-}
-
-bool verify_dependency(const struct subject *subject) {
-    return verify_token(subject);
-}

@@ -20,7 +20,9 @@ struct subject {
 
 typedef bool verify_rule(const struct subject *subject);
 
-// One rule for each form of ops.def.
+// One rule for each form of ops.def. Three forms differ only in their syntax.
+#define verify_fence verify_token
+#define verify_dependency verify_token
 #define IR_OP(name, mnemonic, opcode, since, form, ...) verify_rule verify_##form;
 #include "ir/ops.def"
 #undef IR_OP

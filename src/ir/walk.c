@@ -1,28 +1,21 @@
 #include "ir/walk.h"
 
-// The first op in the regions of `op` from `region` on, or a null op.
-static MlirOperation first_within(MlirOperation op, int region) {
+// The first op in `region` or in a later one of the same op, or a null op.
+static MlirOperation first_from(MlirRegion region) {
     MlirOperation first = {NULL};
-    for (; !first.ptr && region < ir_region_count(op); region++) {
-        first = mlirBlockGetFirstOperation(ir_body(op, region));
+    for (; !first.ptr && region.ptr; region = mlirRegionGetNextInOperation(region)) {
+        first = mlirBlockGetFirstOperation(mlirRegionGetFirstBlock(region));
     }
     return first;
 }
 
-static int region_index(MlirOperation op) {
-    int region = 0;
-    while (ir_body(ir_parent(op), region).ptr != mlirOperationGetBlock(op).ptr) {
-        region++;
-    }
-    return region;
-}
-
 MlirOperation ir_next_op(MlirOperation root, MlirOperation op) {
-    MlirOperation next = first_within(op, 0);
+    MlirOperation next = first_from(mlirOperationGetFirstRegion(op));
     for (; !next.ptr && op.ptr != root.ptr; op = ir_parent(op)) {
         next = mlirOperationGetNextInBlock(op);
         if (!next.ptr) {
-            next = first_within(ir_parent(op), region_index(op) + 1);
+            MlirRegion region = mlirBlockGetParentRegion(mlirOperationGetBlock(op));
+            next = first_from(mlirRegionGetNextInOperation(region));
         }
     }
     return next;
