@@ -143,22 +143,17 @@ void decode_debug_section(struct decoder *decoder, struct cursor *in) {
     }
 }
 
-struct location_stream decode_location_stream(struct decoder *decoder, struct cursor *in) {
+void decode_entry_locations(struct decoder *decoder, struct cursor *in) {
     struct cursor starts = decoder->debug_starts;
     uint64_t function = cursor_bounded(in, cursor_left(&starts) / 4, "an entry's debug index");
-    if (function == 0) {
-        return (struct location_stream){0};
+    decoder->locations = function ? decoder->debug_indices : (struct cursor){0};
+    if (function) {
+        cursor_take(&starts, 4 * (function - 1));
+        cursor_take(&decoder->locations, 8 * cursor_fixed(&starts, 4));
     }
-    struct location_stream stream = {true, decoder->debug_indices};
-    cursor_take(&starts, 4 * (function - 1));
-    cursor_take(&stream.indices, 8 * cursor_fixed(&starts, 4));
-    return stream;
 }
 
-const struct ir_location *decode_location(struct decoder *decoder, struct location_stream *stream) {
-    if (!stream->is_present) {
-        return NULL;
-    }
-    uint64_t index = cursor_fixed(&stream->indices, 8);
-    return read_location(decoder, &stream->indices, index, 0).location;
+const struct ir_location *decode_location(struct decoder *decoder) {
+    struct cursor *in = &decoder->locations;
+    return in->source ? read_location(decoder, in, cursor_fixed(in, 8), 0).location : NULL;
 }

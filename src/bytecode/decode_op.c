@@ -2,14 +2,7 @@
 
 #include <inttypes.h>
 
-// Where the ops being read go.
-struct place {
-    MlirBlock block;
-    int nesting;
-    struct location_stream *locations;
-};
-
-static void read_op(struct decoder *decoder, struct cursor *in, const struct place *place);
+static void read_op(struct decoder *decoder, struct cursor *in, MlirBlock block, int nesting);
 
 MlirOperation decode_build(struct decoder *decoder, const struct cursor *at, MlirBlock block,
                            const struct ir_location *location, const struct ir_draft *draft) {
@@ -144,9 +137,9 @@ static void read_operands(struct decoder *decoder, struct cursor *in, struct op_
 }
 
 static void read_region(struct decoder *decoder, struct cursor *in, MlirOperation op, int region,
-                        const struct place *outer) {
-    struct place place = {ir_body(op, region), outer->nesting + 1, outer->locations};
-    if (place.nesting > IR_MAX_NESTING) {
+                        int nesting) {
+    MlirBlock block = ir_body(op, region);
+    if (nesting > IR_MAX_NESTING) {
         cursor_fail(in, "regions nest more than %d deep", IR_MAX_NESTING);
     }
     if (cursor_bounded(in, 1, "the number of blocks in a region") == 0) {
@@ -154,35 +147,35 @@ static void read_region(struct decoder *decoder, struct cursor *in, MlirOperatio
             cursor_fail(in, "'%s' has an empty region", ir_mnemonic(op));
         }
         struct ir_draft yield = {.opcode = IR_YIELD};
-        decode_build(decoder, in, place.block, ir_location_of(op), &yield);
+        decode_build(decoder, in, block, ir_location_of(op), &yield);
         return;
     }
     size_t outer_values = decoder->values.count;
-    decode_arguments(decoder, in, place.block, IR_MAX_OPERANDS);
+    decode_arguments(decoder, in, block, IR_MAX_OPERANDS);
     uint64_t count = cursor_bounded(in, IR_MAX_OPS, "the number of ops in a block");
     for (uint64_t i = 0; i < count && cursor_ok(in); i++) {
-        read_op(decoder, in, &place);
+        read_op(decoder, in, block, nesting);
     }
     decoder->values.count = outer_values;
 }
 
 static void read_regions(struct decoder *decoder, struct cursor *in, MlirOperation op,
-                         const struct place *place) {
+                         int nesting) {
     int count = ir_region_count(op);
     if (count && cursor_varint(in) != (uint64_t)count) {
         cursor_fail(in, "'%s' must have %d regions", ir_mnemonic(op), count);
     }
     for (int region = 0; region < count; region++) {
-        read_region(decoder, in, op, region, place);
+        read_region(decoder, in, op, region, nesting);
     }
 }
 
-static void read_op(struct decoder *decoder, struct cursor *in, const struct place *place) {
+static void read_op(struct decoder *decoder, struct cursor *in, MlirBlock block, int nesting) {
     struct ir_draft draft = {.opcode = read_opcode(decoder, in)};
     if (!cursor_ok(in)) {
         return;
     }
-    const struct ir_location *location = decode_location(decoder, place->locations);
+    const struct ir_location *location = decode_location(decoder);
     struct op_layout layout = encoding_layout(draft.opcode, decoder->version);
     int numbered_results = read_results(decoder, in, layout, &draft);
     uint64_t flags = 0;
@@ -191,20 +184,18 @@ static void read_op(struct decoder *decoder, struct cursor *in, const struct pla
     }
     read_attributes(decoder, in, &flags, &draft);
     read_operands(decoder, in, layout, flags, &draft);
-    MlirOperation op = decode_build(decoder, in, place->block, location, &draft);
+    MlirOperation op = decode_build(decoder, in, block, location, &draft);
     if (!op.ptr) {
         return;
     }
-    read_regions(decoder, in, op, place);
+    read_regions(decoder, in, op, nesting + 1);
     for (int i = 0; i < numbered_results; i++) {
         define(decoder, in, ir_result(op, i));
     }
 }
 
-void decode_body(struct decoder *decoder, struct cursor *in, MlirBlock block,
-                 struct location_stream *locations) {
-    struct place place = {block, 1, locations};
+void decode_body(struct decoder *decoder, struct cursor *in, MlirBlock block) {
     while (cursor_ok(in) && cursor_left(in)) {
-        read_op(decoder, in, &place);
+        read_op(decoder, in, block, 1);
     }
 }

@@ -9,13 +9,12 @@ bool decode_expand(struct decoder *decoder, const struct cursor *at, size_t size
     return cursor_ok(at);
 }
 
-bool decode_require(const struct decoder *decoder, const struct cursor *at, int since,
+void decode_require(const struct decoder *decoder, const struct cursor *at, int since,
                     const char *what) {
     if (since > decoder->version) {
-        return cursor_fail(at, "'%s' needs bytecode 13.%d, but this file is 13.%d", what, since,
-                           decoder->version);
+        cursor_fail(at, "'%s' needs bytecode 13.%d, but this file is 13.%d", what, since,
+                    decoder->version);
     }
-    return cursor_ok(at);
 }
 
 MlirStringRef decode_string(struct decoder *decoder, struct cursor *in) {

@@ -26,6 +26,7 @@ struct decoder {
     struct item_table debug_records;
     struct cursor debug_starts;  // for each function, its first place in `debug_indices`
     struct cursor debug_indices; // a record for each function and op
+    struct cursor locations;     // what is left of those for this entry; zeroed if it has none
     struct map known_types;      // by the address of the encoding
     struct map known_records;    // by index
     LIST(MlirValue) values;      // those in scope, by number
@@ -37,7 +38,7 @@ struct decoder {
 // Counts bytes against BYTECODE_MAX_EXPANDED_BYTES.
 bool decode_expand(struct decoder *decoder, const struct cursor *at, size_t size);
 // Refuses `what` by name if the file's version is older than `since`.
-bool decode_require(const struct decoder *decoder, const struct cursor *at, int since,
+void decode_require(const struct decoder *decoder, const struct cursor *at, int since,
                     const char *what);
 MlirStringRef decode_string(struct decoder *decoder, struct cursor *in);
 
@@ -52,16 +53,11 @@ MlirAttribute decode_attribute(struct decoder *decoder, struct cursor *in, enum 
                                const struct ir_draft *draft);
 void decode_tag(struct cursor *in, enum attribute_tag tag, const char *what);
 
-// The locations of one function, then of its ops in order.
-struct location_stream {
-    bool is_present;
-    struct cursor indices;
-};
-
 void decode_debug_section(struct decoder *decoder, struct cursor *in);
-struct location_stream decode_location_stream(struct decoder *decoder, struct cursor *in);
-// NULL if the place is unknown.
-const struct ir_location *decode_location(struct decoder *decoder, struct location_stream *stream);
+// Reads an entry's debug index, which says where its locations start.
+void decode_entry_locations(struct decoder *decoder, struct cursor *in);
+// The entry's own, then those of its ops in order. NULL if the place is unknown.
+const struct ir_location *decode_location(struct decoder *decoder);
 
 // Builds the op, counting it against IR_MAX_OPS. Null if the cursor has failed.
 MlirOperation decode_build(struct decoder *decoder, const struct cursor *at, MlirBlock block,
@@ -69,5 +65,4 @@ MlirOperation decode_build(struct decoder *decoder, const struct cursor *at, Mli
 // A count and that many types, which become arguments of the block and come into scope.
 void decode_arguments(struct decoder *decoder, struct cursor *in, MlirBlock block, size_t most);
 // Appends ops to an entry's block until the cursor ends.
-void decode_body(struct decoder *decoder, struct cursor *in, MlirBlock block,
-                 struct location_stream *locations);
+void decode_body(struct decoder *decoder, struct cursor *in, MlirBlock block);

@@ -10,7 +10,7 @@ static void define(struct encoder *encoder, MlirValue value) {
 }
 
 // Values are numbered in the order of the text, and a block's numbers are free again after it.
-static void write_ops(struct encoder *encoder, struct buffer *out, MlirBlock block) {
+void encode_body(struct encoder *encoder, struct buffer *out, MlirBlock block) {
     uint64_t outer_values = encoder->next_number;
     for (int i = 0; i < ir_argument_count(block); i++) {
         define(encoder, ir_argument(block, i));
@@ -29,7 +29,7 @@ static void write_region(struct encoder *encoder, struct buffer *out, MlirBlock 
     emit_varint(out, 1); // blocks
     encode_argument_types(encoder, out, block);
     emit_varint(out, count);
-    write_ops(encoder, out, block);
+    encode_body(encoder, out, block);
 }
 
 static void require_op(struct encoder *encoder, MlirOperation op, struct op_layout layout) {
@@ -116,8 +116,4 @@ static void write_op(struct encoder *encoder, struct buffer *out, MlirOperation 
     for (int i = 0; i < results; i++) {
         define(encoder, ir_result(op, i));
     }
-}
-
-void encode_body(struct encoder *encoder, struct buffer *out, MlirOperation entry) {
-    write_ops(encoder, out, ir_body(entry, 0));
 }

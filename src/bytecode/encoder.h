@@ -47,4 +47,5 @@ uint64_t encode_entry_location(struct encoder *encoder, MlirOperation entry);
 void encode_op_location(struct encoder *encoder, MlirOperation op);
 void encode_debug_section(const struct encoder *encoder, struct buffer *out);
 
-void encode_body(struct encoder *encoder, struct buffer *out, MlirOperation entry);
+// The ops of a block, with no count before them.
+void encode_body(struct encoder *encoder, struct buffer *out, MlirBlock block);

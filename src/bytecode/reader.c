@@ -106,21 +106,20 @@ static void read_entry(struct decoder *decoder, struct cursor *in, MlirBlock bod
     if (!(flags & BYTECODE_FUNCTION_IS_ENTRY)) {
         cursor_fail(in, "a function is not an entry");
     }
-    struct location_stream locations = decode_location_stream(decoder, in);
+    decode_entry_locations(decoder, in);
     if (flags & BYTECODE_FUNCTION_HAS_HINTS) {
         decode_tag(in, ATTRIBUTE_TAG_HINTS, "optimization hints");
         draft.attrs[IR_ATTR_HINTS] = decode_attribute(decoder, in, IR_ATTR_HINTS, &draft);
     }
     struct cursor ops = cursor_take(in, cursor_varint(in));
-    MlirOperation entry =
-        decode_build(decoder, in, body, decode_location(decoder, &locations), &draft);
+    MlirOperation entry = decode_build(decoder, in, body, decode_location(decoder), &draft);
     if (!entry.ptr) {
         return;
     }
     decoder->values.count = 0;
     decode_arguments(decoder, &signature, ir_body(entry, 0), IR_MAX_ARGUMENTS);
     cursor_bounded(&signature, 0, "the number of an entry's results");
-    decode_body(decoder, &ops, ir_body(entry, 0), &locations);
+    decode_body(decoder, &ops, ir_body(entry, 0));
 }
 
 typedef void symbol_reader(struct decoder *decoder, struct cursor *in, MlirBlock body);

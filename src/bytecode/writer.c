@@ -28,7 +28,7 @@ static void write_entry(struct encoder *encoder, struct buffer *out, MlirOperati
         encode_attribute(encoder, out, entry, IR_ATTR_HINTS);
     }
     struct buffer body = {0};
-    encode_body(encoder, &body, entry);
+    encode_body(encoder, &body, ir_body(entry, 0));
     emit_varint(out, body.size);
     buffer_append(out, buffer_string(&body), body.size);
     buffer_free(&body);
