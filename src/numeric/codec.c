@@ -147,15 +147,6 @@ uint64_t codec_convert_integer(enum format format, uint64_t integer, bool is_sig
     return saturate(format, assemble(info, negative, magnitude));
 }
 
-uint64_t codec_flush(enum format format, uint64_t bits) {
-    const struct format_info *info = &format_table[format];
-    uint64_t magnitude = (bits >> padding(info)) & all_ones(info);
-    if (magnitude >> info->fraction_bits != 0) {
-        return bits;
-    }
-    return assemble(info, info->has_sign && (bits >> (info->bits - 1) & 1), 0);
-}
-
 double codec_largest(enum format format) {
     return magnitude_value(&format_table[format], largest_magnitude(&format_table[format]));
 }

@@ -30,9 +30,6 @@ uint64_t codec_convert(enum format format, double value, enum rounding rounding)
 uint64_t codec_convert_integer(enum format format, uint64_t integer, bool is_signed,
                                enum rounding rounding);
 
-// A subnormal becomes the zero of its sign.
-uint64_t codec_flush(enum format format, uint64_t bits);
-
 // The largest finite value, and the smallest normal one.
 double codec_largest(enum format format);
 double codec_smallest_normal(enum format format);

@@ -206,23 +206,6 @@ static void a_nan_stays_one_where_the_format_has_one(void **state) {
     }
 }
 
-static void flushing_changes_only_subnormals(void **state) {
-    (void)state;
-    struct random random = {4};
-    for (const struct model *model = models; model < models + MODELS; model++) {
-        for (uint64_t i = 0; i < 2 << 16; i++) {
-            uint64_t bits = i >> 16 ? random_word(&random) : i;
-            bits &= format_mask(model->format);
-            double value = codec_decode(model->format, bits);
-            if (fabs(value) < ldexp(1, model->lowest)) {
-                check(model, value, 0, codec_flush(model->format, bits), copysign(0, value));
-            } else {
-                assert_int_equal(codec_flush(model->format, bits), bits);
-            }
-        }
-    }
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_narrow_value_decodes_in_order_and_rounds_as_mpfr_does),
@@ -230,7 +213,6 @@ int main(void) {
         cmocka_unit_test(wide_formats_have_the_bits_of_the_host),
         cmocka_unit_test(integers_round_once),
         cmocka_unit_test(a_nan_stays_one_where_the_format_has_one),
-        cmocka_unit_test(flushing_changes_only_subnormals),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
