@@ -1,9 +1,12 @@
 // Descriptions are hash-consed: a context keeps one copy of each, as MLIR keeps one copy of each
 // type, location and name. A registered dialect would store a description inside MLIR's object.
-// Here a side table leads from the object's address to it. A value or an op does not say which
-// ir_context it belongs to, so there is one table for the process: a lock-free hash table with
-// chained buckets. Slots are never unlinked or freed, so a reader can always follow a chain. A
-// context that is destroyed empties its slots, and later contexts claim them.
+// Here a side table leads from the object's address to it.
+//
+// That table is a mutable global, because the way from a value or an op leads only to MLIR's
+// context, which has no room for a pointer of ours. It is a lock-free hash table with chained
+// buckets. Slots are never unlinked or freed, so a reader can always follow a chain. A context
+// empties its slots before MLIR frees their addresses, so no address has two, and later contexts
+// claim them. A chain is therefore only as long as the most that it ever held at once.
 #include "ir/context.h"
 
 #include "base/hash.h"
@@ -37,6 +40,7 @@ struct ir_context {
 struct interned {
     size_t size;
     const void *key;
+    ir_completion *complete; // tells a description from a string with the same bytes
     void *copy;
 };
 
@@ -110,11 +114,13 @@ const void *ir_context_intern(struct ir_context *context, const void *bytes, siz
     struct interned *entry = NULL;
     while (!entry && map_find(&context->interned, slot++, &found)) {
         struct interned *known = (struct interned *)(uintptr_t)found;
-        entry = known->size == size && memcmp(known->key, bytes, size) == 0 ? known : NULL;
+        bool is_same = known->complete == complete && known->size == size &&
+                       memcmp(known->key, bytes, size) == 0;
+        entry = is_same ? known : NULL;
     }
     if (!entry) {
         entry = ARENA_NEW(&context->arena, struct interned, 1);
-        entry->size = size;
+        *entry = (struct interned){.size = size, .complete = complete};
         entry->key = entry->copy = arena_substring(&context->arena, bytes, size);
         map_put(&context->interned, slot - 1, (uintptr_t)entry);
         if (complete) {

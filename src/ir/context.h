@@ -18,8 +18,8 @@ static inline MlirIdentifier ir_identifier(struct ir_context *context, const cha
 // Fills in the derived fields of a new copy, before any other thread sees it.
 typedef void ir_completion(struct ir_context *context, void *copy);
 
-// A copy that lives as long as the context. Equal bytes give the same address, so a struct's
-// padding must be zero. `complete` may be NULL.
+// A copy that lives as long as the context. Equal bytes with one completion give the same
+// address, so a struct's padding must be zero. `complete` may be NULL.
 const void *ir_context_intern(struct ir_context *context, const void *bytes, size_t size,
                               ir_completion *complete);
 const char *ir_context_string(struct ir_context *context, const char *text, size_t length);
