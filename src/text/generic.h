@@ -10,8 +10,8 @@
 // bytecode that the module came in, as in "13.1", or "any" if it came from text.
 #define GENERIC_MARK "tileref.bytecode_version"
 
-// Appends to `text`. The module must verify.
-void generic_print(const struct ir_module *module, struct buffer *text);
+// Appends to `text`. The module must verify. Fails if the file would be too large to read back.
+bool generic_print(const struct ir_module *module, struct buffer *text, struct error *error);
 
 // Whether the text sets GENERIC_MARK, outside its comments and strings. A NUL must follow it.
 bool generic_is_marked(const char *text, size_t size);

@@ -47,7 +47,42 @@ static void respell(MlirOperation copy, MlirOperation op) {
     ir_set_named(copy, IR_ORIGIN_NAME, (MlirAttribute){NULL});
 }
 
-void generic_print(const struct ir_module *module, struct buffer *text) {
+static size_t scope_bytes(const struct ir_scope *scope) {
+    return scope ? sizeof "{di_file = {}}" + strlen(scope->name) + strlen(scope->directory) +
+                       strlen(scope->linkage_name) + scope_bytes(scope->file) +
+                       scope_bytes(scope->parent)
+                 : 0;
+}
+
+// Other forms define a type, a constant or a scope once, but MLIR writes it out at every use, and
+// its printer cannot be stopped. So those are added up first. A splat stays one element.
+static size_t repeated_bytes(const struct ir_module *module) {
+    struct map seen = {0};
+    size_t bytes = 0;
+    IR_EACH_NESTED_OP (op, module->op) {
+        for (int i = 0; i < ir_operand_count(op); i++) {
+            bytes += strlen(ir_type_of(ir_operand_at(op, i))->spelling);
+        }
+        bytes += 2 * ir_string(op, IR_ATTR_VALUE).length; // in hexadecimal
+        for (const struct ir_location *at = ir_location_of(op);
+             at && bytes <= IR_MAX_FILE_BYTES && map_add(&seen, (uintptr_t)at); at = at->caller) {
+            bytes += scope_bytes(at->scope);
+        }
+    }
+    map_free(&seen);
+    return bytes;
+}
+
+static bool check_size(const struct ir_module *module, size_t bytes, struct error *error) {
+    return bytes <= IR_MAX_FILE_BYTES ||
+           error_at(error, module->path, 0, 0, "its generic form would be over %d MiB",
+                    IR_MAX_FILE_BYTES >> 20);
+}
+
+bool generic_print(const struct ir_module *module, struct buffer *text, struct error *error) {
+    if (!check_size(module, repeated_bytes(module), error)) {
+        return false;
+    }
     MlirOperation clone = mlirOperationClone(module->op);
     MlirOpPrintingFlags flags = mlirOpPrintingFlagsCreate();
     MlirOperation copy = clone;
@@ -65,4 +100,5 @@ void generic_print(const struct ir_module *module, struct buffer *text) {
     mlirOperationPrintWithFlags(clone, flags, text_append, text);
     mlirOpPrintingFlagsDestroy(flags);
     mlirOperationDestroy(clone);
+    return check_size(module, text->size, error);
 }

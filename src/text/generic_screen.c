@@ -110,6 +110,9 @@ static bool screen_token(struct screen *screen, struct scanner *scanner) {
     if (scanner_sees(scanner, "dense")) {
         return parse_dense(screen->parser, &(struct statement){0});
     }
+    if (strncmp(scanner->at, "{-#", 3) == 0) {
+        return scanner_fail(scanner, scanner->at, "Tile IR has no use for MLIR's resources");
+    }
     if (first == '<' || first == '@') {
         return scanner_fail(scanner, scanner->at, "Tile IR has no use for MLIR's '%c' here", first);
     }

@@ -136,7 +136,7 @@ static void check_text(const struct specimen *specimen) {
 static void check_generic_form(const struct specimen *specimen) {
     struct buffer text = {0};
     struct error error = {0};
-    generic_print(specimen->module, &text);
+    assert_ok(generic_print(specimen->module, &text, &error), &error);
     struct ir_module *back =
         text_parse(specimen->module->context, "random.mlir", text.data, text.size, &error);
     assert_ok(back, &error);

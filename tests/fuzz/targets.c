@@ -80,8 +80,9 @@ static void convert(const struct ir_module *module) {
     text_print(module, &(struct text_style){.debug_info = true}, &text);
     require_same(module, &text, "text");
     buffer_truncate(&text, 0);
-    generic_print(module, &text);
-    require_same(module, &text, "generic form");
+    if (generic_print(module, &text, &error)) {
+        require_same(module, &text, "generic form");
+    }
     if (bytecode_write(module, &(struct bytecode_style){.debug_info = true}, &bytecode, &error)) {
         require_same(module, &bytecode, "bytecode");
     }

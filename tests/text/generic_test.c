@@ -1,4 +1,5 @@
 #include "base/list.h"
+#include "ir/make.h"
 #include "ir/walk.h"
 #include "tests/support/kernel.h"
 #include "tests/support/unit.h"
@@ -163,6 +164,8 @@ static void each_mistake_is_named_at_its_line(void **state) {
         {FILE_OF(ABSF("{a.b = 1 : i16777215}")), "at most 64 bits"},
         {FILE_OF(ABSF("{a.b = affine_map<() -> (--1)>}")), "no use for MLIR's '<'"},
         {FILE_OF(ABSF("{operandSegmentSizes = array<i1: 1>}")), "no use for MLIR's '<'"},
+        {"\n{-#dialect_resources: {builtin: {b: \"0x0000000001\"}}#-}" FILE_OF(""),
+         "MLIR's resources"},
         {FILE_OF(ABSF("<{flush_to_zero}>")), "no use for MLIR's '<'"},
     };
     for (size_t i = 0; i < COUNT_OF(mistakes); i++) {
@@ -239,12 +242,55 @@ static void the_deepest_regions_calls_and_scopes_read_back(void **state) {
     ir_build(&builder, &draft);
 
     struct buffer text = {0};
-    generic_print(module, &text);
+    assert_true(generic_print(module, &text, &(struct error){0}));
     struct ir_module *copy = kernel_parse(*state, text.data);
     assert_ptr_equal(ir_location_of(kernel_find(copy, IR_MAKE_TOKEN)), place.caller);
     buffer_free(&text);
     ir_module_destroy(copy);
     ir_module_destroy(module);
+}
+
+static void a_splat_is_written_as_one_element(void **state) {
+    struct ir_module *module =
+        kernel_entry(*state, "", "%c = constant <f64: 1.5> : tile<16777216xf64>");
+    struct buffer text = {0};
+    assert_true(generic_print(module, &text, &(struct error){0}));
+    assert_in_range(text.size, 1, 1000);
+    buffer_free(&text);
+    ir_module_destroy(module);
+}
+
+static void a_scope_that_would_be_written_out_too_often_is_refused_unprinted(void **state) {
+    struct ir_module *module = kernel_load(*state, "tests/modules/debug.13.1.mlir");
+    struct ir_builder builder = ir_before(kernel_find(module, IR_ADDI));
+    struct ir_location place = *builder.location;
+    struct buffer name = {0};
+    repeat(&name, "x", 1 << 20);
+    struct ir_scope file = {.kind = IR_SCOPE_FILE, .name = name.data};
+    struct ir_scope block = {.kind = IR_SCOPE_LEXICAL_BLOCK, .parent = place.scope};
+    block.file = ir_scope_get(*state, &file);
+    place.scope = ir_scope_get(*state, &block);
+    for (place.line = 1; place.line < 1000; place.line++) {
+        builder.location = ir_location_get(*state, &place);
+        ir_make(&builder, IR_MAKE_TOKEN, ir_type_token(*state), 0, NULL);
+    }
+    struct buffer text = {0};
+    struct error error = {0};
+    assert_false(generic_print(module, &text, &error));
+    assert_contains(error.message, "over 64 MiB");
+    assert_int_equal(text.size, 0);
+    buffer_free(&name);
+    ir_module_destroy(module);
+}
+
+// Bytecode can hold any bytes in a name.
+static void a_string_with_the_bytes_of_a_description_is_not_that_type(void **state) {
+    (void)state;
+    struct ir_context *context = ir_context_create();
+    static const struct ir_type token = {.kind = IR_TYPE_TOKEN};
+    ir_context_string(context, (const char *)&token, sizeof token);
+    assert_non_null(ir_type_token(context)->mlir.ptr);
+    ir_context_destroy(context);
 }
 
 int main(void) {
@@ -257,6 +303,9 @@ int main(void) {
         cmocka_unit_test(input_past_a_limit_is_refused),
         cmocka_unit_test(aliases_cannot_hide_depth_or_size),
         cmocka_unit_test(the_deepest_regions_calls_and_scopes_read_back),
+        cmocka_unit_test(a_splat_is_written_as_one_element),
+        cmocka_unit_test(a_scope_that_would_be_written_out_too_often_is_refused_unprinted),
+        cmocka_unit_test(a_string_with_the_bytes_of_a_description_is_not_that_type),
     };
     return cmocka_run_group_tests(tests, start, finish);
 }

@@ -9,8 +9,7 @@
 static bool render(const struct ir_module *module, const struct arguments *arguments,
                    struct buffer *bytes, struct error *error) {
     if (arguments->generic) {
-        generic_print(module, bytes);
-        return true;
+        return generic_print(module, bytes, error);
     }
     if (file_has_extension(arguments->out, ".mlir")) {
         text_print(module, &(struct text_style){.debug_info = true}, bytes);

@@ -45,7 +45,7 @@ static size_t start_afresh(uint8_t *bytes, size_t size, size_t capacity, bool is
     struct buffer file = {0};
     struct error error = {0};
     if (strcmp(target->name, "generic") == 0) {
-        generic_print(module, &file);
+        REQUIRE(generic_print(module, &file, &error));
     } else if (is_text) {
         text_print(module, &(struct text_style){0}, &file);
     } else {
