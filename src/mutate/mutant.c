@@ -27,6 +27,17 @@ static const char *make_id(struct search *search, const struct mutator *mutator,
                         (unsigned)source_id_claim(&search->taken, &site, name, SOURCE_ID_DIGITS));
 }
 
+static void add_mutants(struct search *search, const struct mutator *mutator,
+                        const struct offers *offers, size_t module, struct hash site) {
+    LIST_EACH (mutant, offers->noted) {
+        mutant->subject = search->subject;
+        mutant->mutator = mutator;
+        mutant->id = make_id(search, mutator, site, mutant->key);
+        mutant->variant.module_index = module;
+        LIST_ADD(&search->set->arena, search->set->mutants, *mutant);
+    }
+}
+
 static void call_mutator(const struct mutator *mutator, struct site site) {
     struct ir_builder before = ir_before(site.op);
     struct ir_builder after = ir_after(site.op);
@@ -38,14 +49,6 @@ static void call_mutator(const struct mutator *mutator, struct site site) {
     arena_free(&arena);
 }
 
-// Returns whether the offers that the mutator made count.
-static bool is_pinned(struct search *search, const struct mutator *mutator,
-                      const struct offers *offers) {
-    bool wants_pin = mutator->pin & ~search->subject->pins;
-    search->set->unpinned += offers->unpinned || (wants_pin && offers->noted.count > 0);
-    return !wants_pin;
-}
-
 static void find_at_op(struct search *search, struct site site, size_t module, struct hash slice) {
     for (size_t m = 0; m < search->mutator_count; m++) {
         const struct mutator *mutator = search->mutators[m];
@@ -55,25 +58,10 @@ static void find_at_op(struct search *search, struct site site, size_t module, s
         struct offers offers = {.arena = &search->set->arena, .accept = -1};
         site.offers = &offers;
         call_mutator(mutator, site);
-        if (!is_pinned(search, mutator, &offers)) {
-            continue;
-        }
-        for (size_t i = 0; i < offers.noted.count; i++) {
-            const struct offer *offer = &offers.noted.items[i];
-            struct mutant mutant = {
-                .subject = search->subject,
-                .mutator = mutator,
-                .id = make_id(search, mutator, slice, offer->key),
-                .key = offer->key,
-                .description = offer->description,
-                .location = ir_location_of(offer->blamed),
-                .site = ir_origin(site.op),
-                .offer = (int)i,
-                .blamed = ir_origin(offer->blamed),
-                .flow = site.flow,
-                .variant = {.module_index = module},
-            };
-            LIST_ADD(&search->set->arena, search->set->mutants, mutant);
+        bool lacks_pin = mutator->pin & ~search->subject->pins;
+        search->set->unpinned += offers.unpinned || (lacks_pin && offers.noted.count > 0);
+        if (!lacks_pin) {
+            add_mutants(search, mutator, &offers, module, slice);
         }
     }
 }
@@ -124,18 +112,10 @@ static void find_at_launch(struct search *search, size_t index) {
         if (mutator->at_launch) {
             mutator->at_launch(&(struct launch_site){subject, index, &offers});
         }
-        LIST_EACH (offer, offers.noted) {
-            struct mutant mutant = {
-                .subject = search->subject,
-                .mutator = mutator,
-                .id = make_id(search, mutator, slice, offer->key),
-                .key = offer->key,
-                .description = offer->description,
-                .location = ir_location_get(subject->context, &place),
-                .variant = {.module_index = launch->module, .edit = offer->edit},
-            };
-            LIST_ADD(&search->set->arena, search->set->mutants, mutant);
+        LIST_EACH (mutant, offers.noted) {
+            mutant->location = ir_location_get(subject->context, &place);
         }
+        add_mutants(search, mutator, &offers, launch->module, slice);
     }
 }
 

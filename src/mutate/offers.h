@@ -3,18 +3,11 @@
 
 #include "mutate/mutant.h"
 
-struct offer {
-    const char *key;
-    const char *description;
-    MlirOperation blamed;
-    struct plan_edit edit;
-};
-
 struct offers {
     struct arena *arena;
     int accept; // the offer to accept, or -1 to note them all
     int made;
     bool unpinned;
     MlirOperation blamed;
-    LIST(struct offer) noted;
+    LIST(struct mutant) noted; // each with only what its offer says
 };

@@ -207,9 +207,8 @@ static bool is_size(const struct subject *subject, const char *name) {
             }
         }
     }
-    for (size_t i = 0; i < subject->repeats.count; i++) {
-        const char *counter = subject->repeats.items[i].counter;
-        if (counter && strcmp(counter, name) == 0) {
+    LIST_EACH (repeat, subject->repeats) {
+        if (repeat->counter && strcmp(repeat->counter, name) == 0) {
             return true;
         }
     }
@@ -247,10 +246,9 @@ static struct bounds expression_bounds(const struct subject *subject,
 struct bounds parameter_bounds(const struct subject *subject, const struct subject_launch *launch,
                                MlirValue parameter) {
     struct bounds all = {INFINITY, -INFINITY};
-    for (size_t i = 0; i < subject->launches.count; i++) {
-        if (same_entry(launch, &subject->launches.items[i])) {
-            const struct subject_operand *operand =
-                parameter_operand(&subject->launches.items[i], parameter);
+    LIST_EACH (other, subject->launches) {
+        if (same_entry(launch, other)) {
+            const struct subject_operand *operand = parameter_operand(other, parameter);
             struct bounds one = parameter_is_implicit(operand)
                                     ? (struct bounds){0, PARAMETER_LARGEST_SIZE}
                                     : expression_bounds(subject, operand->value, MATCH_DEPTH);

@@ -12,12 +12,17 @@ bool site_offer(struct site *site, const char *key, const char *format, ...) {
     if (offers->accept >= 0) {
         return offers->made++ == offers->accept;
     }
+    MlirOperation blamed = offers->blamed.ptr ? offers->blamed : site->op;
     va_list arguments;
     va_start(arguments, format);
-    struct offer offer = {
+    struct mutant offer = {
         .key = arena_string(offers->arena, key),
         .description = arena_format_list(offers->arena, format, arguments),
-        .blamed = offers->blamed.ptr ? offers->blamed : site->op,
+        .location = ir_location_of(blamed),
+        .site = ir_origin(site->op),
+        .offer = (int)offers->noted.count,
+        .blamed = ir_origin(blamed),
+        .flow = site->flow,
     };
     va_end(arguments);
     LIST_ADD(offers->arena, offers->noted, offer);
@@ -31,10 +36,10 @@ void launch_offer(struct launch_site *site, struct plan_edit edit, const char *f
     va_start(arguments, format);
     const char *storage =
         edit.change == PLAN_STORAGE_STALE ? site->subject->buffers.items[edit.storage].name : "";
-    struct offer offer = {
+    struct mutant offer = {
         .key = arena_format(offers->arena, "%d %s", edit.axis, storage),
         .description = arena_format_list(offers->arena, format, arguments),
-        .edit = edit,
+        .variant = {.edit = edit},
     };
     va_end(arguments);
     LIST_ADD(offers->arena, offers->noted, offer);
@@ -74,9 +79,9 @@ void site_replace_value(MlirValue old, MlirValue value) {
             LIST_PUSH(uses, use);
         }
     }
-    for (size_t i = 0; i < uses.count; i++) {
-        mlirOperationSetOperand(mlirOpOperandGetOwner(uses.items[i]),
-                                mlirOpOperandGetOperandNumber(uses.items[i]), value);
+    LIST_EACH (use, uses) {
+        mlirOperationSetOperand(mlirOpOperandGetOwner(*use), mlirOpOperandGetOperandNumber(*use),
+                                value);
     }
     free(uses.items);
 }

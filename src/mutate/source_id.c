@@ -11,10 +11,9 @@ struct placed {
 };
 
 uint64_t source_id_claim(struct map *taken, struct hash *hash, uint64_t group, uint64_t mask) {
-    while (map_find(taken, group | (hash->low & mask), NULL)) {
+    while (!map_add(taken, group | (hash->low & mask))) {
         hash_add_word(hash, 1);
     }
-    map_put(taken, group | (hash->low & mask), true);
     return hash->low & mask;
 }
 

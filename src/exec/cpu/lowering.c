@@ -273,8 +273,8 @@ static void bind_arguments(struct lowering *lowering, MlirBlock body) {
     }
 }
 
-bool lowering_add_entry(struct cpu_program *program, const struct map *globals, MlirOperation entry,
-                        const char *path, struct error *error) {
+bool lowering_add_entry(struct cpu_program *program, const struct map *globals,
+                        MlirOperation entry) {
     struct lowering lowering = {.program = program, .globals = globals, .width = 1};
     lowering_label(&lowering);
     bind_arguments(&lowering, ir_body(entry, 0));
@@ -290,9 +290,5 @@ bool lowering_add_entry(struct cpu_program *program, const struct map *globals, 
     LIST_ADD(&program->arena, program->entries, lowering.entry);
     map_free(&lowering.numbers);
     arena_free(&lowering.scratch);
-
-    if (lowering.entry.frame_size + lowering.entry.alloca_bytes > CPU_MAX_FRAME_BYTES) {
-        return program_refuse(entry, path, "the tiles and allocations of one block", error);
-    }
-    return true;
+    return lowering.entry.frame_size + lowering.entry.alloca_bytes <= CPU_MAX_FRAME_BYTES;
 }

@@ -50,9 +50,10 @@ struct lowering {
     size_t atomic_reads;
 };
 
-// Adds the entry to the program, whose globals are numbered by the hashes of their names.
-bool lowering_add_entry(struct cpu_program *program, const struct map *globals, MlirOperation entry,
-                        const char *path, struct error *error);
+// Adds the entry to the program, in which `globals` leads from a name's attribute to its number.
+// Returns false if a block would need more than CPU_MAX_FRAME_BYTES.
+bool lowering_add_entry(struct cpu_program *program, const struct map *globals,
+                        MlirOperation entry);
 void lowering_body(struct lowering *lowering, MlirBlock body);
 
 // A new value, alive from the next instruction on: of a type, or bytes for the interpreter's own

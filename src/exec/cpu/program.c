@@ -1,22 +1,15 @@
 #include "exec/cpu/program.h"
 
-#include "base/die.h"
 #include "base/heap.h"
 #include "exec/cpu/ops/semantics.h"
 #include "ir/walk.h"
 
 #include <stdlib.h>
 
-static void lower_structure(struct lowering *lowering, MlirOperation op) {
-    (void)lowering;
-    DIE("%s inside an entry", ir_mnemonic(op));
-}
+// The verifier keeps these out of an entry, so they are never lowered as instructions.
+const struct semantics cpu_module, cpu_entry, cpu_global;
 
-const struct semantics cpu_module = {.lower = lower_structure};
-const struct semantics cpu_entry = {.lower = lower_structure};
-const struct semantics cpu_global = {.lower = lower_structure};
-
-bool program_refuse(MlirOperation op, const char *path, const char *what, struct error *error) {
+static bool refuse(MlirOperation op, const char *path, const char *what, struct error *error) {
     const struct ir_location *location = ir_location_of(op);
     return error_at(error, location ? location->file : path, location ? (int)location->line : 0,
                     location ? (int)location->column : 0,
@@ -61,14 +54,14 @@ struct cpu_program *cpu_lower(const struct ir_module *module, struct error *erro
     bool ok = true;
     IR_EACH_OP (op, ir_body(module->op, 0)) {
         if (ok && ir_is(op, IR_GLOBAL)) {
-            map_put(&globals, program_name_key(op), program->globals.count);
-            ok = add_global(program, op, &room) ||
-                 program_refuse(op, module->path, "the globals", error);
+            map_put(&globals, (uintptr_t)ir_attr(op, IR_ATTR_NAME).ptr, program->globals.count);
+            ok = add_global(program, op, &room) || refuse(op, module->path, "the globals", error);
         }
     }
     IR_EACH_OP (op, ir_body(module->op, 0)) {
         if (ok && ir_is(op, IR_ENTRY)) {
-            ok = lowering_add_entry(program, &globals, op, module->path, error);
+            ok = lowering_add_entry(program, &globals, op) ||
+                 refuse(op, module->path, "the tiles and allocations of one block", error);
         }
     }
     map_free(&globals);

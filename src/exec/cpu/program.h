@@ -92,11 +92,3 @@ static inline size_t program_lane_step(const struct ir_type *type, int64_t axis)
 static inline bool slot_is_token(const struct slot *slot) {
     return slot->type && slot->type->kind == IR_TYPE_TOKEN;
 }
-
-// The error for something of `op` that needs more than CPU_MAX_FRAME_BYTES.
-bool program_refuse(MlirOperation op, const char *path, const char *what, struct error *error);
-
-static inline uint64_t program_name_key(MlirOperation op) {
-    MlirStringRef name = ir_string(op, IR_ATTR_NAME);
-    return hash_bytes(name.data, name.length).low;
-}

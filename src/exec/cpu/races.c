@@ -99,10 +99,10 @@ static uint32_t add_node(struct races *races, struct node node) {
     return number;
 }
 
-uint32_t races_join(struct races *races, uint32_t first, uint32_t second) {
+static uint32_t join(struct races *races, uint32_t first, uint32_t second) {
     uint32_t newer = first > second ? first : second;
     uint32_t older = first > second ? second : first;
-    if (!races || !older || node_of(races, newer)->chain == node_of(races, older)->chain ||
+    if (!older || node_of(races, newer)->chain == node_of(races, older)->chain ||
         node_of(races, newer)->parents[1] == older) {
         return newer;
     }
@@ -129,10 +129,10 @@ void races_touch_element(struct access *access, struct region *region, size_t of
         map_find(&races->released, address, &released);
     }
     if (order == IR_ACQUIRE || order == IR_ACQUIRE_RELEASE) {
-        access->token = races_join(races, access->token, (uint32_t)released);
+        access->token = join(races, access->token, (uint32_t)released);
     }
     if (writes && order >= IR_RELEASE) {
-        map_put(&races->released, address, races_join(races, access->event, (uint32_t)released));
+        map_put(&races->released, address, join(races, access->event, (uint32_t)released));
     }
     races_touch(access, region, offset, access->size, writes);
 }
@@ -268,8 +268,7 @@ void races_touch(struct access *access, struct region *region, size_t offset, si
 static void run_tokens(struct block *block, const struct instruction *instruction) {
     uint32_t token = 0;
     for (int i = 0; block->machine->races && i < instruction->operand_count; i++) {
-        token =
-            races_join(block->machine->races, token, (uint32_t)block_scalar(block, instruction, i));
+        token = join(block->machine->races, token, (uint32_t)block_scalar(block, instruction, i));
     }
     block_give(block, instruction, 0, token);
 }

@@ -10,12 +10,11 @@
 
 struct races *races_create(void);
 
-// These four take NULL, for a run that does not look for races.
+// These three take NULL, for a run that does not look for races.
 void races_destroy(struct races *races);
 // All that came before a launch is ordered before it.
 void races_forget(struct races *races);
 uint32_t races_next_event(const struct races *races);
-uint32_t races_join(struct races *races, uint32_t first, uint32_t second);
 
 // Adds a node for the access, as `access->event`. That is 0 once the finder has given up.
 void races_begin(struct access *access);

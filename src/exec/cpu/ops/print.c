@@ -124,10 +124,7 @@ static void run_print(struct block *block, const struct instruction *instruction
         struct hash hash = hash_bytes(buffer_string(text) + start, text->size - start);
         *effects = hash_mix(*effects + hash.low);
     }
-    if (instruction->result_count) {
-        block_give(block, instruction, 0,
-                   has_token ? block_scalar(block, instruction, count - 1) : 0);
-    }
+    block_give(block, instruction, 0, has_token ? block_scalar(block, instruction, count - 1) : 0);
 }
 
 static void prepare_print(struct lowering *lowering, struct instruction *instruction) {

@@ -28,12 +28,10 @@ static void prepare_constant(struct lowering *lowering, struct instruction *inst
 }
 
 static void run_iota(struct block *block, const struct instruction *instruction) {
-    enum format format = instruction->results->type->format;
     void *lanes = block_result(block, instruction, 0);
-    size_t size = format_size(format);
-    uint64_t mask = format_mask(format);
+    size_t size = program_lane_size(instruction->results->type);
     for (size_t lane = 0; lane < instruction->lanes; lane++) {
-        lane_store(lanes, size, lane, lane & mask);
+        lane_store(lanes, size, lane, lane);
     }
 }
 
@@ -53,7 +51,7 @@ static void run_get_global(struct block *block, const struct instruction *instru
 
 static void prepare_get_global(struct lowering *lowering, struct instruction *instruction) {
     uint64_t *number = LOWERING_DETAIL(lowering, uint64_t);
-    map_find(lowering->globals, program_name_key(lowering->op), number);
+    map_find(lowering->globals, (uintptr_t)ir_attr(lowering->op, IR_ATTR_NAME).ptr, number);
     instruction->detail = number;
 }
 
