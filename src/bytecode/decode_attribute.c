@@ -58,29 +58,6 @@ static MlirAttribute read_identities(struct decoder *decoder, struct cursor *in,
     return ir_array_attr(decoder->context, count, bits);
 }
 
-typedef MlirAttribute value_reader(struct decoder *decoder, struct cursor *in);
-
-static MlirAttribute read_dictionary(struct decoder *decoder, struct cursor *in,
-                                     value_reader *read_value) {
-    MlirContext mlir = ir_context_mlir(decoder->context);
-    MlirNamedAttribute fields[IR_MAX_HINTS];
-    size_t count = cursor_bounded(in, IR_MAX_HINTS, "the number of hints");
-    for (size_t i = 0; i < count && cursor_ok(in); i++) {
-        MlirStringRef key = decode_string(decoder, in);
-        if (key.length == 0) {
-            cursor_fail(in, "a hint has no name");
-        }
-        fields[i].name = mlirIdentifierGet(mlir, key);
-        fields[i].attribute = read_value(decoder, in);
-        for (size_t earlier = 0; earlier < i; earlier++) {
-            if (mlirIdentifierEqual(fields[earlier].name, fields[i].name)) {
-                cursor_fail(in, "the hint '%.*s' is given twice", (int)key.length, key.data);
-            }
-        }
-    }
-    return cursor_ok(in) ? mlirDictionaryAttrGet(mlir, (intptr_t)count, fields) : no_attribute;
-}
-
 static MlirAttribute read_hint(struct decoder *decoder, struct cursor *in) {
     MlirContext mlir = ir_context_mlir(decoder->context);
     struct scalar hint = read_scalar(decoder, in);
@@ -95,9 +72,28 @@ static MlirAttribute read_hint(struct decoder *decoder, struct cursor *in) {
     return mlirIntegerAttrGet(mlirIntegerTypeGet(mlir, 32), value);
 }
 
-static MlirAttribute read_architecture_hints(struct decoder *decoder, struct cursor *in) {
-    decode_tag(in, ATTRIBUTE_TAG_DICTIONARY, "a dictionary of hints");
-    return read_dictionary(decoder, in, read_hint);
+// The architectures, or one architecture's hints.
+static MlirAttribute read_hints(struct decoder *decoder, struct cursor *in, bool is_outer) {
+    if (!is_outer) {
+        decode_tag(in, ATTRIBUTE_TAG_DICTIONARY, "a dictionary of hints");
+    }
+    MlirContext mlir = ir_context_mlir(decoder->context);
+    MlirNamedAttribute fields[IR_MAX_HINTS];
+    size_t count = cursor_bounded(in, IR_MAX_HINTS, "the number of hints");
+    for (size_t i = 0; i < count && cursor_ok(in); i++) {
+        MlirStringRef key = decode_string(decoder, in);
+        if (key.length == 0) {
+            cursor_fail(in, "a hint has no name");
+        }
+        fields[i].name = mlirIdentifierGet(mlir, key);
+        fields[i].attribute = is_outer ? read_hints(decoder, in, false) : read_hint(decoder, in);
+        for (size_t earlier = 0; earlier < i; earlier++) {
+            if (mlirIdentifierEqual(fields[earlier].name, fields[i].name)) {
+                cursor_fail(in, "the hint '%.*s' is given twice", (int)key.length, key.data);
+            }
+        }
+    }
+    return cursor_ok(in) ? mlirDictionaryAttrGet(mlir, (intptr_t)count, fields) : no_attribute;
 }
 
 // Two numbers, each there only if its bit is set.
@@ -215,7 +211,7 @@ MlirAttribute decode_attribute(struct decoder *decoder, struct cursor *in, enum 
     case IR_KIND_ASSUMPTION:
         return read_assumption(decoder, in);
     case IR_KIND_HINTS:
-        return read_dictionary(decoder, in, read_architecture_hints);
+        return read_hints(decoder, in, true);
     case IR_KIND_TYPE:
     case IR_KIND_NAMES:
         break;

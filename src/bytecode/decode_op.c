@@ -159,17 +159,6 @@ static void read_region(struct decoder *decoder, struct cursor *in, MlirOperatio
     decoder->values.count = outer_values;
 }
 
-static void read_regions(struct decoder *decoder, struct cursor *in, MlirOperation op,
-                         int nesting) {
-    int count = ir_region_count(op);
-    if (count && cursor_varint(in) != (uint64_t)count) {
-        cursor_fail(in, "'%s' must have %d regions", ir_mnemonic(op), count);
-    }
-    for (int region = 0; region < count; region++) {
-        read_region(decoder, in, op, region, nesting);
-    }
-}
-
 static void read_op(struct decoder *decoder, struct cursor *in, MlirBlock block, int nesting) {
     struct ir_draft draft = {.opcode = read_opcode(decoder, in)};
     if (!cursor_ok(in)) {
@@ -188,7 +177,13 @@ static void read_op(struct decoder *decoder, struct cursor *in, MlirBlock block,
     if (!op.ptr) {
         return;
     }
-    read_regions(decoder, in, op, nesting + 1);
+    int regions = ir_region_count(op);
+    if (regions && cursor_varint(in) != (uint64_t)regions) {
+        cursor_fail(in, "'%s' must have %d regions", ir_mnemonic(op), regions);
+    }
+    for (int region = 0; region < regions; region++) {
+        read_region(decoder, in, op, region, nesting + 1);
+    }
     for (int i = 0; i < numbered_results; i++) {
         define(decoder, in, ir_result(op, i));
     }

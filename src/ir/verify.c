@@ -126,14 +126,12 @@ static bool verify_block(struct verifier *verifier, const struct subject *owner,
         }
         define(verifier, ir_argument(block, i), depth);
     }
-    MlirOperation last = {NULL};
     IR_EACH_OP (op, block) {
         if (!verify_op(verifier, owner, op, depth)) {
             return false;
         }
-        last = op;
     }
-    return owner->opcode == IR_MODULE || ir_has_trait(last, IR_TRAIT_TERMINATOR) ||
+    return owner->opcode == IR_MODULE || ir_has_trait(ir_terminator(block), IR_TRAIT_TERMINATOR) ||
            verify_fail(owner, "its block does not end in a terminator");
 }
 

@@ -6,6 +6,8 @@
 enum {
     WORD_INTEGERS = ELEMENT(I32) | ELEMENT(I64),
     WORDS = WORD_INTEGERS | ELEMENT(F32) | ELEMENT(F64),
+    LOAD_ORDERS = ORDER(WEAK) | ORDER(RELAXED) | ORDER(ACQUIRE),
+    STORE_ORDERS = ORDER(WEAK) | ORDER(RELAXED) | ORDER(RELEASE),
 };
 
 bool verify_get_global(const struct subject *subject) {
@@ -52,14 +54,6 @@ static bool verify_access(const struct subject *subject, unsigned orders) {
                            verify_result_type(subject, ir_result_count(subject->op) - 1));
 }
 
-static bool verify_reads(const struct subject *subject) {
-    return verify_access(subject, ORDER(WEAK) | ORDER(RELAXED) | ORDER(ACQUIRE));
-}
-
-static bool verify_writes(const struct subject *subject) {
-    return verify_access(subject, ORDER(WEAK) | ORDER(RELAXED) | ORDER(RELEASE));
-}
-
 // A tile that `place`, a tile of pointers or a view, can load or store.
 static bool verify_stored(const struct subject *subject, const char *what,
                           const struct ir_type *type, const struct ir_type *place) {
@@ -77,11 +71,12 @@ static bool verify_pointers(const struct subject *subject, const char *what,
 bool verify_load_pointer(const struct subject *subject) {
     return verify_pointers(subject, "result", subject->result) &&
            verify_same(subject, "padding", subject->operand[IR_PADDING], subject->result) &&
-           verify_reads(subject);
+           verify_access(subject, LOAD_ORDERS);
 }
 
 bool verify_store_pointer(const struct subject *subject) {
-    return verify_pointers(subject, "value", subject->operand[IR_VALUE]) && verify_writes(subject);
+    return verify_pointers(subject, "value", subject->operand[IR_VALUE]) &&
+           verify_access(subject, STORE_ORDERS);
 }
 
 static bool verify_atomic_value(const struct subject *subject) {
@@ -184,12 +179,13 @@ static bool verify_view_access(const struct subject *subject, const char *what,
 }
 
 bool verify_load_view(const struct subject *subject) {
-    return verify_view_access(subject, "result", subject->result) && verify_reads(subject);
+    return verify_view_access(subject, "result", subject->result) &&
+           verify_access(subject, LOAD_ORDERS);
 }
 
 bool verify_store_view(const struct subject *subject) {
     return verify_view_access(subject, "value", subject->operand[IR_VALUE]) &&
-           verify_writes(subject);
+           verify_access(subject, STORE_ORDERS);
 }
 
 bool verify_atomic_view(const struct subject *subject) {

@@ -19,20 +19,17 @@ struct search {
 };
 
 // Sites that look alike get the next free hash, in the order of the text.
-static const char *make_id(struct search *search, const struct mutator *mutator, struct hash site,
-                           const char *key) {
-    hash_add_string(&site, key);
-    uint64_t name = hash_bytes(mutator->name, strlen(mutator->name)).low << 24;
-    return arena_format(&search->set->arena, "%s/%s/%06x", search->subject->name, mutator->name,
-                        (unsigned)source_id_claim(&search->taken, &site, name, SOURCE_ID_DIGITS));
-}
-
 static void add_mutants(struct search *search, const struct mutator *mutator,
                         const struct offers *offers, size_t module, struct hash site) {
+    uint64_t name = hash_bytes(mutator->name, strlen(mutator->name)).low << 24;
     LIST_EACH (mutant, offers->noted) {
+        struct hash hash = site;
+        hash_add_string(&hash, mutant->key);
         mutant->subject = search->subject;
         mutant->mutator = mutator;
-        mutant->id = make_id(search, mutator, site, mutant->key);
+        mutant->id =
+            arena_format(&search->set->arena, "%s/%s/%06x", search->subject->name, mutator->name,
+                         (unsigned)source_id_claim(&search->taken, &hash, name, SOURCE_ID_DIGITS));
         mutant->variant.module_index = module;
         LIST_ADD(&search->set->arena, search->set->mutants, *mutant);
     }

@@ -33,24 +33,12 @@ static int lowest_exponent(const struct format_info *info) {
     return (info->fraction_bits > 0) - bias(info);
 }
 
-static double from_bits(uint64_t bits) {
-    double value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
-static uint64_t to_bits(double value) {
-    uint64_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
-
 static double magnitude_value(const struct format_info *info, uint64_t magnitude) {
     if (info->fraction_bits > 0 && magnitude >> info->fraction_bits == 0) {
         return ldexp((double)magnitude, lowest_exponent(info) - info->fraction_bits);
     }
     uint64_t rebias = (uint64_t)(F64_BIAS - bias(info)) << F64_FRACTION_BITS;
-    return from_bits((magnitude << (F64_FRACTION_BITS - info->fraction_bits)) + rebias);
+    return codec_double((magnitude << (F64_FRACTION_BITS - info->fraction_bits)) + rebias);
 }
 
 double codec_decode(enum format format, uint64_t bits) {
@@ -120,7 +108,7 @@ uint64_t codec_encode(enum format format, double value, enum rounding rounding) 
     if (isinf(value)) {
         return assemble(info, negative, largest_magnitude(info) + info->has_infinity);
     }
-    uint64_t digits = to_bits(fabs(value));
+    uint64_t digits = codec_double_bits(fabs(value));
     int binade = (int)(digits >> F64_FRACTION_BITS);
     binade -= binade > 0;
     digits -= (uint64_t)binade << F64_FRACTION_BITS;

@@ -16,6 +16,19 @@ enum rounding {
     ROUND_NEAREST_AWAY,
 };
 
+// The host's double and its bits. They are always inlined, for the sake of vectorised loops.
+__attribute__((always_inline)) static inline double codec_double(uint64_t bits) {
+    double value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+__attribute__((always_inline)) static inline uint64_t codec_double_bits(double value) {
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
 double codec_decode(enum format format, uint64_t bits);
 
 // Rounds once. A format with no infinity saturates, and one with no NaN gives its largest value

@@ -7,22 +7,9 @@
 #include <string.h>
 
 enum format {
-    FORMAT_I1,
-    FORMAT_I4,
-    FORMAT_I8,
-    FORMAT_I16,
-    FORMAT_I32,
-    FORMAT_I64,
-    FORMAT_E2M1,
-    FORMAT_E4M3,
-    FORMAT_E5M2,
-    FORMAT_E5M3,
-    FORMAT_E8M0,
-    FORMAT_F16,
-    FORMAT_BF16,
-    FORMAT_TF32, // an f32 whose low 13 bits are zero
-    FORMAT_F32,
-    FORMAT_F64,
+#define FORMAT(name, ...) FORMAT_##name,
+#include "numeric/formats.def"
+#undef FORMAT
     FORMAT_COUNT,
 };
 

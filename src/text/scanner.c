@@ -50,11 +50,7 @@ size_t text_name_length(const char *text) {
 }
 
 bool text_is_word(MlirStringRef text) {
-    size_t length = 0;
-    while (length < text.length && continues_word(text.data[length])) {
-        length++;
-    }
-    return length && length == text.length && starts_word(text.data[0]);
+    return starts_word(*text.data) && text_token_length(text.data) == text.length;
 }
 
 void text_append(MlirStringRef text, void *buffer) {

@@ -69,7 +69,7 @@ size_t text_token_length(const char *text);
 int text_hex_byte(const char *text);
 // How much of `text` can be the name after a sigil.
 size_t text_name_length(const char *text);
-// Whether the text is a word, and so needs no quotes.
+// Whether the text is a word, and so needs no quotes. A NUL must follow it.
 bool text_is_word(MlirStringRef text);
 // What MLIR's printers call, with a `struct buffer *`.
 void text_append(MlirStringRef text, void *buffer);

@@ -28,8 +28,7 @@ static const struct semantics *const semantics_table[IR_OPCODE_COUNT] = {
 static uint64_t size_of(const struct ir_type *type) {
     switch (type->kind) {
     case IR_TYPE_TILE:
-        return type->lanes > CPU_MAX_FRAME_BYTES ? CPU_MAX_FRAME_BYTES + 1
-                                                 : (uint64_t)type->lanes * program_lane_size(type);
+        return (uint64_t)type->lanes * program_lane_size(type);
     case IR_TYPE_TOKEN:
         return sizeof(uint32_t);
     default:

@@ -76,7 +76,7 @@ void real_narrow(enum format format, enum rounding rounding, size_t count, void 
 double real_load(enum format format, const void *lanes, size_t index) {
     switch (format) {
     case FORMAT_F64:
-        return real_double(lane_load(lanes, 8, index));
+        return codec_double(lane_load(lanes, 8, index));
     case FORMAT_F32:
         return real_single((uint32_t)lane_load(lanes, 4, index));
     case FORMAT_F16:

@@ -17,19 +17,13 @@ INLINED float real_single(uint32_t bits) {
     return value;
 }
 
-INLINED double real_double(uint64_t bits) {
-    double value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
 // Hosts differ in the NaN that they compute, so every result goes through one of these.
 INLINED float real_canonical_single(float value) {
     return value != value ? real_single(INT32_MAX) : value;
 }
 
 INLINED double real_canonical_double(double value) {
-    return value != value ? real_double(INT64_MAX) : value;
+    return value != value ? codec_double(INT64_MAX) : value;
 }
 
 // A subnormal becomes the zero of its sign.

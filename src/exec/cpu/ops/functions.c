@@ -21,9 +21,7 @@ INLINED double power_of_two(double t, double one) {
     t = t < -200 ? -200 : t;
     t = t > 200 ? 200 : t;
     double shifted = t + INTEGER_SHIFT;
-    uint64_t bits;
-    memcpy(&bits, &shifted, sizeof bits);
-    double scale = real_double((bits + 1023) << 52);
+    double scale = codec_double((codec_double_bits(shifted) + 1023) << 52);
     return (scale - one) + scale * series((t - (shifted - INTEGER_SHIFT)) * M_LN2);
 }
 

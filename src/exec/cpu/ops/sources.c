@@ -6,8 +6,9 @@
 #include "exec/memory/poison.h"
 
 static void run_splat(struct block *block, const struct instruction *instruction) {
-    copy_fill(block_result(block, instruction, 0), *(const uint64_t *)instruction->detail,
-              program_lane_size(instruction->results->type), block_lanes(block, instruction));
+    size_t size = program_lane_size(instruction->results->type);
+    copy_fill(block_result(block, instruction, 0), lane_load(instruction->detail, size, 0), size,
+              block_lanes(block, instruction));
 }
 
 static void run_constant(struct block *block, const struct instruction *instruction) {
@@ -15,16 +16,10 @@ static void run_constant(struct block *block, const struct instruction *instruct
 }
 
 static void prepare_constant(struct lowering *lowering, struct instruction *instruction) {
-    struct arena *arena = &lowering->program->arena;
     struct ir_dense dense = ir_dense(lowering->op);
-    if (dense.count == 1) {
-        uint64_t bits = ir_dense_bits(dense, 0);
-        instruction->run = run_splat;
-        instruction->detail = arena_copy(arena, &bits, sizeof bits);
-    } else {
-        instruction->detail =
-            arena_copy(arena, dense.elements, dense.count * format_size(dense.format));
-    }
+    instruction->run = dense.count == 1 ? run_splat : run_constant;
+    instruction->detail = arena_copy(&lowering->program->arena, dense.elements,
+                                     dense.count * format_size(dense.format));
 }
 
 static void run_iota(struct block *block, const struct instruction *instruction) {
@@ -95,7 +90,7 @@ static void prepare_alloca(struct lowering *lowering, struct instruction *instru
     instruction->work += count;
 }
 
-const struct semantics cpu_constant = {.run = run_constant, .prepare = prepare_constant};
+const struct semantics cpu_constant = {.prepare = prepare_constant};
 const struct semantics cpu_iota = {.run = run_iota};
 const struct semantics cpu_get_tile_block_id = {.run = run_grid_query};
 const struct semantics cpu_get_num_tile_blocks = {.run = run_grid_query};
