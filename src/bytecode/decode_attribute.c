@@ -1,10 +1,7 @@
 #include "bytecode/decoder.h"
 
-#include "base/heap.h"
-
 #include <inttypes.h>
 #include <mlir-c/BuiltinTypes.h>
-#include <stdlib.h>
 
 static const MlirAttribute no_attribute = {NULL};
 
@@ -147,17 +144,7 @@ static MlirAttribute read_dense(struct decoder *decoder, struct cursor *in,
     if (!decode_expand(decoder, in, count * format_size(format))) {
         return no_attribute;
     }
-    void *elements = heap_alloc(count, format_size(format));
-    for (size_t lane = 0; lane < count; lane++) {
-        uint64_t bits = format == FORMAT_I1 ? (uint64_t)data.at[lane / 8] >> (lane % 8)
-                                            : cursor_fixed(&data, ir_stored_size(format));
-        bits <<= ir_padding_bits(format);
-        format_store(format, elements, lane, bits & format_mask(format));
-    }
-    MlirAttribute value =
-        ir_dense_attr(decoder->context, (struct ir_dense){format, count, elements});
-    free(elements);
-    return value;
+    return ir_stored_attr(decoder->context, format, count, format == FORMAT_I1, data.at);
 }
 
 static int64_t read_word(struct decoder *decoder, struct cursor *in, enum ir_attr attr) {

@@ -2,9 +2,6 @@
 
 #include "bytecode/decoder.h"
 
-// The format stores no name for a module. This is the one that NVIDIA's reader gives it.
-static const char module_name[] = "kernels";
-
 bool bytecode_has_magic(const void *bytes, size_t size) {
     return size >= sizeof BYTECODE_MAGIC &&
            memcmp(bytes, BYTECODE_MAGIC, sizeof BYTECODE_MAGIC) == 0;
@@ -164,7 +161,7 @@ struct ir_module *bytecode_read(struct ir_context *context, const char *path, co
     if (!read_header(&in, &decoder.version)) {
         return NULL;
     }
-    struct ir_module *module = ir_module_create(context, path, module_name);
+    struct ir_module *module = ir_module_create(context, path);
     module->version = decoder.version;
     module->is_binary = true;
     read_module(&decoder, &in, module);

@@ -77,6 +77,22 @@ MlirAttribute ir_dense_attr(struct ir_context *context, struct ir_dense dense) {
     return attribute;
 }
 
+MlirAttribute ir_stored_attr(struct ir_context *context, enum format format, size_t count,
+                             bool is_packed, const uint8_t *bytes) {
+    size_t width = ir_stored_size(format);
+    struct buffer elements = {0};
+    for (size_t lane = 0; lane < count; lane++) {
+        uint64_t bits = 0;
+        memcpy(&bits, bytes + (is_packed ? lane / 8 : lane * width), width);
+        bits = is_packed ? bits >> lane % 8 : bits << ir_padding_bits(format);
+        bits &= format_mask(format);
+        buffer_append(&elements, &bits, format_size(format));
+    }
+    MlirAttribute value = ir_dense_attr(context, (struct ir_dense){format, count, elements.data});
+    buffer_free(&elements);
+    return value;
+}
+
 // An assumption is held as an array of its members, without the groups that it does not use. Mutant
 // ids hash that array.
 #define ASSUMPTION_FIELDS ((int)(offsetof(struct ir_assumption, groups) / sizeof(int64_t)))

@@ -164,6 +164,10 @@ MlirAttribute ir_string_attr(struct ir_context *context, const char *text, size_
 MlirAttribute ir_array_attr(struct ir_context *context, int count, const int64_t *numbers);
 // Elements that are all alike are stored once.
 MlirAttribute ir_dense_attr(struct ir_context *context, struct ir_dense dense);
+// The same from elements as a file holds them: ir_stored_size bytes each, or packed eight to a
+// byte.
+MlirAttribute ir_stored_attr(struct ir_context *context, enum format format, size_t count,
+                             bool is_packed, const uint8_t *bytes);
 MlirAttribute ir_assumption_attr(struct ir_context *context,
                                  const struct ir_assumption *assumption);
 

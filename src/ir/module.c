@@ -7,9 +7,9 @@
 
 #include <stdlib.h>
 
-struct ir_module *ir_module_create(struct ir_context *context, const char *path, const char *name) {
+struct ir_module *ir_module_create(struct ir_context *context, const char *path) {
     struct ir_draft draft = {.opcode = IR_MODULE};
-    draft.attrs[IR_ATTR_NAME] = ir_string_attr(context, name, strlen(name));
+    draft.attrs[IR_ATTR_NAME] = ir_string_attr(context, "kernels", strlen("kernels"));
     struct ir_module *module = heap_alloc(1, sizeof *module);
     module->context = context;
     module->op = ir_build(&(struct ir_builder){.context = context}, &draft);

@@ -22,8 +22,9 @@ struct ir_module {
     int origin_count; // origins are below this; 0 until it is numbered
 };
 
-// An empty module, whose body is `ir_body(module->op, 0)`.
-struct ir_module *ir_module_create(struct ir_context *context, const char *path, const char *name);
+// An empty module, whose body is `ir_body(module->op, 0)`. It is called "kernels", as NVIDIA's
+// tools call one that has no name: bytecode stores none.
+struct ir_module *ir_module_create(struct ir_context *context, const char *path);
 struct ir_module *ir_module_clone(const struct ir_module *module);
 void ir_module_destroy(struct ir_module *module);
 

@@ -49,17 +49,13 @@ static bool parse_bits(struct scanner *scanner, enum format format, uint64_t *bi
            scanner_fail(scanner, at, "this number is outside the range of %s", info->name);
 }
 
-static void append_element(struct buffer *elements, enum format format, uint64_t bits) {
-    format_store(format, buffer_extend(elements, format_size(format)), 0, bits);
-}
-
 // The nested lists from `axis` inwards.
 static bool parse_rows(struct scanner *scanner, const struct ir_type *type, int axis,
                        struct buffer *elements) {
     if (axis == type->rank) {
         uint64_t bits = 0;
         bool ok = parse_bits(scanner, type->format, &bits);
-        append_element(elements, type->format, bits);
+        buffer_append(elements, &bits, format_size(type->format));
         return ok;
     }
     const char *at = scanner->at;
@@ -75,23 +71,14 @@ static bool parse_rows(struct scanner *scanner, const struct ir_type *type, int 
                          count, type->spelling));
 }
 
-static uint64_t hexadecimal_bytes(const char *text, size_t count) {
-    uint64_t bits = 0;
-    for (size_t i = 0; i < count; i++) {
-        bits |= (uint64_t)text_hex_byte(text + 2 * i) << 8 * i;
-    }
-    return bits;
-}
-
 // MLIR prints a long constant as a string of its bytes.
-static bool parse_blob(struct parser *parser, const struct ir_type *type, struct buffer *elements) {
+static bool parse_blob(struct parser *parser, const struct ir_type *type, MlirAttribute *value) {
     const char *at = parser->scanner.at;
     const char *text = parse_string(parser);
     if (!text) {
         return false;
     }
     enum format format = type->format;
-    int padding = ir_padding_bits(format);
     size_t width = ir_stored_size(format);
     size_t length = strncmp(text, "0x", 2) == 0 ? strlen(text + 2) : 0;
     size_t lanes = (size_t)type->lanes;
@@ -101,28 +88,26 @@ static bool parse_blob(struct parser *parser, const struct ir_type *type, struct
         return scanner_fail(&parser->scanner, at, "expected the bytes of a %s in hexadecimal",
                             type->spelling);
     }
-    for (size_t lane = 0; lane < lanes; lane++) {
-        uint64_t bits = is_packed ? hexadecimal_bytes(text + 2 + lane / 8 * 2, 1) >> lane % 8
-                                  : hexadecimal_bytes(text + 2 + lane * 2 * width, width);
-        append_element(elements, format, (bits << padding) & format_mask(format));
+    uint8_t *bytes = ARENA_NEW(&parser->arena, uint8_t, length / 2);
+    for (size_t i = 0; i < length / 2; i++) {
+        bytes[i] = (uint8_t)text_hex_byte(text + 2 + 2 * i);
     }
+    *value = ir_stored_attr(parser->context, format, lanes, is_packed, bytes);
     return true;
 }
 
-static bool parse_elements(struct parser *parser, const struct ir_type *type,
-                           MlirAttribute *value) {
+// Nested lists, or one number for all lanes.
+static bool parse_listed(struct parser *parser, const struct ir_type *type, MlirAttribute *value) {
     struct scanner *scanner = &parser->scanner;
     struct buffer elements = {0};
-    bool ok = *scanner->at == '"'
-                  ? parse_blob(parser, type, &elements)
-                  : parse_rows(scanner, type, *scanner->at == '[' ? 0 : type->rank, &elements);
+    bool ok = parse_rows(scanner, type, *scanner->at == '[' ? 0 : type->rank, &elements);
     if (ok) {
         size_t count = elements.size / format_size(type->format);
         *value =
             ir_dense_attr(parser->context, (struct ir_dense){type->format, count, elements.data});
     }
     buffer_free(&elements);
-    return ok && scanner_expect(scanner, ">");
+    return ok;
 }
 
 // The type comes last but says how to read the elements, so they are passed over, then revisited.
@@ -151,7 +136,9 @@ bool parse_dense(struct parser *parser, struct statement *statement) {
     const char *end = scanner->at;
     struct ir_draft *draft = &statement->draft;
     scanner_seek(scanner, elements);
-    if (!parse_elements(parser, type, &draft->attrs[IR_ATTR_VALUE])) {
+    if (!(*elements == '"' ? parse_blob : parse_listed)(parser, type,
+                                                        &draft->attrs[IR_ATTR_VALUE]) ||
+        !scanner_expect(scanner, ">")) {
         return false;
     }
     scanner_seek(scanner, end);

@@ -3,9 +3,6 @@
 #include "text/generic.h"
 #include "text/parse.h"
 
-// Of a module that the text leaves unnamed, as tileirdisasm does.
-static const char default_name[] = "kernels";
-
 bool parse_descend(struct parser *parser) {
     return parser->depth++ < PARSE_MAX_DEPTH ||
            scanner_fail(&parser->scanner, parser->scanner.at, "this nests more than %d deep",
@@ -103,7 +100,7 @@ struct ir_module *text_parse(struct ir_context *context, const char *path, const
     struct parser parser = {.context = context};
     const char *terminated = arena_substring(&parser.arena, size ? text : "", size);
     parser.scanner = scanner_start(path, terminated, size, error);
-    struct ir_module *module = ir_module_create(context, path, default_name);
+    struct ir_module *module = ir_module_create(context, path);
     if (generic_is_marked(terminated, size) ? parse_with_mlir(&parser, module)
                                             : parse_file(&parser, module)) {
         unwrap(module);

@@ -239,7 +239,7 @@ static void add_entry(struct generator *generator, int number) {
 
 struct ir_module *random_module(struct ir_context *context, int version, uint64_t seed) {
     struct generator generator = {.context = context, .version = version, .random = {seed}};
-    generator.module = ir_module_create(context, "random.mlir", "kernels");
+    generator.module = ir_module_create(context, "random.mlir");
     if (version >= 3 && draw_chance(&generator, 50)) {
         const char *producer = "a \"compiler\" 1.0";
         ir_set_attr(generator.module->op, IR_ATTR_PRODUCER,

@@ -15,7 +15,7 @@ struct fixture {
 static int set_up(void **state) {
     static struct fixture f;
     f.context = ir_context_create();
-    f.module = ir_module_create(f.context, "made.mlir", "m");
+    f.module = ir_module_create(f.context, "made.mlir");
     f.builder = ir_at_end(ir_body(f.module->op, 0));
     struct ir_draft entry = {.opcode = IR_ENTRY};
     entry.attrs[IR_ATTR_NAME] = ir_string_attr(f.context, "k", 1);

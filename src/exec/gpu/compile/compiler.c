@@ -112,7 +112,7 @@ static enum tileiras_result run(struct compiler *compiler, const struct buffer *
 // architecture that it does not know. An empty kernel tells them apart.
 static bool compiles_anything(struct compiler *compiler, const struct compiler_request *request) {
     struct ir_context *context = request->module->context;
-    struct ir_module *module = ir_module_create(context, "empty", "empty");
+    struct ir_module *module = ir_module_create(context, "empty");
     struct ir_draft draft = {.opcode = IR_ENTRY};
     draft.attrs[IR_ATTR_NAME] = ir_string_attr(context, "empty", strlen("empty"));
     struct ir_builder builder = ir_at_end(ir_body(module->op, 0));
