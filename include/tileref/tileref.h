@@ -192,6 +192,11 @@ struct tileref_study_options {
 struct tileref_study *tileref_study_create(const struct tileref_study_options *options);
 void tileref_study_destroy(struct tileref_study *study);
 
+// Once, after the last save: adds the ids of such a study to the cases that its kernels were saved
+// as, which then answer to them.
+bool tileref_study_save_aliases(const struct tileref_study_options *options,
+                                struct tileref_error *error);
+
 // The strings are the study's.
 struct tileref_site {
     const char *id;  // NAME/MUTATOR/SITE, which outlasts moved lines

@@ -3,19 +3,16 @@
 import math
 import os
 import time
-from collections import Counter
 from collections.abc import Generator
 from ctypes import c_void_p
-from pathlib import Path
 
 import pytest
 
 from tileref import library
-from tileref.cutile import Function
 from tileref.process import Invocation, StartError, WorkerProcess
-from tileref.recorder import Recorder, Test
+from tileref.recorder import Recorder
 from tileref.schedule import Schedule
-from tileref.study import Settings, Study
+from tileref.study import Settings, Study, find_targets
 
 MOST_DEFAULT_JOBS = 8
 PROOF_SHARE = 0.25  # of the budget
@@ -29,14 +26,6 @@ def read_waivers(config: pytest.Config) -> list[tuple[str, str]]:
             raise pytest.UsageError(f"tileref_waivers: '{line}' is not a mutant's id and a reason")
         waivers.append((mutant, reason[0]))
     return waivers
-
-
-def name_functions(functions: list[Function]) -> list[str]:
-    """A name that several share gets its file's too, and then a number."""
-    counts = Counter(function.name for function in functions)
-    names = [f.name if counts[f.name] == 1 else f"{Path(f.file).stem}.{f.name}" for f in functions]
-    earlier = [names[:index].count(name) for index, name in enumerate(names)]
-    return [f"{name}.{n + 1}" if n else name for name, n in zip(names, earlier, strict=True)]
 
 
 class Campaign:
@@ -82,19 +71,14 @@ class Campaign:
             self._conclude(time.monotonic() - start, is_interrupted)
 
     def _plan(self, start: float) -> None:
-        tests: dict[Function, dict[str, Test]] = {}
-        for test in self._recorder.passing_tests():
-            for function, _ in test.launches:
-                tests.setdefault(function, {})[test.name] = test
         for test in self._recorder.tests.values():
             if test.has_failed and test.launches:
                 self._recorder.omissions[f"{test.name}: it does not pass"] = None
-        functions = sorted(tests)
-        for function, name in zip(functions, name_functions(functions), strict=True):
+        targets = find_targets(self._recorder)
+        for index, target in enumerate(targets):
             left = start + PROOF_SHARE * self._budget - time.monotonic()
-            seconds = 0 if math.isinf(left) else max(left / (len(tests) - len(self._studies)), 1e-3)
-            judges = list(tests[function].values())
-            self._studies.append(Study(name, function, judges, self._settings, seconds))
+            seconds = 0 if math.isinf(left) else max(left / (len(targets) - index), 1e-3)
+            self._studies.append(Study(target, self._settings, seconds))
 
     def _judge(self, start: float) -> None:
         left = max(start + self._budget - time.monotonic(), 1e-9)

@@ -167,6 +167,7 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     ),
     "kernel_save": (c_bool, c_void_p, POINTER(Launch), c_char_p, c_char_p, _ERROR),
     "study_create": (c_void_p, POINTER(StudyOptions)),
+    "study_save_aliases": (c_bool, POINTER(StudyOptions), _ERROR),
     "study_destroy": (None, c_void_p),
     "schedule_create": (
         *(c_void_p, POINTER(c_void_p), c_size_t),

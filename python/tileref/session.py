@@ -8,6 +8,7 @@ from tileref import library, protocol
 from tileref.campaign import Campaign
 from tileref.process import Invocation
 from tileref.recorder import Recorder
+from tileref.study import Settings, find_targets
 from tileref.worker import Worker
 
 
@@ -19,6 +20,16 @@ class Session:
     def pytest_configure(self, config: pytest.Config) -> None:
         if config.option.tileref_mutate:
             config.pluginmanager.register(Campaign(config, self._recorder, self._invocation))
+
+    def pytest_sessionfinish(self) -> None:
+        settings = Settings(self._invocation.folder, [], None, 1)
+        for target in find_targets(self._recorder) if self._recorder.saved else ():
+            try:
+                library.call("study_save_aliases", target.options(settings, 0))
+            except library.LibraryError as error:
+                self._recorder.warnings[f"the cases of {target.name} have no aliases: {error}"] = (
+                    None
+                )
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
         for text in self._recorder.warnings:

@@ -1,5 +1,6 @@
 """The library's study of one kernel function, tied to the tests that launch it."""
 
+from collections import Counter
 from ctypes import c_char_p, c_void_p
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 from tileref import library
 from tileref.cutile import Function
 from tileref.library import encode
-from tileref.recorder import Test
+from tileref.recorder import Recorder, Test
 
 
 @dataclass(frozen=True)
@@ -18,26 +19,59 @@ class Settings:
     threads: int
 
 
-class Study:
-    def __init__(
-        self, name: str, function: Function, tests: list[Test], settings: Settings, seconds: float
-    ) -> None:
-        """`seconds` limits the search for proofs."""
-        self.function = function
-        self.tests = tests
-        self._kernels = kernels = list(
-            {k: None for test in tests for f, k in test.launches if f == function}
+@dataclass(frozen=True)
+class Target:
+    """A kernel function, the name that starts its mutants' ids, and the tests that judge them."""
+
+    name: str
+    function: Function
+    tests: list[Test]
+
+    def kernels(self) -> list[int]:
+        return list(
+            {k: None for test in self.tests for f, k in test.launches if f == self.function}
         )
+
+    def options(self, settings: Settings, seconds: float) -> library.StudyOptions:
+        """`seconds` limits the search for proofs."""
+        function = self.function
         waivers = [library.Waiver(*map(encode, waiver)) for waiver in settings.waivers]
-        options = library.StudyOptions(
-            *(encode(name), encode(function.file), function.line, encode(settings.root)),
-            *library.array(c_void_p, kernels),
-            *library.array(c_char_p, [encode(test.name) for test in tests]),
+        return library.StudyOptions(
+            *(encode(self.name), encode(function.file), function.line, encode(settings.root)),
+            *library.array(c_void_p, self.kernels()),
+            *library.array(c_char_p, [encode(test.name) for test in self.tests]),
             *library.array(library.Waiver, waivers),
             encode(settings.waiver_file) if settings.waiver_file else None,
             *(settings.threads, seconds),
         )
-        self.handle = library.call("study_create", options)
+
+
+def name_functions(functions: list[Function]) -> list[str]:
+    """A name that several share gets its file's too, and then a number."""
+    counts = Counter(function.name for function in functions)
+    names = [f.name if counts[f.name] == 1 else f"{Path(f.file).stem}.{f.name}" for f in functions]
+    earlier = [names[:index].count(name) for index, name in enumerate(names)]
+    return [f"{name}.{n + 1}" if n else name for name, n in zip(names, earlier, strict=True)]
+
+
+def find_targets(recorder: Recorder) -> list[Target]:
+    tests: dict[Function, dict[str, Test]] = {}
+    for test in recorder.passing_tests():
+        for function, _ in test.launches:
+            tests.setdefault(function, {})[test.name] = test
+    functions = sorted(tests)
+    return [
+        Target(name, function, list(tests[function].values()))
+        for name, function in zip(name_functions(functions), functions, strict=True)
+    ]
+
+
+class Study:
+    def __init__(self, target: Target, settings: Settings, seconds: float) -> None:
+        self.function = target.function
+        self.tests = target.tests
+        self._kernels = target.kernels()
+        self.handle = library.call("study_create", target.options(settings, seconds))
 
     def uses(self, position: int) -> list[library.Use]:
         """`position` is this study's in the schedule."""

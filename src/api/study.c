@@ -19,6 +19,12 @@ void tileref_study_destroy(struct tileref_study *study) {
     }
 }
 
+bool tileref_study_save_aliases(const struct tileref_study_options *options,
+                                struct tileref_error *error) {
+    struct error cause = {0};
+    return export_error(study_save_aliases(options, &cause), &cause, error);
+}
+
 size_t tileref_study_site_count(const struct tileref_study *study) {
     return study->table.rows.count;
 }

@@ -23,6 +23,7 @@ struct tileref_kernel {
     struct subject subject;
     struct selection selection;
     const char *case_name; // that it was first saved under, or NULL
+    const char *case_path;
 
     bool has_mutants; // they are found when first needed
     struct mutant_set mutants;

@@ -213,6 +213,7 @@ bool snapshot_write(struct tileref_kernel *kernel, const struct tileref_launch *
     }
     if (ok && !kernel->case_name) {
         kernel->case_name = arena_string(&kernel->subject.arena, name);
+        kernel->case_path = arena_string(&kernel->subject.arena, path_of(&snapshot, "yaml"));
     }
     image_free(&after[0]);
     image_free(&after[1]);

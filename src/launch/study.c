@@ -1,7 +1,11 @@
 #include "launch/study.h"
 
 #include "base/clock.h"
+#include "base/file.h"
+#include "base/json.h"
+#include "case/yaml/document.h"
 #include "engine/places.h"
+#include "mutators/catalogue.h"
 
 static void shorten(const char **path, const char *root) {
     size_t length = root && *path ? strlen(root) : 0;
@@ -90,4 +94,45 @@ void study_open(struct tileref_study *study, const struct tileref_study_options 
     }
     table_release_mutants(table);
     shorten_paths(table, options->root);
+}
+
+static bool append_aliases(const struct table *table, size_t index, const char *path,
+                           struct error *error) {
+    struct buffer text = {0};
+    bool ok = file_read(path, DOCUMENT_MAX_BYTES, &text, error);
+    buffer_text(&text, "\n# The ids that these mutants have under pytest.\naliases:\n");
+    LIST_EACH (row, table->rows) {
+        if (row->members[index]) {
+            buffer_format(&text, "  %s: ", strchr(row->members[index]->id, '/') + 1);
+            json_append_document(&text, json_from_text(row->record.id), JSON_ENCODE_ANY);
+        }
+    }
+    ok = ok && file_write(path, text.data, text.size, error);
+    buffer_free(&text);
+    return ok;
+}
+
+// An id depends on the Python text and on the function's other specialisations, neither of which a
+// case has. So it keeps the ids themselves, of every mutator, whichever this run selects.
+bool study_save_aliases(const struct tileref_study_options *options, struct error *error) {
+    struct case_result result = {0};
+    struct selection all = {0};
+    for (size_t i = 0; i < catalogue_size; i++) {
+        LIST_ADD(&result.arena, all.mutators, catalogue[i].name);
+    }
+    struct table table = {.result = &result,
+                          .function = {options->name, {options->file, options->line, 1}}};
+    add_kernels(&table, options);
+    LIST_EACH (own, table.specialisations) {
+        own->selection = &all;
+    }
+    table_find(&table, (struct mutant_share){0, 1});
+    bool ok = true;
+    for (size_t k = 0; ok && k < options->kernel_count; k++) {
+        const char *path = options->kernels[k]->case_path;
+        ok = !path || append_aliases(&table, k, path, error);
+    }
+    table_free(&table);
+    case_result_free(&result);
+    return ok;
 }

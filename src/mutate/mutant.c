@@ -1,7 +1,6 @@
 #include "mutate/mutant.h"
 
 #include "base/die.h"
-#include "base/file.h"
 #include "base/map.h"
 #include "ir/verify.h"
 #include "mutate/offers.h"
@@ -134,23 +133,20 @@ static void assign_source_keys(struct mutant_set *set) {
     map_free(&taken);
 }
 
-// Only for one launch of a Python function whose file is at hand.
-static void assign_source_ids(struct mutant_set *set, const struct subject *subject) {
-    const struct subject_launch *launch = &subject->launches.items[0];
-    const struct ir_location *entry = subject->launches.count == 1 && launch->function
-                                          ? ir_location_of(parameter_entry(subject, launch))
-                                          : NULL;
-    struct place start = place_of(&set->arena, subject, entry);
-    if (!entry || !entry->scope || !file_is_regular(start.file)) {
-        return;
+static void assign_aliases(struct mutant_set *set, const struct subject *subject) {
+    struct map index_of = {0};
+    for (size_t i = 0; i < subject->aliases.count; i++) {
+        const char *site = subject->aliases.items[i].site;
+        map_put(&index_of, hash_bytes(site, strlen(site)).low, i);
     }
-    struct mutant **mutants = ARENA_NEW(&set->arena, struct mutant *, set->mutants.count);
-    for (size_t i = 0; i < set->mutants.count; i++) {
-        mutants[i] = &set->mutants.items[i];
+    LIST_EACH (mutant, set->mutants) {
+        const char *site = strchr(mutant->id, '/') + 1;
+        uint64_t index;
+        if (map_find(&index_of, hash_bytes(site, strlen(site)).low, &index)) {
+            mutant->source_id = subject->aliases.items[index].id;
+        }
     }
-    struct source_function function = {launch->function,
-                                       {start.file, (int)(entry->scope->line & INT32_MAX), 1}};
-    source_id_assign(&set->arena, &function, mutants, set->mutants.count);
+    map_free(&index_of);
 }
 
 void mutant_find_all(struct mutant_set *set, const struct subject *subject,
@@ -164,7 +160,7 @@ void mutant_find_all(struct mutant_set *set, const struct subject *subject,
     }
     map_free(&search.taken);
     assign_source_keys(set);
-    assign_source_ids(set, subject);
+    assign_aliases(set, subject);
 }
 
 void mutant_set_free(struct mutant_set *set) {

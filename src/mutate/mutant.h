@@ -7,7 +7,7 @@ struct mutant {
     const struct subject *subject;
     const struct mutator *mutator;
     const char *id;         // CASE/MUTATOR/SITE
-    const char *source_id;  // as pytest names it (see source_id.h); NULL without Python source
+    const char *source_id;  // as pytest names it (see source_id.h); NULL if that is not known
     struct hash source_key; // the same for this change in every specialisation of its function
     const char *key;        // tells it from its mutator's other offers at the site
     const char *description;

@@ -154,6 +154,12 @@ struct subject_derived {
     const struct expression *value;
 };
 
+// The id that a mutant had under pytest.
+struct subject_alias {
+    const char *site; // its own id, without the subject's name
+    const char *id;
+};
+
 struct subject {
     struct arena arena;
     struct ir_context *context;
@@ -169,6 +175,7 @@ struct subject {
     struct bindings first_params;
     LIST(struct subject_derived) derived;
     struct subject_domain domain;
+    LIST(struct subject_alias) aliases;
     unsigned pins;
     int opt_level;
 };

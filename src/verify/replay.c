@@ -1,9 +1,6 @@
 #include "verify/replay.h"
 
-enum {
-    ORIGINAL_FUEL = 10 * 1000 * 1000,
-    FUEL_FACTOR = 1000,
-};
+#include "exec/memory/fuel.h"
 
 static struct outcome run(const struct trial *trial, struct cpu_program *const *programs,
                           const struct plan_edit *edit, uint64_t fuel) {
@@ -32,7 +29,7 @@ bool replay_original(struct replayer *replayer, struct case_claims *claims) {
     for (size_t i = 0; i < replayer->trials.count; i++) {
         const struct trial *trial = replayer->trials.items[i];
         struct outcome *original = &replayer->originals[i];
-        *original = run(trial, replayer->programs, &(struct plan_edit){0}, ORIGINAL_FUEL);
+        *original = run(trial, replayer->programs, &(struct plan_edit){0}, FUEL_ORIGINAL);
         if (original->finding != FINDING_ACCEPTED) {
             claims_doubt(claims, DOUBT_KILLS, "%s: on replay, input '%s' rejects the original: %s",
                          claims->name, trial->sample.input->name, original->evidence.text);
@@ -46,7 +43,7 @@ bool replay_original(struct replayer *replayer, struct case_claims *claims) {
 static bool detects(const struct replayer *replayer, size_t input, const struct plan_edit *edit) {
     const struct outcome *original = &replayer->originals[input];
     struct outcome outcome = run(replayer->trials.items[input], replayer->programs, edit,
-                                 FUEL_FACTOR * (original->trips + 1));
+                                 fuel_for_mutant(original->trips));
     bool detected = outcome.finding != FINDING_ACCEPTED;
     for (enum hazard hazard = 0; hazard < HAZARD_COUNT; hazard++) {
         detected |= outcome.hazards[hazard].text[0] && !original->hazards[hazard].text[0];

@@ -30,7 +30,7 @@ def first_run(tmp_path_factory):
 
 @pytest.fixture
 def project(first_run):
-    """With a fresh copy of the cases. They name the Python file by its whole path."""
+    """With a fresh copy of the cases."""
     project = first_run[0]
     shutil.copytree(project.folder / "saved", project.folder / "cases", dirs_exist_ok=True)
     return project
@@ -124,25 +124,50 @@ def test_pytest_takes_a_saved_cases_id_as_a_waiver(project, dropped, narrowed):
     assert run.text.count("is stale") == 1 and f"the waiver of {gone} is stale" in run.text
 
 
-def test_a_case_whose_python_file_is_gone_has_no_aliases_and_still_runs(project, dropped):
-    source = project.folder / "kernels.py"
-    before = project.tool("cases", *NARROWED)
-    hidden = source.rename(project.folder / "moved")
-    try:
-        after = project.tool("cases", *NARROWED)
-        refusal = project.tool("cases", "--backend=cpu", "--mutant", dropped["id"])
-    finally:
-        hidden.rename(source)
-    assert after.mutants() == [mutant | {"aliases": []} for mutant in before.mutants()]
-    assert refusal.code == BAD_USAGE and "there is no mutant" in refusal.text
-
-
-def test_the_cache_does_not_keep_the_alias_of_an_edited_line(project, narrowed):
+@pytest.mark.parametrize("text", [f"# A new first line\n{KERNELS}", ""])
+def test_aliases_and_receipts_outlast_an_edit_of_the_python_file(project, narrowed, text):
     waive(project, "double-2", narrowed["id"])
-    assert project.tool("cases", *NARROWED).code == 0
-    project.write("kernels.py", KERNELS.replace("tile + tile", "2 * tile"))
+    before = project.tool("cases", *NARROWED)
+    project.write("kernels.py", text)
     try:
-        run = project.tool("cases", *NARROWED)
+        verify(project)
+        after = project.tool("cases", "--no-cache", *NARROWED)
     finally:
         project.write("kernels.py", KERNELS)
-    assert f"the waiver of {narrowed['id']} is stale: there is no such mutant" in run.text
+    assert after.code == 0 and after.mutants() == before.mutants()
+
+
+def test_one_alias_cannot_name_two_mutants(project, dropped):
+    case = project.folder / "cases/double.yaml"
+    text = case.read_text() + f"  constant-perturbed/000000: {dropped['id']}\n"
+    case.write_text(text)
+    run = project.tool("cases/double.yaml", *NARROWED)
+    assert run.code == BAD_USAGE and "already the alias of another mutant" in run.text
+    assert f"double.yaml:{len(text.splitlines())}:" in run.text
+
+
+TWIN_LINES = """
+import cuda.tile as ct, numpy as np
+
+@ct.kernel
+def größe(out, FIRST: ct.Constant[bool]):
+    if FIRST:
+        ct.store(out, (0,), ct.ones((4,), ct.int32))
+    else:
+        ct.store(out, (0,), ct.ones((4,), ct.int32))
+
+def test_both():
+    for first in (False, True):
+        ct.launch(None, (1,), größe, (np.empty(4, np.int32), first))
+"""
+
+
+def test_lines_that_look_alike_keep_their_own_ids_in_each_specialisation(tmp_path):
+    pytest.importorskip("cuda.tile")
+    project = Project(tmp_path)
+    project.write("test_it.py", TWIN_LINES)
+    project.pytest("--tileref-save-cases=cases", "--tileref-mutator=grid-*")
+    lines = {m["id"]: m["location"]["line"] for m in project.mutate("store-dropped").mutants()}
+    saved = project.tool("cases", "--backend=cpu", "--mutator=store-dropped").mutants()
+    assert sorted(lines.values()) == [7, 9]
+    assert {mutant["aliases"][0]: mutant["location"]["line"] for mutant in saved} == lines

@@ -12,7 +12,9 @@ DIFFERENCES = {
     ("trapped stray-write", "killed guard"): "a case's own check covers the memory around a buffer",
     ("survived input-changed", "killed input-changed"): "only a case says what must not change",
     ("trapped race", "killed input-changed"): "likewise, where that store also races with a load",
+    ("survived not-infected", "killed mismatch"): "a case's output starts as poison, not as zeros",
 }
+READ_THE_OUTPUT = {"stale-output-read", "store-accumulates"}
 
 # A test expects what its case does, and has the same tolerance.
 CHECK = """
@@ -99,7 +101,7 @@ def double(x, out):
     ct.store(out, (ct.bid(0),), tile + tile)
 
 def test_double():
-    out = empty(20)
+    out = np.zeros(20, np.float32)
     ct.launch(None, (2,), double, (place(random(20)), place(out)))
     check("double", out=out)
 
@@ -143,16 +145,19 @@ def compare(project, backend, tests, kernels):
         assert {case["name"] for case in run.report["cases"]} == kernels
         assert run.report["summary"]["skipped"] == run.report["summary"]["invalid"] == 0
     unmatched = {mutant["id"]: mutant for mutant in tested.mutants()}
-    ids = {mutant["id"]: mutant["aliases"][0] for mutant in saved.mutants()}
+    ids = {mutant["id"]: alias for mutant in saved.mutants() for alias in mutant["aliases"]}
     found = {}
     for mutant in saved.mutants():
-        if twin := unmatched.pop(ids[mutant["id"]], None):
+        if twin := unmatched.pop(ids.get(mutant["id"]), None):
             assert (twin["aliases"], mutant["aliases"]) == ([mutant["id"]], [twin["id"]])
             pairs = zip(describe(project, twin, {}), describe(project, mutant, ids), strict=True)
         else:
             is_size = re.match(r"\w+\.(shape|strides)\[\d\] is always", mutant["description"])
             pairs = [("no mutant", "a frozen size or stride" if is_size else mutant["mutator"])]
-        found |= {(first, second): mutant["id"] for first, second in pairs if first != second}
+        pairs = [pair for pair in pairs if pair[0] != pair[1]]
+        if ("survived not-infected", "killed mismatch") in pairs:
+            assert mutant["mutator"] in READ_THE_OUTPUT and mutant["id"].startswith("double/")
+        found |= dict.fromkeys(pairs, mutant["id"])
     assert list(unmatched) == []
     assert {pair: example for pair, example in found.items() if pair not in DIFFERENCES} == {}
     assert found.keys() == DIFFERENCES.keys()

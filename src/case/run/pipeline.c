@@ -85,7 +85,7 @@ bool pipeline_run_case(const struct case_file *file, const struct run_options *o
     struct case_state state = {file, options, result, .table = {options, .result = result}};
     bool ok = describe_case(file, result, error) && originals_prepare(&state, error);
     if (ok) {
-        struct hash key = verdict_cache_key(&file->subject, result, options, share, tool);
+        struct hash key = verdict_cache_key(result, options, share, tool);
         if (!verdict_cache_recall(options, key, result)) {
             ok = judge_case(&state, share, error);
             result->seconds = clock_seconds() - start;

@@ -8,9 +8,11 @@ bool selection_has_input(const struct selection *selection, const char *name) {
 }
 
 static bool is_of_case(const char *id, const struct case_file *file) {
-    const char *function = file->subject.launches.items[0].function;
-    return selection_id_is_of(id, file->subject.name) ||
-           (function && selection_id_is_of(id, function));
+    bool is_ours = selection_id_is_of(id, file->subject.name);
+    LIST_EACH (alias, file->subject.aliases) {
+        is_ours |= strcmp(alias->id, id) == 0;
+    }
+    return is_ours;
 }
 
 bool selection_has_case(const struct selection *selection, const struct case_file *file) {

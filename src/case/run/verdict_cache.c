@@ -1,9 +1,7 @@
 #include "case/run/verdict_cache.h"
 
-#include "base/file.h"
 #include "base/store.h"
 #include "case/case.h"
-#include "ir/walk.h"
 #include "result/record.h"
 #include "result/tally.h"
 
@@ -33,29 +31,12 @@ struct hash verdict_cache_options_hash(const struct run_options *options) {
     return hash;
 }
 
-// Aliases come from the text of the Python source, and a waiver may name one.
-static void add_sources(struct hash *hash, const struct subject *subject) {
-    struct arena arena = {0};
-    name_list paths = {0};
-    IR_EACH_NESTED_OP (op, subject->modules.items[0]->op) {
-        const char *path = place_of(&arena, subject, ir_location_of(op)).file;
-        if (file_has_extension(path, ".py") && !list_has_name(&paths, path)) {
-            const char *text = place_read_source(&arena, path);
-            hash_add_string(hash, text ? text : "");
-            LIST_ADD(&arena, paths, path);
-        }
-    }
-    arena_free(&arena);
-}
-
-struct hash verdict_cache_key(const struct subject *subject, const struct case_result *result,
-                              const struct run_options *options, struct mutant_share share,
-                              struct hash tool) {
+struct hash verdict_cache_key(const struct case_result *result, const struct run_options *options,
+                              struct mutant_share share, struct hash tool) {
     struct hash key = verdict_cache_options_hash(options);
     hash_add(&key, tool);
     hash_add_word(&key, share.index);
     hash_add_word(&key, share.count);
-    add_sources(&key, subject);
     for (size_t i = 0; i < result->files.count; i++) {
         hash_add_string(&key, result->files.items[i].path);
         hash_add_string(&key, result->files.items[i].hash);

@@ -8,9 +8,8 @@ struct hash verdict_cache_options_hash(const struct run_options *options);
 
 // `result` must hold the hashes of the case's files, inputs and expected outputs. Those of the
 // outputs stand for the reference, along with whatever it imports.
-struct hash verdict_cache_key(const struct subject *subject, const struct case_result *result,
-                              const struct run_options *options, struct mutant_share share,
-                              struct hash tool);
+struct hash verdict_cache_key(const struct case_result *result, const struct run_options *options,
+                              struct mutant_share share, struct hash tool);
 
 // On a hit the stored result takes the place of `result`.
 bool verdict_cache_recall(const struct run_options *options, struct hash key,

@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "base/heap.h"
+#include "base/map.h"
 #include "case/reference/server.h"
 #include "case/yaml/reader.h"
 
@@ -129,6 +130,25 @@ static bool read_waivers(struct reader *reader, struct case_file *file,
     return true;
 }
 
+// Each names one mutant, so that no waiver excuses several.
+static bool read_aliases(struct reader *reader, struct case_file *file,
+                         const struct node *aliases) {
+    if (!reader_map(reader, aliases, NULL)) {
+        return false;
+    }
+    struct map taken = {0};
+    bool ok = true;
+    NODE_EACH (node, aliases) {
+        struct subject_alias alias = {node->key->text, ""};
+        ok = ok && reader_text(reader, node, &alias.id) &&
+             (map_add(&taken, hash_bytes(alias.id, strlen(alias.id)).low) ||
+              reader_fail(reader, node, "'%s' is already the alias of another mutant", alias.id));
+        LIST_ADD(reader->arena, file->subject.aliases, alias);
+    }
+    map_free(&taken);
+    return ok;
+}
+
 static bool read_case(struct case_file *file, const struct node *root, struct error *error) {
     struct reader reader = {.arena = &file->subject.arena, .file = file, .error = error};
     if (root->kind != NODE_MAP) {
@@ -137,7 +157,7 @@ static bool read_case(struct case_file *file, const struct node *root, struct er
     return reader_map(&reader, root,
                       WORDS("version", "name", "kernel", "entry", "abi", "reference", "tolerance",
                             "pins", "opt-level", "params", "args", "grid", "launches", "domain",
-                            "inputs", "waivers")) &&
+                            "inputs", "waivers", "aliases")) &&
            reader_needs(&reader, root, WORDS("version", "inputs")) &&
            read_settings(&reader, file, root) &&
            read_params(&reader, file, node_find(root, "params")) &&
@@ -146,7 +166,8 @@ static bool read_case(struct case_file *file, const struct node *root, struct er
            reference_read(&reader, file, node_find(root, "reference")) &&
            domain_read(&reader, file, node_find(root, "domain")) &&
            read_inputs(&reader, file, node_find(root, "inputs")) &&
-           read_waivers(&reader, file, node_find(root, "waivers"));
+           read_waivers(&reader, file, node_find(root, "waivers")) &&
+           read_aliases(&reader, file, node_find(root, "aliases"));
 }
 
 struct case_file *case_load_text(const char *path, const char *text, size_t size,
