@@ -2,7 +2,7 @@
 #include "api/objects.h"
 #include "base/heap.h"
 #include "base/store.h"
-#include "launch/examine.h"
+#include "launch/diagnose.h"
 #include "launch/run.h"
 #include "launch/snapshot.h"
 
@@ -10,7 +10,7 @@
 #include <tileref/version.h>
 
 enum {
-    MOST_EXAMINED_LAUNCHES = 16, // in one run of a test
+    MOST_DIAGNOSED_LAUNCHES = 16, // in one run of a test
 };
 
 const char *tileref_version(void) {
@@ -76,14 +76,14 @@ bool tileref_kernel_substitute(struct tileref_kernel *kernel, const char *site, 
                                struct tileref_outcome *outcome, struct tileref_error *error) {
     struct error cause = {0};
     struct launch_log own;
-    struct examination found = {0};
+    struct diagnosis found = {0};
     struct launch_result result = {0};
     memcpy(&own, log->opaque, sizeof own);
-    bool ok = (!examines || own.examined++ >= MOST_EXAMINED_LAUNCHES ||
-               launch_examine(kernel, site, launch, &found, &cause)) &&
+    bool ok = (!examines || own.examined++ >= MOST_DIAGNOSED_LAUNCHES ||
+               launch_diagnose(kernel, site, launch, &found, &cause)) &&
               launch_run(kernel, site, launch, &result, &cause);
     enum finding finding = result.outcome.finding;
-    examination_merge(&own.examination, &found);
+    diagnosis_merge(&own.diagnosis, &found);
     own.launches += ok && (result.ran_mutant || !site);
     if (result.blames_mutant && !own.trap) {
         own.trap = finding;
@@ -116,8 +116,8 @@ bool tileref_kernel_examine(struct tileref_kernel *kernel, const char *site,
                             const struct tileref_launch *launch,
                             struct tileref_examination *examination, struct tileref_error *error) {
     struct error cause = {0};
-    struct examination found;
-    bool ok = launch_examine(kernel, site, launch, &found, &cause);
+    struct diagnosis found;
+    bool ok = launch_diagnose(kernel, site, launch, &found, &cause);
     const struct harm_instance *harm =
         harm_find(&found.harm, verdict_trapping_harm(found.original_harm.kinds));
     harm = harm ? harm : harm_find(&found.harm, ~found.original_harm.kinds);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/schedule.h"
-#include "launch/study.h"
+#include "launch/function.h"
 
 #include <stdio.h>
 

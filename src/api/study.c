@@ -7,7 +7,7 @@
 
 struct tileref_study *tileref_study_create(const struct tileref_study_options *options) {
     struct tileref_study *study = heap_alloc(1, sizeof *study);
-    study_open(study, options);
+    function_open_table(study, options);
     return study;
 }
 
@@ -22,7 +22,7 @@ void tileref_study_destroy(struct tileref_study *study) {
 bool tileref_study_save_aliases(const struct tileref_study_options *options,
                                 struct tileref_error *error) {
     struct error cause = {0};
-    return export_error(study_save_aliases(options, &cause), &cause, error);
+    return export_error(function_save_aliases(options, &cause), &cause, error);
 }
 
 size_t tileref_study_site_count(const struct tileref_study *study) {
@@ -88,13 +88,13 @@ void tileref_study_survive(struct tileref_study *study, size_t site,
     }
     observations_finish(seen);
     seen->launches = launch_count;
-    seen->examination = (struct examination){0};
+    seen->diagnosis = (struct diagnosis){0};
     for (const struct tileref_examination *each = launches; each < launches + launch_count;
          each++) {
         REQUIRE((size_t)each->harm <= TILEREF_STRAY_WRITE &&
                 (size_t)each->reach <= TILEREF_OUTPUT_CHANGED);
-        struct examination found = {(enum survival)each->reach,
-                                    .launches = each->reach || each->harm};
+        struct diagnosis found = {(enum survival)each->reach,
+                                  .launches = each->reach || each->harm};
         if (each->reach == TILEREF_OUTPUT_CHANGED) {
             found.change =
                 (struct change){each->change, each->magnitude, .precision = each->precision};
@@ -103,6 +103,6 @@ void tileref_study_survive(struct tileref_study *study, size_t site,
         if (each->harm) {
             harm_add(&found.harm, (enum harm)(each->harm - 1), "%s", each->evidence);
         }
-        observations_add_examination(seen, test, &found);
+        observations_add_diagnosis(seen, test, &found);
     }
 }

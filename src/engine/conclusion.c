@@ -1,5 +1,5 @@
 // From a table's facts to its result.
-#include "engine/diagnosis.h"
+#include "engine/survivor.h"
 #include "engine/table.h"
 
 #include <math.h>
@@ -34,7 +34,7 @@ static struct mutant_result record_verdict(struct table *table, const struct row
         record.error = fmax(record.error, cell.error);
     }
     if (verdict->basis && (record.status == STATUS_SURVIVED || record.status == STATUS_WAIVED)) {
-        diagnosis_explain(result, row->mutator, verdict->basis, &record);
+        survivor_explain(result, row->mutator, verdict->basis, &record);
         record.advice = record.status == STATUS_WAIVED ? NULL : record.advice;
     }
     return record;

@@ -1,8 +1,8 @@
 #include "engine/interpretation.h"
 
 #include "base/heap.h"
-#include "engine/diagnosis.h"
 #include "engine/input_order.h"
+#include "engine/survivor.h"
 #include "engine/verdict.h"
 
 #include <stdlib.h>
@@ -40,9 +40,9 @@ struct outcome interpreted_run(const struct interpreted *variant, const struct o
     return outcome;
 }
 
-struct outcome interpreted_examine(const struct interpreted *variant,
-                                   const struct bench_input *input, struct examination *found,
-                                   struct image *after) {
+struct outcome interpreted_diagnose(const struct interpreted *variant,
+                                    const struct bench_input *input, struct diagnosis *found,
+                                    struct image *after) {
     size_t module = variant->mutant->variant.module_index;
     size_t origins = (size_t)variant->bench->subject->modules.items[module]->origin_count;
     struct cpu_request request = {
@@ -58,14 +58,14 @@ struct outcome interpreted_examine(const struct interpreted *variant,
     if (outcome.finding == FINDING_FAULT && input->outcome.finding == FINDING_ACCEPTED) {
         harm_add(&found->harm, HARM_LUCKY, "%s", outcome.evidence.text);
     }
-    found->survival = diagnosis_of(input, variant->mutant, request.probes, after);
+    found->survival = survivor_progress(input, variant->mutant, request.probes, after);
     found->work += outcome.work;
     free(request.probes);
     return outcome;
 }
 
 void interpreted_blame_lanes(const struct interpreted *variant, const struct oracle *oracle,
-                             uint64_t trips, const char *evidence, struct examination *found) {
+                             uint64_t trips, const char *evidence, struct diagnosis *found) {
     struct cpu_request request = {.fuel = fuel_for_mutant(trips), .zero_unspecified = true};
     if (interpreted_run(variant, oracle, request).finding == FINDING_ACCEPTED) {
         harm_add(&found->harm, HARM_LUCKY, "an unspecified lane is used: %s", evidence);
@@ -76,7 +76,7 @@ void interpretation_start(struct observations *seen, const struct bench *bench,
                           const struct mutant *mutant) {
     observations_start(seen, bench->inputs.count);
     seen->order_count = input_order(bench, mutant, seen->order);
-    seen->examination.survival = SURVIVAL_NOT_REACHED;
+    seen->diagnosis.survival = SURVIVAL_NOT_REACHED;
     for (size_t i = 0; i < bench->inputs.count; i++) {
         seen->cells[i] =
             (struct cell){FINDING_ACCEPTED, false, bench->inputs.items[i].outcome.error};
@@ -98,19 +98,19 @@ static void run_inputs(const struct interpreted *variant, bool full_matrix,
     observations_finish(seen);
 }
 
-static void examine_inputs(const struct interpreted *variant, bool full_matrix,
-                           struct observations *seen) {
+static void diagnose_inputs(const struct interpreted *variant, bool full_matrix,
+                            struct observations *seen) {
     unsigned stops_at = full_matrix ? 0 : verdict_trapping_harm(bench_hazards(variant->bench));
-    for (size_t i = 0; i < seen->order_count && !(seen->examination.harm.kinds & stops_at); i++) {
+    for (size_t i = 0; i < seen->order_count && !(seen->diagnosis.harm.kinds & stops_at); i++) {
         const struct bench_input *input = &variant->bench->inputs.items[seen->order[i]];
-        struct examination found = {0};
+        struct diagnosis found = {0};
         struct image after = {0};
-        struct outcome outcome = interpreted_examine(variant, input, &found, &after);
+        struct outcome outcome = interpreted_diagnose(variant, input, &found, &after);
         if (finding_detects(outcome.finding) && input->outcome.finding == FINDING_ACCEPTED) {
             interpreted_blame_lanes(variant, &input->oracle, input->outcome.trips,
                                     outcome.evidence.text, &found);
         }
-        observations_add_examination(seen, seen->order[i], &found);
+        observations_add_diagnosis(seen, seen->order[i], &found);
         image_free(&after);
     }
 }
@@ -125,7 +125,7 @@ void interpretation_judge(const struct bench *bench, const struct mutant *mutant
         run_inputs(&variant, full_matrix, seen);
     }
     if (!seen->skip && seen->finding == FINDING_ACCEPTED) {
-        examine_inputs(&variant, full_matrix, seen);
+        diagnose_inputs(&variant, full_matrix, seen);
     }
     interpreted_close(&variant);
 }

@@ -24,14 +24,14 @@ struct outcome interpreted_run(const struct interpreted *variant, const struct o
 
 // Runs the mutant with every check on, beside the original's run on that input. The caller frees
 // `after`, which receives what it left in memory.
-struct outcome interpreted_examine(const struct interpreted *variant,
-                                   const struct bench_input *input, struct examination *found,
-                                   struct image *after);
+struct outcome interpreted_diagnose(const struct interpreted *variant,
+                                    const struct bench_input *input, struct diagnosis *found,
+                                    struct image *after);
 
 // For a mutant that a GPU accepted, and whose run on the interpreter came out wrong: adds harm if
 // it comes out right once unspecified lanes are zero, since its outputs then rest on those lanes.
 void interpreted_blame_lanes(const struct interpreted *variant, const struct oracle *oracle,
-                             uint64_t trips, const char *evidence, struct examination *found);
+                             uint64_t trips, const char *evidence, struct diagnosis *found);
 
 // Starts the observations with the inputs in order. One that cannot tell the mutant from the
 // original has already accepted it.

@@ -45,11 +45,11 @@ void observations_finish(struct observations *seen) {
     seen->finding = finding_detects(seen->finding) ? seen->finding : FINDING_ACCEPTED;
 }
 
-void observations_add_examination(struct observations *seen, size_t input,
-                                  const struct examination *found) {
+void observations_add_diagnosis(struct observations *seen, size_t input,
+                                const struct diagnosis *found) {
     seen->harm[input] |= found->harm.kinds;
     seen->had_hazard |= found->harm.kinds != 0;
-    examination_merge(&seen->examination, found);
+    diagnosis_merge(&seen->diagnosis, found);
 }
 
 void observations_skip(struct observations *seen, const char *reason, const char *evidence) {

@@ -1,12 +1,12 @@
 // What one backend saw of one mutant. These are facts: verdict.h says what they mean.
 #pragma once
 
-#include "engine/examination.h"
+#include "engine/diagnosis.h"
 #include "result/result.h"
 
 struct observations {
     struct cell *cells; // one for each input; NULL until it is started
-    unsigned *harm;     // for each input, a bit for each kind that its examination found
+    unsigned *harm;     // for each input, a bit for each kind that its diagnosis found
     size_t *order;      // the inputs to try
     size_t order_count;
 
@@ -19,7 +19,7 @@ struct observations {
     bool was_late;   // the GPU's watchdog ended it, where fuel did not
     bool had_hazard; // in any run, examined or not
 
-    struct examination examination;
+    struct diagnosis diagnosis;
     size_t launches; // that there were to examine; 0 if all were
 };
 
@@ -34,6 +34,6 @@ void observations_add_finding(struct observations *seen, size_t input, enum find
                               const char *evidence);
 // Says that no input is left to try.
 void observations_finish(struct observations *seen);
-void observations_add_examination(struct observations *seen, size_t input,
-                                  const struct examination *found);
+void observations_add_diagnosis(struct observations *seen, size_t input,
+                                const struct diagnosis *found);
 void observations_skip(struct observations *seen, const char *reason, const char *evidence);

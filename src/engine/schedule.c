@@ -28,7 +28,7 @@ enum {
     MOST_CHECKED_BYTES = 2 << 20,
     // No more tests are examined for a mutant after this many lanes. Seconds would make its verdict
     // depend on the machine's load.
-    MOST_EXAMINED_WORK = 1 << 27,
+    MOST_DIAGNOSED_WORK = 1 << 27,
 };
 
 // One test, as it bears on one table.
@@ -40,7 +40,8 @@ struct judge {
     bool is_trusted; // it has passed a series
 };
 
-struct study {
+// The tests of one table.
+struct suite {
     struct table *table;
     struct judge *judges; // one for each input
     struct judge **cheapest_first;
@@ -48,7 +49,7 @@ struct study {
 };
 
 struct task {
-    struct study *study;
+    struct suite *suite;
     struct row *row;
     size_t turn; // among its table's tasks
 };
@@ -57,7 +58,7 @@ enum step {
     STEP_CONTROL,
     STEP_SERIES,
     STEP_MUTANT,
-    STEP_EXAMINE,
+    STEP_DIAGNOSE,
 };
 
 struct worker {
@@ -82,8 +83,8 @@ struct complaint {
 struct tileref_schedule {
     struct arena arena;
     double deadline;
-    struct study *studies;
-    size_t study_count;
+    struct suite *suites;
+    size_t suite_count;
     LIST(struct task) tasks;
     size_t taken;
     struct worker *workers;
@@ -110,35 +111,35 @@ static int by_size(const void *first, const void *second) {
 static int by_turn(const void *first, const void *second) {
     const struct task *a = first;
     const struct task *b = second;
-    return compare((double)a->turn, (double)b->turn, a->study, b->study);
+    return compare((double)a->turn, (double)b->turn, a->suite, b->suite);
 }
 
-static void add_judges(struct arena *arena, struct study *study, size_t index,
+static void add_judges(struct arena *arena, struct suite *suite, size_t index,
                        const struct tileref_use *uses, size_t use_count) {
-    const struct table *table = study->table;
+    const struct table *table = suite->table;
     size_t count = table->result->inputs.count;
-    study->judges = ARENA_NEW(arena, struct judge, count + 1);
-    study->cheapest_first = ARENA_NEW(arena, struct judge *, count + 1);
-    study->smallest_first = ARENA_NEW(arena, struct judge *, count + 1);
+    suite->judges = ARENA_NEW(arena, struct judge, count + 1);
+    suite->cheapest_first = ARENA_NEW(arena, struct judge *, count + 1);
+    suite->smallest_first = ARENA_NEW(arena, struct judge *, count + 1);
     for (size_t i = 0; i < count; i++) {
-        study->judges[i] =
+        suite->judges[i] =
             (struct judge){table->result->inputs.items[i].name,
                            {index, .test = i},
                            .launches = ARENA_NEW(arena, bool, table->specialisations.count)};
-        study->cheapest_first[i] = study->smallest_first[i] = &study->judges[i];
+        suite->cheapest_first[i] = suite->smallest_first[i] = &suite->judges[i];
     }
     for (const struct tileref_use *use = uses; use < uses + use_count; use++) {
         if (use->study == index) {
             REQUIRE(use->test < count && use->kernel < table->specialisations.count);
-            struct judge *judge = &study->judges[use->test];
+            struct judge *judge = &suite->judges[use->test];
             judge->launches[use->kernel] = true;
             judge->use.launches += use->launches;
             judge->use.bytes = use->bytes;
             judge->use.seconds = use->seconds;
         }
     }
-    qsort(study->cheapest_first, count, sizeof(struct judge *), by_cost);
-    qsort(study->smallest_first, count, sizeof(struct judge *), by_size);
+    qsort(suite->cheapest_first, count, sizeof(struct judge *), by_cost);
+    qsort(suite->smallest_first, count, sizeof(struct judge *), by_size);
 }
 
 // The faults that people make go first, and kernels take turns, so that a short budget is well
@@ -149,19 +150,19 @@ struct tileref_schedule *schedule_create(struct table *const *tables, size_t tab
     struct tileref_schedule *schedule = heap_alloc(1, sizeof *schedule);
     *schedule =
         (struct tileref_schedule){.deadline = seconds > 0 ? clock_seconds() + seconds : INFINITY,
-                                  .study_count = table_count,
+                                  .suite_count = table_count,
                                   .worker_count = workers};
-    schedule->studies = ARENA_NEW(&schedule->arena, struct study, table_count);
+    schedule->suites = ARENA_NEW(&schedule->arena, struct suite, table_count);
     schedule->workers = ARENA_NEW(&schedule->arena, struct worker, workers);
     for (size_t t = 0; t < table_count; t++) {
-        struct study *study = &schedule->studies[t];
-        study->table = tables[t];
-        add_judges(&schedule->arena, study, t, uses, use_count);
+        struct suite *suite = &schedule->suites[t];
+        suite->table = tables[t];
+        add_judges(&schedule->arena, suite, t, uses, use_count);
         size_t turn = 0;
         for (int rank = MUTATOR_NEVER_DUPLICATE; rank >= 0; rank--) {
-            LIST_EACH (row, study->table->rows) {
+            LIST_EACH (row, suite->table->rows) {
                 if (row_is_live(row) && (int)row->mutator->rank == rank) {
-                    LIST_ADD(&schedule->arena, schedule->tasks, (struct task){study, row, turn++});
+                    LIST_ADD(&schedule->arena, schedule->tasks, (struct task){suite, row, turn++});
                 }
             }
         }
@@ -186,8 +187,8 @@ const char *tileref_schedule_complaint(const struct tileref_schedule *schedule, 
 
 size_t tileref_schedule_remaining(const struct tileref_schedule *schedule) {
     size_t count = 0;
-    for (size_t t = 0; t < schedule->study_count; t++) {
-        const struct table *table = schedule->studies[t].table;
+    for (size_t t = 0; t < schedule->suite_count; t++) {
+        const struct table *table = schedule->suites[t].table;
         for (size_t i = 0; i < table->rows.count; i++) {
             const struct observations *seen = &table->rows.items[i].facts.seen;
             count += row_is_live(&table->rows.items[i]) && seen->finding == FINDING_NOT_RUN &&
@@ -198,7 +199,7 @@ size_t tileref_schedule_remaining(const struct tileref_schedule *schedule) {
 }
 
 static bool launches_mutant(const struct task *task, const struct judge *judge) {
-    for (size_t k = 0; k < task->study->table->specialisations.count; k++) {
+    for (size_t k = 0; k < task->suite->table->specialisations.count; k++) {
         if (judge->launches[k] && task->row->members[k]) {
             return true;
         }
@@ -208,11 +209,11 @@ static bool launches_mutant(const struct task *task, const struct judge *judge) 
 
 // No test has killed it. Says whether that makes it a survivor, which is then examined.
 static bool has_survived(struct worker *worker) {
-    const struct study *study = worker->task.study;
+    const struct suite *suite = worker->task.suite;
     struct observations *seen = &worker->task.row->facts.seen;
-    for (size_t i = 0; i < study->table->result->inputs.count; i++) {
+    for (size_t i = 0; i < suite->table->result->inputs.count; i++) {
         seen->launches +=
-            seen->cells[i].finding == FINDING_ACCEPTED ? study->judges[i].use.launches : 0;
+            seen->cells[i].finding == FINDING_ACCEPTED ? suite->judges[i].use.launches : 0;
     }
     if (worker->trouble) {
         observations_skip(seen, "not-run", worker->trouble);
@@ -230,19 +231,19 @@ static void advance(struct tileref_schedule *schedule, struct worker *worker) {
     const struct observations *seen = &task.row->facts.seen;
     bool examines = seen->finding == FINDING_ACCEPTED;
     size_t position = worker->position++;
-    if (position == task.study->table->result->inputs.count ||
-        seen->examination.work > MOST_EXAMINED_WORK) {
+    if (position == task.suite->table->result->inputs.count ||
+        seen->diagnosis.work > MOST_DIAGNOSED_WORK) {
         worker->position = 0;
         worker->task.row = !examines && has_survived(worker) ? task.row : NULL;
         return;
     }
     struct judge *judge =
-        (examines ? task.study->smallest_first : task.study->cheapest_first)[position];
+        (examines ? task.suite->smallest_first : task.suite->cheapest_first)[position];
     if (examines
             ? seen->cells[judge->use.test].finding == FINDING_ACCEPTED
             : launches_mutant(&task, judge) && !tileref_schedule_complaint(schedule, judge->name)) {
         worker->judge = judge;
-        worker->step = examines ? STEP_EXAMINE : judge->is_controlled ? STEP_MUTANT : STEP_CONTROL;
+        worker->step = examines ? STEP_DIAGNOSE : judge->is_controlled ? STEP_MUTANT : STEP_CONTROL;
         worker->has_failed = worker->was_lost = worker->was_damaged = false;
     }
 }
@@ -256,7 +257,7 @@ bool tileref_schedule_next(struct tileref_schedule *schedule, size_t index,
             *worker = (struct worker){schedule->tasks.items[schedule->taken++],
                                       .needs_replacing = worker->needs_replacing};
             observations_start(&worker->task.row->facts.seen,
-                               worker->task.study->table->result->inputs.count);
+                               worker->task.suite->table->result->inputs.count);
         }
         advance(schedule, worker);
     }
@@ -269,7 +270,7 @@ bool tileref_schedule_next(struct tileref_schedule *schedule, size_t index,
         .study = use->study,
         .test = use->test,
         .site = worker->step >= STEP_MUTANT ? worker->task.row->key.text : NULL,
-        .examines = worker->step == STEP_EXAMINE ||
+        .examines = worker->step == STEP_DIAGNOSE ||
                     (!worker->judge->is_controlled && use->bytes <= MOST_CHECKED_BYTES),
         .needs_new_worker = worker->needs_replacing,
         .seconds = GRACE_SECONDS + SLOWDOWN * fmax(use->seconds, 0),
@@ -284,8 +285,8 @@ static void distrust(struct tileref_schedule *schedule, const char *test, const 
     for (size_t t = 0; t < schedule->taken; t++) {
         struct task task = schedule->tasks.items[t];
         struct observations *seen = &task.row->facts.seen;
-        for (size_t i = 0; seen->cells && i < task.study->table->result->inputs.count; i++) {
-            if (seen->cells[i].detects && strcmp(task.study->judges[i].name, test) == 0) {
+        for (size_t i = 0; seen->cells && i < task.suite->table->result->inputs.count; i++) {
+            if (seen->cells[i].detects && strcmp(task.suite->judges[i].name, test) == 0) {
                 observations_free(seen);
                 LIST_ADD(&schedule->arena, schedule->tasks, task);
             }
@@ -366,15 +367,15 @@ void schedule_record(struct tileref_schedule *schedule, size_t index,
                      const struct tileref_result *result, const struct launch_log *log) {
     REQUIRE(index < schedule->worker_count && schedule->workers[index].judge);
     struct worker *worker = &schedule->workers[index];
-    struct table *table = worker->task.study->table;
+    struct table *table = worker->task.suite->table;
     size_t test = worker->judge->use.test;
-    const struct harm_list *harm = &log->examination.original_harm;
+    const struct harm_list *harm = &log->diagnosis.original_harm;
     for (size_t i = 0; i < harm->count; i++) {
         table_add_original_harm(table, test, harm->items[i].kind, harm->items[i].evidence.text,
                                 table->function.start);
     }
-    if (worker->step == STEP_EXAMINE) {
-        observations_add_examination(&worker->task.row->facts.seen, test, &log->examination);
+    if (worker->step == STEP_DIAGNOSE) {
+        observations_add_diagnosis(&worker->task.row->facts.seen, test, &log->diagnosis);
         worker->judge = NULL;
     } else if (tileref_schedule_complaint(schedule, worker->judge->name)) {
         worker->judge = NULL;

@@ -13,7 +13,7 @@ struct launch_log {
     size_t examined;   // the launches that were looked at, to any avail or not
     enum finding trap; // how the mutant first ended, where the original finishes
     struct incident trap_evidence;
-    struct examination examination;
+    struct diagnosis diagnosis;
 };
 
 // The tables must be built, and outlast the schedule. `seconds` is the budget, or 0 for none.

@@ -1,6 +1,6 @@
 #include "engine/verdict.h"
 
-#include "engine/diagnosis.h"
+#include "engine/survivor.h"
 
 // Nothing tells the tool that a test's input must stay as it was, so a change to one is only shown.
 unsigned verdict_trapping_harm(unsigned original_harm) {
@@ -29,12 +29,12 @@ static struct verdict of_one_backend(const struct observations *seen, const stru
         return (struct verdict){status, finding_name(seen->finding), seen->evidence, .basis = seen};
     }
     const struct harm_instance *harm =
-        harm_find(&seen->examination.harm, verdict_trapping_harm(policy->original_harm));
+        harm_find(&seen->diagnosis.harm, verdict_trapping_harm(policy->original_harm));
     if (harm) {
         return (struct verdict){STATUS_TRAPPED, harm_name(harm->kind), harm->evidence.text, seen,
                                 .interpreter_only = true};
     }
-    return (struct verdict){STATUS_SURVIVED, diagnosis_name(&seen->examination), .basis = seen};
+    return (struct verdict){STATUS_SURVIVED, survivor_reason(&seen->diagnosis), .basis = seen};
 }
 
 bool verdict_admits_proof(const struct observations *seen, const struct policy *policy) {

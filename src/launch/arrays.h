@@ -2,7 +2,7 @@
 // The capture's memory must be on the host.
 #pragma once
 
-#include "engine/examination.h"
+#include "engine/diagnosis.h"
 #include "launch/capture.h"
 
 // Adds each store that lies outside every array, or in one that the original only reads.

@@ -109,13 +109,13 @@ static void observe(struct observations *seen, const struct sight *sight) {
     if (sight->finding) {
         observations_finish(seen);
     }
-    struct examination found = {.survival = SURVIVAL_NOT_INFECTED};
+    struct diagnosis found = {.survival = SURVIVAL_NOT_INFECTED};
     for (enum harm harm = 0; harm < HARM_COUNT; harm++) {
         if (sight->harm & 1U << harm) {
             harm_add(&found.harm, harm, "evidence");
         }
     }
-    observations_add_examination(seen, 0, &found);
+    observations_add_diagnosis(seen, 0, &found);
     if (sight->skip) {
         observations_skip(seen, sight->skip, NULL);
     }

@@ -1,4 +1,4 @@
-#include "launch/study.h"
+#include "launch/function.h"
 
 #include "base/clock.h"
 #include "base/file.h"
@@ -67,7 +67,7 @@ static void prove_row(void *context, size_t index) {
     }
 }
 
-void study_open(struct tileref_study *study, const struct tileref_study_options *options) {
+void function_open_table(struct tileref_study *study, const struct tileref_study_options *options) {
     struct case_result *result = &study->result;
     struct table *table = &study->table;
     double deadline = options->proof_seconds > 0 ? clock_seconds() + options->proof_seconds : 0;
@@ -114,7 +114,7 @@ static bool append_aliases(const struct table *table, size_t index, const char *
 
 // An id depends on the Python text and on the function's other specialisations, neither of which a
 // case has. So it keeps the ids themselves, of every mutator, whichever this run selects.
-bool study_save_aliases(const struct tileref_study_options *options, struct error *error) {
+bool function_save_aliases(const struct tileref_study_options *options, struct error *error) {
     struct case_result result = {0};
     struct selection all = {0};
     for (size_t i = 0; i < catalogue_size; i++) {

@@ -11,7 +11,7 @@ struct tileref_study {
 };
 
 // Fills a zeroed study, and seeks every proof. It does not need the kernels afterwards.
-void study_open(struct tileref_study *study, const struct tileref_study_options *options);
+void function_open_table(struct tileref_study *study, const struct tileref_study_options *options);
 
 // Adds the mutants' ids to each case that one of the kernels was saved as.
-bool study_save_aliases(const struct tileref_study_options *options, struct error *error);
+bool function_save_aliases(const struct tileref_study_options *options, struct error *error);

@@ -4,6 +4,6 @@
 #include "launch/kernel.h"
 
 // Changes no array. With no mutant at the site, it looks only for harm that the original does.
-bool launch_examine(struct tileref_kernel *kernel, const char *site,
-                    const struct tileref_launch *launch, struct examination *found,
-                    struct error *error);
+bool launch_diagnose(struct tileref_kernel *kernel, const char *site,
+                     const struct tileref_launch *launch, struct diagnosis *found,
+                     struct error *error);

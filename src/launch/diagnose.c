@@ -1,0 +1,150 @@
+// Runs the original and the mutant on copies of one launch, and compares what they did. The
+// interpreter sees harm and how far the change got. A launch too large for it runs on the GPU,
+// where only the memory can be compared.
+#include "launch/diagnose.h"
+
+#include "launch/arrays.h"
+#include "launch/run.h"
+
+// Of a launch whose memory is a GPU's.
+enum {
+    MOST_INTERPRETED_BYTES = 2 << 20,
+    MOST_COMPARED_BYTES = 128 << 20,
+};
+
+struct comparison {
+    struct tileref_kernel *kernel;
+    struct executable *executable;
+    struct capture capture;
+    struct diagnosis *found;
+};
+
+// A read that leaves its array but not the allocation shows only once the allocation is cut away.
+static bool find_near_reads(struct comparison *comparison, struct error *error) {
+    struct capture *wide = &comparison->capture;
+    uint8_t **addresses = ARENA_NEW(&wide->arena, uint8_t *, wide->arrays.count);
+    for (size_t i = 0; i < wide->arrays.count; i++) {
+        const struct capture_array *array = &wide->arrays.items[i];
+        addresses[i] = wide->workload.initial.storages[array->storage].bytes + array->offset;
+    }
+    struct capture tight;
+    struct executable *executables[] = {&comparison->kernel->original, comparison->executable};
+    struct harm_list *lists[] = {&comparison->found->original_harm, &comparison->found->harm};
+    bool ok = capture_move(&tight, wide, &wide->arena, addresses, error);
+    for (size_t i = 0;
+         ok && tight.bytes < wide->bytes && i < (comparison->executable->mutant ? 2 : 1); i++) {
+        struct image after = {0};
+        struct launch_result result = {0};
+        ok = launch_interpret(comparison->kernel, executables[i], &tight, &after, &result, error);
+        if (result.outcome.hazards[HAZARD_STRAY_READ].text[0]) {
+            harm_add(lists[i], HARM_STRAY_READ, "%s",
+                     result.outcome.hazards[HAZARD_STRAY_READ].text);
+        }
+        image_free(&after);
+    }
+    capture_free(&tight);
+    return ok;
+}
+
+// An oracle that accepts only what the original left.
+static void expect_same_memory(const void *context, const struct image *after,
+                               struct outcome *outcome) {
+    const struct image *original = context;
+    for (size_t i = 0; outcome->finding == FINDING_ACCEPTED && i < after->count; i++) {
+        if (memcmp(original->storages[i].bytes, after->storages[i].bytes,
+                   after->storages[i].size) != 0) {
+            outcome->finding = FINDING_MISMATCH;
+        }
+    }
+}
+
+static void interpret_mutant(struct comparison *comparison, const struct bench_input *input) {
+    struct diagnosis *found = comparison->found;
+    const struct interpreted *mutant = &comparison->executable->interpreted;
+    struct image after = {0};
+    if (interpreted_diagnose(mutant, input, found, &after).finding == FINDING_ACCEPTED) {
+        arrays_find_stores(&comparison->capture, &after, &found->harm);
+        found->change = arrays_measure(&comparison->capture, &input->after, &after);
+    } else {
+        found->survival = SURVIVAL_NOT_EXAMINED;
+    }
+    if (comparison->capture.launch->device && change_exceeds_rounding(&found->change)) {
+        struct oracle same = {&comparison->capture.workload, expect_same_memory, &input->after};
+        interpreted_blame_lanes(mutant, &same, input->outcome.trips, found->change.output, found);
+    }
+    image_free(&after);
+}
+
+static bool interpret(struct comparison *comparison, struct error *error) {
+    struct bench *bench = &comparison->kernel->bench;
+    struct diagnosis *found = comparison->found;
+    LIST_PUSH(bench->inputs, (struct bench_input){.oracle = comparison->capture.oracle});
+    bench_run_original(bench, 0);
+    const struct bench_input *input = &bench->inputs.items[0];
+    bool has_finished = input->outcome.finding == FINDING_ACCEPTED;
+    found->work += input->outcome.work;
+    harm_add_hazards(&found->original_harm, &input->outcome);
+    arrays_find_stores(&comparison->capture, &input->after, &found->original_harm);
+    if (has_finished && comparison->executable->mutant) {
+        interpret_mutant(comparison, input);
+    }
+    bench_drop_last_input(bench);
+    return !has_finished || find_near_reads(comparison, error);
+}
+
+// The GPU says what the outputs are. The interpreter, where it can, says what lies behind them.
+static bool compare_on_gpu(struct comparison *comparison, struct resident *gpu,
+                           struct error *error) {
+    struct diagnosis *found = comparison->found;
+    struct image after[2] = {{0}};
+    struct launch_result result = {0};
+    bool ok = launch_on_gpu(comparison->kernel, comparison->executable, gpu, after, &result, error);
+    found->change = (struct change){0};
+    if (result.ran_mutant && !result.blames_mutant) {
+        arrays_find_stores(&comparison->capture, &after[0], &found->original_harm);
+        arrays_find_stores(&comparison->capture, &after[1], &found->harm);
+        if (result.outcome.finding == FINDING_GUARD) {
+            harm_add(&found->harm, HARM_STRAY_WRITE, "%s", result.outcome.evidence.text);
+        }
+        found->change = arrays_measure(&comparison->capture, &after[0], &after[1]);
+        found->survival = found->survival ? found->survival : SURVIVAL_SAME_OUTPUT;
+    }
+    image_free(&after[0]);
+    image_free(&after[1]);
+    return ok;
+}
+
+static bool diagnose_on_gpu(struct comparison *comparison, struct error *error) {
+    struct resident *gpu = &comparison->capture.launch->device->gpu;
+    struct capture *capture = &comparison->capture;
+    bool has_mutant = comparison->executable->mutant;
+    bool is_interpreted = capture->bytes <= MOST_INTERPRETED_BYTES &&
+                          kernel_lower(comparison->kernel, comparison->executable, error);
+    if (!is_interpreted && (!has_mutant || capture->bytes > MOST_COMPARED_BYTES)) {
+        return true;
+    }
+    return (!has_mutant || resident_load(gpu, &capture->oracle, error)) &&
+           resident_download(gpu, &capture->workload.initial, error) &&
+           (!is_interpreted || interpret(comparison, error)) &&
+           (!has_mutant || compare_on_gpu(comparison, gpu, error));
+}
+
+bool launch_diagnose(struct tileref_kernel *kernel, const char *site,
+                     const struct tileref_launch *launch, struct diagnosis *found,
+                     struct error *error) {
+    struct comparison comparison = {kernel, kernel_select(kernel, site, error), .found = found};
+    *found = (struct diagnosis){0};
+    bool ok = comparison.executable &&
+              capture_create(&comparison.capture, &kernel->subject, launch, error) &&
+              (launch->device ? diagnose_on_gpu(&comparison, error)
+                              : kernel_lower(kernel, comparison.executable, error) &&
+                                    interpret(&comparison, error));
+    if (ok && !comparison.executable->mutant) {
+        found->survival = SURVIVAL_NOT_REACHED;
+    }
+    found->survival = found->change.largest > 0 ? SURVIVAL_WITHIN_TOLERANCE : found->survival;
+    found->launches = found->survival || found->harm.count;
+    found->work += found->launches ? comparison.capture.bytes : 0;
+    capture_free(&comparison.capture);
+    return ok;
+}
