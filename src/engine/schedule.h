@@ -20,5 +20,5 @@ struct launch_log {
 struct tileref_schedule *schedule_create(struct table *const *tables, size_t table_count,
                                          const struct tileref_use *uses, size_t use_count,
                                          size_t workers, double seconds);
-void schedule_record(struct tileref_schedule *schedule, size_t worker,
+void schedule_record(struct tileref_schedule *schedule, size_t index,
                      const struct tileref_result *result, const struct launch_log *log);
