@@ -28,10 +28,6 @@ static uint64_t noise(uint64_t salt, int64_t word) {
     return hash_mix((salt + 1) * 0x9e3779b97f4a7c15 + (uint64_t)word * 0xd1342543de82ef95);
 }
 
-uint64_t poison_bits(enum format format, uint64_t salt, int64_t index) {
-    return ((noise(salt, index) & free_bits(format)) | marks(format)) & format_mask(format);
-}
-
 void poison_fill(enum format format, size_t storage, int64_t offset, uint8_t *bytes, size_t size) {
     uint64_t set = marks(format);
     uint64_t kept = free_bits(format);

@@ -4,8 +4,5 @@
 
 #include "numeric/format.h"
 
-// One element. `salt` tells storages apart, and `index` may be negative.
-uint64_t poison_bits(enum format format, uint64_t salt, int64_t index);
-
 // The bytes of a storage from `offset`, which is negative in the band before it.
 void poison_fill(enum format format, size_t storage, int64_t offset, uint8_t *bytes, size_t size);
