@@ -10,6 +10,10 @@ struct hash hash_bytes(const void *bytes, size_t size) {
     return (struct hash){hash.high64, hash.low64};
 }
 
+struct hash hash_text(const char *text) {
+    return hash_bytes(text, strlen(text));
+}
+
 void hash_add(struct hash *hash, struct hash field) {
     struct hash pair[] = {*hash, field};
     *hash = hash_bytes(pair, sizeof pair);

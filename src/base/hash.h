@@ -15,6 +15,8 @@ struct hash_hex {
 };
 
 struct hash hash_bytes(const void *bytes, size_t size);
+// The same for a string, without its NUL.
+struct hash hash_text(const char *text);
 
 // Each folds one more field into `hash`. Order and field boundaries both count.
 void hash_add(struct hash *hash, struct hash field);

@@ -167,9 +167,7 @@ struct tileref_schedule *schedule_create(struct table *const *tables, size_t tab
             }
         }
     }
-    if (schedule->tasks.count) {
-        qsort(schedule->tasks.items, schedule->tasks.count, sizeof(struct task), by_turn);
-    }
+    LIST_SORT(schedule->tasks, by_turn);
     return schedule;
 }
 

@@ -213,8 +213,8 @@ void table_build(struct table *table, const char *skip) {
         describe_row(table, &table->rows.items[i]);
         table->rows.items[i].record.ordinal = i;
     }
-    if (table->function.name && table->rows.count) {
-        qsort(table->rows.items, table->rows.count, sizeof *table->rows.items, by_place);
+    if (table->function.name) {
+        LIST_SORT(table->rows, by_place);
     }
 }
 

@@ -20,7 +20,7 @@ struct search {
 // Sites that look alike get the next free hash, in the order of the text.
 static void add_mutants(struct search *search, const struct mutator *mutator,
                         const struct offers *offers, size_t module, struct hash site) {
-    uint64_t name = hash_bytes(mutator->name, strlen(mutator->name)).low << 24;
+    uint64_t name = hash_text(mutator->name).low << 24;
     LIST_EACH (mutant, offers->noted) {
         struct hash hash = site;
         hash_add_string(&hash, mutant->key);
@@ -137,12 +137,12 @@ static void assign_aliases(struct mutant_set *set, const struct subject *subject
     struct map index_of = {0};
     for (size_t i = 0; i < subject->aliases.count; i++) {
         const char *site = subject->aliases.items[i].site;
-        map_put(&index_of, hash_bytes(site, strlen(site)).low, i);
+        map_put(&index_of, hash_text(site).low, i);
     }
     LIST_EACH (mutant, set->mutants) {
         const char *site = strchr(mutant->id, '/') + 1;
         uint64_t index;
-        if (map_find(&index_of, hash_bytes(site, strlen(site)).low, &index)) {
+        if (map_find(&index_of, hash_text(site).low, &index)) {
             mutant->source_id = subject->aliases.items[index].id;
         }
     }

@@ -57,7 +57,7 @@ bool run_load_cases(const char *const *paths, size_t count, struct pool *pool,
     bool ok = loading.first.index == SIZE_MAX;
     struct map names = {0};
     for (size_t i = 0; ok && i < count; i++) {
-        uint64_t name = hash_bytes(files[i]->subject.name, strlen(files[i]->subject.name)).low;
+        uint64_t name = hash_text(files[i]->subject.name).low;
         uint64_t other;
         if (map_find(&names, name, &other)) {
             ok = error_at(error, paths[i], 1, 0, "the case in %s is also called '%s'; set `name`",
@@ -131,10 +131,7 @@ static void assign(struct running *running, struct case_file *const *files, size
             LIST_ADD(&result->arena, running->assignments, assignment);
         }
     }
-    if (running->assignments.count) {
-        qsort(running->assignments.items, running->assignments.count, sizeof(struct assignment),
-              by_falling_cost);
-    }
+    LIST_SORT(running->assignments, by_falling_cost);
 }
 
 static void run_case(void *context, size_t turn) {

@@ -106,14 +106,10 @@ static bool count(struct parser *parser, const struct node *node, size_t weight,
            refuse(parser, node, "nodes, with aliases written out", DOCUMENT_MAX_NODES);
 }
 
-static uint64_t hash_text(const char *text) {
-    return hash_bytes(text, strlen(text)).low;
-}
-
 static bool read_alias(struct parser *parser, struct node *node, int depth) {
     const char *name = (const char *)parser->event.data.alias.anchor;
     uint64_t index;
-    if (!map_find(&parser->anchor_names, hash_text(name), &index)) {
+    if (!map_find(&parser->anchor_names, hash_text(name).low, &index)) {
         return FAIL(parser, node, "no anchor '&%s' ends before this alias", name);
     }
     const struct anchor *anchor = &parser->anchors.items[index];
@@ -139,7 +135,7 @@ static bool read_key(struct parser *parser, struct node *item, struct map *seen,
     item->key = key;
     return read_node(parser, key, depth) &&
            (key->kind == NODE_SCALAR || FAIL(parser, key, "a key must be plain text")) &&
-           (map_add(seen, hash_text(key->text)) ||
+           (map_add(seen, hash_text(key->text).low) ||
             FAIL(parser, key, "the key '%s' is given twice", key->text)) &&
            next_event(parser);
 }
@@ -186,7 +182,7 @@ static bool read_node(struct parser *parser, struct node *node, int depth) {
     }
     // The event does not outlive the node's items, so the anchor's name is hashed now.
     bool is_anchored = anchor;
-    uint64_t name = anchor ? hash_text((const char *)anchor) : 0;
+    uint64_t name = anchor ? hash_text((const char *)anchor).low : 0;
     size_t weight_before = parser->weight;
     int deepest_before = parser->deepest;
     parser->deepest = depth;

@@ -141,7 +141,7 @@ static bool read_aliases(struct reader *reader, struct case_file *file,
     NODE_EACH (node, aliases) {
         struct subject_alias alias = {node->key->text, ""};
         ok = ok && reader_text(reader, node, &alias.id) &&
-             (map_add(&taken, hash_bytes(alias.id, strlen(alias.id)).low) ||
+             (map_add(&taken, hash_text(alias.id).low) ||
               reader_fail(reader, node, "'%s' is already the alias of another mutant", alias.id));
         LIST_ADD(reader->arena, file->subject.aliases, alias);
     }

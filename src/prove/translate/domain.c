@@ -85,7 +85,7 @@ static void read_requirement(const struct expression *condition, const char *nam
 
 static const struct term *free_param(struct domain *domain, const char *name, wide step) {
     struct interval range = domain_interval(domain, name, params_span(&domain->params, name));
-    struct term draft = {.label = {.kind = TERM_PARAM, .key = hash_bytes(name, strlen(name))}};
+    struct term draft = {.label = {.kind = TERM_PARAM, .key = hash_text(name)}};
     draft.interval =
         interval_between(-wide_floor_divide(-range.low, step), wide_floor_divide(range.high, step));
     if (draft.interval.low > draft.interval.high) {
