@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 
 import pytest
 
-from tileref import library, poison
+from tileref import empties, library
 from tileref.cutile import Call, Function
 from tileref.journal import Journal
 from tileref.launcher import Launcher, is_on_host
@@ -29,6 +29,8 @@ class Worker(Launcher):
         self._request: Request | None = None
         self._reply = Reply()
         self._journal = Journal()
+        empties.install()
+        empties.use_poison(True)
 
     def launch(
         self, stream: object, grid: Sequence[int], kernel: Any, values: Any, options: dict[str, Any]
@@ -59,7 +61,6 @@ class Worker(Launcher):
         config.option.log_file = os.devnull
         config.option.usepdb = config.option.trace = False
         config.option.tbstyle = "native"  # the cheapest to make
-        poison.install()
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         self._reply.passed |= report.when == "call" and report.passed
@@ -84,7 +85,6 @@ class Worker(Launcher):
         if not item:
             return Reply(trouble="a second pytest process does not collect it")
         self.excuse_streams()
-        poison.install()
         _seed_generators()
         self._request, self._reply = request, Reply()
         # With no next item every fixture ends, so that no mutant's damage outlasts it there.
