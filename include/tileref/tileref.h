@@ -305,6 +305,24 @@ bool tileref_report(struct tileref_study *const *studies, size_t count,
                     const struct tileref_report_options *options, struct tileref_summary *summary,
                     struct tileref_error *error);
 
+// A kernel, test or file that was not judged. Neither string may be NULL.
+struct tileref_omission {
+    const char *name;
+    const char *cause;
+    bool fails; // the summary is then not clean
+};
+
+// As tileref_report, and every report lists the omissions. With any, nothing is certified. With no
+// study the reports are still written, and the summary is not clean.
+bool tileref_report_omitting(struct tileref_study *const *studies, size_t count,
+                             const struct tileref_omission *omissions, size_t omission_count,
+                             const struct tileref_report_options *options,
+                             struct tileref_summary *summary, struct tileref_error *error);
+
+// Removes the reports of an earlier run, and no other file. Call it when a run starts, so that they
+// cannot pass for this run's if it fails. The folder need not exist.
+bool tileref_report_clear(const char *folder, struct tileref_error *error);
+
 #ifdef __cplusplus
 }
 #endif

@@ -147,6 +147,10 @@ class ReportOptions(Structure):
     )
 
 
+class Omission(Structure):
+    _fields_ = (("name", c_char_p), ("cause", c_char_p), ("fails", c_bool))
+
+
 class Summary(Structure):
     _fields_ = (("findings", c_void_p), ("is_clean", c_bool))
 
@@ -182,6 +186,11 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
         *(c_bool, POINTER(c_void_p), c_size_t),
         *(POINTER(ReportOptions), POINTER(Summary), _ERROR),
     ),
+    "report_omitting": (
+        *(c_bool, POINTER(c_void_p), c_size_t, POINTER(Omission), c_size_t),
+        *(POINTER(ReportOptions), POINTER(Summary), _ERROR),
+    ),
+    "report_clear": (c_bool, c_char_p, _ERROR),
 }
 
 

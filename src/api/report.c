@@ -30,10 +30,26 @@ static struct run_result gather(struct tileref_study *const *studies, size_t cou
     return run;
 }
 
+bool tileref_report_clear(const char *folder, struct tileref_error *error) {
+    struct error cause = {0};
+    return export_error(report_clear_folder(folder, &cause), &cause, error);
+}
+
 bool tileref_report(struct tileref_study *const *studies, size_t count,
                     const struct tileref_report_options *options, struct tileref_summary *summary,
                     struct tileref_error *error) {
+    return tileref_report_omitting(studies, count, NULL, 0, options, summary, error);
+}
+
+bool tileref_report_omitting(struct tileref_study *const *studies, size_t count,
+                             const struct tileref_omission *omissions, size_t omission_count,
+                             const struct tileref_report_options *options,
+                             struct tileref_summary *summary, struct tileref_error *error) {
     struct run_result run = gather(studies, count, options);
+    for (size_t i = 0; i < omission_count; i++) {
+        LIST_ADD(&run.arena, run.left_out,
+                 (struct omission){omissions[i].name, omissions[i].cause, omissions[i].fails});
+    }
     struct page page = {.colour = options->colour};
     for (size_t i = 0; i < count; i++) {
         findings_of_case(&page, &run, &run.cases.items[i]);

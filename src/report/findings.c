@@ -138,6 +138,7 @@ static void write_obstacles(struct page *page, const struct tally *tally) {
         {tally->stale_waivers, "stale waiver"},
         {tally->by_status[STATUS_INVALID], "invalid mutant"},
         {tally->by_status[STATUS_SKIPPED], "skipped mutant"},
+        {tally->left_out, "omission"},
     };
     const char *separator = ": ";
     for (size_t i = 0; i < COUNT_OF(obstacles); i++) {
@@ -182,6 +183,10 @@ void findings_summary(struct page *page, const struct run_result *run) {
     findings_counts(page, &tally);
     page_end_line(page);
     write_notes(page, &tally);
+    LIST_EACH (omission, run->left_out) {
+        page_write(page, omission->fails ? INK_RED : INK_MAGENTA, "left out: ");
+        page_write(page, INK_PLAIN, "%s: %s\n", omission->name, omission->cause);
+    }
     if (run->is_compared) {
         write_comparison(page, run, &tally);
     }

@@ -6,6 +6,8 @@
 #include "result/merge.h"
 #include "result/record.h"
 
+#include <errno.h>
+#include <string.h>
 #include <unistd.h>
 
 // The slowest to render come first. Only a shard has the last.
@@ -34,6 +36,23 @@ static void render(void *context, size_t index) {
         (struct report_file){formats[index].name, hash_bytes(text->data, text->size)};
 }
 
+static bool remove_report(const char *folder, const char *name, struct error *error) {
+    struct arena arena = {0};
+    const char *path = file_join(&arena, folder, name);
+    bool ok = unlink(path) == 0 || errno == ENOENT || errno == ENOTDIR ||
+              error_at(error, path, 0, 0, "cannot remove this old report: %s", strerror(errno));
+    arena_free(&arena);
+    return ok;
+}
+
+bool report_clear_folder(const char *folder, struct error *error) {
+    bool ok = remove_report(folder, "receipt.json", error);
+    for (size_t i = 0; ok && i < COUNT_OF(formats); i++) {
+        ok = remove_report(folder, formats[i].name, error);
+    }
+    return ok;
+}
+
 bool report_write_folder(const struct run_result *run, const char *folder, struct pool *pool,
                          struct error *error) {
     struct rendering rendering = {.run = run};
@@ -42,13 +61,8 @@ bool report_write_folder(const struct run_result *run, const char *folder, struc
     report_receipt(run, rendering.files, count, &rendering.texts[count]);
     rendering.files[count++].name = "receipt.json";
 
-    // What an earlier run left must not pass for this one's, whatever happens next.
     struct arena arena = {0};
-    unlink(file_join(&arena, folder, "receipt.json"));
-    for (size_t i = 0; i < COUNT_OF(formats); i++) {
-        unlink(file_join(&arena, folder, formats[i].name));
-    }
-    bool ok = true;
+    bool ok = report_clear_folder(folder, error);
     for (size_t i = 0; i < count; i++) {
         struct buffer *text = &rendering.texts[i];
         ok = ok && file_write(file_join(&arena, folder, rendering.files[i].name), text->data,

@@ -5,6 +5,10 @@
 #include "base/pool.h"
 #include "result/result.h"
 
+// Removes the files that an earlier run wrote there, so that they cannot pass for the next one's.
+// The folder need not exist.
+bool report_clear_folder(const char *folder, struct error *error);
+
 // Writes each format into the folder, each file whole or not at all. `pool` may be NULL.
 bool report_write_folder(const struct run_result *run, const char *folder, struct pool *pool,
                          struct error *error);

@@ -154,6 +154,12 @@ void report_json(const struct run_result *run, struct buffer *text) {
     if (run->is_compared) {
         json_object_set_new(report, "against_baseline", comparison(run));
     }
+    json_t *left_out = json_set_array(report, "left_out");
+    LIST_EACH (omission, run->left_out) {
+        json_array_append_new(
+            left_out, json_pack("{so so sb}", "name", json_from_text(omission->name), "cause",
+                                json_from_text(omission->cause), "fails", omission->fails));
+    }
     json_t *cases = json_set_array(report, "cases");
     for (size_t i = 0; i < run->cases.count; i++) {
         json_array_append_new(cases, one_case(run, &run->cases.items[i]));

@@ -152,16 +152,33 @@ static const struct field machine_fields[] = {
     {0},
 };
 
+static const struct field omission_fields[] = {
+    FIELD(omission, name, NAME),
+    FIELD(omission, cause, NAME),
+    FIELD(omission, fails, FLAG),
+    {0},
+};
+
 static const struct field run_fields[] = {
-    NUMBER(run_result, backend, BACKEND_BOTH), STRUCT(run_result, machine, machine_fields),
-    FIELD(run_result, tool_version, NAME),     FIELD(run_result, tool_hash, NAME),
-    FIELD(run_result, work_hash, NAME),        ITEMS(run_result, options, text_fields),
-    FIELD(run_result, narrowed, FLAG),         FIELD(run_result, whole_corpus, FLAG),
-    FIELD(run_result, interrupted, FLAG),      NUMBER(run_result, shard, INT_MAX),
-    NUMBER(run_result, shard_count, INT_MAX),  FIELD(run_result, case_total, SIZE),
-    ITEMS(run_result, cases, case_fields),     FIELD(run_result, is_compared, FLAG),
-    ITEMS(run_result, fixed, text_fields),     FIELD(run_result, seconds, REAL),
-    FIELD(run_result, compiler_seconds, REAL), {0},
+    NUMBER(run_result, backend, BACKEND_BOTH),
+    STRUCT(run_result, machine, machine_fields),
+    FIELD(run_result, tool_version, NAME),
+    FIELD(run_result, tool_hash, NAME),
+    FIELD(run_result, work_hash, NAME),
+    ITEMS(run_result, options, text_fields),
+    FIELD(run_result, narrowed, FLAG),
+    FIELD(run_result, whole_corpus, FLAG),
+    FIELD(run_result, interrupted, FLAG),
+    NUMBER(run_result, shard, INT_MAX),
+    NUMBER(run_result, shard_count, INT_MAX),
+    FIELD(run_result, case_total, SIZE),
+    ITEMS(run_result, cases, case_fields),
+    FIELD(run_result, is_compared, FLAG),
+    ITEMS(run_result, fixed, text_fields),
+    FIELD(run_result, seconds, REAL),
+    FIELD(run_result, compiler_seconds, REAL),
+    ITEMS(run_result, left_out, omission_fields),
+    {0},
 };
 
 static json_t *write_struct(const struct field *fields, const char *object);

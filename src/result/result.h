@@ -140,6 +140,15 @@ struct machine {
     const char *compiler;
 };
 
+// A kernel, test or file that was not judged, or a rule of the cases that was not applied.
+struct omission {
+    const char *name;
+    const char *cause;
+    bool fails; // the run, which otherwise only goes without a certificate
+};
+
+typedef LIST(struct omission) omission_list;
+
 struct run_result {
     struct arena arena;
     enum backend backend;
@@ -158,8 +167,9 @@ struct run_result {
     int shard_count;   // 0 if the run is not a shard
     size_t case_total; // in all shards
     LIST(struct case_result) cases;
-    bool is_compared; // with an earlier report
-    name_list fixed;  // the ids that survived there and do not now
+    omission_list left_out; // any entry keeps the run from being certified
+    bool is_compared;       // with an earlier report
+    name_list fixed;        // the ids that survived there and do not now
     double seconds;
     double compiler_seconds;
 };

@@ -30,6 +30,10 @@ struct tally tally_run(const struct run_result *run) {
     for (size_t i = 0; i < run->cases.count; i++) {
         add_case(&tally, &run->cases.items[i]);
     }
+    LIST_EACH (omission, run->left_out) {
+        tally.left_out++;
+        tally.left_out_failing += omission->fails;
+    }
     return tally;
 }
 
@@ -63,17 +67,21 @@ static bool is_complete(const struct run_result *run, const struct tally *tally,
 bool tally_is_complete(const struct run_result *run) {
     struct tally tally = tally_run(run);
     size_t passed_over = run->whole_corpus ? tally.by_original[ORIGINAL_UNSUPPORTED] : 0;
-    return !run->interrupted && is_complete(run, &tally, passed_over);
+    return run->case_total > 0 && !run->interrupted && !tally.left_out_failing &&
+           is_complete(run, &tally, passed_over);
+}
+
+static bool may_certify(const struct run_result *run) {
+    return !tally_is_partial(run) && run->left_out.count == 0;
 }
 
 bool tally_certifies_case(const struct run_result *run, const struct case_result *result) {
     struct tally tally = tally_case(result);
-    return !tally_is_partial(run) && is_complete(run, &tally, 0) &&
-           tally.by_status[STATUS_SURVIVED] == 0;
+    return may_certify(run) && is_complete(run, &tally, 0) && tally.by_status[STATUS_SURVIVED] == 0;
 }
 
 bool tally_certifies_run(const struct run_result *run) {
-    return !tally_is_partial(run) && tally_is_complete(run) &&
+    return may_certify(run) && tally_is_complete(run) &&
            tally_run(run).by_status[STATUS_SURVIVED] == 0;
 }
 

@@ -16,6 +16,8 @@ struct tally {
     size_t by_original[ORIGINAL_SKIPPED + 1];
     size_t checks_nothing; // cases
     size_t nothing_killed; // cases whose original was accepted
+    size_t left_out;       // of a run
+    size_t left_out_failing;
 };
 
 struct tally tally_case(const struct case_result *result);
@@ -31,8 +33,8 @@ bool tally_is_partial(const struct run_result *run);
 bool tally_certifies_case(const struct run_result *run, const struct case_result *result);
 bool tally_certifies_run(const struct run_result *run);
 
-// Whether nothing but survivors keeps the run from being certified. Of a partial run, only the part
-// is asked.
+// Whether nothing but survivors, and omissions that do not fail, keeps the run from being
+// certified. Of a partial run, only the part is asked.
 bool tally_is_complete(const struct run_result *run);
 
 // The exit rule: it is complete, and has no survivor that an earlier report lacks, or else reaches
