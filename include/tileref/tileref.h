@@ -33,6 +33,7 @@ const char *tileref_version(void);
 char *tileref_cache_folder(void);
 
 // ---- A GPU, used from this process. A fault ends CUDA for the process, so run mutants in a child.
+// Every call leaves the thread's current CUDA context as it found it.
 
 struct tileref_device;
 
@@ -42,6 +43,8 @@ struct tileref_device *tileref_device_open(int ordinal, const char *cache,
 void tileref_device_close(struct tileref_device *device);
 // Such as "sm_90".
 const char *tileref_device_arch(const struct tileref_device *device);
+// Finds the GPU whose memory holds the address. Fails for one that the driver does not know.
+bool tileref_device_of(uint64_t address, int *ordinal, struct tileref_error *error);
 
 // ---- A launch, in cuTile's calling convention.
 
@@ -97,6 +100,10 @@ struct tileref_kernel *tileref_kernel_open(const struct tileref_kernel_options *
                                            const struct tileref_launch *launch,
                                            struct tileref_error *error);
 void tileref_kernel_close(struct tileref_kernel *kernel);
+
+// Whether the original holds an `assert`. One that fails on a GPU can hang the driver, so prefer
+// tileref_kernel_run for such a kernel: it reports the failure and does not trap.
+bool tileref_kernel_has_assertion(const struct tileref_kernel *kernel);
 
 enum tileref_ending {
     TILEREF_FINISHED,

@@ -2,8 +2,13 @@
 
 import math
 import sys
+from ctypes import c_int
 from dataclasses import dataclass
 from typing import Any
+
+from tileref import library
+
+ANY_GPU = -1  # of an empty array, which has no address to tell by
 
 
 @dataclass(frozen=True)
@@ -85,6 +90,12 @@ def _of_ndarray(array: Any) -> View:
     )
 
 
+def _gpu_of(address: int) -> int:
+    ordinal = c_int()
+    library.call("device_of", address, ordinal)
+    return ordinal.value
+
+
 def _of_interface(array: object, interface: dict[str, Any]) -> View:
     kind, itemsize = interface["typestr"][1], int(interface["typestr"][2:])
     names = {"f": "float", "i": "int", "u": "uint"}
@@ -98,6 +109,6 @@ def _of_interface(array: object, interface: dict[str, Any]) -> View:
         strides=_in_elements(interface["strides"], itemsize) if interface.get("strides") else dense,
         allocation=(0, 0),
         is_read_only=interface["data"][1],
-        gpu=0,
+        gpu=_gpu_of(interface["data"][0]) if all(shape) else ANY_GPU,
         owner=array,
     )

@@ -14,7 +14,7 @@ import cuda.tile as ct
 from cuda.tile import _cext, _compile, compilation
 
 from tileref import library
-from tileref.arrays import View, view_of
+from tileref.arrays import ANY_GPU, View, view_of
 from tileref.library import Argument
 
 NEWEST_BYTECODE = (13, 4)
@@ -61,6 +61,8 @@ class Call:
             for parameter in zip(names, function.parameter_annotations, values, strict=True)
         ]
         places = {view.gpu for view in self.views}
+        if ANY_GPU in places:
+            places = places - {ANY_GPU} | (places - {ANY_GPU, None} or {0})
         if len(places) > 1:
             raise TypeError("the arrays of a launch must be on one device")
         self.gpu = places.pop() if places else None

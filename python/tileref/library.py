@@ -163,8 +163,10 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "device_open": (c_void_p, c_int, c_char_p, _ERROR),
     "device_close": (None, c_void_p),
     "device_arch": (c_char_p, c_void_p),
+    "device_of": (c_bool, c_uint64, POINTER(c_int), _ERROR),
     "kernel_open": (c_void_p, POINTER(KernelOptions), POINTER(Launch), _ERROR),
     "kernel_close": (None, c_void_p),
+    "kernel_has_assertion": (c_bool, c_void_p),
     "kernel_substitute": (
         *(c_bool, c_void_p, c_char_p, c_bool),
         *(POINTER(Launch), POINTER(Log), POINTER(Outcome), _ERROR),

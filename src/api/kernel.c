@@ -2,6 +2,7 @@
 #include "api/objects.h"
 #include "base/heap.h"
 #include "base/store.h"
+#include "ir/walk.h"
 #include "launch/diagnose.h"
 #include "launch/run.h"
 #include "launch/snapshot.h"
@@ -52,6 +53,11 @@ const char *tileref_device_arch(const struct tileref_device *device) {
     return device->gpu.description.arch;
 }
 
+bool tileref_device_of(uint64_t address, int *ordinal, struct tileref_error *error) {
+    struct error cause = {0};
+    return export_error(driver_locate(address, ordinal, &cause), &cause, error);
+}
+
 struct tileref_kernel *tileref_kernel_open(const struct tileref_kernel_options *options,
                                            const struct tileref_launch *launch,
                                            struct tileref_error *error) {
@@ -69,6 +75,10 @@ void tileref_kernel_close(struct tileref_kernel *kernel) {
         kernel_close(kernel);
         free(kernel);
     }
+}
+
+bool tileref_kernel_has_assertion(const struct tileref_kernel *kernel) {
+    return ir_holds(kernel->subject.modules.items[0]->op, IR_ASSERT);
 }
 
 bool tileref_kernel_substitute(struct tileref_kernel *kernel, const char *site, bool examines,

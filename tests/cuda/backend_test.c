@@ -307,6 +307,28 @@ static void a_machine_that_keeps_failing_kills_nothing(void **state) {
     }
 }
 
+// These are the errors after which CUDA says that the process must end.
+static void only_a_kernels_own_errors_are_faults(void **state) {
+    static const struct {
+        const char *error;
+        bool is_fault;
+    } rows[] = {{"700", true},  {"710", true},  {"714", true},  {"715", true},  {"716", true},
+                {"717", true},  {"718", true},  {"719", true},  {"721", true},  {"214", false},
+                {"220", false}, {"226", false}, {"702", false}, {"810", false}, {"911", false}};
+    struct rig *rig = *state;
+    rig_add_original(rig);
+    rig->options.workers = 1;
+    rig->options.cache = rig->folder;
+    setenv("DOUBLE_TROUBLE", "glitch", true);
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        setenv("DOUBLE_ERROR", rows[i].error, true);
+        assert_ok(rig_open(rig) && rig_judge(rig), &rig->error);
+        assert_int_equal(rig->jobs[0].status, rows[i].is_fault ? CUDA_DONE : CUDA_FAILED);
+        assert_int_equal(rig->outcomes[0][0].finding,
+                         rows[i].is_fault ? FINDING_FAULT : FINDING_NOT_RUN);
+    }
+}
+
 static void the_watchdog_ends_a_launch_that_fuel_does_not(void **state) {
     struct rig *rig = *state;
     rig_add_original(rig);
@@ -382,6 +404,7 @@ int main(int count, char **arguments) {
         TEST(a_filled_cache_serves_a_host_with_no_compiler),
         TEST(a_machine_that_fails_once_changes_no_verdict),
         TEST(a_machine_that_keeps_failing_kills_nothing),
+        TEST(only_a_kernels_own_errors_are_faults),
         TEST(the_watchdog_ends_a_launch_that_fuel_does_not),
         TEST(a_stop_leaves_jobs_pending),
         TEST(an_unusable_gpu_gives_the_cause),

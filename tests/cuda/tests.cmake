@@ -12,5 +12,8 @@ set_target_properties(double-driver PROPERTIES
 target_link_libraries(double-driver PRIVATE tileref-core)
 target_link_options(double-driver PRIVATE -Wl,--exclude-libs,ALL)
 
-add_dependencies(test-cuda-backend double-tileiras double-driver)
-target_compile_definitions(test-cuda-backend PRIVATE DOUBLES="${PROJECT_BINARY_DIR}/doubles")
+foreach(target test-cuda-backend test-cuda-context)
+  add_dependencies(${target} double-tileiras double-driver)
+  target_compile_definitions(${target} PRIVATE DOUBLES="${PROJECT_BINARY_DIR}/doubles")
+endforeach()
+target_link_libraries(test-cuda-context PRIVATE tileref)

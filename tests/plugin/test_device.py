@@ -91,6 +91,33 @@ def test_a_failed_assertion_is_named_and_does_not_trap(project):
     assert "trap " not in (project.folder / "log").read_text()
 
 
+def test_an_array_is_used_on_the_gpu_that_holds_it(project):
+    project.environment |= {"DOUBLE_GPUS": "2", "DOUBLE_LOG": str(project.folder / "log")}
+    project.tests("""
+        import ctypes, os
+        from pretend_gpu import DeviceArray
+
+        MEMORY = np.ones((2, 16), np.float32)
+        driver = ctypes.CDLL(os.environ["TILEREF_LIBCUDA"])
+        driver.double_move_to_second_gpu(MEMORY.ctypes, ctypes.c_size_t(MEMORY.nbytes))
+
+        @ct.kernel
+        def double(x, out, unused):
+            ct.store(out, (0,), 2 * ct.load(x, (0,), (16,)))
+
+        def test_double():
+            x, out = MEMORY
+            out[:] = 0
+            empty = DeviceArray(np.empty(0, np.float32))
+            empty.__cuda_array_interface__["data"] = (0, False)
+            ct.launch(None, (1,), double, (DeviceArray(x), DeviceArray(out), empty))
+            assert (out == 2).all()
+    """)
+    assert project.mutate("store-dropped").only("store-dropped")["status"] == "killed"
+    log = (project.folder / "log").read_text().splitlines()
+    assert {line for line in log if line.startswith("launch")} == {"launch 1"}
+
+
 def test_a_launch_on_the_device_can_be_saved(project):
     project.tests(TOTAL)
     assert project.pytest("--tileref-save-cases=cases").code == 0

@@ -35,14 +35,9 @@ bool resident_compile(struct resident *gpu, const struct subject *subject,
     return ok;
 }
 
-static bool enter(struct resident *gpu, struct error *error) {
-    return runner_enter(&gpu->runner, error) &&
-           (driver_wait(&gpu->runner.driver) || driver_explain(&gpu->runner.driver, error));
-}
-
 bool resident_download(struct resident *gpu, struct image *image, struct error *error) {
     struct driver *driver = &gpu->runner.driver;
-    bool ok = enter(gpu, error);
+    bool ok = runner_enter(&gpu->runner, error);
     for (size_t i = 0; ok && i < image->count; i++) {
         struct image_storage *storage = &image->storages[i];
         if (!storage->bytes) {
@@ -53,6 +48,7 @@ bool resident_download(struct resident *gpu, struct image *image, struct error *
                  driver_explain(driver, error);
         }
     }
+    runner_leave(&gpu->runner);
     return ok;
 }
 
@@ -83,10 +79,29 @@ bool resident_load(struct resident *gpu, const struct oracle *oracle, struct err
     struct stage *stage = &gpu->runner.stage;
     layout_free(&gpu->layout);
     layout_create(&gpu->layout, oracle);
-    return enter(gpu, error) &&
-           ((stage_clear(stage, gpu->layout.size) && stage_add_input(stage, 0, gpu->layout.size) &&
-             copy_storages(gpu, stage->inputs.items[0].address) && stage_seal_input(stage, 0)) ||
-            driver_explain(&gpu->runner.driver, error));
+    bool ok =
+        runner_enter(&gpu->runner, error) &&
+        ((stage_clear(stage, gpu->layout.size) && stage_add_input(stage, 0, gpu->layout.size) &&
+          copy_storages(gpu, stage->inputs.items[0].address) && stage_seal_input(stage, 0)) ||
+         driver_explain(&gpu->runner.driver, error));
+    runner_leave(&gpu->runner);
+    return ok;
+}
+
+static bool perform(struct resident *gpu, const struct gpu_run *run, struct gpu_answer *answer,
+                    struct error *error) {
+    struct buffer cubin = run->cubins[0]->bytes;
+    struct buffer steps = {0};
+    gpu_run_write_steps(&gpu->layout, run, &steps);
+    answer->reply =
+        runner_perform(&gpu->runner, &(struct request){.kind = REQUEST_MODULE}, &cubin, NULL);
+    if (answer->reply.status == REPLY_DONE) {
+        struct request request = {.kind = run->after ? REQUEST_RUN : REQUEST_RUN_IN_PLACE};
+        answer->reply = runner_perform(&gpu->runner, &request, &steps, &answer->pages);
+    }
+    buffer_free(&steps);
+    return answer->reply.status != REPLY_FAILURE ||
+           error_set(error, ERROR_MACHINE, "%s", answer->reply.text);
 }
 
 bool resident_run(struct resident *gpu, const struct variant *variant, const struct cubin *cubin,
@@ -97,25 +112,15 @@ bool resident_run(struct resident *gpu, const struct variant *variant, const str
                          buffer_string(&cubin->bytes));
     }
     struct gpu_run run = {variant, &cubin, .fuel = fuel, .after = after};
-    struct buffer bytes = cubin->bytes;
-    struct buffer steps = {0};
     struct gpu_answer answer = {0};
-    gpu_run_write_steps(&gpu->layout, &run, &steps);
-    answer.reply =
-        runner_perform(&gpu->runner, &(struct request){.kind = REQUEST_MODULE}, &bytes, NULL);
-    if (answer.reply.status == REPLY_DONE) {
-        struct request request = {.kind = after ? REQUEST_RUN : REQUEST_RUN_IN_PLACE};
-        answer.reply = runner_perform(&gpu->runner, &request, &steps, &answer.pages);
-    }
-    bool ok = answer.reply.status != REPLY_FAILURE ||
-              error_set(error, ERROR_MACHINE, "%s", answer.reply.text);
+    bool ok = runner_enter(&gpu->runner, error) && perform(gpu, &run, &answer, error);
+    runner_leave(&gpu->runner);
     if (ok && after) {
         layout_fill(&gpu->layout);
     }
     if (ok) {
         *outcome = (after ? gpu_run_conclude : gpu_run_ending)(&gpu->layout, &run, &answer);
     }
-    buffer_free(&steps);
     gpu_answer_free(&answer);
     return ok;
 }
@@ -123,8 +128,11 @@ bool resident_run(struct resident *gpu, const struct variant *variant, const str
 bool resident_commit(struct resident *gpu, size_t storage, struct error *error) {
     struct driver *driver = &gpu->runner.driver;
     const struct image_storage *home = &gpu->layout.oracle->workload->initial.storages[storage];
-    return (DRIVER_CALL(driver, copy, home->device_address,
-                        gpu->runner.stage.base + gpu->layout.offsets[storage], home->size) &&
-            driver_wait(driver)) ||
-           driver_explain(driver, error);
+    bool ok = runner_enter(&gpu->runner, error) &&
+              ((DRIVER_CALL(driver, copy, home->device_address,
+                            gpu->runner.stage.base + gpu->layout.offsets[storage], home->size) &&
+                driver_wait(driver)) ||
+               driver_explain(driver, error));
+    runner_leave(&gpu->runner);
+    return ok;
 }

@@ -1,5 +1,6 @@
 // A GPU that this process uses itself, for launches on arrays that already lie there. Kernels see
-// a copy of the arrays, in the layout and on the stage that a worker uses.
+// a copy of the arrays, in the layout and on the stage that a worker uses. Each function leaves
+// the thread with the CUDA context that it had.
 #pragma once
 
 #include "exec/gpu/device/run.h"

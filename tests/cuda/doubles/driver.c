@@ -18,14 +18,14 @@ DRIVER_FUNCTIONS(DECLARE)
 // NOLINTBEGIN(misc-unused-parameters)
 
 enum {
-    INVALID_VALUE = 1,
     INVALID_IMAGE = 200,
+    INVALID_CONTEXT = 201,
     NOT_FOUND = 500,
     STEP = 2 << 20,
+    MOST_GPUS = 8,
 };
 
 static struct {
-    int gpu;
     int broken; // the result of the kernel that went wrong
     device_address stage;
     size_t stage_size;
@@ -34,11 +34,28 @@ static struct {
     char entry[1024];
 } state;
 
+// A context is the address of its count of users.
+static int contexts[MOST_GPUS];
+static _Thread_local int *current;
+
+// The memory that a test says is on the second GPU.
+static struct device_range on_second_gpu;
+
 // Stands for both the module and the function of the sweep.
 static char sweep_handle;
 
 static void *host(device_address address) {
     return (void *)(uintptr_t)address;
+}
+
+// What a call that needs a context returns.
+static int status(void) {
+    return current && *current ? state.broken : INVALID_CONTEXT;
+}
+
+void double_move_to_second_gpu(void *start, size_t size);
+void double_move_to_second_gpu(void *start, size_t size) {
+    on_second_gpu = (struct device_range){start, size};
 }
 
 int cuDriverGetVersion(int *version) {
@@ -108,17 +125,28 @@ int cuDeviceGetAttribute(int *value, int attribute, int device) {
 }
 
 int cuDevicePrimaryCtxRetain(void **context, int device) {
-    state.gpu = device;
-    *context = &state;
+    contexts[device]++;
+    *context = &contexts[device];
+    return DRIVER_SUCCESS;
+}
+
+int cuDevicePrimaryCtxRelease_v2(int device) {
+    contexts[device]--;
+    return DRIVER_SUCCESS;
+}
+
+int cuCtxGetCurrent(void **context) {
+    *context = current;
     return DRIVER_SUCCESS;
 }
 
 int cuCtxSetCurrent(void *context) {
+    current = context;
     return DRIVER_SUCCESS;
 }
 
 int cuCtxSynchronize(void) {
-    return state.broken;
+    return status();
 }
 
 int cuModuleLoadData(void **module, const void *image) {
@@ -130,12 +158,12 @@ int cuModuleLoadData(void **module, const void *image) {
         return DRIVER_OUT_OF_MEMORY;
     }
     *module = device_load(image);
-    return *module ? state.broken : INVALID_IMAGE;
+    return *module ? status() : INVALID_IMAGE;
 }
 
 int cuModuleUnload(void *module) {
     device_unload(module);
-    return state.broken;
+    return status();
 }
 
 int cuModuleGetFunction(void **function, void *module, const char *name) {
@@ -145,7 +173,7 @@ int cuModuleGetFunction(void **function, void *module, const char *name) {
     }
     state.module = module;
     snprintf(state.entry, sizeof state.entry, "%s", name);
-    return device_has_entry(module, name) ? state.broken : NOT_FOUND;
+    return device_has_entry(module, name) ? status() : NOT_FOUND;
 }
 
 // Only the pages that a kernel can reach here are looked at: a band's width past the input, and
@@ -176,22 +204,22 @@ static void sweep(size_t pages, void **arguments) {
 int cuLaunchKernel(void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
                    unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
                    void *stream, void **arguments, void **extra) {
-    if (state.broken) {
-        return state.broken;
+    if (status()) {
+        return status();
     }
     if (function == &sweep_handle) {
         sweep(grid_x, arguments);
         return DRIVER_SUCCESS;
     }
     if (!grid_x || !grid_y || !grid_z || block_x * block_y * block_z != 1 || shared_bytes) {
-        return INVALID_VALUE;
+        return DRIVER_INVALID_VALUE;
     }
-    script_log("launch", state.gpu);
+    script_log("launch", current - contexts);
     if (script_wants("killed")) {
         raise(SIGKILL);
     }
     if (script_wants("glitch")) {
-        state.broken = DRIVER_LAUNCH_FAILED;
+        state.broken = (int)script_number("DOUBLE_ERROR", DRIVER_LAUNCH_FAILED);
         return DRIVER_SUCCESS;
     }
     if (script_wants("stuck")) {
@@ -207,13 +235,19 @@ int cuLaunchKernel(void *function, unsigned grid_x, unsigned grid_y, unsigned gr
     return DRIVER_SUCCESS;
 }
 
+int cuPointerGetAttribute(void *value, int attribute, device_address at) {
+    *(int *)value = at - (uintptr_t)on_second_gpu.start < on_second_gpu.size;
+    return attribute == DRIVER_POINTER_ORDINAL && at >= PROTOCOL_PAGE ? DRIVER_SUCCESS
+                                                                      : DRIVER_INVALID_VALUE;
+}
+
 int cuMemGetAllocationGranularity(size_t *size, const struct driver_allocation *kind, int option) {
     *size = STEP;
     return DRIVER_SUCCESS;
 }
 
 static int result_of(bool ok) {
-    return ok ? state.broken : INVALID_VALUE;
+    return ok ? status() : DRIVER_INVALID_VALUE;
 }
 
 int cuMemAddressReserve(device_address *address, size_t size, size_t alignment,
@@ -267,23 +301,23 @@ int cuMemHostAlloc(void **block, size_t size, unsigned flags) {
 
 int cuMemFreeHost(void *block) {
     free(block);
-    return state.broken;
+    return status();
 }
 
 int cuMemHostGetDevicePointer_v2(device_address *address, void *block, unsigned flags) {
     *address = (uintptr_t)block;
-    return state.broken;
+    return status();
 }
 
 int cuMemcpyHtoD_v2(device_address to, const void *from, size_t size) {
     script_log("upload", (long)size);
     memcpy(host(to), from, size);
-    return state.broken;
+    return status();
 }
 
 int cuMemcpyDtoH_v2(void *to, device_address from, size_t size) {
     memcpy(to, host(from), size);
-    return state.broken;
+    return status();
 }
 
 // A copy to the stage puts an input on it, and so says how much of it is in use.
@@ -292,13 +326,13 @@ int cuMemcpyDtoD_v2(device_address to, device_address from, size_t size) {
         state.stage_size = size;
     }
     memcpy(host(to), host(from), size);
-    return state.broken;
+    return status();
 }
 
 // A new stage is filled first, which says where it is.
 int cuMemsetD8_v2(device_address to, unsigned char byte, size_t size) {
     state.stage = state.stage ? state.stage : to;
     memset(host(to), byte, size);
-    return state.broken;
+    return status();
 }
 // NOLINTEND(misc-unused-parameters)

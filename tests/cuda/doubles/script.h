@@ -4,6 +4,7 @@
 //     DOUBLE_ONCE      a path; if set, only the process that makes this file has the trouble
 //     DOUBLE_LOG       a file that gets one line an event
 //     DOUBLE_GPUS      how many GPUs there are; 1 if not set
+//     DOUBLE_ERROR     what a launch with the trouble `glitch` ends in; 719 if not set
 //     DOUBLE_INSTEAD   a bytecode file that tileiras compiles in place of every other
 //     DOUBLE_SIZE      tileiras has its trouble only with bytecode of at least this many bytes
 #pragma once

@@ -3,6 +3,7 @@
 #include "base/list.h"
 
 #include <dlfcn.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -69,14 +70,53 @@ static struct driver_allocation allocation_kind(const struct driver *driver) {
 }
 
 bool driver_select(struct driver *driver, int ordinal) {
-    void *context = NULL;
+    if (driver->context) {
+        return DRIVER_CALL(driver, context_set, driver->context);
+    }
     if (!DRIVER_CALL(driver, device_get, &driver->device, ordinal)) {
         return false;
     }
     struct driver_allocation kind = allocation_kind(driver);
-    return DRIVER_CALL(driver, context_retain, &context, driver->device) &&
-           DRIVER_CALL(driver, context_set, context) &&
+    return DRIVER_CALL(driver, context_retain, &driver->context, driver->device) &&
+           DRIVER_CALL(driver, context_set, driver->context) &&
            DRIVER_CALL(driver, granularity, &driver->step, &kind, 0);
+}
+
+void driver_close(struct driver *driver) {
+    if (driver->context) {
+        driver->context_release(driver->device);
+    }
+}
+
+bool driver_locate(device_address address, int *ordinal, struct error *error) {
+    struct driver driver;
+    if (!driver_open(&driver, error)) {
+        return false;
+    }
+    if (DRIVER_CALL(&driver, pointer_attribute, ordinal, DRIVER_POINTER_ORDINAL, address)) {
+        return true;
+    }
+    return driver.failure == DRIVER_INVALID_VALUE
+               ? error_set(error, ERROR_INPUT, "the address 0x%" PRIx64 " is in no GPU's memory",
+                           address)
+               : driver_explain(&driver, error);
+}
+
+bool driver_is_fault(int result) {
+    switch (result) {
+    case DRIVER_ILLEGAL_ADDRESS:
+    case DRIVER_ASSERT:
+    case DRIVER_STACK_ERROR:
+    case DRIVER_ILLEGAL_INSTRUCTION:
+    case DRIVER_MISALIGNED_ADDRESS:
+    case DRIVER_INVALID_ADDRESS_SPACE:
+    case DRIVER_INVALID_PC:
+    case DRIVER_LAUNCH_FAILED:
+    case DRIVER_TENSOR_MEMORY_LEAK:
+        return true;
+    default:
+        return false;
+    }
 }
 
 const char *driver_failure_name(const struct driver *driver) {

@@ -16,18 +16,24 @@ enum {
 
 enum driver_result {
     DRIVER_SUCCESS = 0,
+    DRIVER_INVALID_VALUE = 1,
     DRIVER_OUT_OF_MEMORY = 2,
     DRIVER_NO_DEVICE = 100,
     DRIVER_ILLEGAL_ADDRESS = 700,
-    DRIVER_LAUNCH_TIMEOUT = 702,
     DRIVER_ASSERT = 710,
     DRIVER_STACK_ERROR = 714,
+    DRIVER_ILLEGAL_INSTRUCTION = 715,
+    DRIVER_MISALIGNED_ADDRESS = 716,
+    DRIVER_INVALID_ADDRESS_SPACE = 717,
+    DRIVER_INVALID_PC = 718,
     DRIVER_LAUNCH_FAILED = 719,
+    DRIVER_TENSOR_MEMORY_LEAK = 721,
 };
 
 enum {
     DRIVER_CAPABILITY_MAJOR = 75,
     DRIVER_CAPABILITY_MINOR = 76,
+    DRIVER_POINTER_ORDINAL = 9,
     DRIVER_HOST_MAPPED = 2,
     DRIVER_PINNED = 1,
     DRIVER_ON_DEVICE = 1,
@@ -63,6 +69,8 @@ struct driver_access {
     X(device_name, cuDeviceGetName, (char *name, int size, int device))                            \
     X(device_attribute, cuDeviceGetAttribute, (int *value, int attribute, int device))             \
     X(context_retain, cuDevicePrimaryCtxRetain, (void **context, int device))                      \
+    X(context_release, cuDevicePrimaryCtxRelease_v2, (int device))                                 \
+    X(context_get, cuCtxGetCurrent, (void **context))                                              \
     X(context_set, cuCtxSetCurrent, (void *context))                                               \
     X(synchronize, cuCtxSynchronize, (void))                                                       \
     X(module_load, cuModuleLoadData, (void **module, const void *image))                           \
@@ -72,6 +80,7 @@ struct driver_access {
       (void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,        \
        unsigned block_y, unsigned block_z, unsigned shared_bytes, void *stream, void **arguments,  \
        void **extra))                                                                              \
+    X(pointer_attribute, cuPointerGetAttribute, (void *value, int attribute, device_address at))   \
     X(granularity, cuMemGetAllocationGranularity,                                                  \
       (size_t *size, const struct driver_allocation *kind, int option))                            \
     X(reserve, cuMemAddressReserve,                                                                \
@@ -102,7 +111,8 @@ struct driver {
 #undef DRIVER_MEMBER
     int version;
     int device;
-    size_t step; // that mapped memory comes in
+    void *context; // the device's primary one; NULL until it is first selected
+    size_t step;   // that mapped memory comes in
     // The first call that failed. Nothing that follows it can be trusted.
     int failure;
     const char *failed_call;
@@ -114,19 +124,23 @@ bool driver_note(struct driver *driver, const char *call, int result);
 
 // Opens $TILEREF_LIBCUDA, else libcuda.so.1. The library stays until the process ends.
 bool driver_open(struct driver *driver, struct error *error);
-// Makes a context on that GPU current.
+// Makes that GPU's context current on this thread. A driver only ever selects one GPU.
 bool driver_select(struct driver *driver, int ordinal);
+// Gives up that context, if there is one.
+void driver_close(struct driver *driver);
+
+// Opens the driver and asks which GPU holds the address. It needs no context.
+bool driver_locate(device_address address, int *ordinal, struct error *error);
 
 // Such as "CUDA_ERROR_OUT_OF_MEMORY".
 const char *driver_failure_name(const struct driver *driver);
 // Describes the failure as an ERROR_MACHINE, and returns false.
 bool driver_explain(const struct driver *driver, struct error *error);
 
-// Whether a result says that a kernel went wrong, and not the machine.
-static inline bool driver_is_fault(int result) {
-    return result == DRIVER_ILLEGAL_ADDRESS || result == DRIVER_ASSERT ||
-           (result >= DRIVER_STACK_ERROR && result <= DRIVER_LAUNCH_FAILED);
-}
+// Whether a result says that a kernel went wrong. The other errors that end a context are the
+// machine's: bad memory or links (214, 220, 226), a display's watchdog (702), MPS (810) and an
+// external device (911).
+bool driver_is_fault(int result);
 
 // Waits for all the work that was started.
 bool driver_wait(struct driver *driver);

@@ -70,9 +70,18 @@ bool runner_open(struct runner *runner, int ordinal, struct greeting *greeting,
 
 bool runner_enter(struct runner *runner, struct error *error) {
     struct driver *driver = &runner->driver;
-    return (driver->failure == DRIVER_SUCCESS && driver_select(driver, runner->ordinal) &&
+    runner->callers_context = NULL;
+    return (DRIVER_CALL(driver, context_get, &runner->callers_context) &&
+            driver->failure == DRIVER_SUCCESS &&
+            (!runner->callers_context || driver_wait(driver)) &&
+            driver_select(driver, runner->ordinal) &&
+            (runner->callers_context == driver->context || driver_wait(driver)) &&
             (runner->stage.driver || stage_open(&runner->stage, driver))) ||
            driver_explain(driver, error);
+}
+
+void runner_leave(struct runner *runner) {
+    DRIVER_CALL(&runner->driver, context_set, runner->callers_context);
 }
 
 static bool unload(struct runner *runner, struct loaded_module *module) {
@@ -215,6 +224,10 @@ void runner_close(struct runner *runner) {
     if (is_usable) {
         stage_close(&runner->stage);
     }
+    if (runner->stage.driver) {
+        runner_leave(runner);
+    }
+    driver_close(&runner->driver);
     free(runner->modules.items);
     free(runner->stage.inputs.items);
 }

@@ -13,6 +13,7 @@ struct loaded_module {
 struct runner {
     struct driver driver;
     int ordinal;
+    void *callers_context; // from runner_enter to runner_leave; NULL if the thread had none
     struct stage stage;
     LIST(struct loaded_module) modules;
 };
@@ -20,8 +21,11 @@ struct runner {
 // Opens the driver and describes that GPU in the greeting. It makes no context.
 bool runner_open(struct runner *runner, int ordinal, struct greeting *greeting,
                  struct error *error);
-// Makes the GPU's context current on this thread. The first call also sets up the stage.
+// Makes the GPU's context current, and waits for the work in it and in the one that the thread had.
+// The first call also sets up the stage. Even after a failure, runner_leave must follow: it gives
+// the thread its own context back.
 bool runner_enter(struct runner *runner, struct error *error);
+void runner_leave(struct runner *runner);
 void runner_close(struct runner *runner);
 
 // The steps in `body` are used up. After any reply but REPLY_DONE, the context is lost.
