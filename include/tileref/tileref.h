@@ -163,6 +163,11 @@ bool tileref_kernel_examine(struct tileref_kernel *kernel, const char *site,
                             const struct tileref_launch *launch,
                             struct tileref_examination *examination, struct tileref_error *error);
 
+// Before each launch that the tests make of the original. Proofs then assume nothing that it
+// contradicts, such as finite data, and are checked on a copy of it, if it is small enough to keep.
+bool tileref_kernel_record(struct tileref_kernel *kernel, const struct tileref_launch *launch,
+                           struct tileref_error *error);
+
 // Before a launch: writes FOLDER/NAME.yaml, a case that repeats it, and the files that this names.
 // The case expects what the original gives on the interpreter.
 bool tileref_kernel_save(struct tileref_kernel *kernel, const struct tileref_launch *launch,
@@ -191,7 +196,7 @@ struct tileref_study_options {
     size_t waiver_count;
     const char *waiver_file;
     int threads;
-    double proof_seconds; // after which no proof is started; 0 for no limit
+    double proof_seconds; // after which mutants that await a proof are skipped; 0 for no limit
 };
 
 // Sets aside the mutants that are equivalent or duplicates in every specialisation. The study does

@@ -171,6 +171,7 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
         *(c_bool, c_void_p, c_char_p, c_bool),
         *(POINTER(Launch), POINTER(Log), POINTER(Outcome), _ERROR),
     ),
+    "kernel_record": (c_bool, c_void_p, POINTER(Launch), _ERROR),
     "kernel_save": (c_bool, c_void_p, POINTER(Launch), c_char_p, c_char_p, _ERROR),
     "study_create": (c_void_p, POINTER(StudyOptions)),
     "study_save_aliases": (c_bool, POINTER(StudyOptions), _ERROR),

@@ -72,6 +72,7 @@ class Recorder(Launcher):
         size = sum(view.size for view in call.views)
         self._test.size += size
         self._test.cost += size / BYTES_A_SECOND
+        library.call("kernel_record", handle, launch)
         if self._cases and handle not in self.saved:
             self._save(function, handle, launch)
         return handle, launch

@@ -146,6 +146,12 @@ bool tileref_kernel_examine(struct tileref_kernel *kernel, const char *site,
     return export_error(ok, &cause, error);
 }
 
+bool tileref_kernel_record(struct tileref_kernel *kernel, const struct tileref_launch *launch,
+                           struct tileref_error *error) {
+    struct error cause = {0};
+    return export_error(kernel_record(kernel, launch, &cause), &cause, error);
+}
+
 bool tileref_kernel_save(struct tileref_kernel *kernel, const struct tileref_launch *launch,
                          const char *folder, const char *name, struct tileref_error *error) {
     struct error cause = {0};

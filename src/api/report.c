@@ -1,6 +1,7 @@
 // Studies as a run, for the usual reports.
 #include "api/objects.h"
 #include "base/heap.h"
+#include "report/assumptions.h"
 #include "report/findings.h"
 #include "report/folder.h"
 
@@ -61,10 +62,7 @@ bool tileref_report_omitting(struct tileref_study *const *studies, size_t count,
         findings_counts(&page, &tally);
         page_end_line(&page);
     }
-    if (tally_run(&run).by_status[STATUS_EQUIVALENT]) {
-        page_write(&page, INK_FAINT, "equivalence is proved for the constants that the tests use");
-        page_end_line(&page);
-    }
+    assumptions_note(&page, &run, "--tileref-pin=");
     findings_summary(&page, &run);
     summary->findings = heap_string(buffer_string(&page.text));
     summary->is_clean = tally_passes(&run, NULL);

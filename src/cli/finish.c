@@ -1,6 +1,7 @@
 #include "cli/finish.h"
 
 #include "cli/terminal.h"
+#include "report/assumptions.h"
 #include "report/findings.h"
 #include "report/folder.h"
 
@@ -28,6 +29,7 @@ enum exit_code finish_run(const struct run_result *run, const struct arguments *
     for (size_t i = 0; i < run->cases.count; i++) {
         findings_of_case(&page, run, &run->cases.items[i]);
     }
+    assumptions_note(&page, run, "the pin ");
     findings_summary(&page, run);
     if (written) {
         page_write(&page, INK_FAINT, "reports are in %s\n", arguments->out);

@@ -1,6 +1,7 @@
 // From a table's facts to its result.
 #include "engine/survivor.h"
 #include "engine/table.h"
+#include "result/assumes.h"
 
 #include <math.h>
 
@@ -16,6 +17,26 @@ void table_add_original_harm(struct table *table, size_t input, enum harm kind,
     }
 }
 
+// A launch's domain holds nothing but the bounds of its sizes.
+static void name_assumptions(const struct table *table, unsigned assumes, name_list *names) {
+    const char *const all[] = {
+        !(assumes & ASSUME_NO_NAN) ? NULL
+        : assumes & ASSUME_FINITE  ? ASSUMES_FINITE
+                                   : ASSUMES_NO_NAN,
+        assumes & ASSUME_ANY_ZERO ? ASSUMES_ANY_ZERO : NULL,
+        !(assumes & ASSUME_DOMAIN) ? NULL
+        : table->function.name     ? "sizes from 1 to 2^24"
+                                   : "the case's domain",
+        assumes & ASSUME_APART ? "arrays that do not overlap" : NULL,
+        assumes & ASSUME_CONSTANTS ? "the tests' ct.Constant values" : NULL,
+    };
+    for (size_t i = 0; i < COUNT_OF(all); i++) {
+        if (all[i]) {
+            LIST_ADD(&table->result->arena, *names, all[i]);
+        }
+    }
+}
+
 static struct mutant_result record_verdict(struct table *table, const struct row *row,
                                            const struct verdict *verdict) {
     struct case_result *result = table->result;
@@ -28,6 +49,9 @@ static struct mutant_result record_verdict(struct table *table, const struct row
     record.cpu_status = verdict->cpu_status;
     record.cuda_status = verdict->cuda_status;
     record.disagrees = verdict->disagrees;
+    if (record.status == STATUS_EQUIVALENT) {
+        name_assumptions(table, row->assumes, &record.assumes);
+    }
     for (size_t i = 0; verdict->basis && i < result->inputs.count; i++) {
         struct cell cell = verdict_cell(verdict->basis, i, table->policy.original_harm);
         LIST_ADD(&result->arena, record.cells, cell);
@@ -55,6 +79,10 @@ static void conclude_row(struct table *table, size_t index) {
     struct mutant_result record = record_verdict(table, row, &verdict);
     record.ordinal = index;
     LIST_ADD(&result->arena, result->mutants, record);
+    if (row->refutation) {
+        const char *text = arena_string(&result->arena, row->refutation);
+        LIST_ADD(&result->arena, result->notes, (struct remark){record.place, record.id, text});
+    }
     if (verdict.waiver != WAIVER_HOLDS) {
         bool is_detected = status_detects(record.status);
         remark_on_waiver(result, row->waiver, verdict.waiver,

@@ -15,12 +15,7 @@ static void interpret_and_prove(void *context, size_t index) {
     const struct table *table = judging->table;
     const struct run_options *options = table->options;
     struct row *row = &table->rows.items[index];
-    if (!row->is_ours || !row_is_live(row)) {
-        return;
-    }
-    const char *stop = run_options_why_stop(options);
-    if (stop) {
-        observations_skip(&row->facts.seen, stop, NULL);
+    if (!row->is_ours || !row_is_live(row) || table_skip_if_stopped(table, row)) {
         return;
     }
     if (options->mutant_progress) {
@@ -33,7 +28,7 @@ static void interpret_and_prove(void *context, size_t index) {
         interpretation_start(seen, judging->bench, row_mutant(row));
         interpretation_judge(judging->bench, row_mutant(row), options->full_matrix, seen);
     }
-    if (!row->facts.proof && verdict_admits_proof(seen, &table->policy)) {
+    if (verdict_admits_proof(seen, &table->policy)) {
         table_prove(table, row);
     }
 }

@@ -92,37 +92,26 @@ bool row_is_live(const struct row *row) {
            (row->waiver || (!facts->proof && !facts->duplicate_of));
 }
 
-static void release_unless_kept(const struct table *table, struct mutant *mutant) {
+void table_release_unless_kept(const struct table *table, struct mutant *mutant) {
     if (table->function.name) {
         mutant_release(mutant);
     }
 }
 
-void table_prove(const struct table *table, struct row *row) {
-    const char *proof = "";
-    for (size_t k = table->specialisations.count; proof && k-- > 0;) {
-        struct mutant *member = row->members[k];
-        struct error ignored;
-        if (member) {
-            proof =
-                mutant_build(member, &ignored)
-                    ? prover_equivalent(table->specialisations.items[k].prover, &member->variant)
-                    : NULL;
-            release_unless_kept(table, member);
-        }
+bool table_skip_if_stopped(const struct table *table, struct row *row) {
+    const char *stop = run_options_why_stop(table->options);
+    if (stop) {
+        observations_skip(&row->facts.seen, stop, NULL);
     }
-    row->facts.proof = proof;
+    return stop;
 }
 
 // Every shard builds every mutant, so that all of them agree on which are duplicates.
 static void build_row(void *context, size_t index) {
     const struct table *table = context;
     struct row *row = &table->rows.items[index];
-    const char *stop = run_options_why_stop(table->options);
-    if (stop) {
-        observations_skip(&row->facts.seen, stop, NULL);
-    }
-    bool is_unchanged = true;
+    table_skip_if_stopped(table, row);
+    row->is_unchanged = true;
     for (size_t k = row->first; k < table->specialisations.count && row_is_live(row); k++) {
         const struct specialisation *own = &table->specialisations.items[k];
         struct mutant *member = row->members[k];
@@ -131,17 +120,17 @@ static void build_row(void *context, size_t index) {
             row->facts.invalid = heap_string(error.message);
         } else if (member) {
             struct hash fingerprint = prover_fingerprint(own->prover, &member->variant);
-            is_unchanged &= hash_equal(fingerprint, own->fingerprint);
+            row->is_unchanged &= hash_equal(fingerprint, own->fingerprint);
             hash_add_word(&row->fingerprint, k);
             hash_add(&row->fingerprint, fingerprint);
             if (k == row->first && row->is_ours) {
                 row->hash = mutant_hash(member);
                 listing_diff(own->listings, member, DIFF_CONTEXT, &row->diff);
             }
-            release_unless_kept(table, member);
+            table_release_unless_kept(table, member);
         }
     }
-    if (is_unchanged && row_is_live(row)) {
+    if (row->is_unchanged && row->is_ours && row_is_live(row)) {
         table_prove(table, row);
     }
 }
@@ -152,25 +141,43 @@ static struct row *keeper_of(const struct table *table, const struct map *keeper
     return map_find(keepers, row->fingerprint.low, &index) ? &table->rows.items[index] : NULL;
 }
 
+static bool may_be_duplicate(const struct row *row) {
+    return row_is_live(row) && !row->is_unchanged;
+}
+
 // Of the rows that have one canonical form, the first with the most specific mutator is kept.
 static void find_duplicates(struct table *table) {
     struct map keepers = {0};
     for (size_t i = 0; i < table->rows.count; i++) {
         const struct row *row = &table->rows.items[i];
         const struct row *keeper = keeper_of(table, &keepers, row);
-        if (row_is_live(row) && (!keeper || row->mutator->rank > keeper->mutator->rank)) {
+        if (may_be_duplicate(row) && (!keeper || row->mutator->rank > keeper->mutator->rank)) {
             map_put(&keepers, row->fingerprint.low, i);
         }
     }
     LIST_EACH (row, table->rows) {
         const struct row *keeper = keeper_of(table, &keepers, row);
-        if (row_is_live(row) && keeper != row &&
+        if (may_be_duplicate(row) && keeper != row &&
             hash_equal(keeper->fingerprint, row->fingerprint) &&
             row->mutator->rank != MUTATOR_NEVER_DUPLICATE) {
             row->facts.duplicate_of = keeper->record.id;
+            row->twins = keeper->members;
         }
     }
     map_free(&keepers);
+}
+
+static void confirm_duplicate(void *context, size_t index) {
+    const struct table *table = context;
+    struct row *row = &table->rows.items[index];
+    if (!row->facts.duplicate_of || !row->is_ours) {
+        return;
+    }
+    if (table_skip_if_stopped(table, row)) {
+        row->facts.duplicate_of = NULL;
+    } else {
+        table_confirm_duplicate(table, row);
+    }
 }
 
 static void describe_row(struct table *table, struct row *row) {
@@ -201,7 +208,7 @@ static int by_place(const void *first, const void *second) {
 void table_build(struct table *table, const char *skip) {
     LIST_EACH (own, table->specialisations) {
         own->listings = listing_create(own->subject);
-        own->prover = prover_create(own->subject);
+        own->prover = prover_create_without(own->legal, own->contradicted);
         own->fingerprint = prover_fingerprint(own->prover, &(struct variant){0});
     }
     for (size_t i = 0; skip && i < table->rows.count; i++) {
@@ -209,6 +216,7 @@ void table_build(struct table *table, const char *skip) {
     }
     pool_for(table->options->pool, table->rows.count, build_row, table);
     find_duplicates(table);
+    pool_for(table->options->pool, table->rows.count, confirm_duplicate, table);
     for (size_t i = 0; i < table->rows.count; i++) {
         describe_row(table, &table->rows.items[i]);
         table->rows.items[i].record.ordinal = i;
@@ -233,6 +241,7 @@ void table_free(struct table *table) {
     table_release_mutants(table);
     LIST_EACH (row, table->rows) {
         free((char *)row->facts.invalid);
+        free(row->refutation);
         observations_free(&row->facts.seen);
         observations_free(&row->facts.second);
     }

@@ -3,6 +3,7 @@
 // a table over one specialisation.
 #pragma once
 
+#include "engine/bench.h"
 #include "engine/listing.h"
 #include "engine/options.h"
 #include "engine/verdict.h"
@@ -13,7 +14,11 @@ struct specialisation {
     // The caller sets these, and `mutants.most_ops` if it wants a limit.
     const struct subject *subject;
     const struct selection *selection;
-    const char *name; // of the case that it is, or would be saved as
+    const char *name;            // of the case that it is, or would be saved as
+    const struct bench *bench;   // every proof is checked on its inputs, which the original has run
+    const struct subject *legal; // `subject`, or a copy with a wider domain, for proofs
+    unsigned contradicted;       // the assumptions that proofs may not make
+    bool has_constants;          // whose values the tests chose
 
     struct mutant_set mutants;
     struct prover *prover;
@@ -38,6 +43,10 @@ struct row {
     struct hash fingerprint;     // of all its members
     struct hash hash;            // of the first
     struct buffer diff;          // likewise
+    bool is_unchanged;           // it has the original's canonical form
+    struct mutant **twins;       // of a duplicate: the members of the row that is kept
+    unsigned assumes;            // what its proof leans on
+    char *refutation;            // says that a run contradicted a proof; or NULL
     struct facts facts;
     struct mutant_result record; // all but the verdict
 };
@@ -63,8 +72,17 @@ void table_find(struct table *table, struct mutant_share share);
 // Builds every mutant, and finds those that are invalid, duplicates, or the original in canonical
 // form. With a reason to `skip`, or once the run is stopped, they are skipped instead.
 void table_build(struct table *table, const char *skip);
-// Seeks a proof that holds in every specialisation. Threads may prove different rows at once.
+
+// Each of these runs what it proves on the benches, and discards a proof that a run contradicts.
+// Threads may take different rows at once.
+// Seeks a proof that holds in every specialisation.
 void table_prove(const struct table *table, struct row *row);
+// For a row that has the fingerprint of its twins, which no other thread may be building.
+void table_confirm_duplicate(const struct table *table, struct row *row);
+
+// Once the run is stopped, marks the row skipped and returns true.
+bool table_skip_if_stopped(const struct table *table, struct row *row);
+void table_release_unless_kept(const struct table *table, struct mutant *mutant);
 
 // Whether it has to be run. A waived mutant always does.
 bool row_is_live(const struct row *row);

@@ -154,9 +154,10 @@ static void make_plan(struct capture *capture, const struct tileref_launch *laun
     for (size_t i = 0; i < launch->argument_count; i++) {
         const struct tileref_argument *argument = &launch->arguments[i];
         if (argument->kind == TILEREF_ARRAY) {
-            capture->arrays.items[array].is_input =
-                buffer < subject->buffers.count && subject->buffers.items[buffer].role == ROLE_IN;
-            pass_array(&capture->arena, &capture->arrays.items[array++], &passed);
+            struct capture_array *own = &capture->arrays.items[array++];
+            own->buffer = buffer < subject->buffers.count ? &subject->buffers.items[buffer] : NULL;
+            own->is_input = own->buffer && own->buffer->role == ROLE_IN;
+            pass_array(&capture->arena, own, &passed);
         } else if (argument->kind == TILEREF_LIST) {
             pass_list(capture, argument, &capture->arrays.items[array], &passed);
             array += argument->value;
@@ -252,12 +253,17 @@ bool capture_move(struct capture *moved, const struct capture *capture, struct a
     struct tileref_launch *launch = arena_copy(arena, capture->launch, sizeof *launch);
     struct tileref_argument *arguments =
         arena_copy(arena, launch->arguments, launch->argument_count * sizeof *arguments);
-    LIST_EACH (array, capture->arrays) {
-        arguments[array->argument - launch->arguments].value = (uintptr_t)*addresses++;
-        arguments[array->argument - launch->arguments].allocation_size = 0;
+    for (size_t i = 0; i < launch->argument_count; i++) {
+        struct tileref_argument *argument = &arguments[i];
+        argument->name = arena_string(arena, argument->name);
+        argument->type = arena_string(arena, argument->type);
+        argument->allocation_size = 0;
+        if (addresses && argument->kind == TILEREF_ARRAY) {
+            argument->value = (uintptr_t)*addresses++;
+        }
     }
     launch->arguments = arguments;
-    launch->device = NULL;
+    launch->device = addresses ? NULL : launch->device;
     return capture_create(moved, capture->workload.subject, launch, error);
 }
 

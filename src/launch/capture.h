@@ -17,6 +17,7 @@ struct capture_storage {
 struct capture_array {
     const struct tileref_argument *argument;
     struct element_type type;
+    const struct subject_buffer *buffer; // NULL for an array of a list
     size_t storage;
     size_t offset; // in bytes
     size_t span;   // likewise
@@ -42,7 +43,7 @@ bool capture_create(struct capture *capture, const struct subject *subject,
 void capture_free(struct capture *capture);
 
 // Captures the same launch with each array at that address of the host, and no allocation around
-// it.
+// it. With no `addresses` the arrays stay where they are. The launch is copied into `arena`.
 bool capture_move(struct capture *moved, const struct capture *capture, struct arena *arena,
                   uint8_t *const *addresses, struct error *error);
 

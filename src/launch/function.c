@@ -2,10 +2,12 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/heap.h"
 #include "base/json.h"
 #include "case/yaml/document.h"
 #include "engine/places.h"
 #include "mutators/catalogue.h"
+#include "subject/symbol.h"
 
 static void shorten(const char **path, const char *root) {
     size_t length = root && *path ? strlen(root) : 0;
@@ -30,15 +32,45 @@ static void shorten_paths(struct table *table, const char *root) {
     }
 }
 
-// A kernel that was never saved gets the name that the plugin would save it under.
+static bool reads_nan(const struct tileref_study_options *options) {
+    bool found = false;
+    for (size_t k = 0; k < options->kernel_count; k++) {
+        found |= options->kernels[k]->premises.reads_nan;
+    }
+    return found;
+}
+
+// If its name does not say, it may.
+static bool has_constants(const struct subject *subject) {
+    struct arena arena = {0};
+    struct symbol symbol;
+    bool has =
+        !symbol_decode(&arena, subject->launches.items[0].entry, &symbol) || symbol.has_constants;
+    arena_free(&arena);
+    return has;
+}
+
+// A kernel that was never saved gets the name that the plugin would save it under. What one launch
+// contradicts is assumed in no specialisation.
 static void add_kernels(struct table *table, const struct tileref_study_options *options) {
+    unsigned contradicted = 0;
+    for (size_t k = 0; k < options->kernel_count; k++) {
+        contradicted |= options->kernels[k]->premises.contradicted;
+    }
+    bool pins_nan = reads_nan(options);
     for (size_t k = 0; k < options->kernel_count; k++) {
         const struct tileref_kernel *kernel = options->kernels[k];
         const char *name =
             k ? arena_format(&table->result->arena, "%s-%zu", options->name, k + 1) : options->name;
-        LIST_PUSH(table->specialisations,
-                  (struct specialisation){&kernel->subject, &kernel->selection,
-                                          .name = kernel->case_name ? kernel->case_name : name});
+        struct specialisation own = {
+            .subject = pins_nan ? &kernel->with_nan : &kernel->subject,
+            .selection = &kernel->selection,
+            .name = kernel->case_name ? kernel->case_name : name,
+            .legal = &kernel->premises.legal,
+            .contradicted = contradicted,
+            .has_constants = has_constants(&kernel->subject),
+        };
+        LIST_PUSH(table->specialisations, own);
     }
 }
 
@@ -59,18 +91,46 @@ static void add_waivers(struct table *table, const struct tileref_study_options 
     }
 }
 
+// A mutant that gets no time for its proof is skipped: a test might take it for a survivor.
 static void prove_row(void *context, size_t index) {
     struct table *table = context;
     struct row *row = &table->rows.items[index];
-    if (row_is_live(row) && !run_options_why_stop(table->options)) {
+    if (row_is_live(row) && !table_skip_if_stopped(table, row)) {
         table_prove(table, row);
     }
+}
+
+struct proving {
+    const struct tileref_study_options *options;
+    struct bench *benches; // one for each kernel
+};
+
+static void open_bench(void *context, size_t index) {
+    const struct proving *proving = context;
+    const struct tileref_kernel *kernel = proving->options->kernels[index];
+    recording_open_bench(&kernel->recording, &kernel->subject, &proving->benches[index]);
+}
+
+static void build_and_prove(struct table *table, const struct tileref_study_options *options) {
+    struct pool *pool = table->options->pool;
+    struct proving proving = {options, heap_alloc(options->kernel_count, sizeof(struct bench))};
+    pool_for(pool, options->kernel_count, open_bench, &proving);
+    for (size_t k = 0; k < options->kernel_count; k++) {
+        table->specialisations.items[k].bench = &proving.benches[k];
+    }
+    table_build(table, NULL);
+    pool_for(pool, table->rows.count, prove_row, table);
+    for (size_t k = 0; k < options->kernel_count; k++) {
+        bench_close(&proving.benches[k]);
+    }
+    free(proving.benches);
 }
 
 void function_open_table(struct tileref_study *study, const struct tileref_study_options *options) {
     struct case_result *result = &study->result;
     struct table *table = &study->table;
-    double deadline = options->proof_seconds > 0 ? clock_seconds() + options->proof_seconds : 0;
+    study->options.deadline =
+        options->proof_seconds > 0 ? clock_seconds() + options->proof_seconds : 0;
     result->name = arena_string(&result->arena, options->name);
     result->path = arena_string(&result->arena, options->file);
     result->reference = "the tests' assertions";
@@ -84,9 +144,10 @@ void function_open_table(struct tileref_study *study, const struct tileref_study
     add_kernels(table, options);
     add_waivers(table, options);
     table_find(table, (struct mutant_share){0, 1});
-    table_build(table, NULL);
-    study->options.deadline = deadline;
-    pool_for(study->options.pool, table->rows.count, prove_row, table);
+    for (size_t i = 0; reads_nan(options) && i < table->rows.count; i++) {
+        table->rows.items[i].key.text[0] = KERNEL_NAN_MARK;
+    }
+    build_and_prove(table, options);
     pool_destroy(study->options.pool);
     table_conclude(table);
     if (options->kernel_count) {

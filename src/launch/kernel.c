@@ -37,6 +37,23 @@ bool kernel_open(struct tileref_kernel *kernel, const struct tileref_kernel_opti
          file_read(options->path, IR_MAX_FILE_BYTES, &bytes, error) &&
          signature_build(subject, &bytes, launch, error);
     buffer_free(&bytes);
+    if (ok) {
+        premises_open(&kernel->premises, subject);
+        kernel->with_nan = *subject;
+        kernel->with_nan.pins |= PIN_NAN;
+    }
+    return ok;
+}
+
+// A launch of no blocks reads nothing, and every mutant does the same with it.
+bool kernel_record(struct tileref_kernel *kernel, const struct tileref_launch *launch,
+                   struct error *error) {
+    struct capture capture;
+    bool is_idle = !launch->grid[0] || !launch->grid[1] || !launch->grid[2];
+    bool ok = capture_create(&capture, &kernel->subject, launch, error) &&
+              (is_idle || (premises_admit(&kernel->premises, &capture, error) &&
+                           recording_add(&kernel->recording, &capture, error)));
+    capture_free(&capture);
     return ok;
 }
 
@@ -53,20 +70,28 @@ void kernel_close(struct tileref_kernel *kernel) {
     release(&kernel->latest);
     release(&kernel->original);
     bench_close(&kernel->bench);
-    mutant_set_free(&kernel->mutants);
+    mutant_set_free(&kernel->mutants[0].set);
+    mutant_set_free(&kernel->mutants[1].set);
+    recording_free(&kernel->recording);
+    premises_close(&kernel->premises);
     subject_close(&kernel->subject);
     free(kernel->printed);
 }
 
 struct executable *kernel_select(struct tileref_kernel *kernel, const char *site,
                                  struct error *error) {
-    if (site && !kernel->has_mutants) {
-        kernel->has_mutants = true;
-        selection_find_mutants(&kernel->selection, &kernel->subject, &kernel->mutants);
+    if (!site) {
+        return &kernel->original;
     }
-    for (size_t i = 0; site && i < kernel->mutants.mutants.count; i++) {
-        struct mutant *mutant = &kernel->mutants.mutants.items[i];
-        if (strcmp(hash_hex(mutant->source_key).text, site) != 0) {
+    bool is_marked = site[0] == KERNEL_NAN_MARK;
+    struct kernel_mutants *own = &kernel->mutants[is_marked];
+    if (!own->are_found) {
+        own->are_found = true;
+        selection_find_mutants(&kernel->selection, is_marked ? &kernel->with_nan : &kernel->subject,
+                               &own->set);
+    }
+    LIST_EACH (mutant, own->set.mutants) {
+        if (strcmp(hash_hex(mutant->source_key).text + is_marked, site + is_marked) != 0) {
             continue;
         }
         if (kernel->latest.mutant != mutant) {

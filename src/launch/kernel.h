@@ -4,7 +4,8 @@
 #include "engine/interpretation.h"
 #include "engine/selection.h"
 #include "exec/gpu/resident.h"
-#include "launch/capture.h"
+#include "launch/premises.h"
+#include "launch/recording.h"
 
 struct tileref_device {
     struct resident gpu;
@@ -25,8 +26,16 @@ struct tileref_kernel {
     const char *case_name; // that it was first saved under, or NULL
     const char *case_path;
 
-    bool has_mutants; // they are found when first needed
-    struct mutant_set mutants;
+    // Of the launches that have been recorded:
+    struct premises premises;
+    struct recording recording;
+
+    // A shallow copy that also pins `nan`, for a function that the tests give a NaN.
+    struct subject with_nan;
+    struct kernel_mutants {
+        bool are_found; // when first needed
+        struct mutant_set set;
+    } mutants[2];       // of the subject, and of that copy
     struct bench bench; // opened when the interpreter is first needed
 
     struct executable original;
@@ -38,6 +47,14 @@ struct tileref_kernel {
 bool kernel_open(struct tileref_kernel *kernel, const struct tileref_kernel_options *options,
                  const struct tileref_launch *launch, struct error *error);
 void kernel_close(struct tileref_kernel *kernel);
+
+// Notes what the launch contradicts, and keeps a copy of it if that is affordable.
+bool kernel_record(struct tileref_kernel *kernel, const struct tileref_launch *launch,
+                   struct error *error);
+
+// A key from `with_nan` starts with this in place of its first digit, so that a process which has
+// recorded nothing knows where to look.
+#define KERNEL_NAN_MARK 'n'
 
 // The mutant at that site, or the original if there is none. NULL if it cannot be built.
 struct executable *kernel_select(struct tileref_kernel *kernel, const char *site,

@@ -10,44 +10,85 @@
 #include "prove/translate/known.h"
 #include "prove/translate/model.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 
 enum {
     PROOF_STEPS = 400000,
     MAX_DIVERGENCE_ROUNDS = 32,
+    ALL_FINITE = ASSUME_FINITE | ASSUME_NO_NAN,
+    LIFTABLE = ASSUME_CONSTANTS - 1,
+};
+
+// The model under one set of lifted assumptions. Most sets are never asked for.
+struct lazy_model {
+    pthread_mutex_t lock;
+    struct model *model;
 };
 
 struct prover {
     const struct subject *subject;
-    bool is_known; // all that the kernels hold; if not, the models are empty
-    struct model model;
-    struct subject unrestricted; // a shallow copy in which any value of a type is legal
-    struct model plain;          // of that copy; it only tells which name a proof gets
+    struct subject unrestricted; // a shallow copy with no domain
+    bool is_known;               // all that the kernels hold; if not, there are no models
+    unsigned lifted;             // in every model
+    struct lazy_model *models;   // for each subset of LIFTABLE
 };
 
-struct prover *prover_create(const struct subject *subject) {
+// The model that also does without these assumptions.
+static const struct model *model_without(const struct prover *prover, unsigned assumptions) {
+    unsigned lifted = prover->lifted | assumptions;
+    struct lazy_model *lazy = &prover->models[lifted];
+    pthread_mutex_lock(&lazy->lock);
+    if (!lazy->model) {
+        lazy->model = heap_alloc(1, sizeof *lazy->model);
+        model_create(lazy->model, lifted & ASSUME_DOMAIN ? &prover->unrestricted : prover->subject,
+                     lifted);
+    }
+    pthread_mutex_unlock(&lazy->lock);
+    return lazy->model;
+}
+
+// What the subject pins is not assumed, and neither is what could make no difference to it.
+static unsigned never_assumed(const struct subject *subject) {
+    const struct subject_domain *domain = &subject->domain;
+    bool has_domain =
+        domain->structures.count || domain->ranges.count || domain->requirements.count;
+    return (subject->pins & PIN_NAN ? ALL_FINITE : 0) |
+           (subject->pins & PIN_SIGNED_ZERO ? ASSUME_ANY_ZERO : 0) |
+           (has_domain ? 0 : ASSUME_DOMAIN);
+}
+
+struct prover *prover_create_without(const struct subject *subject, unsigned assumptions) {
     struct prover *prover = heap_alloc(1, sizeof *prover);
-    prover->subject = subject;
-    prover->is_known = true;
+    *prover = (struct prover){subject, *subject, true, assumptions | never_assumed(subject),
+                              heap_alloc(LIFTABLE + 1, sizeof *prover->models)};
+    prover->unrestricted.domain = (struct subject_domain){0};
     for (size_t i = 0; i < subject->modules.count; i++) {
         prover->is_known &= known_module(subject->modules.items[i]);
     }
-    if (prover->is_known) {
-        prover->unrestricted = *subject;
-        prover->unrestricted.domain = (struct subject_domain){0};
-        prover->unrestricted.pins |= PIN_NAN;
-        model_create(&prover->model, subject);
-        model_create(&prover->plain, &prover->unrestricted);
+    for (size_t i = 0; i <= LIFTABLE; i++) {
+        pthread_mutex_init(&prover->models[i].lock, NULL);
     }
     return prover;
 }
 
+struct prover *prover_create(const struct subject *subject) {
+    return prover_create_without(subject, 0);
+}
+
 void prover_destroy(struct prover *prover) {
-    if (prover) {
-        graph_free(&prover->model.graph);
-        graph_free(&prover->plain.graph);
-        free(prover);
+    if (!prover) {
+        return;
     }
+    for (struct lazy_model *lazy = prover->models; lazy <= prover->models + LIFTABLE; lazy++) {
+        if (lazy->model) {
+            graph_free(&lazy->model->graph);
+            free(lazy->model);
+        }
+        pthread_mutex_destroy(&lazy->lock);
+    }
+    free(prover->models);
+    free(prover);
 }
 
 static int owner_origin(MlirValue value) {
@@ -125,17 +166,18 @@ struct hash prover_fingerprint(const struct prover *prover, const struct variant
     const struct plan_edit *edit = &variant->edit;
     struct hash hash = {0};
     bool is_lost = !is_modelled(prover, variant) || (variant->module && edit->change);
-    struct graph graph = model_graph(&prover->model);
     for (size_t i = 0; i < subject->launches.count && !is_lost; i++) {
-        struct hash launch = prover->model.launches[i].hash;
+        const struct model *model = model_without(prover, 0);
+        struct hash launch = model->launches[i].hash;
         if (is_affected(subject, variant, i)) {
-            struct trace trace = model_translate(&prover->model, &graph, i, variant->module, NULL);
+            struct graph graph = model_graph(model);
+            struct trace trace = model_translate(model, &graph, i, variant->module, NULL);
             is_lost = trace.is_lost;
             launch = trace_hash(&trace);
+            graph_free(&graph);
         }
         hash_add(&hash, launch);
     }
-    graph_free(&graph);
     // With no trace, a variant is a duplicate only of the very same module.
     if (is_lost && variant->module) {
         hash = ir_module_hash(variant->module);
@@ -175,9 +217,10 @@ static int prove_launch(const struct model *model, size_t launch, const struct i
     return found;
 }
 
-static int prove_launches(const struct prover *prover, const struct model *model,
-                          const struct variant *variant, int most) {
-    int tactic = TACTIC_ALGEBRA;
+static int prove_without(const struct prover *prover, unsigned assumptions,
+                         const struct variant *variant, int most) {
+    const struct model *model = model_without(prover, assumptions);
+    int tactic = model_ignores(model, &variant->edit) ? TACTIC_ALGEBRA : -1;
     for (size_t i = 0; i < prover->subject->launches.count && tactic >= 0; i++) {
         if (is_affected(prover->subject, variant, i)) {
             tactic = prove_launch(model, i, variant->module, tactic, most);
@@ -192,13 +235,32 @@ const char *prover_equivalent(const struct prover *prover, const struct variant 
         [TACTIC_CASES] = "demanded-lanes",
         [TACTIC_EXHAUSTIVE] = "exhaustive",
     };
-    if (!is_modelled(prover, variant) || !model_ignores(&prover->model, &variant->edit)) {
+    if (!is_modelled(prover, variant)) {
         return NULL;
     }
-    int tactic = prove_launches(prover, &prover->model, variant, TACTIC_EXHAUSTIVE);
-    if (tactic == TACTIC_ALGEBRA && model_ignores(&prover->plain, &variant->edit) &&
-        prove_launches(prover, &prover->plain, variant, TACTIC_ALGEBRA) == TACTIC_ALGEBRA) {
+    int tactic = prove_without(prover, 0, variant, TACTIC_EXHAUSTIVE);
+    if (tactic == TACTIC_ALGEBRA && prove_without(prover, ASSUME_DOMAIN | ALL_FINITE, variant,
+                                                  TACTIC_ALGEBRA) == TACTIC_ALGEBRA) {
         return "canonical-form";
     }
     return tactic < 0 ? NULL : names[tactic];
+}
+
+// Each assumption that the proof can do without stays lifted while the next is tried. Otherwise a
+// proof that needs either of two would name neither.
+unsigned prover_assumptions(const struct prover *prover, const struct variant *variant,
+                            unsigned known) {
+    static const unsigned steps[] = {ALL_FINITE, ASSUME_ANY_ZERO, ASSUME_DOMAIN, ASSUME_APART};
+    unsigned open = LIFTABLE & ~(prover->lifted | known);
+    if (prove_without(prover, open, variant, TACTIC_ALGEBRA) >= 0) {
+        return known;
+    }
+    unsigned lifted = 0;
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        unsigned step = steps[i] & open;
+        if (step && prove_without(prover, lifted | step, variant, TACTIC_EXHAUSTIVE) >= 0) {
+            lifted |= step;
+        }
+    }
+    return known | (open & ~lifted);
 }

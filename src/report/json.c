@@ -64,6 +64,9 @@ static json_t *mutant(const struct run_result *run, const struct case_result *re
     json_set_text(object, "reason", mutant->reason);
     json_object_set_new(object, "killed_by", report_json_killers(result, mutant));
     json_set_text_if_any(object, "evidence", mutant->evidence);
+    if (mutant->status == STATUS_EQUIVALENT) {
+        json_object_set_new(object, "assumes", json_from_names(&mutant->assumes));
+    }
     json_set_text_if_any(object, "diagnosis", mutant->diagnosis);
     json_set_text_if_any(object, "advice", mutant->advice);
     if (mutant->diagnosis) {

@@ -76,6 +76,7 @@ static const struct field mutant_fields[] = {
     NUMBER(mutant_result, status, STATUS_COUNT - 1),
     FIELD(mutant_result, reason, NAME),
     FIELD(mutant_result, evidence, TEXT),
+    ITEMS(mutant_result, assumes, text_fields),
     FIELD(mutant_result, diagnosis, TEXT),
     FIELD(mutant_result, advice, TEXT),
     FIELD(mutant_result, error, REAL),

@@ -64,6 +64,7 @@ struct mutant_result {
     enum status status;
     const char *reason;
     const char *evidence;    // of a kill or a trap, such as "out[17]: got 0.5, want 0.25"
+    name_list assumes;       // what the proof of an equivalent mutant leans on
     const char *diagnosis;   // why it survived, in a sentence
     const char *advice;      // what would kill it, in a line
     double error;            // the largest in `cells`
@@ -123,7 +124,7 @@ struct case_result {
     bool checks_nothing;           // every input accepted the kernel with no effects
     remark_list warnings;          // harm that the original does
     remark_list stale_waivers;
-    remark_list notes;   // on waivers that are no longer needed
+    remark_list notes;   // on waivers that are no longer needed, and proofs that were discarded
     size_t unpinned;     // sites left out for want of a pin
     size_t mutant_total; // in all shards
     LIST(struct mutant_result) mutants;

@@ -202,6 +202,7 @@ static bool read_parameter(struct decoder *decoder) {
     } else if (accept(decoder, "S")) {
         ok = read_type(decoder, &parameter);
     } else {
+        symbol->has_constants = true;
         return skip_constant(decoder);
     }
     symbol->operand_count++;

@@ -39,6 +39,7 @@ struct symbol {
     const char *function;
     LIST(struct symbol_parameter) parameters;
     size_t operand_count;
+    bool has_constants;
 };
 
 // False if the name is no such symbol, or has a part that is not known here. The result lives in

@@ -38,8 +38,8 @@ static bool find_mutants(struct case_state *state, struct mutant_share share, st
     // Mutants that are named are picked out only after the search.
     size_t most_ops = selection->mutants.count ? 0 : MOST_MUTANT_OPS;
     LIST_PUSH(table->specialisations,
-              (struct specialisation){&file->subject, selection, file->subject.name,
-                                      .mutants.most_ops = most_ops});
+              (struct specialisation){&file->subject, selection, file->subject.name, &state->bench,
+                                      &file->subject, .mutants.most_ops = most_ops});
     for (size_t i = 0; i < file->waivers.count; i++) {
         const struct case_waiver *own = &file->waivers.items[i];
         struct waiver waiver = {arena_string(&state->result->arena, own->mutant), own->reason,

@@ -147,7 +147,7 @@ static enum likeness stored_likeness(const struct trace_request *request,
         return buffer->role == ROLE_SCRATCH && !request->usage.inspects_bits ? LIKE_VALUE
                                                                              : LIKE_BITS;
     }
-    return request->environment->subject->pins & PIN_SIGNED_ZERO ? LIKE_VALUE : LIKE_NUMBER;
+    return request->environment->lifted & ASSUME_ANY_ZERO ? LIKE_VALUE : LIKE_NUMBER;
 }
 
 static void translate_effect(struct translator *translator, const struct access *access) {
@@ -180,6 +180,7 @@ void translate_access(struct translator *translator, MlirOperation op) {
     } else {
         locate_by_pointer(translator, &access);
     }
+    access.storages = environment_with_overlaps(translator->request->environment, access.storages);
     translator_use_taints(translator, op, access.mask);
     access.signature = signature_of(&access);
     bool writes = ir_has_trait(op, IR_TRAIT_WRITES);

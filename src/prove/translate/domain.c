@@ -47,12 +47,14 @@ static double float_end(struct domain *domain, const struct expression *end, int
 }
 
 struct float_range domain_range(struct domain *domain, const char *name, enum format format) {
-    if (domain->subject->pins & PIN_NAN || !format_table[format].has_sign) {
+    if (domain->lifted & ASSUME_NO_NAN || !format_table[format].has_sign) {
         return float_range_of_format(format);
     }
     const struct subject_range *range = subject_find_range(domain->subject, name);
     if (!range) {
-        return float_range_between(format, -codec_largest(format), codec_largest(format));
+        bool is_finite = !(domain->lifted & ASSUME_FINITE) || !format_table[format].has_infinity;
+        double largest = is_finite ? codec_largest(format) : INFINITY;
+        return float_range_between(format, -largest, largest);
     }
     return float_range_between(
         format, codec_round(format, float_end(domain, range->low, -1), ROUND_NEAREST_EVEN),
@@ -281,8 +283,9 @@ static void assume_range(struct domain *domain, const struct subject_range *rang
     assume_condition(domain, &test);
 }
 
-void domain_open(struct domain *domain, struct graph *graph, const struct subject *subject) {
-    *domain = (struct domain){.graph = graph, .subject = subject};
+void domain_open(struct domain *domain, struct graph *graph, const struct subject *subject,
+                 unsigned lifted) {
+    *domain = (struct domain){.graph = graph, .subject = subject, .lifted = lifted};
     params_open(&domain->params, &graph->arena, subject);
     for (size_t i = 0; i < subject->domain.ranges.count; i++) {
         assume_range(domain, &subject->domain.ranges.items[i]);

@@ -1,6 +1,7 @@
 // The expressions of a case file as terms, and its domain as facts.
 #pragma once
 
+#include "prove/assumption.h"
 #include "prove/term/term.h"
 #include "prove/translate/params.h"
 
@@ -12,13 +13,15 @@ struct domain_name {
 struct domain {
     struct graph *graph;
     const struct subject *subject;
+    unsigned lifted; // the assumptions that are not made
 
     struct params params;
     LIST(struct domain_name) names;
 };
 
 // Adds what holds of every legal input to the graph's facts.
-void domain_open(struct domain *domain, struct graph *graph, const struct subject *subject);
+void domain_open(struct domain *domain, struct graph *graph, const struct subject *subject,
+                 unsigned lifted);
 // Names a repeat's counter, and adds what holds of it.
 void domain_count(struct domain *domain, const struct subject_repeat *repeat);
 

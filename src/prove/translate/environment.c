@@ -22,7 +22,7 @@ static void describe_structure(struct domain *domain, const struct subject_buffe
     }
     struct number step;
 
-    if (!structure->step || domain->subject->pins & PIN_NAN ||
+    if (!structure->step || domain->lifted & ASSUME_NO_NAN ||
         !domain_constant(structure->step, &step)) {
         return;
     }
@@ -71,7 +71,7 @@ static void describe_layout(struct domain *domain, size_t index,
     struct label label = {.kind = TERM_BASE, .index = (uint32_t)buffer->storage + 1};
     out->base = term_node(graph, label, ADDRESSES, NULL, NULL);
     buffers[buffer->storage].is_shared |= buffer->storage != index;
-    out->is_shared |= buffer->storage != index;
+    out->is_shared |= buffer->storage != index || domain->lifted & ASSUME_APART;
     out->is_dense = true;
     out->count = term_integer(graph, 1);
     for (int axis = buffer->rank - 1; axis >= 0; axis--) {
@@ -135,14 +135,16 @@ static void describe_launch(struct domain *domain, struct environment *environme
     out->facts = graph->facts;
 }
 
-struct environment environment_create(struct graph *graph, const struct subject *subject) {
+struct environment environment_create(struct graph *graph, const struct subject *subject,
+                                      unsigned lifted) {
     struct environment environment = {
         .subject = subject,
+        .lifted = lifted,
         .buffers = ARENA_NEW(&graph->arena, struct environment_buffer, subject->buffers.count),
         .launches = ARENA_NEW(&graph->arena, struct environment_launch, subject->launches.count),
     };
     struct domain domain;
-    domain_open(&domain, graph, subject);
+    domain_open(&domain, graph, subject, lifted);
     for (size_t i = 0; i < subject->buffers.count; i++) {
         describe_layout(&domain, i, environment.buffers);
     }
@@ -187,6 +189,11 @@ static storages provenance(const struct term *term, int depth) {
 storages environment_provenance(const struct term *address) {
     storages found = provenance(address, PROVENANCE_DEPTH);
     return found ? found : STORAGES_ANY;
+}
+
+storages environment_with_overlaps(const struct environment *environment, storages set) {
+    bool may_overlap = environment->lifted & ASSUME_APART && set & ~STORAGES_PRIVATE;
+    return may_overlap ? set | ~STORAGES_PRIVATE : set;
 }
 
 const struct subject_buffer *environment_owner(const struct environment *environment,

@@ -2,6 +2,7 @@
 // terms.
 #pragma once
 
+#include "prove/assumption.h"
 #include "prove/term/term.h"
 #include "subject/subject.h"
 
@@ -42,15 +43,19 @@ struct environment_launch {
 
 struct environment {
     const struct subject *subject;
+    unsigned lifted; // the assumptions that are not made
     struct environment_buffer *buffers;
     struct environment_launch *launches;
 };
 
 // Lives in the graph.
-struct environment environment_create(struct graph *graph, const struct subject *subject);
+struct environment environment_create(struct graph *graph, const struct subject *subject,
+                                      unsigned lifted);
 
 // The storages that an address may lie in.
 storages environment_provenance(const struct term *address);
+// Those, and all that they may overlap.
+storages environment_with_overlaps(const struct environment *environment, storages set);
 // The buffer that owns the storage, if the address is plainly relative to one; else NULL.
 const struct subject_buffer *environment_owner(const struct environment *environment,
                                                const struct term *address);

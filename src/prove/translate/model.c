@@ -36,10 +36,10 @@ static struct usage usage_of(const struct model *model, size_t launch) {
     return usage;
 }
 
-void model_create(struct model *model, const struct subject *subject) {
+void model_create(struct model *model, const struct subject *subject, unsigned lifted) {
     size_t count = subject->launches.count;
     *model = (struct model){.graph = {.solver = solver_refutes, .steps = TRANSLATION_STEPS}};
-    model->environment = environment_create(&model->graph, subject);
+    model->environment = environment_create(&model->graph, subject, lifted);
     model->launches = ARENA_NEW(&model->graph.arena, struct model_launch, count);
     struct usage anything = {STORAGES_ANY, STORAGES_ANY, STORAGES_ANY, true};
     for (size_t i = 0; i < count; i++) {

@@ -16,8 +16,8 @@ struct model {
     struct model_launch *launches;
 };
 
-// The caller frees the model's graph.
-void model_create(struct model *model, const struct subject *subject);
+// It does not make the assumptions in `lifted`. The caller frees the model's graph.
+void model_create(struct model *model, const struct subject *subject, unsigned lifted);
 
 // A graph for one thread, on top of the model's. The caller frees it.
 struct graph model_graph(const struct model *model);

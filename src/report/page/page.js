@@ -63,6 +63,7 @@ function mutantBody(mutant) {
   const facts = {
     Id: mutant.id,
     Reason: mutant.reason,
+    Assumes: mutant.assumes?.map((each) => each.text).join(", "),
     "Detected by": killers.map((input) => input.name).join(", "),
     Evidence: mutant.evidence,
     Diagnosis: mutant.diagnosis,
