@@ -4,7 +4,7 @@
 #include "launch/kernel.h"
 #include "mutate/access.h"
 #include "numeric/codec.h"
-#include "prove/assumption.h"
+#include "prove/translate/assumption.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 // case's domain and never its inputs. A proof that fails says nothing.
 #pragma once
 
-#include "prove/assumption.h"
+#include "prove/translate/assumption.h"
 #include "subject/plan.h"
 
 // What is known of a case and its original. Threads may share it.

@@ -1,8 +1,8 @@
 // The expressions of a case file as terms, and its domain as facts.
 #pragma once
 
-#include "prove/assumption.h"
 #include "prove/term/term.h"
+#include "prove/translate/assumption.h"
 #include "prove/translate/params.h"
 
 struct domain_name {

@@ -2,8 +2,8 @@
 // terms.
 #pragma once
 
-#include "prove/assumption.h"
 #include "prove/term/term.h"
+#include "prove/translate/assumption.h"
 #include "subject/subject.h"
 
 // A set of storages. All memory past the first few storages has one bit, and so has all that is not
