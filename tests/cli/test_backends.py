@@ -26,32 +26,6 @@ cuda_tile.module @m {{
   }}
 }}
 """
-GUARDED = """\
-cuda_tile.module @m {
-  entry @guarded(%out: tile<ptr<i32>>, %step: tile<i32>) {
-    %zero = constant <i32: 0> : tile<i32>
-    %ten = constant <i32: 10> : tile<i32>
-    %moves = cmpi greater_than %step, %zero, signed : tile<i32> -> tile<i1>
-    assert %moves, "the step is positive" : tile<i1>
-    %last = for %i in (%zero to %ten, step %step) : tile<i32>
-        iter_values(%before = %zero) -> (tile<i32>) {
-      continue %i : tile<i32>
-    }
-    %written = store_ptr_tko weak %out, %last : tile<ptr<i32>>, tile<i32> -> token
-    return
-  }
-}
-"""
-GUARDED_CASE = """\
-version: 1
-kernel: guarded.mlir
-params: {step: 4}
-args: [{name: out, type: i32, shape: [1], role: out}, {name: step, type: i32}]
-grid: [1]
-inputs:
-  - {name: moving, expect: {out: {constant: 8}}}
-  - {name: stalled, params: {step: 0}, expect: {EXPECT}}
-"""
 
 
 def detected(run):
@@ -101,44 +75,6 @@ def test_a_sequence_compiles_each_kernel_as_written_and_as_one_schema(gpu):
     events = (gpu.folder / "log").read_text().splitlines()
     assert events.count("--opt-level=3 0") == 3
     assert events.count("--opt-level=0 0") == 4
-
-
-def traps(gpu):
-    return (gpu.folder / "log").read_text().count("trap ")
-
-
-@pytest.mark.parametrize("way", [(), ("--no-schemata",)])
-def test_no_assertion_traps_on_the_gpu_when_it_fails_as_it_should(gpu, way):
-    gpu.environment["DOUBLE_LOG"] = str(gpu.folder / "log")
-    words = ("--mutator", "assert-inverted", "--mutator", "compare-*", "--mutator", "store-dropped")
-    run = gpu("assert_pass", "assert_fail", "--backend", "both", *words, *way)
-    assert {"assert", "assert-missing"} <= {m["reason"] for m in run.mutants()}
-    assert run.report["disagreements"] == 0
-    assert traps(gpu) == 0
-
-
-def guarded_case(gpu, expect):
-    gpu.write("guarded.mlir", GUARDED)
-    return gpu.write("guarded.yaml", GUARDED_CASE.replace("EXPECT", expect))
-
-
-def test_an_expected_assertion_may_guard_a_loop_that_would_not_end(gpu):
-    gpu.environment["DOUBLE_LOG"] = str(gpu.folder / "log")
-    words = ("--backend", "both", "--mutator", "assert-inverted", "--mutator", "store-dropped")
-    run = gpu(guarded_case(gpu, "assert: true"), *words)
-    assert run.statuses("store-dropped") == {"killed"}
-    assert traps(gpu) == 0
-
-
-def test_an_original_whose_assertion_fails_unexpectedly_is_rejected(gpu):
-    run = gpu(guarded_case(gpu, "out: {constant: 0}"), "--backend", "cuda", status=4)
-    assert "on the GPU: assert: the step is positive" in run.out
-
-
-def test_an_original_whose_expected_assertion_holds_is_rejected(gpu):
-    path = guarded_case(gpu, "assert: true")
-    gpu.edit("guarded.yaml", "step: 0", "step: 1")
-    assert "on the GPU: assert-missing" in gpu(path, "--backend", "cuda", status=4).out
 
 
 def test_a_wrong_reference_is_exit_4_on_the_gpu_too(gpu):
@@ -267,3 +203,19 @@ def test_a_case_that_the_gpu_cannot_run_is_passed_over_only_under_all(gpu):
     ]
     assert report["certified"]
     gpu("corpus", status=2)
+
+
+def test_only_an_older_tileiras_gets_the_hint_that_saves_padding(gpu):
+    def cubins(release):
+        gpu.environment["DOUBLE_RELEASE"] = release
+        before = set(gpu.folder.glob("cache/cubins/*"))
+        gpu("compile", "k.yaml", "--mutator", "padding-*", "--no-schemata", "--arch", "sm_90")
+        return [path.read_bytes() for path in set(gpu.folder.glob("cache/cubins/*")) - before]
+
+    gpu.write("k.yaml", (ROOT / "kernels/matrix/matmul_bt.yaml").read_text())
+    gpu.write("matmul_bt.mlir", (ROOT / "kernels/matrix/matmul_bt.mlir").read_text())
+    old, new = cubins("4"), cubins("5")
+    assert any(b"allow_tma" in cubin for cubin in old)
+    assert not any(b"allow_tma" in cubin for cubin in new)
+    # Even the original is compiled again. The one other entry is the compiler's version.
+    assert len(new) == len(old) - 1

@@ -79,6 +79,7 @@ def test_shards_of_two_releases_are_not_merged(old):
 def test_a_cache_gives_the_same_verdicts_and_still_saves_compiling(old):
     old.environment["TILEREF_TILEIRAS"] = str(BUILD / "doubles/tileiras")
     old.environment["TILEREF_LIBCUDA"] = str(BUILD / "doubles/libcuda.so")
+    old.environment["DOUBLE_RELEASE"] = "4"  # the one that filled the cache
     kept = {path.name for path in (old.folder / "cache/cubins").iterdir()}
     fresh = old(*CACHED, "--cache", "empty", status=None).report
     assert fresh["summary"]["killed"] == 1

@@ -2,6 +2,7 @@
 // on the real tileiras and the real GPU instead.
 #include "base/file.h"
 #include "base/heap.h"
+#include "bytecode/writer.h"
 #include "tests/cuda/rig.h"
 
 #include <glob.h>
@@ -93,8 +94,10 @@ static void fuel_is_raised_until_the_original_passes(void **state) {
 
     ir_module_destroy(rig->file->subject.modules.items[0]);
     rig->file->subject.modules.items[0] = ir_module_clone(rig->jobs[0].variant.module);
+    size_t original = rig_add_original(rig);
     assert_ok(rig_judge(rig), &rig->error);
     assert_int_equal(rig_finding(rig, 0), FINDING_ACCEPTED);
+    assert_int_equal(rig_finding(rig, original), FINDING_ACCEPTED);
 }
 
 static void memory_after_the_last_trial_is_handed_over(void **state) {
@@ -125,6 +128,7 @@ static void a_schema_is_compiled_once_and_inputs_are_sent_once(void **state) {
     add_three_mutants(rig);
     rig_add_edit(rig, (struct plan_edit){PLAN_LAUNCH_DROPPED, .launch = 1});
     setenv("CUDA_HOME", "/another/release", true);
+    setenv("CUDA_ROOT", "/another/release", true);
     assert_three_are_judged(rig);
     assert_int_equal(rig_finding(rig, 3), FINDING_STDOUT);
     assert_int_equal(rig_count(rig, "compile"), 1);
@@ -236,7 +240,7 @@ static void a_refusal_is_cached(void **state) {
 static void a_compiler_older_than_the_bytecode_is_named(void **state) {
     struct rig *rig = *state;
     rig_add_original(rig);
-    setenv("DOUBLE_TROUBLE", "old-compiler", true);
+    setenv("DOUBLE_RELEASE", "1", true);
     assert_false(rig_judge(rig));
     assert_int_equal(rig->error.kind, ERROR_MACHINE);
     assert_contains(rig->error.message, "too new for tileiras 13.1.0");
@@ -275,7 +279,7 @@ static void a_filled_cache_serves_a_host_with_no_compiler(void **state) {
     bool opened = rig_open(rig);
     setenv("TILEREF_TILEIRAS", DOUBLES "/tileiras", true);
     assert_ok(opened, &rig->error);
-    assert_string_equal(cuda_describe(rig->backend)->compiler, "13.4.0-double");
+    assert_string_equal(cuda_describe(rig->backend)->compiler, "13.5.0-double");
     assert_three_are_judged(rig);
 
     rig_add_original(rig);
@@ -327,6 +331,25 @@ static void only_a_kernels_own_errors_are_faults(void **state) {
         assert_int_equal(rig->outcomes[0][0].finding,
                          rows[i].is_fault ? FINDING_FAULT : FINDING_NOT_RUN);
     }
+}
+
+// Every other test leans on this.
+static void the_double_of_the_driver_refuses_a_real_assertion(void **state) {
+    struct rig *rig = *state;
+    struct buffer bytes = {0};
+    const struct ir_module *module = rig->file->subject.modules.items[0];
+    struct bytecode_style style = {.version = bytecode_default_version(module)};
+    char *path = heap_format("%s/instead", rig->folder);
+    assert_ok(bytecode_write(module, &style, &bytes, &rig->error) &&
+                  file_write(path, bytes.data, bytes.size, &rig->error),
+              &rig->error);
+    setenv("DOUBLE_INSTEAD", path, true);
+    rig_add_original(rig);
+    assert_ok(rig_judge(rig), &rig->error);
+    assert_int_equal(rig->jobs[0].status, CUDA_FAILED);
+    assert_true(rig_count(rig, "real-assert") > 0);
+    buffer_free(&bytes);
+    free(path);
 }
 
 static void the_watchdog_ends_a_launch_that_fuel_does_not(void **state) {
@@ -405,6 +428,7 @@ int main(int count, char **arguments) {
         TEST(a_machine_that_fails_once_changes_no_verdict),
         TEST(a_machine_that_keeps_failing_kills_nothing),
         TEST(only_a_kernels_own_errors_are_faults),
+        TEST(the_double_of_the_driver_refuses_a_real_assertion),
         TEST(the_watchdog_ends_a_launch_that_fuel_does_not),
         TEST(a_stop_leaves_jobs_pending),
         TEST(an_unusable_gpu_gives_the_cause),

@@ -55,7 +55,9 @@ static struct tally run(const char *body, uint32_t fuel) {
     assert_ok(trial, &error);
     struct ir_module *module = ir_module_clone(file->subject.modules.items[0]);
     assert_true(instrument_is_needed(module));
-    assert_ok(instrument_module(module, "sm_90", false, &error), &error);
+    assert_ok(instrument_module(module, INSTRUMENT_FULLY,
+                                (struct instrument_target){.arch = "sm_90"}, &error),
+              &error);
     struct cpu_program *program = cpu_lower(module, &error);
     assert_ok(program, &error);
 
@@ -184,15 +186,61 @@ static void an_assertion_sounds_the_status_word_if_any_lane_fails(void **state) 
 #define FAIL(message) "assert %no, \"" message "\" : tile<i1>\n"
 #define ENDLESS "loop {\ncontinue\n}\n"
 
+#define BOUNDS "%l = constant <i32: 0> : tile<i32>\n%u = constant <i32: 5> : tile<i32>\n"
+#define FOR(counter, body) "for %" counter " in (%l to %u, step %unit) : tile<i32> {\n" body "}\n"
+// Fails on the third trip that is counted.
+#define COUNT_TO_THREE                                                                             \
+    COUNT_A_TRIP "%two = constant <i32: 2> : tile<i32>\n"                                          \
+                 "%early = cmpi not_equal %old, %two, signed : tile<i32> -> tile<i1>\n"            \
+                 "assert %early, \"third\" : tile<i1>\n"
+#define GUARDED(name)                                                                              \
+    "%" name ", %" name "t = atomic_rmw_tko relaxed device %out, add, %u\n"                        \
+    "    : tile<ptr<i32>>, tile<i32> -> tile<i32>, token\n"
+
+static void a_block_does_nothing_after_an_assertion_fails(void **state) {
+    (void)state;
+    static const char *const bodies[] = {
+        FOR("i", COUNT_TO_THREE),
+        FOR("i", FOR("j", COUNT_TO_THREE) GUARDED("a")),
+        "loop {\n" COUNT_TO_THREE "continue\n}\n",
+        "loop {\n" FOR("i", "loop {\n" COUNT_TO_THREE "break\n}\n") GUARDED("a") "continue\n}\n",
+        "%p = for %i in (%l to %u, step %unit) : tile<i32>\n"
+        "    iter_values(%q = %out) -> (tile<ptr<i32>>) {\n"
+        "%yes = constant <i1: 1> : tile<i1>\n"
+        "%r = if %yes -> (tile<ptr<i32>>) {\n" COUNT_TO_THREE "yield %q : tile<ptr<i32>>\n"
+        "} else {\nyield %q : tile<ptr<i32>>\n}\ncontinue %r : tile<ptr<i32>>\n}\n"
+        "%w = store_ptr_tko weak %p, %l : tile<ptr<i32>>, tile<i32> -> token\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(bodies); i++) {
+        char *body = heap_format("%s%s%s", BOUNDS, bodies[i], GUARDED("z"));
+        struct tally got = run(body, 1000);
+        if (got.trips != 3 || got.flag || strcmp(got.failed, "third") != 0) {
+            fail_msg("%d trips, flag %d and '%s' for\n%s", got.trips, got.flag, got.failed, body);
+        }
+        free(body);
+    }
+    assert_int_equal(run(NO BOUNDS FAIL("first") GUARDED("a"), 1).trips, 0);
+}
+
+static void assertions_that_hold_change_nothing(void **state) {
+    (void)state;
+    struct tally got = run(
+        BOUNDS GUARDED("a") FOR("i", "loop {\n" COUNT_TO_THREE "break\n}\n") GUARDED("z"), 1000);
+    assert_true(got.trips == 15 && !got.flag && !got.failed[0]);
+}
+
 static void the_status_word_keeps_what_went_wrong_first(void **state) {
     (void)state;
     assert_string_equal(run(NO FAIL("first") FAIL("second"), 1).failed, "first");
     struct tally guarded = run(NO FAIL("guard") ENDLESS, 10);
     assert_string_equal(guarded.failed, "guard");
-    assert_int_equal(guarded.flag, 1);
-    struct tally starved = run(NO ENDLESS FAIL("consequence"), 10);
-    assert_string_equal(starved.failed, "");
-    assert_int_equal(starved.flag, 1);
+    assert_int_equal(guarded.flag, 0);
+    const char *starving[] = {NO BOUNDS ENDLESS GUARDED("a") FAIL("consequence"),
+                              NO BOUNDS FOR("i", "") GUARDED("a") FAIL("consequence")};
+    for (size_t i = 0; i < COUNT_OF(starving); i++) {
+        struct tally starved = run(starving[i], 4);
+        assert_true(starved.flag == 1 && !starved.failed[0] && starved.trips == 0);
+    }
 }
 
 int main(void) {
@@ -201,6 +249,8 @@ int main(void) {
         cmocka_unit_test(a_loop_gets_exactly_its_fuel),
         cmocka_unit_test(nested_loops_share_the_fuel),
         cmocka_unit_test(an_assertion_sounds_the_status_word_if_any_lane_fails),
+        cmocka_unit_test(a_block_does_nothing_after_an_assertion_fails),
+        cmocka_unit_test(assertions_that_hold_change_nothing),
         cmocka_unit_test(the_status_word_keeps_what_went_wrong_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -101,8 +101,8 @@ int rig_tear_down(void **state) {
     }
     case_destroy(rig->file);
     free(rig);
-    const char *settings[] = {"DOUBLE_TROUBLE", "DOUBLE_ONCE", "DOUBLE_GPUS", "DOUBLE_SIZE",
-                              "DOUBLE_ERROR"};
+    const char *settings[] = {"DOUBLE_TROUBLE", "DOUBLE_ONCE",    "DOUBLE_GPUS",   "DOUBLE_SIZE",
+                              "DOUBLE_ERROR",   "DOUBLE_INSTEAD", "DOUBLE_RELEASE"};
     for (size_t i = 0; i < COUNT_OF(settings); i++) {
         unsetenv(settings[i]);
     }

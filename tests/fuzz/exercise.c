@@ -187,7 +187,9 @@ static void prepare_for_device(const struct case_file *file, const struct mutant
     if (instrument_is_needed(mutant->variant.module)) {
         struct ir_module *instrumented = ir_module_clone(mutant->variant.module);
         struct error error = {0};
-        if (!instrument_module(instrumented, "sm_90", false, &error) && error.kind != ERROR_INPUT) {
+        if (!instrument_module(instrumented, INSTRUMENT_FULLY,
+                               (struct instrument_target){.arch = "sm_90"}, &error) &&
+            error.kind != ERROR_INPUT) {
             DIE("%s does not verify once it is tamed: %s", mutant->id, error.message);
         }
         ir_module_destroy(instrumented);

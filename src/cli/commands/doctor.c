@@ -32,18 +32,22 @@ static void check_cache(struct page *page, struct arena *arena, const char *fold
         ok ? folder : arena_format(arena, "%s; set TILEREF_CACHE or give --cache", fault));
 }
 
-static void check_compiler(struct page *page) {
+// Every release of tileiras compiles for sm_100, so that stands in where there is no GPU.
+static void check_compiler(struct page *page, const struct cuda_backend *gpu) {
     struct error error = {0};
+    const char *arch = gpu ? cuda_describe(gpu)->arch : "sm_100";
     struct cuda_backend *backend =
-        cuda_open(&(struct cuda_options){.jobs = 1, .arch = "sm_90"}, &error);
-    say(page, backend, "tileiras", backend ? cuda_describe(backend)->compiler : error.message);
+        cuda_open(&(struct cuda_options){.jobs = 1, .arch = arch}, &error);
+    bool ok = backend && cuda_check_compiler(backend, &error);
+    say(page, ok, "tileiras", ok ? cuda_describe(backend)->compiler : error.message);
     cuda_close(backend);
 }
 
-static bool check_gpu(struct page *page, struct arena *arena, const char *cache) {
+static bool check_compiler_and_gpu(struct page *page, struct arena *arena, const char *cache) {
     struct error error = {0};
     struct cuda_backend *backend =
         cuda_open(&(struct cuda_options){.jobs = 1, .cache = cache}, &error);
+    check_compiler(page, backend);
     if (!backend) {
         say(page, false, "GPU", error.message);
         return false;
@@ -82,8 +86,7 @@ enum exit_code command_doctor(const struct arguments *arguments, struct error *e
     check_corpus(&page, &arena);
     check_cache(&page, &arena, cache);
     check_python(&page, &arena);
-    check_compiler(&page);
-    bool has_gpu = check_gpu(&page, &arena, cache);
+    bool has_gpu = check_compiler_and_gpu(&page, &arena, cache);
     page_write(&page, INK_PLAIN, "--backend auto takes the %s\n", has_gpu ? "GPU" : "interpreter");
     terminal_flush(&page, stdout);
     arena_free(&arena);

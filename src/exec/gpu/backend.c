@@ -39,6 +39,10 @@ const struct cuda_description *cuda_describe(const struct cuda_backend *backend)
     return &backend->description;
 }
 
+bool cuda_check_compiler(struct cuda_backend *backend, struct error *error) {
+    return compiler_check(backend->compiler, error);
+}
+
 double cuda_compiler_seconds(const struct cuda_backend *backend) {
     return compiler_seconds(backend->compiler);
 }

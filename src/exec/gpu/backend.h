@@ -39,6 +39,9 @@ struct cuda_backend *cuda_open(const struct cuda_options *options, struct error 
 bool cuda_close(struct cuda_backend *backend);
 const struct cuda_description *cuda_describe(const struct cuda_backend *backend);
 
+// Has tileiras compile an empty kernel. An ERROR_MACHINE says what is wrong with its installation.
+bool cuda_check_compiler(struct cuda_backend *backend, struct error *error);
+
 // The seconds of processor time that tileiras has used so far, summed over its runs.
 double cuda_compiler_seconds(const struct cuda_backend *backend);
 

@@ -28,54 +28,46 @@ static bool is_original(const struct cuda_job *job) {
     return !job->variant.module && job->variant.edit.change == PLAN_UNCHANGED;
 }
 
-// `asserting` serves for the inputs that expect an assertion to fail, and `build` for the others.
-static void run_job(struct session *session, const struct build *build,
-                    const struct build *asserting, struct gpu_run run, struct cuda_job *job) {
+// An original that has an assertion has fuel too, but only to free the blocks that wait for one
+// that failed. So it gets as much as it needs.
+static void run_input(struct session *session, struct gpu_fuel fuel, struct gpu_run run,
+                      struct cuda_job *job) {
+    struct outcome *outcome = &job->outcomes[run.input];
     struct error error = {0};
+    do {
+        run.fuel = gpu_fuel_of_mutant(fuel);
+        job->status = session_run(session, &run, outcome, &error);
+    } while (is_original(job) && outcome->finding == FINDING_TIMEOUT && session->ran_out &&
+             gpu_fuel_raise(&fuel));
+    job->was_late |= outcome->finding == FINDING_TIMEOUT && !session->ran_out;
+    if (job->status == CUDA_FAILED) {
+        COPY_TEXT(job->message, error.message);
+    }
+}
+
+static void run_job(struct session *session, const struct build *build, struct gpu_run run,
+                    struct cuda_job *job) {
     job->status = build->status;
     job->in_schema = run.selector != 0;
     COPY_TEXT(job->message, build->message);
+    run.cubins = build->cubins;
     run.may_trap = job->may_trap;
     run.after = job->after;
     for (size_t i = 0; session->workers && job->status == CUDA_DONE && i < job->order_count; i++) {
         run.input = job->order[i];
-        const struct build *chosen =
-            session->layouts[run.input].oracle->workload->expects_assert ? asserting : build;
-        run.cubins = chosen->cubins;
-        run.fuel = gpu_fuel_of_mutant(chosen->fuel[run.input]);
-        job->status = session_run(session, &run, &job->outcomes[run.input], &error);
-        job->was_late |= job->outcomes[run.input].finding == FINDING_TIMEOUT && !session->ran_out;
-        if (job->status == CUDA_FAILED) {
-            COPY_TEXT(job->message, error.message);
-        } else if (!job->run_all && finding_detects(job->outcomes[run.input].finding)) {
+        run_input(session, build->fuel[run.input], run, job);
+        if (!job->run_all && finding_detects(job->outcomes[run.input].finding)) {
             break;
         }
     }
 }
 
-static bool expects_assertion(const struct cuda_batch *batch) {
-    for (size_t i = 0; i < batch->input_count; i++) {
-        if (batch->oracles[i].workload->expects_assert) {
-            return true;
-        }
-    }
-    return false;
-}
-
-// The original runs as its author wrote it, except where it is meant to trap. If its instrumented
-// copy fails some input, only the original itself can say whose fault that is.
 static void process_original(struct builds *builds, struct cuda_job *job) {
-    struct build written = build_original(builds);
-    struct build instrumented = {.status = CUDA_PENDING};
-    if (written.status == CUDA_DONE && expects_assertion(builds->batch)) {
-        instrumented = build_from_unmutated(builds);
-    }
+    struct build build = build_original(builds);
     struct session session = builds->session;
-    run_job(&session, &written, instrumented.status == CUDA_DONE ? &instrumented : &written,
-            (struct gpu_run){.variant = &job->variant}, job);
+    run_job(&session, &build, (struct gpu_run){.variant = &job->variant}, job);
     session_pause(&session);
-    build_free(builds, &instrumented);
-    build_free(builds, &written);
+    build_free(builds, &build);
 }
 
 static void process_alone(struct builds *builds, struct cuda_job *job) {
@@ -85,11 +77,10 @@ static void process_alone(struct builds *builds, struct cuda_job *job) {
     struct build build = needs_unmutated ? build_from_unmutated(builds)
                                          : build_create(builds, builds->subject->opt_level);
     if (variant->module) {
-        build_instrumented(builds, &build, variant->module_index, ir_module_clone(variant->module),
-                           false);
+        build_module(builds, &build, variant->module_index, variant->module, INSTRUMENT_FULLY);
     }
     struct session session = builds->session;
-    run_job(&session, &build, &build, (struct gpu_run){.variant = variant}, job);
+    run_job(&session, &build, (struct gpu_run){.variant = variant}, job);
     session_pause(&session);
     build_free(builds, &build);
 }
@@ -111,7 +102,9 @@ static bool process_schema(const struct unit *unit, size_t index, int opt_level)
     struct build build = builds->subject->modules.count > 1 ? build_from_schemata(builds)
                                                             : build_create(builds, opt_level);
     build.opt_level = opt_level;
-    build_instrumented(builds, &build, index, schema_of(unit, index), true);
+    struct ir_module *schema = schema_of(unit, index);
+    build_module(builds, &build, index, schema, INSTRUMENT_SCHEMA);
+    ir_module_destroy(schema);
     struct session session = builds->session;
     build_check(builds, &session, &build);
     bool served = build.status == CUDA_DONE;
@@ -122,7 +115,7 @@ static bool process_schema(const struct unit *unit, size_t index, int opt_level)
             struct variant variant = {job->variant.module, index, job->variant.edit};
             struct gpu_run run = {&variant, .selector = (uint32_t)i + 1};
             if (job->may_trap == (pass == 1)) {
-                run_job(&session, &build, &build, run, job);
+                run_job(&session, &build, run, job);
             }
         }
     }

@@ -1,6 +1,6 @@
 // Makes the cubins that a run needs. A mutant changes one module, so its build compiles that one
 // and borrows the others from a build of the unmutated subject, which is made once, when first
-// needed. All but the original as written are instrumented. Fuel is calibrated by experiment: the
+// needed. Fuel is calibrated by experiment: the
 // unmutated code is run on each input, and its fuel is raised until it no longer runs out. A
 // mutant's fuel follows from that amount (see exec/memory/fuel.h). That run is also a control: if
 // instrumenting or merging has broken the kernel, the build fails, and no mutant is blamed.
@@ -8,7 +8,6 @@
 
 #include "base/heap.h"
 #include "bytecode/writer.h"
-#include "exec/gpu/instrument/instrument.h"
 
 #include <stdlib.h>
 
@@ -73,15 +72,15 @@ void build_free(const struct builds *builds, struct build *build) {
     free(build->fuel);
 }
 
-static void build_module(struct builds *builds, struct build *build, size_t index,
-                         const struct ir_module *module, bool is_schema) {
+void build_module(struct builds *builds, struct build *build, size_t index,
+                  const struct ir_module *module, enum instrument_level level) {
     if (build->status != CUDA_DONE || builds_is_stopped(builds)) {
         build->status = build->status == CUDA_DONE ? CUDA_PENDING : build->status;
         return;
     }
     const struct ir_module *original = builds->subject->modules.items[index];
     int version = bytecode_default_version(original);
-    struct compiler_request request = {module, version, build->opt_level, is_schema};
+    struct compiler_request request = {module, version, build->opt_level, level};
     struct cubin *cubin = &build->owned[index];
     struct error error = {0};
     build->cubins[index] = cubin;
@@ -93,16 +92,6 @@ static void build_module(struct builds *builds, struct build *build, size_t inde
     } else if (cubin->status != CUDA_DONE) {
         set_status(build, cubin->status, buffer_string(&cubin->bytes));
     }
-}
-
-void build_instrumented(struct builds *builds, struct build *build, size_t index,
-                        struct ir_module *module, bool is_schema) {
-    struct error error = {0};
-    if (!instrument_module(module, builds->backend->description.arch, is_schema, &error)) {
-        set_status(build, CUDA_REFUSED, error.message);
-    }
-    build_module(builds, build, index, module, is_schema);
-    ir_module_destroy(module);
 }
 
 void build_check(struct builds *builds, struct session *session, struct build *build) {
@@ -137,7 +126,7 @@ struct assembly {
 static void compile_as_written(void *context, size_t index) {
     struct assembly *assembly = context;
     const struct ir_module *module = assembly->builds->subject->modules.items[index];
-    build_module(assembly->builds, &assembly->parts[index], index, module, false);
+    build_module(assembly->builds, &assembly->parts[index], index, module, INSTRUMENT_ORIGINAL);
 }
 
 static void compile_instrumented(void *context, size_t index) {
@@ -145,10 +134,13 @@ static void compile_instrumented(void *context, size_t index) {
     struct build *part = &assembly->parts[index];
     struct ir_module *schema = assembly->schemata ? assembly->schemata[index] : NULL;
     part->opt_level = schema ? 0 : part->opt_level;
-    build_instrumented(assembly->builds, part, index,
-                       schema ? schema
-                              : ir_module_clone(assembly->builds->subject->modules.items[index]),
-                       schema != NULL);
+    if (schema) {
+        build_module(assembly->builds, part, index, schema, INSTRUMENT_SCHEMA);
+        ir_module_destroy(schema);
+    } else {
+        build_module(assembly->builds, part, index, assembly->builds->subject->modules.items[index],
+                     INSTRUMENT_FULLY);
+    }
 }
 
 static struct build assemble(struct builds *builds, int opt_level, pool_task *compile,

@@ -56,7 +56,7 @@ void builds_add_schemata(struct builds *builds, struct ir_module **schemata);
 
 // A build with no cubins yet.
 struct build build_create(const struct builds *builds, int opt_level);
-// The modules as they were written, uninstrumented.
+// The modules as they were written, but for those that have an assertion.
 struct build build_original(struct builds *builds);
 // Each borrows the cubins and the fuel of `unmutated` or `unmutated_schemata`. The first stands in
 // for the second if that was not made, or failed.
@@ -64,9 +64,9 @@ struct build build_from_unmutated(struct builds *builds);
 struct build build_from_schemata(struct builds *builds);
 void build_free(const struct builds *builds, struct build *build);
 
-// Instruments a module and compiles it, to stand for the subject's at `index`. Destroys the module.
-void build_instrumented(struct builds *builds, struct build *build, size_t index,
-                        struct ir_module *module, bool is_schema);
+// Compiles a module to stand for the subject's at `index`.
+void build_module(struct builds *builds, struct build *build, size_t index,
+                  const struct ir_module *module, enum instrument_level level);
 
 // Runs the original as this build has it, on every input, and raises the fuel until it does not run
 // out.

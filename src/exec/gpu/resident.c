@@ -2,7 +2,6 @@
 
 #include "base/heap.h"
 #include "bytecode/writer.h"
-#include "exec/gpu/instrument/instrument.h"
 
 bool resident_open(struct resident *gpu, int ordinal, const char *cache, struct error *error) {
     struct greeting greeting = {0};
@@ -26,13 +25,10 @@ void resident_close(struct resident *gpu) {
 bool resident_compile(struct resident *gpu, const struct subject *subject,
                       const struct variant *variant, struct cubin *cubin, struct error *error) {
     const struct ir_module *original = subject->modules.items[0];
-    struct ir_module *module = ir_module_clone(variant->module ? variant->module : original);
-    struct compiler_request request = {module, bytecode_default_version(original),
-                                       subject->opt_level, false};
-    bool ok = instrument_module(module, gpu->description.arch, false, error) &&
-              compiler_compile(gpu->compiler, &request, cubin, error);
-    ir_module_destroy(module);
-    return ok;
+    struct compiler_request request = {variant->module ? variant->module : original,
+                                       bytecode_default_version(original), subject->opt_level,
+                                       INSTRUMENT_FULLY};
+    return compiler_compile(gpu->compiler, &request, cubin, error);
 }
 
 bool resident_download(struct resident *gpu, struct image *image, struct error *error) {

@@ -6,6 +6,7 @@
 #include "exec/gpu/device/driver.h"
 #include "ir/verify.h"
 #include "ir/walk.h"
+#include "tests/cuda/doubles/script.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -183,6 +184,11 @@ static void write_back(struct launch *launch, const struct image *after) {
 
 int device_launch(struct device_module *module, const char *entry, const unsigned grid[3],
                   void **arguments, struct device_range stage, struct device_range status_word) {
+    if (ir_holds(module->module->op, IR_ASSERT)) {
+        script_log("real-assert", 0);
+        fprintf(stderr, "%s was launched with a real assert, which can hang a driver\n", entry);
+        _exit(EXIT_FAILURE);
+    }
     struct launch launch = {.subject = {.context = module->context}};
     launch.workload.subject = &launch.subject;
     LIST_ADD(&launch.arena, launch.subject.modules, module->module);
@@ -203,10 +209,7 @@ int device_launch(struct device_module *module, const char *entry, const unsigne
             &outcome);
     fputs(after.printed, stdout);
     int result = DRIVER_SUCCESS;
-    if (outcome.finding == FINDING_ASSERT) {
-        printf("%s\n", outcome.evidence.text);
-        result = DRIVER_LAUNCH_FAILED;
-    } else if (outcome.finding == FINDING_FAULT) {
+    if (outcome.finding == FINDING_FAULT) {
         result = DRIVER_ILLEGAL_ADDRESS;
     } else if (outcome.finding == FINDING_TIMEOUT) {
         pause();

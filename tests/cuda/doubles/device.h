@@ -16,6 +16,6 @@ void device_unload(struct device_module *module);
 bool device_has_entry(const struct device_module *module, const char *entry);
 
 // The kernel can reach `stage`, a guard band's width around it, and `status word`. Returns a
-// CUresult.
+// CUresult. A module that holds an `assert` ends the process, even if that would not fail.
 int device_launch(struct device_module *module, const char *entry, const unsigned grid[3],
                   void **arguments, struct device_range stage, struct device_range status_word);

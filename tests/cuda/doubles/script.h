@@ -6,6 +6,7 @@
 //     DOUBLE_GPUS      how many GPUs there are; 1 if not set
 //     DOUBLE_ERROR     what a launch with the trouble `glitch` ends in; 719 if not set
 //     DOUBLE_INSTEAD   a bytecode file that tileiras compiles in place of every other
+//     DOUBLE_RELEASE   the N of the 13.N that tileiras claims to be
 //     DOUBLE_SIZE      tileiras has its trouble only with bytecode of at least this many bytes
 #pragma once
 

@@ -37,11 +37,11 @@ static int misbehave(void) {
 
 int main(int count, char **arguments) {
     if (count == 2 && strcmp(arguments[1], "--version") == 0) {
-        printf("Cuda compilation tools, release 13.4, V13.%d.0-double\n",
-               script_wants("old-compiler") ? 1 : 4);
+        printf("Cuda compilation tools, release 13, V13.%d.0-double\n",
+               (int)script_number("DOUBLE_RELEASE", 5));
         return 0;
     }
-    if (count != 6 || getenv("CUDA_HOME") || getenv("CUDA_PATH")) {
+    if (count != 6 || getenv("CUDA_HOME") || getenv("CUDA_PATH") || getenv("CUDA_ROOT")) {
         fputs("error: failed to compile Tile IR program\n", stderr);
         return 5;
     }

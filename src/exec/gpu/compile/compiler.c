@@ -1,8 +1,10 @@
 #include "exec/gpu/compile/compiler.h"
 
+#include "base/die.h"
 #include "base/heap.h"
 #include "base/store.h"
 #include "bytecode/writer.h"
+#include "exec/gpu/compile/installation.h"
 #include "exec/gpu/compile/memo.h"
 #include "exec/gpu/compile/tileiras.h"
 #include "ir/make.h"
@@ -44,10 +46,10 @@ static bool settle_version(struct compiler *compiler, struct error *error) {
         return store_put(compiler->cache, key, tool->version, strlen(tool->version), error) ||
                !compiler->must_keep;
     }
-    *tool = (struct tileiras){.newest_bytecode = INT_MAX};
+    *tool = (struct tileiras){0};
     struct buffer version = {0};
     bool found = !compiler->must_keep && store_get(compiler->cache, key, &version);
-    COPY_TEXT(tool->version, buffer_string(&version));
+    tileiras_set_version(tool, buffer_string(&version));
     buffer_free(&version);
     if (!found) {
         *error = compiler->absence;
@@ -110,8 +112,9 @@ static enum tileiras_result run(struct compiler *compiler, const struct buffer *
 
 // tileiras has the same words for a kernel that it cannot compile, a broken installation and an
 // architecture that it does not know. An empty kernel tells them apart.
-static bool compiles_anything(struct compiler *compiler, const struct compiler_request *request) {
-    struct ir_context *context = request->module->context;
+static bool compiles_anything(struct compiler *compiler, int version, int opt_level,
+                              struct buffer *output) {
+    struct ir_context *context = ir_context_create();
     struct ir_module *module = ir_module_create(context, "empty");
     struct ir_draft draft = {.opcode = IR_ENTRY};
     draft.attrs[IR_ATTR_NAME] = ir_string_attr(context, "empty", strlen("empty"));
@@ -119,21 +122,35 @@ static bool compiles_anything(struct compiler *compiler, const struct compiler_r
     builder = ir_at_end(ir_body(ir_build(&builder, &draft), 0));
     ir_make_terminator(&builder, IR_RETURN, 0, NULL);
     struct buffer bytecode = {0};
-    struct buffer output = {0};
     struct error ignored;
-    bool ok = bytecode_write(module, &(struct bytecode_style){.version = request->version},
-                             &bytecode, &ignored) &&
-              run(compiler, &bytecode, request->opt_level, compiler->seconds_allowed, &output) ==
-                  TILEIRAS_COMPILED;
+    bool ok =
+        bytecode_write(module, &(struct bytecode_style){.version = version}, &bytecode, &ignored) &&
+        run(compiler, &bytecode, opt_level, compiler->seconds_allowed, output) == TILEIRAS_COMPILED;
     buffer_free(&bytecode);
-    buffer_free(&output);
     ir_module_destroy(module);
+    ir_context_destroy(context);
     return ok;
+}
+
+bool compiler_check(struct compiler *compiler, struct error *error) {
+    const struct tileiras *tool = &compiler->tool;
+    struct buffer output = {0};
+    int version = tool->release < IR_NEWEST_VERSION ? tool->release : IR_NEWEST_VERSION;
+    bool compiles = compiles_anything(compiler, version, 0, &output);
+    bool ok = installation_check(tool, !compiles, error) &&
+              (compiles || error_set(error, ERROR_MACHINE, "%s cannot compile for %s: %s",
+                                     tool->path, compiler->arch, buffer_string(&output)));
+    buffer_free(&output);
+    return ok;
+}
+
+static bool is_schema(const struct compiler_request *request) {
+    return request->level == INSTRUMENT_SCHEMA;
 }
 
 static enum cuda_status attempt(struct compiler *compiler, const struct compiler_request *request,
                                 const struct buffer *bytecode, struct buffer *output) {
-    double seconds = compiler->seconds_allowed / (request->is_schema ? SCHEMA_SHARE : 1);
+    double seconds = compiler->seconds_allowed / (is_schema(request) ? SCHEMA_SHARE : 1);
     enum tileiras_result result = run(compiler, bytecode, request->opt_level, seconds, output);
     if (result == TILEIRAS_COMPILED) {
         return CUDA_DONE;
@@ -142,8 +159,13 @@ static enum cuda_status attempt(struct compiler *compiler, const struct compiler
         return CUDA_UNSUPPORTED;
     }
     bool is_refused =
-        result == TILEIRAS_REFUSED || (request->is_schema && result != TILEIRAS_FAILED);
-    is_refused = is_refused && compiles_anything(compiler, request);
+        result == TILEIRAS_REFUSED || (is_schema(request) && result != TILEIRAS_FAILED);
+    struct buffer unused = {0};
+    if (is_refused && !compiles_anything(compiler, request->version, request->opt_level, &unused)) {
+        is_refused = false;
+        buffer_text(output, "; nor does an empty kernel compile, so ask `tileref-mutate doctor`");
+    }
+    buffer_free(&unused);
     if (compiler->stop && *compiler->stop) {
         return CUDA_PENDING;
     }
@@ -185,7 +207,7 @@ static bool fetch_or_compile(struct compiler *compiler, const struct compiler_re
                          compiler->arch, request->module->path, compiler->absence.message);
     }
     cubin->status = attempt(compiler, request, bytecode, &cubin->bytes);
-    if (cubin->status == CUDA_FAILED && !request->is_schema) {
+    if (cubin->status == CUDA_FAILED && !is_schema(request)) {
         cubin->status = attempt(compiler, request, bytecode, &cubin->bytes);
     }
     return cubin->status == CUDA_FAILED || cubin->status == CUDA_PENDING ||
@@ -199,7 +221,7 @@ static bool compile_bytecode(struct compiler *compiler, const struct compiler_re
     hash_add_string(&cubin->key, compiler->tool.version);
     hash_add_string(&cubin->key, compiler->arch);
     hash_add_word(&cubin->key, (uint64_t)request->opt_level);
-    hash_add_word(&cubin->key, request->is_schema);
+    hash_add_word(&cubin->key, is_schema(request));
     if (memo_acquire(compiler->memo, cubin)) {
         return true;
     }
@@ -208,21 +230,34 @@ static bool compile_bytecode(struct compiler *compiler, const struct compiler_re
     return ok;
 }
 
+static bool write_instrumented(const struct compiler *compiler,
+                               const struct compiler_request *request, struct buffer *bytecode,
+                               struct error *error) {
+    struct ir_module *module = ir_module_clone(request->module);
+    struct instrument_target target = {compiler->arch, compiler->tool.release};
+    bool ok = instrument_module(module, request->level, target, error);
+    REQUIRE(!ok || !ir_holds(module->op, IR_ASSERT));
+    ok = ok && bytecode_write(module, &(struct bytecode_style){.version = request->version},
+                              bytecode, error);
+    ir_module_destroy(module);
+    return ok;
+}
+
 bool compiler_compile(struct compiler *compiler, const struct compiler_request *request,
                       struct cubin *cubin, struct error *error) {
     *cubin = (struct cubin){.has_globals = ir_holds(request->module->op, IR_GLOBAL),
-                            .is_schema = request->is_schema};
+                            .has_assertion = ir_holds(request->module->op, IR_ASSERT),
+                            .is_schema = is_schema(request)};
     // Left to itself, tileiras would blame the architecture.
-    if (request->version > compiler->tool.newest_bytecode) {
+    if (compiler->tool.path[0] && request->version > compiler->tool.release) {
         return error_set(
             error, ERROR_MACHINE, "%s needs bytecode 13.%d, which is too new for tileiras %s at %s",
             request->module->path, request->version, compiler->tool.version, compiler->tool.path);
     }
     struct buffer bytecode = {0};
-    struct error refusal;
+    struct error refusal = {0};
     bool ok = true;
-    if (bytecode_write(request->module, &(struct bytecode_style){.version = request->version},
-                       &bytecode, &refusal)) {
+    if (write_instrumented(compiler, request, &bytecode, &refusal)) {
         ok = compile_bytecode(compiler, request, &bytecode, cubin, error);
     } else {
         cubin->status = CUDA_REFUSED;

@@ -1,7 +1,10 @@
 // Compiles modules into cubins, through the cache, with a bound on how many compilers run at once.
+// Every cubin that is launched or cached is made here, and here every module is instrumented. So no
+// cubin holds an `assert` that could trap.
 #pragma once
 
 #include "exec/gpu/backend.h"
+#include "exec/gpu/instrument/instrument.h"
 
 struct compiler;
 
@@ -14,13 +17,17 @@ void compiler_close(struct compiler *compiler);
 
 double compiler_seconds(struct compiler *compiler);
 
+// Compiles an empty kernel, past the cache. An ERROR_MACHINE says what is wrong with the
+// installation.
+bool compiler_check(struct compiler *compiler, struct error *error);
+
 struct compiler_request {
     const struct ir_module *module;
     int version; // of the bytecode
     int opt_level;
     // The mutants of a schema that fails can be compiled apart. So it gets less time and one try,
     // and a crash or a timeout is cached as a refusal.
-    bool is_schema;
+    enum instrument_level level;
 };
 
 struct cubin {
@@ -28,7 +35,8 @@ struct cubin {
     struct buffer bytes; // or, unless it is done, the reason; the caller frees them
     struct hash key;
     bool has_globals;
-    bool is_schema; // its entries take a selector
+    bool has_assertion; // which reports in the status word
+    bool is_schema;     // its entries take a selector
 };
 
 // Fails only if the run cannot go on.

@@ -71,21 +71,31 @@ static const char *find_in_python(struct arena *arena) {
     return path;
 }
 
-// It prints "Cuda compilation tools, release 13.4, V13.4.92".
+void tileiras_set_version(struct tileiras *tool, const char *version) {
+    snprintf(tool->version, sizeof tool->version, "%.*s", (int)strcspn(version, " \r\n"), version);
+    char *rest = NULL;
+    long major = strtol(version, &rest, 10);
+    tool->release = major > 13                    ? INT_MAX
+                    : major == 13 && *rest == '.' ? (int)strtol(rest + 1, NULL, 10)
+                                                  : 0;
+}
+
+// Such as "Cuda compilation tools, release 13.5, V13.5.79".
+bool tileiras_read_banner(const struct buffer *bytes, struct tileiras *tool) {
+    static const char start[] = "Cuda compilation tools, release ";
+    const char *line = memmem(buffer_string(bytes), bytes->size, start, strlen(start));
+    const char *version = line ? strstr(line, ", V") : NULL;
+    if (version) {
+        tileiras_set_version(tool, version + strlen(", V"));
+    }
+    return version;
+}
+
 static bool read_version(struct tileiras *tool, struct error *error) {
     struct buffer printed = {0};
-    bool ok = process_query((const char *[]){tool->path, "--version", NULL}, &printed, error);
-    const char *version = strstr(buffer_string(&printed), ", V");
-    if (ok && version) {
-        version += strlen(", V");
-        snprintf(tool->version, sizeof tool->version, "%.*s", (int)strcspn(version, " \r\n"),
-                 version);
-        char *rest = NULL;
-        bool is_13 = strtol(version, &rest, 10) == 13 && *rest == '.';
-        tool->newest_bytecode = is_13 ? (int)strtol(rest + 1, NULL, 10) : INT_MAX;
-    } else if (ok) {
-        ok = error_set(error, ERROR_MACHINE, "%s --version names no version", tool->path);
-    }
+    bool ok = process_query((const char *[]){tool->path, "--version", NULL}, &printed, error) &&
+              (tileiras_read_banner(&printed, tool) ||
+               error_set(error, ERROR_MACHINE, "%s --version names no version", tool->path));
     buffer_free(&printed);
     return ok;
 }
@@ -181,8 +191,8 @@ static enum tileiras_result run_in(const struct tileiras *tool,
                                input,
                                NULL};
     // With another release's toolkit in these, every compile fails and does not say why.
-    const char *environment[] = {"CUDA_HOME", "CUDA_PATH", arena_format(arena, "TMPDIR=%s", folder),
-                                 NULL};
+    const char *environment[] = {"CUDA_HOME", "CUDA_PATH", "CUDA_ROOT",
+                                 arena_format(arena, "TMPDIR=%s", folder), NULL};
     struct process process;
     struct error error = {0};
     if (!file_write(input, request->bytecode->data, request->bytecode->size, &error) ||

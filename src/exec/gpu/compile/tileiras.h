@@ -9,9 +9,13 @@
 
 struct tileiras {
     char path[PATH_MAX];
-    char version[64];    // such as "13.4.92"
-    int newest_bytecode; // the N of 13.N
+    char version[64]; // such as "13.5.79"
+    int release;      // the N of 13.N, and so the newest bytecode that it reads; INT_MAX after 13
 };
+
+void tileiras_set_version(struct tileiras *tool, const char *version);
+// Takes the version from the line that every CUDA tool prints, wherever that is among the bytes.
+bool tileiras_read_banner(const struct buffer *bytes, struct tileiras *tool);
 
 // Looks at $TILEREF_TILEIRAS; in .tools/venv beside the program's build folder; on PATH; and among
 // Python's packages. The ERROR_MACHINE says how to install it.

@@ -43,6 +43,7 @@ struct request_step {
     uint32_t action; // an `enum plan_action`
     uint32_t grid[3];
     uint64_t module;
+    uint64_t may_assert; // if the launch then reports trouble, the steps after it are not taken
     uint64_t argument_count;
     uint64_t name_size;
     uint64_t offset; // of the bytes to save or exchange
@@ -69,7 +70,6 @@ enum reply_status {
 // Followed by the printed text, then by each page that changed: its index as a word, and its bytes.
 struct reply {
     uint32_t status;
-    int32_t result; // the driver's
     struct status_word status_word;
     uint64_t strayed; // something was written outside the input's memory
     uint64_t base;    // the address of an input's memory, until the next REQUEST_CLEAR

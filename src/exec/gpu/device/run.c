@@ -1,9 +1,7 @@
 #include "exec/gpu/device/run.h"
 
 #include "base/heap.h"
-#include "exec/gpu/device/driver.h"
 #include "exec/gpu/instrument/assertion.h"
-#include "ir/walk.h"
 
 void gpu_answer_free(struct gpu_answer *answer) {
     buffer_free(&answer->printed);
@@ -25,6 +23,7 @@ static void write_launch(const struct layout *layout, const struct gpu_run *run,
         .action = PLAN_LAUNCH,
         .grid = {step->grid[0], step->grid[1], step->grid[2]},
         .module = launch->module,
+        .may_assert = run->cubins[launch->module]->has_assertion,
         .argument_count = step->argument_count + has_selector + 2,
         .name_size = (length / sizeof(uint64_t) + 1) * sizeof(uint64_t),
     };
@@ -77,38 +76,15 @@ static const struct ir_module *module_of(const struct subject *subject,
     return is_changed ? variant->module : subject->modules.items[index];
 }
 
-// An uninstrumented original traps. The driver has one result for a failed assertion and for other
-// traps, so the text decides. Of messages that contain one another, the longest that was printed is
-// the one.
-static MlirOperation find_printed_assertion(const struct subject *subject, const char *printed) {
-    MlirOperation found = {NULL};
-    size_t longest = 0;
-    for (size_t i = 0; *printed && i < subject->modules.count; i++) {
-        IR_EACH_NESTED_OP (op, subject->modules.items[i]->op) {
-            MlirStringRef message =
-                ir_is(op, IR_ASSERT) ? ir_string(op, IR_ATTR_MESSAGE) : (MlirStringRef){0};
-            if (message.data && message.length >= longest && strstr(printed, message.data)) {
-                found = op;
-                longest = message.length + 1;
-            }
-        }
-    }
-    return found;
-}
-
 static MlirOperation find_failed_assertion(const struct subject *subject,
                                            const struct variant *variant,
-                                           const struct gpu_answer *answer) {
-    const struct reply *reply = &answer->reply;
+                                           const struct reply *reply) {
     MlirOperation found = {NULL};
     for (size_t i = 0; reply->status_word.assertion && !found.ptr && i < subject->modules.count;
          i++) {
         found = assertion_find(module_of(subject, variant, i), reply->status_word.assertion);
     }
-    bool has_trapped = reply->result == DRIVER_LAUNCH_FAILED || reply->result == DRIVER_ASSERT;
-    return !found.ptr && has_trapped
-               ? find_printed_assertion(subject, buffer_string(&answer->printed))
-               : found;
+    return found;
 }
 
 static void report(struct outcome *outcome, enum finding finding, const char *text) {
@@ -116,23 +92,21 @@ static void report(struct outcome *outcome, enum finding finding, const char *te
     COPY_TEXT(outcome->evidence.text, text);
 }
 
-// A fault after a failed assertion is only its consequence, so the assertion is reported. If the
-// fuel ran out too, either may have caused the other. The finding is then the one that cannot make
-// a false kill: the assertion if the input expects one, or else the timeout, which the interpreter
-// must confirm.
+// An assertion is only recorded while nothing else has gone wrong, and on its own it would have
+// ended the launch. So it comes before what other blocks went on to do, such as wait in vain.
 struct outcome gpu_run_ending(const struct layout *layout, const struct gpu_run *run,
                               const struct gpu_answer *answer) {
     const struct workload *workload = layout->oracle->workload;
     struct outcome outcome = {.finding = FINDING_ACCEPTED};
     const struct reply *reply = &answer->reply;
-    MlirOperation assertion = find_failed_assertion(workload->subject, run->variant, answer);
+    MlirOperation assertion = find_failed_assertion(workload->subject, run->variant, reply);
     if (answer->is_late) {
         report(&outcome, FINDING_TIMEOUT, "the launch did not end in time");
-    } else if (reply->status_word.out_of_fuel && !(assertion.ptr && workload->expects_assert)) {
-        report(&outcome, FINDING_TIMEOUT, "a loop ran out of fuel");
     } else if (assertion.ptr) {
         report(&outcome, FINDING_ASSERT, ir_string(assertion, IR_ATTR_MESSAGE).data);
         outcome.evidence.location = ir_location_of(assertion);
+    } else if (reply->status_word.out_of_fuel) {
+        report(&outcome, FINDING_TIMEOUT, "a loop ran out of fuel");
     } else if (reply->status == REPLY_FAULT) {
         report(&outcome, FINDING_FAULT, reply->text);
     }

@@ -138,6 +138,12 @@ static bool launch(struct runner *runner, const struct request_step *step,
     return ok;
 }
 
+static bool has_reported(const struct runner *runner) {
+    struct status_word word;
+    memcpy(&word, runner->stage.status_word.bytes, sizeof word);
+    return word.assertion || word.out_of_fuel;
+}
+
 static bool take_steps(struct runner *runner, struct buffer *steps) {
     bool ok = true;
     for (size_t at = 0; ok && at < steps->size;) {
@@ -148,6 +154,11 @@ static bool take_steps(struct runner *runner, struct buffer *steps) {
         switch ((enum plan_action)step->action) {
         case PLAN_LAUNCH:
             ok = launch(runner, step, arguments, entry);
+            // A later launch may rely on what this one asserts.
+            if (ok && step->may_assert && at < steps->size) {
+                ok = driver_wait(&runner->driver);
+                at = has_reported(runner) ? steps->size : at;
+            }
             break;
         case PLAN_RELOAD:
             ok = reset_globals(runner);
@@ -188,9 +199,7 @@ static bool perform(struct runner *runner, const struct request *request, struct
 static void describe_failure(struct runner *runner, const struct request *request,
                              struct reply *reply) {
     struct driver *driver = &runner->driver;
-    reply->result = driver->failure;
     if (request->kind >= REQUEST_RUN && driver_is_fault(driver->failure)) {
-        driver_wait(driver); // which is when an assertion's text comes out
         reply->status = REPLY_FAULT;
         COPY_TEXT(reply->text, driver_failure_name(driver));
     } else {

@@ -28,7 +28,7 @@ static bool transmit(struct worker *worker, const void *bytes, size_t size) {
     return process_send(&worker->parent, bytes, size, INFINITY) == PROCESS_DONE;
 }
 
-// The driver writes what kernels print, and their assertions, to this process's own streams.
+// The driver writes what kernels print to this process's own streams.
 static bool capture_output(struct worker *worker, struct error *error) {
     worker->printed = memfd_create("printed", MFD_CLOEXEC);
     return (worker->printed >= 0 && dup2(worker->printed, STDOUT_FILENO) >= 0 &&

@@ -1,6 +1,7 @@
 #include "exec/gpu/instrument/assertion.h"
 
 #include "base/hash.h"
+#include "exec/gpu/instrument/halt.h"
 #include "exec/gpu/instrument/status_word.h"
 #include "ir/make.h"
 #include "ir/walk.h"
@@ -77,12 +78,21 @@ static MlirOperation replace_assertion(MlirOperation assertion, MlirValue status
     return exchange;
 }
 
-void assertion_instrument(struct ir_module *module) {
-    IR_EACH_NESTED_OP (op, module->op) {
+static bool instrument_entry(MlirOperation entry) {
+    MlirBlock body = ir_body(entry, 0);
+    IR_EACH_NESTED_OP (op, entry) {
         if (ir_is(op, IR_ASSERT)) {
-            MlirBlock body = ir_body(ir_enclosing(op, IR_ENTRY), 0);
             // The walk goes on from the new op.
             op = replace_assertion(op, ir_argument(body, ir_argument_count(body) - 1));
         }
     }
+    return halt_add(entry);
+}
+
+bool assertion_instrument(struct ir_module *module) {
+    bool ok = true;
+    IR_EACH_OP (op, ir_body(module->op, 0)) {
+        ok = ok && (!ir_holds(op, IR_ASSERT) || instrument_entry(op));
+    }
+    return ok;
 }

@@ -1,12 +1,13 @@
-// Assertions that set the status word and go on. A real one traps, which costs the process its CUDA
-// context and has been seen to hang the driver.
+// Assertions that set the status word and end their block. A real one traps, which costs the
+// process its CUDA context and has been seen to hang the driver.
 #pragma once
 
 #include "ir/module.h"
 
-// Replaces every `assert`. Each entry's last parameter must be the address of a `struct
-// status_word`. What the kernel does after a failure is meaningless.
-void assertion_instrument(struct ir_module *module);
+// Replaces every `assert` of a module that has been given fuel, which frees the blocks that wait
+// for one that has ended. In an entry that has an assertion, a block also ends when it runs out of
+// fuel, so that none fails on account of that. Fails for a loop that can carry no more values.
+bool assertion_instrument(struct ir_module *module);
 
 // The first `assert` that has this code, or a null op. A code depends only on the message, so it is
 // the same in a mutant and in a schema.

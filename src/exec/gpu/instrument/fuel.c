@@ -6,6 +6,7 @@
 #include "exec/gpu/instrument/fuel.h"
 
 #include "exec/gpu/instrument/blank.h"
+#include "exec/gpu/instrument/carried.h"
 #include "ir/walk.h"
 
 bool fuel_is_needed(MlirOperation root) {
@@ -103,25 +104,6 @@ static MlirValue bound_for(MlirOperation op, MlirValue fuel, MlirValue flag) {
     return divide(&inside, fuel, successor(&inside, repeats));
 }
 
-static MlirOperation append_value(MlirOperation op, MlirValue value) {
-    struct ir_draft draft = ir_draft_of(op);
-    ir_draft_add(&draft, IR_VALUES, value);
-    draft.attrs[IR_ATTR_VALUE_NAMES] = (MlirAttribute){NULL};
-    if (ir_is(op, IR_LOOP)) {
-        ir_draft_result(&draft, ir_type_of(value));
-    }
-    return ir_rebuild(op, &draft);
-}
-
-static void pass_count_on(MlirOperation loop, MlirValue count) {
-    IR_EACH_NESTED_OP (op, loop) {
-        if ((ir_is(op, IR_BREAK) || ir_is(op, IR_CONTINUE)) &&
-            ir_enclosing_loop(op).ptr == loop.ptr) {
-            op = append_value(op, count); // the walk goes on from the rebuilt op
-        }
-    }
-}
-
 static void break_if(const struct ir_builder *builder, MlirOperation loop, MlirValue condition,
                      MlirValue flag) {
     struct ir_draft draft = {.opcode = IR_IF};
@@ -142,11 +124,11 @@ static void break_if(const struct ir_builder *builder, MlirOperation loop, MlirV
 // A `loop` counts its trips in one more carried value. Returns the fuel of the loops inside it.
 static MlirValue bound_loop(MlirOperation *op, MlirValue fuel, MlirValue flag) {
     struct ir_builder before = ir_before(*op);
-    *op = append_value(*op, constant_like(&before, fuel, 0));
-    MlirValue done = ir_add_argument(ir_body(*op, 0), ir_type_of(fuel));
+    MlirValue done = carried_add(op, constant_like(&before, fuel, 0));
     struct ir_builder inside = ir_at_start(ir_body(*op, 0));
     MlirValue count = successor(&inside, done);
-    pass_count_on(*op, count);
+    carried_pass_on(*op, IR_BREAK, count);
+    carried_pass_on(*op, IR_CONTINUE, count);
     inside = ir_after(ir_definer(count));
     break_if(&inside, *op, compare(&inside, IR_GREATER, IR_UNSIGNED, count, fuel), flag);
     return fuel_is_needed(*op) ? divide(&inside, fuel, count) : fuel;
@@ -159,7 +141,7 @@ static bool bound_block(MlirBlock block, MlirValue fuel, MlirValue flag) {
         if (ir_is(op, IR_FOR)) {
             inner = bound_for(op, fuel, flag);
         } else if (ir_is(op, IR_LOOP)) {
-            if (ir_result_count(op) >= IR_MAX_RESULTS || ir_operand_count(op) >= IR_MAX_OPERANDS) {
+            if (!carried_has_room(op)) {
                 return false;
             }
             inner = bound_loop(&op, fuel, flag);

@@ -8,11 +8,12 @@
 enum {
     WIDE_TILE = 512,
     MOST_WARPS = 8,
-    WARPS_SINCE = 3, // the first version of Tile IR 13 that has the hint
+    WARPS_SINCE = 3,    // the first version of Tile IR 13 that has the hint
+    PADDING_MENDED = 5, // the first release of tileiras 13 that pads a product's operands rightly
 };
 
-// tileiras 13.4.92 pads a wide operand of `mmaf` with zeros whatever its view says, unless the load
-// is kept from using the tensor memory accelerator. Where zero is right, the hint only saves a
+// An older tileiras pads a wide operand of `mmaf` with zeros whatever its view says, unless the
+// load is kept from using the tensor memory accelerator. Where zero is right, the hint only saves a
 // fifth of the compile, which is worth having in a schema.
 static bool must_avoid_tma(MlirOperation op, bool is_schema) {
     if (!ir_is(op, IR_LOAD_VIEW_TKO)) {
@@ -46,7 +47,8 @@ static MlirAttribute dictionary_of(MlirContext mlir, const char *key, MlirAttrib
     return mlirDictionaryAttrGet(mlir, 1, &(MlirNamedAttribute){name, value});
 }
 
-void hints_add(struct ir_module *module, const char *arch, bool is_schema) {
+void hints_add(struct ir_module *module, struct instrument_target target, bool is_schema) {
+    const char *arch = target.arch;
     MlirContext mlir = ir_context_mlir(module->context);
     MlirAttribute no_tma =
         dictionary_of(mlir, arch, dictionary_of(mlir, "allow_tma", mlirBoolAttrGet(mlir, false)));
@@ -57,7 +59,7 @@ void hints_add(struct ir_module *module, const char *arch, bool is_schema) {
                 entry, IR_ATTR_HINTS,
                 dictionary_of(mlir, arch, dictionary_of(mlir, "num_worker_warps_per_cta", warps)));
         }
-        if (!ir_holds(entry, IR_MMAF)) {
+        if (target.release >= PADDING_MENDED || !ir_holds(entry, IR_MMAF)) {
             continue;
         }
         IR_EACH_NESTED_OP (op, entry) {

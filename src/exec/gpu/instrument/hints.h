@@ -1,8 +1,8 @@
 // Hints to tileiras, which do not change what a module means. Some avoid faults of the compiler
 // that would undo a mutant's change and make it a false survivor. Others make schemata compile
-// sooner. The original is also run as it was written, so a fault that it meets is still found.
+// sooner. The original is also run without them, so a fault that it meets is still found.
 #pragma once
 
-#include "ir/module.h"
+#include "exec/gpu/instrument/instrument.h"
 
-void hints_add(struct ir_module *module, const char *arch, bool is_schema);
+void hints_add(struct ir_module *module, struct instrument_target target, bool is_schema);

@@ -10,13 +10,16 @@ bool instrument_is_needed(const struct ir_module *module) {
     return fuel_is_needed(module->op) || ir_holds(module->op, IR_ASSERT);
 }
 
-bool instrument_module(struct ir_module *module, const char *arch, bool is_schema,
-                       struct error *error) {
-    hints_add(module, arch, is_schema);
-    if (instrument_is_needed(module) && !fuel_add(module)) {
+bool instrument_module(struct ir_module *module, enum instrument_level level,
+                       struct instrument_target target, struct error *error) {
+    if (level != INSTRUMENT_ORIGINAL) {
+        hints_add(module, target, level == INSTRUMENT_SCHEMA);
+    } else if (!ir_holds(module->op, IR_ASSERT)) {
+        return true;
+    }
+    if (instrument_is_needed(module) && !(fuel_add(module) && assertion_instrument(module))) {
         return error_set(error, ERROR_INPUT, "a loop carries too many values to be given fuel");
     }
-    assertion_instrument(module);
     bool is_valid = ir_verify(module, error);
     error->kind = is_valid ? error->kind : ERROR_INTERNAL;
     return is_valid;
