@@ -92,8 +92,7 @@ void mutate_cmpf_ordering_flipped(struct site *site) {
     }
 }
 
-// A combiner that ignores NaNs gives its identity for a tile of them, and one that propagates them
-// has the same identity. Both are associative.
+// A combiner has the same identity whether it ignores NaNs or propagates them, and is associative.
 void mutate_nan_propagation_toggled(struct site *site) {
     MlirOperation combiner = match_combiner(site->op);
     MlirOperation op = combiner.ptr ? combiner : site->op;

@@ -62,13 +62,6 @@ def words_that_share_a_place(check):
     return np.concatenate([words, words], axis=2).ravel()
 
 
-def nothing_but_nans_so_far(check):
-    axis = int(re.search(r"dim=(\d)", check.name)[1])
-    turn = (lambda lanes: np.flip(lanes, axis)) if "reverse=true" in check.name else np.asarray
-    is_nan = check.form.is_nan(check.operands[0].lanes)
-    return turn(np.logical_and.accumulate(turn(is_nan), axis)).ravel()
-
-
 def sum_overflows(check):
     signs = [*check.name.split()[1:3], "signed"]
     a, b, c = (
@@ -100,7 +93,6 @@ DEPARTURES = [
     (r"sh[lr]i i64 .*by any amount", count_cut_to_32_bits),
     (r"ftof f32 to tf32 rounding<nearest_away>", payload_cut_off),
     (r"cat dim=2 (i1|i8|f8\w+)", words_that_share_a_place),
-    (r"scan \w+ maxf dim=.*", nothing_but_nans_so_far),
     (r"mmai \w+ \w+", sum_overflows),
     (r"load_view_tko tf32 padded with \w+", padded),
     (r"atomic_red_view_tko b?f16 addf", rest_of_the_last_16_bytes),

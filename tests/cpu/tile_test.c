@@ -46,6 +46,29 @@ static void the_low_half_of_a_byte_comes_first(void **state) {
         "[1, 2, 3, 7] [10, 32] [7321]");
 }
 
+#define FOLDS(lanes, op, identity)                                                                 \
+    "%a = constant <f32: " lanes "> : !f\n"                                                        \
+    "%r = reduce %a dim=0 identities=[" identity " : f32] : !f -> tile<f32>\n"                     \
+    "(%p: tile<f32>, %q: tile<f32>) {\n%z = " op " %p, %q : tile<f32>\nyield %z : tile<f32>\n}\n"  \
+    "%s = scan %a dim=0 reverse=false identities=[" identity " : f32] : !f -> !f\n"                \
+    "(%p: tile<f32>, %q: tile<f32>) {\n%z = " op " %p, %q : tile<f32>\nyield %z : tile<f32>\n}\n"  \
+    "print_tko \"%g %g\", %r, %s : tile<f32>, !f -> token\n"
+
+static void the_identity_is_never_combined(void **state) {
+    (void)state;
+    assert_prints(FOLDS("0x7FC00000", "maxf", "0xFF800000"), "nan [nan, nan, nan, nan]");
+    assert_prints(FOLDS("[0x7FC00000, 0x7FC00000, 2.0, 3.0]", "minf", "0x7F800000"),
+                  "2 [nan, nan, 2, 2]");
+    assert_prints(FOLDS("-0.0", "addf", "0.0"), "-0 [-0, -0, -0, -0]");
+    assert_prints(FOLDS("[1.0, 2.0, 3.0, 4.0]", "addf", "100.0"), "10 [1, 3, 6, 10]");
+    assert_prints("%a = reshape %lane : !i -> tile<4x1xi32>\n"
+                  "%r = reduce %a dim=1 identities=[7 : i32] : tile<4x1xi32> -> !i" SUM
+                  "%s = scan %a dim=1 reverse=true identities=[7 : i32]\n"
+                  ": tile<4x1xi32> -> tile<4x1xi32>" SUM
+                  "print_tko \"%d %d\", %r, %s : !i, tile<4x1xi32> -> token\n",
+                  "[0, 1, 2, 3] [[0], [1], [2], [3]]");
+}
+
 static void reductions_and_scans_run_along_their_axis(void **state) {
     (void)state;
     assert_prints(MATRIX "%r = reduce %a dim=0 identities=[0 : i32] : tile<2x4xi32> -> !i" SUM
@@ -155,6 +178,7 @@ int main(void) {
         cmocka_unit_test(lanes_move_as_the_specification_says),
         cmocka_unit_test(the_low_half_of_a_byte_comes_first),
         cmocka_unit_test(reductions_and_scans_run_along_their_axis),
+        cmocka_unit_test(the_identity_is_never_combined),
         cmocka_unit_test(a_combiner_may_take_several_operands_or_branch),
         cmocka_unit_test(a_product_is_right_at_every_panel_size),
         cmocka_unit_test(products_take_batches_signs_and_scales),

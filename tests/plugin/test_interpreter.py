@@ -147,3 +147,17 @@ def test_a_saved_output_starts_as_poison_only_if_the_launch_writes_all_of_it(pro
     assert "role: inout" in (project.folder / "cases/fill-2.yaml").read_text()
     run = project.tool("cases", "--backend=cpu", "--mutator=store-dropped")
     assert run.code == 0 and run.report["summary"]["killed"] == 2
+
+
+def test_the_maximum_of_nans_is_a_nan_as_on_a_gpu(project):
+    project.tests("""
+        @ct.kernel
+        def top(x, out):
+            ct.store(out, (0,), ct.max(ct.load(x, (0,), (8,)), keepdims=True))
+
+        def test_all_nan():
+            out = np.zeros(1, np.float32)
+            ct.launch(None, (1,), top, (np.full(8, np.nan, np.float32), out))
+            assert np.isnan(out[0])
+    """)
+    assert project.pytest("--tileref-interpret").code == 0

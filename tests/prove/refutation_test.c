@@ -102,6 +102,39 @@ static void loops_with_the_same_trip_must_start_alike(void **state) {
     assert_proof(NONE, SQUARED("%x, [%y|%x]"), SIZES);
 }
 
+#define COMBINER(op)                                                                               \
+    "(%u: tile<f32>, %v: tile<f32>) {\n%w = " op " %u, %v : tile<f32>\nyield %w : tile<f32>\n}\n"
+
+static void a_lane_that_meets_no_combiner_keeps_its_bits(void **state) {
+    (void)state;
+#define MAYBE_NANS                                                                                 \
+    "%raw = bitcast %p : !i -> !f\n %one = constant <f32: 1.0> : !f\n"                             \
+    "%quiet = mulf %raw, %one : !f\n"
+#define SCANNED                                                                                    \
+    MAYBE_NANS "%r = scan [%raw|%quiet] dim=0 reverse=false identities=[0.0 : f32] : !f -> "       \
+               "!f\n" COMBINER("addf")
+    assert_proof(NONE, SCANNED "%whole = bitcast %r : !f -> !i", SIZES);
+    assert_string_not_equal(pair_template_proof(SCANNED "%real = negf %r : !f", ""), NONE);
+#define ALONE(lanes, op)                                                                           \
+    MAYBE_NANS "%m = reshape " lanes " : !f -> tile<8x1xf32>\n"                                    \
+               "%r = reduce %m dim=1 identities=[0.0 : f32] : tile<8x1xf32> -> !f\n" COMBINER(     \
+                   op) "%whole = bitcast %r : !f -> !i"
+    assert_proof(NONE, ALONE("[%raw|%quiet]", "addf"), SIZES);
+    assert_proof("canonical-form", ALONE("%raw", "[addf|mulf]"), SIZES);
+}
+
+static void the_maximum_of_nans_is_a_nan(void **state) {
+    (void)state;
+    const char *body =
+        "%root = sqrt %x : !f\n"
+        "%top = scan %root dim=0 reverse=false identities=[0xFF800000 : f32]"
+        " : !f -> !f\n" COMBINER(
+            "maxf") "%less = cmpf less_than [ordered|unordered] %top, %y : !f -> !b\n"
+                    "%whole = select %less, %p, %q : !b, !i";
+    assert_proof("ranges", body, SIZES ", a: [0, 9], b: [0, 9]");
+    assert_proof(NONE, body, SIZES ", a: [-1, 9], b: [0, 9]");
+}
+
 static void a_difference_at_the_last_point_is_found(void **state) {
     (void)state;
     const char *body = "%square = muli %ks, %ks : !i\n %whole = addi %zero_i, [%square|%ks] : !i";
@@ -283,6 +316,8 @@ int main(void) {
         cmocka_unit_test(a_store_must_keep_its_mask_and_an_atomic_its_scope),
         cmocka_unit_test(a_stray_read_counts_even_if_nothing_uses_it),
         cmocka_unit_test(loops_with_the_same_trip_must_start_alike),
+        cmocka_unit_test(a_lane_that_meets_no_combiner_keeps_its_bits),
+        cmocka_unit_test(the_maximum_of_nans_is_a_nan),
         cmocka_unit_test(a_difference_at_the_last_point_is_found),
         cmocka_unit_test(a_fast_product_of_zeros_still_cuts_its_accumulator),
         cmocka_unit_test(a_scale_that_may_overflow_belongs_to_its_factor),

@@ -85,7 +85,8 @@ bool match_folds(struct matcher *matcher, const struct term *a, const struct ter
         logic_and(graph, logic_compare(graph, IR_GREATER_EQUAL, position, a->operands[FOLD_FIRST]),
                   logic_compare(graph, IR_LESS_EQUAL, position, a->operands[FOLD_LAST]));
     struct operation operation = a->label.operation;
-    likeness = operation.opcode == IR_NO_OP ? LIKE_BITS : summand_likeness(likeness);
+    bool bits_show = likeness == LIKE_BITS && fold_passes_a_lane(a);
+    likeness = operation.opcode == IR_NO_OP || bits_show ? LIKE_BITS : summand_likeness(likeness);
     const struct term *limit = operation.flushes ? NULL : common_limit(graph, a, b);
     for (int i = FOLD_BODY; i < FOLD_BODY + bodies; i++) {
         const struct term *left = body_at(graph, a, i, position);

@@ -50,17 +50,14 @@ static struct float_range extreme_range(struct graph *graph, struct label label,
     if (!witness.nan) {
         all.low = fmax(all.low, witness.low);
         all.nan &= label.operation.keeps_nan;
-    } else if (all.nan) {
-        all = float_range_hull(
-            all, float_range_of_value(-INFINITY)); // the identity may be all that is left
     }
     return float_range_tidy(is_maximum ? all : float_range_negate(all));
 }
 
 static const struct term *fold_floats(struct graph *graph, struct term draft) {
-    // The combiner computes a new NaN, so the bits of one in a lane do not count.
+    enum likeness likeness = fold_passes_a_lane(&draft) ? LIKE_BITS : LIKE_VALUE;
     const struct term *x[] = {draft.operands[FOLD_FIRST], draft.operands[FOLD_LAST],
-                              float_op_strip(graph, draft.operands[FOLD_BODY], LIKE_VALUE)};
+                              float_op_strip(graph, draft.operands[FOLD_BODY], likeness)};
     struct operation *operation = &draft.label.operation;
     const struct term *body = x[FOLD_BODY];
     draft.operands = x;
@@ -68,7 +65,7 @@ static const struct term *fold_floats(struct graph *graph, struct term draft) {
         draft.range = transfer_sum(*operation, body->range, draft.label.extent);
     } else if (operation->opcode != IR_MULF) {
         operation->keeps_nan &= body->range.nan;
-        // The extreme of copies of one number is that number. A NaN could leave the identity.
+        // The extreme of copies of one number is that number. Of a NaN it is another NaN.
         if (!(body->free & FREE_BOUND(draft.label.level)) && !body->range.nan &&
             !operation->flushes) {
             return body;
@@ -138,7 +135,7 @@ static bool only_picks(const struct term *yielded, uint32_t body, int depth) {
 static const struct term *fold_generally(struct graph *graph, struct term draft) {
     int bodies = fold_body_count(&draft);
     const struct term *const *own = draft.operands + FOLD_BODY + draft.label.index;
-    // By induction, the result is then one of the lanes or the identity.
+    // By induction, the result is then one of the lanes, or the identity on a backend that uses it.
     if (only_picks(own[bodies], draft.label.index, PICK_DEPTH)) {
         term_copy_range(&draft, own[0]);
         term_widen_range(&draft, own[2 * bodies]);

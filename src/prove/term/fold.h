@@ -35,6 +35,12 @@ const struct term *fold_products(struct graph *graph, struct label label,
 const struct term *fold_multiply(struct graph *graph, enum format format, const struct term *a,
                                  const struct term *b);
 
+// A combiner computes a new NaN, so the bits of one in a lane do not count. But the first lane of a
+// scan meets no combiner.
+static inline bool fold_passes_a_lane(const struct term *fold) {
+    return fold->label.operation.source != FOLD_REDUCE;
+}
+
 static inline int fold_body_count(const struct term *fold) {
     return fold->label.operation.opcode == IR_NO_OP ? (fold->count - FOLD_BODY) / 3 : 1;
 }

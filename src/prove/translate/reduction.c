@@ -24,7 +24,8 @@ static MlirOperation plain_combiner(MlirOperation op) {
     return takes_both ? only : (MlirOperation){NULL};
 }
 
-// Whether it makes no difference how often a backend mixes the identity in.
+// No backend that has been measured uses the identity, but Tile IR lets one. So a proof passes over
+// only an identity that would change no number.
 static bool is_neutral(enum ir_opcode opcode, const struct term *identity,
                        const struct term *body) {
     switch (opcode) {
@@ -143,11 +144,15 @@ void translate_reduction(struct translator *translator, MlirOperation op) {
         memmove(lane.at + axis + 1, lane.at + axis,
                 (size_t)(type->rank - 1 - axis) * sizeof *lane.at);
     }
-    lane.at[axis] = fold_position(graph, label);
+    lane.at[axis] = label.extent > 1 ? fold_position(graph, label) : term_integer(graph, 0);
     for (int i = 0; i < count; i++) {
         operands[FOLD_BODY + i] = lanes_read(graph, tiles[i], type, &lane);
     }
-    if (!fold_plainly(translator, op, label, operands)) {
+    if (label.extent == 1) { // a lone lane meets no combiner
+        for (int i = 0; i < count; i++) {
+            translator_define(translator, ir_result(op, i), operands[FOLD_BODY + i]);
+        }
+    } else if (!fold_plainly(translator, op, label, operands)) {
         fold_generally(translator, op, label, operands);
     }
 }

@@ -1,5 +1,6 @@
 // `reduce` and `scan`. Both apply their combiner to whole arrays of pairs. A combiner made only of
 // lanewise ops runs once for all the pairs, as if its scalars were tiles; any other runs for each.
+// As on a GPU, the identity is never used, so a lone lane is passed on as it is.
 #include "exec/cpu/copy.h"
 #include "exec/cpu/ops/semantics.h"
 #include "ir/walk.h"
@@ -24,7 +25,6 @@ struct fold {
     size_t inner;
     int count;
     bool is_lanewise;
-    const uint64_t *identities;
     const struct slot *parts;
 };
 
@@ -70,46 +70,38 @@ static void combine(struct block *block, const struct instruction *instruction, 
     block->next = machine_has_halted(block->machine) ? NULL : instruction->target;
 }
 
-static void start_from_identities(struct block *block, const struct instruction *instruction) {
+// What is left of the axis: the operand, until some of its lanes have been combined.
+static const uint8_t *remainder_of(struct block *block, const struct instruction *instruction,
+                                   int operand, size_t length) {
     const struct fold *fold = instruction->detail;
-    for (int i = 0; i < fold->count; i++) {
-        copy_fill(part_of(block, fold, PART_EARLIER, i), fold->identities[i],
-                  lane_size(instruction, i), fold->outer * fold->inner);
-    }
+    return length == fold->length ? block_operand(block, instruction, operand)
+                                  : part_of(block, fold, PART_COMBINED, operand);
 }
 
-// The two halves of the axis are combined until one lane is left, which then joins the identity.
+// The two halves of the axis are combined until one lane is left.
 static void run_reduce(struct block *block, const struct instruction *instruction) {
     const struct fold *fold = instruction->detail;
-    for (size_t length = fold->length; length > 0; length /= 2) {
+    block->next = instruction->target;
+    for (size_t length = fold->length; length > 1; length /= 2) {
         for (int i = 0; i < fold->count; i++) {
-            const uint8_t *left = length == fold->length ? block_operand(block, instruction, i)
-                                                         : part_of(block, fold, PART_COMBINED, i);
+            const uint8_t *left = remainder_of(block, instruction, i, length);
             size_t row = length * fold->inner * lane_size(instruction, i);
-            uint8_t *later = part_of(block, fold, PART_LATER, i);
-            if (length == 1) {
-                memcpy(later, left, fold->outer * row);
-            } else {
-                size_t half = row / 2;
-                copy_rows(part_of(block, fold, PART_EARLIER, i), half, left, row, half,
-                          fold->outer);
-                copy_rows(later, half, left + half, row, half, fold->outer);
-            }
+            size_t half = row / 2;
+            copy_rows(part_of(block, fold, PART_EARLIER, i), half, left, row, half, fold->outer);
+            copy_rows(part_of(block, fold, PART_LATER, i), half, left + half, row, half,
+                      fold->outer);
         }
-        if (length == 1) {
-            start_from_identities(block, instruction);
-        }
-        combine(block, instruction, (length + 1) / 2 * fold->outer * fold->inner);
+        combine(block, instruction, length / 2 * fold->outer * fold->inner);
     }
     for (int i = 0; i < fold->count; i++) {
-        memcpy(block_result(block, instruction, i), part_of(block, fold, PART_COMBINED, i),
+        memcpy(block_result(block, instruction, i), remainder_of(block, instruction, i, 1),
                instruction->results[i].size);
     }
 }
 
 static void run_scan(struct block *block, const struct instruction *instruction) {
     const struct fold *fold = instruction->detail;
-    start_from_identities(block, instruction);
+    block->next = instruction->target;
     for (size_t step = 0; step < fold->length; step++) {
         size_t place = instruction->attrs[IR_ATTR_REVERSE] ? fold->length - 1 - step : step;
         for (int i = 0; i < fold->count; i++) {
@@ -118,13 +110,15 @@ static void run_scan(struct block *block, const struct instruction *instruction)
             copy_rows(part_of(block, fold, PART_LATER, i), size, lanes + place * size,
                       fold->length * size, size, fold->outer);
         }
-        combine(block, instruction, fold->outer * fold->inner);
+        if (step > 0) {
+            combine(block, instruction, fold->outer * fold->inner);
+        }
         for (int i = 0; i < fold->count; i++) {
             size_t size = fold->inner * lane_size(instruction, i);
-            const uint8_t *combined = part_of(block, fold, PART_COMBINED, i);
+            const uint8_t *prefix = part_of(block, fold, step > 0 ? PART_COMBINED : PART_LATER, i);
             uint8_t *lanes = block_result(block, instruction, i);
-            copy_rows(lanes + place * size, fold->length * size, combined, size, size, fold->outer);
-            memcpy(part_of(block, fold, PART_EARLIER, i), combined, fold->outer * size);
+            copy_rows(lanes + place * size, fold->length * size, prefix, size, size, fold->outer);
+            memcpy(part_of(block, fold, PART_EARLIER, i), prefix, fold->outer * size);
         }
     }
 }
@@ -156,11 +150,6 @@ static struct fold *describe_fold(struct lowering *lowering, MlirOperation op) {
                           .inner = program_lane_step(type, axis),
                           .count = ir_operand_count(op)};
     fold->outer = (size_t)type->lanes / fold->length / fold->inner;
-    uint64_t *identities = ARENA_NEW(&lowering->program->arena, uint64_t, fold->count);
-    for (int i = 0; i < fold->count; i++) {
-        identities[i] = (uint64_t)ir_array_at(op, IR_ATTR_IDENTITIES, i);
-    }
-    fold->identities = identities;
     fold->is_lanewise = is_lanewise(op);
     return fold;
 }
