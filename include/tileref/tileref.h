@@ -127,6 +127,11 @@ bool tileref_kernel_run(struct tileref_kernel *kernel, const char *site,
                         const struct tileref_launch *launch, struct tileref_outcome *outcome,
                         struct tileref_error *error);
 
+// A hash of what the original is given: the grid, the scalars, the arrays' shapes, and the elements
+// of those that it reads. It is the same in every process.
+bool tileref_kernel_digest(const struct tileref_kernel *kernel, const struct tileref_launch *launch,
+                           uint64_t *digest, struct tileref_error *error);
+
 // How far a mutant's change gets. Each is further than the one before.
 enum tileref_reach {
     TILEREF_NOT_EXAMINED, // the launch is too large
@@ -209,6 +214,12 @@ void tileref_study_destroy(struct tileref_study *study);
 bool tileref_study_save_aliases(const struct tileref_study_options *options,
                                 struct tileref_error *error);
 
+// Says that only some of the tests ran. Others may launch other specialisations, so a waiver is
+// then stale only if its mutant is detected.
+void tileref_study_narrow(struct tileref_study *study);
+// Whether the waiver of that id, among those that it was given, is this study's.
+bool tileref_study_takes_waiver(const struct tileref_study *study, const char *mutant);
+
 // The strings are the study's.
 struct tileref_site {
     const char *id;  // NAME/MUTATOR/SITE, which outlasts moved lines
@@ -284,6 +295,27 @@ bool tileref_schedule_next(struct tileref_schedule *schedule, size_t worker,
                            struct tileref_job *job);
 void tileref_schedule_record(struct tileref_schedule *schedule, size_t worker,
                              const struct tileref_result *result);
+
+// More about the job that a worker was last given.
+struct tileref_terms {
+    bool poisons; // uninitialised arrays hold poison, not the zeros of the ordinary run
+    // Once the mutant has run, the test has hung if it passes either of these.
+    size_t most_launches; // of any kernel
+    double host_seconds;  // outside launches
+};
+
+struct tileref_terms tileref_schedule_terms(const struct tileref_schedule *schedule, size_t worker);
+// Says that the caller heeds `poisons`. A mutant that passes every test is then tried under poison.
+void tileref_schedule_allow_poison(struct tileref_schedule *schedule);
+
+// What only the caller can see of a run.
+enum tileref_event {
+    TILEREF_OTHER_BYTES, // a launch's digest is not the ordinary run's; the result's `trouble` says
+                         // so
+    TILEREF_HUNG,        // it was ended by the terms; the result's `failure` says how
+};
+
+void tileref_log_note(struct tileref_log *log, enum tileref_event event);
 
 // The live sites that have no verdict yet.
 size_t tileref_schedule_remaining(const struct tileref_schedule *schedule);

@@ -3,19 +3,20 @@
 import math
 import os
 import time
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from ctypes import c_void_p
 
 import pytest
 
-from tileref import library
+from tileref import library, omissions
+from tileref.omissions import Omission
 from tileref.process import Invocation, StartError, WorkerProcess
 from tileref.recorder import Recorder
 from tileref.schedule import Schedule
+from tileref.selection import Selection
 from tileref.study import Settings, Study, find_targets
 
 MOST_DEFAULT_JOBS = 8
-PROOF_SHARE = 0.25  # of the budget
 
 
 def read_waivers(config: pytest.Config) -> list[tuple[str, str]]:
@@ -41,94 +42,118 @@ class Campaign:
         )
         self._schedule: Schedule | None = None
         self._studies: list[Study] = []
+        self._omissions: list[Omission] = []
         self._lines: list[str] = []
-        self._is_clean = False
+        self._selection = Selection(config)
+        config.pluginmanager.register(self._selection)
+        self._folder = library.encode(invocation.folder / config.option.tileref_out)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, object, object]:
-        result = yield
-        if not self._config.option.collectonly:
-            self._run()
-            session.testsfailed += not self._is_clean
-        return result
+        """However it ends, the reports say what was done."""
+        if self._config.option.collectonly:
+            return (yield)
+        start, is_interrupted = None, True
+        try:
+            result = yield
+            start = time.monotonic()
+            self._plan(start + self._budget)
+            self._judge(start + self._budget)
+            is_interrupted = False
+            return result
+        finally:
+            if not start:
+                self._omissions.append(Omission("the mutants", "the tests did not finish", True))
+            seconds = time.monotonic() - start if start else 0
+            session.testsfailed += not self._conclude(seconds, is_interrupted)
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
         if self._lines:
             terminalreporter.section("tileref-mutate")
             terminalreporter.line("\n".join(self._lines))
 
-    def _run(self) -> None:
-        start = time.monotonic()
-        is_interrupted = True
-        try:
-            self._plan(start)
-            self._judge(start)
-            is_interrupted = False
-        except StartError as error:
-            self._recorder.omissions[f"the mutants, since no worker starts: {error}"] = None
-            is_interrupted = False
-        finally:
-            self._conclude(time.monotonic() - start, is_interrupted)
+    def _plan(self, deadline: float) -> None:
+        tests = self._recorder.tests.values()
+        # A test that did not pass may have stopped short of some kernel or specialisation.
+        is_whole = all(test.passes for test in tests) and self._selection.is_whole()
+        for target in find_targets(self._recorder):
+            self._studies.append(Study(target, self._settings, _seconds_until(deadline)))
+            if not is_whole:
+                library.call("study_narrow", self._studies[-1].handle)
+        if is_whole and not self._config.option.tileref_mutator:
+            self._omissions += self._waivers_of_no_kernel()
 
-    def _plan(self, start: float) -> None:
-        for test in self._recorder.tests.values():
-            if test.has_failed and test.launches:
-                self._recorder.omissions[f"{test.name}: it does not pass"] = None
-        targets = find_targets(self._recorder)
-        for index, target in enumerate(targets):
-            left = start + PROOF_SHARE * self._budget - time.monotonic()
-            seconds = 0 if math.isinf(left) else max(left / (len(targets) - index), 1e-3)
-            self._studies.append(Study(target, self._settings, seconds))
+    def _waivers_of_no_kernel(self) -> Iterator[Omission]:
+        for mutant, _ in self._settings.waivers:
+            if not any(study.takes_waiver(mutant) for study in self._studies):
+                yield Omission(mutant, "its waiver is stale: no test launches such a kernel", True)
 
-    def _judge(self, start: float) -> None:
-        left = max(start + self._budget - time.monotonic(), 1e-9)
-        self._schedule = Schedule(self._studies, self._jobs, left)
+    def _judge(self, deadline: float) -> None:
+        self._schedule = Schedule(self._studies, self._jobs, _seconds_until(deadline))
         terminal = self._config.pluginmanager.get_plugin("terminalreporter")
         if terminal and (count := self._schedule.call("remaining")):
             terminal.ensure_newline()
             terminal.line(f"\ntileref-mutate: running the tests on {count} mutants")
-        self._schedule.run(lambda stop: WorkerProcess(self._invocation, self._recorder, stop))
+        try:
+            self._schedule.run(lambda stop: WorkerProcess(self._invocation, self._recorder, stop))
+        except StartError as error:
+            self._omissions.append(Omission("the mutants", f"no worker starts: {error}", True))
+            return
+        if late := self._schedule.call("remaining"):
+            cause = f"for want of time (--tileref-budget is {self._budget:g} s)"
+            self._omissions.append(Omission(f"{late} mutants", cause, True))
 
-    def _note_omissions(self, schedule: Schedule) -> None:
+    def _left_out(self) -> Iterator[Omission]:
+        if narrowing := self._selection.narrowing():
+            yield Omission("some tests", narrowing)
+        yield from omissions.of_ordinary_run(self._recorder)
         for test in sorted(self._recorder.tests):
-            if why := schedule.call("complaint", library.encode(test)):
-                self._lines.append(f"left out: {test}: {library.decode(why)}")
-        if late := schedule.call("remaining"):
-            budget = f"--tileref-budget is {self._budget:g} s"
-            self._lines.append(f"left out: {late} mutants, for want of time ({budget})")
+            if why := self._schedule and self._schedule.call("complaint", library.encode(test)):
+                yield Omission(test, library.decode(why))
+        yield from self._omissions
 
-    def _conclude(self, seconds: float, is_interrupted: bool) -> None:
-        if self._studies:
-            self._report(seconds, is_interrupted)
-        else:
-            self._lines.append("no passing test launches a cuTile kernel, so nothing was mutated")
-        self._lines += [f"left out: {text}" for text in self._recorder.omissions]
-        if self._schedule:
-            self._note_omissions(self._schedule)
-            self._schedule.call("destroy")
-        for study in self._studies:
-            study.close()
-
-    def _report(self, seconds: float, is_interrupted: bool) -> None:
+    def _conclude(self, seconds: float, is_interrupted: bool) -> bool:
+        """Writes the reports, and returns whether the run is clean."""
         option = self._config.option
-        folder = self._invocation.folder / option.tileref_out
+        if not self._studies and not is_interrupted:
+            self._lines.append("no passing test launches a cuTile kernel, so nothing was mutated")
         has_terminal = self._config.pluginmanager.has_plugin("terminalreporter")
         options = library.ReportOptions(
-            folder=library.encode(folder),
+            folder=self._folder,
             device=next(iter(self._recorder.devices.values()), None),
-            is_partial=bool(option.tileref_mutator or self._recorder.omissions),
+            is_partial=bool(option.tileref_mutator or self._selection.narrowing()),
             is_interrupted=is_interrupted,
             colour=has_terminal and self._config.get_terminal_writer().hasmarkup,
             seconds=seconds,
         )
         studies = library.array(c_void_p, [study.handle for study in self._studies])
+        left_out = [
+            library.Omission(library.encode(name), library.encode(cause), fails)
+            for name, cause, fails in self._left_out()
+        ]
         summary = library.Summary()
         try:
-            library.call("report", *studies, options, summary)
-            self._is_clean = summary.is_clean
+            library.call(
+                "report_omitting",
+                *studies,
+                *library.array(library.Omission, left_out),
+                options,
+                summary,
+            )
             ending = f"reports are in {option.tileref_out}"
         except library.LibraryError as error:
+            summary.is_clean = False
             ending = f"error: the reports were not written: {error}"
         self._lines.append(library.decode(library.take_text(summary.findings)).rstrip())
         runs = self._schedule.runs if self._schedule else 0
         self._lines.append(f"{runs} runs of tests in {seconds:.1f} s; {ending}")
+        if self._schedule:
+            self._schedule.call("destroy")
+        for study in self._studies:
+            study.close()
+        return bool(summary.is_clean)
+
+
+def _seconds_until(deadline: float) -> float:
+    """As the library takes a budget, where 0 is no limit."""
+    return 0 if math.isinf(deadline) else max(deadline - time.monotonic(), 1e-9)

@@ -1,6 +1,6 @@
-"""Undoes what a mutant wrote to arrays that outlast its test, such as a module's constants.
+"""Undoes what launches wrote to arrays that outlast a rerun, wherever those are kept.
 
-A control notices damage that makes a test fail. It cannot notice damage that makes it blind.
+A mutant may damage an input there, and the original leaves the right answer in an output.
 """
 
 import weakref
@@ -14,7 +14,7 @@ class Journal:
         self._copies: dict[int, tuple[weakref.ref[Any], Any]] = {}
 
     def note(self, views: list[View]) -> None:
-        """Copies each allocation that a mutant is about to see for the first time."""
+        """Copies each allocation that a kernel is about to see for the first time."""
         self._copies = {key: kept for key, kept in self._copies.items() if kept[0]() is not None}
         for view in views:
             # PyTorch's storages are cloned; NumPy's and CuPy's arrays are copied.

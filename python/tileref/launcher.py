@@ -7,8 +7,8 @@ import tempfile
 import threading
 from abc import ABC, abstractmethod
 from argparse import Namespace
-from collections.abc import Hashable, Sequence
-from ctypes import c_char_p
+from collections.abc import Generator, Hashable, Sequence
+from ctypes import c_char_p, c_uint64
 from pathlib import Path
 from typing import Any
 
@@ -48,6 +48,7 @@ class Launcher(ABC):
         self.devices: dict[int, int] = {}
         # A mutant that freezes a scalar must be the same in every specialisation and process.
         self.first_scalars: cutile.Scalars = {}
+        self.is_tearing_down = False
         self._mutators = [library.encode(glob) for glob in options.tileref_mutator]
         self._pins = ", ".join(options.tileref_pin).encode()
         self._kernels: dict[Hashable, int] = {}
@@ -105,6 +106,22 @@ class Launcher(ABC):
             first = call.first_launch(device, self.first_scalars)
             self._kernels[key] = library.call("kernel_open", options, first)
         return self._kernels[key], launch
+
+    def digest(self, kernel: int, launch: library.Launch, values: Any) -> Hashable:
+        """Of what the original is given, its constants included."""
+        digest = c_uint64()
+        library.call("kernel_digest", kernel, launch, digest)
+        constants = [value for value in _leaves(values) if isinstance(value, int | float | str)]
+        return digest.value, repr(constants)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_teardown(self) -> Generator[None, object, object]:
+        """Shared fixtures end after every rerun, so these launches are not the ordinary run's."""
+        self.is_tearing_down = True
+        try:
+            return (yield)
+        finally:
+            self.is_tearing_down = False
 
     def run(
         self,

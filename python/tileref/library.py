@@ -122,7 +122,12 @@ class Job(Structure):
     )
 
 
+class Terms(Structure):
+    _fields_ = (("poisons", c_bool), ("most_launches", c_size_t), ("host_seconds", c_double))
+
+
 class Log(Structure):
+    OTHER_BYTES, HUNG = range(2)
     _fields_ = (("is_device_lost", c_bool), ("opaque", c_uint64 * 1024))
 
 
@@ -172,9 +177,12 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
         *(POINTER(Launch), POINTER(Log), POINTER(Outcome), _ERROR),
     ),
     "kernel_record": (c_bool, c_void_p, POINTER(Launch), _ERROR),
+    "kernel_digest": (c_bool, c_void_p, POINTER(Launch), POINTER(c_uint64), _ERROR),
     "kernel_save": (c_bool, c_void_p, POINTER(Launch), c_char_p, c_char_p, _ERROR),
     "study_create": (c_void_p, POINTER(StudyOptions)),
     "study_save_aliases": (c_bool, POINTER(StudyOptions), _ERROR),
+    "study_narrow": (None, c_void_p),
+    "study_takes_waiver": (c_bool, c_void_p, c_char_p),
     "study_destroy": (None, c_void_p),
     "schedule_create": (
         *(c_void_p, POINTER(c_void_p), c_size_t),
@@ -182,13 +190,12 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     ),
     "schedule_destroy": (None, c_void_p),
     "schedule_next": (c_bool, c_void_p, c_size_t, POINTER(Job)),
+    "schedule_allow_poison": (None, c_void_p),
+    "schedule_terms": (Terms, c_void_p, c_size_t),
+    "log_note": (None, POINTER(Log), c_int),
     "schedule_record": (None, c_void_p, c_size_t, POINTER(Result)),
     "schedule_remaining": (c_size_t, c_void_p),
     "schedule_complaint": (c_char_p, c_void_p, c_char_p),
-    "report": (
-        *(c_bool, POINTER(c_void_p), c_size_t),
-        *(POINTER(ReportOptions), POINTER(Summary), _ERROR),
-    ),
     "report_omitting": (
         *(c_bool, POINTER(c_void_p), c_size_t, POINTER(Omission), c_size_t),
         *(POINTER(ReportOptions), POINTER(Summary), _ERROR),

@@ -80,6 +80,7 @@ class WorkerProcess:
         self._connection, theirs = Pipe()
         with theirs, tempfile.TemporaryFile() as log:
             setting = {protocol.VARIABLE: f"{theirs.fileno()}:{self._recorder.folder}"}
+            setting["TMPDIR"] = str(self._recorder.folder)  # a killed process tidies nothing
             self._process = subprocess.Popen(
                 [sys.executable, "-c", program, *invocation.arguments],
                 cwd=invocation.folder,

@@ -1,20 +1,41 @@
 """What the pytest run and its workers say to each other."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 
 from tileref.cutile import Function
-from tileref.library import Log
+from tileref.library import Log, Terms
+from tileref.state import Route, Saved
 
 # It holds the worker's end of the connection, and a folder for its files.
 VARIABLE = "TILEREF_WORKER"
 
 
 @dataclass(frozen=True)
-class Request:
+class Start:
+    """A test, and the state that it had in the ordinary run."""
+
     test: str
+    generators: dict[Hashable, Saved]  # at each stage
+    arrays: Saved
+
+
+@dataclass(frozen=True)
+class Script:
+    """How to repeat a test for one function. Earlier tests may have to run first."""
+
     function: Function
+    starts: list[Start]  # the last one judges
+    handed_on: set[Route]  # the arrays that each of them leaves to the next
+    digests: set[Hashable]  # of the function's launches in the ordinary run
+
+
+@dataclass(frozen=True)
+class Request:
+    script: Script
     site: bytes | None  # None for a control
     examines: bool
+    terms: Terms
 
 
 @dataclass

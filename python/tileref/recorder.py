@@ -1,11 +1,11 @@
 """The first, ordinary run of the tests: which of them pass, and what each launches."""
 
+import contextlib
 import re
+import sys
 import time
 from argparse import Namespace
-from collections import Counter
-from collections.abc import Generator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Generator, Hashable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,35 +14,31 @@ import pytest
 from tileref import library
 from tileref.cutile import Call, Function
 from tileref.launcher import Launcher, is_on_host
+from tileref.record import Span, Test
+from tileref.state import State
 
 # To rank tests by cost without the compiler's time, which their first run also holds.
 BYTES_A_SECOND = 1e9
 
 
-@dataclass
-class Test:
-    __test__ = False
-    name: str
-    launches: Counter[tuple[Function, int]] = field(default_factory=Counter)  # of each kernel
-    cost: float = 0  # in seconds
-    size: int = 0  # of the arrays in all its launches, in bytes
-    has_passed: bool = False
-    has_failed: bool = False
-
-
 class Recorder(Launcher):
-    def __init__(self, options: Namespace, cases: Path | None) -> None:
+    def __init__(self, options: Namespace, cases: Path | None, state: State | None) -> None:
+        """With a `state`, it keeps all that reruns need."""
         super().__init__(options)
         self.tests: dict[str, Test] = {}
-        self.omissions: dict[str, None] = {}  # in order, and each once
-        self.warnings: dict[str, None] = {}
+        self.outside = Test()  # gathers the launches outside any test
+        self.unreadable: dict[Function, str] = {}  # why a launch that cuTile takes was not taken
+        self.warnings: dict[str, None] = {}  # in order, and each once
         self.saved: dict[int, str] = {}
         self._cases = cases
-        self._test = Test("")  # gathers the launches outside any test
-        self._fixtures: dict[str, Counter[tuple[Function, int]]] = {}
+        self._state = state
+        self._test = self.outside
+        self._span: Span = self.outside
+        self._fixtures: dict[pytest.FixtureDef[object], Span] = {}
+        self._follow_requests()
 
     def passing_tests(self) -> list[Test]:
-        return [test for test in self.tests.values() if test.has_passed and not test.has_failed]
+        return [test for test in self.tests.values() if test.passes]
 
     def launch(
         self, stream: object, grid: Sequence[int], kernel: Any, values: Any, options: dict[str, Any]
@@ -50,29 +46,43 @@ class Recorder(Launcher):
         __tracebackhide__ = True
         start = time.monotonic()
         if is_on_host(values):
-            handle, launch = self._note(Call(kernel, grid, values))
-            self._test.cost -= time.monotonic() - start
-            outcome = self.run(handle, launch)
+            try:
+                handle, launch = self._note(Call(kernel, grid, values), values)
+                self._span.cost -= time.monotonic() - start
+                outcome = self.run(handle, launch)
+            except library.LibraryError as error:  # the test may go on without it
+                self.unreadable.setdefault(Function.of(kernel), str(error))
+                raise
             if outcome.evidence:
                 access = library.decode(outcome.evidence)
                 self.warnings[f"{Function.of(kernel).name}, in {self._test.name}: {access}"] = None
             return
         try:
-            self._note(Call(kernel, grid, values))
+            handle, launch = self._note(Call(kernel, grid, values), values)
         except Exception as error:  # cuTile may still take it, and the test must go on as it would
-            name = Function.of(kernel).name if hasattr(kernel, "_pyfunc") else repr(kernel)
-            self.omissions[f"launches of {name}: {error}"] = None
-        self.cutile_launch(stream, grid, kernel, values, **options)
-        self._test.cost -= time.monotonic() - start
+            self.cutile_launch(stream, grid, kernel, values, **options)
+            self.unreadable.setdefault(Function.of(kernel), str(error))
+        else:
+            if library.call("kernel_has_assertion", handle) and not _is_capturing_graph():
+                self.run(handle, launch)
+            else:
+                self.cutile_launch(stream, grid, kernel, values, **options)
+        self._span.cost -= time.monotonic() - start
 
-    def _note(self, call: Call) -> tuple[int, library.Launch]:
+    def _note(self, call: Call, values: Any) -> tuple[int, library.Launch]:
         handle, launch = self.prepare(call)
-        function = Function.of(call.kernel)
-        self._test.launches[function, handle] += 1
+        function, span = Function.of(call.kernel), self._span
+        span.launches[function, handle] += 1
         size = sum(view.size for view in call.views)
-        self._test.size += size
-        self._test.cost += size / BYTES_A_SECOND
-        library.call("kernel_record", handle, launch)
+        span.size += size
+        span.cost += size / BYTES_A_SECOND
+        if call.gpu is not None and _is_capturing_graph():
+            return handle, launch
+        if self._state:
+            library.call("kernel_record", handle, launch)
+        if self._state and not self.is_tearing_down:
+            span.digests.add((function, self.digest(handle, launch, values)))
+            span.allocations |= {(function, view.allocation[0]) for view in call.views}
         if self._cases and handle not in self.saved:
             self._save(function, handle, launch)
         return handle, launch
@@ -86,29 +96,67 @@ class Recorder(Launcher):
         except library.LibraryError as error:
             self.warnings[f"{name} was not saved: {error}"] = None
 
+    def reach(self, stage: Hashable) -> None:
+        if self._state:
+            self._span.generators[stage] = self._state.save_generators()
+
+    @contextlib.contextmanager
+    def _within(self, span: Span) -> Iterator[None]:
+        outer, self._span = self._span, span
+        start = time.monotonic()
+        try:
+            yield
+        finally:
+            self._span = outer
+            span.cost += time.monotonic() - start
+            outer.cost -= time.monotonic() - start
+
+    def _follow_requests(self) -> None:
+        """No hook tells of a fixture that is already set up, and a test's list of names lacks those
+        that are overridden or asked for by `getfixturevalue`."""
+        find = pytest.FixtureRequest._get_active_fixturedef
+
+        def find_and_note(request: pytest.FixtureRequest, name: str) -> Any:
+            __tracebackhide__ = True
+            fixturedef = find(request, name)
+            if fixturedef in self._fixtures:
+                self._span.fixtures.append(self._fixtures[fixturedef])
+            return fixturedef
+
+        self._patches.setattr(pytest.FixtureRequest, "_get_active_fixturedef", find_and_note)
+
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
         self.excuse_streams()
-        outside, self._test = self._test, self.tests.setdefault(item.nodeid, Test(item.nodeid))
+        test = self._test = self.tests[item.nodeid] = Test(name=item.nodeid)
+        if self._state:
+            self._state.survey([getattr(item, "module", None)])
+            test.arrays = self._state.save_arrays()
+            test.routes = self._state.routes_by_address(test.arrays)
         try:
-            return (yield)
+            with self._within(test):
+                return (yield)
         finally:
-            # A shared fixture launches once, but runs again for each test that is rerun.
-            for name in getattr(item, "fixturenames", ()):
-                self._test.launches |= self._fixtures.get(name, Counter())
-            self._test = outside
+            self._test = self.outside
+            test.absorb_fixtures()
+            if not test.launches:
+                test.generators, test.arrays = {}, {}
 
     @pytest.hookimpl(wrapper=True)
     def pytest_fixture_setup(
         self, fixturedef: pytest.FixtureDef[object]
     ) -> Generator[None, object, object]:
-        before = self._test.launches.copy()
-        try:
+        span = self._fixtures[fixturedef] = Span()
+        self._span.fixtures.append(span)
+        with self._within(span):
             return (yield)
-        finally:
-            self._fixtures[fixturedef.argname] = self._test.launches - before
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        self._test.cost += report.duration
         self._test.has_passed |= report.when == "call" and report.passed
-        self._test.has_failed |= report.failed or hasattr(report, "wasxfail")
+        self._test.has_failed |= report.failed
+
+
+def _is_capturing_graph() -> bool:
+    """Memory cannot be read then, and the launch runs only when the graph is replayed."""
+    cuda = sys.modules.get("torch.cuda")
+    return bool(cuda and cuda.is_initialized() and cuda.is_current_stream_capturing())

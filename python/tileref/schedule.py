@@ -25,6 +25,7 @@ class Schedule:
         self._handle = library.call(
             "schedule_create", *handles, *library.array(library.Use, uses), workers, budget
         )
+        self.call("allow_poison")
 
     def call(self, name: str, *arguments: Any) -> Any:
         with self._lock:
@@ -53,9 +54,8 @@ class Schedule:
                 if job.needs_new_worker:
                     process.end()
                 self.runs += 1
-                request = Request(
-                    study.tests[job.test].name, study.function, job.site, job.examines
-                )
+                terms = self.call("terms", worker)
+                request = Request(study.script(job.test), job.site, job.examines, terms)
                 reply = process.run(request, job.seconds, job.budget)
                 texts = [text and library.encode(text) for text in (reply.failure, reply.trouble)]
                 self.call(

@@ -1,15 +1,21 @@
 """Gives this pytest process its part: the run that the user started, or one of its workers."""
 
 import os
+import signal
+import threading
 
 import pytest
 
-from tileref import library, protocol
+from tileref import empties, library, protocol
 from tileref.campaign import Campaign
 from tileref.process import Invocation
 from tileref.recorder import Recorder
+from tileref.stages import Stages
+from tileref.state import State, seed_global_generators
 from tileref.study import Settings, find_targets
 from tileref.worker import Worker
+
+ENDING_SIGNALS = (signal.SIGTERM, signal.SIGHUP)
 
 
 class Session:
@@ -38,21 +44,56 @@ class Session:
             terminalreporter.line(f"tileref: the cases are in {folder}")
 
 
+def _interrupt_on_signals(config: pytest.Config) -> None:
+    """A request to end is then as Ctrl-C is: reports are written, and workers and files go."""
+    process = os.getpid()
+
+    def interrupt(number: int, _: object) -> None:
+        if os.getpid() == process:
+            raise KeyboardInterrupt(signal.Signals(number).name)
+        # A process that a test forked ends as it would have.
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+
+    def restore() -> None:
+        for number in numbers:
+            signal.signal(number, signal.SIG_DFL)
+
+    if threading.current_thread() is threading.main_thread():
+        numbers = [n for n in ENDING_SIGNALS if signal.getsignal(n) == signal.SIG_DFL]
+        config.add_cleanup(restore)
+        for number in numbers:
+            signal.signal(number, interrupt)
+
+
 def start(config: pytest.Config, environment: dict[str, str], path: list[str]) -> None:
-    options = config.known_args_namespace
+    options, folder = config.known_args_namespace, config.invocation_params.dir
+    setting = os.environ.pop(protocol.VARIABLE, None)
+    if options.tileref_mutate and not (setting or options.collectonly or options.help):
+        try:
+            library.call("report_clear", library.encode(folder / options.tileref_out))
+        except library.LibraryError as error:
+            raise pytest.UsageError(f"--tileref-out: {error}") from None
     for glob in options.tileref_mutator:
         try:
             library.call("mutator_check", library.encode(glob))
         except library.LibraryError as error:
             raise pytest.UsageError(f"--tileref-mutator: {error}") from None
-    if setting := os.environ.pop(protocol.VARIABLE, None):
-        config.pluginmanager.register(Worker(options, setting))
+    state = State(config.rootpath)
+    if options.tileref_mutate:
+        seed_global_generators()
+        empties.install()
+    if setting:
+        worker = Worker(options, setting, state)
+        config.pluginmanager.register(worker)
+        config.pluginmanager.register(Stages(state, worker.reach))
         return
-    folder = config.invocation_params.dir
+    _interrupt_on_signals(config)
     cases = folder / options.tileref_save_cases if options.tileref_save_cases else None
-    recorder = Recorder(options, cases)
+    recorder = Recorder(options, cases, state if options.tileref_mutate else None)
     config.add_cleanup(recorder.close)
     config.pluginmanager.register(recorder)
+    config.pluginmanager.register(Stages(state, recorder.reach))
     # pytest takes an option's value for a test if that path exists, as it may by then.
     roots = [f"--rootdir={config.rootpath}", *(["-c", config.inipath] if config.inipath else [])]
     arguments = tuple(map(str, [*roots, *config.invocation_params.args]))

@@ -8,7 +8,11 @@ from pathlib import Path
 from tileref import library
 from tileref.cutile import Function
 from tileref.library import encode
-from tileref.recorder import Recorder, Test
+from tileref.protocol import Script, Start
+from tileref.record import Test
+from tileref.recorder import Recorder
+
+MOST_EARLIER_TESTS = 4  # in one rerun
 
 
 @dataclass(frozen=True)
@@ -81,6 +85,23 @@ class Study:
             for (function, kernel), count in test.launches.items()
             if function == self.function
         ]
+
+    def script(self, index: int) -> Script:
+        """Where earlier tests launched the function on an array that this test then gives it, they
+        run first, so that the array holds what the mutant left there and not the original."""
+        test, function = self.tests[index], self.function
+        shared = {(function, address) for address in test.routes} & test.allocations
+        earlier = [each for each in self.tests[:index] if shared & each.allocations]
+        tests = [*earlier[-MOST_EARLIER_TESTS:], test]
+        return Script(
+            function,
+            [Start(each.name, each.generators, each.arrays) for each in tests],
+            {test.routes[address] for _, address in shared},
+            {digest for each in tests for owner, digest in each.digests if owner == function},
+        )
+
+    def takes_waiver(self, mutant: str) -> bool:
+        return bool(library.call("study_takes_waiver", self.handle, encode(mutant)))
 
     def close(self) -> None:
         library.call("study_destroy", self.handle)

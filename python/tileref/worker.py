@@ -1,11 +1,12 @@
 """A second pytest process. It collects the same tests, then runs one at a time on request."""
 
+import ctypes
 import gc
 import os
-import random
-import sys
+import signal
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field, replace
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any, NoReturn
@@ -17,42 +18,122 @@ from tileref.cutile import Call, Function
 from tileref.journal import Journal
 from tileref.launcher import Launcher, is_on_host
 from tileref.protocol import Reply, Request
+from tileref.state import Saved, State
+from tileref.watchdog import Watchdog
+
+PR_SET_PDEATHSIG = 1
+
+
+@dataclass
+class Rerun:
+    request: Request
+    substitutes: bool  # the function's launches go to the library, on a GPU too
+    reply: Reply = field(default_factory=Reply)
+    has_substituted: bool = False
+    has_run_mutant: bool = False
+    digests: set[Hashable] = field(default_factory=set)  # up to the mutant's first launch
+
+    def differs(self) -> bool:
+        """Whether the original's part of it was not as in the ordinary run."""
+        request = self.request
+        if request.terms.poisons or self.reply.trouble:
+            return False
+        is_whole = not request.site and self.reply.passed and self.digests
+        return (
+            self.digests != request.script.digests
+            if is_whole
+            else bool(self.digests - request.script.digests)
+        )
 
 
 class Worker(Launcher):
-    def __init__(self, options: Namespace, setting: str) -> None:
+    def __init__(self, options: Namespace, setting: str, state: State) -> None:
+        ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
         descriptor, _, folder = setting.partition(":")
         super().__init__(options, Path(folder))
         os.set_inheritable(int(descriptor), False)
         self._connection = Connection(int(descriptor))
         self.first_scalars = self._connection.recv()
-        self._request: Request | None = None
-        self._reply = Reply()
+        self._state = state
+        self._rerun: Rerun | None = None
+        self._items: dict[str, pytest.Item] = {}
+        self._generators: dict[Hashable, Saved] = {}  # of the test that is running
         self._journal = Journal()
-        empties.install()
-        empties.use_poison(True)
+        self._watchdog = Watchdog(self._give_up)
 
     def launch(
         self, stream: object, grid: Sequence[int], kernel: Any, values: Any, options: dict[str, Any]
     ) -> None:
-        if self._request and Function.of(kernel) == self._request.function:
-            self._substitute(self._request, Call(kernel, grid, values))
-        elif is_on_host(values):
-            self.run(*self.prepare(Call(kernel, grid, values)))
-        else:
-            self.cutile_launch(stream, grid, kernel, values, **options)
+        __tracebackhide__ = True
+        rerun = self._rerun
+        with self._watchdog.launching():
+            if rerun and (excess := self._watchdog.excess()):
+                self._note_hang(rerun.reply, excess)
+                pytest.fail(excess)
+            try:
+                if not self._takes(kernel, grid, values):
+                    self.cutile_launch(stream, grid, kernel, values, **options)
+            except library.LibraryError as error:
+                if rerun:
+                    rerun.reply.trouble = rerun.reply.trouble or str(error)
+                raise
 
-    def _substitute(self, request: Request, call: Call) -> None:
-        reply = self._reply
-        if request.site:
-            self._journal.note(call.views)
+    def _takes(self, kernel: Any, grid: Sequence[int], values: Any) -> bool:
+        """Makes the launch, unless it is cuTile's to make. Once a kernel may be given what a mutant
+        wrote, only the library's instrumented form of it is safe on a GPU."""
+        __tracebackhide__ = True
+        rerun = self._rerun
+        is_ours = is_on_host(values) or bool(rerun and rerun.has_substituted)
         try:
-            self.run(*self.prepare(call), request.site, request.examines, reply.log)
-        except library.LibraryError as error:
-            reply.trouble = reply.trouble or str(error)
-            raise
+            call = Call(kernel, grid, values)
+            handle, launch = self.prepare(call)
+        except Exception:  # as in the ordinary run
+            if is_ours:
+                raise
+            return False
+        if rerun:
+            self._journal.note(call.views)
+        if rerun and Function.of(kernel) == rerun.request.script.function:
+            if not (rerun.has_run_mutant or rerun.request.terms.poisons or self.is_tearing_down):
+                rerun.digests.add(self.digest(handle, launch, values))
+            if rerun.substitutes:
+                self._substitute(rerun, handle, launch)
+                return True
+        if is_ours or library.call("kernel_has_assertion", handle):
+            log = library.Log()
+            try:
+                self.run(handle, launch, log=log)
+            finally:
+                if rerun:
+                    rerun.reply.is_last |= log.is_device_lost
+            return True
+        return False
+
+    def _substitute(self, rerun: Rerun, handle: int, launch: library.Launch) -> None:
+        __tracebackhide__ = True
+        request, reply = rerun.request, rerun.reply
+        rerun.has_substituted = True
+        try:
+            outcome = self.run(handle, launch, request.site, request.examines, reply.log)
         finally:
-            reply.is_last = reply.log.is_device_lost
+            reply.is_last |= reply.log.is_device_lost
+            if request.site:
+                self._watchdog.start(request.terms)
+        rerun.has_run_mutant |= outcome.ran_mutant
+
+    def _note_hang(self, reply: Reply, evidence: str) -> None:
+        library.call("log_note", reply.log, library.Log.HUNG)
+        reply.passed, reply.failure = False, evidence
+
+    def _give_up(self, evidence: str) -> None:
+        if self._rerun:
+            self._note_hang(self._rerun.reply, evidence)
+            self._rerun.reply.is_last = True
+            self._connection.send(self._rerun.reply)
+        os._exit(0)
+
+    def reach(self, stage: Hashable) -> None:
+        self._state.restore_generators(self._generators.get(stage, {}))
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_configure(self, config: pytest.Config) -> None:
@@ -63,43 +144,65 @@ class Worker(Launcher):
         config.option.tbstyle = "native"  # the cheapest to make
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        self._reply.passed |= report.when == "call" and report.passed
-        if report.failed and not self._reply.failure:
+        reply = self._rerun.reply if self._rerun else Reply()
+        reply.passed |= report.when == "call" and report.passed
+        if report.failed and not reply.failure:
             crash = getattr(report.longrepr, "reprcrash", None)
             lines = (crash.message if crash else report.longreprtext).splitlines()
-            self._reply.failure = " ".join(" ".join(lines[:6]).split())[:200] or "it failed"
+            reply.failure = " ".join(" ".join(lines[:6]).split())[:200] or "it failed"
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> NoReturn:
-        items = {item.nodeid: item for item in session.items}
+        self._items = {item.nodeid: item for item in session.items}
+        self._state.survey(getattr(item, "module", None) for item in session.items)
         gc.freeze()  # for tests that collect garbage: the imports then cost them nothing
         try:
-            self._connection.send(Reply())
-            while not self._reply.is_last:
+            reply = Reply()
+            self._connection.send(reply)
+            while not reply.is_last:
                 request = self._connection.recv()
-                self._connection.send(self._rerun(request, items.get(request.test)))
+                reply = self._serve(request)
+                self._connection.send(reply)
         finally:
             os._exit(0)  # so that no plugin writes its reports
 
-    def _rerun(self, request: Request, item: pytest.Item | None) -> Reply:
-        if not item:
+    def _serve(self, request: Request) -> Reply:
+        if any(start.test not in self._items for start in request.script.starts):
             return Reply(trouble="a second pytest process does not collect it")
+        rerun = self._repeat(Rerun(request, substitutes=True))
+        reply, differs = rerun.reply, rerun.differs()
+        # The library's build of the original may round otherwise than cuTile's, and so hand other
+        # bytes to a later launch. That is no fault of the test's.
+        if differs and self.devices and not reply.is_last:
+            plain = replace(request, site=None)
+            differs = self._repeat(Rerun(plain, substitutes=False)).differs()
+        if differs:
+            library.call("log_note", reply.log, library.Log.OTHER_BYTES)
+            reply.is_last = True
+            reply.trouble = (
+                f"its rerun gives {request.script.function.name} other bytes than the ordinary "
+                "run did; make its data within the test, from a fixed seed"
+            )
+        return reply
+
+    def _repeat(self, rerun: Rerun) -> Rerun:
+        script, reply = rerun.request.script, rerun.reply
         self.excuse_streams()
-        _seed_generators()
-        self._request, self._reply = request, Reply()
-        # With no next item every fixture ends, so that no mutant's damage outlasts it there.
-        item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
-        item._report_sections.clear()
-        if not self._reply.is_last:
+        empties.use_poison(rerun.request.terms.poisons)
+        self._rerun = rerun
+        for index, start in enumerate(script.starts):
+            self._state.restore_arrays(start.arrays, script.handed_on if index else set())
+            self._generators = start.generators
+            reply.passed, reply.failure = False, None
+            item = self._items[start.test]
+            # With no next item every fixture ends, so that no mutant's damage outlasts it there.
+            item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
+            item._report_sections.clear()
+            if reply.is_last:
+                break
+        self._watchdog.stop()
+        self._rerun = None
+        if not reply.is_last:
             self._journal.restore()
-        self._reply.passed &= not self._reply.failure
-        return self._reply
-
-
-def _seed_generators() -> None:
-    """A mutant and its control then see the same data."""
-    random.seed(0)
-    if numpy := sys.modules.get("numpy"):
-        numpy.random.seed(0)
-    if torch := sys.modules.get("torch"):
-        torch.manual_seed(0)
+        reply.passed &= not reply.failure
+        return rerun

@@ -4,6 +4,7 @@
 #include "base/store.h"
 #include "ir/walk.h"
 #include "launch/diagnose.h"
+#include "launch/digest.h"
 #include "launch/run.h"
 #include "launch/snapshot.h"
 
@@ -94,6 +95,7 @@ bool tileref_kernel_substitute(struct tileref_kernel *kernel, const char *site, 
               launch_run(kernel, site, launch, &result, &cause);
     enum finding finding = result.outcome.finding;
     diagnosis_merge(&own.diagnosis, &found);
+    own.calls++;
     own.launches += ok && (result.ran_mutant || !site);
     if (result.blames_mutant && !own.trap) {
         own.trap = finding;
@@ -112,6 +114,12 @@ bool tileref_kernel_substitute(struct tileref_kernel *kernel, const char *site, 
     };
     snprintf(outcome->evidence, sizeof outcome->evidence, "%s", result.outcome.evidence.text);
     return export_error(ok, &cause, error);
+}
+
+bool tileref_kernel_digest(const struct tileref_kernel *kernel, const struct tileref_launch *launch,
+                           uint64_t *digest, struct tileref_error *error) {
+    struct error cause = {0};
+    return export_error(digest_launch(kernel, launch, digest, &cause), &cause, error);
 }
 
 bool tileref_kernel_run(struct tileref_kernel *kernel, const char *site,

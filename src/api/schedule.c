@@ -17,6 +17,14 @@ struct tileref_schedule *tileref_schedule_create(struct tileref_study *const *st
     return schedule;
 }
 
+void tileref_log_note(struct tileref_log *log, enum tileref_event event) {
+    struct launch_log own;
+    memcpy(&own, log->opaque, sizeof own);
+    own.differs |= event == TILEREF_OTHER_BYTES;
+    own.has_hung |= event == TILEREF_HUNG;
+    memcpy(log->opaque, &own, sizeof own);
+}
+
 void tileref_schedule_record(struct tileref_schedule *schedule, size_t worker,
                              const struct tileref_result *result) {
     struct launch_log log;

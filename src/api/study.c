@@ -25,6 +25,14 @@ bool tileref_study_save_aliases(const struct tileref_study_options *options,
     return export_error(function_save_aliases(options, &cause), &cause, error);
 }
 
+void tileref_study_narrow(struct tileref_study *study) {
+    study->table.lacks_inputs = true;
+}
+
+bool tileref_study_takes_waiver(const struct tileref_study *study, const char *mutant) {
+    return LIST_FIND_NAMED(study->table.waivers, mutant);
+}
+
 size_t tileref_study_site_count(const struct tileref_study *study) {
     return study->table.rows.count;
 }

@@ -72,19 +72,33 @@ static void remark_on_waiver(struct case_result *result, const struct waiver *wa
     LIST_ADD(&result->arena, *list, (struct remark){waiver->place, waiver->mutant, text});
 }
 
+static void credit_poison(struct case_result *result, struct mutant_result *record) {
+    record->evidence = arena_format(&result->arena, "only with poison in `empty` arrays: %s",
+                                    record->evidence ? record->evidence : record->reason);
+    const char *text = arena_format(
+        &result->arena,
+        "%s is %s only by the poison (NaN, or 91 in integers) that the plugin puts in `empty` "
+        "arrays: the tests pass with it where those hold zeros, so fill the outputs in a test",
+        record->id, status_name(record->status));
+    LIST_ADD(&result->arena, result->notes, (struct remark){record->place, record->id, text});
+}
+
 static void conclude_row(struct table *table, size_t index) {
     struct case_result *result = table->result;
     const struct row *row = &table->rows.items[index];
     struct verdict verdict = row_verdict(table, row);
     struct mutant_result record = record_verdict(table, row, &verdict);
     record.ordinal = index;
+    bool is_detected = status_detects(record.status);
+    if (is_detected && row->facts.seen.needed_poison) {
+        credit_poison(result, &record);
+    }
     LIST_ADD(&result->arena, result->mutants, record);
     if (row->refutation) {
         const char *text = arena_string(&result->arena, row->refutation);
         LIST_ADD(&result->arena, result->notes, (struct remark){record.place, record.id, text});
     }
-    if (verdict.waiver != WAIVER_HOLDS) {
-        bool is_detected = status_detects(record.status);
+    if (verdict.waiver != WAIVER_HOLDS && (is_detected || !table->lacks_inputs)) {
         remark_on_waiver(result, row->waiver, verdict.waiver,
                          arena_format(&result->arena, "the mutant is %s (%s)",
                                       status_name(is_detected ? record.status : STATUS_EQUIVALENT),
@@ -102,7 +116,7 @@ void table_conclude(struct table *table) {
         }
     }
     LIST_EACH (waiver, table->waivers) {
-        if (waiver->is_missing) {
+        if (waiver->is_missing && !table->lacks_inputs) {
             remark_on_waiver(result, waiver, WAIVER_STALE, "there is no such mutant");
         }
     }

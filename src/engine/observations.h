@@ -13,11 +13,12 @@ struct observations {
     // Of the first input that did not accept the mutant; FINDING_ACCEPTED once all have; and until
     // either, FINDING_NOT_RUN.
     enum finding finding;
-    char *evidence;  // of that finding, or of the skip; may be NULL
-    char *skip;      // why it could not be judged, or NULL
-    char *refusal;   // why the compiler would not take it, or NULL
-    bool was_late;   // the GPU's watchdog ended it, where fuel did not
-    bool had_hazard; // in any run, examined or not
+    char *evidence;     // of that finding, or of the skip; may be NULL
+    char *skip;         // why it could not be judged, or NULL
+    char *refusal;      // why the compiler would not take it, or NULL
+    bool was_late;      // the GPU's watchdog ended it, where fuel did not
+    bool needed_poison; // every test accepted it while uninitialised arrays held zeros
+    bool had_hazard;    // in any run, examined or not
 
     struct diagnosis diagnosis;
     size_t launches; // that there were to examine; 0 if all were

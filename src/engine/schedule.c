@@ -1,95 +1,27 @@
-// A test that fails may be flaky, or an earlier mutant may have damaged its process. So a failure
-// is a kill only between controls, which rerun the test with the original. Each worker is a small
-// state machine that takes one mutant through its tests, the cheapest first:
-//
-//     [control] -> mutant -> fails? -> control -> [series of controls] -> mutant again -> kill
-//
-// The steps in brackets are taken once for a test. A control that fails is followed by a series in
-// a new process, and a test that fails there is unreliable: its kills are judged again. A mutant
-// that passes every test is then examined, on the smallest launches first.
-#include "engine/schedule.h"
+// The order of work. Each worker takes one mutant through its tests, the cheapest first, and
+// controls.c says when a test is done with. A mutant that passes them all goes round again, the
+// smallest launches first, to be examined and to meet poison in the tests' uninitialised arrays.
+#include "engine/schedule_state.h"
 
 #include "base/clock.h"
 #include "base/die.h"
 #include "base/heap.h"
+#include "base/map.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 enum {
-    // A series has at least so many controls, and then as many as fit the time.
-    LEAST_CONTROLS = 3,
-    MOST_CONTROLS = 20,
-    SERIES_SECONDS = 1,
     // A run may take this long, for the compiler, and so many times its test's own time.
     GRACE_SECONDS = 120,
     SLOWDOWN = 100,
+    // The same for its time outside launches, where the compiler has no part.
+    HOST_GRACE_SECONDS = 3,
     // The original is checked for harm in the first control of a test that launches no more.
     MOST_CHECKED_BYTES = 2 << 20,
     // No more tests are examined for a mutant after this many lanes. Seconds would make its verdict
     // depend on the machine's load.
     MOST_DIAGNOSED_WORK = 1 << 27,
-};
-
-// One test, as it bears on one table.
-struct judge {
-    const char *name;
-    struct tileref_use use; // summed over the specialisations
-    bool *launches;         // each of them
-    bool is_controlled;
-    bool is_trusted; // it has passed a series
-};
-
-// The tests of one table.
-struct suite {
-    struct table *table;
-    struct judge *judges; // one for each input
-    struct judge **cheapest_first;
-    struct judge **smallest_first;
-};
-
-struct task {
-    struct suite *suite;
-    struct row *row;
-    size_t turn; // among its table's tasks
-};
-
-enum step {
-    STEP_CONTROL,
-    STEP_SERIES,
-    STEP_MUTANT,
-    STEP_DIAGNOSE,
-};
-
-struct worker {
-    struct task task;    // with no row between tasks
-    size_t position;     // of the next test to take up
-    struct judge *judge; // the test in hand, or NULL
-    enum step step;
-    int controls; // in this series
-    double series_start;
-    bool has_failed;  // with this mutant, so another failure is a kill
-    bool was_lost;    // once, with this mutant
-    bool was_damaged; // by it
-    bool needs_replacing;
-    const char *trouble; // why some test said nothing of this mutant
-};
-
-struct complaint {
-    const char *test;
-    const char *text;
-};
-
-struct tileref_schedule {
-    struct arena arena;
-    double deadline;
-    struct suite *suites;
-    size_t suite_count;
-    LIST(struct task) tasks;
-    size_t taken;
-    struct worker *workers;
-    size_t worker_count;
-    LIST(struct complaint) complaints;
 };
 
 static int compare(double a, double b, const void *first, const void *second) {
@@ -142,6 +74,23 @@ static void add_judges(struct arena *arena, struct suite *suite, size_t index,
     qsort(suite->smallest_first, count, sizeof(struct judge *), by_size);
 }
 
+static void count_all_launches(struct tileref_schedule *schedule) {
+    struct map totals = {0};
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t t = 0; t < schedule->suite_count; t++) {
+            for (size_t i = 0; i < schedule->suites[t].table->result->inputs.count; i++) {
+                struct judge *judge = &schedule->suites[t].judges[i];
+                uint64_t test = hash_text(judge->name).low;
+                uint64_t total = 0;
+                map_find(&totals, test, &total);
+                map_put(&totals, test, pass ? total : total + judge->use.launches);
+                judge->all_launches = total;
+            }
+        }
+    }
+    map_free(&totals);
+}
+
 // The faults that people make go first, and kernels take turns, so that a short budget is well
 // spent.
 struct tileref_schedule *schedule_create(struct table *const *tables, size_t table_count,
@@ -168,6 +117,7 @@ struct tileref_schedule *schedule_create(struct table *const *tables, size_t tab
         }
     }
     LIST_SORT(schedule->tasks, by_turn);
+    count_all_launches(schedule);
     return schedule;
 }
 
@@ -176,6 +126,10 @@ void tileref_schedule_destroy(struct tileref_schedule *schedule) {
         arena_free(&schedule->arena);
         free(schedule);
     }
+}
+
+void tileref_schedule_allow_poison(struct tileref_schedule *schedule) {
+    schedule->may_poison = true;
 }
 
 const char *tileref_schedule_complaint(const struct tileref_schedule *schedule, const char *test) {
@@ -223,26 +177,33 @@ static bool has_survived(struct worker *worker) {
     return !seen->skip;
 }
 
+static bool may_examine(const struct task *task) {
+    return task->row->facts.seen.diagnosis.work <= MOST_DIAGNOSED_WORK;
+}
+
 // Takes up the task's next test if that has a part to play, or else ends the task.
 static void advance(struct tileref_schedule *schedule, struct worker *worker) {
     struct task task = worker->task;
     const struct observations *seen = &task.row->facts.seen;
-    bool examines = seen->finding == FINDING_ACCEPTED;
+    bool has_passed_all = seen->finding == FINDING_ACCEPTED;
     size_t position = worker->position++;
-    if (position == task.suite->table->result->inputs.count ||
-        seen->diagnosis.work > MOST_DIAGNOSED_WORK) {
+    if (position == task.suite->table->result->inputs.count) {
         worker->position = 0;
-        worker->task.row = !examines && has_survived(worker) ? task.row : NULL;
+        worker->task.row = !has_passed_all && has_survived(worker) ? task.row : NULL;
         return;
     }
     struct judge *judge =
-        (examines ? task.suite->smallest_first : task.suite->cheapest_first)[position];
-    if (examines
-            ? seen->cells[judge->use.test].finding == FINDING_ACCEPTED
-            : launches_mutant(&task, judge) && !tileref_schedule_complaint(schedule, judge->name)) {
+        (has_passed_all ? task.suite->smallest_first : task.suite->cheapest_first)[position];
+    worker->poisons = has_passed_all && schedule->may_poison && !judge->fails_on_poison;
+    bool has_part = has_passed_all ? seen->cells[judge->use.test].finding == FINDING_ACCEPTED &&
+                                         (worker->poisons || may_examine(&task))
+                                   : launches_mutant(&task, judge);
+    if (has_part && !tileref_schedule_complaint(schedule, judge->name)) {
         worker->judge = judge;
-        worker->step = examines ? STEP_DIAGNOSE : judge->is_controlled ? STEP_MUTANT : STEP_CONTROL;
-        worker->has_failed = worker->was_lost = worker->was_damaged = false;
+        worker->step = has_passed_all         ? STEP_DIAGNOSE
+                       : judge->is_controlled ? STEP_MUTANT
+                                              : STEP_CONTROL;
+        worker->has_failed = worker->was_doubted = worker->was_damaged = false;
     }
 }
 
@@ -268,8 +229,9 @@ bool tileref_schedule_next(struct tileref_schedule *schedule, size_t index,
         .study = use->study,
         .test = use->test,
         .site = worker->step >= STEP_MUTANT ? worker->task.row->key.text : NULL,
-        .examines = worker->step == STEP_DIAGNOSE ||
-                    (!worker->judge->is_controlled && use->bytes <= MOST_CHECKED_BYTES),
+        .examines = worker->step == STEP_DIAGNOSE
+                        ? may_examine(&worker->task)
+                        : !worker->judge->is_controlled && use->bytes <= MOST_CHECKED_BYTES,
         .needs_new_worker = worker->needs_replacing,
         .seconds = GRACE_SECONDS + SLOWDOWN * fmax(use->seconds, 0),
         .budget = left,
@@ -278,108 +240,12 @@ bool tileref_schedule_next(struct tileref_schedule *schedule, size_t index,
     return true;
 }
 
-static void distrust(struct tileref_schedule *schedule, const char *test, const char *complaint) {
-    LIST_ADD(&schedule->arena, schedule->complaints, (struct complaint){test, complaint});
-    for (size_t t = 0; t < schedule->taken; t++) {
-        struct task task = schedule->tasks.items[t];
-        struct observations *seen = &task.row->facts.seen;
-        for (size_t i = 0; seen->cells && i < task.suite->table->result->inputs.count; i++) {
-            if (seen->cells[i].detects && strcmp(task.suite->judges[i].name, test) == 0) {
-                observations_free(seen);
-                LIST_ADD(&schedule->arena, schedule->tasks, task);
-            }
-        }
-    }
-}
-
-// What is wrong with a run of the original, or NULL.
-static const char *complaint_of(struct arena *arena, const struct table *table,
-                                const struct tileref_result *result, const struct launch_log *log) {
-    if (result->trouble) {
-        return arena_string(arena, result->trouble);
-    }
-    if (result->failure) {
-        return arena_format(arena, "it also fails with no mutant (%s)", result->failure);
-    }
-    return result->passed && log->launches
-               ? NULL
-               : arena_format(arena, "its rerun does not launch %s", table->function.name);
-}
-
-static void record_control(struct tileref_schedule *schedule, struct worker *worker,
-                           const char *complaint) {
-    struct judge *judge = worker->judge;
-    judge->is_controlled |= !complaint;
-    if (worker->step == STEP_CONTROL) {
-        bool needs_series = complaint || (worker->has_failed && !judge->is_trusted);
-        worker->needs_replacing = complaint;
-        worker->was_damaged = complaint && worker->has_failed;
-        worker->step = needs_series ? STEP_SERIES : STEP_MUTANT;
-        worker->controls = 0;
-    } else if (complaint) {
-        distrust(schedule, judge->name, complaint);
-        worker->judge = NULL;
-    } else if (++worker->controls == 1) {
-        worker->series_start = clock_seconds();
-    } else if (worker->controls == MOST_CONTROLS ||
-               (worker->controls >= LEAST_CONTROLS &&
-                clock_seconds() - worker->series_start > SERIES_SECONDS)) {
-        judge->is_trusted = true;
-        worker->step = STEP_MUTANT;
-    }
-}
-
-static void record_mutant(struct tileref_schedule *schedule, struct worker *worker,
-                          const struct tileref_result *result, const struct launch_log *log) {
-    const struct judge *judge = worker->judge;
-    struct observations *seen = &worker->task.row->facts.seen;
-    const char *trouble = result->trouble;
-    if (!trouble && !log->launches && (!result->failure || worker->has_failed)) {
-        trouble = result->failure ? "it fails before it launches the mutant"
-                                  : "the rerun did not launch the mutant";
-    }
-    if (trouble && result->is_worker_lost && !worker->was_lost && !worker->has_failed) {
-        worker->was_lost = true;
-        return;
-    }
-    // A trap needs no control: the original has just finished on the same memory.
-    if (!trouble && result->failure && !log->trap && !worker->has_failed) {
-        worker->has_failed = true;
-        worker->step = STEP_CONTROL;
-        return;
-    }
-    if (trouble) {
-        worker->trouble = arena_format(&schedule->arena, "%s: %s", judge->name, trouble);
-    } else if (result->failure) {
-        observations_add_finding(seen, judge->use.test, log->trap ? log->trap : FINDING_MISMATCH,
-                                 log->trap ? log->trap_evidence.text : result->failure);
-        worker->task.row = NULL;
-    } else {
-        observations_add_finding(seen, judge->use.test, FINDING_ACCEPTED, NULL);
-    }
-    worker->needs_replacing = worker->was_damaged;
-    worker->judge = NULL;
-}
-
-void schedule_record(struct tileref_schedule *schedule, size_t index,
-                     const struct tileref_result *result, const struct launch_log *log) {
+struct tileref_terms tileref_schedule_terms(const struct tileref_schedule *schedule, size_t index) {
     REQUIRE(index < schedule->worker_count && schedule->workers[index].judge);
-    struct worker *worker = &schedule->workers[index];
-    struct table *table = worker->task.suite->table;
-    size_t test = worker->judge->use.test;
-    const struct harm_list *harm = &log->diagnosis.original_harm;
-    for (size_t i = 0; i < harm->count; i++) {
-        table_add_original_harm(table, test, harm->items[i].kind, harm->items[i].evidence.text,
-                                table->function.start);
-    }
-    if (worker->step == STEP_DIAGNOSE) {
-        observations_add_diagnosis(&worker->task.row->facts.seen, test, &log->diagnosis);
-        worker->judge = NULL;
-    } else if (tileref_schedule_complaint(schedule, worker->judge->name)) {
-        worker->judge = NULL;
-    } else if (worker->step == STEP_MUTANT) {
-        record_mutant(schedule, worker, result, log);
-    } else {
-        record_control(schedule, worker, complaint_of(&schedule->arena, table, result, log));
-    }
+    const struct worker *worker = &schedule->workers[index];
+    return (struct tileref_terms){
+        .poisons = worker->poisons,
+        .most_launches = SLOWDOWN * (worker->judge->all_launches + 1),
+        .host_seconds = HOST_GRACE_SECONDS + SLOWDOWN * fmax(worker->judge->use.seconds, 0),
+    };
 }

@@ -10,6 +10,9 @@
 // What the launches of one run of a test showed. It may be copied between processes.
 struct launch_log {
     size_t launches;   // of the mutant; or of the original, in a control
+    size_t calls;      // of the function, in any specialisation
+    bool differs;      // the original was to see other bytes than in the ordinary run
+    bool has_hung;     // the caller ended it, by the job's terms
     size_t examined;   // the launches that were looked at, to any avail or not
     enum finding trap; // how the mutant first ended, where the original finishes
     struct incident trap_evidence;

@@ -43,6 +43,9 @@ static void name_row(struct table *table, struct row *row) {
     struct arena *arena = &table->result->arena;
     const struct mutant *mutant = row_mutant(row);
     row->record.id = arena_string(arena, table->function.name ? mutant->source_id : mutant->id);
+    if (mutant->source_alias) {
+        LIST_ADD(arena, row->record.aliases, arena_string(arena, mutant->source_alias));
+    }
     for (size_t k = 0; k < table->specialisations.count; k++) {
         const struct mutant *member = row->members[k];
         if (member && member->source_id && !table->function.name) {

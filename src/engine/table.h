@@ -63,6 +63,7 @@ struct table {
     // are kept.
     struct source_function function;
     struct policy policy;
+    bool lacks_inputs; // only some of the tests ran, so there may be more specialisations
 
     LIST(struct row) rows;
 };

@@ -6,10 +6,11 @@
 struct mutant {
     const struct subject *subject;
     const struct mutator *mutator;
-    const char *id;         // CASE/MUTATOR/SITE
-    const char *source_id;  // as pytest names it (see source_id.h); NULL if that is not known
-    struct hash source_key; // the same for this change in every specialisation of its function
-    const char *key;        // tells it from its mutator's other offers at the site
+    const char *id;           // CASE/MUTATOR/SITE
+    const char *source_id;    // as pytest names it (see source_id.h); NULL if that is not known
+    const char *source_alias; // the id of its whole line, which release 0.1 gave; NULL if the same
+    struct hash source_key;   // the same for this change in every specialisation of its function
+    const char *key;          // tells it from its mutator's other offers at the site
     const char *description;
     const struct ir_location *location; // a launch mutant's is in the case file; may be NULL
     int site;                           // the origin of the op that it was offered at, or 0

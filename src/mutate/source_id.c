@@ -8,6 +8,8 @@ struct placed {
     struct mutant *mutant;
     struct place place;
     size_t position;
+    struct hash of_code; // of its line, less any comment
+    struct hash of_text; // of the whole line
 };
 
 uint64_t source_id_claim(struct map *taken, struct hash *hash, uint64_t group, uint64_t mask) {
@@ -28,15 +30,75 @@ static int by_place(const void *first, const void *second) {
     return order ? order : a->position < b->position ? -1 : 1;
 }
 
-static struct hash hash_site(const struct placed *site, const char *source) {
-    const char *line = place_line(source, site->place.line);
-    size_t indent = line ? strspn(line, " \t") : 0;
-    struct hash hash =
-        line ? hash_bytes(line + indent, strcspn(line + indent, "\r\n")) : (struct hash){0};
+// The length of a line without its comment, or the space before that.
+static size_t code_length(const char *line, size_t length, const char *comment) {
+    size_t end = 0;
+    for (char quote = 0;
+         end < length && (quote || strncmp(line + end, comment, strlen(comment)) != 0); end++) {
+        if (line[end] == '\\' && end + 1 < length) {
+            end++;
+        } else if (quote ? line[end] == quote : line[end] == '"' || line[end] == '\'') {
+            quote = (char)(quote ? 0 : line[end]);
+        }
+    }
+    while (end && (line[end - 1] == ' ' || line[end - 1] == '\t')) {
+        end--;
+    }
+    return end;
+}
+
+static struct hash hash_site(const struct placed *site, const char *line, size_t indent,
+                             size_t length) {
+    struct hash hash = line ? hash_bytes(line + indent, length) : (struct hash){0};
     hash_add_word(&hash, (uint64_t)site->place.column - indent);
     hash_add_string(&hash, site->mutant->mutator->name);
     hash_add_string(&hash, site->mutant->key);
     return hash;
+}
+
+static void hash_sites(struct arena *scratch, struct placed *sites, size_t count) {
+    const char *source = NULL;
+    for (struct placed *site = sites; site < sites + count; site++) {
+        if (site == sites || strcmp(site->place.file, site[-1].place.file) != 0) {
+            source = place_read_source(scratch, site->place.file);
+        }
+        const char *line = place_line(source, site->place.line);
+        const char *extension = strrchr(site->place.file, '.');
+        const char *comment = extension && strcmp(extension, ".py") == 0 ? "#" : "//";
+        size_t indent = line ? strspn(line, " \t") : 0;
+        size_t length = line ? strcspn(line + indent, "\r\n") : 0;
+        site->of_text = hash_site(site, line, indent, length);
+        site->of_code =
+            hash_site(site, line, indent, line ? code_length(line + indent, length, comment) : 0);
+    }
+}
+
+// Lines with the same code are told apart by their order. The id of one's code may be the alias of
+// another that has no comment, so all of them get hashes that no line's text gives.
+static void set_twins_apart(struct placed *sites, size_t count) {
+    struct map first = {0};
+    struct map twins = {0};
+    for (size_t i = 0; i < count; i++) {
+        uint64_t other;
+        if (!map_find(&first, sites[i].of_code.low, &other)) {
+            map_put(&first, sites[i].of_code.low, i);
+        } else if (sites[other].place.line != sites[i].place.line) {
+            map_add(&twins, sites[i].of_code.low);
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (map_find(&twins, sites[i].of_code.low, NULL)) {
+            hash_add_string(&sites[i].of_code, "twin");
+        }
+    }
+    map_free(&first);
+    map_free(&twins);
+}
+
+static const char *claim_id(struct arena *arena, const struct source_function *function,
+                            const struct mutant *mutant, struct map *taken, struct hash hash) {
+    return arena_format(arena, "%s/%s/%06x", function->name, mutant->mutator->name,
+                        (unsigned)source_id_claim(taken, &hash, 0, SOURCE_ID_DIGITS));
 }
 
 void source_id_assign(struct arena *arena, const struct source_function *function,
@@ -49,21 +111,20 @@ void source_id_assign(struct arena *arena, const struct source_function *functio
                                    source_id_has_line(mutant)
                                        ? place_of(&scratch, mutant->subject, mutant->location)
                                        : function->start,
-                                   i};
+                                   .position = i};
     }
     qsort(sites, count, sizeof *sites, by_place);
-    struct map taken = {0};
-    const char *source = NULL;
-    for (size_t i = 0; i < count; i++) {
-        if (i == 0 || strcmp(sites[i].place.file, sites[i - 1].place.file) != 0) {
-            source = place_read_source(&scratch, sites[i].place.file);
-        }
-        struct hash hash = hash_site(&sites[i], source);
-        struct mutant *mutant = sites[i].mutant;
-        mutant->source_id =
-            arena_format(arena, "%s/%s/%06x", function->name, mutant->mutator->name,
-                         (unsigned)source_id_claim(&taken, &hash, 0, SOURCE_ID_DIGITS));
+    hash_sites(&scratch, sites, count);
+    set_twins_apart(sites, count);
+    struct map ids = {0};
+    struct map aliases = {0};
+    for (const struct placed *site = sites; site < sites + count; site++) {
+        struct mutant *mutant = site->mutant;
+        mutant->source_id = claim_id(arena, function, mutant, &ids, site->of_code);
+        const char *alias = claim_id(arena, function, mutant, &aliases, site->of_text);
+        mutant->source_alias = strcmp(alias, mutant->source_id) != 0 ? alias : NULL;
     }
-    map_free(&taken);
+    map_free(&ids);
+    map_free(&aliases);
     arena_free(&scratch);
 }

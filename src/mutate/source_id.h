@@ -1,6 +1,6 @@
 // Ids from source text. A case names a mutant by the ops that feed its site, which differ from one
-// specialisation to the next. This id comes from the text of the site's line instead, and not from
-// its number, so it is the same in all of them and outlasts moved lines.
+// specialisation to the next. This id comes from the code on the site's line instead, and not from
+// its number, so it is the same in all of them and outlasts moved lines and edited comments.
 #pragma once
 
 #include "base/map.h"
@@ -20,8 +20,8 @@ struct source_function {
 // Whether the mutant lies at an op that has a line.
 bool source_id_has_line(const struct mutant *mutant);
 
-// Sets the `source_id` of each mutant. Those that look alike are told apart by the order of their
-// places, so give all of a function's at once.
+// Sets the `source_id` and the `source_alias` of each mutant. Those that look alike are told apart
+// by the order of their places, so give all of a function's at once.
 void source_id_assign(struct arena *arena, const struct source_function *function,
                       struct mutant **mutants, size_t count);
 

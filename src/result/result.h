@@ -124,7 +124,7 @@ struct case_result {
     bool checks_nothing;           // every input accepted the kernel with no effects
     remark_list warnings;          // harm that the original does
     remark_list stale_waivers;
-    remark_list notes;   // on waivers that are no longer needed, and proofs that were discarded
+    remark_list notes;   // on needless waivers, discarded proofs and kills that needed poison
     size_t unpinned;     // sites left out for want of a pin
     size_t mutant_total; // in all shards
     LIST(struct mutant_result) mutants;

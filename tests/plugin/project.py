@@ -41,6 +41,12 @@ class Run:
             if mutator in (None, mutant["mutator"]) and line in (None, mutant["location"]["line"])
         ]
 
+    def statuses(self):
+        return {mutant["status"] for mutant in self.mutants()}
+
+    def left_out(self):
+        return {entry["name"]: entry["cause"] for entry in self.report["left_out"]}
+
     def only(self, mutator, line=None):
         [mutant] = self.mutants(mutator, line)
         return mutant

@@ -63,7 +63,8 @@ static void expect_job(struct rig *rig, const char *wanted) {
     assert_true(tileref_schedule_next(rig->schedule, 0, job));
     rig->first_site = rig->first_site ? rig->first_site : job->site;
     char got[100];
-    snprintf(got, sizeof got, "%s%s%s %s", job->needs_new_worker ? "new " : "",
+    snprintf(got, sizeof got, "%s%s%s%s %s", job->needs_new_worker ? "new " : "",
+             tileref_schedule_terms(rig->schedule, 0).poisons ? "poison " : "",
              job->site && job->examines ? "examine " : "",
              !job->site                     ? "control"
              : job->site == rig->first_site ? "A"
@@ -247,6 +248,25 @@ static void no_job_starts_once_the_budget_is_spent(void **state) {
     assert_int_equal(tileref_schedule_remaining(rig->schedule), 2);
 }
 
+static void a_failure_under_poison_is_a_kill_only_if_the_original_passes_there(void **state) {
+    struct rig *rig = *state;
+    start(rig, 0);
+    tileref_schedule_allow_poison(rig->schedule);
+    play_first_kill(rig);
+    play(rig, "B quick", PASSES);
+    play(rig, "control slow", PASSES);
+    play(rig, "B slow", PASSES);
+    play(rig, "poison examine B slow", FAILS);
+    play(rig, "poison control slow", FAILS);
+    play(rig, "new poison control slow", FAILS);
+    play(rig, "examine B slow", PASSES);
+    assert_null(tileref_schedule_complaint(rig->schedule, "slow"));
+    play(rig, "poison examine B quick", FAILS);
+    play(rig, "poison control quick", PASSES);
+    play(rig, "poison B quick", FAILS);
+    finish(rig, "is killed only by the poison");
+}
+
 int main(void) {
     const struct CMUnitTest all[] = {
         TEST(the_cheapest_test_goes_first_and_the_smallest_is_examined_first),
@@ -257,6 +277,7 @@ int main(void) {
         TEST(a_lost_worker_gets_one_more_try),
         TEST(a_failure_before_the_launch_is_no_kill),
         TEST(a_pass_without_the_mutant_is_no_survival),
+        TEST(a_failure_under_poison_is_a_kill_only_if_the_original_passes_there),
         TEST(no_job_starts_once_the_budget_is_spent),
     };
     return cmocka_run_group_tests(all, NULL, NULL);

@@ -1,10 +1,5 @@
 """A failure is a kill only if the mutant caused it, and a pass counts only if the mutant ran."""
 
-import os
-import signal
-import subprocess
-import time
-
 CHECKED = """
 def check(size, dtype=np.float32):
     x, out = np.arange(1, size + 1, dtype=dtype), np.empty(size, dtype)
@@ -110,25 +105,7 @@ def test_a_mutant_that_did_not_run_is_no_survivor(project):
     """)
     run = project.mutate("store-dropped")
     assert run.code == 1 and run.only("store-dropped")["status"] == "skipped"
-    assert "the rerun did not launch the mutant" in run.text
-
-
-def test_every_user_of_a_shared_fixture_judges_its_launch(project):
-    project.tests("""
-        @pytest.fixture(scope="session")
-        def doubled():
-            out = np.zeros(16, np.float32)
-            run(np.ones(16, np.float32), out)
-            return out
-
-        def test_shape(doubled):
-            assert doubled.shape == (16,)
-
-        def test_values(doubled):
-            assert (doubled == 2).all()
-    """)
-    mutant = project.mutate("store-dropped").only("store-dropped")
-    assert mutant["killed_by"] == ["test_it.py::test_values"]
+    assert "its rerun does not launch double" in run.text
 
 
 def test_what_only_a_memory_checker_sees_is_trapped_and_counted_apart(project):
@@ -233,19 +210,6 @@ def test_a_large_size_in_every_test_proves_nothing_of_smaller_sizes(project):
     }
 
 
-def test_every_rerun_gets_the_same_random_data(project):
-    project.tests("""
-        def test_blind():
-            x = np.random.random(16)
-            run(x, np.empty(16))
-            with open("seen", "a") as file:
-                print(x.sum(), file=file)
-    """)
-    project.mutate("store-dropped")
-    _, *reruns = (project.folder / "seen").read_text().split()
-    assert len(reruns) > 1 and len(set(reruns)) == 1
-
-
 def test_a_frozen_scalar_has_one_value_in_every_process(project):
     project.tests("""
         @ct.kernel
@@ -265,37 +229,6 @@ def test_a_frozen_scalar_has_one_value_in_every_process(project):
     assert mutant["killed_by"] == ["test_it.py::test_cheapest"]
 
 
-def test_a_run_with_a_test_left_out_is_not_certified(project):
-    project.tests("""
-        @ct.kernel
-        def copy(x, out):
-            ct.store(out, (0,), ct.load(x, (0,), (4,)))
-
-        def test_copy():
-            x, out = np.array([1, 2, 1 << 30], np.int32), np.empty(3, np.int32)
-            ct.launch(None, (1,), copy, (x, out))
-            assert out.tolist() == x.tolist() == [1, 2, 1 << 30]
-
-        def test_broken():
-            test_copy()
-            assert False
-    """)
-    run = project.mutate()
-    assert run.report["score"] == 100 and not run.report["certified"]
-
-
-def test_an_id_outlasts_moved_lines_and_a_waiver_goes_stale(project):
-    project.tests("def test_blind():\n    run(np.ones(16), np.ones(16))")
-    name = project.mutate("store-dropped").only("store-dropped")["id"]
-    project.write("kernels.py", "\n\n" + (project.folder / "kernels.py").read_text())
-    project.write("pytest.ini", f"[pytest]\ntileref_waivers = {name} nobody reads it\n")
-    run = project.mutate("store-dropped")
-    assert run.code == 0 and run.only("store-dropped", 9)["reason"] == "nobody reads it"
-    project.tests(f"{CHECKED}\ndef test_double():\n    check(16)")
-    run = project.mutate("store-dropped")
-    assert run.code == 1 and f"the waiver of {name} is stale" in run.text
-
-
 def test_a_worker_that_dies_gives_no_verdict(project):
     project.tests("""
         def test_double():
@@ -306,42 +239,3 @@ def test_a_worker_that_dies_gives_no_verdict(project):
     """)
     mutant = project.mutate("store-dropped").only("store-dropped")
     assert mutant["status"] == "skipped" and "the worker process died" in mutant["evidence"]
-
-
-STUCK = """
-import os, pathlib, time
-
-def test_double():
-    out = np.zeros(16)
-    run(np.ones(16), out)
-    if not out.any():
-        pathlib.Path("pid.new").write_text(str(os.getpid()))
-        os.rename("pid.new", "pid")
-        time.sleep(200)
-"""
-
-
-def test_the_budget_ends_the_run_and_says_what_is_left(project):
-    project.tests(STUCK)
-    run = project.mutate("store-*", options=["--tileref-budget=1"])
-    assert run.code == 1 and run.only("store-dropped")["reason"] == "budget"
-    assert "for want of time (--tileref-budget is 1 s)" in run.text
-
-
-def test_an_interrupt_ends_the_workers_and_keeps_the_report(project):
-    project.tests(STUCK)
-    process = subprocess.Popen(
-        project.command("--tileref-mutate", "--tileref-mutator=store-dropped"),
-        cwd=project.folder,
-        env=os.environ | project.environment,
-        stdout=subprocess.PIPE,
-        text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    )
-    while not (project.folder / "pid").exists():
-        assert process.poll() is None
-        time.sleep(0.05)
-    process.send_signal(signal.SIGINT)
-    assert "interrupted: 1 skipped mutant" in process.communicate(timeout=60)[0]
-    assert not os.path.exists(f"/proc/{(project.folder / 'pid').read_text()}")
-    assert (project.folder / "reports/latest/report.json").exists()

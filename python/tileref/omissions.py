@@ -1,0 +1,35 @@
+"""What the ordinary run launched, and no mutant will be judged by."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tileref.cutile import Function
+from tileref.recorder import Recorder
+
+
+class Omission(NamedTuple):
+    name: str
+    cause: str
+    fails: bool = False
+
+
+def of_ordinary_run(recorder: Recorder) -> Iterator[Omission]:
+    """A launched kernel that is not judged fails the run."""
+    judged = {function for test in recorder.passing_tests() for function, _ in test.launches}
+    unjudged: dict[Function, str] = {}
+    for test in recorder.tests.values():
+        if test.launches and not test.passes:
+            yield Omission(test.name, "it does not pass")
+            cause = "no test that launches it passes"
+            unjudged |= {function: cause for function, _ in test.launches if function not in judged}
+    for function in dict.fromkeys(function for function, _ in recorder.outside.launches):
+        if function in judged:
+            yield Omission(
+                function.name, "its launches outside any test, as at import, are not mutated"
+            )
+        else:
+            unjudged.setdefault(function, "it is launched only outside any test, as at import")
+    for function, error in recorder.unreadable.items():
+        unjudged[function] = f"a launch of it cannot be mutated: {error}"
+    for function, cause in unjudged.items():
+        yield Omission(function.name, cause, fails=True)

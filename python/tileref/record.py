@@ -1,0 +1,53 @@
+"""What the ordinary run saw of each test."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field
+
+from tileref.cutile import Function
+from tileref.state import Route, Saved
+
+
+@dataclass(eq=False)
+class Span:
+    """A test, or one setting up of a fixture."""
+
+    launches: Counter[tuple[Function, int]] = field(default_factory=Counter)  # of each kernel
+    digests: set[tuple[Function, Hashable]] = field(default_factory=set)
+    allocations: set[tuple[Function, int]] = field(default_factory=set)  # their addresses
+    generators: dict[Hashable, Saved] = field(default_factory=dict)  # at each stage
+    cost: float = 0  # in seconds
+    size: int = 0  # of the arrays in all its launches, in bytes
+    fixtures: list["Span"] = field(default_factory=list)  # that it asked for
+
+    def _with_fixtures(self, seen: set["Span"]) -> Iterator["Span"]:
+        for fixture in self.fixtures:
+            if fixture not in seen:
+                seen.add(fixture)
+                yield fixture
+                yield from fixture._with_fixtures(seen)
+
+    def absorb_fixtures(self) -> None:
+        """A shared fixture launches once, but runs again for each test that is rerun."""
+        for fixture in self._with_fixtures({self}):
+            self.launches += fixture.launches
+            self.digests |= fixture.digests
+            self.allocations |= fixture.allocations
+            self.generators |= fixture.generators
+            self.cost += fixture.cost
+            self.size += fixture.size
+        self.fixtures = []
+
+
+@dataclass(eq=False)
+class Test(Span):
+    __test__ = False
+    name: str = ""
+    has_passed: bool = False
+    has_failed: bool = False
+    arrays: Saved = field(default_factory=dict)  # of modules, as earlier tests left them
+    routes: dict[int, Route] = field(default_factory=dict)  # to those, from their addresses
+
+    @property
+    def passes(self) -> bool:
+        return self.has_passed and not self.has_failed

@@ -1,0 +1,71 @@
+"""Whether pytest was asked for all of the project's tests."""
+
+import fnmatch
+import glob
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import pytest
+
+
+class Selection:
+    """A pytest plugin. Make it before collection."""
+
+    def __init__(self, config: pytest.Config) -> None:
+        self._config = config
+        self._deselected = 0
+        self._files: set[Path] = set()
+        self._has_skipped_files = False
+
+    def pytest_deselected(self, items: Sequence[pytest.Item]) -> None:
+        self._deselected += len(items)
+
+    def pytest_collectstart(self, collector: pytest.Collector) -> None:
+        self._files.add(collector.path)
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        self._has_skipped_files |= not report.passed
+
+    def narrowing(self) -> str | None:
+        """How tests were left out of the files that were asked for, or None."""
+        config = self._config
+        if self._deselected:
+            return f"{self._deselected} were deselected"
+        if any("::" in argument for argument in config.args):
+            return "only those that were named were run"
+        if config.getoption("lf", False):
+            return "only those that failed last time were run"
+        return None
+
+    def is_whole(self) -> bool:
+        """Whether it is all that a bare `pytest` in the root folder would collect."""
+        config = self._config
+        if self.narrowing() or self._has_skipped_files:
+            return False
+        is_bare = (
+            config.args_source != config.ArgsSource.ARGS
+            and config.invocation_params.dir == config.rootpath
+            and not (config.option.ignore or config.option.ignore_glob)
+        )
+        return is_bare or all(file in self._files for file in self._test_files())
+
+    def _test_files(self) -> Iterator[Path]:
+        config = self._config
+        patterns = config.getini("testpaths") or ["."]
+        for name in (name for p in patterns for name in glob.glob(p, root_dir=config.rootpath)):
+            if (config.rootpath / name).is_file():
+                yield config.rootpath / name
+            for folder, folders, files in os.walk(config.rootpath / name):
+                folders[:] = [
+                    each
+                    for each in folders
+                    if not _matches(each, config.getini("norecursedirs"))
+                    and not Path(folder, each, "pyvenv.cfg").exists()
+                ]
+                patterns = config.getini("python_files")
+                yield from (Path(folder, file) for file in files if _matches(file, patterns))
+
+
+def _matches(name: str, patterns: list[str]) -> bool:
+    return any(fnmatch.fnmatch(name, pattern) for pattern in patterns)

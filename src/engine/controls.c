@@ -1,0 +1,147 @@
+// A test that fails may be flaky, or an earlier mutant may have damaged its process. So a failure
+// is a kill only between controls, which rerun the test with the original:
+//
+//     [control] -> mutant -> fails? -> control -> [series of controls] -> mutant again -> kill
+//
+// The steps in brackets are taken once for a test. A control that fails is followed by a series in
+// a new process, and a test that fails there is unreliable: its kills are judged again. A failure
+// under poison takes the same path, with poison in the controls too.
+#include "base/clock.h"
+#include "base/die.h"
+#include "engine/schedule_state.h"
+
+// A series has at least so many controls, and then as many as fit the time.
+enum {
+    LEAST_CONTROLS = 3,
+    MOST_CONTROLS = 20,
+    SERIES_SECONDS = 1,
+};
+
+static void distrust(struct tileref_schedule *schedule, const char *test, const char *complaint) {
+    LIST_ADD(&schedule->arena, schedule->complaints, (struct complaint){test, complaint});
+    for (size_t t = 0; t < schedule->taken; t++) {
+        struct task task = schedule->tasks.items[t];
+        struct observations *seen = &task.row->facts.seen;
+        for (size_t i = 0; seen->cells && i < task.suite->table->result->inputs.count; i++) {
+            if (seen->cells[i].detects && strcmp(task.suite->judges[i].name, test) == 0) {
+                observations_free(seen);
+                LIST_ADD(&schedule->arena, schedule->tasks, task);
+            }
+        }
+    }
+}
+
+// What is wrong with a run of the original, or NULL.
+static const char *complaint_of(struct arena *arena, const struct table *table,
+                                const struct tileref_result *result, const struct launch_log *log) {
+    if (result->trouble) {
+        return arena_string(arena, result->trouble);
+    }
+    if (result->failure) {
+        return arena_format(arena, "it also fails with no mutant (%s)", result->failure);
+    }
+    return result->passed && log->launches
+               ? NULL
+               : arena_format(arena, "its rerun does not launch %s", table->function.name);
+}
+
+static void record_control(struct tileref_schedule *schedule, struct worker *worker,
+                           const char *complaint) {
+    struct judge *judge = worker->judge;
+    judge->is_controlled |= !complaint;
+    if (worker->step == STEP_CONTROL) {
+        bool needs_series = complaint || (worker->has_failed && !judge->is_trusted);
+        worker->needs_replacing = complaint;
+        worker->was_damaged = complaint && worker->has_failed;
+        worker->step = needs_series ? STEP_SERIES : STEP_MUTANT;
+        worker->controls = 0;
+    } else if (complaint && worker->poisons) {
+        judge->fails_on_poison = true;
+        worker->poisons = false;
+        worker->step = STEP_DIAGNOSE;
+    } else if (complaint) {
+        distrust(schedule, judge->name, complaint);
+        worker->judge = NULL;
+    } else if (++worker->controls == 1) {
+        worker->series_start = clock_seconds();
+    } else if (worker->controls == MOST_CONTROLS ||
+               (worker->controls >= LEAST_CONTROLS &&
+                clock_seconds() - worker->series_start > SERIES_SECONDS)) {
+        judge->is_trusted = true;
+        worker->step = STEP_MUTANT;
+    }
+}
+
+static void record_kill(struct worker *worker, const struct tileref_result *result,
+                        const struct launch_log *log) {
+    struct observations *seen = &worker->task.row->facts.seen;
+    enum finding finding = log->trap       ? log->trap
+                           : log->has_hung ? FINDING_TIMEOUT
+                                           : FINDING_MISMATCH;
+    observations_add_finding(seen, worker->judge->use.test, finding,
+                             log->trap ? log->trap_evidence.text : result->failure);
+    seen->needed_poison = worker->poisons;
+    worker->task.row = NULL;
+}
+
+static void record_mutant(struct tileref_schedule *schedule, struct worker *worker,
+                          const struct tileref_result *result, const struct launch_log *log) {
+    const struct judge *judge = worker->judge;
+    struct observations *seen = &worker->task.row->facts.seen;
+    const char *trouble = result->trouble;
+    if (!trouble && !log->launches && (!result->failure || worker->has_failed)) {
+        trouble = result->failure ? "it fails before it launches the mutant"
+                                  : "the rerun did not launch the mutant";
+    }
+    // A test that keeps results or state from run to run passes its first control, and no more.
+    bool may_be_the_tests =
+        !judge->is_trusted &&
+        (log->differs || (!result->failure && log->calls && log->calls < judge->use.launches));
+    if ((may_be_the_tests || (trouble && result->is_worker_lost)) && !worker->was_doubted &&
+        !worker->has_failed) {
+        worker->was_doubted = true;
+        worker->step = may_be_the_tests ? STEP_SERIES : STEP_MUTANT;
+        worker->controls = 0;
+        return;
+    }
+    // A trap needs no control: the original has just finished on the same memory.
+    if (!trouble && result->failure && !log->trap && !worker->has_failed) {
+        worker->has_failed = true;
+        worker->step = STEP_CONTROL;
+        return;
+    }
+    if (trouble) {
+        worker->trouble = arena_format(&schedule->arena, "%s: %s", judge->name, trouble);
+    } else if (result->failure) {
+        record_kill(worker, result, log);
+    } else {
+        observations_add_finding(seen, judge->use.test, FINDING_ACCEPTED, NULL);
+    }
+    worker->needs_replacing = worker->was_damaged;
+    worker->judge = NULL;
+}
+
+void schedule_record(struct tileref_schedule *schedule, size_t index,
+                     const struct tileref_result *result, const struct launch_log *log) {
+    REQUIRE(index < schedule->worker_count && schedule->workers[index].judge);
+    struct worker *worker = &schedule->workers[index];
+    struct table *table = worker->task.suite->table;
+    size_t test = worker->judge->use.test;
+    const struct harm_list *harm = &log->diagnosis.original_harm;
+    for (size_t i = 0; i < harm->count; i++) {
+        table_add_original_harm(table, test, harm->items[i].kind, harm->items[i].evidence.text,
+                                table->function.start);
+    }
+    if (worker->step == STEP_DIAGNOSE) {
+        observations_add_diagnosis(&worker->task.row->facts.seen, test, &log->diagnosis);
+        worker->has_failed = worker->poisons && result->failure && !result->trouble;
+        worker->judge = worker->has_failed ? worker->judge : NULL;
+        worker->step = STEP_CONTROL;
+    } else if (tileref_schedule_complaint(schedule, worker->judge->name)) {
+        worker->judge = NULL;
+    } else if (worker->step == STEP_MUTANT) {
+        record_mutant(schedule, worker, result, log);
+    } else {
+        record_control(schedule, worker, complaint_of(&schedule->arena, table, result, log));
+    }
+}

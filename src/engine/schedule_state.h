@@ -1,0 +1,69 @@
+// What schedule.c, which hands out jobs, shares with controls.c, which weighs their results.
+#pragma once
+
+#include "engine/schedule.h"
+
+// One test, as it bears on one table.
+struct judge {
+    const char *name;
+    struct tileref_use use; // summed over the specialisations
+    bool *launches;         // each of them
+    size_t all_launches;    // of this table's kernel or any other
+    bool is_controlled;
+    bool is_trusted;      // it has passed a series
+    bool fails_on_poison; // even with the original
+};
+
+// The tests of one table.
+struct suite {
+    struct table *table;
+    struct judge *judges; // one for each input
+    struct judge **cheapest_first;
+    struct judge **smallest_first;
+};
+
+struct task {
+    struct suite *suite;
+    struct row *row;
+    size_t turn; // among its table's tasks
+};
+
+enum step {
+    STEP_CONTROL,
+    STEP_SERIES,
+    STEP_MUTANT,
+    STEP_DIAGNOSE,
+};
+
+struct worker {
+    struct task task;    // with no row between tasks
+    size_t position;     // of the next test to take up
+    struct judge *judge; // the test in hand, or NULL
+    enum step step;
+    int controls; // in this series
+    double series_start;
+    bool poisons;     // each run of the test in hand
+    bool has_failed;  // with this mutant, so another failure is a kill
+    bool was_doubted; // a run with this mutant said nothing, and is being repeated
+    bool was_damaged; // by it
+    bool needs_replacing;
+    const char *trouble; // why some test said nothing of this mutant
+};
+
+struct complaint {
+    const char *test;
+    const char *text;
+};
+
+struct tileref_schedule {
+    struct arena arena;
+    double deadline;
+    bool may_poison;
+    struct suite *suites;
+    size_t suite_count;
+    LIST(struct task) tasks;
+    size_t taken;
+    struct worker *workers;
+    size_t worker_count;
+    LIST(struct complaint) complaints;
+};

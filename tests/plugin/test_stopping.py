@@ -1,0 +1,79 @@
+"""A run that is ended early keeps its reports, and leaves nothing else behind."""
+
+import json
+import os
+import select
+import signal
+import subprocess
+import time
+
+import pytest
+
+STUCK = """
+import os, pathlib, time
+
+def test_double():
+    out = np.zeros(16)
+    run(np.ones(16), out)
+    if not out.any():
+        pathlib.Path("pid.new").write_text(str(os.getpid()))
+        os.rename("pid.new", "pid")
+        time.sleep(200)
+"""
+
+
+def test_the_budget_ends_the_run_and_says_what_is_left(project):
+    project.tests(STUCK)
+    run = project.mutate("store-*", options=["--tileref-budget=1"])
+    assert run.code == 1 and run.only("store-dropped")["reason"] == "budget"
+    assert "for want of time (--tileref-budget is 1 s)" in run.text
+
+
+def start(project):
+    """Returns pytest's process, once a test is stuck, and the id of the process that runs that."""
+    (project.folder / "tmp").mkdir()
+    process = subprocess.Popen(
+        project.command("--tileref-mutate", "--tileref-mutator=store-dropped"),
+        cwd=project.folder,
+        env=os.environ | project.environment | {"TMPDIR": str(project.folder / "tmp")},
+        stdout=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    while not (project.folder / "pid").exists():
+        assert process.poll() is None
+        time.sleep(0.05)
+    return process, (project.folder / "pid").read_text()
+
+
+def report(project):
+    return json.loads((project.folder / "reports/latest/report.json").read_text())
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_ends_the_workers_and_keeps_the_report(project, number):
+    project.tests(STUCK)
+    process, worker = start(project)
+    process.send_signal(number)
+    assert "interrupted: 1 skipped mutant" in process.communicate(timeout=60)[0]
+    assert not os.path.exists(f"/proc/{worker}") and not os.listdir(project.folder / "tmp")
+    assert report(project)["summary"]["skipped"] == 1
+
+
+def test_a_signal_in_the_ordinary_run_leaves_a_report_that_says_so(project):
+    project.tests(STUCK.replace("not out.any()", "out.any()"))
+    process, _ = start(project)
+    process.terminate()
+    process.communicate(timeout=60)
+    assert {entry["name"] for entry in report(project)["left_out"]} >= {"double", "the mutants"}
+    assert process.returncode == 2 and not os.listdir(project.folder / "tmp")
+
+
+def test_a_worker_ends_with_a_parent_that_is_killed(project):
+    # It holds the interpreter's lock, so that no thread of its own can end it.
+    project.tests(STUCK.replace("time.sleep(", "__import__('ctypes').PyDLL(None).sleep("))
+    process, worker = start(project)
+    descriptor = os.pidfd_open(int(worker))
+    process.kill()
+    process.communicate()
+    assert select.select([descriptor], [], [], 60)[0]
