@@ -33,7 +33,7 @@ static struct run_result gather(struct tileref_study *const *studies, size_t cou
 
 bool tileref_report_clear(const char *folder, struct tileref_error *error) {
     struct error cause = {0};
-    return export_error(report_clear_folder(folder, &cause), &cause, error);
+    return export_error(report_clear_folder(folder, (name_list){0}, &cause), &cause, error);
 }
 
 bool tileref_report(struct tileref_study *const *studies, size_t count,
@@ -48,8 +48,9 @@ bool tileref_report_omitting(struct tileref_study *const *studies, size_t count,
                              struct tileref_summary *summary, struct tileref_error *error) {
     struct run_result run = gather(studies, count, options);
     for (size_t i = 0; i < omission_count; i++) {
-        LIST_ADD(&run.arena, run.left_out,
-                 (struct omission){omissions[i].name, omissions[i].cause, omissions[i].fails});
+        LIST_ADD(
+            &run.arena, run.left_out,
+            (struct omission){omissions[i].name, omissions[i].cause, .fails = omissions[i].fails});
     }
     struct page page = {.colour = options->colour};
     for (size_t i = 0; i < count; i++) {
@@ -69,7 +70,7 @@ bool tileref_report_omitting(struct tileref_study *const *studies, size_t count,
     buffer_free(&page.text);
 
     struct error cause = {0};
-    bool ok = report_write_folder(&run, options->folder, NULL, &cause);
+    bool ok = report_write_folder(&run, options->folder, (name_list){0}, NULL, &cause);
     // The cases are still the studies'.
     arena_free(&run.arena);
     return export_error(ok, &cause, error);

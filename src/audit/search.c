@@ -39,32 +39,56 @@ static bool brings_a_hazard(const struct bench *bench) {
     return bench_hazards(bench) != bench_hazards(&before);
 }
 
+static const char *describe(const struct search *search, const struct case_input *input,
+                            const char *what) {
+    struct buffer text = {0};
+    writer_inline(search->space.subject, input, WRITER_YAML, &text);
+    const char *description = arena_format(search->space.arena, "%s: %s", text.data, what);
+    buffer_free(&text);
+    return description;
+}
+
 static bool original_passes(struct search *search, const struct case_input *input) {
     struct bench *bench = &search->bench;
     bench_run_original(bench, bench->inputs.count - 1);
     const struct outcome *outcome = &bench->inputs.items[bench->inputs.count - 1].outcome;
     if (outcome->finding != FINDING_ACCEPTED && search->counts.rejected++ == 0) {
-        struct buffer text = {0};
-        writer_inline(search->space.subject, input, WRITER_YAML, &text);
-        search->counts.first_rejection =
-            arena_format(search->space.arena, "%s: %s", text.data, outcome->evidence.text);
-        buffer_free(&text);
+        search->counts.first_rejection = describe(search, input, outcome->evidence.text);
     }
     return outcome->finding == FINDING_ACCEPTED && TOLERANCE_MARGIN * outcome->error <= 1 &&
            !brings_a_hazard(bench);
 }
 
+// Returns whether the input is now the bench's last.
+static bool add_input(struct search *search, const struct case_input *input) {
+    struct search_counts *counts = &search->counts;
+    struct error error = {0};
+    enum reference_ending ending;
+    if (trials_attempt(&search->bench, search->space.file, input, search->tolerance, &ending,
+                       &error)) {
+        return true;
+    }
+    if (ending == REFERENCE_REFUSED || error.kind == ERROR_INTERRUPTED) {
+        return false;
+    }
+    counts->is_reference_lost = ending == REFERENCE_LOST;
+    if (counts->unanswered++ == 0 || counts->is_reference_lost) {
+        counts->unanswered_example = describe(search, input, error.message);
+    }
+    return false;
+}
+
 bool search_try(struct search *search, struct proposal proposal, struct candidate *candidate) {
     const struct search_space *space = &search->space;
-    if (run_options_why_stop(search->options) || !proposal_complete(space, &proposal)) {
+    if (run_options_why_stop(search->options) || search->counts.is_reference_lost ||
+        !proposal_complete(space, &proposal)) {
         return false;
     }
     search->counts.tried++;
     struct arena arena = {0};
-    struct error ignored = {0};
     struct case_input input = proposal_input(space, &proposal, &arena);
     input.name = "candidate";
-    bool is_legal = trials_add(&search->bench, space->file, &input, search->tolerance, &ignored);
+    bool is_legal = add_input(search, &input);
     bool passes = is_legal && original_passes(search, &input);
     if (passes) {
         *candidate = (struct candidate){

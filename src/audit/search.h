@@ -17,6 +17,10 @@ struct search_counts {
     size_t tried;
     size_t rejected;             // legal inputs on which the original failed
     const char *first_rejection; // the first of those as the user would write it, and the evidence
+    size_t unanswered;           // legal inputs on which the reference failed
+    const char *unanswered_example; // one of those, and how it failed
+    bool is_reference_lost; // it crashed or hung, which is too slow to risk again, so the search
+                            // ended
 };
 
 struct search {
@@ -36,5 +40,6 @@ struct search {
 // survivor is killed and there are several candidates to choose from.
 void search_explore(struct search *search, size_t tries);
 
-// Returns false if the proposal is illegal, or the original does not pass it with room to spare.
+// Returns false if the proposal is illegal, the reference fails on it, or the original does not
+// pass it with room to spare.
 bool search_try(struct search *search, struct proposal proposal, struct candidate *candidate);

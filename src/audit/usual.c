@@ -15,22 +15,25 @@ struct usual_run {
     struct bench bench;
     struct mutant_set set;
     bool *misses;
+    bool has_failed; // the reference, on a legal input
+    struct error *error;
 };
 
 // Returns whether the original passes the proposal. If so, that is left as the bench's only input.
 static bool accepts_original(struct usual_run *run, struct proposal *proposal) {
     static const struct tolerance usual_tolerance = {.rtol = 1e-2, .atol = 1e-2, .overrides = true};
     const struct search_space *space = &run->space;
-    struct error ignored = {0};
     while (run->bench.inputs.count > 0) {
         bench_drop_last_input(&run->bench);
     }
-    if (!proposal_complete(space, proposal)) {
+    if (run->has_failed || !proposal_complete(space, proposal)) {
         return false;
     }
     struct case_input *input = ARENA_NEW(space->arena, struct case_input, 1);
     *input = proposal_input(space, proposal, space->arena);
-    if (!trials_add(&run->bench, space->file, input, usual_tolerance, &ignored)) {
+    enum reference_ending ending;
+    if (!trials_attempt(&run->bench, space->file, input, usual_tolerance, &ending, run->error)) {
+        run->has_failed = ending != REFERENCE_REFUSED;
         return false;
     }
     bench_run_original(&run->bench, 0);
@@ -87,7 +90,8 @@ bool usual_run(const struct case_file *file, const struct case_result *result,
                const struct run_options *options, struct arena *arena, struct usual_test *test,
                struct error *error) {
     struct usual_run run = {result, proposal_space(arena, file),
-                            .misses = ARENA_NEW(arena, bool, result->mutants.count)};
+                            .misses = ARENA_NEW(arena, bool, result->mutants.count),
+                            .error = error};
     bool ok = bench_open(&run.bench, &file->subject, error);
     *test = (struct usual_test){
         .was_run = ok && file->reference.kind != CASE_NO_REFERENCE &&
@@ -100,5 +104,5 @@ bool usual_run(const struct case_file *file, const struct case_result *result,
     }
     mutant_set_free(&run.set);
     bench_close(&run.bench);
-    return ok;
+    return ok && !run.has_failed;
 }

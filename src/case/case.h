@@ -4,6 +4,8 @@
 
 #include "subject/subject.h"
 
+#include <stdatomic.h>
+
 enum {
     CASE_MAX_ARGS = 256,             // and as many params, and as many launches in the file
     CASE_MAX_INPUTS = 4096,          //
@@ -85,6 +87,13 @@ enum case_reference_kind {
     CASE_LIBRARY,
 };
 
+// Why a reference gave no answer.
+enum reference_ending {
+    REFERENCE_FAILED,  // it raised, or broke its interface
+    REFERENCE_REFUSED, // it said that the input has no answer
+    REFERENCE_LOST,    // its process crashed, hung, was killed or did not start
+};
+
 struct case_reference {
     enum case_reference_kind kind;
     struct position place;
@@ -93,7 +102,8 @@ struct case_reference {
     const char *symbol; // the function in it
     double timeout;     // in seconds, for one call
     const struct builtin_reference *builtin;
-    struct server *server; // runs a Python or library reference; started at the first call
+    struct server *server;   // runs a Python or library reference; started at the first call
+    const atomic_bool *stop; // once set, such a call fails with ERROR_INTERRUPTED; may be NULL
 };
 
 struct case_snapshot {

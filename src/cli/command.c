@@ -10,7 +10,7 @@ const struct command commands[] = {
     {NULL, "(--all | CASE...)", "certify: the original must pass, and every mutant fail",
      JUDGING | OPTION(BACKEND) | OPTION(OUT) | OPTION(FULL_MATRIX) | OPTION(MIN_SCORE) |
          OPTION(BASELINE) | OPTION(BUDGET),
-     .most = COMMAND_ANY, .run_on_cases = command_certify},
+     .most = COMMAND_ANY, .writes_reports = true, .run_on_cases = command_certify},
     {"list", "(--all | CASE...)", "print the mutants' ids; runs nothing", CASES | NARROWING,
      .most = COMMAND_ANY, .run_on_cases = command_list},
     {"mutators", "", "print the catalogue of mutators", 0, .run = command_mutators},
@@ -34,7 +34,7 @@ const struct command commands[] = {
      JUDGING | OPTION(ARCH), .most = COMMAND_ANY, .run_on_cases = command_compile},
     {"merge", "DIR... --out DIR", "join the reports of shards",
      OPTION(OUT) | OPTION(MIN_SCORE) | OPTION(BASELINE), 1, COMMAND_ANY, .needs_out = true,
-     .run = command_merge},
+     .writes_reports = true, .run = command_merge},
     {"verify", "DIR", "audit a report against its receipt", OPTION(REPLAY) | OPTION(JOBS), 1, 1,
      .run = command_verify},
     {"doctor", "", "say what is installed, what is wrong and how to mend it", OPTION(CACHE),

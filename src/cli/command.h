@@ -30,6 +30,7 @@ struct command {
     option_set options;  // those that it takes
     size_t fewest, most; // operands
     bool needs_out;
+    bool writes_reports;
     command_function *run;
     case_command_function *run_on_cases;
 };

@@ -2,12 +2,14 @@
 
 #include "base/file.h"
 #include "base/suggest.h"
+#include "case/yaml/recognise.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fnmatch.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <strings.h>
 #include <unistd.h>
 
 enum {
@@ -50,15 +52,52 @@ static void add_once(struct arena *arena, name_list *paths, const char *path) {
     }
 }
 
-static int is_shown(const struct dirent *entry) {
-    return entry->d_name[0] != '.';
+// Where a case's extension ends in the name, in any letter case; NULL if it has none.
+static const char *after_extension(const char *name) {
+    static const char *const extensions[] = {".yaml", ".yml", ".json"};
+    const char *last = NULL;
+    for (const char *at = name; *at; at++) {
+        for (size_t i = 0; i < COUNT_OF(extensions); i++) {
+            size_t length = strlen(extensions[i]);
+            last = strncasecmp(at, extensions[i], length) == 0 ? at + length : last;
+        }
+    }
+    return last;
 }
 
-static bool add_folder(struct arena *arena, const char *folder, int depth, name_list *paths,
+// A .yaml or .yml file is always a case. Other names are shared with reports and data, so there the
+// contents decide.
+static void add_file(struct arena *arena, const char *path, struct corpus *corpus) {
+    const char *name = file_name(path);
+    bool is_hidden = *name == '.';
+    if (!is_hidden && (file_has_extension(path, ".yaml") || file_has_extension(path, ".yml"))) {
+        LIST_ADD(arena, corpus->paths, path);
+        return;
+    }
+    const char *rest = after_extension(name);
+    if (!rest) {
+        return;
+    }
+    // Such as a.yaml~ beside a.yaml, or an editor's swap file or lock.
+    bool is_copy =
+        *rest && (is_hidden || file_exists(arena_substring(arena, path, (size_t)(rest - path))));
+    enum case_likeness likeness =
+        is_copy || !file_is_regular(path) ? CASE_UNLIKE : case_recognise(path);
+    if (likeness == CASE_EVIDENT && !is_hidden && !*rest) {
+        LIST_ADD(arena, corpus->paths, path);
+    } else if (likeness != CASE_UNLIKE) {
+        const char *cause = is_hidden ? "it looks like a case, but is hidden"
+                            : *rest ? "it looks like a case, but is not named .yaml, .yml or .json"
+                                    : "it may be a case, but no `version` could be read from it";
+        LIST_ADD(arena, corpus->passed_over, (struct omission){path, .cause = cause});
+    }
+}
+
+static bool add_folder(struct arena *arena, const char *folder, int depth, struct corpus *corpus,
                        struct error *error) {
     struct dirent **entries;
     // The program never sets a locale, so this order is the same on every machine.
-    int count = scandir(folder, &entries, is_shown, alphasort);
+    int count = scandir(folder, &entries, NULL, alphasort);
     if (count < 0) {
         return error_at(error, folder, 0, 0, "cannot read the folder: %s", strerror(errno));
     }
@@ -66,10 +105,10 @@ static bool add_folder(struct arena *arena, const char *folder, int depth, name_
               error_at(error, folder, 0, 0, "folders nest more than %d deep", DEEPEST_FOLDER);
     for (int i = 0; i < count; i++) {
         const char *path = file_join(arena, folder, entries[i]->d_name);
-        if (ok && file_is_folder(path)) {
-            ok = add_folder(arena, path, depth + 1, paths, error);
-        } else if (file_has_extension(path, ".yaml") || file_has_extension(path, ".yml")) {
-            add_once(arena, paths, path);
+        if (!file_is_folder(path)) {
+            add_file(arena, path, corpus);
+        } else if (ok && entries[i]->d_name[0] != '.') {
+            ok = add_folder(arena, path, depth + 1, corpus, error);
         }
         free(entries[i]);
     }
@@ -77,15 +116,19 @@ static bool add_folder(struct arena *arena, const char *folder, int depth, name_
     return ok;
 }
 
-static bool add_cases_in(struct arena *arena, const char *folder, name_list *paths,
+static bool add_cases_in(struct arena *arena, const char *folder, struct corpus *corpus,
                          struct error *error) {
-    name_list found = {0};
+    struct corpus found = {0};
     bool ok = add_folder(arena, folder, 0, &found, error);
-    LIST_EACH (path, found) {
-        add_once(arena, paths, *path);
+    LIST_EACH (path, found.paths) {
+        add_once(arena, &corpus->paths, *path);
+    }
+    LIST_EACH (omission, found.passed_over) {
+        LIST_ADD(arena, corpus->passed_over, *omission);
     }
     return ok &&
-           (found.count || error_at(error, folder, 0, 0, "the folder holds no .yaml case file"));
+           (found.paths.count ||
+            error_at(error, folder, 0, 0, "the folder holds no .yaml case file, nor one in JSON"));
 }
 
 bool corpus_find_all(struct arena *arena, name_list *paths, struct error *error) {
@@ -95,15 +138,19 @@ bool corpus_find_all(struct arena *arena, name_list *paths, struct error *error)
             error, ERROR_MACHINE,
             "the built-in cases are not installed; set TILEREF_CORPUS to their folder");
     }
-    return add_cases_in(arena, folder, paths, error);
+    struct corpus corpus = {.paths = *paths};
+    bool ok = add_cases_in(arena, folder, &corpus, error);
+    *paths = corpus.paths;
+    return ok;
 }
 
-bool corpus_find(struct arena *arena, const char *word, name_list *paths, struct error *error) {
+bool corpus_find(struct arena *arena, const char *word, struct corpus *corpus,
+                 struct error *error) {
     if (file_is_folder(word)) {
-        return add_cases_in(arena, word, paths, error);
+        return add_cases_in(arena, word, corpus, error);
     }
     if (file_exists(word)) {
-        add_once(arena, paths, word);
+        add_once(arena, &corpus->paths, word);
         return true;
     }
     name_list builtin = {0};
@@ -116,7 +163,7 @@ bool corpus_find(struct arena *arena, const char *word, name_list *paths, struct
         const char *name = file_stem(arena, builtin.items[i]);
         suggest_offer(&suggestion, name);
         if (fnmatch(word, name, 0) == 0) {
-            add_once(arena, paths, builtin.items[i]);
+            add_once(arena, &corpus->paths, builtin.items[i]);
             found = true;
         }
     }

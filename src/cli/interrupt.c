@@ -1,24 +1,38 @@
 #include "cli/interrupt.h"
 
+#include "base/clock.h"
 #include "cli/command.h"
 
 #include <signal.h>
 #include <unistd.h>
 
-// A global, since a signal handler takes no context.
+// Globals, since a signal handler takes no context.
 static atomic_bool interrupted;
+static _Atomic double interrupted_at; // 0 until then
 
+// timeout(1) sends its signal twice and systemd follows SIGTERM with SIGHUP, so a repeat is not yet
+// a sign of impatience.
 static void on_interrupt(int number) {
-    (void)number;
-    if (atomic_exchange(&interrupted, true)) {
+    double now = clock_seconds();
+    double first = 0;
+    if (!atomic_compare_exchange_strong(&interrupted_at, &first, now) && number == SIGINT &&
+        now >= first + 1) {
         _exit(EXIT_INTERRUPTED);
     }
+    // Whatever reads the progress may have got the same signal.
+    signal(SIGPIPE, SIG_IGN);
+    atomic_store(&interrupted, true);
 }
 
 const atomic_bool *interrupt_watch(void) {
     struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = SA_RESTART};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
+    // Under nohup a hangup stays ignored.
+    struct sigaction old;
+    if (sigaction(SIGHUP, NULL, &old) == 0 && old.sa_handler != SIG_IGN) {
+        sigaction(SIGHUP, &action, NULL);
+    }
     return &interrupted;
 }
 

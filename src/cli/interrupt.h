@@ -3,8 +3,9 @@
 
 #include <stdatomic.h>
 
-// From now on the first SIGINT or SIGTERM only sets the flag, so that a partial report can be
-// written. A second ends the program at once.
+// From now on SIGINT, SIGTERM and SIGHUP only set the flag, so that the command can end its
+// children and write a partial report. A SIGINT that comes a second or more after the first signal
+// ends the program at once. It may be called again.
 const atomic_bool *interrupt_watch(void);
 
 // From now on a crash says what it is, and exits with the status of an internal fault.

@@ -5,6 +5,7 @@
 #include "base/store.h"
 #include "case/run/run.h"
 #include "case/yaml/load.h"
+#include "cli/command.h"
 #include "cli/corpus.h"
 #include "cli/interrupt.h"
 #include "cli/progress.h"
@@ -34,6 +35,19 @@ static struct run_options options_for(struct arena *arena, const struct argument
     };
 }
 
+// A command with no report says so at once.
+static void note_passed_over(struct invocation *invocation, const struct corpus *corpus) {
+    LIST_EACH (omission, corpus->passed_over) {
+        if (list_has_name(&corpus->paths, omission->name)) {
+            continue;
+        }
+        LIST_ADD(&invocation->arena, invocation->passed_over, *omission);
+        if (!invocation->arguments->command->writes_reports) {
+            terminal_note("left out: %s: %s", omission->name, omission->cause);
+        }
+    }
+}
+
 bool invocation_open(struct invocation *invocation, const struct arguments *arguments,
                      size_t case_words, struct error *error) {
     *invocation = (struct invocation){.arguments = arguments};
@@ -42,11 +56,16 @@ bool invocation_open(struct invocation *invocation, const struct arguments *argu
     if (!arguments->all && case_words == 0) {
         return error_set(error, ERROR_INPUT, "name a case, or give --all; --help says more");
     }
-    name_list paths = {0};
-    bool ok = !arguments->all || corpus_find_all(arena, &paths, error);
-    for (size_t i = 0; ok && i < case_words; i++) {
-        ok = corpus_find(arena, arguments->operands.items[i], &paths, error);
+    bool ok = !arguments->all || corpus_find_all(arena, &invocation->built_in, error);
+    struct corpus corpus = {0};
+    LIST_EACH (path, invocation->built_in) {
+        LIST_ADD(arena, corpus.paths, *path);
     }
+    for (size_t i = 0; ok && i < case_words; i++) {
+        ok = corpus_find(arena, arguments->operands.items[i], &corpus, error);
+    }
+    name_list paths = corpus.paths;
+    note_passed_over(invocation, &corpus);
     invocation->files = ARENA_NEW(arena, struct case_file *, paths.count);
     invocation->file_count = paths.count;
     return ok &&
@@ -66,6 +85,13 @@ void invocation_close(struct invocation *invocation) {
         case_destroy(invocation->files[i]);
     }
     arena_free(&invocation->arena);
+}
+
+void invocation_watch_signals(struct invocation *invocation) {
+    invocation->options.stop = interrupt_watch();
+    for (size_t i = 0; i < invocation->file_count; i++) {
+        invocation->files[i]->reference.stop = invocation->options.stop;
+    }
 }
 
 // A thread that waits for a worker, or for another's compile, would leave its core idle. So a
@@ -93,12 +119,18 @@ static bool open_device(struct invocation *invocation, const char *arch, struct 
 
 bool invocation_choose_backend(struct invocation *invocation, struct error *error) {
     enum backend wanted = invocation->arguments->backend;
-    invocation->options.stop = interrupt_watch();
+    invocation_watch_signals(invocation);
     if (wanted == BACKEND_CPU) {
         return true;
     }
     struct error cause = {0};
     if (!open_device(invocation, NULL, &cause)) {
+        // Nothing will run, but the reports must still say so. No verdict may come from the cache.
+        if (atomic_load(invocation->options.stop)) {
+            invocation->options.backend = wanted ? wanted : BACKEND_CPU;
+            invocation->options.cache = NULL;
+            return true;
+        }
         if (wanted) {
             *error = cause;
             return error_prefix(error, "--backend %s: ", backend_name(wanted));
@@ -115,7 +147,7 @@ bool invocation_choose_backend(struct invocation *invocation, struct error *erro
 
 bool invocation_choose_compiler(struct invocation *invocation, const char *arch,
                                 struct error *error) {
-    invocation->options.stop = interrupt_watch();
+    invocation_watch_signals(invocation);
     invocation->options.compile_only = true;
     return open_device(invocation, arch, error);
 }

@@ -10,6 +10,8 @@ struct invocation {
     const struct arguments *arguments;
     struct case_file **files;
     size_t file_count;
+    name_list built_in;        // the paths that `--all` gave
+    omission_list passed_over; // files in the folders that look like cases
     struct run_options options;
     struct run_result run; // empty until invocation_run
 };
@@ -19,6 +21,9 @@ struct invocation {
 bool invocation_open(struct invocation *invocation, const struct arguments *arguments,
                      size_t case_words, struct error *error);
 void invocation_close(struct invocation *invocation);
+
+// From now on a signal stops the work, the cases' references included. The next two do this too.
+void invocation_watch_signals(struct invocation *invocation);
 
 // Opens the backend that the arguments ask for, and says which it is.
 bool invocation_choose_backend(struct invocation *invocation, struct error *error);

@@ -1,4 +1,5 @@
 #include "case/reference/library.h"
+#include "cli/finish.h"
 #include "cli/help.h"
 #include "cli/interrupt.h"
 #include "cli/terminal.h"
@@ -17,6 +18,13 @@ static enum exit_code dispatch(const struct arguments *arguments, struct error *
         return EXIT_DONE;
     }
     const struct command *command = arguments->command;
+    // With neither a case nor --all it is a mistake of usage, and no run starts.
+    if (command->writes_reports && (arguments->all || arguments->operands.count)) {
+        interrupt_watch();
+        if (!finish_clear_reports(arguments, error)) {
+            return EXIT_ERROR;
+        }
+    }
     if (command->run) {
         return command->run(arguments, error);
     }

@@ -15,6 +15,7 @@ static void shorten(const char **path, const char *root) {
 }
 
 static void shorten_paths(struct table *table, const char *root) {
+    table->result->root = arena_string(&table->result->arena, root);
     shorten(&table->result->path, root);
     shorten(&table->function.start.file, root);
     for (size_t i = 0; i < table->result->sources.count; i++) {

@@ -87,6 +87,20 @@ static void write_notes(struct page *page, const struct audit *audit) {
                           "the first is %s",
                           audit->counts.rejected, audit->counts.first_rejection);
     }
+    if (audit->counts.unanswered) {
+        struct buffer text = {0};
+        buffer_format(
+            &text,
+            "the reference failed on %zu of the inputs in the domain%s; mend it, or narrow "
+            "the domain\none is %s",
+            audit->counts.unanswered,
+            audit->counts.is_reference_lost ? ", and the search ended there" : "",
+            audit->counts.unanswered_example);
+        struct position at = audit->file->reference.place;
+        diagnostic_heading(page, (struct place){audit->result.path, at.line, at.column},
+                           SEVERITY_ERROR, text.data);
+        buffer_free(&text);
+    }
     if (audit->stopped) {
         diagnostic_detail(page, "note", "the audit was cut short (%s)", audit->stopped);
     } else if (audit->survivors.count && audit->counts.tried == 0) {

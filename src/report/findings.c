@@ -1,9 +1,14 @@
 #include "report/findings.h"
 
 #include "report/faults.h"
+#include "result/omission.h"
 
 #include <math.h>
 #include <string.h>
+
+enum {
+    MOST_CASES_NAMED = 10,
+};
 
 static const char *plural(size_t count) {
     return count == 1 ? "" : "s";
@@ -60,10 +65,6 @@ void findings_of_case(struct page *page, const struct run_result *run,
     for (size_t i = 0; i < result->notes.count; i++) {
         show(page, result, result->notes.items[i].place, SEVERITY_NOTE,
              result->notes.items[i].text);
-    }
-    if (result->original == ORIGINAL_UNSUPPORTED && run->whole_corpus) {
-        diagnostic_heading(page, result->original_remark.place, SEVERITY_NOTE,
-                           result->original_remark.text ? result->original_remark.text : "");
     }
     for (size_t i = 0; i < result->mutants.count; i++) {
         report_mutant(page, result, &result->mutants.items[i]);
@@ -176,6 +177,24 @@ static void write_comparison(struct page *page, const struct run_result *run,
                tally->by_status[STATUS_SURVIVED] - tally->known, run->fixed.count, tally->known);
 }
 
+// A filter or a signal may leave out hundreds of cases.
+static void write_omissions(struct page *page, const struct run_result *run) {
+    struct arena arena = {0};
+    omission_list omissions = omission_list_all(&arena, run);
+    size_t cases = 0;
+    LIST_EACH (omission, omissions) {
+        if (!omission->is_case || cases++ < MOST_CASES_NAMED) {
+            page_write(page, omission->fails ? INK_RED : INK_MAGENTA, "left out: ");
+            page_write(page, INK_PLAIN, "%s: %s\n", omission->name, omission->cause);
+        }
+    }
+    if (cases > MOST_CASES_NAMED) {
+        page_write(page, INK_FAINT, "  and %zu more, which report.json lists\n",
+                   cases - MOST_CASES_NAMED);
+    }
+    arena_free(&arena);
+}
+
 void findings_summary(struct page *page, const struct run_result *run) {
     struct tally tally = tally_run(run);
     page_write(page, INK_PLAIN, "%zu case%s on %s, ", tally.cases, plural(tally.cases),
@@ -183,10 +202,7 @@ void findings_summary(struct page *page, const struct run_result *run) {
     findings_counts(page, &tally);
     page_end_line(page);
     write_notes(page, &tally);
-    LIST_EACH (omission, run->left_out) {
-        page_write(page, omission->fails ? INK_RED : INK_MAGENTA, "left out: ");
-        page_write(page, INK_PLAIN, "%s: %s\n", omission->name, omission->cause);
-    }
+    write_omissions(page, run);
     if (run->is_compared) {
         write_comparison(page, run, &tally);
     }

@@ -1,5 +1,7 @@
 #include "report/json.h"
 
+#include "result/omission.h"
+
 enum {
     REPORT_VERSION = 1,
 };
@@ -120,6 +122,19 @@ json_t *report_json_device(const struct machine *machine) {
     return object;
 }
 
+json_t *report_json_left_out(const struct run_result *run) {
+    struct arena arena = {0};
+    omission_list omissions = omission_list_all(&arena, run);
+    json_t *array = json_array();
+    LIST_EACH (omission, omissions) {
+        json_array_append_new(array, json_pack("{so so sb}", "name", json_from_text(omission->name),
+                                               "cause", json_from_text(omission->cause), "fails",
+                                               omission->fails));
+    }
+    arena_free(&arena);
+    return array;
+}
+
 static json_t *comparison(const struct run_result *run) {
     json_t *fresh = json_array();
     json_t *known = json_array();
@@ -157,12 +172,7 @@ void report_json(const struct run_result *run, struct buffer *text) {
     if (run->is_compared) {
         json_object_set_new(report, "against_baseline", comparison(run));
     }
-    json_t *left_out = json_set_array(report, "left_out");
-    LIST_EACH (omission, run->left_out) {
-        json_array_append_new(
-            left_out, json_pack("{so so sb}", "name", json_from_text(omission->name), "cause",
-                                json_from_text(omission->cause), "fails", omission->fails));
-    }
+    json_object_set_new(report, "left_out", report_json_left_out(run));
     json_t *cases = json_set_array(report, "cases");
     for (size_t i = 0; i < run->cases.count; i++) {
         json_array_append_new(cases, one_case(run, &run->cases.items[i]));

@@ -1,4 +1,5 @@
-// junit.xml: a suite for each case, with a test for each mutant and for each fault of the case.
+// junit.xml: a suite for each case, with a test for each mutant and for each fault of the case. One
+// more suite has what the run left out.
 #include "base/utf8.h"
 #include "report/faults.h"
 #include "report/findings.h"
@@ -78,8 +79,8 @@ static void fill_suite(struct suite *suite, const struct run_result *run,
     fault_list faults = faults_of_case(&arena, run, result);
     for (size_t i = 0; i < faults.count; i++) {
         const struct fault *fault = &faults.items[i];
-        write_test(suite, result->name, arena_format(&arena, "%s %zu", fault->kind, i + 1),
-                   fault->place, ERROR, fault->kind, fault->text);
+        write_test(suite, result->name, arena_format(&arena, "%s %zu", fault->kind->name, i + 1),
+                   fault->place, ERROR, fault->kind->name, fault->text);
     }
     arena_free(&arena);
 }
@@ -90,21 +91,41 @@ static void write_counts(struct buffer *xml, const size_t *counts) {
                   counts[FAILURE], counts[ERROR], counts[SKIPPED]);
 }
 
+// Frees the suite.
+static void add_suite(struct suite *all, const char *name, struct suite *suite) {
+    buffer_text(&all->tests, "  <testsuite");
+    write_attribute(&all->tests, "name", name);
+    write_counts(&all->tests, suite->counts);
+    buffer_text(&all->tests, buffer_string(&suite->tests));
+    buffer_text(&all->tests, "  </testsuite>\n");
+    for (enum result_element element = PASSED; element <= SKIPPED; element++) {
+        all->counts[element] += suite->counts[element];
+    }
+    buffer_free(&suite->tests);
+}
+
+static void add_omissions(struct suite *all, const struct run_result *run) {
+    struct arena arena = {0};
+    struct suite suite = {0};
+    fault_list faults = faults_of_omissions(&arena, run);
+    LIST_EACH (fault, faults) {
+        write_test(&suite, "left out", fault->subject, fault->place, fault->fails ? ERROR : SKIPPED,
+                   fault->kind->name, fault->text);
+    }
+    if (faults.count) {
+        add_suite(all, "left out", &suite);
+    }
+    arena_free(&arena);
+}
+
 void report_junit(const struct run_result *run, struct buffer *text) {
     struct suite all = {0};
-    for (size_t i = 0; i < run->cases.count; i++) {
+    LIST_EACH (result, run->cases) {
         struct suite suite = {0};
-        fill_suite(&suite, run, &run->cases.items[i]);
-        buffer_text(&all.tests, "  <testsuite");
-        write_attribute(&all.tests, "name", run->cases.items[i].name);
-        write_counts(&all.tests, suite.counts);
-        buffer_text(&all.tests, buffer_string(&suite.tests));
-        buffer_text(&all.tests, "  </testsuite>\n");
-        for (enum result_element element = PASSED; element <= SKIPPED; element++) {
-            all.counts[element] += suite.counts[element];
-        }
-        buffer_free(&suite.tests);
+        fill_suite(&suite, run, result);
+        add_suite(&all, result->name, &suite);
     }
+    add_omissions(&all, run);
     buffer_format(text,
                   "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
                   "<testsuites name=\"tileref-mutate on %s\"",

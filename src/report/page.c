@@ -39,6 +39,17 @@ static json_t *problems(const struct run_result *run) {
     return texts;
 }
 
+static json_t *omissions(const struct run_result *run) {
+    struct arena arena = {0};
+    json_t *texts = json_array();
+    fault_list faults = faults_of_omissions(&arena, run);
+    LIST_EACH (fault, faults) {
+        json_array_append_new(texts, json_from_text(fault->text));
+    }
+    arena_free(&arena);
+    return texts;
+}
+
 // The verdict and the names of the enums, so that page.js need not repeat any rule of the C code.
 static json_t *conclusions(const struct run_result *run) {
     json_t *statuses = json_array();
@@ -51,9 +62,10 @@ static json_t *conclusions(const struct run_result *run) {
     }
     struct page page = {0};
     bool is_good = findings_verdict(&page, run);
-    json_t *object = json_pack("{ss sb ss so so so}", "verdict", page.text.data, "good", is_good,
-                               "backend", backend_name(run->backend), "problems", problems(run),
-                               "statuses", statuses, "findings", findings);
+    json_t *object =
+        json_pack("{ss sb ss so so so so}", "verdict", page.text.data, "good", is_good, "backend",
+                  backend_name(run->backend), "problems", problems(run), "left_out", omissions(run),
+                  "statuses", statuses, "findings", findings);
     buffer_free(&page.text);
     return object;
 }

@@ -71,6 +71,7 @@ void report_receipt(const struct run_result *run, const struct report_file *file
     json_object_set_new(receipt, "compiler_seconds", json_from_double(run->compiler_seconds));
     json_object_set_new(receipt, "certified", json_boolean(tally_certifies_run(run)));
     json_object_set_new(receipt, "summary", report_json_summary(&tally));
+    json_object_set_new(receipt, "left_out", report_json_left_out(run));
     json_t *reports = json_object();
     for (size_t i = 0; i < count; i++) {
         json_set_text(reports, files[i].name, hash_hex(files[i].hash).text);

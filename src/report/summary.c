@@ -1,8 +1,10 @@
-// summary.md: the verdict, then tables of problems, survivors and classes, each cut to a few rows.
+// summary.md: the verdict, then tables of problems, survivors, omissions and classes, each cut
+// to a few rows.
 #include "base/utf8.h"
 #include "report/faults.h"
 #include "report/findings.h"
 #include "report/formats.h"
+#include "result/omission.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -115,7 +117,7 @@ static const char *place_text(struct arena *arena, struct place place) {
 
 static void write_findings(struct buffer *markdown, const struct run_result *run) {
     struct table problems = {"Problems", "| Where | What |\n|---|---|", .count = 0};
-    struct table passed_over = {"Not run on this GPU", "| Case | Why |\n|---|---|", .count = 0};
+    struct table left_out = {"Left out", "| What | Why |\n|---|---|", .count = 0};
     struct table survivors = {run->is_compared ? "New survivors" : "Survivors",
                               "| Where | Mutant | Change | Why it survived | What to do |\n"
                               "|---|---|---|---|---|",
@@ -125,9 +127,6 @@ static void write_findings(struct buffer *markdown, const struct run_result *run
         fault_list faults = faults_of_case(&arena, run, result);
         LIST_EACH (fault, faults) {
             add_row(&problems, 2, (const char *[]){place_text(&arena, fault->place), fault->text});
-        }
-        if (result->original == ORIGINAL_UNSUPPORTED && faults.count == 0) {
-            add_row(&passed_over, 2, (const char *[]){result->name, result->original_remark.text});
         }
         LIST_EACH (m, result->mutants) {
             if (m->disagrees || m->status == STATUS_INVALID) {
@@ -141,9 +140,13 @@ static void write_findings(struct buffer *markdown, const struct run_result *run
             }
         }
     }
+    omission_list omissions = omission_list_all(&arena, run);
+    LIST_EACH (omission, omissions) {
+        add_row(&left_out, 2, (const char *[]){omission->name, omission->cause});
+    }
     write_table(markdown, &problems);
     write_table(markdown, &survivors);
-    write_table(markdown, &passed_over);
+    write_table(markdown, &left_out);
     arena_free(&arena);
 }
 

@@ -5,12 +5,16 @@
 
 #include <string.h>
 
+const char *baseline_file(struct arena *arena, const char *path) {
+    return file_is_folder(path) ? file_join(arena, path, "report.json") : path;
+}
+
 bool baseline_read(json_t **baseline, const char *path, struct error *error) {
     if (!path) {
         return true;
     }
     struct arena arena = {0};
-    path = file_is_folder(path) ? file_join(&arena, path, "report.json") : path;
+    path = baseline_file(&arena, path);
     *baseline = json_read_file(path, 1, error);
     bool ok = *baseline;
     if (ok && !json_is_array(json_object_get(*baseline, "cases"))) {

@@ -4,6 +4,9 @@
 #include "base/json.h"
 #include "result/result.h"
 
+// The file that is read for a path, which may be a folder of reports.
+const char *baseline_file(struct arena *arena, const char *path);
+
 // `path` is a report.json or the folder of one. The caller releases `*baseline` either way. With a
 // NULL path it is left alone.
 bool baseline_read(json_t **baseline, const char *path, struct error *error);

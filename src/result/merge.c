@@ -1,6 +1,7 @@
 #include "result/merge.h"
 
 #include "base/file.h"
+#include "result/omission.h"
 #include "result/record.h"
 
 #include <stdlib.h>
@@ -96,6 +97,9 @@ static bool join_shard(struct run_result *whole, const struct run_result *shard,
     whole->interrupted |= shard->interrupted;
     whole->seconds += shard->seconds;
     whole->compiler_seconds += shard->compiler_seconds;
+    LIST_EACH (omission, shard->left_out) {
+        omission_add(whole, *omission);
+    }
     LIST_EACH (part, shard->cases) {
         struct case_result *joined =
             part->ordinal < whole->cases.count ? &whole->cases.items[part->ordinal] : NULL;
@@ -103,7 +107,11 @@ static bool join_shard(struct run_result *whole, const struct run_result *shard,
             return error_set(error, ERROR_INPUT, "shard %d is damaged: case '%s' does not fit",
                              shard->shard, part->name);
         }
-        if (joined->name && !has_same_inputs(joined, part)) {
+        // A shard that was interrupted may have made no inputs.
+        if (joined->name && joined->inputs.count == 0) {
+            joined->inputs = part->inputs;
+        }
+        if (joined->name && part->inputs.count > 0 && !has_same_inputs(joined, part)) {
             return error_set(
                 error, ERROR_INPUT,
                 "shard %d judged '%s' on other inputs or answers than the shards before it",
@@ -148,6 +156,7 @@ static bool join_all(struct merger *merger, struct error *error) {
     *whole = *find_shard(merger, 0);
     whole->arena = arena;
     whole->shard_count = 0;
+    whole->left_out = (omission_list){0};
     whole->seconds = whole->compiler_seconds = 0;
     size_t held = 0;
     for (size_t i = 0; i < merger->shards.count; i++) {

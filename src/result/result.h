@@ -112,6 +112,7 @@ struct case_result {
     size_t ordinal;     // among all the cases of the run, whichever shard judged them
     const char *name;
     const char *path;
+    const char *root; // what its places are relative to, if not the run's folder; never stored
     const char *reference;
     bool exact;
     double rtol;
@@ -145,7 +146,8 @@ struct machine {
 struct omission {
     const char *name;
     const char *cause;
-    bool fails; // the run, which otherwise only goes without a certificate
+    bool fails;   // the run, which otherwise only goes without a certificate
+    bool is_case; // it is one case, so the others may still be certified
 };
 
 typedef LIST(struct omission) omission_list;
@@ -159,6 +161,8 @@ struct run_result {
     // Of the tool's version, the cases and the options that bear on verdicts. The shards of one
     // run share it.
     const char *work_hash;
+    // Where the run was, from the root of its repository: "." at the root, and NULL outside any.
+    const char *working_folder;
     // The options that narrowed the run or changed its verdicts, as they were typed.
     name_list options;
     bool narrowed;

@@ -31,7 +31,7 @@ struct tally tally_run(const struct run_result *run) {
         add_case(&tally, &run->cases.items[i]);
     }
     LIST_EACH (omission, run->left_out) {
-        tally.left_out++;
+        tally.left_out += !omission->is_case;
         tally.left_out_failing += omission->fails;
     }
     return tally;
@@ -71,17 +71,19 @@ bool tally_is_complete(const struct run_result *run) {
            is_complete(run, &tally, passed_over);
 }
 
-static bool may_certify(const struct run_result *run) {
-    return !tally_is_partial(run) && run->left_out.count == 0;
-}
-
 bool tally_certifies_case(const struct run_result *run, const struct case_result *result) {
+    LIST_EACH (omission, run->left_out) {
+        if (!omission->is_case) {
+            return false;
+        }
+    }
     struct tally tally = tally_case(result);
-    return may_certify(run) && is_complete(run, &tally, 0) && tally.by_status[STATUS_SURVIVED] == 0;
+    return !tally_is_partial(run) && is_complete(run, &tally, 0) &&
+           tally.by_status[STATUS_SURVIVED] == 0;
 }
 
 bool tally_certifies_run(const struct run_result *run) {
-    return may_certify(run) && tally_is_complete(run) &&
+    return !tally_is_partial(run) && run->left_out.count == 0 && tally_is_complete(run) &&
            tally_run(run).by_status[STATUS_SURVIVED] == 0;
 }
 

@@ -16,7 +16,7 @@ struct tally {
     size_t by_original[ORIGINAL_SKIPPED + 1];
     size_t checks_nothing; // cases
     size_t nothing_killed; // cases whose original was accepted
-    size_t left_out;       // of a run
+    size_t left_out;       // of a run, cases aside
     size_t left_out_failing;
 };
 

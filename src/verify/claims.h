@@ -20,6 +20,8 @@ struct scope {
     bool is_all;
     bool is_interrupted;
     bool is_of_another_build;
+    // Release 0.1 listed no omissions, certified under --tolerance, and needed only report.json.
+    bool is_of_first_release;
 };
 
 // What the two documents say of one case. Threads check different cases at once.
@@ -78,4 +80,4 @@ bool recount_run(struct case_claims *whole, struct case_claims *cases, size_t co
 
 // Makes the inputs and the mutants again, and compares their hashes. It also seeks each proof
 // again, and looks up each waiver.
-void rebuild_case(struct case_claims *claims, bool replay);
+void rebuild_case(struct case_claims *claims, const struct verify_options *options);

@@ -209,26 +209,31 @@ static void check_waivers(const struct rebuilt *r) {
     }
 }
 
-void rebuild_case(struct case_claims *claims, bool replay) {
+void rebuild_case(struct case_claims *claims, const struct verify_options *options) {
     struct error error = {0};
     struct rebuilt r = {claims, .file = case_load(json_get_text(claims->receipt, "file"), &error)};
     if (!r.file) {
         claims_refute(claims, "%s: %s", error.file, error.message);
         return;
     }
+    r.file->reference.stop = options->stop;
     r.replayer.subject = &r.file->subject;
     bool has_mutants = claims_say(claims->receipt, "baseline", "accepted") ||
                        claims_say(claims->receipt, "baseline", "skipped");
-    if (check_files(claims, r.file) && check_inputs(&r) && has_mutants) {
+    // A signal may have come before the reference answered.
+    bool lacks_inputs = claims->scope->is_interrupted &&
+                        claims_say(claims->receipt, "baseline", "skipped") &&
+                        json_array_size(json_object_get(claims->receipt, "inputs")) == 0;
+    if (check_files(claims, r.file) && (lacks_inputs || check_inputs(&r)) && has_mutants) {
         r.prover = prover_create(&r.file->subject);
-        r.replay = replay && claims_say(claims->receipt, "baseline", "accepted") &&
+        r.replay = options->replay && claims_say(claims->receipt, "baseline", "accepted") &&
                    replay_original(&r.replayer, claims);
         find_mutants(&r);
         check_none_is_missing(&r);
         check_waivers(&r);
         const json_t *entry;
         CLAIMS_EACH (entry, claims->receipt, "mutants") {
-            if (!claims_say(entry, "status", "skipped") &&
+            if (!atomic_load(options->stop) && !claims_say(entry, "status", "skipped") &&
                 !claims_say(entry, "status", "invalid")) {
                 check_mutant(&r, entry);
             }

@@ -89,12 +89,12 @@ static size_t count_status(const struct case_claims *cases, size_t count, const 
     return found;
 }
 
-static bool certify_case(struct case_claims *claims) {
+static bool certify_case(struct case_claims *claims, bool is_withheld) {
     size_t open = count_status(claims, 1, "survived") + count_status(claims, 1, "invalid") +
                   count_status(claims, 1, "skipped");
     bool certified = claims_say(claims->receipt, "baseline", "accepted") &&
                      count_status(claims, 1, "killed") > 0 && open == 0 && !claims->is_flawed &&
-                     !claims->scope->is_partial;
+                     !claims->scope->is_partial && !is_withheld;
     check_certificate(claims, claims->report, certified);
     return certified;
 }
@@ -123,11 +123,50 @@ static void check_score(struct case_claims *whole, const struct case_claims *cas
     }
 }
 
+// What the omissions do to the certificates.
+struct withholding {
+    bool from_cases;
+    bool from_run;
+};
+
+// An entry for a case of the run says only what that case's own verdicts say, unless it fails.
+static struct withholding recount_omissions(struct case_claims *whole) {
+    const struct scope *scope = whole->scope;
+    if (scope->is_of_first_release && !json_object_get(whole->report, "left_out")) {
+        return (struct withholding){0};
+    }
+    if (!agree_on(whole->receipt, whole->report, "left_out")) {
+        claims_refute(whole, "the report and the receipt differ in what was left out");
+    }
+    if (scope->tolerances.count &&
+        !claims_find(whole->receipt, "left_out", "name", "--tolerance")) {
+        claims_refute(whole, "the tolerance was overridden, but that is not among the omissions");
+    }
+    const json_t *entry;
+    CLAIMS_EACH (entry, whole->receipt, "cases") {
+        const char *name = json_get_text(entry, "name");
+        bool is_unjudged = claims_say(entry, "baseline", "unsupported") ||
+                           claims_say(entry, "baseline", "skipped") ||
+                           claims_find(entry, "mutants", "status", "skipped");
+        if (is_unjudged && !claims_find(whole->receipt, "left_out", "name", name)) {
+            claims_refute(whole, "%s was not judged, but is not among the omissions", name);
+        }
+    }
+    struct withholding withholding = {.from_cases = scope->tolerances.count > 0};
+    CLAIMS_EACH (entry, whole->receipt, "left_out") {
+        withholding.from_cases |=
+            !claims_find(whole->receipt, "cases", "name", json_get_text(entry, "name"));
+        withholding.from_run |= json_is_true(json_object_get(entry, "fails"));
+    }
+    return withholding;
+}
+
 bool recount_run(struct case_claims *whole, struct case_claims *cases, size_t count) {
+    struct withholding withholding = recount_omissions(whole);
     size_t certified_cases = 0;
     size_t passed_over = 0;
     for (size_t i = 0; i < count; i++) {
-        certified_cases += certify_case(&cases[i]);
+        certified_cases += certify_case(&cases[i], withholding.from_cases);
         passed_over +=
             whole->scope->is_all && claims_say(cases[i].receipt, "baseline", "unsupported");
     }
@@ -144,8 +183,8 @@ bool recount_run(struct case_claims *whole, struct case_claims *cases, size_t co
     check_count(whole, "cases", count);
     check_score(whole, cases, count);
     bool certified = certified_cases > 0 && certified_cases + passed_over == count &&
-                     !whole->scope->is_interrupted;
+                     !whole->scope->is_interrupted && !withholding.from_run;
     check_certificate(whole, whole->report, certified);
     check_certificate(whole, whole->receipt, certified);
-    return certified;
+    return certified && whole->scope->tolerances.count == 0;
 }

@@ -3,6 +3,10 @@
 #include "base/file.h"
 #include "verify/claims.h"
 
+// What every run writes beside its receipt.
+static const char *const report_names[] = {"report.html", "report.json",  "mutation.json",
+                                           "junit.xml",   "report.sarif", "summary.md"};
+
 struct auditing {
     const struct verify_options *options;
     struct scope scope;
@@ -42,23 +46,40 @@ static struct scope read_scope(struct arena *arena, const json_t *receipt, const
         .is_interrupted = json_is_true(json_object_get(stated, "interrupted")),
         .is_of_another_build = !claims_say(json_object_get(receipt, "tool"), "hash", build),
     };
+    scope.is_of_first_release = scope.is_of_another_build && !json_object_get(receipt, "left_out");
     scope.is_partial =
         scope.shards > 1 || scope.mutators.count || scope.mutants.count || scope.inputs.count;
     return scope;
 }
 
-// Only report.json must still be there: the others may have been left out of an archive.
+static void check_report_file(struct case_claims *whole, const char *folder, const char *name) {
+    const json_t *files = json_object_get(whole->receipt, "reports");
+    const char *path = file_join(&whole->arena, folder, file_name(name));
+    if (!file_exists(path)) {
+        claims_doubt(whole, whole->scope->is_of_first_release ? DOUBT_REPORTS : DOUBT_NONE,
+                     "%s is missing", path);
+    } else if (!claims_say_hash_of(files, name, path)) {
+        claims_refute(whole, "%s has changed since the receipt was written", path);
+    }
+}
+
+static void check_is_vouched_for(struct case_claims *whole, const char *name) {
+    if (!json_object_get(json_object_get(whole->receipt, "reports"), name)) {
+        claims_refute(whole, "the receipt does not vouch for %s", name);
+    }
+}
+
+// Those that the receipt names, and those that it must.
 static void check_report_files(struct case_claims *whole, const char *folder) {
     json_t *files = json_object_get(whole->receipt, "reports");
-    if (!json_object_get(files, "report.json")) {
-        claims_refute(whole, "the receipt does not vouch for report.json");
-    }
     for (void *at = json_object_iter(files); at; at = json_object_iter_next(files, at)) {
-        const char *name = json_object_iter_key(at);
-        const char *path = file_join(&whole->arena, folder, file_name(name));
-        if (file_exists(path) && !claims_say_hash_of(files, name, path)) {
-            claims_refute(whole, "%s has changed since the receipt was written", path);
-        }
+        check_report_file(whole, folder, json_object_iter_key(at));
+    }
+    for (size_t i = 0; i < COUNT_OF(report_names); i++) {
+        check_is_vouched_for(whole, report_names[i]);
+    }
+    if (count_at(json_object_get(whole->receipt, "scope"), "shards")) {
+        check_is_vouched_for(whole, "shard.json");
     }
 }
 
@@ -97,7 +118,9 @@ static void check_no_case_is_missing(struct auditing *auditing) {
 static void check_case(void *context, size_t index) {
     struct auditing *auditing = context;
     recount_case(&auditing->cases[index]);
-    rebuild_case(&auditing->cases[index], auditing->options->replay);
+    if (!atomic_load(auditing->options->stop)) {
+        rebuild_case(&auditing->cases[index], auditing->options);
+    }
 }
 
 static void collect(struct verification *verification, struct case_claims *claims) {
@@ -109,6 +132,25 @@ static void collect(struct verification *verification, struct case_claims *claim
     verification->replayed += claims->replayed;
     verification->mutants += json_array_size(json_object_get(claims->receipt, "mutants"));
     arena_free(&claims->arena);
+}
+
+// The tolerance is taken from the options, since release 0.1 did not list it.
+static void collect_omissions(struct verification *verification, const struct case_claims *whole) {
+    struct arena *arena = &verification->arena;
+    const name_list *tolerances = &whole->scope->tolerances;
+    if (tolerances->count) {
+        LIST_ADD(arena, verification->left_out,
+                 arena_format(arena, "--tolerance: the cases' own tolerance was overridden by %s",
+                              tolerances->items[tolerances->count - 1]));
+    }
+    const json_t *entry;
+    CLAIMS_EACH (entry, whole->receipt, "left_out") {
+        if (!tolerances->count || !claims_say(entry, "name", "--tolerance")) {
+            LIST_ADD(arena, verification->left_out,
+                     arena_format(arena, "%s: %s", json_get_text(entry, "name"),
+                                  json_get_text(entry, "cause")));
+        }
+    }
 }
 
 static void audit(const char *folder, const json_t *receipt, const json_t *report,
@@ -134,11 +176,33 @@ static void audit(const char *folder, const json_t *receipt, const json_t *repor
     for (size_t i = 0; i < auditing.count; i++) {
         collect(verification, &auditing.cases[i]);
     }
+    collect_omissions(verification, &auditing.whole);
     collect(verification, &auditing.whole);
+}
+
+// A folder that has some of the files has lost the others. One that has none is a wrong path.
+static bool has_lost_a_document(const char *folder, struct verification *verification) {
+    static const char *const documents[] = {"receipt.json", "report.json"};
+    struct arena *arena = &verification->arena;
+    bool has_any = file_exists(file_join(arena, folder, documents[0]));
+    for (size_t i = 0; i < COUNT_OF(report_names); i++) {
+        has_any |= file_exists(file_join(arena, folder, report_names[i]));
+    }
+    for (size_t i = 0; has_any && i < COUNT_OF(documents); i++) {
+        const char *path = file_join(arena, folder, documents[i]);
+        if (!file_exists(path)) {
+            struct difference difference = {DOUBT_NONE, arena_format(arena, "%s is missing", path)};
+            LIST_ADD(arena, verification->differences, difference);
+        }
+    }
+    return verification->differences.count > 0;
 }
 
 bool verify_folder(const char *folder, const struct verify_options *options,
                    struct verification *verification, struct error *error) {
+    if (has_lost_a_document(folder, verification)) {
+        return true;
+    }
     struct arena *arena = &verification->arena;
     json_t *receipt = json_read_file(file_join(arena, folder, "receipt.json"), 1, error);
     json_t *report =
@@ -149,5 +213,6 @@ bool verify_folder(const char *folder, const struct verify_options *options,
     }
     json_decref(receipt);
     json_decref(report);
-    return ok;
+    return ok &&
+           (!atomic_load(options->stop) || error_set(error, ERROR_INTERRUPTED, "interrupted"));
 }

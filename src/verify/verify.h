@@ -7,9 +7,12 @@
 #include "base/list.h"
 #include "base/pool.h"
 
+#include <stdatomic.h>
+
 struct verify_options {
-    bool replay;       // run each kill again, on the interpreter
-    struct pool *pool; // may be NULL
+    bool replay;             // run each kill again, on the interpreter
+    struct pool *pool;       // may be NULL
+    const atomic_bool *stop; // once set, the audit fails with ERROR_INTERRUPTED
     // The paths of the built-in cases, which a run of `--all` must cover.
     const char *const *corpus;
     size_t corpus_count;
@@ -20,6 +23,7 @@ struct verify_options {
 // running build. In another build's receipt it only shows what cannot be checked.
 enum doubt {
     DOUBT_NONE, // the receipt is wrong, whichever build wrote it
+    DOUBT_REPORTS,
     DOUBT_CORPUS,
     DOUBT_INPUTS,
     DOUBT_MUTANT_LIST,
@@ -38,6 +42,7 @@ struct verification {
     struct arena arena;
     const char *other_release; // that wrote the receipt; NULL if the running build did
     LIST(struct difference) differences;
+    name_list left_out; // each as "NAME: CAUSE"
     size_t cases;
     size_t mutants;
     size_t replayed;
@@ -45,7 +50,7 @@ struct verification {
 };
 
 // Fills a zeroed verification, whose arena the caller frees either way. Fails only if the receipt
-// or the report cannot be read. Case files are found as the run found them, and their references
-// are called.
+// or the report cannot be read, or on a stop. Case files are found as the run found them, and their
+// references are called.
 bool verify_folder(const char *folder, const struct verify_options *options,
                    struct verification *verification, struct error *error);

@@ -6,6 +6,7 @@ import resource
 import shutil
 import subprocess
 import sys
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -94,3 +95,23 @@ class Tool:
     def copy_example(self, name):
         """Puts the files of examples/NAME into the folder."""
         shutil.copytree(ROOT / "examples" / name, self.folder, dirs_exist_ok=True)
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def processes_of(tool):
+    """The command line of each live process that has this tool's environment, by its id."""
+    mark = f"TILEREF_CACHE={tool.environment['TILEREF_CACHE']}\0".encode()
+    found = {}
+    for folder in Path("/proc").glob("[0-9]*"):
+        try:
+            if mark in (folder / "environ").read_bytes():
+                found[int(folder.name)] = (folder / "cmdline").read_bytes()
+        except OSError:
+            continue
+    return found

@@ -1,4 +1,4 @@
-"""What SARIF 2.1.0 and Stryker's report format ask of the parts that the tool writes.
+"""What SARIF 2.1.0, GitHub and Stryker's report format ask of the parts that the tool writes.
 
 Every object is closed. A field that a reporter gains must be looked up in the format's own schema,
 and then added here.
@@ -36,7 +36,7 @@ MESSAGE = fields(text=NAME)
 LOCATION = fields(
     physicalLocation=fields(
         artifactLocation=fields(uri={"type": "string", "pattern": "^[A-Za-z0-9/:%._~-]+$"}),
-        optional={"region": fields(startLine=POSITIVE, startColumn=POSITIVE)},
+        region=fields(startLine=POSITIVE, startColumn=POSITIVE),
     ),
     optional={"id": POSITIVE, "message": MESSAGE},
 )
@@ -45,17 +45,22 @@ RESULT = fields(
     level=one_of("note", "warning", "error"),
     message=MESSAGE,
     locations=each(LOCATION),
+    partialFingerprints=fields(primaryLocationLineHash=NAME, optional={"mutantId/v1": NAME}),
     optional={
         "baselineState": one_of("new", "unchanged"),
-        "partialFingerprints": by_name(TEXT),
         "relatedLocations": each(LOCATION),
         "properties": ANY_FIELDS,
     },
 )
-DRIVER = fields(name=NAME, version=NAME, rules=each(fields(id=NAME, shortDescription=MESSAGE)))
+RULE = fields(id=NAME, shortDescription=MESSAGE, fullDescription=MESSAGE, help=MESSAGE)
+DRIVER = fields(name=NAME, version=NAME, rules=each(RULE))
+INVOCATION = fields(
+    executionSuccessful=one_of(True),
+    toolExecutionNotifications=each(fields(level=one_of("warning"), message=MESSAGE)),
+)
 SARIF_RUN = fields(
     tool=fields(driver=DRIVER),
-    invocations=each(fields(executionSuccessful={"type": "boolean"})),
+    invocations=each(INVOCATION),
     columnKind=one_of("unicodeCodePoints"),
     results=each(RESULT),
     optional={"properties": ANY_FIELDS},

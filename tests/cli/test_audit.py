@@ -57,7 +57,11 @@ def test_written_inputs_and_the_suggested_tolerance_certify_a_weak_case(softmax)
     run = softmax("weak.yaml", status=2 if blamed_on_tolerance else 0)
     assert {m["id"] for m in run.mutants() if m["status"] == "survived"} == blamed_on_tolerance
     (suggested,) = re.findall(r"--tolerance (\S+)", out)
-    assert softmax("weak.yaml", "--tolerance", suggested).report["certified"]
+    softmax("weak.yaml", "--tolerance", suggested)
+    (tolerance,) = re.findall(r"tolerance: {.*}", out)
+    text = (softmax.folder / "weak.yaml").read_text()
+    softmax.write("weak.yaml", re.sub(r"tolerance: {.*}", tolerance, text))
+    assert softmax("weak.yaml").report["certified"]
 
 
 def test_an_audit_is_deterministic_and_only_writes_when_asked(softmax):
@@ -133,6 +137,29 @@ def test_an_input_on_which_the_original_fails_does_not_count(softmax):
     softmax.edit("weak.yaml", "n: [1, 128]", "n: [1, 300]")
     assert "the original fails on" in softmax("audit", "weak.yaml", "--write").out
     assert softmax("weak.yaml", status=None).report["cases"][0]["baseline"] == "accepted"
+
+
+@pytest.mark.parametrize(
+    ("trouble", "cause", "goes_on"),
+    [
+        ("raise ValueError('too large')", "raised ValueError", True),
+        ("return x[:1]", "with shape", True),
+        ("os.abort()", "killed by signal 6", False),
+        ("os.kill(os.getpid(), 15)", "killed by signal 15", False),
+        ("time.sleep(600)", "did not answer", False),
+    ],
+)
+def test_a_reference_that_fails_on_a_legal_input_is_an_error(threshold, trouble, cause, goes_on):
+    body = f"    if (x == x[0]).all():\n        {trouble}\n    return"
+    threshold.edit("below.py", "    return", body)
+    threshold.edit("below.py", "def ", "import os, time\ndef ")
+    if "sleep" in trouble:
+        threshold.edit("below.json", '"below.py:below"', '"below.py:below", "timeout": 5')
+    out = threshold("audit", "below.json", "--mutator", "compare-boundary", status=1).out
+    assert re.search(r"below.json:\d+:\d+: error: the reference failed on \d+ of the inputs", out)
+    assert cause in out
+    assert ("the search ended there" not in out) == goes_on
+    assert "new inputs kill 1" in out or not goes_on
 
 
 def test_a_spent_budget_is_said(softmax):

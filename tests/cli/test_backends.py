@@ -2,7 +2,6 @@
 
 import shutil
 
-import pytest
 from harness import FIRST_CASES, ROOT
 
 # The lanes past n are unspecified, and only the select keeps them out of the sum.

@@ -1,32 +1,11 @@
 """A failure of the machine gives no wrong verdict, damaged file or stray process."""
 
 import signal
-import time
-from pathlib import Path
 
 import pytest
+from harness import processes_of, wait_until
 
 CUDA = ("strong.yaml", "--backend", "cuda")
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
-
-
-def processes_of(tool):
-    """The command line of each live process that has this tool's environment."""
-    mark = f"TILEREF_CACHE={tool.environment['TILEREF_CACHE']}\0".encode()
-    found = []
-    for folder in Path("/proc").glob("[0-9]*"):
-        try:
-            if mark in (folder / "environ").read_bytes():
-                found.append((folder / "cmdline").read_bytes())
-        except OSError:
-            continue
-    return found
 
 
 def statuses(run):
@@ -51,11 +30,10 @@ def kill_when(tool, words, condition):
 @pytest.mark.parametrize("trouble", ["hang", "stuck"], ids=["in-tileiras", "in-a-launch"])
 def test_a_killed_run_leaves_no_process_and_the_next_is_whole(gpu, trouble):
     wanted = gpu(*CUDA, "--no-cache").report
-    old = {path: path.read_bytes() for path in (gpu.folder / "reports/latest").iterdir()}
     reached = gpu.folder / "reached"
     gpu.environment.update(DOUBLE_TROUBLE=trouble, DOUBLE_ONCE=str(reached))
     kill_when(gpu, CUDA, lambda: reached.exists() and len(processes_of(gpu)) > 1)
-    assert {path: path.read_bytes() for path in (gpu.folder / "reports/latest").iterdir()} == old
+    assert list((gpu.folder / "reports/latest").iterdir()) == []
     assert not entries(gpu, "verdicts")
     run = gpu(*CUDA)
     assert run.report == wanted

@@ -51,6 +51,14 @@ def test_it_opens_on_the_verdict_and_the_survivors(page, run):
     expect(page.locator("details[open] .diff")).to_be_visible()
 
 
+def test_it_lists_what_was_left_out(browser, tool):
+    run = tool("relu", "--tolerance", "1e-6,0")
+    page = browser.new_page()
+    page.goto((run.folder / "report.html").as_uri())
+    expect(page.locator("#left-out li")).to_contain_text(["overridden by 1e-6,0"])
+    page.close()
+
+
 def test_it_has_the_verdicts_of_the_report(page, run):
     page.keyboard.press("Escape")
     assert listed(page) == {mutant["id"]: mutant["status"] for mutant in run.mutants()}

@@ -104,6 +104,22 @@ def test_a_broken_library_gives_an_error_and_no_verdict(example, body, cause):
     assert_no_verdict(example, "libreferences.so:scale", cause)
 
 
+@pytest.mark.parametrize(
+    ("ending", "status"), [('call->fail(call, "no answer")', 0), ("raise(SIGSEGV)", 1)]
+)
+def test_only_a_library_that_says_so_makes_an_input_illegal(example, ending, status):
+    example.edit("references.c", "void scale(", "static void plain(")
+    source = (example.folder / "references.c").read_text()
+    body = f"if (call->buffer(call, 0)->reals[0] == 0) {ending}; plain(call);"
+    example.write(
+        "references.c", f"{HEADER}{source}void scale(struct tileref_call *call) {{{body}}}"
+    )
+    build(example)
+    words = ("--tolerance", "0.5,0", "--mutator", "result-narrowed", "--tries", "60")
+    out = example("audit", "strided.yaml", *words, status=status).out
+    assert ("the reference failed on" in out) == bool(status)
+
+
 def test_a_missing_symbol_or_library_is_named(example):
     example.edit("strided.yaml", "symbol: scale", "symbol: absent")
     assert_no_verdict(example, "libreferences.so:absent", "symbol")

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 from urllib.parse import unquote
 from xml.etree import ElementTree
 
@@ -84,6 +85,62 @@ def test_sarif_gives_a_file_uri_in_its_canonical_form(tool):
     (log,) = load(tool(f"{tool.folder}/below/..//weak.yaml", status=2), "report.sarif")["runs"]
     artifact = log["results"][0]["locations"][0]["physicalLocation"]["artifactLocation"]
     assert artifact["uri"] == (tool.folder / "softmax.mlir").resolve().as_uri()
+
+
+def results(run):
+    return load(run, "report.sarif")["runs"][0]["results"]
+
+
+def uris(run):
+    places = [result["locations"][0]["physicalLocation"] for result in results(run)]
+    return {place["artifactLocation"]["uri"] for place in places}
+
+
+def test_sarif_gives_paths_from_the_root_of_the_repository(tool):
+    tool.write(".git", "gitdir: elsewhere")
+    root = tool.folder
+    tool.folder = root / "my kernels/softmax"
+    tool.copy_example("softmax")
+    expected = {"my%20kernels/softmax/softmax.mlir"}
+    for path in ("weak.yaml", "../softmax/./weak.yaml", tool.folder / "weak.yaml"):
+        assert uris(tool(path, status=2)) == expected
+    tool("weak.yaml", "--shard", "0/1", "--out", root / "shard", status=2)
+    shutil.rmtree(tool.folder)
+    tool.folder = root
+    assert uris(tool("merge", "shard", "--out", "merged", status=2)) == expected
+
+
+def test_sarif_fingerprints_are_distinct_and_outlast_moved_lines(tool):
+    def fingerprints():
+        found = results(tool("weak.yaml", "--tolerance", "1e-2,1e-2", status=2))
+        return [result["partialFingerprints"]["primaryLocationLineHash"] for result in found]
+
+    tool.copy_example("softmax")
+    waivers = "waivers: [{mutant: weak/a/0, reason: gone}, {mutant: weak/a/1, reason: gone}]"
+    tool.edit("weak.yaml", "grid:", f"{waivers}\ngrid:")
+    before = fingerprints()
+    assert len(set(before)) == len(before) > 3
+    tool.edit("softmax.mlir", "cuda_tile.module", "\n\ncuda_tile.module")
+    tool.edit("weak.yaml", "waivers:", "\n\nwaivers:")
+    assert fingerprints() == before
+
+
+def test_sarif_keeps_the_most_serious_of_more_results_than_github_shows(tool):
+    tool.copy_example("softmax")
+    words = ("--mutator", "softmax-no-max-subtract", "--shard", "0/1")
+    shard = load(tool("weak.yaml", *words, "--out", "shard", status=2), "shard.json")
+    (case,) = shard["cases"]
+    (survivor,) = case["mutants"]
+    generic = survivor | {"mutator": "result-narrowed"}
+    mutants = [*[generic] * 5000, survivor, generic | {"disagrees": True}]
+    case["mutants"] = [each | {"ordinal": i, "id": f"weak/{i}"} for i, each in enumerate(mutants)]
+    case["mutant_total"] = len(mutants)
+    tool.write("shard/shard.json", json.dumps(shard))
+    (log,) = load(tool("merge", "shard", "--out", "merged", status=5), "report.sarif")["runs"]
+    ids = [result["properties"]["mutant"] for result in log["results"]]
+    assert (len(ids), ids[:3]) == (5000, ["weak/5001", "weak/5000", "weak/0"])
+    (notification,) = log["invocations"][0]["toolExecutionNotifications"]
+    assert "5000 most serious of 5002" in notification["message"]["text"]
 
 
 def test_sarif_has_the_form_that_its_standard_requires(run, tool):

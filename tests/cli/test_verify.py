@@ -13,9 +13,9 @@ STATUSES = ("killed", "trapped", "survived", "equivalent", "duplicate", "waived"
 
 
 class Forger:
-    def __init__(self, tool, *cases):
+    def __init__(self, tool, *cases, status=2):
         self.tool = tool
-        self.folder = tool(*cases, status=2).folder
+        self.folder = tool(*cases, status=status).folder
         self.report = json.loads((self.folder / "report.json").read_text())
         self.receipt = json.loads((self.folder / "receipt.json").read_text())
 
@@ -168,6 +168,37 @@ def edit_the_summary(f):
     return "summary.md has changed"
 
 
+def delete_a_report(f):
+    (f.folder / "junit.xml").unlink()
+    return "junit.xml is missing"
+
+
+def rewrite_a_report_and_drop_its_hash(f):
+    (f.folder / "report.html").write_text("certified")
+    del f.receipt["reports"]["report.html"]
+    return "does not vouch for report.html"
+
+
+def hide_an_omission(f):
+    f.receipt["left_out"] = [{"name": "other.json", "cause": "why", "fails": False}]
+    return "differ in what was left out"
+
+
+def certify_a_case_despite_an_omission(f):
+    f.report["left_out"] = f.receipt["left_out"] = [{"name": "a", "cause": "b", "fails": False}]
+    return "relu is said to be certified"
+
+
+def hide_an_overridden_tolerance(f):
+    f.receipt["scope"]["options"] = ["--tolerance", "1e-2,1e-2"]
+    return "not among the omissions"
+
+
+def hide_an_unfinished_case(f):
+    f.relabel("survived", status="skipped", reason="budget")
+    return "weak was not judged"
+
+
 def claim_a_gpu(f):
     f.report["backend"] = "cuda"
     return "different backends"
@@ -206,6 +237,8 @@ WRONG_FOR_ANY_BUILD = [
     *(call_a_survivor_waived, claim_a_kill_with_no_evidence, claim_a_kill_by_an_unknown_input),
     *(edit_the_kernel, edit_the_case, edit_the_summary, claim_a_gpu),
     *(make_a_mutant_its_own_keeper, make_up_a_status, rename_an_input),
+    *(delete_a_report, rewrite_a_report_and_drop_its_hash, hide_an_omission),
+    *(certify_a_case_despite_an_omission, hide_an_overridden_tolerance, hide_an_unfinished_case),
 ]
 # Another build could have written each of these honestly.
 UNCHECKED_FOR_ANOTHER_BUILD = {
@@ -308,6 +341,24 @@ def test_a_run_of_one_opt_in_mutant_is_held_to_it(tool):
     for words in (("--mutator", "token-edge-cut"), ("--mutant", id)):
         tool("axpy", *words, status=None)
         tool("verify", "reports/latest")
+
+
+@pytest.mark.parametrize("name", ["report.json", "receipt.json"])
+def test_a_deleted_document_is_a_difference(forger, name):
+    (forger.folder / name).unlink()
+    assert f"{name} is missing" in forger.tool("verify", forger.folder, status=2).out
+
+
+def test_a_certificate_of_the_first_release_under_another_tolerance_is_not_upheld(tool):
+    tool.copy_example("softmax")
+    forger = Forger(tool, "strong.yaml", status=0)
+    del forger.report["left_out"], forger.receipt["left_out"]
+    forger.receipt["scope"]["options"] = ["--tolerance", "1e-5,1e-7"]
+    forger.blame_another_build()
+    forger.save()
+    out = tool("verify", forger.folder).out
+    assert "overridden by 1e-5,1e-7" in out
+    assert "the run is not certified" in out
 
 
 def test_a_receipt_in_a_later_format_is_a_bad_file(forger):

@@ -1,4 +1,5 @@
 target_link_libraries(test-plugin-library PRIVATE tileref)
+target_link_libraries(test-plugin-report PRIVATE tileref)
 target_link_libraries(test-plugin-schedule PRIVATE tileref)
 
 add_executable(example-c-api ${PROJECT_SOURCE_DIR}/examples/c-api/saxpy.c)

@@ -108,12 +108,19 @@ static bool has_one_block_at_a_time(const struct plan *plan) {
 
 struct trial *trial_create(const struct case_file *file, const struct case_input *input,
                            struct tolerance tolerance, struct error *error) {
+    enum reference_ending ending;
+    return trial_attempt(file, input, tolerance, &ending, error);
+}
+
+struct trial *trial_attempt(const struct case_file *file, const struct case_input *input,
+                            struct tolerance tolerance, enum reference_ending *ending,
+                            struct error *error) {
     struct trial *trial = heap_alloc(1, sizeof *trial);
     struct expectation *expectation = heap_alloc(1, sizeof *expectation);
     trial->expectation = expectation;
     trial->tolerance = tolerance;
     trial->oracle = (struct oracle){&trial->workload, expectation_check, trial};
-    struct answer answer = {0};
+    struct answer answer = {.ending = REFERENCE_REFUSED};
     bool ok = sample_create(&trial->sample, file, input, error) &&
               answer_create(&answer, &trial->sample, error);
     if (ok) {
@@ -126,6 +133,7 @@ struct trial *trial_create(const struct case_file *file, const struct case_input
         expectation->text = arena_string(&trial->sample.arena, answer.text);
         expectation->is_text_ordered = has_one_block_at_a_time(&trial->sample.plan);
     }
+    *ending = answer.ending;
     answer_free(&answer);
     if (!ok) {
         trial_destroy(trial);

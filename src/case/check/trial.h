@@ -18,6 +18,11 @@ struct trial {
 // `initial`.
 struct trial *trial_create(const struct case_file *file, const struct case_input *input,
                            struct tolerance tolerance, struct error *error);
+// The same for an input that may be illegal. On a failure, REFERENCE_REFUSED says that it is: it
+// cannot be generated, or the reference says that it has no answer.
+struct trial *trial_attempt(const struct case_file *file, const struct case_input *input,
+                            struct tolerance tolerance, enum reference_ending *ending,
+                            struct error *error);
 void trial_destroy(struct trial *trial);
 
 // Whether the input accepts a kernel that does nothing at all. If every input does, the case

@@ -75,8 +75,12 @@ static bool ask_reference(struct answer *answer, const struct sample *sample, st
     if (reference->kind == CASE_BUILTIN) {
         ok = call_run(&call, reference->builtin->function) ||
              error_set(error, ERROR_INPUT, "%s", buffer_string(&call.failure));
+        // A built-in one fails only on an input that does not suit it, as with an index in the
+        // data.
+        answer->ending = REFERENCE_REFUSED;
     } else {
         ok = server_call(reference, &call, error);
+        answer->ending = call.ending;
     }
     for (size_t i = 0; ok && i < subject->buffers.count; i++) {
         if (subject_is_output(&subject->buffers.items[i])) {

@@ -12,6 +12,7 @@ struct answer {
     struct arena arena;
     struct answer_buffer *buffers; // one for each of the case's
     const char *text;              // what the kernel must print; NULL if that is not judged
+    enum reference_ending ending;  // if there is no answer
 };
 
 // Runs the code that the case names. The caller frees the answer either way.

@@ -81,6 +81,7 @@ static void add_text(struct tileref_call *interface, const char *text) {
 }
 
 static void give_up(struct tileref_call *interface, const char *cause) {
+    ((struct call *)interface)->ending = REFERENCE_REFUSED;
     abandon(interface, "failed: %s", cause);
 }
 

@@ -16,7 +16,8 @@ struct call {
     enum subject_role *roles;
     bool has_text;
     struct buffer text;
-    struct buffer failure; // empty while all is well
+    struct buffer failure;        // empty while all is well
+    enum reference_ending ending; // if it is not
     jmp_buf escape;
 };
 

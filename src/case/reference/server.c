@@ -63,6 +63,23 @@ static bool start(const struct case_reference *reference, struct error *error) {
                      is_python ? "; set TILEREF_PYTHON to a Python that has NumPy" : "");
 }
 
+static bool is_stopped(const struct case_reference *reference) {
+    return reference->stop && atomic_load(reference->stop);
+}
+
+// The wait is for the first byte, so it can be taken in slices and lose nothing.
+static enum process_transfer receive_size(const struct case_reference *reference, uint64_t *size,
+                                          double deadline) {
+    struct process *process = &reference->server->process;
+    enum process_transfer state;
+    do {
+        state = process_receive(process, size, 1, 0);
+    } while (state == PROCESS_LATE && !is_stopped(reference) && clock_seconds() <= deadline);
+    return state == PROCESS_DONE
+               ? process_receive(process, (char *)size + 1, sizeof *size - 1, deadline)
+               : state;
+}
+
 static enum process_transfer exchange(const struct case_reference *reference,
                                       const struct buffer *request, struct buffer *reply) {
     struct process *process = &reference->server->process;
@@ -72,7 +89,7 @@ static enum process_transfer exchange(const struct case_reference *reference,
     buffer_free(reply);
     enum process_transfer state = process_send(process, request->data, request->size, deadline);
     if (state == PROCESS_DONE) {
-        state = process_receive(process, &size, sizeof size, deadline);
+        state = receive_size(reference, &size, deadline);
     }
     if (state == PROCESS_DONE && size <= MAX_REPLY_BYTES) {
         state = process_receive(process, buffer_extend(reply, size), size, deadline);
@@ -80,7 +97,7 @@ static enum process_transfer exchange(const struct case_reference *reference,
     return state;
 }
 
-static bool report_loss(const struct case_reference *reference, enum process_transfer state,
+static void report_loss(const struct case_reference *reference, enum process_transfer state,
                         struct error *error) {
     struct server *server = reference->server;
     struct buffer cause = {0};
@@ -101,26 +118,35 @@ static bool report_loss(const struct case_reference *reference, enum process_tra
     }
     error_set(error, ERROR_INPUT, "%s", cause.data);
     buffer_free(&cause);
-    stop(server);
-    return false;
 }
 
 static bool ask(const struct case_reference *reference, const struct buffer *request,
                 struct buffer *reply, struct error *error) {
     enum process_transfer state = PROCESS_CLOSED;
-    if (reference->server->process.id > 0) {
+    if (reference->server->process.id > 0 && !is_stopped(reference)) {
         state = exchange(reference, request, reply);
     }
     // A child dies with the thread that started it, so an old one may be gone through no fault of
     // the reference. Only the death of a new one is reported.
-    if (state == PROCESS_CLOSED) {
+    if (state == PROCESS_CLOSED && !is_stopped(reference)) {
         stop(reference->server);
         if (!start(reference, error)) {
             return false;
         }
         state = exchange(reference, request, reply);
     }
-    return state == PROCESS_DONE || report_loss(reference, state, error);
+    if (state == PROCESS_DONE) {
+        return true;
+    }
+    if (!is_stopped(reference)) {
+        report_loss(reference, state, error);
+    }
+    // A scheduler signals every process of a job, and the child may be the first to get it.
+    stop(reference->server);
+    if (is_stopped(reference)) {
+        error_set(error, ERROR_INTERRUPTED, "was interrupted");
+    }
+    return false;
 }
 
 bool server_call(const struct case_reference *reference, struct call *call, struct error *error) {
@@ -129,7 +155,9 @@ bool server_call(const struct case_reference *reference, struct call *call, stru
     wire_write_request(call, &request);
     pthread_mutex_lock(&reference->server->lock);
     bool ok = ask(reference, &request, &reply, error);
-    if (ok && reply.size == 0) {
+    if (!ok) {
+        call->ending = REFERENCE_LOST;
+    } else if (reply.size == 0) {
         stop(reference->server); // its messages are out of step
     }
     pthread_mutex_unlock(&reference->server->lock);

@@ -4,6 +4,7 @@ enum status {
     ANSWERED,
     FAILED,
     LACKING,
+    REFUSED,
 };
 
 enum param_kind {
@@ -60,7 +61,7 @@ void wire_write_request(const struct call *call, struct buffer *message) {
 void wire_write_reply(const struct call *call, struct buffer *message) {
     put_word(message, 0);
     if (call->failure.size > 0) {
-        put_word(message, FAILED);
+        put_word(message, call->ending == REFERENCE_REFUSED ? REFUSED : FAILED);
         put_text(message, call->failure.data);
     } else {
         put_word(message, ANSWERED);
@@ -158,6 +159,7 @@ bool wire_read_reply(const struct buffer *body, struct call *call, struct error 
     struct cursor cursor = {.at = body->data, .left = body->size};
     uint64_t status = take_word(&cursor);
     if (status != ANSWERED) {
+        call->ending = status == REFUSED ? REFERENCE_REFUSED : REFERENCE_FAILED;
         return error_set(error, status == LACKING ? ERROR_MACHINE : ERROR_INPUT, "%s",
                          take_text(&cursor, &call->arena));
     }

@@ -5,7 +5,8 @@
 //               count, then each buffer: name, type, role, rank, sizes, blob of 8-byte values
 //     reply     0, then each buffer whose role is not `in`: blob of flags, blob of values,
 //               then whether there is text, and the text
-//               or 1 (the reference failed) or 2 (the machine lacks something), and the cause
+//               or 1 (the reference failed), 2 (the machine lacks something) or 3 (the input has no
+//               answer), and the cause
 #pragma once
 
 #include "case/reference/call.h"

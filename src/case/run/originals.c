@@ -23,7 +23,12 @@ bool originals_prepare(struct case_state *state, struct error *error) {
             continue;
         }
         if (!trials_add(&state->bench, file, input, tolerance, error)) {
-            return false;
+            // A signal cut the reference short. The case is then skipped, and has no inputs.
+            while (state->bench.inputs.count > 0) {
+                bench_drop_last_input(&state->bench);
+            }
+            result->inputs.count = 0;
+            return error->kind == ERROR_INTERRUPTED;
         }
         const struct trial *trial = trials_at(&state->bench, result->inputs.count);
         struct input_result record = {

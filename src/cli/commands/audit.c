@@ -2,7 +2,6 @@
 #include "report/audit.h"
 #include "audit/amend.h"
 #include "cli/command.h"
-#include "cli/interrupt.h"
 #include "cli/terminal.h"
 
 static enum exit_code audit_one(const struct invocation *invocation, const struct case_file *file,
@@ -20,11 +19,23 @@ static enum exit_code audit_one(const struct invocation *invocation, const struc
         terminal_flush(&page, stdout);
         code = audit.stopped ? EXIT_NOT_CERTIFIED : EXIT_DONE;
         code = audit.result.original == ORIGINAL_REJECTED ? EXIT_REJECTED : code;
+        code = audit.counts.unanswered ? EXIT_BAD_INPUT : code;
         code = interrupted ? EXIT_INTERRUPTED : code;
         code = writes && !written ? EXIT_ERROR : code;
     }
     audit_free(&audit);
     return code;
+}
+
+// Of several cases' statuses, the heaviest is the command's.
+static size_t weight_of(enum exit_code code) {
+    static const enum exit_code order[] = {EXIT_DONE,      EXIT_NOT_CERTIFIED, EXIT_REJECTED,
+                                           EXIT_BAD_INPUT, EXIT_INTERRUPTED,   EXIT_ERROR};
+    size_t weight = 0;
+    while (weight + 1 < COUNT_OF(order) && order[weight] != code) {
+        weight++;
+    }
+    return weight;
 }
 
 enum exit_code command_audit(struct invocation *invocation, struct error *error) {
@@ -33,13 +44,13 @@ enum exit_code command_audit(struct invocation *invocation, struct error *error)
         error_set(error, ERROR_INPUT, "audit runs on the interpreter; certify on a GPU after it");
         return EXIT_ERROR;
     }
-    invocation->options.stop = interrupt_watch();
+    invocation_watch_signals(invocation);
     enum exit_code worst = EXIT_DONE;
     for (size_t i = 0;
          worst != EXIT_ERROR && worst != EXIT_INTERRUPTED && i < invocation->file_count; i++) {
         if (selection_has_case(&arguments->selection, invocation->files[i])) {
             enum exit_code code = audit_one(invocation, invocation->files[i], error);
-            worst = code == EXIT_ERROR || code > worst ? code : worst;
+            worst = weight_of(code) > weight_of(worst) ? code : worst;
         }
     }
     return worst;

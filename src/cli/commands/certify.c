@@ -1,7 +1,33 @@
 // The main job.
 #include "base/file.h"
 #include "cli/finish.h"
+#include "report/repository.h"
 #include "result/baseline.h"
+#include "result/omission.h"
+
+static void add_omissions(struct invocation *invocation) {
+    const struct arguments *arguments = invocation->arguments;
+    struct run_result *run = &invocation->run;
+    LIST_EACH (omission, invocation->passed_over) {
+        omission_add(run, *omission);
+    }
+    for (size_t i = 0; i < invocation->file_count; i++) {
+        const struct case_file *file = invocation->files[i];
+        if (!selection_has_case(&arguments->selection, file)) {
+            omission_add(run, (struct omission){file->subject.name,
+                                                "it has no input or mutant that was asked for",
+                                                .is_case = true});
+        }
+    }
+    // `--all` excuses only built-in cases that the GPU cannot run.
+    LIST_EACH (result, run->cases) {
+        if (arguments->all && result->original == ORIGINAL_UNSUPPORTED &&
+            !list_has_name(&invocation->built_in, result->path)) {
+            omission_add(run, (struct omission){result->name, result->original_remark.text,
+                                                .fails = true, .is_case = true});
+        }
+    }
+}
 
 enum exit_code command_certify(struct invocation *invocation, struct error *error) {
     const struct arguments *arguments = invocation->arguments;
@@ -14,6 +40,8 @@ enum exit_code command_certify(struct invocation *invocation, struct error *erro
     enum exit_code code = EXIT_ERROR;
     if (ok) {
         run->whole_corpus = arguments->all;
+        run->working_folder = repository_working_folder(&run->arena);
+        add_omissions(invocation);
         LIST_EACH (word, arguments->verdict_options) {
             LIST_ADD(&run->arena, run->options, *word);
         }

@@ -3,6 +3,7 @@
 #include "base/process.h"
 #include "cli/command.h"
 #include "cli/corpus.h"
+#include "cli/interrupt.h"
 #include "cli/terminal.h"
 
 #include <tileref/version.h>
@@ -33,21 +34,23 @@ static void check_cache(struct page *page, struct arena *arena, const char *fold
 }
 
 // Every release of tileiras compiles for sm_100, so that stands in where there is no GPU.
-static void check_compiler(struct page *page, const struct cuda_backend *gpu) {
+static void check_compiler(struct page *page, const struct cuda_backend *gpu,
+                           const atomic_bool *stop) {
     struct error error = {0};
     const char *arch = gpu ? cuda_describe(gpu)->arch : "sm_100";
     struct cuda_backend *backend =
-        cuda_open(&(struct cuda_options){.jobs = 1, .arch = arch}, &error);
+        cuda_open(&(struct cuda_options){.jobs = 1, .arch = arch, .stop = stop}, &error);
     bool ok = backend && cuda_check_compiler(backend, &error);
     say(page, ok, "tileiras", ok ? cuda_describe(backend)->compiler : error.message);
     cuda_close(backend);
 }
 
-static bool check_compiler_and_gpu(struct page *page, struct arena *arena, const char *cache) {
+static bool check_compiler_and_gpu(struct page *page, struct arena *arena, const char *cache,
+                                   const atomic_bool *stop) {
     struct error error = {0};
     struct cuda_backend *backend =
-        cuda_open(&(struct cuda_options){.jobs = 1, .cache = cache}, &error);
-    check_compiler(page, backend);
+        cuda_open(&(struct cuda_options){.jobs = 1, .cache = cache, .stop = stop}, &error);
+    check_compiler(page, backend, stop);
     if (!backend) {
         say(page, false, "GPU", error.message);
         return false;
@@ -75,8 +78,7 @@ static void check_python(struct page *page, struct arena *arena) {
 }
 
 enum exit_code command_doctor(const struct arguments *arguments, struct error *error) {
-
-    (void)error;
+    const atomic_bool *stop = interrupt_watch();
     struct arena arena = {0};
     struct page page = terminal_page(stdout);
     const char *cache = invocation_cache_folder(&arena, arguments);
@@ -86,9 +88,15 @@ enum exit_code command_doctor(const struct arguments *arguments, struct error *e
     check_corpus(&page, &arena);
     check_cache(&page, &arena, cache);
     check_python(&page, &arena);
-    bool has_gpu = check_compiler_and_gpu(&page, &arena, cache);
+    bool has_gpu = check_compiler_and_gpu(&page, &arena, cache, stop);
     page_write(&page, INK_PLAIN, "--backend auto takes the %s\n", has_gpu ? "GPU" : "interpreter");
-    terminal_flush(&page, stdout);
     arena_free(&arena);
+    // A check that was cut short says nothing of the machine.
+    if (atomic_load(stop)) {
+        buffer_free(&page.text);
+        error_set(error, ERROR_INTERRUPTED, "interrupted");
+        return EXIT_ERROR;
+    }
+    terminal_flush(&page, stdout);
     return EXIT_DONE;
 }

@@ -25,7 +25,9 @@ static bool count_case(struct invocation *invocation, const struct case_result *
     struct usual_test test;
     bool ok = usual_run(invocation->files[result->ordinal], result, &invocation->options, &arena,
                         &test, error);
-    if (ok && !test.was_run) {
+    if (ok && atomic_load(invocation->options.stop)) {
+        ok = error_set(error, ERROR_INTERRUPTED, "interrupted");
+    } else if (ok && !test.was_run) {
         terminal_note("%s is left out: no such input accepts its original", result->name);
     }
     for (size_t i = 0; test.was_run && i < result->mutants.count; i++) {
@@ -58,6 +60,7 @@ static void print_table(const class_list *classes) {
 }
 
 enum exit_code command_usual(struct invocation *invocation, struct error *error) {
+    invocation_watch_signals(invocation);
     bool ok = invocation_run(invocation, error);
     class_list classes = {0};
     for (size_t i = 0; i < catalogue_size; i++) {

@@ -3,14 +3,17 @@
 #include "base/file.h"
 #include "cli/command.h"
 #include "cli/corpus.h"
+#include "cli/interrupt.h"
 #include "cli/terminal.h"
 
 enum {
     MOST_DIFFERENCES_SHOWN = 50,
     MOST_DOUBTS_SHOWN = 5, // of each kind
+    MOST_OMISSIONS_SHOWN = 10,
 };
 
 static const char *const unchecked[DOUBT_COUNT] = {
+    [DOUBT_REPORTS] = "could not check reports that were not kept",
     [DOUBT_CORPUS] = "could not check built-in cases that this build has in another form",
     [DOUBT_INPUTS] = "could not check inputs, or expected outputs, that now come out differently",
     [DOUBT_MUTANT_LIST] = "could not check that no mutant was left out or made up",
@@ -45,6 +48,16 @@ static size_t list(struct page *page, const char *folder, const struct verificat
     return count;
 }
 
+static void list_omissions(struct page *page, const name_list *left_out) {
+    for (size_t i = 0; i < left_out->count && i < MOST_OMISSIONS_SHOWN; i++) {
+        page_write(page, INK_MAGENTA, "left out: ");
+        page_write(page, INK_PLAIN, "%s\n", left_out->items[i]);
+    }
+    if (left_out->count > MOST_OMISSIONS_SHOWN) {
+        diagnostic_detail(page, "note", "and %zu more", left_out->count - MOST_OMISSIONS_SHOWN);
+    }
+}
+
 static enum exit_code report(const char *folder, const struct verification *found) {
     struct page page = terminal_page(stdout);
     if (found->other_release) {
@@ -56,6 +69,7 @@ static enum exit_code report(const char *folder, const struct verification *foun
     for (enum doubt doubt = DOUBT_NONE + 1; doubt < DOUBT_COUNT; doubt++) {
         doubts += list(&page, folder, found, doubt);
     }
+    list_omissions(&page, &found->left_out);
     if (errors) {
         page_write(&page, INK_RED, "not verified: %zu difference%s", errors,
                    errors == 1 ? "" : "s");
@@ -86,6 +100,7 @@ enum exit_code command_verify(const struct arguments *arguments, struct error *e
     struct verify_options options = {
         .replay = arguments->replay,
         .pool = pool_create(arguments->jobs),
+        .stop = interrupt_watch(),
         .corpus = corpus.items,
         .corpus_count = corpus.count,
         .build = arena_string(&found.arena, hash_hex(program).text),

@@ -287,6 +287,7 @@ function showVerdict() {
     .map((mutant) => `${mutant.id}: the backends disagree`);
   byId("problems").append(
     ...[...conclusions.problems, ...disagreements].map((text) => html("li", {}, text)));
+  byId("left-out").append(...conclusions.left_out.map((text) => html("li", {}, text)));
 }
 
 function onKey(event) {
