@@ -1,5 +1,4 @@
-# Copy to .github/workflows/mutants.yml. Set the repository variable TILEREF_REPOSITORY to the
-# OWNER/NAME that holds tileref-mutate, and TILEREF_REF to the commit to build.
+# Copy to .github/workflows/mutants.yml, and fill in TILEREF_REPOSITORY and TILEREF_REF below.
 name: Mutants
 
 on:
@@ -11,6 +10,9 @@ permissions:
   contents: read
 
 env:
+  # These two are not repository variables, which a pull request from a fork does not get.
+  TILEREF_REPOSITORY: "" # the OWNER/NAME that holds tileref-mutate
+  TILEREF_REF: "" # the commit to build
   CASES: cases # the folder of your case files
   BASELINE: cases/baseline.json # if this report exists, only new survivors fail
   MIN_SCORE: "" # such as 95, to pass from that score up
@@ -19,19 +21,19 @@ jobs:
   tool:
     runs-on: ubuntu-24.04
     steps:
-      - name: Require the variables
-        if: vars.TILEREF_REPOSITORY == '' || vars.TILEREF_REF == ''
-        run: echo "::error::Set the variables TILEREF_REPOSITORY and TILEREF_REF"; exit 1
+      - name: Require the settings
+        if: env.TILEREF_REPOSITORY == '' || env.TILEREF_REF == ''
+        run: echo "::error::Set TILEREF_REPOSITORY and TILEREF_REF in the workflow"; exit 1
       - uses: actions/cache@v4
         id: built
         with:
           path: tileref.tar
-          key: tileref-mutate-${{ vars.TILEREF_REF }}
+          key: tileref-mutate-${{ env.TILEREF_REF }}
       - uses: actions/checkout@v4
         if: steps.built.outputs.cache-hit != 'true'
         with:
-          repository: ${{ vars.TILEREF_REPOSITORY }}
-          ref: ${{ vars.TILEREF_REF }}
+          repository: ${{ env.TILEREF_REPOSITORY }}
+          ref: ${{ env.TILEREF_REF }}
           path: source
       - name: Build
         if: steps.built.outputs.cache-hit != 'true'
