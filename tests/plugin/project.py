@@ -22,7 +22,7 @@ def double(x, out, TILE: ct.Constant[int]):
 
 
 def run(x, out, tile=16):
-    ct.launch(None, (ct.cdiv(x.shape[0], tile),), double, (x, out, tile))
+    ct.launch(0, (ct.cdiv(x.shape[0], tile),), double, (x, out, tile))
 """
 IMPORTS = "import cuda.tile as ct, numpy as np, pytest\nfrom kernels import run\n"
 
@@ -55,6 +55,7 @@ class Run:
 class Project:
     def __init__(self, folder):
         self.folder = folder
+        self.python = sys.executable
         self.environment = {
             "PYTHONPATH": os.pathsep.join(map(str, [ROOT / "python", Path(__file__).parent])),
             "PYTHONDONTWRITEBYTECODE": "1",
@@ -81,7 +82,7 @@ class Project:
         self.write("test_it.py", IMPORTS + textwrap.dedent(text))
 
     def command(self, *arguments):
-        return [sys.executable, "-m", "pytest", "-q", "-p", "tileref.plugin", *map(str, arguments)]
+        return [self.python, "-m", "pytest", "-q", "-p", "tileref.plugin", *map(str, arguments)]
 
     def pytest(self, *arguments):
         return self._run(self.command(*arguments))
