@@ -1,12 +1,13 @@
 """Where an array of NumPy, PyTorch or another library lies in memory."""
 
 import math
+import re
 import sys
 from ctypes import c_int
 from dataclasses import dataclass
 from typing import Any
 
-from tileref import library
+from tileref import dlpack, library
 
 ANY_GPU = -1  # of an empty array, which has no address to tell by
 
@@ -43,8 +44,22 @@ def view_of(value: object) -> View | None:
         return _of_tensor(value)
     if numpy and isinstance(value, numpy.ndarray):
         return _of_ndarray(value)
+    if hasattr(value, "__dlpack__"):
+        return _of_dlpack(value)
     interface = getattr(value, "__cuda_array_interface__", None)
-    return _of_interface(value, interface) if interface else None
+    return None if interface is None else _of_interface(value, interface)
+
+
+def claims_gpu(value: object) -> bool:
+    """Whether a value is an array on a GPU, though perhaps not one that `view_of` can read."""
+    torch = sys.modules.get("torch")
+    if torch and isinstance(value, torch.Tensor):
+        return bool(value.is_cuda)
+    if isinstance(value, type):
+        return False
+    if hasattr(value, "__dlpack__"):
+        return dlpack.device_type(value) not in dlpack.HOST
+    return hasattr(value, "__cuda_array_interface__")
 
 
 def _of_tensor(tensor: Any) -> View:
@@ -96,19 +111,55 @@ def _gpu_of(address: int) -> int:
     return ordinal.value
 
 
-def _of_interface(array: object, interface: dict[str, Any]) -> View:
-    kind, itemsize = interface["typestr"][1], int(interface["typestr"][2:])
-    names = {"f": "float", "i": "int", "u": "uint"}
-    shape = tuple(interface["shape"])
-    dense = tuple(math.prod(shape[axis + 1 :]) for axis in range(len(shape)))
+def _dense_strides(shape: tuple[int, ...]) -> tuple[int, ...]:
+    return tuple(math.prod(shape[axis + 1 :]) for axis in range(len(shape)))
+
+
+def _of_dlpack(array: object) -> View:
+    with dlpack.described(array) as tensor:
+        if tensor.device_type not in (*dlpack.HOST, dlpack.CUDA):
+            raise ValueError("an array must be in the memory of the host or of a CUDA device")
+        shape = tuple(tensor.shape[: tensor.rank])
+        return View(
+            type=tensor.type_name(),
+            itemsize=tensor.bits // 8,
+            address=tensor.data + tensor.offset,
+            shape=shape,
+            strides=tuple(tensor.strides[: tensor.rank])
+            if tensor.strides
+            else _dense_strides(shape),
+            allocation=(0, 0),
+            is_read_only=False,
+            gpu=tensor.device_id if tensor.device_type == dlpack.CUDA else None,
+            owner=array,
+        )
+
+
+def _of_interface(array: object, interface: Any) -> View:
+    match interface:
+        case {
+            "typestr": str(code),
+            "shape": tuple(shape),
+            "data": tuple([int(address), read_only]),
+        }:
+            strides = interface.get("strides")
+        case _:
+            raise TypeError("a __cuda_array_interface__ needs a typestr, a shape and data")
+    if not isinstance(strides, tuple | None):
+        raise TypeError("the strides of a __cuda_array_interface__ must be a tuple, or None")
+    if not (parts := re.fullmatch(r"[<|]([biufV])([1248])", code)):
+        raise TypeError(f"cuTile has no type '{code}'")
+    kind, itemsize = parts[1], int(parts[2])
+    # NumPy has no code for bfloat16, and cuTile takes two raw bytes for one.
+    name = {"b": "bool", "i": "int", "u": "uint", "f": "float", "V": "bfloat"}[kind]
     return View(
-        type="bool" if kind == "b" else f"{names.get(kind, kind)}{8 * itemsize}",
+        type=f"{name}{8 * itemsize}".replace("bool8", "bool"),
         itemsize=itemsize,
-        address=interface["data"][0],
+        address=address,
         shape=shape,
-        strides=_in_elements(interface["strides"], itemsize) if interface.get("strides") else dense,
+        strides=_in_elements(strides, itemsize) if strides else _dense_strides(shape),
         allocation=(0, 0),
-        is_read_only=interface["data"][1],
-        gpu=_gpu_of(interface["data"][0]) if all(shape) else ANY_GPU,
+        is_read_only=read_only,
+        gpu=_gpu_of(address) if all(shape) else ANY_GPU,
         owner=array,
     )

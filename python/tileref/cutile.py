@@ -1,20 +1,23 @@
-"""All that the plugin knows of cuTile Python: its arguments, its signatures and its exporter.
+"""cuTile Python's signatures and its exporter.
 
 A signature is worked out here, since cuTile's own way needs a driver. It is the one that the JIT
 would choose, but that it promises nothing of sizes: a proof must hold for a ragged one too.
 """
 
 import ctypes
-import dataclasses
 import io
-from collections.abc import Hashable, Sequence
+import sys
+from collections.abc import Callable, Hashable, Sequence
+from types import ModuleType
 from typing import Any, NamedTuple
 
 import cuda.tile as ct
+import pytest
 from cuda.tile import _cext, _compile, compilation
 
-from tileref import library
-from tileref.arrays import ANY_GPU, View, view_of
+from tileref import arguments, library
+from tileref.arguments import Arrays, Constant, Group, Parameter, Scalar
+from tileref.arrays import ANY_GPU, View
 from tileref.library import Argument
 
 NEWEST_BYTECODE = (13, 4)
@@ -43,29 +46,18 @@ Scalars = dict[tuple[Function, bytes, bytes], int]
 
 
 class Call:
-    """The arguments of one launch, flattened for the library."""
+    """The arguments of one launch that `arguments.check` has taken, flattened for the library."""
 
-    def __init__(self, kernel: Any, grid: Sequence[int], values: Sequence[object]) -> None:
-        function = kernel._annotated_function
-        names = list(function.pysig.parameters)
-        if len(values) != len(names):
-            raise TypeError(f"the kernel takes {len(names)} arguments, not {len(values)}")
-        if not 1 <= len(grid) <= 3 or not all(0 <= size < 1 << 31 for size in grid):
-            raise ValueError(f"{grid} is not a grid")
+    def __init__(self, kernel: Any, grid: Sequence[int], values: tuple[object, ...]) -> None:
         self.kernel = kernel
-        self.grid = (*map(int, grid), 1, 1)[:3]
+        self.grid = (*map(int, grid), 1, 1, 1)[:3]
         self.views: list[View] = []
         self._arguments: list[Argument] = []
-        self._constraints = [
-            self._add(*parameter)
-            for parameter in zip(names, function.parameter_annotations, values, strict=True)
-        ]
-        places = {view.gpu for view in self.views}
-        if ANY_GPU in places:
-            places = places - {ANY_GPU} | (places - {ANY_GPU, None} or {0})
-        if len(places) > 1:
+        self._constraints = list(map(self._add, arguments.parameters(kernel, values)))
+        places = {view.gpu for view in self.views} or {None}
+        if len(places - {ANY_GPU}) > 1:
             raise TypeError("the arrays of a launch must be on one device")
-        self.gpu = places.pop() if places else None
+        [self.gpu] = places - {ANY_GPU} or {0}
 
     def specialisation(self) -> Hashable:
         unusual = [
@@ -92,8 +84,8 @@ class Call:
         return int(self.kernel._compiler_options.opt_level_for_target(arch))
 
     def export(self, arch: str) -> bytes:
-        """For a GPU, in the newest version that both its tileiras and the library read."""
-        newest = "{}.{}".format(*NEWEST_BYTECODE)
+        """For a GPU, in the newest version that its tileiras, cuTile and the library all know."""
+        newest = "{}.{}".format(*min(NEWEST_BYTECODE, _newest_written()))
         bytecode = self._export(arch, newest if self.gpu is None else None)
         return bytecode if tuple(bytecode[8:10]) <= NEWEST_BYTECODE else self._export(arch, newest)
 
@@ -118,44 +110,38 @@ class Call:
         )
         return output.getvalue()
 
-    def _add(self, name: str, annotation: Any, value: Any) -> Any:
-        """Returns the value's constraint."""
-        if isinstance(value, tuple):
-            nodes = getattr(annotation, "items", None)
-            nodes = nodes or [getattr(annotation, "each", annotation)] * len(value)
-            items = enumerate(zip(nodes, value, strict=True))
-            return compilation.TupleConstraint([self._add(f"{name}_{i}", *p) for i, p in items])
-        if dataclasses.is_dataclass(value) and not isinstance(value, type):
-            fields = [
-                self._add(f"{name}_{field.name}", annotation, getattr(value, field.name))
-                for field in dataclasses.fields(value)
-            ]
-            return compilation._signature.DataclassConstraint(type(value), fields)
-        if isinstance(value, list):
-            return self._add_list(name, annotation, value)
-        if view := view_of(value):
-            self._add_array(name, view)
-            return _array_constraint([view], annotation.array)
-        if isinstance(value, int | float) and not annotation.constant:
-            return self._add_scalar(name, annotation, value)
-        if _cext.classify_constant(value) == _cext.ConstantKind.ForeignDType:
-            value = _cext.foreign_dtype_object_to_native(value)
-        return compilation.ConstantConstraint(value)
+    def _add(self, parameter: Parameter) -> Any:
+        """Returns the parameter's constraint."""
+        match parameter:
+            case Constant(constraint):
+                return constraint
+            case Scalar(name, dtype, value):
+                self._add_scalar(name, dtype, value)
+                return compilation.ScalarConstraint(dtype)
+            case Group(kind, items):
+                constraints = list(map(self._add, items))
+                if kind is tuple:
+                    return compilation.TupleConstraint(constraints)
+                return compilation._signature.DataclassConstraint(kind, constraints)
+            case Arrays(name, [view], annotation, is_list=False):
+                self._add_array(name, view)
+                return _array_constraint([view], annotation)
+            case Arrays(name, views, annotation):
+                self._arguments.append(Argument(Argument.LIST, name.encode(), None, len(views)))
+                for index, view in enumerate(views):
+                    self._add_array(f"{name}[{index}]", view)
+                element = _array_constraint(views, annotation)
+                return compilation.ListConstraint(
+                    element, alias_groups=(), elements_may_alias=False
+                )
 
-    def _add_scalar(self, name: str, annotation: Any, value: float) -> Any:
-        dtype = ct.float32 if isinstance(value, float) else ct.int32
-        dtype = ct.bool_ if isinstance(value, bool) else dtype
-        dtype = annotation.scalar.dtype if annotation.scalar else dtype
-        if dtype in (ct.float32, ct.float64):
-            real = (ctypes.c_float if dtype == ct.float32 else ctypes.c_double)(value)
-            bits = int.from_bytes(bytes(real), "little")
-        elif dtype == ct.bool_ or -(1 << dtype.bitwidth - 1) <= value < 1 << dtype.bitwidth - 1:
-            bits = int(value) % (1 << dtype.bitwidth)
+    def _add_scalar(self, name: str, dtype: Any, value: float) -> None:
+        if dtype == ct.float32:
+            bits = int.from_bytes(bytes(ctypes.c_float(value)), "little")
         else:
-            raise OverflowError(f"the argument '{name}' does not fit {dtype.name}")
+            bits = int(value) % (1 << dtype.bitwidth)
         spelling = dtype.name.rstrip("_").encode()
         self._arguments.append(Argument(Argument.SCALAR, name.encode(), spelling, bits))
-        return compilation.ScalarConstraint(dtype)
 
     def _add_array(self, name: str, view: View) -> None:
         if len(view.shape) > library.MAX_RANK or min(view.strides, default=0) < 0:
@@ -169,29 +155,11 @@ class Call:
             )
         )
 
-    def _add_list(self, name: str, annotation: Any, values: list[object]) -> Any:
-        views = [view for value in values if (view := view_of(value))]
-        if len(views) < len(values) or len({(v.type, len(v.shape)) for v in views}) != 1:
-            raise TypeError(f"the list '{name}' must hold arrays of one type and rank")
-        self._arguments.append(Argument(Argument.LIST, name.encode(), None, len(views)))
-        for index, view in enumerate(views):
-            self._add_array(f"{name}[{index}]", view)
-        element = _array_constraint(views, annotation.list.element if annotation.list else None)
-        return compilation.ListConstraint(element, alias_groups=(), elements_may_alias=False)
-
 
 def _array_constraint(views: list[View], annotation: Any) -> Any:
     """What holds for all these arrays."""
     first = views[0]
     rank = len(first.shape)
-    dtype = getattr(ct, "bool_" if first.type == "bool" else first.type, None)
-    if not isinstance(dtype, ct.DType):
-        raise TypeError(f"cuTile has no type '{first.type}'")
-    annotation = annotation or ct.ArrayAnnotation()
-    if annotation.index_dtype != ct.int64 and any(
-        size >= 1 << 31 for view in views for size in view.shape + view.strides
-    ):
-        raise OverflowError("an array is too large for 32-bit indices")
     fixed_sizes = {axis % rank for axis in annotation.static_shape_dims}
     fixed_strides = {axis % rank for axis in annotation.static_stride_dims}
     step = max(ALIGNMENT // first.itemsize, 1)
@@ -204,7 +172,7 @@ def _array_constraint(views: list[View], annotation: Any) -> Any:
     # The library's copy of an allocation starts on a boundary.
     is_aligned = all(v.address % ALIGNMENT == v.allocation[0] % ALIGNMENT == 0 for v in views)
     return compilation.ArrayConstraint(
-        dtype,
+        getattr(ct, "bool_" if first.type == "bool" else first.type),
         rank,
         index_dtype=annotation.index_dtype,
         stride_lower_bound_incl=0,
@@ -217,6 +185,23 @@ def _array_constraint(views: list[View], annotation: Any) -> Any:
         ],
         base_addr_divisible_by=ALIGNMENT if is_aligned else 1,
     )
+
+
+def _newest_written() -> tuple[int, ...]:
+    versions = (version.as_string().split(".") for version in _compile._SUPPORTED_VERSIONS)
+    return max(tuple(map(int, version)) for version in versions)
+
+
+def replace_launch(patches: pytest.MonkeyPatch, stand_in: Callable[..., None]) -> None:
+    """In every module that has it: cuTile's own, and any that was loaded before the plugin."""
+    originals = ct.launch, _cext.launch
+    for module in list(sys.modules.values()):
+        if issubclass(type(module), ModuleType):
+            # Asking a lazy module for its names in the usual way would load it.
+            names = object.__getattribute__(module, "__dict__")
+            for name, value in list(names.items()):
+                if value is originals[0] or value is originals[1]:
+                    patches.setitem(names, name, stand_in)
 
 
 def compiler_path() -> str:

@@ -1,6 +1,5 @@
 """What stands in for `cuda.tile.launch`."""
 
-import dataclasses
 import os
 import sys
 import tempfile
@@ -15,29 +14,14 @@ from typing import Any
 import cuda.tile as ct
 import pytest
 
-from tileref import cutile, library
-from tileref.arrays import view_of
+from tileref import arguments, cutile, library, torch_cuda
 from tileref.cutile import Call
+from tileref.imports import when_imported
 from tileref.library import Outcome
 
 
 class KernelError(RuntimeError):
     """A kernel faulted, failed an assertion or would not end."""
-
-
-def _leaves(value: object) -> list[object]:
-    if dataclasses.is_dataclass(value) and not isinstance(value, type):
-        value = [getattr(value, field.name) for field in dataclasses.fields(value)]
-    if isinstance(value, list | tuple):
-        return [leaf for item in value for leaf in _leaves(item)]
-    return [value]
-
-
-def is_on_host(values: object) -> bool:
-    """Whether a launch is the interpreter's: its arrays are the host's, or it has only numbers."""
-    leaves = _leaves(values)
-    places = {view.gpu for view in map(view_of, leaves) if view}
-    return places == {None} or all(isinstance(leaf, int | float) for leaf in leaves)
 
 
 class Launcher(ABC):
@@ -55,7 +39,9 @@ class Launcher(ABC):
         self._folder = tempfile.TemporaryDirectory(prefix="tileref-", dir=folder)
         self._lock = threading.RLock()  # autograd launches from threads of its own
         self._patches = pytest.MonkeyPatch()
-        self._patches.setattr(ct, "launch", self)
+        cutile.replace_launch(self._patches, self)
+        torch_cuda.install(self._patches)
+        when_imported("torch._dynamo", self._keep_uncompiled)
 
     @property
     def folder(self) -> Path:
@@ -71,24 +57,33 @@ class Launcher(ABC):
         self.devices.clear()
         self._folder.cleanup()
 
-    def __call__(
-        self, stream: object, grid: Sequence[int], kernel: Any, values: Any, /, **options: Any
-    ) -> None:
+    def __call__(self, /, *given: Any, **options: Any) -> None:
         __tracebackhide__ = True
-        with self._lock:
-            self.launch(stream, grid, kernel, values, options)
+        try:
+            arguments.check(*given, **options)
+        except Exception as refusal:
+            if arguments.is_on_host((given, *options.values())):
+                raise
+            cause = str(refusal)
+        else:
+            stream, grid, kernel, values = given
+            with self._lock:
+                return self.launch(stream, grid, kernel, values, options)
+        # On a GPU cuTile has the last word, since a later release may take more.
+        self.cutile_launch(*given, **options)
+        self.leave_out(given[2], cause)
+
+    def _keep_uncompiled(self, dynamo: Any) -> None:
+        """torch.compile cannot see into cuTile's own launch, and must not trace this one."""
+        self._patches.setattr(Launcher, "__call__", dynamo.disable(Launcher.__call__))
+
+    def leave_out(self, kernel: Any, cause: str) -> None:  # noqa: B027
+        """Hears of a launch that cuTile ran, and the plugin could not read."""
 
     @abstractmethod
     def launch(
         self, stream: object, grid: Sequence[int], kernel: Any, values: Any, options: dict[str, Any]
     ) -> None: ...
-
-    def excuse_streams(self) -> None:
-        """With no GPU, asking PyTorch for the stream to launch on is no error."""
-        torch = sys.modules.get("torch")
-        if torch and torch.cuda.current_stream is not _no_stream and not torch.cuda.is_available():
-            self._patches.setattr(torch.cuda, "current_stream", _no_stream)
-            self._patches.setattr(torch.cuda, "synchronize", _no_stream)
 
     def prepare(self, call: Call) -> tuple[int, library.Launch]:
         device = None if call.gpu is None else self._device(call.gpu)
@@ -111,7 +106,9 @@ class Launcher(ABC):
         """Of what the original is given, its constants included."""
         digest = c_uint64()
         library.call("kernel_digest", kernel, launch, digest)
-        constants = [value for value in _leaves(values) if isinstance(value, int | float | str)]
+        constants = [
+            value for value in arguments.leaves(values) if isinstance(value, int | float | str)
+        ]
         return digest.value, repr(constants)
 
     @pytest.hookimpl(wrapper=True)
@@ -150,14 +147,3 @@ class Launcher(ABC):
             cache = library.take_text(folder) if folder else None
             self.devices[ordinal] = library.call("device_open", ordinal, cache)
         return self.devices[ordinal]
-
-
-class _NoStream:
-    cuda_stream = 0
-
-    def synchronize(self) -> None:
-        pass
-
-
-def _no_stream(device: object = None) -> _NoStream:
-    return _NoStream()

@@ -75,6 +75,9 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
             "--tileref-mutate has workers of its own: use --tileref-jobs, not -n"
         )
     try:
+        from tileref import release
+
+        release.check()
         from tileref import library, session
 
         library.load()

@@ -12,8 +12,9 @@ from typing import Any
 import pytest
 
 from tileref import library
+from tileref.arguments import is_on_host
 from tileref.cutile import Call, Function
-from tileref.launcher import Launcher, is_on_host
+from tileref.launcher import Launcher
 from tileref.record import Span, Test
 from tileref.state import State
 
@@ -51,7 +52,7 @@ class Recorder(Launcher):
                 self._span.cost -= time.monotonic() - start
                 outcome = self.run(handle, launch)
             except library.LibraryError as error:  # the test may go on without it
-                self.unreadable.setdefault(Function.of(kernel), str(error))
+                self.leave_out(kernel, str(error))
                 raise
             if outcome.evidence:
                 access = library.decode(outcome.evidence)
@@ -61,13 +62,16 @@ class Recorder(Launcher):
             handle, launch = self._note(Call(kernel, grid, values), values)
         except Exception as error:  # cuTile may still take it, and the test must go on as it would
             self.cutile_launch(stream, grid, kernel, values, **options)
-            self.unreadable.setdefault(Function.of(kernel), str(error))
+            self.leave_out(kernel, str(error))
         else:
             if library.call("kernel_has_assertion", handle) and not _is_capturing_graph():
                 self.run(handle, launch)
             else:
                 self.cutile_launch(stream, grid, kernel, values, **options)
         self._span.cost -= time.monotonic() - start
+
+    def leave_out(self, kernel: Any, cause: str) -> None:
+        self.unreadable.setdefault(Function.of(kernel), cause)
 
     def _note(self, call: Call, values: Any) -> tuple[int, library.Launch]:
         handle, launch = self.prepare(call)
@@ -127,7 +131,6 @@ class Recorder(Launcher):
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
-        self.excuse_streams()
         test = self._test = self.tests[item.nodeid] = Test(name=item.nodeid)
         if self._state:
             self._state.survey([getattr(item, "module", None)])

@@ -14,9 +14,10 @@ from typing import Any, NoReturn
 import pytest
 
 from tileref import empties, library
+from tileref.arguments import is_on_host
 from tileref.cutile import Call, Function
 from tileref.journal import Journal
-from tileref.launcher import Launcher, is_on_host
+from tileref.launcher import Launcher
 from tileref.protocol import Reply, Request
 from tileref.state import Saved, State
 from tileref.watchdog import Watchdog
@@ -187,7 +188,6 @@ class Worker(Launcher):
 
     def _repeat(self, rerun: Rerun) -> Rerun:
         script, reply = rerun.request.script, rerun.reply
-        self.excuse_streams()
         empties.use_poison(rerun.request.terms.poisons)
         self._rerun = rerun
         for index, start in enumerate(script.starts):

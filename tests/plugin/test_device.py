@@ -16,7 +16,7 @@ def total(x, out):
 def test_total():
     out = np.empty(1, np.int32)
     x = np.arange(1, 10, dtype=np.int32)
-    ct.launch(None, (1,), total, (DeviceArray(x), DeviceArray(out)))
+    ct.launch(0, (1,), total, (DeviceArray(x), DeviceArray(out)))
     assert out[0] == 45
 """
 
@@ -66,7 +66,7 @@ def test_a_fault_ends_a_worker_and_not_the_run(project):
 
         def test_double():
             x, out = np.arange(16, dtype=np.int32), np.empty(16, np.int32)
-            ct.launch(None, (1,), double, (DeviceArray(x), DeviceArray(out), 100_000_000))
+            ct.launch(0, (1,), double, (DeviceArray(x), DeviceArray(out), 100_000_000))
             assert (out == 2 * x).all()
     """)
     run = project.mutate("operand-dropped", "store-dropped")
@@ -110,7 +110,7 @@ def test_an_array_is_used_on_the_gpu_that_holds_it(project):
             out[:] = 0
             empty = DeviceArray(np.empty(0, np.float32))
             empty.__cuda_array_interface__["data"] = (0, False)
-            ct.launch(None, (1,), double, (DeviceArray(x), DeviceArray(out), empty))
+            ct.launch(0, (1,), double, (DeviceArray(x), DeviceArray(out), empty))
             assert (out == 2).all()
     """)
     assert project.mutate("store-dropped").only("store-dropped")["status"] == "killed"

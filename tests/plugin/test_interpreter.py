@@ -43,7 +43,7 @@ def test_launches_keep_strides_storage_and_types(project):
             assert out.tolist() == [200] * 5
 
         def test_empty():
-            run(np.zeros(0, np.float32), np.zeros(0, np.float32))
+            launch(None, (1,), copy, (np.zeros((0, 3)), np.zeros((0, 3))))
 
         def test_lists_tuples_and_scalars():
             x, out = np.arange(4, dtype=np.int32), np.zeros(4, np.int64)
