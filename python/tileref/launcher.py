@@ -9,19 +9,44 @@ from argparse import Namespace
 from collections.abc import Generator, Hashable, Sequence
 from ctypes import c_char_p, c_uint64
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import cuda.tile as ct
 import pytest
+from _pytest.outcomes import Skipped
 
 from tileref import arguments, cutile, library, torch_cuda
-from tileref.cutile import Call
+from tileref.cutile import Call, Function
 from tileref.imports import when_imported
 from tileref.library import Outcome
 
 
 class KernelError(RuntimeError):
     """A kernel faulted, failed an assertion or would not end."""
+
+
+class UnsupportedError(Skipped):
+    """The interpreter cannot run this, so the test is skipped with this cause.
+
+    That holds even if the error never reaches pytest: a thread may end with it, or the test may
+    catch it or wrap it in another.
+    """
+
+    unreported: ClassVar[list["UnsupportedError"]] = []
+
+    def __init__(self, cause: str, function: Function | None = None) -> None:
+        """`function` is the kernel that was being launched, if any."""
+        super().__init__(cause, allow_module_level=True)
+        self.cause = cause
+        self.function = function
+        self.unreported.append(self)
+
+    @classmethod
+    def take_first(cls) -> "UnsupportedError | None":
+        """Of those that were raised since the last call."""
+        first = cls.unreported[0] if cls.unreported else None
+        cls.unreported.clear()
+        return first
 
 
 class Launcher(ABC):
@@ -84,6 +109,43 @@ class Launcher(ABC):
     def launch(
         self, stream: object, grid: Sequence[int], kernel: Any, values: Any, options: dict[str, Any]
     ) -> None: ...
+
+    @abstractmethod
+    def note_skip(self, name: str, error: UnsupportedError) -> None:
+        """Hears of the test, or the file of tests, that the error ended."""
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_runtest_makereport(
+        self, item: pytest.Item, call: pytest.CallInfo[None]
+    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        report = yield
+        error = UnsupportedError.take_first()
+        if call.excinfo and isinstance(call.excinfo.value, UnsupportedError):
+            error = call.excinfo.value  # a shared fixture raises it again for each of its users
+        if error:
+            path, line, _ = item.reportinfo()
+            report.outcome = "skipped"
+            report.longrepr = str(path), (line or 0) + 1, f"Skipped: {error.cause}"
+            vars(report).pop("wasxfail", None)
+            self.note_skip(item.nodeid, error)
+        return report
+
+    @pytest.hookimpl(wrapper=True, specname="pytest_fixture_setup")
+    def pytest_fixture_setup_or_skip(
+        self, fixturedef: pytest.FixtureDef[object], request: Any
+    ) -> Generator[None, object, object]:
+        """A fixture that hid the error has no true value, for this test or a later one."""
+        earlier = len(UnsupportedError.unreported)
+        try:
+            return (yield)
+        finally:
+            for error in UnsupportedError.unreported[earlier:]:
+                fixturedef.cached_result = None, fixturedef.cache_key(request), (error, None)
+                raise error
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if error := UnsupportedError.take_first():
+            self.note_skip(report.nodeid, error)
 
     def prepare(self, call: Call) -> tuple[int, library.Launch]:
         device = None if call.gpu is None else self._device(call.gpu)

@@ -17,10 +17,15 @@ def of_ordinary_run(recorder: Recorder) -> Iterator[Omission]:
     """A launched kernel that is not judged fails the run."""
     judged = {function for test in recorder.passing_tests() for function, _ in test.launches}
     unjudged: dict[Function, str] = {}
+    for name, skip in recorder.skipped.items():
+        yield Omission(name, skip.cause)
     for test in recorder.tests.values():
         if test.launches and not test.passes:
-            yield Omission(test.name, "it does not pass")
             cause = "no test that launches it passes"
+            if test.name in recorder.skipped:
+                cause += f": {recorder.skipped[test.name].cause}"
+            else:
+                yield Omission(test.name, "it does not pass")
             unjudged |= {function: cause for function, _ in test.launches if function not in judged}
     for function in dict.fromkeys(function for function, _ in recorder.outside.launches):
         if function in judged:
@@ -29,6 +34,11 @@ def of_ordinary_run(recorder: Recorder) -> Iterator[Omission]:
             )
         else:
             unjudged.setdefault(function, "it is launched only outside any test, as at import")
+    for skip in recorder.skipped.values():
+        if skip.function in judged:
+            yield Omission(skip.function.name, skip.cause)
+        elif skip.function:
+            unjudged[skip.function] = skip.cause
     for function, error in recorder.unreadable.items():
         unjudged[function] = f"a launch of it cannot be mutated: {error}"
     for function, cause in unjudged.items():

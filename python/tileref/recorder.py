@@ -14,7 +14,7 @@ import pytest
 from tileref import library
 from tileref.arguments import is_on_host
 from tileref.cutile import Call, Function
-from tileref.launcher import Launcher
+from tileref.launcher import Launcher, UnsupportedError
 from tileref.record import Span, Test
 from tileref.state import State
 
@@ -29,6 +29,7 @@ class Recorder(Launcher):
         self.tests: dict[str, Test] = {}
         self.outside = Test()  # gathers the launches outside any test
         self.unreadable: dict[Function, str] = {}  # why a launch that cuTile takes was not taken
+        self.skipped: dict[str, UnsupportedError] = {}  # by test or file
         self.warnings: dict[str, None] = {}  # in order, and each once
         self.saved: dict[int, str] = {}
         self._cases = cases
@@ -72,6 +73,10 @@ class Recorder(Launcher):
 
     def leave_out(self, kernel: Any, cause: str) -> None:
         self.unreadable.setdefault(Function.of(kernel), cause)
+
+    def note_skip(self, name: str, error: UnsupportedError) -> None:
+        self.skipped.setdefault(name, error)
+        self._test.has_failed = True
 
     def _note(self, call: Call, values: Any) -> tuple[int, library.Launch]:
         handle, launch = self.prepare(call)

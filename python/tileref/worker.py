@@ -17,7 +17,7 @@ from tileref import empties, library
 from tileref.arguments import is_on_host
 from tileref.cutile import Call, Function
 from tileref.journal import Journal
-from tileref.launcher import Launcher
+from tileref.launcher import Launcher, UnsupportedError
 from tileref.protocol import Reply, Request
 from tileref.state import Saved, State
 from tileref.watchdog import Watchdog
@@ -121,6 +121,10 @@ class Worker(Launcher):
             if request.site:
                 self._watchdog.start(request.terms)
         rerun.has_run_mutant |= outcome.ran_mutant
+
+    def note_skip(self, name: str, error: UnsupportedError) -> None:
+        if self._rerun:
+            self._rerun.reply.trouble = self._rerun.reply.trouble or error.cause
 
     def _note_hang(self, reply: Reply, evidence: str) -> None:
         library.call("log_note", reply.log, library.Log.HUNG)
