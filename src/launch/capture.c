@@ -220,6 +220,9 @@ bool capture_create(struct capture *capture, const struct subject *subject,
         return error_set(error, ERROR_INPUT, "the launch is past the limit of %d arguments",
                          TILEREF_MAX_ARGUMENTS);
     }
+    if (!plan_check_grid(launch->grid, error)) {
+        return false;
+    }
     for (size_t i = 0; i < launch->argument_count; i++) {
         const struct tileref_argument *argument = &launch->arguments[i];
         if (!argument->name) {

@@ -1,5 +1,19 @@
 #include "subject/plan.h"
 
+#include <inttypes.h>
+
+bool plan_check_grid(const uint32_t grid[3], struct error *error) {
+    for (int axis = 0; axis < 3 && grid[0] && grid[1] && grid[2]; axis++) {
+        if (grid[axis] > plan_grid_limit(axis)) {
+            return error_set(error, ERROR_INPUT,
+                             "the grid has %" PRIu32
+                             " blocks on axis %c, past a GPU's limit of %" PRIu32 " blocks",
+                             grid[axis], "xyz"[axis], plan_grid_limit(axis));
+        }
+    }
+    return true;
+}
+
 static bool launches(const struct plan_step *step, size_t launch) {
     return step->action == PLAN_LAUNCH && step->launch == launch;
 }

@@ -27,6 +27,15 @@ struct plan_step {
     const struct plan_argument *arguments;
 };
 
+// The most blocks that a GPU launches on that axis.
+static inline uint32_t plan_grid_limit(int axis) {
+    return axis == 0 ? INT32_MAX : UINT16_MAX;
+}
+
+// Fails, naming the limit, for a grid that no GPU launches. Every launch is checked as its step is
+// made, so that no executor ever meets one.
+bool plan_check_grid(const uint32_t grid[3], struct error *error);
+
 struct plan {
     LIST(struct plan_step) steps;
 };
@@ -36,7 +45,7 @@ enum plan_change {
     PLAN_UNCHANGED,
     PLAN_AXIS_SHORT,      // one block fewer on `axis`
     PLAN_AXIS_ONE,        // at most one block on `axis`
-    PLAN_AXIS_DOUBLED,    // twice the blocks on `axis`
+    PLAN_AXIS_DOUBLED,    // twice the blocks on `axis`, which has one, so no limit is passed
     PLAN_LAUNCH_DROPPED,  //
     PLAN_LAUNCH_DELAYED,  // it changes places with the launch after it
     PLAN_STORAGE_STALE,   // it sees `storage` as that was before `producer` last ran

@@ -91,6 +91,8 @@ CASES = {
         lambda n: launches(f"{{repeat: {n}, launches: [{{args: [], grid: [1]}}]}}"),
     ),
     "grid": (2**24, "blocks", lambda n: launches(f"{{args: [], grid: [{n}]}}")),
+    "grid-y": (65535, "blocks", lambda n: launches(f"{{args: [], grid: [1, {n}]}}")),
+    "grid-z": (65535, "blocks", lambda n: launches(f"{{args: [], grid: [2, 1, {n}]}}")),
 }
 
 

@@ -110,6 +110,12 @@ static void a_launch_that_cannot_be_is_refused(void **state) {
     struct saxpy saxpy;
     set_up(&saxpy);
     struct tileref_kernel *kernel = open_saxpy(&saxpy, NULL);
+    saxpy.launch.grid[2] = 65536;
+    assert_refused(&saxpy, kernel, "65536 blocks on axis z, past a GPU's limit of 65535");
+    saxpy.launch.grid[2] = 1;
+    saxpy.launch.grid[0] = 1U << 31;
+    assert_refused(&saxpy, kernel, "on axis x, past a GPU's limit of 2147483647");
+    saxpy.launch.grid[0] = 1;
     saxpy.arguments[1].shape[0] = 8;
     assert_refused(&saxpy, kernel, "'y': it lies outside its allocation");
     saxpy.arguments[0].strides[0] = INT64_MAX;

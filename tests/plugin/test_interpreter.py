@@ -161,3 +161,14 @@ def test_the_maximum_of_nans_is_a_nan_as_on_a_gpu(project):
             assert np.isnan(out[0])
     """)
     assert project.pytest("--tileref-interpret").code == 0
+
+
+def test_a_grid_that_no_gpu_launches_fails_its_test(project):
+    project.tests("""
+        from kernels import double
+
+        def test_tall():
+            ct.launch(None, (1, 70000), double, (np.ones(16), np.ones(16), 16))
+    """)
+    run = project.pytest("--tileref-interpret")
+    assert run.code == 1 and "limit of 65535 blocks" in run.text

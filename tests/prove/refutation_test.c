@@ -135,6 +135,24 @@ static void the_maximum_of_nans_is_a_nan(void **state) {
     assert_proof(NONE, body, SIZES ", a: [-1, 9], b: [0, 9]");
 }
 
+static void a_block_id_reaches_the_limit_of_its_axis(void **state) {
+    (void)state;
+#define CLAMPED(id, most)                                                                          \
+    "cuda_tile.module @m { entry @k(%out: tile<ptr<i32>>) {\n"                                     \
+    "%x, %y, %z = get_tile_block_id : tile<i32>\n"                                                 \
+    "%most = constant <i32: " most "> : tile<i32>\n"                                               \
+    "%held = mini " id ", %most signed : tile<i32>\n"                                              \
+    "%t = store_ptr_tko weak %out, [%held|" id "] : tile<ptr<i32>>, tile<i32> -> token\n"          \
+    "return } }"
+    const char *yaml = "version: 1\nkernel: kernel.mlir\nparams: {m: 1, n: 1}\ngrid: [m, n]\n"
+                       "args: [{name: out, type: i32, shape: [1], role: out}]\n"
+                       "domain: {m: [1, 70000], n: [1, 70000]}\n"
+                       "inputs: [{name: a, expect: {out: {constant: 0}}}]\n";
+    assert_string_equal(pair_proof(CLAMPED("%y", "65534"), yaml), "canonical-form");
+    assert_string_equal(pair_proof(CLAMPED("%y", "65533"), yaml), NONE);
+    assert_string_equal(pair_proof(CLAMPED("%x", "65534"), yaml), NONE);
+}
+
 static void a_difference_at_the_last_point_is_found(void **state) {
     (void)state;
     const char *body = "%square = muli %ks, %ks : !i\n %whole = addi %zero_i, [%square|%ks] : !i";
@@ -318,6 +336,7 @@ int main(void) {
         cmocka_unit_test(loops_with_the_same_trip_must_start_alike),
         cmocka_unit_test(a_lane_that_meets_no_combiner_keeps_its_bits),
         cmocka_unit_test(the_maximum_of_nans_is_a_nan),
+        cmocka_unit_test(a_block_id_reaches_the_limit_of_its_axis),
         cmocka_unit_test(a_difference_at_the_last_point_is_found),
         cmocka_unit_test(a_fast_product_of_zeros_still_cuts_its_accumulator),
         cmocka_unit_test(a_scale_that_may_overflow_belongs_to_its_factor),

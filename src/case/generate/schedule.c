@@ -40,7 +40,7 @@ static bool make_grid(const struct subject_launch *launch, const struct bindings
         blocks *= size;
         grid[axis] = (uint32_t)size;
     }
-    return true;
+    return plan_check_grid(grid, error);
 }
 
 static bool add_launch(struct sample *sample, size_t index, const struct bindings *names,

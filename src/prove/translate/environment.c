@@ -5,6 +5,7 @@
 
 #include "prove/term/integer.h"
 #include "prove/translate/domain.h"
+#include "subject/plan.h"
 
 enum {
     PROVENANCE_DEPTH = 6,
@@ -123,11 +124,11 @@ static void describe_launch(struct domain *domain, struct environment *environme
         out->arguments[i] = argument_term(domain, environment, &launch->operands.items[i]);
     }
     for (int axis = 0; axis < 3; axis++) {
-        // With no blocks there is nothing to prove.
+        // With no blocks there is nothing to prove, and a grid past the limit is refused.
         const struct term *blocks =
-            domain_integer(domain, launch->grid[axis], interval_between(0, INT32_MAX));
+            domain_integer(domain, launch->grid[axis], interval_between(0, plan_grid_limit(axis)));
         graph_assume(graph, logic_truth(graph, blocks));
-        wide most = wide_max(1, wide_min(blocks->interval.high, INT32_MAX));
+        wide most = wide_max(1, wide_min(blocks->interval.high, plan_grid_limit(axis)));
         out->grid[axis] = blocks;
         struct label label = {.kind = TERM_BLOCK, .index = (uint32_t)axis};
         out->block[axis] = term_node(graph, label, interval_between(0, most - 1), blocks, NULL);
