@@ -20,7 +20,7 @@ from tileref.arguments import Arrays, Constant, Group, Parameter, Scalar
 from tileref.arrays import ANY_GPU, View
 from tileref.library import Argument
 
-NEWEST_BYTECODE = (13, 4)
+NEWEST_BYTECODE = (13, 5)
 # The interpreter has every type, as this target has.
 INTERPRETER_ARCH = "sm_100"
 ALIGNMENT = 16

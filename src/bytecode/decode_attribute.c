@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <mlir-c/BuiltinTypes.h>
+#include <stdio.h>
 
 static const MlirAttribute no_attribute = {NULL};
 
@@ -69,28 +70,35 @@ static MlirAttribute read_hint(struct decoder *decoder, struct cursor *in) {
     return mlirIntegerAttrGet(mlirIntegerTypeGet(mlir, 32), value);
 }
 
-// The architectures, or one architecture's hints.
-static MlirAttribute read_hints(struct decoder *decoder, struct cursor *in, bool is_outer) {
-    if (!is_outer) {
-        decode_tag(in, ATTRIBUTE_TAG_DICTIONARY, "a dictionary of hints");
-    }
+typedef MlirAttribute value_reader(struct decoder *decoder, struct cursor *in);
+
+// `noun` is what messages call a field.
+static MlirAttribute read_dictionary(struct decoder *decoder, struct cursor *in, const char *noun,
+                                     value_reader *read_value) {
     MlirContext mlir = ir_context_mlir(decoder->context);
     MlirNamedAttribute fields[IR_MAX_HINTS];
-    size_t count = cursor_bounded(in, IR_MAX_HINTS, "the number of hints");
+    char what[64];
+    snprintf(what, sizeof what, "the number of %ss", noun);
+    size_t count = cursor_bounded(in, IR_MAX_HINTS, what);
     for (size_t i = 0; i < count && cursor_ok(in); i++) {
         MlirStringRef key = decode_string(decoder, in);
         if (key.length == 0) {
-            cursor_fail(in, "a hint has no name");
+            cursor_fail(in, "a %s has no name", noun);
         }
         fields[i].name = mlirIdentifierGet(mlir, key);
-        fields[i].attribute = is_outer ? read_hints(decoder, in, false) : read_hint(decoder, in);
+        fields[i].attribute = read_value(decoder, in);
         for (size_t earlier = 0; earlier < i; earlier++) {
             if (mlirIdentifierEqual(fields[earlier].name, fields[i].name)) {
-                cursor_fail(in, "the hint '%.*s' is given twice", (int)key.length, key.data);
+                cursor_fail(in, "the %s '%.*s' is given twice", noun, (int)key.length, key.data);
             }
         }
     }
     return cursor_ok(in) ? mlirDictionaryAttrGet(mlir, (intptr_t)count, fields) : no_attribute;
+}
+
+static MlirAttribute read_architecture_hints(struct decoder *decoder, struct cursor *in) {
+    decode_tag(in, ATTRIBUTE_TAG_DICTIONARY, "a dictionary of hints");
+    return read_dictionary(decoder, in, "hint", read_hint);
 }
 
 // Two numbers, each there only if its bit is set.
@@ -120,6 +128,51 @@ static MlirAttribute read_assumption(struct decoder *decoder, struct cursor *in)
         cursor_fail(in, "expected an assumption, found attribute tag %" PRIu64, tag);
     }
     return ir_assumption_attr(decoder->context, &it);
+}
+
+static MlirAttribute read_argument_value(struct decoder *decoder, struct cursor *in) {
+    struct cursor after_tag = *in;
+    uint64_t tag = cursor_varint(&after_tag);
+    switch (tag) {
+    case ATTRIBUTE_TAG_BOOL:
+    case ATTRIBUTE_TAG_INTEGER: {
+        struct scalar number = read_scalar(decoder, in);
+        return cursor_ok(in) ? ir_integer_attr(decoder->context, number.format, number.bits)
+                             : no_attribute;
+    }
+    case ATTRIBUTE_TAG_STRING:
+        *in = after_tag;
+        return decode_attribute(decoder, in, IR_ATTR_MESSAGE, NULL);
+    case ATTRIBUTE_TAG_DIVISIBLE:
+    case ATTRIBUTE_TAG_BOUNDED:
+    case ATTRIBUTE_TAG_SAME_ELEMENTS:
+        return read_assumption(decoder, in);
+    default:
+        cursor_fail(in,
+                    "a parameter attribute must be a bool, an integer, a string or a predicate, "
+                    "but has tag %" PRIu64,
+                    tag);
+        return no_attribute;
+    }
+}
+
+static MlirAttribute read_arguments(struct decoder *decoder, struct cursor *in) {
+    MlirAttribute dictionaries[IR_MAX_ARGUMENTS];
+    decode_tag(in, ATTRIBUTE_TAG_ARRAY, "the attributes of the arguments");
+    int count = (int)cursor_bounded(in, IR_MAX_ARGUMENTS, "the length of arg_attrs");
+    for (int i = 0; i < count && cursor_ok(in); i++) {
+        decode_tag(in, ATTRIBUTE_TAG_DICTIONARY, "a dictionary of attributes");
+        dictionaries[i] = read_dictionary(decoder, in, "parameter attribute", read_argument_value);
+        for (intptr_t j = 0; cursor_ok(in) && j < mlirDictionaryAttrGetNumElements(dictionaries[i]);
+             j++) {
+            const char *name =
+                mlirIdentifierStr(mlirDictionaryAttrGetElement(dictionaries[i], j).name).data;
+            if (!strchr(name, '.')) {
+                cursor_fail(in, "the parameter attribute '%.100s' has no dialect's prefix", name);
+            }
+        }
+    }
+    return cursor_ok(in) ? ir_arguments_attr(decoder->context, count, dictionaries) : no_attribute;
 }
 
 // How many elements `size` bytes hold: one for each lane, 1 for all lanes, or 0 if neither fits.
@@ -198,7 +251,9 @@ MlirAttribute decode_attribute(struct decoder *decoder, struct cursor *in, enum 
     case IR_KIND_ASSUMPTION:
         return read_assumption(decoder, in);
     case IR_KIND_HINTS:
-        return read_hints(decoder, in, true);
+        return read_dictionary(decoder, in, "hint", read_architecture_hints);
+    case IR_KIND_ARGUMENTS:
+        return read_arguments(decoder, in);
     case IR_KIND_TYPE:
     case IR_KIND_NAMES:
         break;

@@ -46,6 +46,11 @@ static struct record parse_scope(struct decoder *decoder, struct cursor *in, uin
             IR_SCOPE_MEMBER(const char *, &scope, field) = read_name(decoder, in);
         } else if (field->type == IR_FIELD_NUMBER) {
             IR_SCOPE_MEMBER(uint32_t, &scope, field) = read_position(in);
+        } else if (field->type == IR_FIELD_FLAGS) {
+            bool has_flags = decoder->version >= SINCE_SUBPROGRAM_FLAGS;
+            scope.flags =
+                has_flags ? cursor_bounded(in, IR_DECLARATION, "the flags field of a subprogram")
+                          : 0;
         } else {
             IR_SCOPE_MEMBER(const struct ir_scope *, &scope, field) =
                 read_scope(decoder, in, level, field->kinds);

@@ -29,8 +29,15 @@ static bool read_flag(struct decoder *decoder, struct cursor *item, int since) {
     return decoder->version >= since && cursor_bounded(item, 1, "the flags field of a type");
 }
 
-static bool read_pointer_attr(struct cursor *item, bool is_present) {
-    return is_present && cursor_bounded(item, 0, "the kind of a pointer") == 0;
+static enum ir_pointer_attr read_pointer_attr(struct decoder *decoder, struct cursor *item,
+                                              bool is_present) {
+    if (!is_present) {
+        return IR_POINTER_UNSPECIFIED;
+    }
+    uint64_t number = cursor_bounded(item, IR_POINTER_ATTR_COUNT - 2, "the kind of a pointer");
+    enum ir_pointer_attr attr = (enum ir_pointer_attr)(IR_POINTER_NONE + number);
+    decode_require(decoder, item, encoding_pointer_attr_since(attr), ir_pointer_attr_names[number]);
+    return attr;
 }
 
 // Reads one number for each axis of the type.
@@ -49,7 +56,7 @@ static void read_tile(struct decoder *decoder, struct cursor *item, struct ir_ty
     if (type->is_pointer) {
         bool has_attr = read_flag(decoder, &element, SINCE_POINTER_FLAGS);
         type->format = decode_format(decoder, &element);
-        type->pointer_attr = read_pointer_attr(&element, has_attr);
+        type->pointer_attr = read_pointer_attr(decoder, &element, has_attr);
         cursor_finish(&element, "a pointer type");
     } else {
         type->format = tagged_format(decoder, &element, tag);
@@ -62,7 +69,7 @@ static void read_tensor_view(struct decoder *decoder, struct cursor *item, struc
     type->format = decode_format(decoder, item);
     type->rank = cursor_integers(item, 8, type->shape);
     read_axes(item, 8, type, type->strides, "strides");
-    type->pointer_attr = read_pointer_attr(item, has_attr);
+    type->pointer_attr = read_pointer_attr(decoder, item, has_attr);
 }
 
 static const struct ir_type *read_viewed_tensor(struct decoder *decoder, struct cursor *in) {

@@ -29,25 +29,6 @@ static void write_array(struct encoder *encoder, struct buffer *out, MlirOperati
     }
 }
 
-static void write_hints(struct encoder *encoder, struct buffer *out, MlirAttribute dictionary) {
-    intptr_t count = mlirDictionaryAttrGetNumElements(dictionary);
-    emit_varint(out, (uint64_t)count);
-    for (intptr_t i = 0; i < count; i++) {
-        MlirNamedAttribute field = mlirDictionaryAttrGetElement(dictionary, i);
-        encode_string(encoder, out, mlirIdentifierStr(field.name));
-        if (mlirAttributeIsADictionary(field.attribute)) {
-            emit_varint(out, ATTRIBUTE_TAG_DICTIONARY);
-            write_hints(encoder, out, field.attribute);
-        } else if (mlirAttributeIsABool(field.attribute)) {
-            emit_varint(out, ATTRIBUTE_TAG_BOOL);
-            emit_varint(out, mlirBoolAttrGetValue(field.attribute));
-        } else {
-            write_scalar(encoder, out, FORMAT_I32,
-                         (uint64_t)mlirIntegerAttrGetValueInt(field.attribute));
-        }
-    }
-}
-
 static void write_optional_pair(struct buffer *out, bool has_first, int64_t first, bool has_second,
                                 int64_t second) {
     emit_varint(out, (has_first ? 1 : 0) | (has_second ? 2 : 0));
@@ -74,6 +55,44 @@ static void write_assumption(struct buffer *out, struct ir_assumption it) {
         emit_varint(out, ATTRIBUTE_TAG_SAME_ELEMENTS);
         emit_integers(out, it.group_count, it.groups, 8);
         break;
+    }
+}
+
+// Hints, or the attributes of an argument. Null is the empty one.
+static void write_dictionary(struct encoder *encoder, struct buffer *out,
+                             MlirAttribute dictionary) {
+    intptr_t count = dictionary.ptr ? mlirDictionaryAttrGetNumElements(dictionary) : 0;
+    emit_varint(out, (uint64_t)count);
+    for (intptr_t i = 0; i < count; i++) {
+        MlirNamedAttribute field = mlirDictionaryAttrGetElement(dictionary, i);
+        MlirAttribute value = field.attribute;
+        encode_string(encoder, out, mlirIdentifierStr(field.name));
+        if (mlirAttributeIsADictionary(value)) {
+            emit_varint(out, ATTRIBUTE_TAG_DICTIONARY);
+            write_dictionary(encoder, out, value);
+        } else if (mlirAttributeIsABool(value)) {
+            emit_varint(out, ATTRIBUTE_TAG_BOOL);
+            emit_varint(out, mlirBoolAttrGetValue(value));
+        } else if (mlirAttributeIsAInteger(value)) {
+            write_scalar(encoder, out, ir_integer_format(value),
+                         (uint64_t)mlirIntegerAttrGetValueInt(value));
+        } else if (mlirAttributeIsAString(value)) {
+            emit_varint(out, ATTRIBUTE_TAG_STRING);
+            encode_string(encoder, out, mlirStringAttrGetValue(value));
+        } else {
+            write_assumption(out, ir_assumption_from_attr(value));
+        }
+    }
+}
+
+// A dictionary for every argument, those that were added to the entry too, or none at all.
+static void write_arguments(struct encoder *encoder, struct buffer *out, MlirOperation entry) {
+    int count = ir_attr(entry, IR_ATTR_ARGUMENTS).ptr ? ir_argument_count(ir_body(entry, 0)) : 0;
+    emit_varint(out, ATTRIBUTE_TAG_ARRAY);
+    emit_varint(out, (uint64_t)count);
+    for (int i = 0; i < count; i++) {
+        emit_varint(out, ATTRIBUTE_TAG_DICTIONARY);
+        write_dictionary(encoder, out, ir_argument_attrs(entry, i));
     }
 }
 
@@ -159,7 +178,10 @@ void encode_attribute(struct encoder *encoder, struct buffer *out, MlirOperation
         encode_type(encoder, out, ir_global_type(op));
         break;
     case IR_KIND_HINTS:
-        write_hints(encoder, out, ir_attr(op, attr));
+        write_dictionary(encoder, out, ir_attr(op, attr));
+        break;
+    case IR_KIND_ARGUMENTS:
+        write_arguments(encoder, out, op);
         break;
     case IR_KIND_NAMES:
         break;

@@ -7,6 +7,15 @@ static void write_name(struct encoder *encoder, struct buffer *item, const char 
     encode_string(encoder, item, mlirStringRefCreateFromCString(name));
 }
 
+static void write_flags(struct encoder *encoder, struct buffer *item,
+                        const struct ir_scope *scope) {
+    if (encoder->version >= SINCE_SUBPROGRAM_FLAGS) {
+        emit_varint(item, scope->flags);
+    } else if (scope->flags) {
+        encode_require(encoder, SINCE_SUBPROGRAM_FLAGS, "the declaration '%s'", scope->name);
+    }
+}
+
 // Adds the record, frees it, and returns its index, which counts from 1.
 static uint64_t add_record(struct encoder *encoder, struct buffer *item) {
     return item_pool_take(&encoder->debug_records, item) + 1;
@@ -27,6 +36,8 @@ static uint64_t scope_index(struct encoder *encoder, const struct ir_scope *scop
             write_name(encoder, &item, IR_SCOPE_MEMBER(const char *, scope, field));
         } else if (field->type == IR_FIELD_NUMBER) {
             emit_varint(&item, IR_SCOPE_MEMBER(uint32_t, scope, field));
+        } else if (field->type == IR_FIELD_FLAGS) {
+            write_flags(encoder, &item, scope);
         } else {
             emit_varint(&item, scope_index(encoder,
                                            IR_SCOPE_MEMBER(const struct ir_scope *, scope, field)));

@@ -15,7 +15,7 @@ void encode_format(struct encoder *encoder, struct buffer *out, enum format form
 // Pointers and tensor views start alike and end alike.
 static void open_pointer(struct encoder *encoder, struct buffer *item, const struct ir_type *type) {
     if (encoder->version >= SINCE_POINTER_FLAGS) {
-        emit_varint(item, type->pointer_attr);
+        emit_varint(item, type->pointer_attr != IR_POINTER_UNSPECIFIED);
     }
     encode_format(encoder, item, type->format);
 }
@@ -23,9 +23,9 @@ static void open_pointer(struct encoder *encoder, struct buffer *item, const str
 static void close_pointer(struct encoder *encoder, struct buffer *item,
                           const struct ir_type *type) {
     if (type->pointer_attr) {
-        encode_require(encoder, SINCE_POINTER_FLAGS, "the pointer attribute of '%s'",
-                       type->spelling);
-        emit_varint(item, 0);
+        encode_require(encoder, encoding_pointer_attr_since(type->pointer_attr),
+                       "the pointer attribute of '%s'", type->spelling);
+        emit_varint(item, type->pointer_attr - IR_POINTER_NONE);
     }
 }
 

@@ -12,7 +12,7 @@ enum {
     BYTECODE_PADDING = 0xCB,
     BYTECODE_SECTION_IS_ALIGNED = 0x80,
     BYTECODE_FUNCTION_IS_ENTRY = 0x02,
-    BYTECODE_FUNCTION_HAS_HINTS = 0x04,
+    BYTECODE_FUNCTION_HAS_HINTS = 0x04, // before SINCE_HINTS_ALWAYS
 };
 
 // The first version of each thing that has no row in a table.
@@ -22,6 +22,9 @@ enum {
     SINCE_POINTER_FLAGS = 4,
     SINCE_NEAREST_AWAY = 4,
     SINCE_RETURN_IN_LOOP = 4,
+    SINCE_HINTS_ALWAYS = 5,
+    SINCE_SUBPROGRAM_FLAGS = 5,
+    SINCE_MULTICAST = 5,
 };
 
 enum section {
@@ -46,6 +49,8 @@ enum attribute_tag {
     ATTRIBUTE_TAG_INTEGER = 1,
     ATTRIBUTE_TAG_FLOAT = 2,
     ATTRIBUTE_TAG_BOOL = 3,
+    ATTRIBUTE_TAG_STRING = 5,
+    ATTRIBUTE_TAG_ARRAY = 6,
     ATTRIBUTE_TAG_DIVISIBLE = 8,
     ATTRIBUTE_TAG_SAME_ELEMENTS = 9,
     ATTRIBUTE_TAG_DICTIONARY = 10,
@@ -87,3 +92,7 @@ static inline bool encoding_is_flagged(const struct ir_attr_use *use) {
 
 // The first version in which an enum attribute may have this value.
 int encoding_word_since(enum ir_attr attr, int64_t value);
+
+static inline int encoding_pointer_attr_since(enum ir_pointer_attr attr) {
+    return attr > IR_POINTER_NONE ? SINCE_MULTICAST : SINCE_POINTER_FLAGS;
+}

@@ -95,6 +95,18 @@ static void read_global(struct decoder *decoder, struct cursor *in, MlirBlock bo
     decode_build(decoder, in, body, NULL, &draft);
 }
 
+// Where every entry has hints, empty ones stand for none.
+static MlirAttribute read_entry_hints(struct decoder *decoder, struct cursor *in, uint64_t flags) {
+    bool are_required = decoder->version >= SINCE_HINTS_ALWAYS;
+    if (!are_required && !(flags & BYTECODE_FUNCTION_HAS_HINTS)) {
+        return (MlirAttribute){NULL};
+    }
+    decode_tag(in, ATTRIBUTE_TAG_HINTS, "optimization hints");
+    MlirAttribute hints = decode_attribute(decoder, in, IR_ATTR_HINTS, NULL);
+    bool is_empty = hints.ptr && mlirDictionaryAttrGetNumElements(hints) == 0;
+    return are_required && is_empty ? (MlirAttribute){NULL} : hints;
+}
+
 static void read_entry(struct decoder *decoder, struct cursor *in, MlirBlock body) {
     struct ir_draft draft = {.opcode = IR_ENTRY};
     draft.attrs[IR_ATTR_NAME] = read_symbol(decoder, in);
@@ -104,9 +116,9 @@ static void read_entry(struct decoder *decoder, struct cursor *in, MlirBlock bod
         cursor_fail(in, "a function is not an entry");
     }
     decode_entry_locations(decoder, in);
-    if (flags & BYTECODE_FUNCTION_HAS_HINTS) {
-        decode_tag(in, ATTRIBUTE_TAG_HINTS, "optimization hints");
-        draft.attrs[IR_ATTR_HINTS] = decode_attribute(decoder, in, IR_ATTR_HINTS, &draft);
+    draft.attrs[IR_ATTR_HINTS] = read_entry_hints(decoder, in, flags);
+    if (ir_find_attr_use(IR_ENTRY, IR_ATTR_ARGUMENTS)->since <= decoder->version) {
+        draft.attrs[IR_ATTR_ARGUMENTS] = decode_attribute(decoder, in, IR_ATTR_ARGUMENTS, &draft);
     }
     struct cursor ops = cursor_take(in, cursor_varint(in));
     MlirOperation entry = decode_build(decoder, in, body, decode_location(decoder), &draft);

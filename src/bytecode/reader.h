@@ -1,4 +1,4 @@
-// Tile IR bytecode, versions 13.1 to 13.4, into a module.
+// Tile IR bytecode, versions 13.1 to 13.5, into a module.
 #pragma once
 
 #include "base/error.h"

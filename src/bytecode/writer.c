@@ -18,14 +18,18 @@ static void write_global(struct encoder *encoder, struct buffer *out, MlirOperat
 }
 
 static void write_entry(struct encoder *encoder, struct buffer *out, MlirOperation entry) {
-    bool has_hints = ir_attr(entry, IR_ATTR_HINTS).ptr;
+    bool needs_hints = encoder->version >= SINCE_HINTS_ALWAYS;
+    bool flags_hints = !needs_hints && ir_attr(entry, IR_ATTR_HINTS).ptr;
     encode_attribute(encoder, out, entry, IR_ATTR_NAME);
     encode_signature(encoder, out, ir_body(entry, 0));
-    buffer_byte(out, BYTECODE_FUNCTION_IS_ENTRY | (has_hints ? BYTECODE_FUNCTION_HAS_HINTS : 0));
+    buffer_byte(out, BYTECODE_FUNCTION_IS_ENTRY | (flags_hints ? BYTECODE_FUNCTION_HAS_HINTS : 0));
     emit_varint(out, encoder->debug_info ? encode_entry_location(encoder, entry) : 0);
-    if (has_hints) {
+    if (needs_hints || flags_hints) {
         emit_varint(out, ATTRIBUTE_TAG_HINTS);
         encode_attribute(encoder, out, entry, IR_ATTR_HINTS);
+    }
+    if (encode_has_place(encoder, entry, ir_find_attr_use(IR_ENTRY, IR_ATTR_ARGUMENTS))) {
+        encode_attribute(encoder, out, entry, IR_ATTR_ARGUMENTS);
     }
     struct buffer body = {0};
     encode_body(encoder, &body, ir_body(entry, 0));
@@ -92,6 +96,10 @@ static void write_file(struct encoder *encoder, struct buffer *file) {
 // `bytes` may be NULL, to learn only whether the version can hold the module.
 static bool write_version(const struct ir_module *module, int version, bool debug_info,
                           struct buffer *bytes, struct error *error) {
+    if (version < IR_OLDEST_VERSION || version > IR_NEWEST_VERSION) {
+        return error_set(error, ERROR_INPUT, "bytecode 13.%d is not supported: use 13.%d to 13.%d",
+                         version, IR_OLDEST_VERSION, IR_NEWEST_VERSION);
+    }
     struct encoder encoder = {module, version, debug_info, .error = error};
     struct buffer file = {0};
     write_file(&encoder, &file);
@@ -110,21 +118,24 @@ static bool write_version(const struct ir_module *module, int version, bool debu
     return !encoder.failed;
 }
 
+bool bytecode_can_hold(const struct ir_module *module, int version, struct error *refusal) {
+    return write_version(module, version, false, NULL, refusal);
+}
+
 int bytecode_default_version(const struct ir_module *module) {
     if (module->version) {
         return module->version;
     }
     struct error refusal;
-    return write_version(module, USUAL_VERSION, false, NULL, &refusal) ? USUAL_VERSION
-                                                                       : IR_NEWEST_VERSION;
+    int version = USUAL_VERSION;
+    while (version < IR_NEWEST_VERSION && !write_version(module, version, true, NULL, &refusal)) {
+        version++;
+    }
+    return version;
 }
 
 bool bytecode_write(const struct ir_module *module, const struct bytecode_style *style,
                     struct buffer *bytes, struct error *error) {
     int version = style->version ? style->version : bytecode_default_version(module);
-    if (version < IR_OLDEST_VERSION || version > IR_NEWEST_VERSION) {
-        return error_set(error, ERROR_INPUT, "bytecode 13.%d is not supported: use 13.%d to 13.%d",
-                         version, IR_OLDEST_VERSION, IR_NEWEST_VERSION);
-    }
     return write_version(module, version, style->debug_info, bytes, error);
 }

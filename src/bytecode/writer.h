@@ -10,8 +10,11 @@ struct bytecode_style {
     bool debug_info;
 };
 
-// The module's own version. For one that came from text, 13.3, or 13.4 if it needs that.
+// The module's own version. For one that came from text, the oldest from 13.3 on that holds it.
 int bytecode_default_version(const struct ir_module *module);
+
+// Whether the version can hold the module, without its debug information.
+bool bytecode_can_hold(const struct ir_module *module, int version, struct error *refusal);
 
 // Appends to `bytes`. An op, type or attribute that is too new for the version is refused by name.
 bool bytecode_write(const struct ir_module *module, const struct bytecode_style *style,

@@ -1,10 +1,12 @@
 #include "ir/attribute.h"
 
 #include "base/die.h"
+#include "base/heap.h"
 #include "base/list.h"
 #include "ir/op.h"
 
 #include <mlir-c/BuiltinTypes.h>
+#include <stdlib.h>
 
 #define KIND(name) .kind = IR_KIND_##name
 #define WORD_LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
@@ -98,10 +100,14 @@ MlirAttribute ir_stored_attr(struct ir_context *context, enum format format, siz
 #define ASSUMPTION_FIELDS ((int)(offsetof(struct ir_assumption, groups) / sizeof(int64_t)))
 
 struct ir_assumption ir_assumption(MlirOperation op) {
-    int count = ir_array_size(op, IR_ATTR_ASSUMPTION);
+    return ir_assumption_from_attr(ir_attr(op, IR_ATTR_ASSUMPTION));
+}
+
+struct ir_assumption ir_assumption_from_attr(MlirAttribute value) {
+    int count = (int)mlirDenseArrayGetNumElements(value);
     struct ir_assumption assumption = {.group_count = count - ASSUMPTION_FIELDS};
     for (int i = 0; i < count; i++) {
-        int64_t member = ir_array_at(op, IR_ATTR_ASSUMPTION, i);
+        int64_t member = mlirDenseI64ArrayGetElement(value, i);
         memcpy((char *)&assumption + i * sizeof member, &member, sizeof member);
     }
     return assumption;
@@ -111,6 +117,52 @@ MlirAttribute ir_assumption_attr(struct ir_context *context,
                                  const struct ir_assumption *assumption) {
     return ir_array_attr(context, ASSUMPTION_FIELDS + assumption->group_count,
                          (const int64_t *)assumption);
+}
+
+static bool has_fields(MlirAttribute dictionary) {
+    return dictionary.ptr && mlirDictionaryAttrGetNumElements(dictionary) > 0;
+}
+
+MlirAttribute ir_argument_attrs(MlirOperation entry, int index) {
+    MlirAttribute all = ir_attr(entry, IR_ATTR_ARGUMENTS);
+    bool is_listed = all.ptr && index < mlirArrayAttrGetNumElements(all);
+    return is_listed && has_fields(mlirArrayAttrGetElement(all, index))
+               ? mlirArrayAttrGetElement(all, index)
+               : (MlirAttribute){NULL};
+}
+
+MlirAttribute ir_arguments_attr(struct ir_context *context, int count,
+                                const MlirAttribute *dictionaries) {
+    MlirContext mlir = ir_context_mlir(context);
+    while (count > 0 && !has_fields(dictionaries[count - 1])) {
+        count--;
+    }
+    if (count == 0) {
+        return (MlirAttribute){NULL};
+    }
+    MlirAttribute *filled = heap_alloc((size_t)count, sizeof *filled);
+    for (int i = 0; i < count; i++) {
+        filled[i] = dictionaries[i].ptr ? dictionaries[i] : mlirDictionaryAttrGet(mlir, 0, NULL);
+    }
+    MlirAttribute all = mlirArrayAttrGet(mlir, count, filled);
+    free(filled);
+    return all;
+}
+
+MlirAttribute ir_integer_attr(struct ir_context *context, enum format format, uint64_t bits) {
+    MlirContext mlir = ir_context_mlir(context);
+    return format == FORMAT_I1
+               ? mlirBoolAttrGet(mlir, (int)(bits & 1))
+               : mlirIntegerAttrGet(mlirIntegerTypeGet(mlir, (unsigned)format_bits(format)),
+                                    format_signed(format, bits));
+}
+
+enum format ir_integer_format(MlirAttribute integer) {
+    enum format format = FORMAT_I1;
+    while (format_bits(format) != (int)mlirIntegerTypeGetWidth(mlirAttributeGetType(integer))) {
+        format++;
+    }
+    return format;
 }
 
 const struct ir_type *ir_global_type(MlirOperation global) {

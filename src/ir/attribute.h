@@ -29,7 +29,8 @@ enum ir_attr_kind {
     IR_KIND_DENSE,
     IR_KIND_ASSUMPTION,
     IR_KIND_TYPE,
-    IR_KIND_HINTS, // a dictionary from architecture to a dictionary of i32 and bool attributes
+    IR_KIND_HINTS,     // a dictionary from architecture to a dictionary of i32 and bool attributes
+    IR_KIND_ARGUMENTS, // see ir_arguments_attr
     IR_KIND_NAMES,
 };
 
@@ -97,6 +98,17 @@ enum ir_atomic_mode {
     IR_ATOMIC_EXCHANGE,
 };
 
+enum ir_reduction {
+    IR_REDUCTION_ADD,
+    IR_REDUCTION_MIN,
+    IR_REDUCTION_MAX,
+    IR_REDUCTION_AND,
+    IR_REDUCTION_OR,
+    IR_REDUCTION_XOR,
+    IR_REDUCTION_UMIN,
+    IR_REDUCTION_UMAX,
+};
+
 enum ir_visibility {
     IR_PUBLIC,
     IR_PRIVATE,
@@ -157,6 +169,9 @@ int64_t ir_array_at(MlirOperation op, enum ir_attr attr, int index);
 // The IR_ATTR_VALUE of a `constant` or `global`.
 struct ir_dense ir_dense(MlirOperation op);
 struct ir_assumption ir_assumption(MlirOperation op);
+struct ir_assumption ir_assumption_from_attr(MlirAttribute value);
+// The dictionary of one argument of an entry. Null if it is empty.
+MlirAttribute ir_argument_attrs(MlirOperation entry, int index);
 const struct ir_type *ir_global_type(MlirOperation global);
 
 MlirAttribute ir_number_attr(struct ir_context *context, int64_t number);
@@ -170,6 +185,13 @@ MlirAttribute ir_stored_attr(struct ir_context *context, enum format format, siz
                              bool is_packed, const uint8_t *bytes);
 MlirAttribute ir_assumption_attr(struct ir_context *context,
                                  const struct ir_assumption *assumption);
+// The IR_ATTR_ARGUMENTS of an entry, from a dictionary or null for each of its first arguments.
+// Each name has a dialect's prefix, and each value is a bool, an integer, a string or an
+// assumption. Empty dictionaries at the end are left out, and the result is null if none is left.
+MlirAttribute ir_arguments_attr(struct ir_context *context, int count,
+                                const MlirAttribute *dictionaries);
+MlirAttribute ir_integer_attr(struct ir_context *context, enum format format, uint64_t bits);
+enum format ir_integer_format(MlirAttribute integer);
 
 // A null attribute removes it.
 void ir_set_named(MlirOperation op, const char *name, MlirAttribute value);

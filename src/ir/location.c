@@ -7,6 +7,7 @@
 #define AT(member)                 offsetof(struct ir_scope, member)
 #define NUMBER(name, member)       {name, AT(member), IR_FIELD_NUMBER, 0, false}
 #define OPTIONAL(name, member)     {name, AT(member), IR_FIELD_NUMBER, 0, true}
+#define FLAGS(name, member)        {name, AT(member), IR_FIELD_FLAGS, 0, true}
 #define STRING(name, member)       {name, AT(member), IR_FIELD_STRING, 0, false}
 #define SCOPE(name, member, kinds) {name, AT(member), IR_FIELD_SCOPE, kinds, false}
 #define IN_FILE                    SCOPE("file", file, 1 << IR_SCOPE_FILE)
@@ -17,7 +18,7 @@ const struct ir_scope_info ir_scope_table[] = {
     {"di_subprogram",    {IN_FILE, NUMBER("line", line), STRING("name", name),
                           STRING("linkageName", linkage_name),
                           SCOPE("compileUnit", parent, 1 << IR_SCOPE_COMPILE_UNIT),
-                          OPTIONAL("scopeLine", scope_line)}},
+                          OPTIONAL("scopeLine", scope_line), FLAGS("flags", flags)}},
     {"di_lexical_block", {SCOPE("scope", parent, IR_LOCAL_SCOPES), IN_FILE, NUMBER("line", line),
                           OPTIONAL("column", column)}},
 };
@@ -38,6 +39,9 @@ static MlirAttribute field_attr(struct ir_context *context, const struct ir_scop
         const char *text = IR_SCOPE_MEMBER(const char *, scope, field);
         return ir_string_attr(context, text, strlen(text));
     }
+    if (field->type == IR_FIELD_FLAGS) {
+        return ir_number_attr(context, (int64_t)scope->flags);
+    }
     return field->type == IR_FIELD_SCOPE
                ? IR_SCOPE_MEMBER(const struct ir_scope *, scope, field)->mlir
                : ir_number_attr(context, IR_SCOPE_MEMBER(uint32_t, scope, field));
@@ -48,8 +52,10 @@ static void complete_scope(struct ir_context *context, void *description) {
     MlirNamedAttribute fields[COUNT_OF(ir_scope_table->fields)];
     int count = 0;
     IR_EACH_SCOPE_FIELD (field, scope->kind) {
-        fields[count++] = mlirNamedAttributeGet(ir_identifier(context, field->name),
-                                                field_attr(context, scope, field));
+        if (field->type != IR_FIELD_FLAGS || scope->flags) {
+            fields[count++] = mlirNamedAttributeGet(ir_identifier(context, field->name),
+                                                    field_attr(context, scope, field));
+        }
     }
     MlirNamedAttribute whole = {ir_identifier(context, ir_scope_table[scope->kind].name),
                                 mlirDictionaryAttrGet(ir_context_mlir(context), count, fields)};

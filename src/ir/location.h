@@ -13,6 +13,7 @@ enum ir_scope_kind {
 
 enum {
     IR_LOCAL_SCOPES = 1 << IR_SCOPE_SUBPROGRAM | 1 << IR_SCOPE_LEXICAL_BLOCK,
+    IR_DECLARATION = 1,       // the one flag of a subprogram
     IR_MAX_DEBUG_DEPTH = 128, // readers refuse a scope or a location that is deeper
 };
 
@@ -21,6 +22,7 @@ struct ir_scope {
     uint32_t line;                 // of a subprogram or block
     uint32_t column;               // of a block
     uint32_t scope_line;           // of a subprogram
+    uint64_t flags;                // of a subprogram: IR_DECLARATION or 0
     const char *name;              // of a file or subprogram
     const char *directory;         // of a file
     const char *linkage_name;      // of a subprogram
@@ -38,6 +40,7 @@ struct ir_scope_field {
     size_t offset;
     enum {
         IR_FIELD_NUMBER,
+        IR_FIELD_FLAGS, // left out of the text if there are none
         IR_FIELD_STRING,
         IR_FIELD_SCOPE
     } type;
@@ -47,7 +50,7 @@ struct ir_scope_field {
 
 extern const struct ir_scope_info {
     const char *name;
-    struct ir_scope_field fields[7];
+    struct ir_scope_field fields[8];
 } ir_scope_table[IR_SCOPE_LEXICAL_BLOCK + 1];
 
 #define IR_EACH_SCOPE_FIELD(field, kind)                                                           \

@@ -84,6 +84,11 @@ static void append_attribute(struct buffer *bytes, MlirAttribute value) {
             append_string(bytes, mlirIdentifierStr(field.name));
             append_attribute(bytes, field.attribute);
         }
+    } else if (mlirAttributeIsAArray(value)) {
+        append_word(bytes, (uint64_t)mlirArrayAttrGetNumElements(value));
+        for (intptr_t i = 0; i < mlirArrayAttrGetNumElements(value); i++) {
+            append_attribute(bytes, mlirArrayAttrGetElement(value, i));
+        }
     } else {
         append_word(bytes, (uint64_t)mlirDenseArrayGetNumElements(value));
         for (intptr_t i = 0; i < mlirDenseArrayGetNumElements(value); i++) {

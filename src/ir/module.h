@@ -10,7 +10,7 @@ enum {
     IR_MAX_OPS = 100000,
     IR_MAX_NESTING = 64,
     IR_MAX_ARGUMENTS = 1024, // of one block
-    IR_MAX_HINTS = 64,       // in one dictionary
+    IR_MAX_HINTS = 64,       // in one dictionary, and as many attributes of one argument
 };
 
 struct ir_module {

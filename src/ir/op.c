@@ -16,6 +16,7 @@
 #define READS      IR_TRAIT_READS
 #define WRITES     (IR_TRAIT_WRITES | IR_TRAIT_EFFECT)
 #define UPDATES    (READS | WRITES)
+#define MULTICAST  IR_TRAIT_MULTICAST
 #define ANY        IR_ANY_RESULTS
 
 #define IR_NONE IR_ROLE_NONE
@@ -25,6 +26,7 @@
 #define DEFAULTED(attr, value, since)  {IR_ATTR_##attr, since, value, false}
 #define USE_BARE                       {IR_ATTR_NONE, 0, 0, false}
 #define USE_ALIGNMENT                  DEFAULTED(ALIGNMENT, 0, 1)
+#define USE_ARGUMENTS                  OPTIONAL(ARGUMENTS, 5)
 #define USE_ASSUMPTION                 REQUIRED(ASSUMPTION)
 #define USE_CONSTANT                   DEFAULTED(CONSTANT, false, 3)
 #define USE_DIM                        REQUIRED(DIM)
@@ -33,7 +35,8 @@
 #define USE_FLUSH                      DEFAULTED(FLUSH, false, 1)
 #define USE_HINTS                      OPTIONAL(HINTS, 1)
 #define USE_IDENTITIES                 REQUIRED(IDENTITIES)
-#define USE_INBOUNDS                   DEFAULTED(INBOUNDS, 0, 4)
+#define USE_INBOUNDS                   USE_INBOUNDS_SINCE(4)
+#define USE_INBOUNDS_SINCE(since)      DEFAULTED(INBOUNDS, 0, since)
 #define USE_MESSAGE                    REQUIRED(MESSAGE)
 #define USE_MODE                       REQUIRED(MODE)
 #define USE_NAME                       REQUIRED(NAME)
@@ -46,6 +49,7 @@
 #define USE_PREDICATE                  REQUIRED(PREDICATE)
 #define USE_PRODUCER                   OPTIONAL(PRODUCER, 3)
 #define USE_PROPAGATE_NAN              DEFAULTED(PROPAGATE_NAN, false, 1)
+#define USE_REDUCTION                  DEFAULTED(REDUCTION, IR_REDUCTION_ADD, 5)
 #define USE_REVERSE                    DEFAULTED(REVERSE, false, 1)
 #define USE_RHS_SIGNEDNESS             REQUIRED(RHS_SIGNEDNESS)
 #define USE_ROUNDING                   USE_ROUNDING_OR(NEAREST_EVEN, 1)

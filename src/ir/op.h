@@ -41,6 +41,7 @@ enum ir_trait {
     IR_TRAIT_WRITES = 1 << 4,   // memory
     IR_TRAIT_EFFECT = 1 << 5,   // matters even if no result is used
     IR_TRAIT_TERMINATOR = 1 << 6,
+    IR_TRAIT_MULTICAST = 1 << 7, // accesses the memory of several GPUs at once
 };
 
 enum {
@@ -49,7 +50,7 @@ enum {
     IR_MAX_OP_ATTRS = 6,
     // Versions are the N of Tile IR 13.N.
     IR_OLDEST_VERSION = 1,
-    IR_NEWEST_VERSION = 4,
+    IR_NEWEST_VERSION = 5,
 };
 
 struct ir_attr_use {

@@ -12,6 +12,7 @@ const char *const ir_type_kind_names[] = {
 const double ir_padding_values[IR_PADDING_COUNT] = {0, 0, -0.0, NAN, INFINITY, -INFINITY};
 
 const char *const ir_padding_names[] = {"zero", "neg_zero", "nan", "pos_inf", "neg_inf", NULL};
+const char *const ir_pointer_attr_names[] = {"none", "unicast", "multicast", NULL};
 
 void ir_spell_axes(struct buffer *text, int rank, const int64_t *numbers, const char *between) {
     for (int axis = 0; axis < rank; axis++) {
@@ -66,7 +67,8 @@ static void spell_shaped(struct buffer *text, const struct ir_type *type) {
         spell_list(text, "strides", type->rank, type->strides, ",");
     }
     if (type->pointer_attr) {
-        buffer_text(text, is_view ? ", #cuda_tile.ptr_attr<none>" : ", <none>");
+        buffer_format(text, ", %s<%s>", is_view ? "#cuda_tile.ptr_attr" : "",
+                      ir_pointer_attr_names[type->pointer_attr - IR_POINTER_NONE]);
     }
     buffer_text(text, type->is_pointer ? ">>" : ">");
 }

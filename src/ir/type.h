@@ -41,12 +41,24 @@ extern const char *const ir_padding_names[IR_PADDING_COUNT];
 // What each stands for; 0 for IR_PAD_UNSPECIFIED.
 extern const double ir_padding_values[IR_PADDING_COUNT];
 
+// What a pointer or a tensor view says of its address. One more than in bytecode.
+enum ir_pointer_attr {
+    IR_POINTER_UNSPECIFIED,
+    IR_POINTER_NONE,
+    IR_POINTER_UNICAST,
+    IR_POINTER_MULTICAST,
+    IR_POINTER_ATTR_COUNT,
+};
+
+// As the text spells them, from IR_POINTER_NONE on, and ending with NULL.
+extern const char *const ir_pointer_attr_names[IR_POINTER_ATTR_COUNT];
+
 // Partition, strided and gather views are "tiled views".
 struct ir_type {
     enum ir_type_kind kind;
     enum format format; // of the elements; in a tile of pointers, of what they point to
     bool is_pointer;    // a tile of pointers
-    bool pointer_attr;  // of pointers and tensor views since 13.4; its only value is `<none>`
+    enum ir_pointer_attr pointer_attr; // of pointers and tensor views
     int rank;
     int64_t shape[IR_MAX_RANK];   // of a tiled view: its tile's
     int64_t strides[IR_MAX_RANK]; // of a tensor view; of a strided view, its traversal strides

@@ -166,3 +166,16 @@ bool ir_verify(const struct ir_module *module, struct error *error) {
     map_free(&symbols);
     return ok;
 }
+
+bool ir_verify_runnable(const struct ir_module *module, struct error *error) {
+    IR_EACH_NESTED_OP (op, module->op) {
+        if (ir_has_trait(op, IR_TRAIT_MULTICAST)) {
+            error_set(error, ERROR_INPUT,
+                      "'%s' is unsupported: it needs memory that several GPUs share, and a kernel "
+                      "is run on one device",
+                      ir_mnemonic(op));
+            return verify_locate(module, op, error);
+        }
+    }
+    return true;
+}

@@ -7,3 +7,6 @@
 // The error is at the first op that breaks a rule. Code that takes a module may assume that it
 // verifies.
 bool ir_verify(const struct ir_module *module, struct error *error);
+
+// Refuses a valid module that the executors, which have one device, cannot run.
+bool ir_verify_runnable(const struct ir_module *module, struct error *error);

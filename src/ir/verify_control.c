@@ -32,7 +32,11 @@ static bool verify_entry_location(const struct subject *subject) {
 
 bool verify_entry(const struct subject *subject) {
     MlirBlock body = ir_body(subject->op, 0);
-    bool ok = verify_symbol(subject) && verify_entry_location(subject);
+    MlirAttribute described = ir_attr(subject->op, IR_ATTR_ARGUMENTS);
+    bool ok =
+        verify_symbol(subject) && verify_entry_location(subject) &&
+        (!described.ptr || mlirArrayAttrGetNumElements(described) <= ir_argument_count(body) ||
+         verify_fail(subject, "arg_attrs describes an argument that it lacks"));
     for (int i = 0; ok && i < ir_argument_count(body); i++) {
         const struct ir_type *type = ir_type_of(ir_argument(body, i));
         ok = type->kind != IR_TYPE_TILE || verify_scalar(subject, "parameter", type, ANY_ELEMENT);

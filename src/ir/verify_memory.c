@@ -60,11 +60,21 @@ static bool verify_stored(const struct subject *subject, const char *what,
     return verify_shaped(subject, what, type, 1u << place->format, place);
 }
 
+// `place` is a tile of pointers or a tensor view.
+static bool verify_multicast(const struct subject *subject, const struct ir_type *place) {
+    bool is_wanted = ir_has_trait(subject->op, IR_TRAIT_MULTICAST);
+    return (place->pointer_attr == IR_POINTER_MULTICAST) == is_wanted ||
+           verify_fail(subject,
+                       is_wanted ? "its tensor must be multicast, and %s is not"
+                                 : "only a multimem op can access a %s",
+                       place->spelling);
+}
+
 static bool verify_pointers(const struct subject *subject, const char *what,
                             const struct ir_type *value) {
     const struct ir_type *pointers = subject->operand[IR_POINTER];
     return verify_tile(subject, "pointer", pointers, POINTERS) &&
-           verify_stored(subject, what, value, pointers) &&
+           verify_multicast(subject, pointers) && verify_stored(subject, what, value, pointers) &&
            verify_shaped(subject, "mask", subject->operand[IR_MASK], ELEMENT(I1), pointers);
 }
 
@@ -171,8 +181,8 @@ static bool verify_indices(const struct subject *subject, const struct ir_type *
 static bool verify_view_access(const struct subject *subject, const char *what,
                                const struct ir_type *tile) {
     const struct ir_type *view = subject->operand[IR_VIEW];
-    return verify_is_tiled(subject, view) && verify_indices(subject, view) &&
-           verify_stored(subject, what, tile, view) &&
+    return verify_is_tiled(subject, view) && verify_multicast(subject, view->tensor) &&
+           verify_indices(subject, view) && verify_stored(subject, what, tile, view) &&
            (!ir_attr(subject->op, IR_ATTR_INBOUNDS).ptr ||
             ir_number(subject->op, IR_ATTR_INBOUNDS) >> view->rank == 0 ||
             verify_fail(subject, "inbounds names an axis that the view lacks"));
@@ -197,6 +207,46 @@ bool verify_atomic_view(const struct subject *subject) {
            verify_choice(subject, IR_ATTR_MODE, ~(1u << IR_ATOMIC_EXCHANGE)) &&
            verify_atomic_value(subject) && verify_access(subject, ORDER(RELAXED)) &&
            verify_choice(subject, IR_ATTR_SCOPE, ~(1u << IR_SYSTEM_SCOPE));
+}
+
+// The reductions that the op can do on its elements.
+static unsigned multimem_reductions(const struct subject *subject, enum format format) {
+    if (!format_is_float(format)) {
+        return ~0u;
+    }
+    bool compares =
+        subject->opcode == IR_MULTIMEM_LOAD_REDUCE_VIEW_TKO && format_bits(format) == 16;
+    return 1u << IR_REDUCTION_ADD |
+           (compares ? 1u << IR_REDUCTION_MIN | 1u << IR_REDUCTION_MAX : 0);
+}
+
+// The hardware takes 16-bit elements in pairs.
+static bool verify_multimem_pairs(const struct subject *subject, const struct ir_type *view) {
+    int unit_strides = 0;
+    for (int axis = 0; axis < view->rank; axis++) {
+        unit_strides += view->tensor->strides[axis] == 1;
+    }
+    return format_bits(view->format) != 16 || (view->lanes > 1 && unit_strides == 1) ||
+           verify_fail(subject, "16-bit elements need a tile of at least two, and exactly one "
+                                "stride that is the constant 1");
+}
+
+bool verify_multimem(const struct subject *subject) {
+    const struct ir_type *view = subject->operand[IR_VIEW];
+    bool loads = subject->opcode == IR_MULTIMEM_LOAD_REDUCE_VIEW_TKO;
+    bool stores = subject->opcode == IR_MULTIMEM_STORE_VIEW_TKO;
+    const char *what = loads ? "result" : "value";
+    const struct ir_type *tile = loads ? subject->result : subject->operand[IR_VALUE];
+    return verify_kind(subject, "view", view, view->kind == IR_TYPE_PARTITION_VIEW,
+                       "partition_view") &&
+           verify_view_access(subject, what, tile) &&
+           verify_tile(subject, what, tile, WORD_INTEGERS | BASIC_FLOATS) &&
+           verify_multimem_pairs(subject, view) &&
+           (stores || verify_choice(subject, IR_ATTR_REDUCTION,
+                                    multimem_reductions(subject, view->format))) &&
+           verify_access(subject, loads    ? LOAD_ORDERS
+                                  : stores ? STORE_ORDERS
+                                           : STORE_ORDERS & ~ORDER(WEAK));
 }
 
 bool verify_token(const struct subject *subject) {

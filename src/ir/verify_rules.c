@@ -1,18 +1,21 @@
 #include "ir/verify_rules.h"
 
-bool verify_fail(const struct subject *subject, const char *format, ...) {
-    const struct ir_location *location = ir_location_of(subject->op);
-    va_list arguments;
-    va_start(arguments, format);
+bool verify_locate(const struct ir_module *module, MlirOperation op, struct error *error) {
+    const struct ir_location *location = ir_location_of(op);
     if (location && *location->file && location->line < INT32_MAX && location->column < INT32_MAX) {
         // Debug information counts columns from 0.
         int column = (int)location->column + (location->scope != NULL);
-        error_at_list(subject->error, location->file, (int)location->line, column, format,
-                      arguments);
-    } else {
-        error_at_list(subject->error, subject->module->path, 0, 0, format, arguments);
+        return error_locate(error, location->file, (int)location->line, column);
     }
+    return error_locate(error, module->path, 0, 0);
+}
+
+bool verify_fail(const struct subject *subject, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    error_at_list(subject->error, NULL, 0, 0, format, arguments);
     va_end(arguments);
+    verify_locate(subject->module, subject->op, subject->error);
     return error_prefix(subject->error, "invalid '%s': ", ir_op_table[subject->opcode].mnemonic);
 }
 

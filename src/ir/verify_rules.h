@@ -38,6 +38,8 @@ enum {
     ANY_ELEMENT = NUMBERS | ELEMENT(I4) | POINTERS,
 };
 
+// Gives the error the place of the op.
+bool verify_locate(const struct ir_module *module, MlirOperation op, struct error *error);
 bool verify_fail(const struct subject *subject, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 

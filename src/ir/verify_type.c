@@ -55,6 +55,24 @@ static const char *axes_fault(const struct ir_type *type) {
     return tile_shape_fault(type);
 }
 
+// tileiras fails or crashes on these, or pads with some other value.
+static const char *padding_fault(const struct ir_type *type) {
+    const struct format_info *format = &format_table[type->format];
+    if (type->padding > IR_PAD_ZERO && !format_is_float(type->format)) {
+        return "integers can be padded only with zero";
+    }
+    if (type->padding == IR_PAD_NEGATIVE_ZERO && !format->has_sign) {
+        return "the padding is a negative zero, but the element type has no sign";
+    }
+    if (type->padding == IR_PAD_NAN && !format->has_nan) {
+        return "the padding is NaN, but the element type has no NaN";
+    }
+    if (type->padding >= IR_PAD_POSITIVE_INF && !format->has_infinity) {
+        return "the padding is infinite, but the element type has no infinity";
+    }
+    return NULL;
+}
+
 static const char *tiled_view_fault(const struct ir_type *type) {
     if (type->tensor->kind != IR_TYPE_TENSOR_VIEW) {
         return "it must view a tensor_view";
@@ -62,10 +80,8 @@ static const char *tiled_view_fault(const struct ir_type *type) {
     if (type->rank == 0 || type->rank != type->tensor->rank) {
         return "the tile and the tensor must have the same rank, of at least 1";
     }
-    if (type->padding > IR_PAD_ZERO && !format_is_float(type->format)) {
-        return "integers can be padded only with zero";
-    }
-    const char *fault = tensor_view_fault(type->tensor);
+    const char *fault = padding_fault(type);
+    fault = fault ? fault : tensor_view_fault(type->tensor);
     return fault ? fault : axes_fault(type);
 }
 

@@ -81,7 +81,7 @@ MlirValue view_make_tensor(const struct ir_builder *builder, const struct tensor
 }
 
 // Hands a view's new type on to the views that are made from it. What was assumed of the old view
-// need not hold of the new one, so its users go round each `assume`.
+// need not hold of the new one, so its users go round each `assume`, and check their bounds.
 static void retype_users(struct site *site, MlirValue view) {
     LIST(MlirOperation) users = {0};
     IR_EACH_USE (use, view) {
@@ -100,6 +100,8 @@ static void retype_users(struct site *site, MlirValue view) {
             type.tensor = ir_type_of(view);
             mlirValueSetType(ir_result(user, 0), ir_type_get(type.context, &type)->mlir);
             retype_users(site, ir_result(user, 0));
+        } else {
+            ir_set_attr(user, IR_ATTR_INBOUNDS, (MlirAttribute){NULL});
         }
     }
 }

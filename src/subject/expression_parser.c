@@ -1,3 +1,4 @@
+#include "base/character.h"
 #include "base/list.h"
 #include "base/suggest.h"
 #include "subject/expression.h"
@@ -81,8 +82,9 @@ static bool accept(struct parser *parser, const char *token) {
 
 static const struct expression *expected(struct parser *parser, const char *what) {
     if (*parser->at != '\0') {
-        error_set(parser->error, ERROR_INPUT, "expected %s at '%.20s' in '%s'", what, parser->at,
-                  parser->text);
+        struct character_name name = character_name(parser->at);
+        error_set(parser->error, ERROR_INPUT, "expected %s at '%.20s' in '%s'%s%s", what,
+                  parser->at, parser->text, *name.text ? ", found " : "", name.text);
     } else {
         error_set(
             parser->error, ERROR_INPUT, "expected %s at the end of '%s'%s", what, parser->text,

@@ -5,6 +5,7 @@
 // has no use for, and it measures each alias as if it were written out.
 #include "text/generic.h"
 
+#include "base/character.h"
 #include "text/parse.h"
 
 enum {
@@ -92,6 +93,9 @@ static bool sees_op(struct scanner ahead) {
 static bool screen_word(struct scanner *scanner) {
     const char *at = scanner->at;
     size_t length = text_token_length(at);
+    if (*character_name(at).text) {
+        return scanner_expected(scanner, "a word or punctuation");
+    }
     if (length > MAX_WORD_BYTES) {
         return scanner_fail(scanner, at, "a word may have at most %d bytes", MAX_WORD_BYTES);
     }

@@ -140,13 +140,21 @@ bool parse_keyword(struct parser *parser, const char *const *words, int64_t *num
 enum ir_attr parse_find_attribute(enum ir_opcode opcode, const char *name);
 // Whether the next token could start an attribute that has no keyword before it.
 bool parse_sees_attribute(const struct parser *parser, enum ir_attr attr);
-// Attributes by name, in braces. Those that the op does not take are dropped, as is everything if
-// `statement` is NULL.
+// Attributes by name, in braces. Those that the op does not take are dropped.
 bool parse_dictionary(struct parser *parser, struct statement *statement);
 bool parse_assumption(struct parser *parser, MlirAttribute *attribute);
 // The text is in `parser->string`, until the next is read. `what` is for the message.
 const char *parse_string(struct parser *parser);
 const char *parse_word(struct parser *parser, const char *what);
+// A word or a string.
+const char *parse_key(struct parser *parser);
+
+// parse_argument.c
+// The attributes of one argument, in braces. Those that ir_arguments_attr does not take are
+// dropped.
+bool parse_argument_attrs(struct parser *parser, MlirAttribute *dictionary);
+// Those of each argument, in square brackets, as the generic form has them.
+bool parse_arguments_attr(struct parser *parser, MlirAttribute *value);
 
 // parse_location.c
 // `loc(...)`, if it is next. `location` is left alone if there is none, or if it is unknown.

@@ -28,7 +28,7 @@ const char *parse_word(struct parser *parser, const char *what) {
     return ok && scanner_skip_token(scanner) ? parser->string.data : NULL;
 }
 
-static const char *parse_key(struct parser *parser) {
+const char *parse_key(struct parser *parser) {
     return *parser->scanner.at == '"' ? parse_string(parser) : parse_word(parser, "a name");
 }
 
@@ -256,6 +256,8 @@ bool parse_attribute(struct parser *parser, struct statement *statement, enum ir
     case IR_KIND_HINTS:
         scanner_accept(&parser->scanner, "#cuda_tile.optimization_hints");
         return parse_hints(parser, true, value);
+    case IR_KIND_ARGUMENTS:
+        return parse_arguments_attr(parser, value);
     case IR_KIND_ARRAY:
         if (attr == IR_ATTR_IDENTITIES) {
             return parse_identities(parser, statement);
@@ -290,11 +292,10 @@ static bool parse_field(struct parser *parser, struct statement *statement) {
     if (!name) {
         return false;
     }
-    if (statement && strcmp(name, IR_SEGMENTS_NAME) == 0) {
+    if (strcmp(name, IR_SEGMENTS_NAME) == 0) {
         return scanner_expect(scanner, "=") && parse_numbers(parser, &statement->segments);
     }
-    enum ir_attr attr =
-        statement ? parse_find_attribute(statement->draft.opcode, name) : IR_ATTR_NONE;
+    enum ir_attr attr = parse_find_attribute(statement->draft.opcode, name);
     if (!attr) {
         return scanner_skip_item(scanner);
     }

@@ -180,18 +180,24 @@ bool parse_argument_name(struct parser *parser, struct statement *statement,
 
 bool parse_parameters(struct parser *parser, struct statement *statement) {
     struct scanner *scanner = &parser->scanner;
+    LIST(MlirAttribute) described = {0};
     for (bool more = *scanner->at != ')'; more; more = scanner_accept(scanner, ",")) {
         if (!parse_argument_name(parser, statement, NULL) || !scanner_expect(scanner, ":")) {
             return false;
         }
         const struct ir_type *type = parse_type(parser);
         const struct ir_location *ignored = NULL;
-        if (!type || (*scanner->at == '{' && !parse_dictionary(parser, NULL)) ||
+        MlirAttribute attrs = {NULL};
+        if (!type || (*scanner->at == '{' && !parse_argument_attrs(parser, &attrs)) ||
             !parse_trailing_location(parser, &ignored)) {
             return false;
         }
         statement->arguments.items[statement->arguments.count - 1].type = type;
+        LIST_ADD(&parser->arena, described, attrs);
     }
+    MlirAttribute *all = &statement->draft.attrs[IR_ATTR_ARGUMENTS];
+    *all =
+        all->ptr ? *all : ir_arguments_attr(parser->context, (int)described.count, described.items);
     return true;
 }
 

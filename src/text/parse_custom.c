@@ -25,6 +25,14 @@ static bool parse_operands(struct parser *parser, struct statement *statement, e
     return true;
 }
 
+// Whether a comma and the type of a token are next.
+static bool sees_token_type(struct parser *parser) {
+    const char *start = parser->scanner.at;
+    const struct ir_type *type = scanner_accept(&parser->scanner, ",") ? parse_type(parser) : NULL;
+    scanner_seek(&parser->scanner, start);
+    return type && type->kind == IR_TYPE_TOKEN;
+}
+
 static bool parse_types(struct parser *parser, const struct ir_draft *draft,
                         const struct piece *piece) {
     struct scanner *scanner = &parser->scanner;
@@ -33,8 +41,9 @@ static bool parse_types(struct parser *parser, const struct ir_draft *draft,
         if (draft->roles[i] != piece->subject) {
             continue;
         }
-        if (seen++ && !scanner_accept(scanner, ",")) {
-            if (piece->kind != PIECE_ONE_TYPE) {
+        bool may_share = piece->kind == PIECE_ONE_TYPE;
+        if (seen++ && ((may_share && sees_token_type(parser)) || !scanner_accept(scanner, ","))) {
+            if (!may_share) {
                 return scanner_expected(scanner, "',' and the next operand's type");
             }
             scanner_seek(scanner, start);

@@ -69,6 +69,11 @@ static bool parse_field(struct parser *parser, struct ir_scope *scope, bool *see
     if (field->type == IR_FIELD_SCOPE) {
         return parse_scope(parser, field->kinds, member);
     }
+    if (field->type == IR_FIELD_FLAGS) {
+        // The generic form has the flag's number.
+        scope->flags = IR_DECLARATION;
+        return scanner_accept(scanner, "1 : i64") || scanner_expect(scanner, "declaration");
+    }
     return field->type == IR_FIELD_NUMBER ? parse_unsigned(parser, member)
                                           : parse_kept_string(parser, member);
 }

@@ -3,7 +3,7 @@
 #include "text/parse.h"
 
 static bool find_format(const char *word, enum format *format) {
-    // tileirdisasm 13.4 has its own name for this one.
+    // tileirdisasm has its own name for this one.
     return format_find(strcmp(word, "fnv8E5M3FNU") == 0 ? format_name(FORMAT_E5M3) : word, format);
 }
 
@@ -65,9 +65,12 @@ static bool parse_pointer_attr(struct parser *parser, struct ir_type *type) {
     if (!scanner_accept(&parser->scanner, ",")) {
         return true;
     }
-    type->pointer_attr = true;
+    int64_t number = 0;
     scanner_accept(&parser->scanner, "#cuda_tile.ptr_attr");
-    return scanner_expect(&parser->scanner, "<none>");
+    bool ok = scanner_expect(&parser->scanner, "<") &&
+              parse_keyword(parser, ir_pointer_attr_names, &number);
+    type->pointer_attr = (enum ir_pointer_attr)(IR_POINTER_NONE + number);
+    return ok && scanner_expect(&parser->scanner, ">");
 }
 
 // `[a, b]`, with one number for each axis of the type.

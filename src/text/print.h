@@ -39,6 +39,7 @@ void print_value(struct printer *printer, MlirValue value);
 void print_attribute(struct buffer *text, MlirOperation op, enum ir_attr attr);
 // The generic form is MLIR's `dense<...> : tensor<...>` where MLIR has the format.
 void print_dense(struct buffer *text, MlirOperation op, bool is_generic);
+void print_argument_attrs(struct buffer *text, MlirAttribute dictionary);
 void print_string(struct buffer *text, MlirStringRef string);
 
 // print_location.c

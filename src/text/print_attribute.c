@@ -169,6 +169,41 @@ static void print_hints(struct buffer *text, MlirAttribute hints, const char *br
     buffer_byte(text, (uint8_t)brackets[1]);
 }
 
+static void print_argument_value(struct buffer *text, MlirAttribute value) {
+    if (mlirAttributeIsABool(value)) {
+        buffer_text(text, mlirBoolAttrGetValue(value) ? "true" : "false");
+    } else if (mlirAttributeIsAInteger(value)) {
+        buffer_format(text, "%" PRId64 " : %s", mlirIntegerAttrGetValueInt(value),
+                      format_name(ir_integer_format(value)));
+    } else if (mlirAttributeIsAString(value)) {
+        print_string(text, mlirStringAttrGetValue(value));
+    } else {
+        buffer_text(text, "#cuda_tile.");
+        print_assumption(text, ir_assumption_from_attr(value));
+    }
+}
+
+void print_argument_attrs(struct buffer *text, MlirAttribute dictionary) {
+    buffer_byte(text, '{');
+    for (intptr_t i = 0; i < mlirDictionaryAttrGetNumElements(dictionary); i++) {
+        MlirNamedAttribute field = mlirDictionaryAttrGetElement(dictionary, i);
+        buffer_text(text, i ? ", " : "");
+        print_word_or_string(text, mlirIdentifierStr(field.name));
+        buffer_text(text, " = ");
+        print_argument_value(text, field.attribute);
+    }
+    buffer_byte(text, '}');
+}
+
+static void print_arguments(struct buffer *text, MlirAttribute all) {
+    buffer_byte(text, '[');
+    for (intptr_t i = 0; i < mlirArrayAttrGetNumElements(all); i++) {
+        buffer_text(text, i ? ", " : "");
+        print_argument_attrs(text, mlirArrayAttrGetElement(all, i));
+    }
+    buffer_byte(text, ']');
+}
+
 void print_attribute(struct buffer *text, MlirOperation op, enum ir_attr attr) {
     const struct ir_attr_info *info = &ir_attr_table[attr];
     switch (info->kind) {
@@ -203,6 +238,9 @@ void print_attribute(struct buffer *text, MlirOperation op, enum ir_attr attr) {
         break;
     case IR_KIND_HINTS:
         print_hints(text, ir_attr(op, attr), "<>");
+        break;
+    case IR_KIND_ARGUMENTS:
+        print_arguments(text, ir_attr(op, attr));
         break;
     case IR_KIND_FLAG: // its keyword is all there is
     case IR_KIND_TYPE:

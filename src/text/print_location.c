@@ -26,6 +26,10 @@ static uint64_t define_scope(struct printer *printer, const struct ir_scope *sco
     number = start_definition(printer, "scope", scope);
     buffer_format(text, "#cuda_tile.%s<", ir_scope_table[scope->kind].name);
     IR_EACH_SCOPE_FIELD (field, scope->kind) {
+        if (field->type == IR_FIELD_FLAGS) {
+            buffer_text(text, scope->flags ? ", flags = declaration" : "");
+            continue;
+        }
         bool is_first = field == ir_scope_table[scope->kind].fields;
         if (scope->kind == IR_SCOPE_FILE) {
             buffer_text(text, is_first ? "" : " in ");

@@ -113,11 +113,16 @@ static void print_iterated(struct printer *printer, MlirOperation op) {
     }
 }
 
-static void print_parameters(struct printer *printer, MlirBlock block) {
+static void print_parameters(struct printer *printer, MlirOperation op) {
+    MlirBlock block = ir_body(op, 0);
     for (int i = 0; i < ir_argument_count(block); i++) {
         buffer_text(printer->text, i ? ", " : "");
         print_value(printer, ir_argument(block, i));
         print_type_of(printer, ": ", ir_argument(block, i));
+        if (ir_argument_attrs(op, i).ptr) {
+            buffer_byte(printer->text, ' ');
+            print_argument_attrs(printer->text, ir_argument_attrs(op, i));
+        }
     }
 }
 
@@ -166,7 +171,7 @@ static void print_content(struct printer *printer, MlirOperation op, const struc
         print_iterated(printer, op);
         break;
     case PIECE_PARAMETERS:
-        print_parameters(printer, ir_body(op, 0));
+        print_parameters(printer, op);
         break;
     case PIECE_REGION:
     case PIECE_ELSE:

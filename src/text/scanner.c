@@ -1,5 +1,7 @@
 #include "text/scanner.h"
 
+#include "base/character.h"
+
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -10,7 +12,7 @@ enum {
     QUOTED_LIMIT = 40, // characters of the input that a message repeats
 };
 
-const char *const text_version_names[] = {"any", "13.1", "13.2", "13.3", "13.4"};
+const char *const text_version_names[] = {"any", "13.1", "13.2", "13.3", "13.4", "13.5"};
 
 static bool starts_word(char character) {
     return ((character | 0x20) >= 'a' && (character | 0x20) <= 'z') || character == '_';
@@ -97,7 +99,13 @@ bool scanner_fail(struct scanner *scanner, const char *at, const char *format, .
     va_start(arguments, format);
     error_at_list(scanner->error, scanner->path, place.line, place.column, format, arguments);
     va_end(arguments);
-    return false;
+    if (!at || at == scanner->end || *at == '"') {
+        return false;
+    }
+    // A character that cannot be seen may have cut short the name at which the error is.
+    const char *after = at + 1 + text_name_length(at + 1);
+    bool is_cut = *after != '\t' || (after == at + 1 && strchr("%@#!^", *at));
+    return character_blame(scanner->error, after, is_cut);
 }
 
 bool scanner_expected(struct scanner *scanner, const char *what) {
@@ -105,8 +113,8 @@ bool scanner_expected(struct scanner *scanner, const char *what) {
     if (at == scanner->end) {
         return scanner_fail(scanner, at, "expected %s, but the file ends", what);
     }
-    if (*at < ' ' || *at > '~') {
-        return scanner_fail(scanner, at, "expected %s, found the byte 0x%02X", what, *at & 0xFF);
+    if (*character_name(at).text) {
+        return scanner_fail(scanner, at, "expected %s, found %s", what, character_name(at).text);
     }
     size_t sigil = strchr("%@#!", *at) && continues_word(at[1]);
     size_t length = sigil + text_token_length(at + sigil);

@@ -24,7 +24,8 @@
 #define ORDERING     ATTRIBUTE(" ", ORDER), OPTION(" ", SCOPE)
 #define TOKEN        OPERAND(" token = ", TOKEN)
 #define HINTS        OPTION(" optimization_hints = ", HINTS)
-#define ACCESS       TOKEN, HINTS, OPTION(" inbounds = ", INBOUNDS)
+#define INBOUNDS     OPTION(" inbounds = ", INBOUNDS)
+#define ACCESS       TOKEN, HINTS, INBOUNDS
 #define MODIFIERS    ATTRIBUTE(" ", SIGNEDNESS), ANGLED(" rounding", ROUNDING), \
                      ANGLED(" overflow", OVERFLOW), OPTION(" flush_to_zero", FLUSH), \
                      OPTION(" propagate_nan", PROPAGATE_NAN), OPTION(" saturating", SATURATING)
@@ -97,8 +98,12 @@ FORM(load_view, ORDERING, OPERAND(" ", VIEW), INDICES, ACCESS, COLON, TYPE("", V
 FORM(store_view, ORDERING, OPERAND(" ", VALUE), OPERAND(", ", VIEW), INDICES, ACCESS, COLON,
      TYPE("", VALUE), TYPE(", ", VIEW), INDEX_TYPES, RESULT(" -> "));
 FORM(atomic_view, ORDERING, OPERAND(" ", VIEW), INDICES, ATTRIBUTE(", ", MODE),
-     OPERAND(", ", VALUE), TOKEN, COLON, TYPE("", VALUE), TYPE(", ", VIEW), INDEX_TYPES,
+     OPERAND(", ", VALUE), TOKEN, INBOUNDS, COLON, TYPE("", VALUE), TYPE(", ", VIEW), INDEX_TYPES,
      RESULT(" -> "));
+FORM(multimem, ORDERING, OPERAND(" ", VIEW), OPERAND(", ", VALUE), INDICES, TOKEN, INBOUNDS,
+     {PIECE_OPTION, IR_ATTR_REDUCTION,
+      " attributes {reduction = #cuda_tile.multimem_reduction_kind<", ">}"},
+     COLON, TYPE("", VIEW), TYPE(", ", VALUE), INDEX_TYPES, TYPE(", ", TOKEN), RESULTS(" -> ", ""));
 
 FORM(token, OPERAND(" ", VALUES), COLON, RESULT(""));
 FORM(fence, INPUTS, RESULT_LIKE(SOURCE));

@@ -52,8 +52,13 @@ const struct ir_type *pointers_to(const struct ir_type *tile) {
     return ir_type_get(tile->context, &pointers);
 }
 
-static bool draw_pointer_attr(struct generator *generator) {
-    return generator->version >= 4 && draw_chance(generator, 30);
+static enum ir_pointer_attr draw_pointer_attr(struct generator *generator) {
+    if (generator->version < 4 || !draw_chance(generator, 30)) {
+        return IR_POINTER_UNSPECIFIED;
+    }
+    return generator->version < 5
+               ? IR_POINTER_NONE
+               : (enum ir_pointer_attr)(IR_POINTER_NONE + draw_below(generator, 3));
 }
 
 const struct ir_type *draw_any_tile(struct generator *generator) {
@@ -173,6 +178,25 @@ static MlirAttribute draw_hints(struct generator *generator, enum ir_opcode opco
     return mlirDictionaryAttrGet(mlir, count, targets);
 }
 
+static MlirAttribute draw_arguments(struct generator *generator) {
+    MlirContext mlir = ir_context_mlir(generator->context);
+    MlirAttribute dictionaries[DESCRIBED_ARGUMENTS];
+    for (int i = 0; i < DESCRIBED_ARGUMENTS; i++) {
+        enum format format = draw_integer_format(generator);
+        MlirNamedAttribute fields[3];
+        fields[0] =
+            named(mlir, "front.number",
+                  ir_integer_attr(generator->context, format, draw_bits(generator, format)));
+        fields[1] = named(mlir, "front.a name", draw_string(generator));
+        fields[2] =
+            named(mlir, "front.promise",
+                  draw_assumption(generator, ir_type_scalar(generator->context, FORMAT_I32)));
+        dictionaries[i] =
+            mlirDictionaryAttrGet(mlir, draw_below(generator, COUNT_OF(fields) + 1), fields);
+    }
+    return ir_arguments_attr(generator->context, DESCRIBED_ARGUMENTS, dictionaries);
+}
+
 static MlirAttribute draw_array(struct generator *generator, enum ir_attr attr,
                                 struct ir_draft *draft) {
     int64_t numbers[IR_MAX_RANK];
@@ -232,6 +256,8 @@ static MlirAttribute draw_attribute(struct generator *generator, const struct ir
         return mlirTypeAttrGet(draft->results[0]->mlir);
     case IR_KIND_HINTS:
         return draw_hints(generator, draft->opcode);
+    case IR_KIND_ARGUMENTS:
+        return draw_arguments(generator);
     case IR_KIND_NAMES:
         break;
     }
@@ -262,6 +288,7 @@ const struct ir_scope *draw_subprogram(struct generator *generator, const char *
     };
     subprogram.line = (uint32_t)draw_below(generator, 1000);
     subprogram.scope_line = (uint32_t)draw_below(generator, 1000);
+    subprogram.flags = generator->version >= 5 && draw_chance(generator, 20) ? IR_DECLARATION : 0;
     return ir_scope_get(generator->context, &subprogram);
 }
 

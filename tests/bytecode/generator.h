@@ -6,6 +6,10 @@
 #include "base/random.h"
 #include "ir/module.h"
 
+enum {
+    DESCRIBED_ARGUMENTS = 3, // of an entry that has arg_attrs
+};
+
 struct generator {
     struct ir_context *context;
     struct ir_module *module;

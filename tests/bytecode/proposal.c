@@ -254,8 +254,8 @@ static const struct ir_type *draw_any_view(struct generator *generator) {
     return draw_tiled_view(generator, (enum ir_type_kind)kind);
 }
 
-static void propose_view_access(struct generator *generator, struct ir_draft *draft) {
-    const struct ir_type *view = draw_any_view(generator);
+static void add_view_access(struct generator *generator, struct ir_draft *draft,
+                            const struct ir_type *view) {
     enum format index = draw_chance(generator, 70) ? FORMAT_I32 : FORMAT_I64;
     add(generator, draft, IR_VIEW, view);
     for (int axis = 0; axis < view->rank; axis++) {
@@ -264,6 +264,18 @@ static void propose_view_access(struct generator *generator, struct ir_draft *dr
             ir_type_tile(generator->context, index, is_sparse, &view->shape[axis]));
     }
     add_access(generator, draft, ir_type_as(view, view->format));
+}
+
+static void propose_view_access(struct generator *generator, struct ir_draft *draft) {
+    add_view_access(generator, draft, draw_any_view(generator));
+}
+
+static void propose_multimem(struct generator *generator, struct ir_draft *draft) {
+    struct ir_type view = *draw_tiled_view(generator, IR_TYPE_PARTITION_VIEW);
+    struct ir_type tensor = *view.tensor;
+    tensor.pointer_attr = IR_POINTER_MULTICAST;
+    view.tensor = ir_type_get(generator->context, &tensor);
+    add_view_access(generator, draft, ir_type_get(generator->context, &view));
 }
 
 void propose_view(struct generator *generator, struct ir_draft *draft, const struct ir_type *view) {

@@ -228,7 +228,8 @@ static void add_entry(struct generator *generator, int number) {
         generator->builder.location = ir_location_get(generator->context, &start);
     }
     MlirOperation entry = ir_build(&generator->builder, &draft);
-    for (int count = draw_below(generator, 6); count > 0; count--) {
+    int described = draft.attrs[IR_ATTR_ARGUMENTS].ptr ? DESCRIBED_ARGUMENTS : 0;
+    for (int count = described + draw_below(generator, 6); count > 0; count--) {
         const struct ir_type *type =
             ir_type_scalar(generator->context, DRAW_FROM(generator, parameters));
         ir_add_argument(ir_body(entry, 0), draw_chance(generator, 50) ? pointers_to(type) : type);

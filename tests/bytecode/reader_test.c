@@ -25,6 +25,7 @@ struct assembly {
     struct ir_context *context;
     int version;
     struct item_pool strings, types, constants, records;
+    struct buffer attributes; // of the entry, as 13.5 has them
     struct buffer body;
     uint64_t location; // of the entry and of each op, if there are any records
     struct ir_module *module;
@@ -69,6 +70,7 @@ static bool read_assembly(struct assembly *it) {
     struct buffer section = {0};
     buffer_append(&file, BYTES(0x7F, 'T', 'i', 'l', 'e', 'I', 'R', 0, 13, it->version, 0, 0));
     buffer_append(&section, BYTES(1, 0, SIGNATURE, 2, it->location != 0));
+    buffer_append(&section, buffer_string(&it->attributes), it->attributes.size);
     emit_varint(&section, it->body.size);
     buffer_append(&section, it->body.data, it->body.size);
     emit_section(&file, 2, 8, &section);
@@ -87,6 +89,7 @@ static bool read_assembly(struct assembly *it) {
     ir_module_destroy(it->module);
     it->module = bytecode_read(it->context, "made.tileirbc", file.data, file.size, &it->error);
     buffer_free(&file);
+    buffer_free(&it->attributes);
     buffer_free(&it->body);
     return it->module;
 }
@@ -113,8 +116,8 @@ static void assert_refused(struct assembly *it, const uint8_t *last_ops, size_t 
 
 static void a_version_that_is_not_supported_is_named(void **state) {
     struct assembly *it = *state;
-    it->version = 5;
-    assert_refused(it, BYTES(RETURN), "bytecode 13.5 is not supported");
+    it->version = 6;
+    assert_refused(it, BYTES(RETURN), "bytecode 13.6 is not supported");
     it->version = 0;
     assert_refused(it, BYTES(RETURN), "bytecode 13.0 is not supported");
     assert_null(bytecode_read(it->context, "f", "\x7fTileIR\0\16\1\0", 12, &it->error));
@@ -134,6 +137,33 @@ static void what_is_newer_than_the_file_is_named(void **state) {
     item_pool_add(&it->types, BYTES(0x82, 1));
     item_pool_add(&it->types, BYTES(13, FIRST_FREE_TYPE, 0));
     assert_refused(it, BYTES(0x09, FIRST_FREE_TYPE + 1, 0), "'f8E5M3FNU' needs bytecode 13.4");
+}
+
+static void multicast_is_newer_than_13_4(void **state) {
+    struct assembly *it = *state;
+    assert_refused(it, BYTES(0x7D), "'multimem_store_view_tko' needs bytecode 13.5");
+    item_pool_add(&it->types, BYTES(12, 1, I1, 2));
+    item_pool_add(&it->types, BYTES(13, FIRST_FREE_TYPE, 0));
+    assert_refused(it, BYTES(0x09, FIRST_FREE_TYPE + 1, 0), "'multicast' needs bytecode 13.5");
+}
+
+static void an_entry_of_13_5_has_hints_and_attributes_of_arguments(void **state) {
+    struct assembly *it = *state;
+    it->version = 5;
+    item_pool_add(&it->strings, "a.b", 3);
+    assert_refused(it, BYTES(RETURN), "expected optimization hints");
+    buffer_append(&it->attributes, BYTES(11, 0, 6, 1, 10, 0));
+    assert_read(it, BYTES(RETURN));
+    MlirOperation entry = ir_module_find(it->module, IR_ENTRY, "k");
+    assert_null(ir_attr(entry, IR_ATTR_HINTS).ptr);
+    assert_null(ir_attr(entry, IR_ATTR_ARGUMENTS).ptr);
+    buffer_append(&it->attributes, BYTES(11, 0, 6, 1, 10, 1, 1, 3, 1));
+    assert_read(it, BYTES(RETURN));
+    assert_non_null(ir_argument_attrs(ir_module_find(it->module, IR_ENTRY, "k"), 0).ptr);
+    buffer_append(&it->attributes, BYTES(11, 0, 6, 1, 10, 1, 0, 3, 1));
+    assert_refused(it, BYTES(RETURN), "the parameter attribute 'k' has no dialect's prefix");
+    buffer_append(&it->attributes, BYTES(11, 0, 6, 1, 10, 1, 1, 6, 0));
+    assert_refused(it, BYTES(RETURN), "must be a bool, an integer, a string or a predicate");
 }
 
 static void a_fault_is_reported_with_its_byte(void **state) {
@@ -295,6 +325,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_version_that_is_not_supported_is_named),
         TEST(what_is_newer_than_the_file_is_named),
+        TEST(multicast_is_newer_than_13_4),
+        TEST(an_entry_of_13_5_has_hints_and_attributes_of_arguments),
         TEST(a_fault_is_reported_with_its_byte),
         TEST(malformed_ops_are_refused),
         TEST(a_value_is_not_visible_after_its_region),

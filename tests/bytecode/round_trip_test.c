@@ -152,13 +152,32 @@ static void a_module_survives_its_text(void **state) {
     for_each_specimen(state, check_text);
 }
 
-// Release 13.4.92 crashes on an f8E5M3FNU value and on a shape query of rank 0. It does so too for
+// Release 13.5 refuses f4E2M1FN memory unless it can tell on which axis the pairs lie, in bytecode
+// of any version. Older releases take it.
+static bool has_unclear_pairs(const struct ir_type *type) {
+    if (type->format != FORMAT_E2M1 || !ir_type_is_tiled_view(type)) {
+        return type->format == FORMAT_E2M1 && type->is_pointer && type->rank > 0;
+    }
+    int unit_strides = 0;
+    for (int axis = 0; axis < type->rank; axis++) {
+        unit_strides += type->tensor->strides[axis] == 1;
+    }
+    return unit_strides != 1 ||
+           (type->kind == IR_TYPE_GATHER_VIEW && type->tensor->strides[type->sparse_dim] == 1);
+}
+
+// tileirdisasm crashes on an f8E5M3FNU value and on a shape query of rank 0. It does so too for
 // bytecode that cuTile Python's own encoder writes.
 static bool tileirdisasm_can_print(const struct ir_module *module) {
     IR_EACH_NESTED_OP (op, module->op) {
         bool is_e5m3 = ir_attr(op, IR_ATTR_VALUE).ptr && ir_dense(op).format == FORMAT_E5M3;
         for (int i = 0; i < ir_array_size(op, IR_ATTR_IDENTITIES); i++) {
             is_e5m3 |= ir_type_of(ir_result(op, i))->format == FORMAT_E5M3;
+        }
+        for (int i = 0; i < ir_result_count(op); i++) {
+            if (has_unclear_pairs(ir_type_of(ir_result(op, i)))) {
+                return false;
+            }
         }
         if (is_e5m3 || (ir_is(op, IR_GET_TENSOR_SHAPE) && ir_result_count(op) == 0)) {
             return false;

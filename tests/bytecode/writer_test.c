@@ -33,7 +33,7 @@ static void assert_needs(struct ir_module *module, int since, const char *what) 
     assert_false(bytecode_write(module, &(struct bytecode_style){since - 1, true}, &bytes, &error));
     assert_string_equal(error.message, message);
     assert_int_equal(bytes.size, 0);
-    assert_int_equal(bytecode_default_version(module), since == 4 ? 4 : 3);
+    assert_int_equal(bytecode_default_version(module), since > 3 ? since : 3);
     bytes = transcript_write(module, since);
     buffer_free(&bytes);
     ir_module_destroy(module);
@@ -61,10 +61,29 @@ static void what_is_too_new_for_the_version_is_refused_by_name(void **state) {
         {2, "ordering 'print_tko' with tokens",
          "%a = print_tko \"a\" -> token\n%b = join_tokens %a, %a : token"},
         {4, "'return' inside a loop", "loop {\nif %c {\nreturn\n}\n}"},
+        {5, "the pointer attribute of 'tile<ptr<f32, <unicast>>>'",
+         "%r = ptr_to_ptr %p : tile<ptr<f32>> -> tile<ptr<f32, <unicast>>>"},
+        {5, "the attribute 'inbounds' of 'atomic_red_view_tko'",
+         MAKE_TENSOR
+         "%v = make_partition_view %t : partition_view<tile=(8), " TENSOR ">\n"
+         "%ones = constant <f32: 1.0> : tile<8xf32>\n"
+         "%r = atomic_red_view_tko relaxed device %v[%i], addf, %ones inbounds = [true] : "
+         "tile<8xf32>, partition_view<tile=(8), " TENSOR ">, tile<i32> -> token"},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         assert_needs(kernel_entry(*state, PARAMETERS, rows[i].body), rows[i].since, rows[i].what);
     }
+    assert_needs(kernel_entry(*state, "%n: tile<i32> {front.name = \"n\"}", ""), 5,
+                 "the attribute 'arg_attrs' of 'entry'");
+    assert_needs(
+        kernel_parse(
+            *state, "#file = #cuda_tile.di_file<\"k.py\" in \"\">\n"
+                    "#k = #cuda_tile.di_subprogram<file = #file, line = 1, name = \"k\", "
+                    "linkageName = \"k\", "
+                    "compileUnit = #cuda_tile.di_compile_unit<file = #file>, flags = declaration>\n"
+                    "#start = #cuda_tile.di_loc<loc(\"k.py\":1:0) in #k>\n"
+                    "entry @k() {} loc(#start)"),
+        5, "the declaration 'k'");
 }
 
 static void a_producer_and_a_constant_global_need_13_3(void **state) {
@@ -82,8 +101,8 @@ static void a_refusal_points_at_the_op(void **state) {
     assert_false(bytecode_write(module, &(struct bytecode_style){1, false}, &bytes, &error));
     assert_string_equal(error.file, "test.mlir");
     assert_int_equal(error.line, 3);
-    assert_false(bytecode_write(module, &(struct bytecode_style){5, false}, &bytes, &error));
-    assert_contains(error.message, "bytecode 13.5 is not supported");
+    assert_false(bytecode_write(module, &(struct bytecode_style){6, false}, &bytes, &error));
+    assert_contains(error.message, "bytecode 13.6 is not supported");
     ir_module_destroy(module);
 }
 

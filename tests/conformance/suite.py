@@ -26,4 +26,7 @@ REFUSED = [
     if check.is_refused
 ]
 
-UNCONFIRMED_OPS = {"mmaf_scaled": "it needs sm_100"}
+UNCONFIRMED_OPS = {"mmaf_scaled": "it needs sm_100"} | {
+    f"multimem_{access}_view_tko": "it needs several GPUs"
+    for access in ("load_reduce", "reduce", "store")
+}

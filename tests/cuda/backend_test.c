@@ -240,10 +240,10 @@ static void a_refusal_is_cached(void **state) {
 static void a_compiler_older_than_the_bytecode_is_named(void **state) {
     struct rig *rig = *state;
     rig_add_original(rig);
-    setenv("DOUBLE_RELEASE", "1", true);
+    setenv("DOUBLE_RELEASE", "0", true);
     assert_false(rig_judge(rig));
     assert_int_equal(rig->error.kind, ERROR_MACHINE);
-    assert_contains(rig->error.message, "too new for tileiras 13.1.0");
+    assert_contains(rig->error.message, "too new for tileiras 13.0.0");
 }
 
 static void a_damaged_cubin_is_compiled_again(void **state) {

@@ -12,11 +12,16 @@ static const char prelude[] =
     "!tile = tile<2x2xi32> !fp8 = tile<2x2xf8E5M2> !scales = tile<2x2xf8E8M0FNU> "
     "!tensor = tensor_view<8x8xi32, strides=[8,1]> !view = partition_view<tile=(2x2), !tensor> "
     "!gather = gather_scatter_view<tile=(2x2), !tensor, sparse_dim=0> "
+    "!all = tensor_view<8xf32, strides=[1], #cuda_tile.ptr_attr<multicast>> "
+    "!shared = partition_view<tile=(2), !all> !to_all = tile<ptr<f32, <multicast>>> "
     "global @table <i32: 0> : tile<4xi32> "
     "entry @k(%n: !i, %wide: tile<i64>, %x: !f, %h: tile<f16>, %c: tile<i1>, %p: !p) { "
     "%lanes = iota : tile<4xi32> %matrix = constant <f32: 0.0> : !matrix "
     "%tile = constant <i32: 0> : !tile "
     "%tensor = make_tensor_view %p, shape = [8, 8], strides = [8, 1] : !tensor "
+    "%to_all = ptr_to_ptr %p : !p -> !to_all "
+    "%all = make_tensor_view %to_all, shape = [8], strides = [1] : !to_all -> !all "
+    "%shared = make_partition_view %all : !shared %pair = constant <f32: 0.0> : tile<2xf32> "
     "%view = make_partition_view %tensor : !view\n";
 
 #define DEBUG_SCOPES                                                                               \

@@ -48,6 +48,11 @@ struct sample {
 #define LOOP "%real = loop : !f { break %x : !f }"
 #define STORE_TO(op) "%to = " op " : tile<ptr<i32>>\n" \
     "%done = store_ptr_tko weak %to, %k : tile<ptr<i32>>, tile<i32> -> token"
+#define ALL "tensor_view<8xf32, strides=[1], #cuda_tile.ptr_attr<multicast>>"
+#define SHARED "partition_view<tile=(8), " ALL ">"
+#define MULTICAST "%to = ptr_to_ptr %a : tile<ptr<f32>> -> tile<ptr<f32, <multicast>>>\n" \
+    "%t = make_tensor_view %to, shape = [8], strides = [1] : tile<ptr<f32, <multicast>>> -> " ALL \
+    "\n%v = make_partition_view %t : " SHARED "\n"
 #define ADDRESS "%number = ptr_to_int %i : tile<ptr<i32>> -> tile<i64>\n"
 
 static const struct sample samples[] = {
@@ -137,12 +142,18 @@ static const struct sample samples[] = {
     SAMPLE(STORE_VIEW_TKO, TILES "%done = store_view_tko relaxed device %x, %v[%block]"
            " : !f, !tiles, tile<i32> -> token"),
     SAMPLE(ATOMIC_RED_VIEW_TKO,
-           "%t = make_tensor_view %i, shape = [8], strides = [1]"
-           " : tensor_view<8xi32, strides=[1]>\n"
+           "%t = make_tensor_view %i, shape = [%n], strides = [1]"
+           " : tile<i32> -> tensor_view<?xi32, strides=[1]>\n"
            "%v = make_partition_view %t"
-           " : partition_view<tile=(8), tensor_view<8xi32, strides=[1]>>\n"
-           "%done = atomic_red_view_tko relaxed device %v[%c0], add, %p : !i, "
-           "partition_view<tile=(8), tensor_view<8xi32, strides=[1]>>, tile<i32> -> token"),
+           " : partition_view<tile=(8), tensor_view<?xi32, strides=[1]>>\n"
+           "%done = atomic_red_view_tko relaxed device %v[%block], add, %p : !i, "
+           "partition_view<tile=(8), tensor_view<?xi32, strides=[1]>>, tile<i32> -> token"),
+    SAMPLE(MULTIMEM_LOAD_REDUCE_VIEW_TKO, MULTICAST "%real, %done = multimem_load_reduce_view_tko"
+           " weak %v[%c0] : " SHARED ", tile<i32> -> !f, token"),
+    SAMPLE(MULTIMEM_REDUCE_VIEW_TKO, MULTICAST "%done = multimem_reduce_view_tko relaxed sys"
+           " %v, %x[%c0] : " SHARED ", !f, tile<i32> -> token"),
+    SAMPLE(MULTIMEM_STORE_VIEW_TKO, MULTICAST "%done = multimem_store_view_tko weak"
+           " %v, %x[%c0] : " SHARED ", !f, tile<i32> -> token"),
 
     SAMPLE(MAKE_TOKEN, "%none = make_token : token"),
     SAMPLE(JOIN_TOKENS, "%both = join_tokens %x_read, %y_read : token"),

@@ -147,7 +147,7 @@ static void each_mistake_is_named_at_its_line(void **state) {
         {FILE_OF("%t = \"cuda_tile.make_token\"() : () -> !cuda_tile.token<x>"), "end of the type"},
         {FILE_OF(ABSF("{dim = 0}")), "in 'dim': 'absf' has no such attribute"},
         {FILE_OF(ABSF("{operandSegmentSizes = array<i32: -1>}")), "cannot take these 1 operands"},
-        {FILE_OF(ABSF("{" GENERIC_MARK " = \"13.9\"}")), "or \"13.1\" to \"13.4\""},
+        {FILE_OF(ABSF("{" GENERIC_MARK " = \"13.9\"}")), "or \"13.1\" to \"13.5\""},
         {FILE_OF("%y = \"cuda_tile.exp\"(%x) {rounding_mode = \"full\"} : (" F32 ") -> " F32),
          "in 'rounding_mode': expected nearest_even"},
         {FILE_OF(CONSTANT("1.0 : f32")), "in 'value': expected '<'"},

@@ -156,7 +156,7 @@ static void each_mistake_is_named_at_its_place(void **state) {
     } mistakes[] = {
         {"// nothing\n", 2, 1, "expected a module or an entry"},
         {"entry @k() {\n", 2, 1, "expected '}', but the file ends"},
-        {"entry @k() {}\x01", 1, 14, "found the byte 0x01"},
+        {"entry @k() {}\x01", 1, 14, "found a control character (U+0001)"},
         {"entry @\"\xC3\xA9\" {}", 1, 12, "expected '('"},
         {"entry @\"a\\00\"() {}", 1, 7, "a name cannot hold a NUL"},
         {"!t = token\n!t = token", 2, 1, "!t is defined twice"},

@@ -3,6 +3,8 @@
 // cannot make the reader do unbounded work.
 #include "case/yaml/document.h"
 
+#include "base/buffer.h"
+#include "base/character.h"
 #include "base/die.h"
 #include "base/hash.h"
 #include "base/map.h"
@@ -28,11 +30,17 @@ struct parser {
     size_t offset;
     size_t line;
     size_t column;
+    yaml_mark_t last_start; // of the last node that was read
     size_t weight;
     int deepest;
     LIST(struct anchor) anchors;
     struct map anchor_names; // to the latest of that name
 };
+
+// The length of the byte order mark that starts the text, or 0.
+static size_t mark_length(const char *text, size_t size) {
+    return size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+}
 
 // The length of the line break at `offset`, or 0.
 static size_t break_length(const struct parser *parser) {
@@ -71,6 +79,34 @@ static size_t offset_of(struct parser *parser, yaml_mark_t mark) {
     return parser->offset;
 }
 
+// Names the character at the fault, if an excerpt cannot show it. Failing that, it names one that
+// libyaml took for part of a word since the last node, as it does a no-break space after a colon.
+static void blame_character(const struct parser *parser, yaml_mark_t fault, struct buffer *note) {
+    struct parser cursor = {
+        .text = arena_substring(parser->arena, parser->size ? parser->text : "", parser->size),
+        .size = parser->size,
+        .offset = mark_length(parser->text, parser->size)};
+    struct parser at_fault = cursor;
+    size_t offset = offset_of(&at_fault, fault);
+    if (offset < cursor.size && !break_length(&at_fault) &&
+        *character_name(cursor.text + offset).text) {
+        buffer_format(note, "; there is %s here", character_name(cursor.text + offset).text);
+        return;
+    }
+    offset_of(&cursor, (yaml_mark_t){.line = parser->last_start.line});
+    for (bool in_comment = false; cursor.offset < cursor.size && cursor.line <= fault.line;
+         step(&cursor)) {
+        const char *at = cursor.text + cursor.offset;
+        in_comment = (in_comment && cursor.column > 0) ||
+                     (*at == '#' && (cursor.column == 0 || at[-1] == ' '));
+        if (!in_comment && *at != '\t' && character_find_disguised(at, 1)) {
+            buffer_format(note, "; there is %s at line %zu, column %zu", character_name(at).text,
+                          cursor.line + 1, cursor.column + 1);
+            return;
+        }
+    }
+}
+
 static bool next_event(struct parser *parser) {
     yaml_event_delete(&parser->event);
     if (yaml_parser_parse(&parser->yaml, &parser->event)) {
@@ -79,14 +115,19 @@ static bool next_event(struct parser *parser) {
     const yaml_parser_t *yaml = &parser->yaml;
     yaml_mark_t mark = yaml->problem_mark;
     if (yaml->error == YAML_READER_ERROR) {
-        while (parser->offset < parser->size && parser->offset < yaml->problem_offset) {
+        size_t offset = mark_length(parser->text, parser->size) + yaml->problem_offset;
+        while (parser->offset < parser->size && parser->offset < offset) {
             step(parser);
         }
         mark = (yaml_mark_t){.line = parser->line, .column = parser->column};
     }
-    return error_at(parser->error, parser->path, (int)mark.line + 1, (int)mark.column + 1,
-                    "bad YAML: %s%s%s", yaml->problem ? yaml->problem : "out of memory",
-                    yaml->context ? " " : "", yaml->context ? yaml->context : "");
+    struct buffer note = {0};
+    blame_character(parser, mark, &note);
+    error_at(parser->error, parser->path, (int)mark.line + 1, (int)mark.column + 1,
+             "bad YAML: %s%s%s%s", yaml->problem ? yaml->problem : "out of memory",
+             yaml->context ? " " : "", yaml->context ? yaml->context : "", buffer_string(&note));
+    buffer_free(&note);
+    return false;
 }
 
 #define FAIL(parser, node, ...)                                                                    \
@@ -161,6 +202,7 @@ static bool read_items(struct parser *parser, struct node *node, int depth) {
 // Reads the node that starts with the current event, and stops at the node's last event.
 static bool read_node(struct parser *parser, struct node *node, int depth) {
     const yaml_event_t *event = &parser->event;
+    parser->last_start = event->start_mark;
     node->line = (int)event->start_mark.line + 1;
     node->column = (int)event->start_mark.column + 1;
     node->begin = offset_of(parser, event->start_mark);
@@ -236,7 +278,7 @@ static bool has_few_tags(const char *text, size_t size) {
 
 const struct node *document_parse(struct arena *arena, const char *path, const char *text,
                                   size_t size, struct error *error) {
-    size_t mark = size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    size_t mark = mark_length(text, size);
     struct parser parser = {
         .arena = arena, .path = path, .text = text, .size = size, .error = error, .offset = mark};
     REQUIRE(yaml_parser_initialize(&parser.yaml));

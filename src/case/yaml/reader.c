@@ -1,6 +1,7 @@
 #include "case/yaml/reader.h"
 
 #include "base/buffer.h"
+#include "base/character.h"
 #include "base/file.h"
 #include "base/suggest.h"
 
@@ -13,13 +14,15 @@ enum {
 bool reader_fail(struct reader *reader, const struct node *node, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    error_at_list(reader->error, reader->file->subject.path, node->line, node->column, format,
-                  arguments);
+    error_at_list(reader->error, NULL, 0, 0, format, arguments);
     va_end(arguments);
-    return false;
+    return reader_locate(reader, node);
 }
 
 bool reader_locate(struct reader *reader, const struct node *node) {
+    if (node->text && !reader->error->file[0]) {
+        character_blame(reader->error, node->text, strlen(node->text));
+    }
     return error_locate(reader->error, reader->file->subject.path, node->line, node->column);
 }
 

@@ -2,12 +2,16 @@
 
 #include "base/heap.h"
 #include "exec/cpu/ops/semantics.h"
+#include "ir/verify.h"
 #include "ir/walk.h"
 
 #include <stdlib.h>
 
 // The verifier keeps these out of an entry, so they are never lowered as instructions.
 const struct semantics cpu_module, cpu_entry, cpu_global;
+// ir_verify_runnable refuses these.
+const struct semantics cpu_multimem_load_reduce_view_tko, cpu_multimem_reduce_view_tko,
+    cpu_multimem_store_view_tko;
 
 static bool refuse(MlirOperation op, const char *path, const char *what, struct error *error) {
     const struct ir_location *location = ir_location_of(op);
@@ -51,7 +55,7 @@ struct cpu_program *cpu_lower(const struct ir_module *module, struct error *erro
     struct cpu_program *program = heap_alloc(1, sizeof *program);
     struct map globals = {0};
     size_t room = CPU_MAX_FRAME_BYTES;
-    bool ok = true;
+    bool ok = ir_verify_runnable(module, error);
     IR_EACH_OP (op, ir_body(module->op, 0)) {
         if (ok && ir_is(op, IR_GLOBAL)) {
             map_put(&globals, (uintptr_t)ir_attr(op, IR_ATTR_NAME).ptr, program->globals.count);

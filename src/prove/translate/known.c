@@ -67,7 +67,8 @@ static const struct known_ops table[] = {
     {OP(LOAD_PTR_TKO) | OP(STORE_PTR_TKO), translate_access, .attrs = MEMORY | ATTR(HINTS)},
     {OP(LOAD_VIEW_TKO) | OP(STORE_VIEW_TKO), translate_access,
      .attrs = MEMORY | ATTR(HINTS) | ATTR(INBOUNDS)},
-    {OP(ATOMIC_RMW_TKO) | OP(ATOMIC_RED_VIEW_TKO), translate_access, .attrs = MEMORY | ATTR(MODE)},
+    {OP(ATOMIC_RMW_TKO), translate_access, .attrs = MEMORY | ATTR(MODE)},
+    {OP(ATOMIC_RED_VIEW_TKO), translate_access, .attrs = MEMORY | ATTR(MODE) | ATTR(INBOUNDS)},
     {OP(ATOMIC_CAS_TKO), translate_access, .attrs = MEMORY},
     {OP(MAKE_TOKEN) | OP(JOIN_TOKENS), .translate = translate_join},
     {OP(ASSERT) | OP(PRINT_TKO), translate_plain_effect, .attrs = ATTR(MESSAGE)},
@@ -99,7 +100,7 @@ static bool is_known_type(const struct ir_type *type) {
                        ELEMENT(E5M3) | ELEMENT(E8M0) | ELEMENT(F16) | ELEMENT(BF16) |
                        ELEMENT(TF32) | ELEMENT(F32) | ELEMENT(F64);
     return type->kind <= IR_TYPE_GATHER_VIEW && formats >> type->format & 1 &&
-           type->padding <= IR_PAD_NEGATIVE_INF;
+           type->pointer_attr <= IR_POINTER_UNICAST && type->padding <= IR_PAD_NEGATIVE_INF;
 }
 
 const struct known_ops *known_find(enum ir_opcode opcode) {

@@ -8,6 +8,7 @@
 #include "exec/gpu/compile/memo.h"
 #include "exec/gpu/compile/tileiras.h"
 #include "ir/make.h"
+#include "ir/verify.h"
 #include "ir/walk.h"
 
 #include <errno.h>
@@ -243,22 +244,39 @@ static bool write_instrumented(const struct compiler *compiler,
     return ok;
 }
 
+// Lowers the version to the newest that tileiras reads, if that can hold the module. Given one that
+// is too new, tileiras would blame the architecture.
+static bool suit_version(const struct compiler *compiler, struct compiler_request *request,
+                         struct error *error) {
+    const struct tileiras *tool = &compiler->tool;
+    if (request->version <= tool->release) {
+        return true;
+    }
+    request->version = tool->release;
+    struct error refusal;
+    if (bytecode_can_hold(request->module, request->version, &refusal)) {
+        return true;
+    }
+    error_set(error, ERROR_MACHINE, "this is too new for tileiras %s%s%s: %s", tool->version,
+              tool->path[0] ? " at " : "", tool->path, refusal.message);
+    return error_locate(error, refusal.file[0] ? refusal.file : request->module->path, refusal.line,
+                        refusal.column);
+}
+
 bool compiler_compile(struct compiler *compiler, const struct compiler_request *request,
                       struct cubin *cubin, struct error *error) {
     *cubin = (struct cubin){.has_globals = ir_holds(request->module->op, IR_GLOBAL),
                             .has_assertion = ir_holds(request->module->op, IR_ASSERT),
                             .is_schema = is_schema(request)};
-    // Left to itself, tileiras would blame the architecture.
-    if (compiler->tool.path[0] && request->version > compiler->tool.release) {
-        return error_set(
-            error, ERROR_MACHINE, "%s needs bytecode 13.%d, which is too new for tileiras %s at %s",
-            request->module->path, request->version, compiler->tool.version, compiler->tool.path);
+    struct compiler_request readable = *request;
+    if (!ir_verify_runnable(request->module, error) || !suit_version(compiler, &readable, error)) {
+        return false;
     }
     struct buffer bytecode = {0};
     struct error refusal = {0};
     bool ok = true;
-    if (write_instrumented(compiler, request, &bytecode, &refusal)) {
-        ok = compile_bytecode(compiler, request, &bytecode, cubin, error);
+    if (write_instrumented(compiler, &readable, &bytecode, &refusal)) {
+        ok = compile_bytecode(compiler, &readable, &bytecode, cubin, error);
     } else {
         cubin->status = CUDA_REFUSED;
         buffer_text(&cubin->bytes, refusal.message);

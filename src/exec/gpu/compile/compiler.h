@@ -23,7 +23,7 @@ bool compiler_check(struct compiler *compiler, struct error *error);
 
 struct compiler_request {
     const struct ir_module *module;
-    int version; // of the bytecode
+    int version; // of the bytecode; an older tileiras gets its own newest
     int opt_level;
     // The mutants of a schema that fails can be compiled apart. So it gets less time and one try,
     // and a crash or a timeout is cached as a refusal.
