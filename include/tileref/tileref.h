@@ -170,6 +170,7 @@ bool tileref_kernel_examine(struct tileref_kernel *kernel, const char *site,
 
 // Before each launch that the tests make of the original. Proofs then assume nothing that it
 // contradicts, such as finite data, and are checked on a copy of it, if it is small enough to keep.
+// tileref_kernel_run does this itself when it runs the original.
 bool tileref_kernel_record(struct tileref_kernel *kernel, const struct tileref_launch *launch,
                            struct tileref_error *error);
 

@@ -125,7 +125,9 @@ bool tileref_kernel_digest(const struct tileref_kernel *kernel, const struct til
 bool tileref_kernel_run(struct tileref_kernel *kernel, const char *site,
                         const struct tileref_launch *launch, struct tileref_outcome *outcome,
                         struct tileref_error *error) {
-    return tileref_kernel_substitute(kernel, site, false, launch, &(struct tileref_log){0}, outcome,
+    *outcome = (struct tileref_outcome){.printed = ""};
+    return (site || tileref_kernel_record(kernel, launch, error)) &&
+           tileref_kernel_substitute(kernel, site, false, launch, &(struct tileref_log){0}, outcome,
                                      error);
 }
 

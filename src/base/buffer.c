@@ -37,11 +37,16 @@ void buffer_text(struct buffer *buffer, const char *text) {
 }
 
 void buffer_format_list(struct buffer *buffer, const char *format, va_list arguments) {
+    char room[128]; // most texts fit, and are then formatted only once
     va_list again;
     va_copy(again, arguments);
-    size_t length = (size_t)vsnprintf(NULL, 0, format, again);
+    size_t length = (size_t)vsnprintf(room, sizeof room, format, again);
     va_end(again);
-    vsnprintf(buffer_extend(buffer, length), length + 1, format, arguments);
+    if (length < sizeof room) {
+        buffer_append(buffer, room, length);
+    } else {
+        vsnprintf(buffer_extend(buffer, length), length + 1, format, arguments);
+    }
 }
 
 void buffer_format(struct buffer *buffer, const char *format, ...) {
