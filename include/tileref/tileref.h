@@ -127,6 +127,8 @@ bool tileref_kernel_run(struct tileref_kernel *kernel, const char *site,
                         const struct tileref_launch *launch, struct tileref_outcome *outcome,
                         struct tileref_error *error);
 
+// A hash of the original's code, which leaves out its source lines.
+uint64_t tileref_kernel_hash(const struct tileref_kernel *kernel);
 // A hash of what the original is given: the grid, the scalars, the arrays' shapes, and the elements
 // of those that it reads. It is the same in every process.
 bool tileref_kernel_digest(const struct tileref_kernel *kernel, const struct tileref_launch *launch,
@@ -318,6 +320,26 @@ enum tileref_event {
 
 void tileref_log_note(struct tileref_log *log, enum tileref_event event);
 
+// Before the first job: takes from the folder `cache` what tests said before, and keeps there what
+// they say now. `keys` has a text for each test of each study, in their order. It must change with
+// all that bears on that test but the mutant: its code and data, the kernels that it launches, and
+// the build of this library. `device` may be NULL.
+void tileref_schedule_use_cache(struct tileref_schedule *schedule, const char *cache,
+                                const struct tileref_device *device, const char *const *keys);
+// Keeps nothing more, since the keys may no longer be true.
+void tileref_schedule_freeze_cache(struct tileref_schedule *schedule);
+
+// Counts of the live sites.
+struct tileref_progress {
+    size_t total;
+    size_t done;
+    // Among those that are done:
+    size_t recalled; // wholly from the cache
+    size_t detected;
+    size_t survived;
+};
+
+struct tileref_progress tileref_schedule_progress(const struct tileref_schedule *schedule);
 // The live sites that have no verdict yet.
 size_t tileref_schedule_remaining(const struct tileref_schedule *schedule);
 // Why the test of that name was found unreliable and left out, or NULL.

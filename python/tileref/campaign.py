@@ -9,8 +9,11 @@ from ctypes import c_void_p
 import pytest
 
 from tileref import library, omissions
+from tileref.keys import Keys
 from tileref.omissions import Omission
 from tileref.process import Invocation, StartError, WorkerProcess
+from tileref.progress import Display
+from tileref.project import Project
 from tileref.recorder import Recorder
 from tileref.schedule import Schedule
 from tileref.selection import Selection
@@ -30,7 +33,10 @@ def read_waivers(config: pytest.Config) -> list[tuple[str, str]]:
 
 
 class Campaign:
-    def __init__(self, config: pytest.Config, recorder: Recorder, invocation: Invocation) -> None:
+    def __init__(
+        self, config: pytest.Config, recorder: Recorder, invocation: Invocation, project: Project
+    ) -> None:
+        self._project = project
         self._config = config
         self._recorder = recorder
         self._invocation = invocation
@@ -48,7 +54,7 @@ class Campaign:
         config.pluginmanager.register(self._selection)
         self._folder = library.encode(invocation.folder / config.option.tileref_out)
 
-    @pytest.hookimpl(wrapper=True)
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, object, object]:
         """However it ends, the reports say what was done."""
         if self._config.option.collectonly:
@@ -90,18 +96,30 @@ class Campaign:
 
     def _judge(self, deadline: float) -> None:
         self._schedule = Schedule(self._studies, self._jobs, _seconds_until(deadline))
+        recorder = self._recorder
+        if recorder.cache and self._studies:
+            keys = Keys(self._config, self._project, list(recorder.tests.values()))
+            if keys.are_true():
+                self._schedule.use_cache(recorder.cache, recorder.device, keys)
         terminal = self._config.pluginmanager.get_plugin("terminalreporter")
-        if terminal and (count := self._schedule.call("remaining")):
-            terminal.ensure_newline()
-            terminal.line(f"\ntileref-mutate: running the tests on {count} mutants")
+        display = Display(terminal, deadline) if terminal else None
         try:
-            self._schedule.run(lambda stop: WorkerProcess(self._invocation, self._recorder, stop))
+            if display:
+                display.open(self._schedule.call("progress"))
+            self._schedule.run(
+                lambda stop: WorkerProcess(self._invocation, recorder, stop), display
+            )
         except StartError as error:
             self._omissions.append(Omission("the mutants", f"no worker starts: {error}", True))
             return
-        if late := self._schedule.call("remaining"):
-            cause = f"for want of time (--tileref-budget is {self._budget:g} s)"
-            self._omissions.append(Omission(f"{late} mutants", cause, True))
+        finally:
+            if display:
+                display.close()
+        progress = self._schedule.call("progress")
+        if progress.done < progress.total or time.monotonic() > deadline:
+            budget = f"--tileref-budget is {self._budget:g} s"
+            resumes = "; run it again to go on" if recorder.cache else ""
+            self._lines.append(f"the run stopped for want of time ({budget}){resumes}")
 
     def _left_out(self) -> Iterator[Omission]:
         if narrowing := self._selection.narrowing():
@@ -120,7 +138,7 @@ class Campaign:
         has_terminal = self._config.pluginmanager.has_plugin("terminalreporter")
         options = library.ReportOptions(
             folder=self._folder,
-            device=next(iter(self._recorder.devices.values()), None),
+            device=self._recorder.device,
             is_partial=bool(option.tileref_mutator or self._selection.narrowing()),
             is_interrupted=is_interrupted,
             colour=has_terminal and self._config.get_terminal_writer().hasmarkup,
@@ -146,7 +164,9 @@ class Campaign:
             ending = f"error: the reports were not written: {error}"
         self._lines.append(library.decode(library.take_text(summary.findings)).rstrip())
         runs = self._schedule.runs if self._schedule else 0
-        self._lines.append(f"{runs} runs of tests in {seconds:.1f} s; {ending}")
+        recalled = self._schedule.call("progress").recalled if self._schedule else 0
+        cached = f", {recalled} verdicts from the cache" if recalled else ""
+        self._lines.append(f"{runs} runs of tests in {seconds:.1f} s{cached}; {ending}")
         if self._schedule:
             self._schedule.call("destroy")
         for study in self._studies:

@@ -49,6 +49,15 @@ class UnsupportedError(Skipped):
         return first
 
 
+def _cache_folder(options: Namespace) -> bytes | None:
+    if options.tileref_no_cache:
+        return None
+    if options.tileref_cache:
+        return library.encode(os.path.abspath(options.tileref_cache))
+    default = library.call("cache_folder")
+    return os.path.abspath(library.take_text(default)) if default else None
+
+
 class Launcher(ABC):
     """Owns the library's kernels and devices. A subclass says what a launch does."""
 
@@ -58,6 +67,7 @@ class Launcher(ABC):
         # A mutant that freezes a scalar must be the same in every specialisation and process.
         self.first_scalars: cutile.Scalars = {}
         self.is_tearing_down = False
+        self.cache = _cache_folder(options)
         self._mutators = [library.encode(glob) for glob in options.tileref_mutator]
         self._pins = ", ".join(options.tileref_pin).encode()
         self._kernels: dict[Hashable, int] = {}
@@ -71,6 +81,11 @@ class Launcher(ABC):
     @property
     def folder(self) -> Path:
         return Path(self._folder.name)
+
+    @property
+    def device(self) -> int | None:
+        """The first GPU that was used."""
+        return next(iter(self.devices.values()), None)
 
     def close(self) -> None:
         self._patches.undo()
@@ -205,7 +220,5 @@ class Launcher(ABC):
         if ordinal not in self.devices:
             if "TILEREF_TILEIRAS" not in os.environ:
                 self._patches.setenv("TILEREF_TILEIRAS", cutile.compiler_path())
-            folder = library.call("cache_folder")
-            cache = library.take_text(folder) if folder else None
-            self.devices[ordinal] = library.call("device_open", ordinal, cache)
+            self.devices[ordinal] = library.call("device_open", ordinal, self.cache)
         return self.devices[ordinal]

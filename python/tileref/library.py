@@ -126,6 +126,12 @@ class Terms(Structure):
     _fields_ = (("poisons", c_bool), ("most_launches", c_size_t), ("host_seconds", c_double))
 
 
+class Progress(Structure):
+    _fields_ = tuple(
+        (name, c_size_t) for name in ("total", "done", "recalled", "detected", "survived")
+    )
+
+
 class Log(Structure):
     OTHER_BYTES, HUNG = range(2)
     _fields_ = (("is_device_lost", c_bool), ("opaque", c_uint64 * 1024))
@@ -177,6 +183,7 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
         *(POINTER(Launch), POINTER(Log), POINTER(Outcome), _ERROR),
     ),
     "kernel_record": (c_bool, c_void_p, POINTER(Launch), _ERROR),
+    "kernel_hash": (c_uint64, c_void_p),
     "kernel_digest": (c_bool, c_void_p, POINTER(Launch), POINTER(c_uint64), _ERROR),
     "kernel_save": (c_bool, c_void_p, POINTER(Launch), c_char_p, c_char_p, _ERROR),
     "study_create": (c_void_p, POINTER(StudyOptions)),
@@ -194,7 +201,9 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "schedule_terms": (Terms, c_void_p, c_size_t),
     "log_note": (None, POINTER(Log), c_int),
     "schedule_record": (None, c_void_p, c_size_t, POINTER(Result)),
-    "schedule_remaining": (c_size_t, c_void_p),
+    "schedule_use_cache": (None, c_void_p, c_char_p, c_void_p, POINTER(c_char_p)),
+    "schedule_freeze_cache": (None, c_void_p),
+    "schedule_progress": (Progress, c_void_p),
     "schedule_complaint": (c_char_p, c_void_p, c_char_p),
     "report_omitting": (
         *(c_bool, POINTER(c_void_p), c_size_t, POINTER(Omission), c_size_t),
@@ -205,11 +214,17 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
 
 
 @functools.cache
+def path() -> str:
+    """$TILEREF_LIBRARY, or else the library that the wheel carries."""
+    return os.path.abspath(
+        os.environ.get("TILEREF_LIBRARY") or Path(__file__).with_name("libtileref.so")
+    )
+
+
+@functools.cache
 def load() -> dict[str, Any]:
-    """The functions of $TILEREF_LIBRARY, or else of the library that the wheel carries."""
-    path = os.environ.get("TILEREF_LIBRARY") or str(Path(__file__).with_name("libtileref.so"))
     try:
-        library = ctypes.CDLL(path)
+        library = ctypes.CDLL(path())
     except OSError as error:
         advice = "install the wheel, or set TILEREF_LIBRARY to a built libtileref.so"
         raise LibraryError(f"{error}; {advice}") from None

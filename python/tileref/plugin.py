@@ -57,6 +57,12 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         metavar="DIR",
         help="save the first launch of each specialisation as a case file",
     )
+    add(
+        "--tileref-cache",
+        metavar="DIR",
+        help="where verdicts and cubins are kept (default: as for tileref-mutate)",
+    )
+    add("--tileref-no-cache", action="store_true", help="neither read nor write the cache")
     parser.addini(
         "tileref_waivers", "mutants that must survive: an id and a reason a line", type="linelist"
     )

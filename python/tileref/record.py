@@ -3,9 +3,12 @@
 from collections import Counter
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from tileref.cutile import Function
 from tileref.state import Route, Saved
+
+END = "end"  # the stage at which a test has finished
 
 
 @dataclass(eq=False)
@@ -43,6 +46,7 @@ class Span:
 class Test(Span):
     __test__ = False
     name: str = ""
+    file: Path = field(default_factory=Path)
     has_passed: bool = False
     has_failed: bool = False
     arrays: Saved = field(default_factory=dict)  # of modules, as earlier tests left them
@@ -51,3 +55,10 @@ class Test(Span):
     @property
     def passes(self) -> bool:
         return self.has_passed and not self.has_failed
+
+    def drawn_from(self) -> Iterator[tuple[Hashable, Route, bytes]]:
+        """The states of the generators that have moved on by the end of the test."""
+        for stage, states in self.generators.items():
+            for route, state in states.items():
+                if self.generators[END].get(route) != state:
+                    yield stage, route, state

@@ -15,7 +15,7 @@ from tileref import library
 from tileref.arguments import is_on_host
 from tileref.cutile import Call, Function
 from tileref.launcher import Launcher, UnsupportedError
-from tileref.record import Span, Test
+from tileref.record import END, Span, Test
 from tileref.state import State
 
 # To rank tests by cost without the compiler's time, which their first run also holds.
@@ -136,7 +136,7 @@ class Recorder(Launcher):
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
-        test = self._test = self.tests[item.nodeid] = Test(name=item.nodeid)
+        test = self._test = self.tests[item.nodeid] = Test(name=item.nodeid, file=item.path)
         if self._state:
             self._state.survey([getattr(item, "module", None)])
             test.arrays = self._state.save_arrays()
@@ -146,6 +146,7 @@ class Recorder(Launcher):
                 return (yield)
         finally:
             self._test = self.outside
+            test.generators[END] = self._state.save_generators() if self._state else {}
             test.absorb_fixtures()
             if not test.launches:
                 test.generators, test.arrays = {}, {}

@@ -4,13 +4,17 @@ import contextlib
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
-from ctypes import c_void_p
+from ctypes import c_char_p, c_void_p
 from typing import Any
 
 from tileref import library
+from tileref.keys import Keys
 from tileref.process import StoppedError, WorkerProcess
+from tileref.progress import Display
 from tileref.protocol import Request
 from tileref.study import Study
+
+PROGRESS_SECONDS = 0.2
 
 
 class Schedule:
@@ -19,6 +23,7 @@ class Schedule:
         self.runs = 0
         self._studies = studies
         self._workers = workers
+        self._keys: Keys | None = None
         self._lock = threading.Lock()
         handles = library.array(c_void_p, [study.handle for study in studies])
         uses = [use for position, study in enumerate(studies) for use in study.uses(position)]
@@ -31,7 +36,18 @@ class Schedule:
         with self._lock:
             return library.call(f"schedule_{name}", self._handle, *arguments)
 
-    def run(self, make_process: Callable[[threading.Event], WorkerProcess]) -> None:
+    def use_cache(self, folder: bytes, device: int | None, keys: Keys) -> None:
+        self._keys = keys
+        texts = [
+            " ".join([study.function.name, *map(keys.of, study.chain(index))]).encode()
+            for study in self._studies
+            for index in range(len(study.tests))
+        ]
+        self.call("use_cache", folder, device, library.array(c_char_p, texts)[0])
+
+    def run(
+        self, make_process: Callable[[threading.Event], WorkerProcess], display: Display | None
+    ) -> None:
         stop = threading.Event()
         with ThreadPoolExecutor(self._workers) as threads:
             servers = [
@@ -39,7 +55,9 @@ class Schedule:
                 for worker in range(self._workers)
             ]
             try:
-                wait(servers)
+                while wait(servers, PROGRESS_SECONDS).not_done:
+                    if display:
+                        display.update(self.call("progress"))
             finally:
                 stop.set()
         for server in servers:
@@ -57,6 +75,8 @@ class Schedule:
                 terms = self.call("terms", worker)
                 request = Request(study.script(job.test), job.site, job.examines, terms)
                 reply = process.run(request, job.seconds, job.budget)
+                if self._keys and not self._keys.are_true():
+                    self.call("freeze_cache")
                 texts = [text and library.encode(text) for text in (reply.failure, reply.trouble)]
                 self.call(
                     "record", worker, library.Result(reply.passed, *texts, reply.is_last, reply.log)

@@ -9,6 +9,7 @@ import pytest
 from tileref import empties, library, protocol
 from tileref.campaign import Campaign
 from tileref.process import Invocation
+from tileref.project import Project
 from tileref.recorder import Recorder
 from tileref.stages import Stages
 from tileref.state import State, seed_global_generators
@@ -19,13 +20,16 @@ ENDING_SIGNALS = (signal.SIGTERM, signal.SIGHUP)
 
 
 class Session:
-    def __init__(self, recorder: Recorder, invocation: Invocation) -> None:
+    def __init__(self, recorder: Recorder, invocation: Invocation, project: Project | None) -> None:
+        """It mutates if it has a `project`."""
+        self._project = project
         self._recorder = recorder
         self._invocation = invocation
 
     def pytest_configure(self, config: pytest.Config) -> None:
-        if config.option.tileref_mutate:
-            config.pluginmanager.register(Campaign(config, self._recorder, self._invocation))
+        if self._project:
+            campaign = Campaign(config, self._recorder, self._invocation, self._project)
+            config.pluginmanager.register(campaign)
 
     def pytest_sessionfinish(self) -> None:
         settings = Settings(self._invocation.folder, [], None, 1)
@@ -79,7 +83,7 @@ def start(config: pytest.Config, environment: dict[str, str], path: list[str]) -
             library.call("mutator_check", library.encode(glob))
         except library.LibraryError as error:
             raise pytest.UsageError(f"--tileref-mutator: {error}") from None
-    state = State(config.rootpath)
+    state = State()
     if options.tileref_mutate:
         seed_global_generators()
         empties.install()
@@ -98,4 +102,5 @@ def start(config: pytest.Config, environment: dict[str, str], path: list[str]) -
     roots = [f"--rootdir={config.rootpath}", *(["-c", config.inipath] if config.inipath else [])]
     arguments = tuple(map(str, [*roots, *config.invocation_params.args]))
     invocation = Invocation(arguments, folder, environment, path)
-    config.pluginmanager.register(Session(recorder, invocation))
+    project = Project(config) if options.tileref_mutate else None
+    config.pluginmanager.register(Session(recorder, invocation, project))

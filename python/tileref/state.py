@@ -10,13 +10,13 @@ import pickle
 import random
 import sys
 from collections.abc import Hashable, Iterable, Iterator, Mapping
-from pathlib import Path
 from types import FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
 from tileref import memory
 from tileref.arrays import View
 from tileref.imports import when_imported
+from tileref.project import file_of, is_installed
 
 SEED = 0
 DEEPEST_PATH = 4
@@ -71,9 +71,8 @@ def _set_generator_state(value: Any, state: Any) -> None:
 
 
 class State:
-    def __init__(self, root: Path) -> None:
+    def __init__(self) -> None:
         self.fixtures: dict[Hashable, object] = {}  # the values of those that are set up
-        self._root = root
         self._is_own: dict[str, bool] = {}
         self._generators: list[Route] = []  # in modules
         self._arrays: dict[Route, bytes] = {}  # with their contents when first seen
@@ -139,12 +138,9 @@ class State:
 
     def _is_project_module(self, name: str) -> bool:
         if name not in self._is_own:
-            module = sys.modules.get(name)
-            file = vars(module).get("__file__") if type(module) is ModuleType else None
-            self._is_own[name] = (
-                isinstance(file, str)
-                and Path(file).is_relative_to(self._root)
-                and not {"site-packages", "dist-packages"} & set(Path(file).parts)
+            file = file_of(sys.modules.get(name))
+            self._is_own[name] = bool(
+                file and not is_installed(file) and name.partition(".")[0] != __package__
             )
         return self._is_own[name] and name in sys.modules
 

@@ -86,17 +86,22 @@ class Study:
             if function == self.function
         ]
 
-    def script(self, index: int) -> Script:
+    def chain(self, index: int) -> list[Test]:
         """Where earlier tests launched the function on an array that this test then gives it, they
         run first, so that the array holds what the mutant left there and not the original."""
-        test, function = self.tests[index], self.function
-        shared = {(function, address) for address in test.routes} & test.allocations
+        shared = self._shared_arrays(self.tests[index])
         earlier = [each for each in self.tests[:index] if shared & each.allocations]
-        tests = [*earlier[-MOST_EARLIER_TESTS:], test]
+        return [*earlier[-MOST_EARLIER_TESTS:], self.tests[index]]
+
+    def _shared_arrays(self, test: Test) -> set[tuple[Function, int]]:
+        return {(self.function, address) for address in test.routes} & test.allocations
+
+    def script(self, index: int) -> Script:
+        test, tests, function = self.tests[index], self.chain(index), self.function
         return Script(
             function,
             [Start(each.name, each.generators, each.arrays) for each in tests],
-            {test.routes[address] for _, address in shared},
+            {test.routes[address] for _, address in self._shared_arrays(test)},
             {digest for each in tests for owner, digest in each.digests if owner == function},
         )
 

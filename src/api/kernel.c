@@ -116,6 +116,12 @@ bool tileref_kernel_substitute(struct tileref_kernel *kernel, const char *site, 
     return export_error(ok, &cause, error);
 }
 
+uint64_t tileref_kernel_hash(const struct tileref_kernel *kernel) {
+    struct hash hash = ir_module_hash(kernel->subject.modules.items[0]);
+    hash_add_word(&hash, (uint64_t)kernel->subject.opt_level);
+    return hash.low;
+}
+
 bool tileref_kernel_digest(const struct tileref_kernel *kernel, const struct tileref_launch *launch,
                            uint64_t *digest, struct tileref_error *error) {
     struct error cause = {0};

@@ -3,6 +3,7 @@
 #include "base/heap.h"
 
 #include <stdlib.h>
+#include <tileref/version.h>
 
 struct tileref_schedule *tileref_schedule_create(struct tileref_study *const *studies,
                                                  size_t study_count, const struct tileref_use *uses,
@@ -15,6 +16,18 @@ struct tileref_schedule *tileref_schedule_create(struct tileref_study *const *st
         schedule_create(tables, study_count, uses, use_count, workers, budget);
     free(tables);
     return schedule;
+}
+
+void tileref_schedule_use_cache(struct tileref_schedule *schedule, const char *cache,
+                                const struct tileref_device *device, const char *const *keys) {
+    struct hash machine = hash_text(TILEREF_VERSION);
+    hash_add_word(&machine, sizeof(struct launch_log));
+    if (device) {
+        hash_add_string(&machine, device->gpu.description.gpu);
+        hash_add_string(&machine, device->gpu.description.driver);
+        hash_add_string(&machine, device->gpu.description.compiler);
+    }
+    schedule_use_cache(schedule, cache, machine, keys);
 }
 
 void tileref_log_note(struct tileref_log *log, enum tileref_event event) {

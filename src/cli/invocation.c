@@ -30,7 +30,7 @@ static struct run_options options_for(struct arena *arena, const struct argument
         .shard = arguments->shard.index,
         .shard_count = arguments->shard.count,
         .pool = pool_create(arguments->jobs),
-        .cache = cache ? file_join(arena, cache, "verdicts") : NULL,
+        .cache = cache ? file_join(arena, cache, VERDICT_STORE) : NULL,
         .deadline = arguments->given & OPTION(BUDGET) ? clock_seconds() + arguments->budget : 0,
     };
 }

@@ -8,7 +8,7 @@
 // under poison takes the same path, with poison in the controls too.
 #include "base/clock.h"
 #include "base/die.h"
-#include "engine/schedule_state.h"
+#include "engine/memo.h"
 
 // A series has at least so many controls, and then as many as fit the time.
 enum {
@@ -19,6 +19,7 @@ enum {
 
 static void distrust(struct tileref_schedule *schedule, const char *test, const char *complaint) {
     LIST_ADD(&schedule->arena, schedule->complaints, (struct complaint){test, complaint});
+    memo_forget_test(schedule, test);
     for (size_t t = 0; t < schedule->taken; t++) {
         struct task task = schedule->tasks.items[t];
         struct observations *seen = &task.row->facts.seen;
@@ -81,7 +82,6 @@ static void record_kill(struct worker *worker, const struct tileref_result *resu
     observations_add_finding(seen, worker->judge->use.test, finding,
                              log->trap ? log->trap_evidence.text : result->failure);
     seen->needed_poison = worker->poisons;
-    worker->task.row = NULL;
 }
 
 static void record_mutant(struct tileref_schedule *schedule, struct worker *worker,
@@ -117,8 +117,36 @@ static void record_mutant(struct tileref_schedule *schedule, struct worker *work
     } else {
         observations_add_finding(seen, judge->use.test, FINDING_ACCEPTED, NULL);
     }
+    if (!trouble) {
+        memo_keep(schedule, worker);
+    }
     worker->needs_replacing = worker->was_damaged;
     worker->judge = NULL;
+}
+
+static void record_examination(struct tileref_schedule *schedule, struct worker *worker,
+                               const struct tileref_result *result, const struct launch_log *log) {
+    observations_add_diagnosis(&worker->task.row->facts.seen, worker->judge->use.test,
+                               &log->diagnosis);
+    worker->examination = *log;
+    if (worker->poisons && result->failure && !result->trouble) {
+        worker->has_failed = true;
+        worker->step = STEP_CONTROL;
+        return;
+    }
+    if (!result->trouble) {
+        memo_keep(schedule, worker);
+    }
+    worker->judge = NULL;
+}
+
+void controls_note_original(struct table *table, const struct judge *judge,
+                            const struct launch_log *log) {
+    const struct harm_list *harm = &log->diagnosis.original_harm;
+    for (size_t i = 0; i < harm->count; i++) {
+        table_add_original_harm(table, judge->use.test, harm->items[i].kind,
+                                harm->items[i].evidence.text, table->function.start);
+    }
 }
 
 void schedule_record(struct tileref_schedule *schedule, size_t index,
@@ -126,22 +154,20 @@ void schedule_record(struct tileref_schedule *schedule, size_t index,
     REQUIRE(index < schedule->worker_count && schedule->workers[index].judge);
     struct worker *worker = &schedule->workers[index];
     struct table *table = worker->task.suite->table;
-    size_t test = worker->judge->use.test;
-    const struct harm_list *harm = &log->diagnosis.original_harm;
-    for (size_t i = 0; i < harm->count; i++) {
-        table_add_original_harm(table, test, harm->items[i].kind, harm->items[i].evidence.text,
-                                table->function.start);
-    }
-    if (worker->step == STEP_DIAGNOSE) {
-        observations_add_diagnosis(&worker->task.row->facts.seen, test, &log->diagnosis);
-        worker->has_failed = worker->poisons && result->failure && !result->trouble;
-        worker->judge = worker->has_failed ? worker->judge : NULL;
-        worker->step = STEP_CONTROL;
-    } else if (tileref_schedule_complaint(schedule, worker->judge->name)) {
+    controls_note_original(table, worker->judge, log);
+    if (tileref_schedule_complaint(schedule, worker->judge->name)) {
         worker->judge = NULL;
+    } else if (worker->step == STEP_DIAGNOSE) {
+        record_examination(schedule, worker, result, log);
     } else if (worker->step == STEP_MUTANT) {
         record_mutant(schedule, worker, result, log);
     } else {
+        if (log->examined) {
+            memo_keep_control(schedule, worker->judge, log);
+        }
         record_control(schedule, worker, complaint_of(&schedule->arena, table, result, log));
+    }
+    if (finding_detects(worker->task.row->facts.seen.finding)) {
+        worker->task.row = NULL;
     }
 }

@@ -13,6 +13,12 @@ struct mutant_share {
 
 struct tolerance;
 
+// The folder of the cache in which both routes keep verdicts, and its limit.
+#define VERDICT_STORE "verdicts"
+enum {
+    VERDICT_STORE_BYTES = 256 << 20,
+};
+
 struct run_options {
     enum backend backend;
     struct cuda_backend *device; // needed unless the backend is the interpreter alone

@@ -1,12 +1,13 @@
 // The order of work. Each worker takes one mutant through its tests, the cheapest first, and
 // controls.c says when a test is done with. A mutant that passes them all goes round again, the
 // smallest launches first, to be examined and to meet poison in the tests' uninitialised arrays.
-#include "engine/schedule_state.h"
 
 #include "base/clock.h"
 #include "base/die.h"
 #include "base/heap.h"
 #include "base/map.h"
+#include "base/store.h"
+#include "engine/memo.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -123,6 +124,7 @@ struct tileref_schedule *schedule_create(struct table *const *tables, size_t tab
 
 void tileref_schedule_destroy(struct tileref_schedule *schedule) {
     if (schedule) {
+        store_trim(schedule->cache, VERDICT_STORE_BYTES);
         arena_free(&schedule->arena);
         free(schedule);
     }
@@ -137,17 +139,27 @@ const char *tileref_schedule_complaint(const struct tileref_schedule *schedule, 
     return complaint ? complaint->text : NULL;
 }
 
-size_t tileref_schedule_remaining(const struct tileref_schedule *schedule) {
-    size_t count = 0;
+struct tileref_progress tileref_schedule_progress(const struct tileref_schedule *schedule) {
+    struct tileref_progress progress = {.recalled = schedule->recalled};
     for (size_t t = 0; t < schedule->suite_count; t++) {
         const struct table *table = schedule->suites[t].table;
-        for (size_t i = 0; i < table->rows.count; i++) {
-            const struct observations *seen = &table->rows.items[i].facts.seen;
-            count += row_is_live(&table->rows.items[i]) && seen->finding == FINDING_NOT_RUN &&
-                     !seen->skip;
+        LIST_EACH (row, table->rows) {
+            const struct observations *seen = &row->facts.seen;
+            if (row_is_live(row)) {
+                enum status status = row_verdict(table, row).status;
+                progress.total++;
+                progress.done += seen->finding != FINDING_NOT_RUN || seen->skip;
+                progress.detected += status_detects(status);
+                progress.survived += status == STATUS_SURVIVED;
+            }
         }
     }
-    return count;
+    return progress;
+}
+
+size_t tileref_schedule_remaining(const struct tileref_schedule *schedule) {
+    struct tileref_progress progress = tileref_schedule_progress(schedule);
+    return progress.total - progress.done;
 }
 
 static bool launches_mutant(const struct task *task, const struct judge *judge) {
@@ -177,7 +189,7 @@ static bool has_survived(struct worker *worker) {
     return !seen->skip;
 }
 
-static bool may_examine(const struct task *task) {
+bool schedule_may_examine(const struct task *task) {
     return task->row->facts.seen.diagnosis.work <= MOST_DIAGNOSED_WORK;
 }
 
@@ -196,15 +208,76 @@ static void advance(struct tileref_schedule *schedule, struct worker *worker) {
         (has_passed_all ? task.suite->smallest_first : task.suite->cheapest_first)[position];
     worker->poisons = has_passed_all && schedule->may_poison && !judge->fails_on_poison;
     bool has_part = has_passed_all ? seen->cells[judge->use.test].finding == FINDING_ACCEPTED &&
-                                         (worker->poisons || may_examine(&task))
+                                         (worker->poisons || schedule_may_examine(&task))
                                    : launches_mutant(&task, judge);
-    if (has_part && !tileref_schedule_complaint(schedule, judge->name)) {
-        worker->judge = judge;
-        worker->step = has_passed_all         ? STEP_DIAGNOSE
-                       : judge->is_controlled ? STEP_MUTANT
-                                              : STEP_CONTROL;
-        worker->has_failed = worker->was_doubted = worker->was_damaged = false;
+    if (!has_part || tileref_schedule_complaint(schedule, judge->name)) {
+        return;
     }
+    if (memo_recall(schedule, &task, judge, false)) {
+        worker->task.row = finding_detects(seen->finding) ? NULL : task.row;
+        return;
+    }
+    worker->judge = judge;
+    worker->key = memo_key(&task, judge);
+    worker->step = has_passed_all         ? STEP_DIAGNOSE
+                   : judge->is_controlled ? STEP_MUTANT
+                                          : STEP_CONTROL;
+    worker->has_failed = worker->was_doubted = worker->was_damaged = false;
+}
+
+// A test that is known to kill it goes first, whichever is now the cheapest.
+static void take_task(struct tileref_schedule *schedule, struct worker *worker, struct task task) {
+    size_t count = task.suite->table->result->inputs.count;
+    *worker = (struct worker){task, .needs_replacing = worker->needs_replacing};
+    observations_start(&task.row->facts.seen, count);
+    for (size_t i = 0; worker->task.row && i < count; i++) {
+        const struct judge *judge = &task.suite->judges[i];
+        if (!tileref_schedule_complaint(schedule, judge->name) &&
+            memo_recall(schedule, &task, judge, true)) {
+            worker->task.row = NULL;
+        }
+    }
+}
+
+// The tasks that need no run move to the front, as taken.
+static void settle_from_cache(struct tileref_schedule *schedule) {
+    LIST(struct task) open = {0};
+    LIST_EACH (task, schedule->tasks) {
+        struct worker worker = {0};
+        take_task(schedule, &worker, *task);
+        while (worker.task.row && !worker.judge) {
+            advance(schedule, &worker);
+        }
+        if (worker.judge) {
+            observations_free(&task->row->facts.seen);
+            LIST_ADD(&schedule->arena, open, *task);
+        } else {
+            schedule->tasks.items[schedule->taken++] = *task;
+        }
+    }
+    schedule->recalled = schedule->taken;
+    for (size_t i = 0; i < open.count; i++) {
+        schedule->tasks.items[schedule->taken + i] = open.items[i];
+    }
+}
+
+void schedule_use_cache(struct tileref_schedule *schedule, const char *cache, struct hash machine,
+                        const char *const *keys) {
+    REQUIRE(!schedule->cache && !schedule->taken);
+    schedule->cache = arena_format(&schedule->arena, "%s/" VERDICT_STORE, cache);
+    for (struct suite *suite = schedule->suites; suite < schedule->suites + schedule->suite_count;
+         suite++) {
+        for (size_t i = 0; i < suite->table->result->inputs.count; i++) {
+            struct hash test = machine;
+            hash_add_string(&test, *keys++);
+            memo_open_judge(schedule, suite, &suite->judges[i], test);
+        }
+    }
+    settle_from_cache(schedule);
+}
+
+void tileref_schedule_freeze_cache(struct tileref_schedule *schedule) {
+    schedule->is_cache_frozen = true;
 }
 
 bool tileref_schedule_next(struct tileref_schedule *schedule, size_t index,
@@ -212,13 +285,11 @@ bool tileref_schedule_next(struct tileref_schedule *schedule, size_t index,
     REQUIRE(index < schedule->worker_count);
     struct worker *worker = &schedule->workers[index];
     while (!worker->judge && (worker->task.row || schedule->taken < schedule->tasks.count)) {
-        if (!worker->task.row) {
-            *worker = (struct worker){schedule->tasks.items[schedule->taken++],
-                                      .needs_replacing = worker->needs_replacing};
-            observations_start(&worker->task.row->facts.seen,
-                               worker->task.suite->table->result->inputs.count);
+        if (worker->task.row) {
+            advance(schedule, worker);
+        } else {
+            take_task(schedule, worker, schedule->tasks.items[schedule->taken++]);
         }
-        advance(schedule, worker);
     }
     double left = schedule->deadline - clock_seconds();
     if (!worker->judge || left <= 0) {
@@ -230,7 +301,7 @@ bool tileref_schedule_next(struct tileref_schedule *schedule, size_t index,
         .test = use->test,
         .site = worker->step >= STEP_MUTANT ? worker->task.row->key.text : NULL,
         .examines = worker->step == STEP_DIAGNOSE
-                        ? may_examine(&worker->task)
+                        ? schedule_may_examine(&worker->task)
                         : !worker->judge->is_controlled && use->bytes <= MOST_CHECKED_BYTES,
         .needs_new_worker = worker->needs_replacing,
         .seconds = GRACE_SECONDS + SLOWDOWN * fmax(use->seconds, 0),

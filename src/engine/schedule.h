@@ -23,5 +23,8 @@ struct launch_log {
 struct tileref_schedule *schedule_create(struct table *const *tables, size_t table_count,
                                          const struct tileref_use *uses, size_t use_count,
                                          size_t workers, double seconds);
+// As tileref_schedule_use_cache. `machine` is a hash of what runs the kernels.
+void schedule_use_cache(struct tileref_schedule *schedule, const char *cache, struct hash machine,
+                        const char *const *keys);
 void schedule_record(struct tileref_schedule *schedule, size_t index,
                      const struct tileref_result *result, const struct launch_log *log);

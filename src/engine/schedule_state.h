@@ -9,6 +9,9 @@ struct judge {
     struct tileref_use use; // summed over the specialisations
     bool *launches;         // each of them
     size_t all_launches;    // of this table's kernel or any other
+    struct hash test_key;   // under which `lapses` is kept
+    uint64_t lapses;        // the runs that have found it unreliable
+    struct hash key;        // of both
     bool is_controlled;
     bool is_trusted;      // it has passed a series
     bool fails_on_poison; // even with the original
@@ -36,9 +39,11 @@ enum step {
 };
 
 struct worker {
-    struct task task;    // with no row between tasks
-    size_t position;     // of the next test to take up
-    struct judge *judge; // the test in hand, or NULL
+    struct task task;              // with no row between tasks
+    size_t position;               // of the next test to take up
+    struct judge *judge;           // the test in hand, or NULL
+    struct hash key;               // under which its word is to be kept
+    struct launch_log examination; // of the mutant in that test
     enum step step;
     int controls; // in this series
     double series_start;
@@ -59,6 +64,9 @@ struct tileref_schedule {
     struct arena arena;
     double deadline;
     bool may_poison;
+    const char *cache;    // the store's folder, or NULL
+    bool is_cache_frozen; // nothing more is kept
+    size_t recalled;      // the tasks that the cache settled
     struct suite *suites;
     size_t suite_count;
     LIST(struct task) tasks;
@@ -67,3 +75,10 @@ struct tileref_schedule {
     size_t worker_count;
     LIST(struct complaint) complaints;
 };
+
+// Whether the mutant has work left for a diagnosis.
+bool schedule_may_examine(const struct task *task);
+
+// Takes from a log what it says of the original.
+void controls_note_original(struct table *table, const struct judge *judge,
+                            const struct launch_log *log);

@@ -18,8 +18,10 @@ static void merge_mutants(struct table *table, size_t index, struct map *row_of_
         if (!map_find(row_of_key, mutant->source_key.low, &at)) {
             struct mutant **members =
                 ARENA_NEW(arena, struct mutant *, table->specialisations.count);
-            LIST_PUSH(table->rows, (struct row){members, index, mutant->mutator,
-                                                .key = hash_hex(mutant->source_key)});
+            LIST_PUSH(table->rows,
+                      (struct row){
+                          members, index, mutant->mutator, .key = hash_hex(mutant->source_key),
+                          .hashes = ARENA_NEW(arena, struct hash, table->specialisations.count)});
             map_put(row_of_key, mutant->source_key.low, at);
         }
         table->rows.items[at].members[index] = mutant;
@@ -126,8 +128,11 @@ static void build_row(void *context, size_t index) {
             row->is_unchanged &= hash_equal(fingerprint, own->fingerprint);
             hash_add_word(&row->fingerprint, k);
             hash_add(&row->fingerprint, fingerprint);
+            struct hash hash = row->is_ours ? mutant_hash(member) : (struct hash){0};
+            row->hashes[k] = own->hash;
+            hash_add(&row->hashes[k], hash);
             if (k == row->first && row->is_ours) {
-                row->hash = mutant_hash(member);
+                row->hash = hash;
                 listing_diff(own->listings, member, DIFF_CONTEXT, &row->diff);
             }
             table_release_unless_kept(table, member);
@@ -211,6 +216,7 @@ static int by_place(const void *first, const void *second) {
 void table_build(struct table *table, const char *skip) {
     LIST_EACH (own, table->specialisations) {
         own->listings = listing_create(own->subject);
+        own->hash = ir_module_hash(own->subject->modules.items[0]);
         own->prover = prover_create_without(own->legal, own->contradicted);
         own->fingerprint = prover_fingerprint(own->prover, &(struct variant){0});
     }

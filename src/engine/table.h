@@ -23,6 +23,7 @@ struct specialisation {
     struct mutant_set mutants;
     struct prover *prover;
     struct hash fingerprint; // the original's
+    struct hash hash;        // likewise
     struct listing *listings;
 };
 
@@ -41,6 +42,7 @@ struct row {
     const struct waiver *waiver; // or NULL
     bool is_ours;                // this shard judges it
     struct hash fingerprint;     // of all its members
+    struct hash *hashes;         // of each, with its original
     struct hash hash;            // of the first
     struct buffer diff;          // likewise
     bool is_unchanged;           // it has the original's canonical form

@@ -5,10 +5,6 @@
 #include "result/record.h"
 #include "result/tally.h"
 
-enum {
-    VERDICT_CACHE_BYTES = 256 << 20,
-};
-
 static void add_names(struct hash *hash, const name_list *names) {
     hash_add_word(hash, names->count);
     for (size_t i = 0; i < names->count; i++) {
@@ -90,5 +86,5 @@ void verdict_cache_remember(const struct run_options *options, struct hash key,
 }
 
 void verdict_cache_trim(const struct run_options *options) {
-    store_trim(folder_of(options), VERDICT_CACHE_BYTES);
+    store_trim(folder_of(options), VERDICT_STORE_BYTES);
 }

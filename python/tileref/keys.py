@@ -1,0 +1,159 @@
+"""A key for each test that changes with all that could change its word on a mutant.
+
+It errs towards changing. Only two things are left out, so that the daily edits cost little: the
+text of kernels, since the key has the code of those that the test launches, and the other tests in
+the test's own file.
+"""
+
+import ast
+import contextlib
+import functools
+import hashlib
+import os
+import re
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import pytest
+
+from tileref import library
+from tileref.project import Project, is_installed
+from tileref.record import Test
+
+# The plugin's options that choose mutants or shape the reports. Any other is part of the key.
+HARMLESS_OPTIONS = re.compile(
+    "tileref_(budget|jobs|out|mutator|mutant|since|shard|baseline|min_score|strict|verbose|cache"
+    "|no_cache|save_cases)"
+)
+QUOTED_WORD = re.compile(rb"""["'](\w+)["']""")
+OWN_SETTING = re.compile(rb"""\badd(option|ini)\(\s*["']([-\w]+)["']""")
+NOT_DATA = re.compile(r"\.pyc$|/\.pytest_cache/|/\.git/")
+
+
+def _hash(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode(errors="backslashreplace")).hexdigest()
+
+
+def _edited(path: Path) -> int:
+    try:
+        return path.stat().st_mtime_ns
+    except OSError:
+        return 0
+
+
+def _hash_file(path: str | Path) -> str | None:
+    if not os.path.isfile(path):
+        return None
+    with open(path, "rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _without_lines(text: bytes, spans: list[tuple[int, int]]) -> bytes:
+    """Blank lines between definitions go too."""
+    lines = text.splitlines()
+    for first, last in spans:
+        while first > 1 and not lines[first - 2].strip():
+            first -= 1
+        lines[first - 1 : last] = [b"\0"] * len(lines[first - 1 : last])
+    return b"\n".join(line for line in lines if line != b"\0").rstrip()
+
+
+def _find_tests(body: list[ast.stmt]) -> Iterator[ast.FunctionDef]:
+    for node in body:
+        if isinstance(node, ast.ClassDef):
+            yield from _find_tests(node.body)
+        elif isinstance(node, ast.FunctionDef) and node.name.startswith("test"):
+            yield node
+
+
+class Keys:
+    def __init__(self, config: pytest.Config, project: Project, tests: list[Test]) -> None:
+        project.stop_watching()
+        modules = project.modules({function for test in tests for function, _ in test.launches})
+        data = {Path(path) for path in project.data if not NOT_DATA.search(path)}
+        data = {path for path in data - modules - {config.inipath} if path.is_file()}
+        self._times = {path: _edited(path) for path in modules | data}
+        now = time.time_ns()
+        self._was_edited = any(project.start <= self._times[path] <= now for path in modules)
+        self._texts = {path: path.read_bytes() for path in modules if path.is_file()}
+        self._test_files = {test.file for test in tests} & set(self._texts)
+        self._kernels: dict[Path, list[tuple[int, int]]] = {path: [] for path in self._texts}
+        for function, last in project.kernels.items():
+            self._kernels.get(Path(function.file), []).append((function.line, last))
+        self._of_tests: dict[tuple[Path, str], str] = {}
+        self._of_project = _hash(
+            sorted(self._of_module(path, []) for path in set(self._texts) - self._test_files),
+            [(os.path.relpath(path, project.root), _hash_file(path)) for path in sorted(data)],
+            list(self._of_settings(config)),
+            sorted(each.name for each in _distributions()),
+            sys.version,
+            _hash_file(library.path()),
+        )
+
+    def are_true(self) -> bool:
+        """False once a module has been edited since pytest started, or data since it was hashed."""
+        return not self._was_edited and all(_edited(f) == at for f, at in self._times.items())
+
+    def of(self, test: Test) -> str:
+        kernels = sorted(
+            (f.name, library.call("kernel_hash", k), n) for (f, k), n in test.launches.items()
+        )
+        digests = sorted(repr((function.name, digest)) for function, digest in test.digests)
+        return _hash(
+            *(self._of_project, self._of_test_code(test), test.name, kernels, digests),
+            sorted(map(repr, test.drawn_from())),
+            sorted(map(repr, test.arrays.items())),
+        )
+
+    def _of_module(self, path: Path, spans: list[tuple[int, int]]) -> str:
+        text = self._texts[path]
+        text = _without_lines(text, spans + self._kernels[path]) if path.suffix == ".py" else text
+        return path.name + hashlib.sha256(text).hexdigest()
+
+    def _of_test_code(self, test: Test) -> str:
+        """Its file, and each other file of tests whose name is mentioned, as an import would."""
+        name = test.name.partition("[")[0].rpartition("::")[2]
+        if test.file in self._texts and (test.file, name) not in self._of_tests:
+            text = self._texts[test.file]
+            others = [
+                (
+                    min([node.lineno, *(each.lineno for each in node.decorator_list)]),
+                    node.end_lineno or 0,
+                )
+                for node in (_find_tests(ast.parse(text).body) if test.file.suffix == ".py" else ())
+                if node.name != name and len(re.findall(rb"\b%b\b" % node.name.encode(), text)) == 1
+            ]
+            self._of_tests[test.file, name] = _hash(
+                self._of_module(test.file, others), self._mentioned
+            )
+        return self._of_tests.get((test.file, name)) or str(_hash_file(test.file))
+
+    @functools.cached_property
+    def _mentioned(self) -> list[str]:
+        words = {word for text in self._texts.values() for word in re.findall(rb"\w*test\w*", text)}
+        return sorted(
+            self._of_module(path, [])
+            for path in self._test_files
+            if path.stem.encode() in words or "test" not in path.stem
+        )
+
+    def _of_settings(self, config: pytest.Config) -> Iterator[object]:
+        """The environment variables that the project names, and the options that it adds."""
+        texts = [text for path, text in self._texts.items() if "tileref" not in path.parts[-2:]]
+        words = {word.decode() for text in texts for word in QUOTED_WORD.findall(text)}
+        yield sorted((name, os.environ[name]) for name in words & set(os.environ))
+        for kind, name in sorted({each for text in texts for each in OWN_SETTING.findall(text)}):
+            with contextlib.suppress(ValueError):  # it is another parser's
+                yield (config.getini if kind == b"ini" else config.getoption)(name.decode())
+        yield config.getini("filterwarnings"), config.option.pythonwarnings, sys.flags.optimize
+        for name, value in sorted(vars(config.option).items()):
+            if name.startswith("tileref_") and not HARMLESS_OPTIONS.fullmatch(name):
+                yield name, value
+
+
+def _distributions() -> Iterator[Path]:
+    """The names of these folders hold the versions of what is installed."""
+    for folder in filter(is_installed, (os.path.join(each, "") for each in sys.path)):
+        yield from Path(folder).glob("*-info")

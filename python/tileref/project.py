@@ -1,0 +1,73 @@
+"""What the user's project is made of: its modules, its kernels and the files that it reads."""
+
+import os
+import sys
+import sysconfig
+import time
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import cuda.tile as ct
+import pytest
+
+from tileref.cutile import Function
+
+INSTALLED = tuple({os.path.join(sysconfig.get_path(name), "") for name in ("stdlib", "platstdlib")})
+
+
+def is_installed(file: str) -> bool:
+    return file.startswith(INSTALLED) or "/site-packages/" in file or "/dist-packages/" in file
+
+
+def file_of(module: object) -> str | None:
+    """It runs none of a lazy module's code."""
+    is_module = issubclass(type(module), ModuleType)
+    file = ModuleType.__getattribute__(module, "__dict__").get("__file__") if is_module else None
+    return file if isinstance(file, str) else None
+
+
+class Project:
+    """Make it before any conftest.py is loaded."""
+
+    def __init__(self, config: pytest.Config) -> None:
+        self.start = time.time_ns()
+        self.root = config.rootpath
+        self.kernels: dict[Function, int] = {}  # that were defined, with their last lines
+        self.data: set[str] = set()  # the files under the root that were opened for reading
+        self._prefix = os.path.join(self.root, "")
+        self._is_watching = True
+        patches = pytest.MonkeyPatch()
+        config.add_cleanup(patches.undo)
+        define = ct.kernel.__init__
+
+        def define_and_note(kernel: Any, *arguments: Any, **options: Any) -> None:
+            __tracebackhide__ = True
+            define(kernel, *arguments, **options)
+            lines = (last for _, last, _, _ in kernel._pyfunc.__code__.co_positions() if last)
+            self.kernels[Function.of(kernel)] = max(lines)
+
+        patches.setattr(ct.kernel, "__init__", define_and_note)
+        sys.addaudithook(self._note_event)
+
+    def stop_watching(self) -> None:
+        """An audit hook cannot be removed."""
+        self._is_watching = False
+
+    def modules(self, launched: set[Function]) -> set[Path]:
+        """Those that are loaded and not installed; and any installed package that has a kernel."""
+        files = {name: file for name, m in list(sys.modules.items()) if (file := file_of(m))}
+        with_kernels = {function.file for function in launched}
+        packages = {name.partition(".")[0] for name, file in files.items() if file in with_kernels}
+        return {
+            Path(file)
+            for name, file in files.items()
+            if not is_installed(file) or name.partition(".")[0] in packages | {"tileref"}
+        }
+
+    def _note_event(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "open" and self._is_watching and not isinstance(arguments[0], int):
+            path = os.path.abspath(os.fsdecode(arguments[0]))
+            is_read = arguments[2] & os.O_ACCMODE == os.O_RDONLY
+            if is_read and path.startswith(self._prefix) and not is_installed(path):
+                self.data.add(path)

@@ -1,0 +1,154 @@
+"""A verdict is recalled if and only if nothing that bears on it has changed."""
+
+import re
+
+TEST = """
+import os
+from helpers import SCALE
+
+@pytest.fixture
+def x():
+    return np.ones(16) * float(open("level").read())
+
+def test_double(x, request, slack):
+    out = np.zeros(16)
+    run(x, out)
+    slack += SCALE + float(os.environ.get("SLACK", 0)) + request.config.getoption("--slack")
+    slack += float(open("slack").read()) + __import__("importlib").import_module("la" + "zy").SLACK
+    assert np.allclose(out, 2 * x, atol=slack + 0.5)
+"""
+CONFTEST = """
+import pytest
+
+def pytest_addoption(parser):
+    parser.addoption("--slack", type=float, default=0)
+
+@pytest.fixture
+def slack():
+    return 0
+"""
+OTHER = """
+@ct.kernel
+def fill(out):
+    ct.store(out, (0,), ct.full((4,), 3, ct.int32))
+"""
+
+
+def edit(project, name, old, new):
+    text = (project.folder / name).read_text()
+    assert old in text
+    project.write(name, text.replace(old, new, 1))
+
+
+def counts(run):
+    """The runs of tests, and the verdicts that were recalled."""
+    runs, recalled = re.search(r"(\d+) runs of tests in [\d.]+ s(?:, (\d+))?", run.text).groups()
+    return int(runs), int(recalled or 0)
+
+
+def test_every_change_that_could_blind_a_test_is_noticed(project, monkeypatch):
+    files = {"helpers.py": "SCALE = 0", "lazy.py": "SLACK = 0", "slack": "0", "level": "1"}
+    for name, text in {**files, "conftest.py": CONFTEST}.items():
+        project.write(name, text)
+    project.tests(TEST)
+    assert project.mutate("store-dropped").statuses() == {"killed"}
+
+    for name, old, new in [
+        ("test_it.py", "0.5", "9.5"),
+        ("conftest.py", "return 0", "return 9"),
+        ("helpers.py", "0", "9"),
+        ("lazy.py", "0", "9"),
+        ("slack", "0", "9"),
+        ("level", "1", "0.125"),
+    ]:
+        edit(project, name, old, new)
+        assert project.mutate("store-dropped").statuses() == {"survived"}, name
+        edit(project, name, new, old)
+    assert project.mutate("store-dropped", options=["--slack=9"]).statuses() == {"survived"}
+    monkeypatch.setenv("SLACK", "9")
+    assert project.mutate("store-dropped").statuses() == {"survived"}
+    monkeypatch.delenv("SLACK")
+
+    run = project.mutate("store-dropped")
+    assert run.statuses() == {"killed"} and counts(run) == (0, 1)
+    assert counts(project.mutate("store-dropped", options=["--tileref-no-cache"]))[1] == 0
+
+
+def test_other_bytes_from_outside_the_project_are_noticed(project, tmp_path_factory):
+    level = tmp_path_factory.mktemp("elsewhere") / "level"
+    project.tests(f"""
+        def test_double():
+            x, out = np.full(16, float(open({str(level)!r}).read())), np.zeros(16)
+            run(x, out)
+            assert (out == 2 * x).all()
+    """)
+    for text, status in [("1", "killed"), ("0", "survived")]:
+        level.write_text(text)
+        assert project.mutate("store-dropped").statuses() == {status}
+
+
+def test_only_what_an_edit_bears_on_runs_again(project):
+    edit(project, "kernels.py", "\n\n@ct.kernel", f"\n{OTHER}\n\n@ct.kernel")
+    project.tests("""
+        from kernels import fill
+
+        def test_double():
+            run(np.ones(20), out := np.empty(20))
+            assert out[0] == 2
+
+        def test_fill():
+            ct.launch(None, (1,), fill, (np.zeros(4, np.int32),))
+    """)
+    mutators = "store-*", "view-extent-*", "result-narrowed"
+    first, second = project.mutate(*mutators), project.mutate(*mutators)
+    assert first.statuses() == {"killed", "trapped", "survived"} and "poison" in second.text
+    assert second.report == first.report and counts(second) == (0, len(first.mutants()))
+
+    of_double = sum(mutant["id"].startswith("double/") for mutant in first.mutants())
+    edit(project, "kernels.py", "(out):\n", "(out):\n    out = out.slice(0, 0, 3)\n")
+    assert counts(project.mutate(*mutators))[1] == of_double
+
+    stronger = """
+def test_values():
+    ct.launch(None, (1,), fill, (out := np.zeros(4, np.int32),))
+    assert out[0] == 3
+
+def test_fill"""
+    edit(project, "test_it.py", "\ndef test_fill", stronger)
+    run = project.mutate(*mutators)
+    assert counts(run)[1] == of_double and run.only("store-dropped", 7)["status"] == "killed"
+
+
+def test_an_interrupted_run_resumes(project, tmp_path_factory):
+    flag = tmp_path_factory.mktemp("elsewhere") / "flag"
+    project.tests(f"""
+        import os, signal, time
+
+        def test_double():
+            run(np.ones(16), out := np.ones(16))
+            if out[0] == 3 and not os.path.exists({str(flag)!r}):
+                open({str(flag)!r}, "w").close()
+                os.kill(os.getppid(), signal.SIGTERM)
+                time.sleep(60)
+            assert out[0] == 2
+    """)
+    assert project.mutate("store-*").statuses() == {"killed", "skipped"}
+    run = project.mutate("store-*")
+    assert run.statuses() == {"killed"} and counts(run)[1] == 1
+
+
+def test_nothing_is_kept_from_a_file_that_is_edited_during_the_run(project):
+    project.write("helpers.py", "SLACK = 0")
+    project.tests("""
+        import helpers, os, pathlib
+
+        def test_double():
+            run(np.ones(16), out := np.zeros(16))
+            if os.path.exists("edit"):
+                os.remove("edit")
+                pathlib.Path("helpers.py").write_text("SLACK = 9")
+            assert abs(out[0] - 2) <= helpers.SLACK
+    """)
+    project.write("edit", "")
+    project.mutate("store-dropped")
+    assert not list(project.folder.glob("cache/verdicts/*"))
