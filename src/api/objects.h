@@ -1,7 +1,7 @@
 // What the files of this folder share. They only translate between tileref.h and the engine.
 #pragma once
 
-#include "engine/schedule.h"
+#include "engine/schedule/schedule.h"
 #include "launch/function.h"
 
 #include <stdio.h>

@@ -17,7 +17,7 @@ def test_the_text_occurs_once_and_the_test_exists(fault):
     "area",
     [
         *("src/case/", "src/result/", "src/prove/", "src/numeric/"),
-        *("src/engine/table.c", "src/engine/verdict.c", "src/engine/schedule.c"),
+        *("src/engine/table.c", "src/engine/verdict.c", "src/engine/schedule/schedule.c"),
         *(f"src/exec/gpu/{part}" for part in ("device/", "instrument/", "schema/", "resident.c")),
         *("src/launch/", "src/api/", "python/tileref/"),
     ],

@@ -1,4 +1,4 @@
-#include "engine/memo.h"
+#include "engine/schedule/memo.h"
 
 #include "base/store.h"
 

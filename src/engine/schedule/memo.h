@@ -3,7 +3,7 @@
 // what the mutant is, never of its id or its line.
 #pragma once
 
-#include "engine/schedule_state.h"
+#include "engine/schedule/state.h"
 
 // Prepares the judge, given a hash of all that its test depends on, and recalls its first control.
 void memo_open_judge(struct tileref_schedule *schedule, struct suite *suite, struct judge *judge,

@@ -7,7 +7,7 @@
 #include "base/heap.h"
 #include "base/map.h"
 #include "base/store.h"
-#include "engine/memo.h"
+#include "engine/schedule/memo.h"
 
 #include <math.h>
 #include <stdlib.h>

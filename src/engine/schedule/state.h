@@ -1,7 +1,7 @@
 // What schedule.c, which hands out jobs, shares with controls.c, which weighs their results.
 #pragma once
 
-#include "engine/schedule.h"
+#include "engine/schedule/schedule.h"
 
 // One test, as it bears on one table.
 struct judge {

@@ -8,7 +8,7 @@
 // under poison takes the same path, with poison in the controls too.
 #include "base/clock.h"
 #include "base/die.h"
-#include "engine/memo.h"
+#include "engine/schedule/memo.h"
 
 // A series has at least so many controls, and then as many as fit the time.
 enum {
