@@ -13,7 +13,8 @@ import cuda.tile as ct
 import numpy as np  # noqa: F401  (the launches name it)
 import pretend_driver
 import pytest
-from cuda.tile import compilation
+from cuda.tile import _compile, compilation
+from cuda.tile._bytecode.version import BytecodeVersion
 
 from tileref import arguments, cutile
 
@@ -37,6 +38,7 @@ def export_only(kernel, signature, *_):
 
 
 ct.kernel._compile = export_only
+_compile._get_max_supported_bytecode_version = lambda *_, **__: BytecodeVersion.V_13_3
 dlpack, interface = pretend_driver.DlpackArray, pretend_driver.InterfaceArray
 
 
