@@ -61,6 +61,7 @@ def test_torch_compile_works():
     assert torch.compile(lambda x: torch.sin(x), backend="eager")(torch.zeros(1)) == 0
 
 
+@pytest.mark.filterwarnings("error:Dynamo does not know")  # as it would, inside the plugin
 def test_a_compiled_function_may_launch():
     graphs = []
 
