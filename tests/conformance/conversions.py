@@ -6,14 +6,12 @@ import numpy as np
 from checks import Check, Tile, lanewise, over, title
 from floats import IEEE_MODES
 from formats import (
-    BASIC_FLOATS,
     BF16,
     E4M3,
     E5M2,
     F32,
     F64,
     FLOATS,
-    I1,
     INTEGERS,
     NUMBERS,
     TF32,
@@ -88,8 +86,7 @@ def to_integers(source):
         for sign in SIGNS:
             is_defined = [math.isfinite(x) and fits(target, sign, int(x)) for x in values]
             yield convert("ftoi", source, target, sign, lanes * np.array(is_defined))
-            is_refused = source not in BASIC_FLOATS and target != I1
-            yield convert("ftoi", source, target, f"{sign} saturating", lanes, is_refused)
+            yield convert("ftoi", source, target, f"{sign} saturating", lanes)
 
 
 def from_integers(source):

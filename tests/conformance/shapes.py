@@ -179,6 +179,35 @@ def ordered_folds():
     yield Check("reduce of two tiles, an argmax", body, [keys, indices], I32, (4,))
 
 
+def edge_folds():
+    """What an identity would change if it were combined, on axes of 1 to 1,024 lanes."""
+    for form in BASIC_FLOATS:
+        nan, infinity = form.largest + 1 | 1 << form.fraction - 1, form.largest + 1
+        rows = [
+            [nan] * 64,
+            [nan] * 32 + [form.encode(2)] * 32,
+            [form.sign] * 64,
+            [form.sign, 0] * 32,
+        ]
+        tile = Tile(form, np.stack([form.lanes(row) for row in rows]))
+        for op, identity in [("maxf", form.sign | infinity), ("minf", infinity), ("addf", 0)]:
+            for flag in ["", " propagate_nan"][: 1 if op == "addf" else 2]:
+                combiner = f"%z = {op} %x, %y{flag} : $s"
+                yield from folds(f"{op}{flag} of NaNs and zeros", tile, f"0x{identity:X}", combiner)
+    for shape in [(4, 1), (4, 2), (4, 64), (2, 1024)]:
+        terms = [round(each) for each in uniform("terms", math.prod(shape), -4, 4)]
+        reals = Tile(F32, F32.numbers(terms).reshape(shape))
+        wholes = Tile(I32, I32.lanes(terms).reshape(shape))
+        name = f"from 100, of {shape[1]},"
+        yield from folds(f"addf {name}", reals, "100.0", "%z = addf %x, %y : $s")
+        yield from folds(f"maxf {name}", reals, "100.0", "%z = maxf %x, %y : $s")
+        yield from folds(f"addi {name}", wholes, 100, "%z = addi %x, %y : $s")
+    for shape in [(4, 1), (4, 64)]:
+        subnormals = Tile(F32, F32.lanes(range(1, math.prod(shape) + 1)).reshape(shape))
+        combiner = "%z = addf %x, %y flush_to_zero : $s"
+        yield from folds(f"addf that flushes, of {shape[1]},", subnormals, "0.0", combiner)
+
+
 def kernels():
     nibbles = carried_rearrangements("i4", I8, "trunci", "exti %z signed")
     pointers = carried_rearrangements("ptr<f32>", I64, "int_to_ptr", "ptr_to_int %z")
@@ -188,4 +217,5 @@ def kernels():
         Kernel("sources", [*sources(), *packings()]),
         Kernel("folds", [*integer_folds(), *float_folds()]),
         Kernel("ordered-folds", list(ordered_folds())),
+        Kernel("edge-folds", list(edge_folds())),
     ]
