@@ -14,6 +14,7 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 
 option(BUILD_TESTING "Build the tests" ON)
+option(TILEREF_WERROR "Make the compiler's warnings errors" ON)
 set(TILEREF_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 include(cmake/Dependencies.cmake)
@@ -22,7 +23,7 @@ include(cmake/Embed.cmake)
 # A fused multiply-add would make results depend on the host, so contraction stays off.
 add_compile_options(
   -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla
-  -Werror -ffp-contract=off -fno-math-errno -fno-semantic-interposition
+  $<$<BOOL:${TILEREF_WERROR}>:-Werror> -ffp-contract=off -fno-math-errno -fno-semantic-interposition
   -ffunction-sections -fdata-sections)
 add_compile_options(-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
 add_compile_definitions(_GNU_SOURCE)
@@ -63,12 +64,6 @@ add_library(tileref SHARED ${api_sources})
 target_include_directories(tileref PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(tileref PRIVATE tileref-core)
 target_link_options(tileref PRIVATE -Wl,--version-script=${PROJECT_SOURCE_DIR}/src/api/exports.map)
-if(SKBUILD)
-  install(TARGETS tileref LIBRARY DESTINATION tileref COMPONENT wheel)
-  install(DIRECTORY ${PROJECT_BINARY_DIR}/notices DESTINATION tileref COMPONENT wheel)
-else()
-  set_target_properties(tileref PROPERTIES VERSION ${version} SOVERSION 0)
-endif()
 
 add_executable(tileref-mutate ${cli_sources})
 target_link_libraries(tileref-mutate PRIVATE tileref-core)
@@ -80,4 +75,9 @@ if(BUILD_TESTING)
   add_subdirectory(tests)
 endif()
 
-include(cmake/Install.cmake)
+include(cmake/Notices.cmake)
+if(SKBUILD)
+  include(cmake/Wheel.cmake)
+else()
+  include(cmake/Install.cmake)
+endif()

@@ -3,7 +3,7 @@
 file(GLOB llvm_roots /usr/lib/llvm-*)
 list(FILTER llvm_roots INCLUDE REGEX "llvm-(19|[2-9][0-9])$")
 list(SORT llvm_roots COMPARE NATURAL ORDER DESCENDING)
-find_path(TILEREF_MLIR_ROOT lib/libMLIRCAPIIR.a HINTS ${llvm_roots} REQUIRED
+find_path(TILEREF_MLIR_ROOT lib/libMLIRCAPIIR.a HINTS ${llvm_roots}
           DOC "The prefix of MLIR 19 or later, with its static archives")
 
 # MLIR's own CMake targets would pull in the 150 MB libLLVM.so, so the archives are named here.
@@ -12,10 +12,30 @@ set(mlir_archives
     MLIRBytecodeOpInterface MLIRIR MLIRSupport LLVMSupport LLVMDemangle)
 list(TRANSFORM mlir_archives REPLACE ".+" "${TILEREF_MLIR_ROOT}/lib/lib\\0.a")
 
-find_library(XXHASH_ARCHIVE libxxhash.a REQUIRED)
-find_library(YAML_ARCHIVE libyaml.a REQUIRED)
-find_library(JANSSON_ARCHIVE libjansson.a REQUIRED)
+find_library(XXHASH_ARCHIVE libxxhash.a)
+find_library(YAML_ARCHIVE libyaml.a)
+find_library(JANSSON_ARCHIVE libjansson.a)
 find_package(Threads REQUIRED)
+
+# One message names all that is missing, since whoever runs `pip install` has read no list.
+macro(require_archive path name packages)
+  if(NOT EXISTS "${path}")
+    string(APPEND missing_names "   ${name}\n")
+    string(APPEND missing_packages " ${packages}")
+  endif()
+endmacro()
+require_archive("${TILEREF_MLIR_ROOT}/lib/libMLIRCAPIIR.a"
+                "MLIR 19 or later, in /usr/lib/llvm-* or TILEREF_MLIR_ROOT" libmlir-19-dev)
+require_archive("${TILEREF_MLIR_ROOT}/lib/libLLVMSupport.a" "LLVM, beside that MLIR" llvm-19-dev)
+require_archive("${XXHASH_ARCHIVE}" xxHash libxxhash-dev)
+require_archive("${YAML_ARCHIVE}" libyaml libyaml-dev)
+require_archive("${JANSSON_ARCHIVE}" Jansson libjansson-dev)
+if(missing_packages)
+  message(FATAL_ERROR " These are needed as static archives, and were not found:\n"
+          "${missing_names}"
+          " On Debian and Ubuntu:\n"
+          "   sudo apt install${missing_packages}\n")
+endif()
 
 add_library(tileref-dependencies INTERFACE)
 target_include_directories(tileref-dependencies SYSTEM INTERFACE ${TILEREF_MLIR_ROOT}/include)

@@ -1,7 +1,6 @@
 # `cmake --install` and CPack. The layout is fixed, and every part finds the others from its own
 # place, so an installed tree may be moved.
 include(CMakePackageConfigHelpers)
-include(cmake/Notices.cmake)
 
 set(data_folder share/tileref-mutate)
 set(doc_folder share/doc/tileref-mutate)
@@ -11,9 +10,8 @@ add_library(reference INTERFACE)
 target_include_directories(reference INTERFACE $<INSTALL_INTERFACE:include>)
 set_target_properties(tileref-mutate PROPERTIES EXPORT_NAME mutate)
 install(TARGETS tileref-mutate reference EXPORT tileref RUNTIME DESTINATION bin)
-if(TARGET tileref)
-  install(TARGETS tileref EXPORT tileref LIBRARY DESTINATION lib INCLUDES DESTINATION include)
-endif()
+set_target_properties(tileref PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+install(TARGETS tileref EXPORT tileref LIBRARY DESTINATION lib INCLUDES DESTINATION include)
 install(DIRECTORY include/tileref DESTINATION include)
 
 install(EXPORT tileref NAMESPACE tileref:: FILE tileref-config.cmake DESTINATION lib/cmake/tileref)

@@ -22,6 +22,30 @@ FIRST_CASES = [
 ]
 
 
+def run(*words, status=0, **options):
+    done = subprocess.run([*map(str, words)], capture_output=True, encoding="utf-8", **options)
+    assert done.returncode == status, f"exit {done.returncode}\n{done.stdout}\n{done.stderr}"
+    return done
+
+
+def needs(*programs):
+    for program in programs:
+        if not shutil.which(program):
+            pytest.skip(f"{program} is not installed")
+
+
+def hide_checkout():
+    """The start of a command that sees empty folders in place of the checkout and the build."""
+    needs("unshare", "mount")
+    script = '"$0" -t tmpfs none "$1" && "$0" -t tmpfs none "$2" && shift 2 && exec "$@"'
+    hidden = [shutil.which("unshare"), "--map-root-user", "--mount", "/bin/sh", "-c", script]
+    hidden += [shutil.which("mount"), BUILD, ROOT]
+    if subprocess.run([*hidden, "true"], capture_output=True).returncode:
+        pytest.skip("mount namespaces are not allowed here")
+    run(*hidden, "test", "-e", ROOT / "kernels", status=1)
+    return hidden
+
+
 def nvidia_tool(name):
     found = list(ROOT.glob(f".tools/venv/lib/python3*/site-packages/nvidia/cu13/bin/{name}"))
     if not found:

@@ -3,28 +3,15 @@
 import json
 import re
 import shutil
-import subprocess
 
 import pytest
-from harness import BUILD, ROOT, Tool
+from harness import BUILD, ROOT, Tool, hide_checkout, needs, run
 
 pytestmark = pytest.mark.skipif(
     re.search(r"^TILEREF_SANITIZE:STRING=.", (BUILD / "CMakeCache.txt").read_text(), re.MULTILINE)
     is not None,
     reason="a sanitized build is not for installing",
 )
-
-
-def run(*words, status=0, **options):
-    done = subprocess.run([*map(str, words)], capture_output=True, encoding="utf-8", **options)
-    assert done.returncode == status, f"exit {done.returncode}\n{done.stdout}\n{done.stderr}"
-    return done
-
-
-def needs(*programs):
-    for program in programs:
-        if not shutil.which(program):
-            pytest.skip(f"{program} is not installed")
 
 
 def cpack(generator, folder):
@@ -51,13 +38,7 @@ def outside(tmp_path):
 
 
 def test_every_case_runs_with_the_checkout_out_of_reach(prefix, outside):
-    # An empty file system lies over the checkout and the build, for this process alone.
-    script = 'mount -t tmpfs none "$0" && mount -t tmpfs none "$1" && shift && exec "$@"'
-    hidden = ["unshare", "--map-root-user", "--mount", "sh", "-c", script, BUILD, ROOT]
-    needs("unshare")
-    if subprocess.run([*hidden, "true"], capture_output=True).returncode:
-        pytest.skip("mount namespaces are not allowed here")
-    run(*hidden, "test", "-e", ROOT / "kernels", status=1)
+    hidden = hide_checkout()
     run(*hidden, prefix / "bin/tileref-mutate", "--all", "--mutator", "store-dropped", **outside)
     cases = json.loads((outside["cwd"] / "reports/latest/report.json").read_text())["cases"]
     assert len(cases) == len(list(ROOT.glob("kernels/**/*.yaml")))

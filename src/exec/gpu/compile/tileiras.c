@@ -41,6 +41,17 @@ static const char *find_beside_program(struct arena *arena) {
     return path;
 }
 
+// A wheel's program lies in the folder bin of its Python package.
+static const char *find_beside_package(struct arena *arena) {
+    const char *program = file_own_program(arena);
+    const char *package = program ? file_folder(arena, file_folder(arena, program)) : NULL;
+    if (!package || !file_exists(file_join(arena, package, "__init__.py"))) {
+        return NULL;
+    }
+    const char *path = file_join(arena, file_folder(arena, package), IN_PACKAGES);
+    return access(path, X_OK) == 0 ? path : NULL;
+}
+
 static const char *find_in(struct arena *arena, const char *folders, const char *separator,
                            const char *name) {
     char *rest = NULL;
@@ -101,8 +112,8 @@ static bool read_version(struct tileiras *tool, struct error *error) {
 }
 
 bool tileiras_find(struct tileiras *tool, struct error *error) {
-    static const char *(*const searches[])(struct arena *) = {find_beside_program, find_on_path,
-                                                              find_in_python};
+    static const char *(*const searches[])(struct arena *) = {
+        find_beside_program, find_beside_package, find_on_path, find_in_python};
     *tool = (struct tileiras){0};
     struct arena arena = {0};
     const char *path = getenv("TILEREF_TILEIRAS");

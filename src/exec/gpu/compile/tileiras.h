@@ -17,8 +17,8 @@ void tileiras_set_version(struct tileiras *tool, const char *version);
 // Takes the version from the line that every CUDA tool prints, wherever that is among the bytes.
 bool tileiras_read_banner(const struct buffer *bytes, struct tileiras *tool);
 
-// Looks at $TILEREF_TILEIRAS; in .tools/venv beside the program's build folder; on PATH; and among
-// Python's packages. The ERROR_MACHINE says how to install it.
+// Looks at $TILEREF_TILEIRAS; in .tools/venv beside the program's build folder; beside the wheel's
+// package; on PATH; and among Python's packages. The ERROR_MACHINE says how to install it.
 bool tileiras_find(struct tileiras *tool, struct error *error);
 
 enum tileiras_result {
