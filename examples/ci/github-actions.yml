@@ -83,10 +83,6 @@ jobs:
     # A skipped job would pass as a required check. The merge refuses a missing shard.
     if: ${{ !cancelled() }}
     runs-on: ubuntu-24.04
-    permissions:
-      actions: read
-      contents: read
-      security-events: write
     steps:
       - uses: actions/checkout@v4
       - uses: actions/download-artifact@v4
@@ -99,17 +95,13 @@ jobs:
           [ ! -f "$BASELINE" ] || options+=(--baseline "$BASELINE")
           [ -z "$MIN_SCORE" ] || options+=(--min-score "$MIN_SCORE")
           tileref/bin/tileref-mutate merge artifacts/shard-* --out mutants "${options[@]}"
-      - name: Write the job summary
+      - name: Annotate the lines and write the job summary
         if: ${{ !cancelled() && hashFiles('mutants/summary.md') != '' }}
-        run: cat mutants/summary.md >>"$GITHUB_STEP_SUMMARY"
+        run: |
+          cat mutants/annotations.txt
+          cat mutants/summary.md >>"$GITHUB_STEP_SUMMARY"
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() && hashFiles('mutants/report.json') != '' }}
         with:
           name: mutants
           path: mutants
-      - name: Put survivors on their lines
-        uses: github/codeql-action/upload-sarif@v4
-        if: ${{ !cancelled() && hashFiles('mutants/report.sarif') != '' }}
-        with:
-          sarif_file: mutants/report.sarif
-          category: tileref-mutate

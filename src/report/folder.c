@@ -16,9 +16,13 @@ static const struct {
     const char *name;
     void (*render)(const struct run_result *run, struct buffer *text);
 } formats[] = {
-    {"report.html", report_page},         {"report.json", report_json},
-    {"mutation.json", report_stryker},    {"junit.xml", report_junit},
-    {"report.sarif", report_sarif},       {"summary.md", report_summary},
+    {"report.html", report_page},
+    {"report.json", report_json},
+    {"mutation.json", report_stryker},
+    {"junit.xml", report_junit},
+    {"report.sarif", report_sarif},
+    {"summary.md", report_summary},
+    {"annotations.txt", report_annotations},
     {MERGE_SHARD_FILE, record_write_run},
 };
 

@@ -9,6 +9,8 @@
 void report_junit(const struct run_result *run, struct buffer *text);
 // report.sarif: survivors on their source lines.
 void report_sarif(const struct run_result *run, struct buffer *text);
+// annotations.txt: the same for a step of GitHub Actions to print.
+void report_annotations(const struct run_result *run, struct buffer *text);
 // summary.md: short enough for a comment on a pull request.
 void report_summary(const struct run_result *run, struct buffer *text);
 // mutation.json: the schema of the Stryker project's report viewers.

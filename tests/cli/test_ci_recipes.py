@@ -1,9 +1,10 @@
-"""The Slurm recipe, with a stand-in for sbatch that runs each job at once."""
+"""The recipes for case files. A stand-in for sbatch runs each job at once."""
 
 import subprocess
 
+import github
 import pytest
-from harness import BUILD, ROOT
+from harness import BUILD, PROGRAM, ROOT, run
 
 SBATCH = """#!/usr/bin/env bash
 last=0
@@ -60,3 +61,24 @@ def test_an_earlier_run_does_not_stand_in_for_a_lost_task(submit):
     lost = submit("strong.yaml", LOST_TASK="2")
     assert lost.returncode == 1
     assert "missing" in lost.stdout
+
+
+def test_githubs_shards_leave_the_verdict_and_the_annotations_to_the_merge(tool):
+    def step(name, **settings):
+        settings |= {"CASES": "weak.yaml", "BASELINE": "absent.json", "MIN_SCORE": ""}
+        settings = tool.environment | settings | {"GITHUB_STEP_SUMMARY": "page.md"}
+        return github.run_step("github-actions.yml", name, cwd=tool.folder, env=settings)
+
+    tool.copy_example("softmax")
+    for folder in ("tileref/bin", "artifacts/tool"):
+        (tool.folder / folder).mkdir(parents=True)
+    (tool.folder / "tileref/bin/tileref-mutate").symlink_to(PROGRAM)
+    for archive in ("tileref.tar", "artifacts/tool/tileref.tar"):
+        run("tar", "-cf", archive, "tileref", cwd=tool.folder)
+    for shard in range(2):
+        assert step("Judge one share", SHARD=f"{shard}/2").returncode == 0
+        (tool.folder / "shard").rename(tool.folder / f"artifacts/shard-{shard}")
+    assert step("Merge").returncode == 2
+    found = github.commands(step("Annotate the lines and write the job summary").stdout)
+    assert {(each.name, each.properties["file"]) for each in found} == {("warning", "softmax.mlir")}
+    assert "not certified" in (tool.folder / "page.md").read_text()

@@ -15,7 +15,8 @@ def test_three_merged_shards_give_the_report_of_one_run(tool, cases):
     shards = run_shards(tool, *cases)
     whole = tool(*cases, "--out", "whole", "--no-cache", status=2)
     merged = tool("merge", "s2", "s0", "s1", "--out", "merged", status=2)
-    for name in ("report.json", "junit.xml", "report.sarif", "mutation.json", "summary.md"):
+    names = ("report.json", "junit.xml", "report.sarif", "mutation.json", "summary.md")
+    for name in (*names, "annotations.txt"):
         assert (merged.folder / name).read_bytes() == (whole.folder / name).read_bytes()
     assert sum(len(shard.mutants()) for shard in shards) == len(whole.mutants())
     assert all(shard.mutants() and not shard.report["certified"] for shard in shards)

@@ -1,0 +1,23 @@
+// What a run has to say in a code review, for the formats that put it on source lines.
+#pragma once
+
+#include "report/diagnostic.h"
+#include "report/faults.h"
+
+struct review_comment {
+    struct fault_kind rule; // a mutant's is named after its mutator
+    const char *title;      // of the rule
+    enum severity severity; // only a survivor that the baseline has is a note
+    struct place place;     // its file is as repository_path gives it, or NULL
+    LIST(struct place) callers;
+    const char *text;                   // raw, for the format to escape
+    const char *identity;               // the same from commit to commit, though lines move
+    const struct mutant_result *mutant; // NULL for a fault
+    int rank;                           // among comments of its severity; the highest is first
+    size_t order;
+};
+
+typedef LIST(struct review_comment) review_comment_list;
+
+// One for each survivor, error and omission, the most serious first.
+review_comment_list review_comments(struct arena *arena, const struct run_result *run);
