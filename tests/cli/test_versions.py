@@ -43,7 +43,8 @@ entry @add(%x: tile<ptr<f32>>, %out: tile<ptr<f32, <multicast>>>, %n: tile<i32>)
   %outs = make_tensor_view %out, shape = [8], strides = [1] : tile<ptr<f32, <multicast>>> -> !all
   %to = make_partition_view %outs : !tiles
   %ones = constant <f32: 1.0> : tile<4xf32>
-  %added = multimem_reduce_view_tko relaxed sys %to, %ones[%n] : !tiles, tile<4xf32>, tile<i32> -> token
+  %added = multimem_reduce_view_tko relaxed sys %to, %ones[%n]
+      : !tiles, tile<4xf32>, tile<i32> -> token
 }
 """
 

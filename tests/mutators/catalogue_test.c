@@ -278,11 +278,14 @@ static void a_mutant_needs_no_newer_version_than_its_original(void **state) {
         char *extension = strstr(text, ".tileirbc");
         assert_non_null(extension);
         for (int version = IR_OLDEST_VERSION; version <= IR_NEWEST_VERSION; version++) {
-            extension[-1] = (char)('0' + version);
+            // cuTile writes the same module as 13.5, so there is no file of that version.
+            int stored = version < 5 ? version : 4;
+            extension[-1] = (char)('0' + stored);
             struct error error = {0};
             struct case_file *file = case_load_text(path, text, strlen(text), &error);
             assert_ok(file, &error);
-            assert_int_equal(file->subject.modules.items[0]->version, version);
+            assert_int_equal(file->subject.modules.items[0]->version, stored);
+            file->subject.modules.items[0]->version = version;
             struct fixture fixture;
             fixture_open(&fixture, file);
             assert_int_equal(build_all(&fixture), 0);
