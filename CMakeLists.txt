@@ -64,6 +64,9 @@ add_library(tileref SHARED ${api_sources})
 target_include_directories(tileref PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(tileref PRIVATE tileref-core)
 target_link_options(tileref PRIVATE -Wl,--version-script=${PROJECT_SOURCE_DIR}/src/api/exports.map)
+# Debian's archive of Jansson reads `stdin` in a way that a shared library may not. See
+# src/api/settings.c.
+target_link_options(tileref PRIVATE -Wl,--wrap=stdin)
 
 add_executable(tileref-mutate ${cli_sources})
 target_link_libraries(tileref-mutate PRIVATE tileref-core)

@@ -1,5 +1,9 @@
 #include "mutators/catalogue.h"
 
+#include "base/suggest.h"
+
+#include <fnmatch.h>
+
 #define ALWAYS 0, false
 #define OPT_IN 0, true
 #define PIN(pin) PIN_##pin, false
@@ -31,4 +35,15 @@ const struct mutator *catalogue_find_in_id(const char *id) {
     const char *end = strrchr(id, '/');
     const char *slash = end ? memrchr(id, '/', (size_t)(end - id)) : NULL;
     return slash ? find(slash + 1, (size_t)(end - slash - 1)) : NULL;
+}
+
+bool catalogue_check_glob(const char *pattern, struct error *error) {
+    struct suggestion suggestion = {.typed = pattern};
+    for (size_t i = 0; i < catalogue_size; i++) {
+        if (fnmatch(pattern, catalogue[i].name, 0) == 0) {
+            return true;
+        }
+        suggest_offer(&suggestion, catalogue[i].name);
+    }
+    return error_set(error, ERROR_INPUT, "no mutator is called '%s'%s", pattern, suggestion.text);
 }

@@ -17,3 +17,5 @@ extern const size_t catalogue_size;
 const struct mutator *catalogue_find(const char *name);
 // The mutator in the middle of CASE/MUTATOR/SITE, or NULL.
 const struct mutator *catalogue_find_in_id(const char *id);
+// Fails unless the glob matches a mutator.
+bool catalogue_check_glob(const char *pattern, struct error *error);

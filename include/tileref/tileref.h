@@ -181,13 +181,30 @@ bool tileref_kernel_record(struct tileref_kernel *kernel, const struct tileref_l
 bool tileref_kernel_save(struct tileref_kernel *kernel, const struct tileref_launch *launch,
                          const char *folder, const char *name, struct tileref_error *error);
 
+// ---- Settings: which mutants a run judges, and what lets it pass.
+
+struct tileref_settings;
+
+struct tileref_settings *tileref_settings_create(void);
+void tileref_settings_destroy(struct tileref_settings *settings);
+
+// Takes an option of tileref-mutate without its dashes, and reads the value as the program does:
+// "mutant", which may repeat, "since", "shard", "baseline", "min-score", or "verbose", whose value
+// is passed over. git and the baseline are read now, from the current folder. "work" is any text
+// that all shards of a run must share, such as a hash of its tests; it may repeat.
+bool tileref_settings_set(struct tileref_settings *settings, const char *name, const char *value,
+                          struct tileref_error *error);
+// `text` is an id or a glob of ids, and then a reason. It is written in `file`, at `line` or 0.
+bool tileref_settings_waive(struct tileref_settings *settings, const char *text, const char *file,
+                            int line, struct tileref_error *error);
+
 // ---- A study: the specialisations of one source function, their mutants merged by source site,
 // and what the caller's tests made of each.
 
 struct tileref_study;
 
 struct tileref_waiver {
-    const char *mutant; // its id
+    const char *mutant; // its id, or a glob of ids
     const char *reason;
 };
 
@@ -212,6 +229,17 @@ struct tileref_study_options {
 struct tileref_study *tileref_study_create(const struct tileref_study_options *options);
 void tileref_study_destroy(struct tileref_study *study);
 
+// As tileref_study_create, but only the mutants that the settings pick are live, and it has their
+// waivers and those in the source's comments. It fails on a bad comment. The ids also answer to
+// `other_name` in the place of the study's name, unless that is NULL.
+struct tileref_study *tileref_study_open(const struct tileref_study_options *options,
+                                         const struct tileref_settings *settings,
+                                         const char *other_name, struct tileref_error *error);
+// Once all are open: fails if the settings name a mutant that none of the studies has.
+bool tileref_settings_check(const struct tileref_settings *settings,
+                            struct tileref_study *const *studies, size_t count,
+                            struct tileref_error *error);
+
 // Once, after the last save: adds the ids of such a study to the cases that its kernels were saved
 // as, which then answer to them.
 bool tileref_study_save_aliases(const struct tileref_study_options *options,
@@ -220,8 +248,6 @@ bool tileref_study_save_aliases(const struct tileref_study_options *options,
 // Says that only some of the tests ran. Others may launch other specialisations, so a waiver is
 // then stale only if its mutant is detected.
 void tileref_study_narrow(struct tileref_study *study);
-// Whether the waiver of that id, among those that it was given, is this study's.
-bool tileref_study_takes_waiver(const struct tileref_study *study, const char *mutant);
 
 // The strings are the study's.
 struct tileref_site {
@@ -380,15 +406,19 @@ struct tileref_omission {
 };
 
 // As tileref_report, and every report lists the omissions. With any, nothing is certified. With no
-// study the reports are still written, and the summary is not clean.
+// study the reports are still written, and the summary is not clean. `settings` are those that the
+// studies were opened with, or NULL.
 bool tileref_report_omitting(struct tileref_study *const *studies, size_t count,
                              const struct tileref_omission *omissions, size_t omission_count,
+                             const struct tileref_settings *settings,
                              const struct tileref_report_options *options,
                              struct tileref_summary *summary, struct tileref_error *error);
 
 // Removes the reports of an earlier run, and no other file. Call it when a run starts, so that they
-// cannot pass for this run's if it fails. The folder need not exist.
-bool tileref_report_clear(const char *folder, struct tileref_error *error);
+// cannot pass for this run's if it fails. The folder need not exist. It spares the baseline of
+// `settings`, which may be NULL.
+bool tileref_report_clear(const char *folder, const struct tileref_settings *settings,
+                          struct tileref_error *error);
 
 #ifdef __cplusplus
 }

@@ -5,6 +5,7 @@ import os
 import time
 from collections.abc import Generator, Iterator
 from ctypes import c_void_p
+from pathlib import Path
 
 import pytest
 
@@ -16,25 +17,21 @@ from tileref.progress import Display
 from tileref.project import Project
 from tileref.recorder import Recorder
 from tileref.schedule import Schedule
+from tileref.scope import Scope
 from tileref.selection import Selection
-from tileref.study import Settings, Study, find_targets
+from tileref.study import Study, find_targets
 
 MOST_DEFAULT_JOBS = 8
 
 
-def read_waivers(config: pytest.Config) -> list[tuple[str, str]]:
-    waivers = []
-    for line in config.getini("tileref_waivers"):
-        mutant, *reason = line.split(maxsplit=1)
-        if mutant.count("/") != 2 or not reason:
-            raise pytest.UsageError(f"tileref_waivers: '{line}' is not a mutant's id and a reason")
-        waivers.append((mutant, reason[0]))
-    return waivers
-
-
 class Campaign:
     def __init__(
-        self, config: pytest.Config, recorder: Recorder, invocation: Invocation, project: Project
+        self,
+        config: pytest.Config,
+        recorder: Recorder,
+        invocation: Invocation,
+        project: Project,
+        scope: Scope,
     ) -> None:
         self._project = project
         self._config = config
@@ -43,9 +40,7 @@ class Campaign:
         processors = len(os.sched_getaffinity(0))
         self._jobs: int = config.option.tileref_jobs or min(processors, MOST_DEFAULT_JOBS)
         self._budget: float = config.option.tileref_budget or math.inf
-        self._settings = Settings(
-            invocation.folder, read_waivers(config), config.inipath, self._jobs
-        )
+        self._scope = scope
         self._schedule: Schedule | None = None
         self._studies: list[Study] = []
         self._omissions: list[Omission] = []
@@ -56,10 +51,10 @@ class Campaign:
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, object, object]:
-        """However it ends, the reports say what was done."""
+        """However it ends, but for bad usage, the reports say what was done."""
         if self._config.option.collectonly:
             return (yield)
-        start, is_interrupted = None, True
+        start, is_interrupted, is_refused = None, True, False
         try:
             result = yield
             start = time.monotonic()
@@ -67,11 +62,15 @@ class Campaign:
             self._judge(start + self._budget)
             is_interrupted = False
             return result
+        except pytest.UsageError:
+            is_refused = True
+            raise
         finally:
             if not start:
                 self._omissions.append(Omission("the mutants", "the tests did not finish", True))
             seconds = time.monotonic() - start if start else 0
-            session.testsfailed += not self._conclude(seconds, is_interrupted)
+            session.testsfailed += is_refused or not self._conclude(seconds, is_interrupted)
+            self._close()
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
         if self._lines:
@@ -82,17 +81,22 @@ class Campaign:
         tests = self._recorder.tests.values()
         # A test that did not pass may have stopped short of some kernel or specialisation.
         is_whole = all(test.passes for test in tests) and self._selection.is_whole()
-        for target in find_targets(self._recorder):
-            self._studies.append(Study(target, self._settings, _seconds_until(deadline)))
+        files = self._selection.python_files(self._config.rootpath)
+        for target in find_targets(self._recorder, files, is_whole):
+            options = target.options(self._invocation.folder, self._jobs, _seconds_until(deadline))
+            try:
+                self._studies.append(Study(target, options, self._scope))
+            except library.LibraryError as error:
+                raise pytest.UsageError(str(error)) from None
             if not is_whole:
                 library.call("study_narrow", self._studies[-1].handle)
-        if is_whole and not self._config.option.tileref_mutator:
-            self._omissions += self._waivers_of_no_kernel()
+        self._scope.check_mutants(self._handles())
+        plugins = self._config.pluginmanager.list_name_plugin()
+        conftests = {Path(name) for name, _ in plugins if name.endswith("conftest.py")}
+        self._scope.add_test_files(conftests | {test.file for test in tests})
 
-    def _waivers_of_no_kernel(self) -> Iterator[Omission]:
-        for mutant, _ in self._settings.waivers:
-            if not any(study.takes_waiver(mutant) for study in self._studies):
-                yield Omission(mutant, "its waiver is stale: no test launches such a kernel", True)
+    def _handles(self) -> tuple[object, int]:
+        return library.array(c_void_p, [study.handle for study in self._studies])
 
     def _judge(self, deadline: float) -> None:
         self._schedule = Schedule(self._studies, self._jobs, _seconds_until(deadline))
@@ -144,7 +148,6 @@ class Campaign:
             colour=has_terminal and self._config.get_terminal_writer().hasmarkup,
             seconds=seconds,
         )
-        studies = library.array(c_void_p, [study.handle for study in self._studies])
         left_out = [
             library.Omission(library.encode(name), library.encode(cause), fails)
             for name, cause, fails in self._left_out()
@@ -153,8 +156,9 @@ class Campaign:
         try:
             library.call(
                 "report_omitting",
-                *studies,
+                *self._handles(),
                 *library.array(library.Omission, left_out),
+                self._scope.handle,
                 options,
                 summary,
             )
@@ -167,11 +171,13 @@ class Campaign:
         recalled = self._schedule.call("progress").recalled if self._schedule else 0
         cached = f", {recalled} verdicts from the cache" if recalled else ""
         self._lines.append(f"{runs} runs of tests in {seconds:.1f} s{cached}; {ending}")
+        return bool(summary.is_clean)
+
+    def _close(self) -> None:
         if self._schedule:
             self._schedule.call("destroy")
         for study in self._studies:
             study.close()
-        return bool(summary.is_clean)
 
 
 def _seconds_until(deadline: float) -> float:

@@ -77,10 +77,6 @@ class Outcome(Structure):
     )
 
 
-class Waiver(Structure):
-    _fields_ = (("mutant", c_char_p), ("reason", c_char_p))
-
-
 class StudyOptions(Structure):
     _fields_ = (
         ("name", c_char_p),
@@ -91,7 +87,7 @@ class StudyOptions(Structure):
         ("kernel_count", c_size_t),
         ("tests", POINTER(c_char_p)),
         ("test_count", c_size_t),
-        ("waivers", POINTER(Waiver)),
+        ("waivers", c_void_p),
         ("waiver_count", c_size_t),
         ("waiver_file", c_char_p),
         ("threads", c_int),
@@ -186,10 +182,14 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "kernel_hash": (c_uint64, c_void_p),
     "kernel_digest": (c_bool, c_void_p, POINTER(Launch), POINTER(c_uint64), _ERROR),
     "kernel_save": (c_bool, c_void_p, POINTER(Launch), c_char_p, c_char_p, _ERROR),
-    "study_create": (c_void_p, POINTER(StudyOptions)),
+    "settings_create": (c_void_p,),
+    "settings_destroy": (None, c_void_p),
+    "settings_set": (c_bool, c_void_p, c_char_p, c_char_p, _ERROR),
+    "settings_waive": (c_bool, c_void_p, c_char_p, c_char_p, c_int, _ERROR),
+    "settings_check": (c_bool, c_void_p, POINTER(c_void_p), c_size_t, _ERROR),
+    "study_open": (c_void_p, POINTER(StudyOptions), c_void_p, c_char_p, _ERROR),
     "study_save_aliases": (c_bool, POINTER(StudyOptions), _ERROR),
     "study_narrow": (None, c_void_p),
-    "study_takes_waiver": (c_bool, c_void_p, c_char_p),
     "study_destroy": (None, c_void_p),
     "schedule_create": (
         *(c_void_p, POINTER(c_void_p), c_size_t),
@@ -207,9 +207,9 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "schedule_complaint": (c_char_p, c_void_p, c_char_p),
     "report_omitting": (
         *(c_bool, POINTER(c_void_p), c_size_t, POINTER(Omission), c_size_t),
-        *(POINTER(ReportOptions), POINTER(Summary), _ERROR),
+        *(c_void_p, POINTER(ReportOptions), POINTER(Summary), _ERROR),
     ),
-    "report_clear": (c_bool, c_char_p, _ERROR),
+    "report_clear": (c_bool, c_char_p, c_void_p, _ERROR),
 }
 
 

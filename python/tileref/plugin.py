@@ -2,12 +2,24 @@
 
 import os
 import sys
+from argparse import Namespace
+from typing import Any
 
 import pytest
 
+from tileref import WORKER_VARIABLE
+
+# What each option was declared with, by its name without the prefix: the keys of [tool.tileref].
+OPTIONS: dict[str, dict[str, Any]] = {}
+
 
 def pytest_addoption(parser: pytest.Parser) -> None:
-    add = parser.getgroup("tileref", "mutation testing of cuTile kernels").addoption
+    group = parser.getgroup("tileref", "mutation testing of cuTile kernels")
+
+    def add(flag: str, **attributes: Any) -> None:
+        OPTIONS[flag.removeprefix("--tileref-")] = attributes
+        group.addoption(flag, **attributes)
+
     add(
         "--tileref-mutate",
         action="store_true",
@@ -40,6 +52,34 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         help="use only these mutators; may repeat",
     )
     add(
+        "--tileref-mutant",
+        action="append",
+        default=[],
+        metavar="ID",
+        help="judge only this mutant, named by its id or an alias; may repeat",
+    )
+    add(
+        "--tileref-since",
+        metavar="REF",
+        help="judge only mutants on source lines that differ from that git revision",
+    )
+    add(
+        "--tileref-shard",
+        metavar="K/N",
+        help="judge one share of the mutants, K from 0; tileref-mutate merge joins the reports",
+    )
+    add(
+        "--tileref-baseline",
+        metavar="REPORT",
+        help="an earlier report.json; fail only on survivors that it lacks",
+    )
+    add(
+        "--tileref-min-score",
+        type=str,
+        metavar="PERCENT",
+        help="pass from this score up, survivors or not",
+    )
+    add(
         "--tileref-pin",
         action="append",
         default=[],
@@ -64,14 +104,33 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     )
     add("--tileref-no-cache", action="store_true", help="neither read nor write the cache")
     parser.addini(
-        "tileref_waivers", "mutants that must survive: an id and a reason a line", type="linelist"
+        "tileref_waivers", "waivers: an id or a glob of ids, and a reason, a line", type="linelist"
     )
 
 
+def _given(parser: pytest.Parser, args: list[str]) -> set[str]:
+    """The plugin's options that the command line has. argparse gives no default to what is set."""
+    names = {f"tileref_{name.replace('-', '_')}": name for name in OPTIONS}
+    found = parser.parse_known_args(args, Namespace(**dict.fromkeys(names)))
+    return {name for field, name in names.items() if getattr(found, field) is not None}
+
+
 @pytest.hookimpl(tryfirst=True)
-def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
+def pytest_load_initial_conftests(
+    early_config: pytest.Config, parser: pytest.Parser, args: list[str]
+) -> None:
     """Replaces `cuda.tile.launch` before any of the user's modules can import it."""
+    if not (given := _given(parser, args)):
+        return
+    from tileref import settings
+
+    # A worker is given the file's settings as arguments, since the file may change meanwhile.
+    document = None if WORKER_VARIABLE in os.environ else settings.find_document(early_config)
+    from_file = settings.read(document, OPTIONS, given)
+    args[:0] = from_file.words
     options = early_config.known_args_namespace
+    parsed = vars(parser.parse_known_args(args))
+    vars(options).update({name: parsed[name] for name in parsed if name.startswith("tileref_")})
     if not (options.tileref_mutate or options.tileref_interpret or options.tileref_save_cases):
         return
     if not (options.tileref_budget >= 0 and options.tileref_jobs >= 0):
@@ -89,4 +148,4 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
         library.load()
     except (ImportError, RuntimeError) as error:
         raise pytest.UsageError(f"tileref cannot start: {error}") from None
-    session.start(early_config, dict(os.environ), list(sys.path))
+    session.start(early_config, from_file, dict(os.environ), list(sys.path))

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from multiprocessing import Pipe
 from pathlib import Path
 
-from tileref import protocol
+from tileref import WORKER_VARIABLE
 from tileref.protocol import Reply, Request
 from tileref.recorder import Recorder
 
@@ -79,7 +79,7 @@ class WorkerProcess:
         program = f"import sys; sys.path[:] = {invocation.path!r}; import pytest; pytest.main()"
         self._connection, theirs = Pipe()
         with theirs, tempfile.TemporaryFile() as log:
-            setting = {protocol.VARIABLE: f"{theirs.fileno()}:{self._recorder.folder}"}
+            setting = {WORKER_VARIABLE: f"{theirs.fileno()}:{self._recorder.folder}"}
             setting["TMPDIR"] = str(self._recorder.folder)  # a killed process tidies nothing
             self._process = subprocess.Popen(
                 [sys.executable, "-c", program, *invocation.arguments],

@@ -7,9 +7,6 @@ from tileref.cutile import Function
 from tileref.library import Log, Terms
 from tileref.state import Route, Saved
 
-# It holds the worker's end of the connection, and a folder for its files.
-VARIABLE = "TILEREF_WORKER"
-
 
 @dataclass(frozen=True)
 class Start:

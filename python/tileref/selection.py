@@ -50,21 +50,26 @@ class Selection:
         )
         return is_bare or all(file in self._files for file in self._test_files())
 
+    def python_files(self, top: Path) -> Iterator[Path]:
+        """Those in the folders that pytest would search."""
+        for folder, folders, files in os.walk(top):
+            folders[:] = [
+                each
+                for each in folders
+                if not _matches(each, self._config.getini("norecursedirs"))
+                and not Path(folder, each, "pyvenv.cfg").exists()
+            ]
+            yield from (Path(folder, file) for file in files if file.endswith(".py"))
+
     def _test_files(self) -> Iterator[Path]:
         config = self._config
         patterns = config.getini("testpaths") or ["."]
         for name in (name for p in patterns for name in glob.glob(p, root_dir=config.rootpath)):
             if (config.rootpath / name).is_file():
                 yield config.rootpath / name
-            for folder, folders, files in os.walk(config.rootpath / name):
-                folders[:] = [
-                    each
-                    for each in folders
-                    if not _matches(each, config.getini("norecursedirs"))
-                    and not Path(folder, each, "pyvenv.cfg").exists()
-                ]
-                patterns = config.getini("python_files")
-                yield from (Path(folder, file) for file in files if _matches(file, patterns))
+            for file in self.python_files(config.rootpath / name):
+                if _matches(file.name, config.getini("python_files")):
+                    yield file
 
 
 def _matches(name: str, patterns: list[str]) -> bool:

@@ -6,36 +6,42 @@ import threading
 
 import pytest
 
-from tileref import empties, library, protocol
+from tileref import WORKER_VARIABLE, empties, library
 from tileref.campaign import Campaign
 from tileref.process import Invocation
 from tileref.project import Project
 from tileref.recorder import Recorder
+from tileref.scope import Scope
+from tileref.settings import Settings
 from tileref.stages import Stages
 from tileref.state import State, seed_global_generators
-from tileref.study import Settings, find_targets
+from tileref.study import find_targets
 from tileref.worker import Worker
 
 ENDING_SIGNALS = (signal.SIGTERM, signal.SIGHUP)
 
 
 class Session:
-    def __init__(self, recorder: Recorder, invocation: Invocation, project: Project | None) -> None:
-        """It mutates if it has a `project`."""
-        self._project = project
+    def __init__(
+        self, recorder: Recorder, invocation: Invocation, config: pytest.Config, scope: Scope | None
+    ) -> None:
+        """It mutates if it has a `scope`."""
+        self._project = Project(config) if scope else None
+        self._scope = scope
         self._recorder = recorder
         self._invocation = invocation
 
     def pytest_configure(self, config: pytest.Config) -> None:
-        if self._project:
-            campaign = Campaign(config, self._recorder, self._invocation, self._project)
+        if self._project and self._scope:
+            campaign = Campaign(
+                config, self._recorder, self._invocation, self._project, self._scope
+            )
             config.pluginmanager.register(campaign)
 
     def pytest_sessionfinish(self) -> None:
-        settings = Settings(self._invocation.folder, [], None, 1)
-        for target in find_targets(self._recorder) if self._recorder.saved else ():
+        for target in find_targets(self._recorder, [], True) if self._recorder.saved else ():
             try:
-                library.call("study_save_aliases", target.options(settings, 0))
+                library.call("study_save_aliases", target.options(self._invocation.folder))
             except library.LibraryError as error:
                 self._recorder.warnings[f"the cases of {target.name} have no aliases: {error}"] = (
                     None
@@ -70,19 +76,22 @@ def _interrupt_on_signals(config: pytest.Config) -> None:
             signal.signal(number, interrupt)
 
 
-def start(config: pytest.Config, environment: dict[str, str], path: list[str]) -> None:
+def start(
+    config: pytest.Config, settings: Settings, environment: dict[str, str], path: list[str]
+) -> None:
     options, folder = config.known_args_namespace, config.invocation_params.dir
-    setting = os.environ.pop(protocol.VARIABLE, None)
-    if options.tileref_mutate and not (setting or options.collectonly or options.help):
+    setting = os.environ.pop(WORKER_VARIABLE, None)
+    scope = Scope(config, settings) if options.tileref_mutate and not setting else None
+    if scope and not (options.collectonly or options.help):
         try:
-            library.call("report_clear", library.encode(folder / options.tileref_out))
+            library.call("report_clear", library.encode(folder / options.tileref_out), scope.handle)
         except library.LibraryError as error:
-            raise pytest.UsageError(f"--tileref-out: {error}") from None
+            raise settings.refuse("out", error) from None
     for glob in options.tileref_mutator:
         try:
             library.call("mutator_check", library.encode(glob))
         except library.LibraryError as error:
-            raise pytest.UsageError(f"--tileref-mutator: {error}") from None
+            raise settings.refuse("mutator", error) from None
     state = State()
     if options.tileref_mutate:
         seed_global_generators()
@@ -100,7 +109,6 @@ def start(config: pytest.Config, environment: dict[str, str], path: list[str]) -
     config.pluginmanager.register(Stages(state, recorder.reach))
     # pytest takes an option's value for a test if that path exists, as it may by then.
     roots = [f"--rootdir={config.rootpath}", *(["-c", config.inipath] if config.inipath else [])]
-    arguments = tuple(map(str, [*roots, *config.invocation_params.args]))
+    arguments = tuple(map(str, [*roots, *settings.words, *config.invocation_params.args]))
     invocation = Invocation(arguments, folder, environment, path)
-    project = Project(config) if options.tileref_mutate else None
-    config.pluginmanager.register(Session(recorder, invocation, project))
+    config.pluginmanager.register(Session(recorder, invocation, config, scope))

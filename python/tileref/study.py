@@ -1,6 +1,6 @@
 """The library's study of one kernel function, tied to the tests that launch it."""
 
-from collections import Counter
+from collections.abc import Iterable
 from ctypes import c_char_p, c_void_p
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,19 +8,13 @@ from pathlib import Path
 from tileref import library
 from tileref.cutile import Function
 from tileref.library import encode
+from tileref.names import name_among_all
 from tileref.protocol import Script, Start
 from tileref.record import Test
 from tileref.recorder import Recorder
+from tileref.scope import Scope
 
 MOST_EARLIER_TESTS = 4  # in one rerun
-
-
-@dataclass(frozen=True)
-class Settings:
-    root: Path
-    waivers: list[tuple[str, str]]
-    waiver_file: Path | None
-    threads: int
 
 
 @dataclass(frozen=True)
@@ -28,6 +22,7 @@ class Target:
     """A kernel function, the name that starts its mutants' ids, and the tests that judge them."""
 
     name: str
+    other_name: str | None  # which the ids also answer to
     function: Function
     tests: list[Test]
 
@@ -36,46 +31,40 @@ class Target:
             {k: None for test in self.tests for f, k in test.launches if f == self.function}
         )
 
-    def options(self, settings: Settings, seconds: float) -> library.StudyOptions:
+    def options(self, root: Path, threads: int = 1, seconds: float = 0) -> library.StudyOptions:
         """`seconds` limits the search for proofs."""
         function = self.function
-        waivers = [library.Waiver(*map(encode, waiver)) for waiver in settings.waivers]
         return library.StudyOptions(
-            *(encode(self.name), encode(function.file), function.line, encode(settings.root)),
+            *(encode(self.name), encode(function.file), function.line, encode(root)),
             *library.array(c_void_p, self.kernels()),
             *library.array(c_char_p, [encode(test.name) for test in self.tests]),
-            *library.array(library.Waiver, waivers),
-            encode(settings.waiver_file) if settings.waiver_file else None,
-            *(settings.threads, seconds),
+            threads=threads,
+            proof_seconds=seconds,
         )
 
 
-def name_functions(functions: list[Function]) -> list[str]:
-    """A name that several share gets its file's too, and then a number."""
-    counts = Counter(function.name for function in functions)
-    names = [f.name if counts[f.name] == 1 else f"{Path(f.file).stem}.{f.name}" for f in functions]
-    earlier = [names[:index].count(name) for index, name in enumerate(names)]
-    return [f"{name}.{n + 1}" if n else name for name, n in zip(names, earlier, strict=True)]
-
-
-def find_targets(recorder: Recorder) -> list[Target]:
+def find_targets(recorder: Recorder, files: Iterable[Path], is_whole: bool) -> list[Target]:
+    """`files` are the project's, and `is_whole` says that all of its tests ran."""
     tests: dict[Function, dict[str, Test]] = {}
     for test in recorder.passing_tests():
         for function, _ in test.launches:
             tests.setdefault(function, {})[test.name] = test
     functions = sorted(tests)
     return [
-        Target(name, function, list(tests[function].values()))
-        for name, function in zip(name_functions(functions), functions, strict=True)
+        Target(*names, function, list(tests[function].values()))
+        for names, function in zip(
+            name_among_all(functions, files, is_whole), functions, strict=True
+        )
     ]
 
 
 class Study:
-    def __init__(self, target: Target, settings: Settings, seconds: float) -> None:
+    def __init__(self, target: Target, options: library.StudyOptions, scope: Scope) -> None:
         self.function = target.function
         self.tests = target.tests
         self._kernels = target.kernels()
-        self.handle = library.call("study_create", target.options(settings, seconds))
+        other_name = target.other_name and encode(target.other_name)
+        self.handle = library.call("study_open", options, scope.handle, other_name)
 
     def uses(self, position: int) -> list[library.Use]:
         """`position` is this study's in the schedule."""
@@ -104,9 +93,6 @@ class Study:
             {test.routes[address] for _, address in self._shared_arrays(test)},
             {digest for each in tests for owner, digest in each.digests if owner == function},
         )
-
-    def takes_waiver(self, mutant: str) -> bool:
-        return bool(library.call("study_takes_waiver", self.handle, encode(mutant)))
 
     def close(self) -> None:
         library.call("study_destroy", self.handle)

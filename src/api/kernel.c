@@ -7,6 +7,7 @@
 #include "launch/digest.h"
 #include "launch/run.h"
 #include "launch/snapshot.h"
+#include "mutators/catalogue.h"
 
 #include <stdlib.h>
 #include <tileref/version.h>
@@ -29,7 +30,7 @@ char *tileref_cache_folder(void) {
 
 bool tileref_mutator_check(const char *glob, struct tileref_error *error) {
     struct error cause = {0};
-    return export_error(selection_check_mutator(glob, &cause), &cause, error);
+    return export_error(catalogue_check_glob(glob, &cause), &cause, error);
 }
 
 struct tileref_device *tileref_device_open(int ordinal, const char *cache,

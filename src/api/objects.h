@@ -15,7 +15,11 @@ _Static_assert((int)SURVIVAL_WITHIN_TOLERANCE == (int)TILEREF_OUTPUT_CHANGED &&
 // Returns `ok`, and unless that is true, copies the error out.
 static inline bool export_error(bool ok, const struct error *error, struct tileref_error *out) {
     if (!ok) {
-        snprintf(out->message, sizeof out->message, "%s%s%s", error->file,
+        char line[16] = "";
+        if (error->file[0] && error->line > 0) {
+            snprintf(line, sizeof line, ":%d", error->line);
+        }
+        snprintf(out->message, sizeof out->message, "%s%s%s%s", error->file, line,
                  error->file[0] ? ": " : "", error->message);
     }
     return ok;

@@ -4,59 +4,105 @@
 #include "report/assumptions.h"
 #include "report/findings.h"
 #include "report/folder.h"
+#include "result/baseline.h"
+#include "result/waivers.h"
 
 #include <tileref/version.h>
 
+static const struct tileref_settings no_settings;
+
 static struct run_result gather(struct tileref_study *const *studies, size_t count,
+                                const struct tileref_settings *settings,
                                 const struct tileref_report_options *options) {
     struct run_result run = {
         .backend = options->device ? BACKEND_CUDA : BACKEND_CPU,
         .tool_version = TILEREF_VERSION,
         .tool_hash = "",
-        .work_hash = "",
-        .narrowed = options->is_partial,
+        .working_folder = settings->working_folder,
+        .narrowed = options->is_partial || selection_picks(&settings->selection),
         .interrupted = options->is_interrupted,
-        .case_total = count,
+        .shard = settings->shard.index,
+        .shard_count = settings->shard.count,
         .seconds = options->seconds,
     };
     if (options->device) {
         const struct cuda_description *device = &options->device->gpu.description;
         run.machine = (struct machine){device->gpu, device->arch, device->driver, device->compiler};
     }
-    for (size_t i = 0; i < count; i++) {
-        table_conclude(&studies[i]->table);
-        studies[i]->result.ordinal = i;
-        LIST_ADD(&run.arena, run.cases, studies[i]->result);
+    if (settings->selection.changes && count) {
+        run.since = changes_commit(settings->selection.changes);
     }
+    struct hash work = settings->work;
+    hash_add_word(&work, run.narrowed);
+    for (size_t i = 0; i < count; i++) {
+        struct tileref_study *study = studies[i];
+        hash_add(&work, study->work);
+        if (study->why_unpicked) {
+            LIST_ADD(&run.arena, run.left_out,
+                     (struct omission){study->result.name, study->why_unpicked, .is_case = true});
+        } else {
+            table_conclude(&study->table);
+            study->result.ordinal = run.case_total++;
+            LIST_ADD(&run.arena, run.cases, study->result);
+        }
+    }
+    run.work_hash = arena_string(&run.arena, hash_hex(work).text);
     return run;
 }
 
-bool tileref_report_clear(const char *folder, struct tileref_error *error) {
+// Only a run of all the tests knows that none of them launches a waiver's kernel.
+static void add_waivers_of_no_kernel(struct run_result *run, struct tileref_study *const *studies,
+                                     size_t count, const struct tileref_settings *settings) {
+    LIST_EACH (waiver, settings->waivers) {
+        bool is_stale = count && !run->narrowed && !run->interrupted;
+        for (size_t i = 0; i < count; i++) {
+            const struct table *table = &studies[i]->table;
+            is_stale &= !table->lacks_inputs && !LIST_FIND_NAMED(table->waivers, waiver->mutant);
+        }
+        if (is_stale) {
+            const char *file = function_short_path(waiver->place.file, studies[0]->result.root);
+            const char *cause = arena_format(
+                &run->arena, "its waiver at %s%s%.0d is stale: no test launches such a kernel",
+                file, waiver->place.line ? ":" : "", waiver->place.line);
+            LIST_ADD(&run->arena, run->left_out,
+                     (struct omission){waiver->mutant, cause, .fails = true});
+        }
+    }
+}
+
+bool tileref_report_clear(const char *folder, const struct tileref_settings *settings,
+                          struct tileref_error *error) {
     struct error cause = {0};
-    return export_error(report_clear_folder(folder, (name_list){0}, &cause), &cause, error);
+    settings = settings ? settings : &no_settings;
+    return export_error(report_clear_folder(folder, settings->inputs, &cause), &cause, error);
 }
 
 bool tileref_report(struct tileref_study *const *studies, size_t count,
                     const struct tileref_report_options *options, struct tileref_summary *summary,
                     struct tileref_error *error) {
-    return tileref_report_omitting(studies, count, NULL, 0, options, summary, error);
+    return tileref_report_omitting(studies, count, NULL, 0, NULL, options, summary, error);
 }
 
 bool tileref_report_omitting(struct tileref_study *const *studies, size_t count,
                              const struct tileref_omission *omissions, size_t omission_count,
+                             const struct tileref_settings *settings,
                              const struct tileref_report_options *options,
                              struct tileref_summary *summary, struct tileref_error *error) {
-    struct run_result run = gather(studies, count, options);
+    settings = settings ? settings : &no_settings;
+    struct run_result run = gather(studies, count, settings, options);
     for (size_t i = 0; i < omission_count; i++) {
         LIST_ADD(
             &run.arena, run.left_out,
             (struct omission){omissions[i].name, omissions[i].cause, .fails = omissions[i].fails});
     }
-    struct page page = {.colour = options->colour};
-    for (size_t i = 0; i < count; i++) {
+    add_waivers_of_no_kernel(&run, studies, count, settings);
+    waivers_settle(&run);
+    baseline_apply(settings->baseline, &run);
+    struct page page = {.colour = options->colour, .is_verbose = settings->is_verbose};
+    for (size_t i = 0; i < run.cases.count; i++) {
         findings_of_case(&page, &run, &run.cases.items[i]);
     }
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < run.cases.count; i++) {
         struct tally tally = tally_case(&run.cases.items[i]);
         page_write(&page, INK_BOLD, "%s", run.cases.items[i].name);
         page_write(&page, INK_PLAIN, ", ");
@@ -66,11 +112,11 @@ bool tileref_report_omitting(struct tileref_study *const *studies, size_t count,
     assumptions_note(&page, &run, "--tileref-pin=");
     findings_summary(&page, &run);
     summary->findings = heap_string(buffer_string(&page.text));
-    summary->is_clean = tally_passes(&run, NULL);
+    summary->is_clean = tally_passes(&run, settings->min_score);
     buffer_free(&page.text);
 
     struct error cause = {0};
-    bool ok = report_write_folder(&run, options->folder, (name_list){0}, NULL, &cause);
+    bool ok = report_write_folder(&run, options->folder, settings->inputs, NULL, &cause);
     // The cases are still the studies'.
     arena_free(&run.arena);
     return export_error(ok, &cause, error);

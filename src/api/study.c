@@ -7,7 +7,20 @@
 
 struct tileref_study *tileref_study_create(const struct tileref_study_options *options) {
     struct tileref_study *study = heap_alloc(1, sizeof *study);
-    function_open_table(study, options);
+    function_open_table(study, options, NULL, NULL, &(struct error){0});
+    return study;
+}
+
+struct tileref_study *tileref_study_open(const struct tileref_study_options *options,
+                                         const struct tileref_settings *settings,
+                                         const char *other_name, struct tileref_error *error) {
+    struct tileref_study *study = heap_alloc(1, sizeof *study);
+    struct error cause = {0};
+    if (!export_error(function_open_table(study, options, settings, other_name, &cause), &cause,
+                      error)) {
+        tileref_study_destroy(study);
+        return NULL;
+    }
     return study;
 }
 
@@ -27,10 +40,6 @@ bool tileref_study_save_aliases(const struct tileref_study_options *options,
 
 void tileref_study_narrow(struct tileref_study *study) {
     study->table.lacks_inputs = true;
-}
-
-bool tileref_study_takes_waiver(const struct tileref_study *study, const char *mutant) {
-    return LIST_FIND_NAMED(study->table.waivers, mutant);
 }
 
 size_t tileref_study_site_count(const struct tileref_study *study) {

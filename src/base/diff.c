@@ -85,7 +85,9 @@ static void align(struct comparison *c, size_t rows, size_t columns) {
     }
 }
 
-static void compare(struct comparison *c) {
+static void compare(struct comparison *c, const char *before, const char *after) {
+    c->before = split(&c->arena, before);
+    c->after = split(&c->arena, after);
     size_t shorter = c->before.count < c->after.count ? c->before.count : c->after.count;
     while (c->next_before < shorter && alike(c, c->next_before, c->next_after)) {
         take(c, ' ');
@@ -116,9 +118,7 @@ static void write_hunk(const struct change *first, const struct change *last, st
 
 void diff_lines(const char *before, const char *after, int context, struct buffer *hunks) {
     struct comparison c = {0};
-    c.before = split(&c.arena, before);
-    c.after = split(&c.arena, after);
-    compare(&c);
+    compare(&c, before, after);
     size_t margin = (size_t)context;
     for (size_t start = 0; start < c.changes.count; start++) {
         if (c.changes.items[start].mark == ' ') {
@@ -134,4 +134,15 @@ void diff_lines(const char *before, const char *after, int context, struct buffe
         start = last;
     }
     arena_free(&c.arena);
+}
+
+const char *diff_marks(struct arena *arena, const char *before, const char *after) {
+    struct comparison c = {0};
+    compare(&c, before, after);
+    char *marks = ARENA_NEW(arena, char, c.changes.count + 1);
+    for (size_t i = 0; i < c.changes.count; i++) {
+        marks[i] = c.changes.items[i].mark;
+    }
+    arena_free(&c.arena);
+    return marks;
 }

@@ -22,6 +22,7 @@ enum {
     PRINTED_LIMIT = 1 << 20,
     DYING_SECONDS = 10,
     QUERY_SECONDS = 30,
+    CAPTURE_SECONDS = 300,
 };
 
 static bool is_changed(const char *entry, const char *const *changes) {
@@ -57,6 +58,7 @@ struct child_setup {
     int channel;
     int output;
     int failure; // receives errno if the program cannot be run
+    bool prints_to_channel;
 };
 
 // Runs between vfork and exec in the memory of its parent, so it may only make system calls.
@@ -66,7 +68,7 @@ static _Noreturn void become_child(const struct child_setup *setup) {
     setpgid(0, 0);
     int failure = fcntl(setup->failure, F_DUPFD_CLOEXEC, PROCESS_CHANNEL + 1);
     int channel = fcntl(setup->channel, F_DUPFD_CLOEXEC, PROCESS_CHANNEL + 1);
-    dup2(setup->output, STDOUT_FILENO);
+    dup2(setup->prints_to_channel ? channel : setup->output, STDOUT_FILENO);
     dup2(setup->output, STDERR_FILENO);
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     dup2(channel, PROCESS_CHANNEL);
@@ -96,8 +98,8 @@ static void close_descriptor(int *descriptor) {
     *descriptor = -1;
 }
 
-bool process_start(struct process *process, const struct process_command *command,
-                   struct error *error) {
+static bool start(struct process *process, const struct process_command *command,
+                  bool prints_to_channel, struct error *error) {
     int channel[2] = {-1, -1};
     int output[2] = {-1, -1};
     int failure[2] = {-1, -1};
@@ -105,8 +107,8 @@ bool process_start(struct process *process, const struct process_command *comman
     pid_t id = -1;
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel) == 0 &&
         pipe2(output, O_CLOEXEC) == 0 && pipe2(failure, O_CLOEXEC) == 0) {
-        struct child_setup setup = {command->arguments, environment, getpid(),
-                                    channel[1],         output[1],   failure[1]};
+        struct child_setup setup = {command->arguments, environment, getpid(),         channel[1],
+                                    output[1],          failure[1],  prints_to_channel};
         id = spawn(&setup);
     }
     int cause = id < 0 ? errno : 0;
@@ -124,6 +126,11 @@ bool process_start(struct process *process, const struct process_command *comman
                          strerror(cause));
     }
     return true;
+}
+
+bool process_start(struct process *process, const struct process_command *command,
+                   struct error *error) {
+    return start(process, command, false, error);
 }
 
 static void collect_output(struct process *process) {
@@ -236,6 +243,30 @@ bool process_query(const char *const *arguments, struct buffer *printed, struct 
     return (!ending.late && !ending.signal && ending.status == 0) ||
            error_set(error, ERROR_MACHINE, "%s %s failed: %.300s", arguments[0], arguments[1],
                      buffer_string(printed));
+}
+
+bool process_capture(const char *const *arguments, struct buffer *answer, struct error *error) {
+    struct process process;
+    if (!start(&process, &(struct process_command){arguments, NULL}, true, error)) {
+        return false;
+    }
+    double deadline = clock_seconds() + CAPTURE_SECONDS;
+    bool is_whole = false;
+    while (!is_whole && clock_seconds() < deadline) {
+        char chunk[16384];
+        ssize_t got = wait_briefly(&process, POLLIN, 50)
+                          ? recv(process.channel, chunk, sizeof chunk, MSG_DONTWAIT)
+                          : -1;
+        buffer_append(answer, chunk, got > 0 ? (size_t)got : 0);
+        is_whole = got == 0;
+    }
+    struct process_exit ending = process_finish(&process, deadline);
+    const char *printed = buffer_string(&process.printed);
+    bool ok = (is_whole && !ending.late && !ending.signal && ending.status == 0) ||
+              error_set(error, ERROR_MACHINE, "%s failed: %.*s", arguments[0],
+                        (int)strcspn(printed, "\n"), printed);
+    buffer_free(&process.printed);
+    return ok;
 }
 
 const char *process_python(void) {

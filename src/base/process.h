@@ -57,6 +57,9 @@ struct process_exit process_finish(struct process *process, double deadline);
 // empty, and the caller frees it either way.
 bool process_query(const char *const *arguments, struct buffer *printed, struct error *error);
 
+// The same for a long answer: appends all of its standard output, and none of its errors.
+bool process_capture(const char *const *arguments, struct buffer *answer, struct error *error);
+
 // The Python to run: $TILEREF_PYTHON, else python3.
 const char *process_python(void);
 

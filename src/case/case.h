@@ -2,6 +2,7 @@
 // not changed once loaded, so threads may share it.
 #pragma once
 
+#include "source/waiver.h"
 #include "subject/subject.h"
 
 #include <stdatomic.h>
@@ -74,12 +75,6 @@ struct case_input {
     bool expects_assert;
 };
 
-struct case_waiver {
-    struct position place;
-    const char *mutant;
-    const char *reason;
-};
-
 enum case_reference_kind {
     CASE_NO_REFERENCE,
     CASE_BUILTIN,
@@ -119,8 +114,9 @@ struct case_file {
     const struct tolerance *own_tolerances[CASE_MAX_ARGS];
     const struct generator *fixed_data[CASE_MAX_ARGS]; // an input may then give it no `data`
     LIST(struct case_input) inputs;
-    LIST(struct case_waiver) waivers;
-    LIST(const char *) dependencies; // every file that the case names, and the case file itself
+    waiver_list waivers; // the case file's, then those in its kernels' comments
+    // The case file, each file that it names, and each source that holds one of its waivers.
+    LIST(const char *) dependencies;
     LIST(struct case_snapshot) snapshots; // of those that were read as it was loaded
 };
 

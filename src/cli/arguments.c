@@ -1,31 +1,12 @@
 #include "cli/arguments.h"
 
+#include "base/scan.h"
 #include "base/suggest.h"
 #include "cli/command.h"
 
-#include <ctype.h>
-#include <math.h>
-#include <stdlib.h>
-
 enum {
-    LARGEST_COUNT = 4096, // of threads, shards or tries
+    LARGEST_COUNT = 4096, // of threads or tries
 };
-
-// Each scanner reads a number that is followed by `end`, and returns the text after that. It
-// returns NULL on a failure, and also when given NULL, so that scanners can be chained.
-static const char *scan_whole(const char *text, char end, int least, int most, int *number) {
-    char *rest = NULL;
-    long value = text && isdigit((unsigned char)*text) ? strtol(text, &rest, 10) : -1;
-    *number = (int)value;
-    return value >= least && value <= most && *rest == end ? rest + (end != '\0') : NULL;
-}
-
-static const char *scan_real(const char *text, char end, double most, double *number) {
-    char *rest = NULL;
-    *number = text ? strtod(text, &rest) : NAN;
-    return *number >= 0 && *number <= most && rest != text && *rest == end ? rest + (end != '\0')
-                                                                           : NULL;
-}
 
 // Defines the function that options.def names for an option. It stores the value in `field`.
 #define READER(name)                                                                               \
@@ -65,8 +46,7 @@ READER(tolerance) {
 }
 
 READER(percent) {
-    const char *after_sign = scan_real(text, '%', 100, field);
-    return (after_sign && *after_sign == '\0') || scan_real(text, '\0', 100, field);
+    return run_options_read_percent(text, field);
 }
 
 READER(seconds) {
@@ -78,9 +58,7 @@ READER(count) {
 }
 
 READER(shard) {
-    struct shard *shard = field;
-    const char *rest = scan_whole(text, '/', 0, LARGEST_COUNT, &shard->index);
-    return rest && scan_whole(rest, '\0', shard->index + 1, LARGEST_COUNT, &shard->count);
+    return run_options_read_shard(text, field);
 }
 
 READER(arch) {
@@ -123,8 +101,8 @@ static const struct option *find_option(const char *word, const char **value, st
 
 // Moves `*word` to the last word that the option takes.
 static bool read_option(struct arguments *arguments, char ***word, struct error *error) {
-    const option_set bears_on_verdicts =
-        OPTION(MUTATOR) | OPTION(MUTANT) | OPTION(INPUT) | OPTION(TOLERANCE) | OPTION(FULL_MATRIX);
+    const option_set bears_on_verdicts = OPTION(MUTATOR) | OPTION(MUTANT) | OPTION(INPUT) |
+                                         OPTION(SINCE) | OPTION(TOLERANCE) | OPTION(FULL_MATRIX);
     const char *value = NULL;
     const struct option *option = find_option(**word, &value, error);
     if (!option) {

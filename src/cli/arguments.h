@@ -2,7 +2,7 @@
 #pragma once
 
 #include "case/run/selection.h"
-#include "result/result.h"
+#include "engine/options.h"
 
 enum option_id {
 #define CLI_OPTION(name, ...) OPTION_##name,
@@ -25,11 +25,6 @@ struct option {
 
 extern const struct option option_table[OPTION_COUNT];
 
-struct shard {
-    int index;
-    int count;
-};
-
 // An option that was not given is zero, except `out`, `arch` and `jobs`, which have defaults.
 struct arguments {
     struct arena arena;
@@ -38,9 +33,9 @@ struct arguments {
     option_set given;
     name_list verdict_options; // those that bear on verdicts, word by word
 
-    bool all, full_matrix, no_cache, no_schemata, write, replay, generic, help, version;
+    bool all, full_matrix, no_cache, no_schemata, write, replay, generic, verbose, help, version;
     enum backend backend; // 0 for auto
-    const char *out, *cache, *arch, *baseline;
+    const char *out, *cache, *arch, *baseline, *since;
     struct selection selection;
     struct tolerance tolerance;
     double min_score, budget;

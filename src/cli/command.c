@@ -1,7 +1,7 @@
 #include "cli/command.h"
 
 #define CASES (OPTION(ALL) | OPTION(JOBS))
-#define NARROWING (OPTION(MUTATOR) | OPTION(MUTANT) | OPTION(INPUT))
+#define NARROWING (OPTION(MUTATOR) | OPTION(MUTANT) | OPTION(INPUT) | OPTION(SINCE))
 #define CACHING (OPTION(CACHE) | OPTION(NO_CACHE))
 #define JUDGING                                                                                    \
     (CASES | NARROWING | CACHING | OPTION(TOLERANCE) | OPTION(NO_SCHEMATA) | OPTION(SHARD))
@@ -9,7 +9,7 @@
 const struct command commands[] = {
     {NULL, "(--all | CASE...)", "certify: the original must pass, and every mutant fail",
      JUDGING | OPTION(BACKEND) | OPTION(OUT) | OPTION(FULL_MATRIX) | OPTION(MIN_SCORE) |
-         OPTION(BASELINE) | OPTION(BUDGET),
+         OPTION(BASELINE) | OPTION(BUDGET) | OPTION(VERBOSE),
      .most = COMMAND_ANY, .writes_reports = true, .run_on_cases = command_certify},
     {"list", "(--all | CASE...)", "print the mutants' ids; runs nothing", CASES | NARROWING,
      .most = COMMAND_ANY, .run_on_cases = command_list},
@@ -17,8 +17,8 @@ const struct command commands[] = {
     {"show", "CASE MUTANT", "print a mutant as a diff, at its source line", 0, 2, 2,
      .run_on_cases = command_show},
     {"audit", "(--all | CASE...)", "find the inputs and the tolerance that kill the survivors",
-     CASES | CACHING | OPTION(MUTATOR) | OPTION(MUTANT) | OPTION(TOLERANCE) | OPTION(BACKEND) |
-         OPTION(WRITE) | OPTION(TRIES) | OPTION(BUDGET),
+     CASES | CACHING | OPTION(MUTATOR) | OPTION(MUTANT) | OPTION(SINCE) | OPTION(TOLERANCE) |
+         OPTION(BACKEND) | OPTION(WRITE) | OPTION(TRIES) | OPTION(BUDGET),
      .most = COMMAND_ANY, .run_on_cases = command_audit},
     {"usual", "(--all | CASE...)", "count what the usual kind of test would miss", CASES | CACHING,
      .most = COMMAND_ANY, .run_on_cases = command_usual},
@@ -33,8 +33,8 @@ const struct command commands[] = {
     {"compile", "(--all | CASE...)", "fill the cache for a GPU host that has no tileiras",
      JUDGING | OPTION(ARCH), .most = COMMAND_ANY, .run_on_cases = command_compile},
     {"merge", "DIR... --out DIR", "join the reports of shards",
-     OPTION(OUT) | OPTION(MIN_SCORE) | OPTION(BASELINE), 1, COMMAND_ANY, .needs_out = true,
-     .writes_reports = true, .run = command_merge},
+     OPTION(OUT) | OPTION(MIN_SCORE) | OPTION(BASELINE) | OPTION(VERBOSE), 1, COMMAND_ANY,
+     .needs_out = true, .writes_reports = true, .run = command_merge},
     {"verify", "DIR", "audit a report against its receipt", OPTION(REPLAY) | OPTION(JOBS), 1, 1,
      .run = command_verify},
     {"doctor", "", "say what is installed, what is wrong and how to mend it", OPTION(CACHE),

@@ -8,6 +8,7 @@
 #include "result/baseline.h"
 #include "result/merge.h"
 #include "result/omission.h"
+#include "result/waivers.h"
 
 // The files that the command reads, and that could be among the old reports.
 static name_list inputs_of(struct arena *arena, const struct arguments *arguments) {
@@ -48,10 +49,12 @@ static enum exit_code exit_code_of(const struct run_result *run,
 enum exit_code finish_run(struct run_result *run, const struct arguments *arguments,
                           struct pool *pool, struct error *error) {
     omission_add_overrides(run);
+    waivers_settle(run);
     // Files first, since a closed pipe on standard output ends the program.
     bool written =
         report_write_folder(run, arguments->out, inputs_of(&run->arena, arguments), pool, error);
     struct page page = terminal_page(stdout);
+    page.is_verbose = arguments->verbose;
     for (size_t i = 0; i < run->cases.count; i++) {
         findings_of_case(&page, run, &run->cases.items[i]);
     }

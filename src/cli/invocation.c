@@ -56,6 +56,10 @@ bool invocation_open(struct invocation *invocation, const struct arguments *argu
     if (!arguments->all && case_words == 0) {
         return error_set(error, ERROR_INPUT, "name a case, or give --all; --help says more");
     }
+    struct selection *selection = &invocation->options.selection;
+    if (arguments->since && !(selection->changes = changes_open(arguments->since, error))) {
+        return error_prefix(error, "--since: ");
+    }
     bool ok = !arguments->all || corpus_find_all(arena, &invocation->built_in, error);
     struct corpus corpus = {0};
     LIST_EACH (path, invocation->built_in) {
@@ -71,7 +75,7 @@ bool invocation_open(struct invocation *invocation, const struct arguments *argu
     return ok &&
            run_load_cases(paths.items, paths.count, invocation->options.pool, invocation->files,
                           error) &&
-           selection_check(&arguments->selection, invocation->files, paths.count, error);
+           selection_check(selection, invocation->files, paths.count, error);
 }
 
 void invocation_close(struct invocation *invocation) {
@@ -81,6 +85,7 @@ void invocation_close(struct invocation *invocation) {
                       "nvidia-smi that the GPU still works, and tell its administrator if not");
     }
     pool_destroy(invocation->options.pool);
+    changes_close(invocation->options.selection.changes);
     for (size_t i = 0; i < invocation->file_count; i++) {
         case_destroy(invocation->files[i]);
     }

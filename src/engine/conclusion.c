@@ -83,12 +83,48 @@ static void credit_poison(struct case_result *result, struct mutant_result *reco
     LIST_ADD(&result->arena, result->notes, (struct remark){record->place, record->id, text});
 }
 
-static void conclude_row(struct table *table, size_t index) {
+static bool covers(const struct waiver *waiver, const struct mutant_result *record) {
+    bool found = waiver->is_broad && waiver_covers(waiver, record->id, record->place);
+    const name_list *lists[] = {&record->aliases, &record->unlisted_ids};
+    for (size_t i = 0; waiver->is_broad && i < COUNT_OF(lists); i++) {
+        LIST_EACH (id, *lists[i]) {
+            found = found || waiver_covers(waiver, *id, record->place);
+        }
+    }
+    return found;
+}
+
+// A mutant that was skipped might have survived. Which run may call the waiver stale is for
+// waivers_settle to say, once every case and shard has had its word.
+static void weigh_broad_waiver(struct table *table, const struct waiver *waiver) {
     struct case_result *result = table->result;
-    const struct row *row = &table->rows.items[index];
+    bool is_needed = table->lacks_inputs || waiver_is_of_opt_in(waiver);
+    bool is_home = selection_id_is_of(waiver->mutant, result->name);
+    LIST_EACH (record, result->mutants) {
+        bool may_survive = record->status == STATUS_WAIVED || record->status == STATUS_SKIPPED;
+        is_needed = is_needed || (may_survive && covers(waiver, record));
+    }
+    LIST_EACH (row, table->rows) {
+        is_home = is_home || covers(waiver, &row->record);
+    }
+    struct hash identity = waiver_identity(waiver, table->function.name ? "" : result->name);
+    const char *text = arena_format(
+        &result->arena, "the waiver of %s is stale: it matches no survivor", waiver->mutant);
+    struct broad_waiver weighed = {{waiver->place, waiver->mutant, text},
+                                   arena_string(&result->arena, hash_hex(identity).text),
+                                   is_needed,
+                                   is_home};
+    LIST_ADD(&result->arena, result->broad_waivers, weighed);
+}
+
+static void conclude_row(struct table *table, const struct row *row, size_t ordinal) {
+    struct case_result *result = table->result;
     struct verdict verdict = row_verdict(table, row);
+    LIST_EACH (waiver, table->waivers) {
+        verdict = covers(waiver, &row->record) ? verdict_cover(verdict, waiver->reason) : verdict;
+    }
     struct mutant_result record = record_verdict(table, row, &verdict);
-    record.ordinal = index;
+    record.ordinal = ordinal;
     bool is_detected = status_detects(record.status);
     if (is_detected && row->facts.seen.needed_poison) {
         credit_poison(result, &record);
@@ -108,16 +144,19 @@ static void conclude_row(struct table *table, size_t index) {
 
 void table_conclude(struct table *table) {
     struct case_result *result = table->result;
-    result->mutant_total = table->rows.count;
+    result->mutant_total = result->broad_waivers.count = 0;
     result->mutants.count = result->stale_waivers.count = result->notes.count = 0;
-    for (size_t i = 0; i < table->rows.count; i++) {
-        if (table->rows.items[i].is_ours) {
-            conclude_row(table, i);
+    LIST_EACH (row, table->rows) {
+        if (row->is_ours) {
+            conclude_row(table, row, result->mutant_total);
         }
+        result->mutant_total += row->is_picked;
     }
     LIST_EACH (waiver, table->waivers) {
         if (waiver->is_missing && !table->lacks_inputs) {
             remark_on_waiver(result, waiver, WAIVER_STALE, "there is no such mutant");
+        } else if (waiver->is_broad) {
+            weigh_broad_waiver(table, waiver);
         }
     }
     case_result_sort_waivers(result);

@@ -125,7 +125,7 @@ bool device_judge(struct table *table, const struct bench *bench, struct error *
     struct round together = {table, .bench = bench};
     struct round alone = together;
     for (size_t i = 0; i < table->rows.count; i++) {
-        if (table->rows.items[i].is_ours && row_is_live(&table->rows.items[i])) {
+        if (row_is_live(&table->rows.items[i])) {
             add_job(&together, &table->rows.items[i]);
         }
     }

@@ -15,7 +15,7 @@ static void interpret_and_prove(void *context, size_t index) {
     const struct table *table = judging->table;
     const struct run_options *options = table->options;
     struct row *row = &table->rows.items[index];
-    if (!row->is_ours || !row_is_live(row) || table_skip_if_stopped(table, row)) {
+    if (!row_is_live(row) || table_skip_if_stopped(table, row)) {
         return;
     }
     if (options->mutant_progress) {

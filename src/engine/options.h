@@ -11,6 +11,11 @@ struct mutant_share {
     size_t count;
 };
 
+struct shard {
+    int index;
+    int count; // 0 for all the work
+};
+
 struct tolerance;
 
 // The folder of the cache in which both routes keep verdicts, and its limit.
@@ -46,3 +51,7 @@ struct run_options {
 
 // "interrupted" or "budget" if no more work should start, else NULL.
 const char *run_options_why_stop(const struct run_options *options);
+
+// The values of options that both routes have: "K/N", and a number with or without its "%".
+bool run_options_read_shard(const char *text, struct shard *shard);
+bool run_options_read_percent(const char *text, double *percent);

@@ -27,7 +27,7 @@ static const char *list_bytecode(struct arena *arena, const struct subject *subj
     return listing;
 }
 
-static void read_source(struct case_result *result, const struct subject *subject,
+void places_read_source(struct case_result *result, const struct subject *subject,
                         struct place place) {
     if (!place.file || place.line == 0 || LIST_FIND_NAMED(result->sources, place.file)) {
         return;
@@ -43,13 +43,18 @@ static void read_source(struct case_result *result, const struct subject *subjec
 
 void places_read_sources(struct case_result *result, const struct subject *subject) {
     for (size_t i = 0; i < result->mutants.count; i++) {
-        read_source(result, subject, result->mutants.items[i].place);
+        places_read_source(result, subject, result->mutants.items[i].place);
     }
     const remark_list *lists[] = {&result->warnings, &result->stale_waivers, &result->notes};
     for (size_t list = 0; list < COUNT_OF(lists); list++) {
         for (size_t i = 0; i < lists[list]->count; i++) {
-            read_source(result, subject, lists[list]->items[i].place);
+            places_read_source(result, subject, lists[list]->items[i].place);
         }
     }
-    read_source(result, subject, result->original_remark.place);
+    LIST_EACH (waiver, result->broad_waivers) {
+        if (!waiver->is_needed) {
+            places_read_source(result, subject, waiver->remark.place);
+        }
+    }
+    places_read_source(result, subject, result->original_remark.place);
 }

@@ -9,3 +9,6 @@ void places_locate_mutant(struct case_result *result, const struct subject *subj
 
 // Reads the files that the result's places point into.
 void places_read_sources(struct case_result *result, const struct subject *subject);
+// The same for one more place.
+void places_read_source(struct case_result *result, const struct subject *subject,
+                        struct place place);

@@ -12,7 +12,11 @@ enum {
 static void merge_mutants(struct table *table, size_t index, struct map *row_of_key) {
     struct arena *arena = &table->result->arena;
     struct specialisation *own = &table->specialisations.items[index];
-    selection_find_mutants(own->selection, own->subject, &own->mutants);
+    if (own->is_too_large) {
+        selection_find_mutants(own->selection, own->subject, &own->mutants);
+    } else {
+        selection_find_candidates(own->selection, own->subject, &own->mutants);
+    }
     LIST_EACH (mutant, own->mutants.mutants) {
         uint64_t at = table->rows.count;
         if (!map_find(row_of_key, mutant->source_key.low, &at)) {
@@ -48,6 +52,11 @@ static void name_row(struct table *table, struct row *row) {
     if (mutant->source_alias) {
         LIST_ADD(arena, row->record.aliases, arena_string(arena, mutant->source_alias));
     }
+    const char *own_ids[] = {mutant->source_id, mutant->source_alias};
+    for (size_t i = 0; table->other_name && i < COUNT_OF(own_ids) && own_ids[i]; i++) {
+        LIST_ADD(arena, row->record.unlisted_ids,
+                 arena_format(arena, "%s%s", table->other_name, strchr(own_ids[i], '/')));
+    }
     for (size_t k = 0; k < table->specialisations.count; k++) {
         const struct mutant *member = row->members[k];
         if (member && member->source_id && !table->function.name) {
@@ -60,16 +69,36 @@ static void name_row(struct table *table, struct row *row) {
     }
 }
 
+static bool is_picked(const struct table *table, const struct row *row) {
+    const struct selection *selection = table->specialisations.items[row->first].selection;
+    const struct mutant *mutant = row_mutant(row);
+    bool is_named = selection->mutants.count == 0;
+    LIST_EACH (id, selection->mutants) {
+        is_named |= mutant_result_answers_to(&row->record, *id);
+    }
+    if (!is_named || !selection->changes) {
+        return is_named;
+    }
+    return table->function.name && !source_id_has_line(mutant)
+               ? changes_touch_place(selection->changes, table->function.start)
+               : changes_touch_mutant(selection->changes, mutant);
+}
+
 static void place_waiver(struct table *table, struct waiver *waiver) {
-    waiver->is_missing =
-        table->specialisations.count &&
-        selection_takes_id(table->specialisations.items[0].selection, waiver->mutant);
+    if (waiver_is_comment(waiver)) {
+        return;
+    }
+    bool is_found = false;
     LIST_EACH (row, table->rows) {
         if (mutant_result_answers_to(&row->record, waiver->mutant)) {
             row->waiver = waiver;
-            waiver->is_missing = false;
+            is_found = true;
         }
     }
+    waiver->is_broad = !is_found && waiver_may_be_glob(waiver->mutant);
+    waiver->is_missing =
+        !is_found && !waiver->is_broad && table->specialisations.count &&
+        selection_takes_id(table->specialisations.items[0].selection, waiver->mutant);
 }
 
 void table_find(struct table *table, struct mutant_share share) {
@@ -81,20 +110,26 @@ void table_find(struct table *table, struct mutant_share share) {
     if (table->function.name) {
         name_by_source(table);
     }
-    for (size_t i = 0; i < table->rows.count; i++) {
-        table->rows.items[i].is_ours = i % share.count == share.index;
-        name_row(table, &table->rows.items[i]);
+    LIST_EACH (row, table->rows) {
+        name_row(table, row);
+        row->is_picked = is_picked(table, row);
+        row->is_ours = row->is_picked && table->picked++ % share.count == share.index;
     }
     LIST_EACH (waiver, table->waivers) {
         place_waiver(table, waiver);
     }
 }
 
-bool row_is_live(const struct row *row) {
+// Whether it would have to run, were it this shard's.
+static bool is_standing(const struct row *row) {
     const struct facts *facts = &row->facts;
     bool never_ran = facts->seen.skip && !facts->seen.cells;
     return !facts->invalid && !never_ran &&
            (row->waiver || (!facts->proof && !facts->duplicate_of));
+}
+
+bool row_is_live(const struct row *row) {
+    return row->is_ours && is_standing(row);
 }
 
 void table_release_unless_kept(const struct table *table, struct mutant *mutant) {
@@ -111,13 +146,13 @@ bool table_skip_if_stopped(const struct table *table, struct row *row) {
     return stop;
 }
 
-// Every shard builds every mutant, so that all of them agree on which are duplicates.
+// Every mutant is built, picked or not, so that all runs and shards agree on which are duplicates.
 static void build_row(void *context, size_t index) {
     const struct table *table = context;
     struct row *row = &table->rows.items[index];
     table_skip_if_stopped(table, row);
     row->is_unchanged = true;
-    for (size_t k = row->first; k < table->specialisations.count && row_is_live(row); k++) {
+    for (size_t k = row->first; k < table->specialisations.count && is_standing(row); k++) {
         const struct specialisation *own = &table->specialisations.items[k];
         struct mutant *member = row->members[k];
         struct error error = {0};
@@ -138,7 +173,7 @@ static void build_row(void *context, size_t index) {
             table_release_unless_kept(table, member);
         }
     }
-    if (row->is_unchanged && row->is_ours && row_is_live(row)) {
+    if (row->is_unchanged && row_is_live(row)) {
         table_prove(table, row);
     }
 }
@@ -150,7 +185,7 @@ static struct row *keeper_of(const struct table *table, const struct map *keeper
 }
 
 static bool may_be_duplicate(const struct row *row) {
-    return row_is_live(row) && !row->is_unchanged;
+    return is_standing(row) && !row->is_unchanged;
 }
 
 // Of the rows that have one canonical form, the first with the most specific mutator is kept.

@@ -9,6 +9,7 @@
 #include "engine/verdict.h"
 #include "mutate/source_id.h"
 #include "prove/prove.h"
+#include "source/waiver.h"
 
 struct specialisation {
     // The caller sets these, and `mutants.most_ops` if it wants a limit.
@@ -19,6 +20,7 @@ struct specialisation {
     const struct subject *legal; // `subject`, or a copy with a wider domain, for proofs
     unsigned contradicted;       // the assumptions that proofs may not make
     bool has_constants;          // whose values the tests chose
+    bool is_too_large;           // to build whole, so only the mutants that are picked are found
 
     struct mutant_set mutants;
     struct prover *prover;
@@ -27,20 +29,14 @@ struct specialisation {
     struct listing *listings;
 };
 
-struct waiver {
-    const char *mutant; // an id or an alias
-    const char *reason;
-    struct place place;
-    bool is_missing; // the run would have judged its mutant, but there is none
-};
-
 struct row {
     struct mutant **members; // one for each specialisation; NULL where it lacks the site
     size_t first;            // the first that has it
     const struct mutator *mutator;
     struct hash_hex key;         // see `source_key` in mutant.h
-    const struct waiver *waiver; // or NULL
-    bool is_ours;                // this shard judges it
+    const struct waiver *waiver; // that names it, or NULL
+    bool is_picked;              // by the selection; the rest only show which are duplicates
+    bool is_ours;                // it is picked, and this shard judges it
     struct hash fingerprint;     // of all its members
     struct hash *hashes;         // of each, with its original
     struct hash hash;            // of the first
@@ -59,18 +55,20 @@ struct table {
     const struct run_options *options;
     struct case_result *result;
     LIST(struct specialisation) specialisations;
-    LIST(struct waiver) waivers;
+    waiver_list waivers;
     // With a function, ids come from its source, rows are in the order of their places, and a
     // module is built only while it is needed. Without, there is one specialisation, whose modules
     // are kept.
     struct source_function function;
+    const char *other_name; // that the function's ids also answer to, or NULL
     struct policy policy;
     bool lacks_inputs; // only some of the tests ran, so there may be more specialisations
 
     LIST(struct row) rows;
+    size_t picked; // of them
 };
 
-// Makes the rows, and gives each its ids and its waiver.
+// Makes the rows, and gives each its ids and its waiver, and picks those to judge.
 void table_find(struct table *table, struct mutant_share share);
 // Builds every mutant, and finds those that are invalid, duplicates, or the original in canonical
 // form. With a reason to `skip`, or once the run is stopped, they are skipped instead.
@@ -87,7 +85,7 @@ void table_confirm_duplicate(const struct table *table, struct row *row);
 bool table_skip_if_stopped(const struct table *table, struct row *row);
 void table_release_unless_kept(const struct table *table, struct mutant *mutant);
 
-// Whether it has to be run. A waived mutant always does.
+// Whether this shard has to run it, as it always does one that a waiver names.
 bool row_is_live(const struct row *row);
 
 static inline struct mutant *row_mutant(const struct row *row) {

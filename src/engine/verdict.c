@@ -108,6 +108,10 @@ static struct verdict apply_waiver(struct verdict verdict, bool is_proved, const
     return verdict;
 }
 
+struct verdict verdict_cover(struct verdict verdict, const char *waiver) {
+    return verdict.status == STATUS_SURVIVED ? apply_waiver(verdict, false, waiver) : verdict;
+}
+
 struct verdict verdict_decide(const struct facts *facts, const struct policy *policy,
                               const char *waiver) {
     bool is_proved = facts->proof && verdict_admits_proof(&facts->seen, policy) &&

@@ -43,6 +43,9 @@ struct verdict {
 struct verdict verdict_decide(const struct facts *facts, const struct policy *policy,
                               const char *waiver);
 
+// The same verdict under a glob or a comment with that reason, which waives only a survivor.
+struct verdict verdict_cover(struct verdict verdict, const char *waiver);
+
 // The kinds of harm that trap a mutant, as bits, given those that the original does.
 unsigned verdict_trapping_harm(unsigned original_harm);
 

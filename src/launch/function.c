@@ -9,9 +9,14 @@
 #include "mutators/catalogue.h"
 #include "subject/symbol.h"
 
+const char *function_short_path(const char *path, const char *root) {
+    size_t length = root && path ? strlen(root) : 0;
+    return length && strncmp(path, root, length) == 0 && path[length] == '/' ? path + length + 1
+                                                                             : path;
+}
+
 static void shorten(const char **path, const char *root) {
-    size_t length = root && *path ? strlen(root) : 0;
-    *path += length && strncmp(*path, root, length) == 0 && (*path)[length] == '/' ? length + 1 : 0;
+    *path = function_short_path(*path, root);
 }
 
 static void shorten_paths(struct table *table, const char *root) {
@@ -75,21 +80,73 @@ static void add_kernels(struct table *table, const struct tileref_study_options 
     }
 }
 
-static void add_waivers(struct table *table, const struct tileref_study_options *options) {
+// Every table takes a glob, since it is stale only if none of them needs it.
+static void add_waiver(struct table *table, const char *mutant, const char *reason,
+                       struct place place) {
     struct arena *arena = &table->result->arena;
-    for (size_t i = 0; i < options->waiver_count; i++) {
-        const struct tileref_waiver *waiver = &options->waivers[i];
-        bool is_ours = selection_id_is_of(waiver->mutant, options->name);
-        for (size_t k = 0; k < table->specialisations.count; k++) {
-            is_ours |= selection_id_is_of(waiver->mutant, table->specialisations.items[k].name);
-        }
-        if (is_ours) {
-            struct waiver own = {arena_string(arena, waiver->mutant),
-                                 arena_string(arena, waiver->reason),
-                                 .place.file = arena_string(arena, options->waiver_file)};
-            LIST_PUSH(table->waivers, own);
-        }
+    bool is_ours = waiver_may_be_glob(mutant) || selection_id_is_of(mutant, table->function.name) ||
+                   (table->other_name && selection_id_is_of(mutant, table->other_name));
+    LIST_EACH (own, table->specialisations) {
+        is_ours |= selection_id_is_of(mutant, own->name);
     }
+    if (is_ours) {
+        place.file = arena_string(arena, place.file);
+        LIST_PUSH(table->waivers, (struct waiver){arena_string(arena, mutant),
+                                                  arena_string(arena, reason), .place = place});
+    }
+}
+
+// The tests launch every specialisation that there is to be, so each comment in these files counts.
+static bool add_comments(struct table *table, struct error *error) {
+    struct arena *arena = &table->result->arena;
+    origin_files origins = {0};
+    waiver_list comments = {0};
+    LIST_EACH (own, table->specialisations) {
+        origins_add(arena, own->subject, &origins);
+    }
+    bool ok = waiver_read_comments(arena, &origins, true, &comments, error);
+    LIST_EACH (comment, comments) {
+        LIST_PUSH(table->waivers, *comment);
+    }
+    return ok;
+}
+
+static bool apply_settings(struct table *table, const struct tileref_settings *settings,
+                           struct error *error) {
+    struct changes *changes = settings->selection.changes;
+    bool ok = true;
+    LIST_EACH (own, table->specialisations) {
+        struct selection *selection = ARENA_NEW(&table->result->arena, struct selection, 1);
+        *selection = settings->selection;
+        selection->mutators = own->selection->mutators;
+        own->selection = selection;
+        ok = ok &&
+             (!changes || changes_read(changes, own->subject, table->function.start.file, error));
+    }
+    LIST_EACH (waiver, settings->waivers) {
+        add_waiver(table, waiver->mutant, waiver->reason, waiver->place);
+    }
+    return ok && add_comments(table, error);
+}
+
+// It leaves out paths, which may differ from shard to shard.
+static struct hash hash_work(const struct table *table) {
+    struct hash work = hash_text(table->function.name);
+    LIST_EACH (input, table->result->inputs) {
+        hash_add_string(&work, input->name);
+    }
+    LIST_EACH (own, table->specialisations) {
+        hash_add(&work, own->fingerprint);
+    }
+    LIST_EACH (row, table->rows) {
+        hash_add_string(&work, row->record.id);
+        hash_add_word(&work, (uint64_t)row->record.place.line << 1 | row->is_picked);
+    }
+    LIST_EACH (waiver, table->waivers) {
+        hash_add(&work, waiver_identity(waiver, ""));
+        hash_add_string(&work, waiver->reason);
+    }
+    return work;
 }
 
 // A mutant that gets no time for its proof is skipped: a test might take it for a survivor.
@@ -127,11 +184,8 @@ static void build_and_prove(struct table *table, const struct tileref_study_opti
     free(proving.benches);
 }
 
-void function_open_table(struct tileref_study *study, const struct tileref_study_options *options) {
-    struct case_result *result = &study->result;
-    struct table *table = &study->table;
-    study->options.deadline =
-        options->proof_seconds > 0 ? clock_seconds() + options->proof_seconds : 0;
+static void describe_function(struct case_result *result,
+                              const struct tileref_study_options *options) {
     result->name = arena_string(&result->arena, options->name);
     result->path = arena_string(&result->arena, options->file);
     result->reference = "the tests' assertions";
@@ -139,23 +193,57 @@ void function_open_table(struct tileref_study *study, const struct tileref_study
         struct input_result input = {arena_string(&result->arena, options->tests[i]), "", "", 0};
         LIST_ADD(&result->arena, result->inputs, input);
     }
-    study->options.pool = pool_create(options->threads > 1 ? options->threads : 1);
+}
+
+// Every shard has run every test by now, so they share out each function's mutants.
+static struct mutant_share share_of(const struct tileref_settings *settings) {
+    return settings && settings->shard.count
+               ? (struct mutant_share){(size_t)settings->shard.index, (size_t)settings->shard.count}
+               : (struct mutant_share){0, 1};
+}
+
+bool function_open_table(struct tileref_study *study, const struct tileref_study_options *options,
+                         const struct tileref_settings *settings, const char *other_name,
+                         struct error *error) {
+    struct case_result *result = &study->result;
+    struct table *table = &study->table;
+    study->options.deadline =
+        options->proof_seconds > 0 ? clock_seconds() + options->proof_seconds : 0;
+    describe_function(result, options);
     *table = (struct table){&study->options, result,
-                            .function = {result->name, {result->path, options->line, 1}}};
+                            .function = {result->name, {result->path, options->line, 1}},
+                            .other_name = arena_string(&result->arena, other_name)};
     add_kernels(table, options);
-    add_waivers(table, options);
-    table_find(table, (struct mutant_share){0, 1});
+    for (size_t i = 0; i < options->waiver_count; i++) {
+        add_waiver(table, options->waivers[i].mutant, options->waivers[i].reason,
+                   (struct place){.file = options->waiver_file});
+    }
+    if (settings && !apply_settings(table, settings, error)) {
+        return false;
+    }
+    table_find(table, share_of(settings));
     for (size_t i = 0; reads_nan(options) && i < table->rows.count; i++) {
         table->rows.items[i].key.text[0] = KERNEL_NAN_MARK;
     }
-    build_and_prove(table, options);
-    pool_destroy(study->options.pool);
+    const struct subject *first = options->kernel_count ? &options->kernels[0]->subject : NULL;
+    if (first && settings && selection_picks(&settings->selection) && !table->picked) {
+        study->why_unpicked = selection_why_none(&settings->selection, first);
+    } else {
+        study->options.pool = pool_create(options->threads > 1 ? options->threads : 1);
+        build_and_prove(table, options);
+        pool_destroy(study->options.pool);
+    }
+    study->work = hash_work(table);
     table_conclude(table);
-    if (options->kernel_count) {
-        places_read_sources(result, &options->kernels[0]->subject);
+    if (first) {
+        places_read_sources(result, first);
+        LIST_EACH (waiver, table->waivers) {
+            places_read_source(result, first, waiver->place);
+        }
     }
     table_release_mutants(table);
     shorten_paths(table, options->root);
+    return true;
 }
 
 static bool append_aliases(const struct table *table, size_t index, const char *path,

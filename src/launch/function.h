@@ -3,15 +3,24 @@
 
 #include "engine/table.h"
 #include "launch/kernel.h"
+#include "launch/settings.h"
 
 struct tileref_study {
     struct case_result result;
     struct run_options options;
     struct table table;
+    const char *why_unpicked; // if the settings pick none of its mutants; else NULL
+    struct hash work;         // the same in every shard of one run
 };
 
-// Fills a zeroed study, and seeks every proof. It does not need the kernels afterwards.
-void function_open_table(struct tileref_study *study, const struct tileref_study_options *options);
+// Fills a zeroed study, and seeks every proof. It does not need the kernels afterwards. With no
+// settings it reads no comments, and cannot fail. The caller frees the study either way.
+bool function_open_table(struct tileref_study *study, const struct tileref_study_options *options,
+                         const struct tileref_settings *settings, const char *other_name,
+                         struct error *error);
+
+// The path from the root, if it lies below that. Either may be NULL.
+const char *function_short_path(const char *path, const char *root);
 
 // Adds the mutants' ids to each case that one of the kernels was saved as.
 bool function_save_aliases(const struct tileref_study_options *options, struct error *error);

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "launch/signature.h"
+#include "mutators/catalogue.h"
 
 #include <stdlib.h>
 
@@ -30,7 +31,7 @@ bool kernel_open(struct tileref_kernel *kernel, const struct tileref_kernel_opti
     for (size_t i = 0; ok && i < options->mutator_count; i++) {
         const char *glob = arena_string(&subject->arena, options->mutators[i]);
         LIST_ADD(&subject->arena, kernel->selection.mutators, glob);
-        ok = selection_check_mutator(glob, error);
+        ok = catalogue_check_glob(glob, error);
     }
     struct buffer bytes = {0};
     ok = ok && read_pins(subject, options->pins, error) &&
@@ -87,7 +88,10 @@ struct executable *kernel_select(struct tileref_kernel *kernel, const char *site
     struct kernel_mutants *own = &kernel->mutants[is_marked];
     if (!own->are_found) {
         own->are_found = true;
-        selection_find_mutants(&kernel->selection, is_marked ? &kernel->with_nan : &kernel->subject,
+        // The study that the site is from may have been asked for a mutant of an opt-in mutator.
+        struct selection selection = kernel->selection;
+        selection.takes_opt_in = true;
+        selection_find_mutants(&selection, is_marked ? &kernel->with_nan : &kernel->subject,
                                &own->set);
     }
     LIST_EACH (mutant, own->set.mutants) {

@@ -1,6 +1,7 @@
 #include "mutate/source_id.h"
 
 #include "mutate/mutant.h"
+#include "subject/lines.h"
 
 #include <stdlib.h>
 
@@ -30,46 +31,46 @@ static int by_place(const void *first, const void *second) {
     return order ? order : a->position < b->position ? -1 : 1;
 }
 
-// The length of a line without its comment, or the space before that.
-static size_t code_length(const char *line, size_t length, const char *comment) {
-    size_t end = 0;
-    for (char quote = 0;
-         end < length && (quote || strncmp(line + end, comment, strlen(comment)) != 0); end++) {
-        if (line[end] == '\\' && end + 1 < length) {
-            end++;
-        } else if (quote ? line[end] == quote : line[end] == '"' || line[end] == '\'') {
-            quote = (char)(quote ? 0 : line[end]);
-        }
-    }
-    while (end && (line[end - 1] == ' ' || line[end - 1] == '\t')) {
+static size_t without_trailing_space(const char *line, size_t indent, size_t end) {
+    while (end > indent && (line[end - 1] == ' ' || line[end - 1] == '\t')) {
         end--;
     }
     return end;
 }
 
 static struct hash hash_site(const struct placed *site, const char *line, size_t indent,
-                             size_t length) {
-    struct hash hash = line ? hash_bytes(line + indent, length) : (struct hash){0};
+                             size_t end) {
+    struct hash hash = line ? hash_bytes(line + indent, end - indent) : (struct hash){0};
     hash_add_word(&hash, (uint64_t)site->place.column - indent);
     hash_add_string(&hash, site->mutant->mutator->name);
     hash_add_string(&hash, site->mutant->key);
     return hash;
 }
 
+// A waiver is no part of a line's text.
+static void hash_line(struct placed *site, const struct source_line *line) {
+    size_t indent = strspn(line->text, " \t");
+    size_t waiver = lines_find_directive(line, 0, NULL);
+    size_t text =
+        waiver < line->length ? without_trailing_space(line->text, indent, waiver) : waiver;
+    site->of_text = hash_site(site, line->text, indent, text);
+    site->of_code =
+        hash_site(site, line->text, indent, without_trailing_space(line->text, indent, line->code));
+}
+
 static void hash_sites(struct arena *scratch, struct placed *sites, size_t count) {
-    const char *source = NULL;
+    source_lines lines = {0};
     for (struct placed *site = sites; site < sites + count; site++) {
-        if (site == sites || strcmp(site->place.file, site[-1].place.file) != 0) {
-            source = place_read_source(scratch, site->place.file);
+        const char *file = site->place.file;
+        if (site == sites || strcmp(file, site[-1].place.file) != 0) {
+            lines = lines_scan(scratch, file, place_read_source(scratch, file));
         }
-        const char *line = place_line(source, site->place.line);
-        const char *extension = strrchr(site->place.file, '.');
-        const char *comment = extension && strcmp(extension, ".py") == 0 ? "#" : "//";
-        size_t indent = line ? strspn(line, " \t") : 0;
-        size_t length = line ? strcspn(line + indent, "\r\n") : 0;
-        site->of_text = hash_site(site, line, indent, length);
-        site->of_code =
-            hash_site(site, line, indent, line ? code_length(line + indent, length, comment) : 0);
+        const struct source_line *line = lines_at(&lines, site->place.line);
+        if (line) {
+            hash_line(site, line);
+        } else {
+            site->of_text = site->of_code = hash_site(site, NULL, 0, 0);
+        }
     }
 }
 

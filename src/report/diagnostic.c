@@ -70,7 +70,7 @@ void diagnostic_excerpt(struct page *page, struct place place, const char *sourc
     struct buffer line = {0};
     size_t length = strcspn(source, "\r\n");
     int indent = 0;
-    for (size_t i = 0; i < length && i < WIDEST_EXCERPT; i++) {
+    for (size_t i = 0; i < length && (i < WIDEST_EXCERPT || page->is_verbose); i++) {
         buffer_byte(&line, source[i] == '\t' ? ' ' : (uint8_t)source[i]);
         // The bytes that continue a character take no room.
         indent += (int)i < place.column - 1 && (source[i] & 0xc0) != 0x80;

@@ -8,6 +8,7 @@
 struct page {
     struct buffer text;
     bool colour;
+    bool is_verbose; // nothing is abridged
 };
 
 enum ink {

@@ -44,6 +44,12 @@ static void report_mutant(struct page *page, const struct case_result *result,
         diagnostic_detail(page, "note", "%s (%s)", mutant->diagnosis ? mutant->diagnosis : "",
                           mutant->reason);
         diagnostic_detail(page, "help", "%s", mutant->advice ? mutant->advice : "");
+    } else if (mutant->status == STATUS_WAIVED && page->is_verbose) {
+        findings_mutant(page, result, mutant, SEVERITY_NOTE, "waived");
+        diagnostic_detail(page, "reason", "%s", mutant->reason);
+        if (mutant->diagnosis) {
+            diagnostic_detail(page, "note", "%s", mutant->diagnosis);
+        }
     } else if (mutant->status == STATUS_INVALID) {
         findings_mutant(page, result, mutant, SEVERITY_ERROR, "a mutator made invalid IR");
         diagnostic_detail(page, "note", "%s", mutant->reason);
@@ -54,6 +60,12 @@ static void report_mutant(struct page *page, const struct case_result *result,
         return;
     }
     diagnostic_detail(page, "id", "%s", mutant->id);
+    if (page->is_verbose) {
+        LIST_EACH (alias, mutant->aliases) {
+            diagnostic_detail(page, "alias", "%s", *alias);
+        }
+        diagnostic_diff(page, mutant->diff ? mutant->diff : "");
+    }
     page_end_line(page);
 }
 
@@ -154,7 +166,10 @@ static void write_obstacles(struct page *page, const struct tally *tally) {
 bool findings_verdict(struct page *page, const struct run_result *run) {
     struct tally tally = tally_run(run);
     bool is_good = tally_is_complete(run) && tally.by_status[STATUS_SURVIVED] == 0;
-    if (is_good) {
+    if (is_good && run->since && run->case_total == 0) {
+        page_write(page, INK_GREEN, "no mutant lies on a line that has changed since %.12s",
+                   run->since);
+    } else if (is_good) {
         page_write(page, INK_GREEN,
                    tally_certifies_run(run) ? "certified" : "no survivor in this part");
     } else {
@@ -183,7 +198,7 @@ static void write_omissions(struct page *page, const struct run_result *run) {
     omission_list omissions = omission_list_all(&arena, run);
     size_t cases = 0;
     LIST_EACH (omission, omissions) {
-        if (!omission->is_case || cases++ < MOST_CASES_NAMED) {
+        if (!omission->is_case || page->is_verbose || cases++ < MOST_CASES_NAMED) {
             page_write(page, omission->fails ? INK_RED : INK_MAGENTA, "left out: ");
             page_write(page, INK_PLAIN, "%s: %s\n", omission->name, omission->cause);
         }

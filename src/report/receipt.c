@@ -46,10 +46,12 @@ static json_t *case_entry(const struct case_result *result) {
 }
 
 static json_t *scope(const struct run_result *run) {
-    return json_pack("{sb sI so si si sb}", "all", run->whole_corpus, "cases",
-                     (json_int_t)run->case_total, "options", json_from_names(&run->options),
-                     "shard", run->shard, "shards", run->shard_count, "interrupted",
-                     run->interrupted);
+    json_t *stated =
+        json_pack("{sb sI so si si sb}", "all", run->whole_corpus, "cases",
+                  (json_int_t)run->case_total, "options", json_from_names(&run->options), "shard",
+                  run->shard, "shards", run->shard_count, "interrupted", run->interrupted);
+    json_set_text_if_any(stated, "since", run->since);
+    return stated;
 }
 
 void report_receipt(const struct run_result *run, const struct report_file *files, size_t count,

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "result/omission.h"
 #include "result/record.h"
+#include "result/waivers.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -36,8 +37,8 @@ static bool check_belonging(const struct merger *merger, const char *const *fold
         shard->shard >= shard->shard_count || shard->backend == 0 ||
         strcmp(shard->tool_version, first->tool_version) != 0) {
         return error_at(error, folders[index], 0, 0,
-                        "this shard and %s are of different runs: their cases, options, backends, "
-                        "shard counts or releases (%s and %s) differ",
+                        "this shard and %s are of different runs: their cases, tests, options, "
+                        "backends, shard counts or releases (%s and %s) differ",
                         folders[0], shard->tool_version, first->tool_version);
     }
     const struct run_result *earliest = find_shard(merger, shard->shard);
@@ -46,10 +47,12 @@ static bool check_belonging(const struct merger *merger, const char *const *fold
                     shard->shard, shard->shard_count, folders[earliest - first]);
 }
 
-static bool has_stale_waiver(const struct case_result *whole, const struct remark *waiver) {
-    for (size_t i = 0; i < whole->stale_waivers.count; i++) {
-        struct place place = whole->stale_waivers.items[i].place;
-        if (place.line == waiver->place.line && place.column == waiver->place.column) {
+// A table warns once of each kind of harm, and under pytest each shard may meet it in another test.
+static bool has_warning(const struct case_result *whole, const struct remark *warning) {
+    const char *text = warning->text ? warning->text : "";
+    size_t length = strcspn(text, "'");
+    LIST_EACH (known, whole->warnings) {
+        if (strncmp(known->text ? known->text : "", text, length) == 0) {
             return true;
         }
     }
@@ -62,9 +65,15 @@ static void join_case(struct arena *arena, struct case_result *whole,
     for (size_t i = 0; i < part->mutants.count; i++) {
         LIST_ADD(arena, whole->mutants, part->mutants.items[i]);
     }
-    for (size_t i = 0; i < part->stale_waivers.count; i++) {
-        if (!has_stale_waiver(whole, &part->stale_waivers.items[i])) {
-            LIST_ADD(arena, whole->stale_waivers, part->stale_waivers.items[i]);
+    LIST_EACH (remark, part->stale_waivers) {
+        waivers_add_stale(arena, whole, *remark);
+    }
+    LIST_EACH (waiver, part->broad_waivers) {
+        LIST_ADD(arena, whole->broad_waivers, *waiver);
+    }
+    LIST_EACH (warning, part->warnings) {
+        if (!has_warning(whole, warning)) {
+            LIST_ADD(arena, whole->warnings, *warning);
         }
     }
     for (size_t i = 0; i < part->notes.count; i++) {

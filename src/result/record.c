@@ -66,6 +66,7 @@ static const struct field mutant_fields[] = {
     FIELD(mutant_result, ordinal, SIZE),
     FIELD(mutant_result, id, NAME),
     ITEMS(mutant_result, aliases, text_fields),
+    ITEMS(mutant_result, unlisted_ids, text_fields),
     FIELD(mutant_result, mutator, NAME),
     FIELD(mutant_result, class_name, NAME),
     FIELD(mutant_result, description, NAME),
@@ -105,6 +106,14 @@ static const struct field remark_fields[] = {
     {0},
 };
 
+static const struct field broad_waiver_fields[] = {
+    STRUCT(broad_waiver, remark, remark_fields),
+    FIELD(broad_waiver, identity, NAME),
+    FIELD(broad_waiver, is_needed, FLAG),
+    FIELD(broad_waiver, is_home, FLAG),
+    {0},
+};
+
 static const struct field source_fields[] = {
     FIELD(source, path, NAME),
     FIELD(source, text, NAME),
@@ -135,6 +144,7 @@ static const struct field case_fields[] = {
     FIELD(case_result, checks_nothing, FLAG),
     ITEMS(case_result, warnings, remark_fields),
     ITEMS(case_result, stale_waivers, remark_fields),
+    ITEMS(case_result, broad_waivers, broad_waiver_fields),
     ITEMS(case_result, notes, remark_fields),
     FIELD(case_result, unpinned, SIZE),
     FIELD(case_result, mutant_total, SIZE),
@@ -162,16 +172,27 @@ static const struct field omission_fields[] = {
 };
 
 static const struct field run_fields[] = {
-    NUMBER(run_result, backend, BACKEND_BOTH), STRUCT(run_result, machine, machine_fields),
-    FIELD(run_result, tool_version, NAME),     FIELD(run_result, tool_hash, NAME),
-    FIELD(run_result, work_hash, NAME),        ITEMS(run_result, options, text_fields),
-    FIELD(run_result, narrowed, FLAG),         FIELD(run_result, whole_corpus, FLAG),
-    FIELD(run_result, interrupted, FLAG),      NUMBER(run_result, shard, INT_MAX),
-    NUMBER(run_result, shard_count, INT_MAX),  FIELD(run_result, case_total, SIZE),
-    ITEMS(run_result, cases, case_fields),     FIELD(run_result, is_compared, FLAG),
-    ITEMS(run_result, fixed, text_fields),     FIELD(run_result, seconds, REAL),
-    FIELD(run_result, compiler_seconds, REAL), ITEMS(run_result, left_out, omission_fields),
-    FIELD(run_result, working_folder, TEXT),   {0},
+    NUMBER(run_result, backend, BACKEND_BOTH),
+    STRUCT(run_result, machine, machine_fields),
+    FIELD(run_result, tool_version, NAME),
+    FIELD(run_result, tool_hash, NAME),
+    FIELD(run_result, work_hash, NAME),
+    ITEMS(run_result, options, text_fields),
+    FIELD(run_result, narrowed, FLAG),
+    FIELD(run_result, whole_corpus, FLAG),
+    FIELD(run_result, interrupted, FLAG),
+    NUMBER(run_result, shard, INT_MAX),
+    NUMBER(run_result, shard_count, INT_MAX),
+    FIELD(run_result, case_total, SIZE),
+    ITEMS(run_result, cases, case_fields),
+    FIELD(run_result, is_compared, FLAG),
+    ITEMS(run_result, fixed, text_fields),
+    FIELD(run_result, seconds, REAL),
+    FIELD(run_result, compiler_seconds, REAL),
+    ITEMS(run_result, left_out, omission_fields),
+    FIELD(run_result, working_folder, TEXT),
+    FIELD(run_result, since, TEXT),
+    {0},
 };
 
 static json_t *write_struct(const struct field *fields, const char *object);

@@ -36,11 +36,15 @@ const char *finding_name(enum finding finding) {
 }
 
 bool mutant_result_answers_to(const struct mutant_result *mutant, const char *id) {
-    return strcmp(mutant->id, id) == 0 || list_has_name(&mutant->aliases, id);
+    return strcmp(mutant->id, id) == 0 || list_has_name(&mutant->aliases, id) ||
+           list_has_name(&mutant->unlisted_ids, id);
 }
 
-static int by_place(const void *a, const void *b) {
-    return place_compare(((const struct remark *)a)->place, ((const struct remark *)b)->place);
+static int by_place(const void *first, const void *second) {
+    const struct remark *a = first;
+    const struct remark *b = second;
+    int order = place_compare(a->place, b->place);
+    return order || !a->text || !b->text ? order : strcmp(a->text, b->text);
 }
 
 void case_result_sort_waivers(struct case_result *result) {

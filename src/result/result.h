@@ -52,7 +52,8 @@ struct cell {
 struct mutant_result {
     size_t ordinal; // among all the mutants of its case, whichever shard judged them
     const char *id;
-    name_list aliases; // its other ids
+    name_list aliases;      // its other ids
+    name_list unlisted_ids; // those that it has where another kernel of its name is launched too
     const char *mutator;
     const char *class_name;
     const char *description;
@@ -96,6 +97,14 @@ struct remark {
 
 typedef LIST(struct remark) remark_list;
 
+// A glob or a comment, as one case or one shard of it found it.
+struct broad_waiver {
+    struct remark remark; // for if it is stale
+    const char *identity; // the same in every case and shard that has it
+    bool is_needed;       // it covers a survivor here, or there is no telling
+    bool is_home;         // it is about this case's mutants
+};
+
 struct source {
     const char *path;
     const char *text;
@@ -125,6 +134,7 @@ struct case_result {
     bool checks_nothing;           // every input accepted the kernel with no effects
     remark_list warnings;          // harm that the original does
     remark_list stale_waivers;
+    LIST(struct broad_waiver) broad_waivers;
     remark_list notes;   // on needless waivers, discarded proofs and kills that needed poison
     size_t unpinned;     // sites left out for want of a pin
     size_t mutant_total; // in all shards
@@ -166,6 +176,7 @@ struct run_result {
     // The options that narrowed the run or changed its verdicts, as they were typed.
     name_list options;
     bool narrowed;
+    const char *since; // the commit that `--since` named
     bool whole_corpus; // `--all`, under which a case that the GPU cannot run is passed over
     bool interrupted;
     int shard;
@@ -179,7 +190,7 @@ struct run_result {
     double compiler_seconds;
 };
 
-// Whether that is its id or one of its aliases.
+// Whether that is any of its ids.
 bool mutant_result_answers_to(const struct mutant_result *mutant, const char *id);
 
 // Puts the remarks on waivers in the order of the case file.

@@ -67,7 +67,7 @@ static bool is_complete(const struct run_result *run, const struct tally *tally,
 bool tally_is_complete(const struct run_result *run) {
     struct tally tally = tally_run(run);
     size_t passed_over = run->whole_corpus ? tally.by_original[ORIGINAL_UNSUPPORTED] : 0;
-    return run->case_total > 0 && !run->interrupted && !tally.left_out_failing &&
+    return (run->case_total > 0 || run->since) && !run->interrupted && !tally.left_out_failing &&
            is_complete(run, &tally, passed_over);
 }
 

@@ -51,11 +51,16 @@ struct place place_of(struct arena *arena, const struct subject *subject,
 }
 
 const char *place_read_source(struct arena *arena, const char *path) {
+    return place_read_hashed_source(arena, path, &(struct hash){0});
+}
+
+const char *place_read_hashed_source(struct arena *arena, const char *path, struct hash *hash) {
     struct buffer bytes = {0};
     struct error ignored = {0};
     const char *text = NULL;
     if (file_is_regular(path) && file_read(path, LARGEST_SOURCE, &bytes, &ignored) &&
         strlen(bytes.data) == bytes.size) {
+        *hash = hash_bytes(bytes.data, bytes.size);
         text =
             arena_string(arena, bytes.data + (strncmp(bytes.data, "\xef\xbb\xbf", 3) == 0 ? 3 : 0));
     }

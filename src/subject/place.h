@@ -22,5 +22,7 @@ struct place place_of(struct arena *arena, const struct subject *subject,
 
 // The text of a source file, without its byte order mark. NULL if it cannot be read or is not text.
 const char *place_read_source(struct arena *arena, const char *path);
+// The same, and it gives the hash of the file's bytes.
+const char *place_read_hashed_source(struct arena *arena, const char *path, struct hash *hash);
 // Where that line starts in `source`, or NULL.
 const char *place_line(const char *source, int line);

@@ -2,6 +2,7 @@
 // checks that find it.
 #pragma once
 
+#include "base/hash.h"
 #include "base/json.h"
 #include "verify/verify.h"
 
@@ -13,7 +14,8 @@ struct scope {
     name_list mutants;
     name_list inputs;
     name_list tolerances;
-    size_t cases; // in all shards
+    const char *since; // a commit, or NULL
+    size_t cases;      // in all shards
     size_t shard;
     size_t shards; // at least 1
     bool is_partial;
@@ -22,6 +24,13 @@ struct scope {
     bool is_of_another_build;
     // Release 0.1 listed no omissions, certified under --tolerance, and needed only report.json.
     bool is_of_first_release;
+};
+
+// A glob or a comment, which may cover a survivor in this case or in another.
+struct broad_claim {
+    struct hash identity;
+    bool is_needed;
+    bool is_home; // it covers a mutant here, whatever came of that
 };
 
 // What the two documents say of one case. Threads check different cases at once.
@@ -34,6 +43,7 @@ struct case_claims {
 
     struct arena arena;
     LIST(struct difference) differences;
+    LIST(struct broad_claim) broad_waivers;
     size_t replayed;
     bool is_flawed; // a waiver is stale, or the inputs accept a kernel that does nothing
 };

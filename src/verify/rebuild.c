@@ -5,6 +5,7 @@
 #include "mutate/mutant.h"
 #include "mutators/catalogue.h"
 #include "prove/prove.h"
+#include "source/changes.h"
 #include "verify/replay.h"
 
 #include <stdlib.h>
@@ -158,17 +159,27 @@ static void check_none_is_missing(struct rebuilt *r) {
     const struct scope *scope = r->claims->scope;
     size_t sharers = scope->cases < scope->shards ? scope->shards : 1;
     size_t selected = 0;
+    struct error error = {0};
+    struct changes *changes = scope->since ? changes_open(scope->since, &error) : NULL;
+    if (scope->since && !(changes && changes_read(changes, &r->file->subject, NULL, &error))) {
+        claims_refute(r->claims, "%s: the run was of changed lines: %s", r->claims->name,
+                      error.message);
+        changes_close(changes);
+        return;
+    }
     for (size_t i = 0; i < r->set.mutants.count; i++) {
         const char *id = r->set.mutants.items[i].id;
         const char *alias = r->set.mutants.items[i].source_id;
         bool is_due = (claims_allow(&scope->mutants, id, false) ||
                        (alias && claims_allow(&scope->mutants, alias, false))) &&
+                      (!changes || changes_touch_mutant(changes, &r->set.mutants.items[i])) &&
                       selected++ % sharers == scope->shard % sharers;
         if (is_due != (claims_find(r->claims->receipt, "mutants", "id", id) != NULL)) {
             claims_doubt(r->claims, DOUBT_MUTANT_LIST, "%s is %s", id,
                          is_due ? "missing from the receipt" : "not in this part of the run");
         }
     }
+    changes_close(changes);
 }
 
 // A waiver of a mutant whose harm only the interpreter sees, need not be stale.
@@ -178,34 +189,78 @@ static bool may_keep_its_waiver(const json_t *entry) {
             claims_say(entry, "reason", "race"));
 }
 
+static bool is_broad(const struct rebuilt *r, const struct waiver *waiver) {
+    return waiver_is_comment(waiver) ||
+           (waiver_may_be_glob(waiver->mutant) && !find_mutant(r, waiver->mutant));
+}
+
 static bool has_waiver(const struct rebuilt *r, const char *id) {
-    const struct case_file *file = r->file;
-    for (size_t i = 0; i < file->waivers.count; i++) {
-        if (strcmp(own_id(r, file->waivers.items[i].mutant), id) == 0) {
+    LIST_EACH (waiver, r->file->waivers) {
+        if (strcmp(own_id(r, waiver->mutant), id) == 0) {
             return true;
         }
     }
     return false;
 }
 
+static bool covers(const struct rebuilt *r, const struct waiver *waiver, const char *id) {
+    const struct mutant *mutant = find_mutant(r, id);
+    struct arena scratch = {0};
+    struct place place = place_of(&scratch, &r->file->subject, mutant ? mutant->location : NULL);
+    bool found = waiver_covers(waiver, id, place) ||
+                 (mutant && mutant->source_id && waiver_covers(waiver, mutant->source_id, place));
+    arena_free(&scratch);
+    return found;
+}
+
+// Marks the entries that it covers.
+static void check_broad_waiver(const struct rebuilt *r, const struct waiver *waiver,
+                               bool *is_covered) {
+    struct case_claims *claims = r->claims;
+    struct broad_claim claim = {waiver_identity(waiver, claims->name),
+                                .is_needed = waiver_is_of_opt_in(waiver)};
+    const json_t *entry;
+    CLAIMS_EACH (entry, claims->receipt, "mutants") {
+        if (covers(r, waiver, json_get_text(entry, "id"))) {
+            is_covered[entry_index] = claim.is_home = true;
+            claim.is_needed |=
+                claims_say(entry, "status", "waived") || claims_say(entry, "status", "skipped");
+        }
+    }
+    LIST_ADD(&claims->arena, claims->broad_waivers, claim);
+}
+
 static void check_waivers(const struct rebuilt *r) {
     struct case_claims *claims = r->claims;
-    const struct case_file *file = r->file;
+    size_t count = json_array_size(json_object_get(claims->receipt, "mutants"));
+    bool *is_covered = ARENA_NEW(&claims->arena, bool, count + 1);
+    LIST_EACH (waiver, r->file->waivers) {
+        if (is_broad(r, waiver)) {
+            check_broad_waiver(r, waiver, is_covered);
+            continue;
+        }
+        const char *id = own_id(r, waiver->mutant);
+        const struct mutator *mutator = catalogue_find_in_id(id);
+        claims->is_flawed |=
+            !claims_find(claims->receipt, "mutants", "id", id) && !(mutator && mutator->opt_in);
+    }
     const json_t *entry;
     CLAIMS_EACH (entry, claims->receipt, "mutants") {
         const char *id = json_get_text(entry, "id");
         if (!claims_say(entry, "status", "waived")) {
             claims->is_flawed |=
                 has_waiver(r, id) && (!may_keep_its_waiver(entry) || claims_admit_a_flaw(claims));
-        } else if (!has_waiver(r, id)) {
+        } else if (!has_waiver(r, id) && !is_covered[entry_index]) {
             claims_refute(claims, "%s is said to be waived, but has no waiver", id);
         }
     }
-    for (size_t i = 0; i < file->waivers.count; i++) {
-        const char *id = own_id(r, file->waivers.items[i].mutant);
-        const struct mutator *mutator = catalogue_find_in_id(id);
-        claims->is_flawed |=
-            !claims_find(claims->receipt, "mutants", "id", id) && !(mutator && mutator->opt_in);
+}
+
+// Any of them might have been needed.
+static void excuse_waivers(const struct rebuilt *r) {
+    LIST_EACH (waiver, r->file->waivers) {
+        LIST_ADD(&r->claims->arena, r->claims->broad_waivers,
+                 (struct broad_claim){waiver_identity(waiver, r->claims->name), .is_needed = true});
     }
 }
 
@@ -239,6 +294,8 @@ void rebuild_case(struct case_claims *claims, const struct verify_options *optio
             }
         }
         prover_destroy(r.prover);
+    } else {
+        excuse_waivers(&r);
     }
     mutant_set_free(&r.set);
     replay_close(&r.replayer);

@@ -1,6 +1,8 @@
 // The report against the receipt, with no other file.
 #include "verify/claims.h"
 
+#include "base/map.h"
+
 #include <math.h>
 
 static const char *const statuses[] = {"killed",    "trapped", "survived", "equivalent",
@@ -116,7 +118,8 @@ static void check_score(struct case_claims *whole, const struct case_claims *cas
         detected + count_status(cases, count, "survived") + count_status(cases, count, "waived");
     double score = judged ? 100 * (double)detected / (double)judged : 0;
     double stated = json_number_value(json_object_get(whole->report, "score"));
-    if (judged == 0) {
+    // What these two options pick may all be set aside, or be nothing at all.
+    if (judged == 0 && !whole->scope->since && !whole->scope->mutants.count) {
         claims_refute(whole, "the run judged no mutant");
     } else if (fabs(stated - score) > 1e-4) { // the report gives six digits
         claims_refute(whole, "the report's score is %g, but its verdicts give %g", stated, score);
@@ -161,7 +164,32 @@ static struct withholding recount_omissions(struct case_claims *whole) {
     return withholding;
 }
 
+// A glob or a comment that no case needs is stale in the first where it is at home, or else in the
+// first that has it.
+static void find_stale_waivers(struct case_claims *cases, size_t count) {
+    struct map seen = {0};
+    for (struct case_claims *claims = cases; claims < cases + count; claims++) {
+        LIST_EACH (waiver, claims->broad_waivers) {
+            if (waiver->is_needed) {
+                map_add(&seen, waiver->identity.low);
+            }
+        }
+    }
+    for (int anywhere = 0; anywhere < 2; anywhere++) {
+        for (struct case_claims *claims = cases; claims < cases + count; claims++) {
+            LIST_EACH (waiver, claims->broad_waivers) {
+                claims->is_flawed |=
+                    (waiver->is_home || anywhere) && map_add(&seen, waiver->identity.low);
+            }
+        }
+    }
+    map_free(&seen);
+}
+
 bool recount_run(struct case_claims *whole, struct case_claims *cases, size_t count) {
+    if (!whole->scope->is_interrupted) {
+        find_stale_waivers(cases, count);
+    }
     struct withholding withholding = recount_omissions(whole);
     size_t certified_cases = 0;
     size_t passed_over = 0;

@@ -39,6 +39,7 @@ static struct scope read_scope(struct arena *arena, const json_t *receipt, const
         .mutants = values_of(arena, stated, "--mutant"),
         .inputs = values_of(arena, stated, "--input"),
         .tolerances = values_of(arena, stated, "--tolerance"),
+        .since = json_string_value(json_object_get(stated, "since")),
         .cases = count_at(stated, "cases"),
         .shard = count_at(stated, "shard"),
         .shards = count_at(stated, "shards") ? count_at(stated, "shards") : 1,
@@ -47,8 +48,8 @@ static struct scope read_scope(struct arena *arena, const json_t *receipt, const
         .is_of_another_build = !claims_say(json_object_get(receipt, "tool"), "hash", build),
     };
     scope.is_of_first_release = scope.is_of_another_build && !json_object_get(receipt, "left_out");
-    scope.is_partial =
-        scope.shards > 1 || scope.mutators.count || scope.mutants.count || scope.inputs.count;
+    scope.is_partial = scope.shards > 1 || scope.mutators.count || scope.mutants.count ||
+                       scope.inputs.count || scope.since;
     return scope;
 }
 

@@ -139,3 +139,16 @@ def processes_of(tool):
         except OSError:
             continue
     return found
+
+
+def git(folder, *words):
+    """With none of the machine's own settings."""
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    environment |= {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
+    identity = ["-c", "user.name=a", "-c", "user.email=a@example.com"]
+    subprocess.run(["git", *identity, *words], cwd=folder, env=environment, check=True)
+
+
+def commit_all(folder):
+    for words in (["init", "-q"], ["add", "-A"], ["commit", "-qm", "all"]):
+        git(folder, *words)

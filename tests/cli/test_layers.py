@@ -9,7 +9,7 @@ from harness import ROOT
 # A folder that is not listed belongs to the nearest one around it that is.
 LAYERS = [
     *("tileref", "base", "numeric", "ir", "bytecode", "text", "refs", "subject"),
-    *("mutate", "mutators"),
+    *("mutate", "mutators", "source"),
     *("prove/range", "prove/term", "prove/solve", "prove/translate", "prove/refine", "prove"),
     *("exec/memory", "exec/cpu", "exec/gpu", "result", "engine"),
     *("case", "case/generate", "case/reference", "case/check", "case/yaml", "case/run"),

@@ -43,7 +43,7 @@ static void assert_file_contains(const char *folder, const char *name, const cha
 static bool report(struct tileref_study *study, const struct tileref_omission *omission,
                    const char *folder) {
     struct tileref_summary summary;
-    assert_true(tileref_report_omitting(&study, study != NULL, omission, omission != NULL,
+    assert_true(tileref_report_omitting(&study, study != NULL, omission, omission != NULL, NULL,
                                         &(struct tileref_report_options){.folder = folder},
                                         &summary, &(struct tileref_error){0}));
     if (omission) {
@@ -89,10 +89,10 @@ static void clearing_removes_the_reports_and_nothing_else(void **state) {
     const char *stale = unit_file(folder, "summary.md", "certified");
     const char *own = unit_file(folder, "notes.md", "mine");
     struct tileref_error error;
-    assert_true(tileref_report_clear(folder, &error));
+    assert_true(tileref_report_clear(folder, NULL, &error));
     assert_false(file_exists(stale));
     assert_true(file_exists(own));
-    assert_true(tileref_report_clear(stale, &error));
+    assert_true(tileref_report_clear(stale, NULL, &error));
 }
 
 int main(void) {

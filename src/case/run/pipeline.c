@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "case/run/originals.h"
+#include "case/run/selection.h"
 #include "case/run/verdict_cache.h"
 #include "engine/judge.h"
 #include "engine/places.h"
@@ -31,30 +32,49 @@ static bool describe_case(const struct case_file *file, struct case_result *resu
     return true;
 }
 
+static void add_waivers(struct case_state *state) {
+    struct arena *arena = &state->result->arena;
+    LIST_EACH (own, state->file->waivers) {
+        struct waiver waiver = *own;
+        waiver.mutant = arena_string(arena, own->mutant);
+        waiver.place.file = arena_string(arena, own->place.file);
+        LIST_PUSH(state->table.waivers, waiver);
+    }
+}
+
+static bool is_within_limit(const struct subject *subject, const struct mutant_set *set) {
+    size_t ops = 0;
+    LIST_EACH (mutant, set->mutants) {
+        ops += (size_t)subject->modules.items[mutant->variant.module_index]->origin_count;
+    }
+    return ops <= MOST_MUTANT_OPS;
+}
+
+// A case that is past the limit has no whole run to agree with, but a few of its mutants can run.
+static bool is_too_large_to_pick_from(const struct selection *selection,
+                                      const struct subject *subject) {
+    struct mutant_set set = {.most_ops = MOST_MUTANT_OPS};
+    if (selection_picks(selection)) {
+        selection_find_candidates(selection, subject, &set);
+    }
+    bool is_too_large = !is_within_limit(subject, &set);
+    mutant_set_free(&set);
+    return is_too_large;
+}
+
 static bool find_mutants(struct case_state *state, struct mutant_share share, struct error *error) {
-    const struct case_file *file = state->file;
+    const struct subject *subject = &state->file->subject;
     const struct selection *selection = &state->options->selection;
     struct table *table = &state->table;
-    // Mutants that are named are picked out only after the search.
-    size_t most_ops = selection->mutants.count ? 0 : MOST_MUTANT_OPS;
+    bool is_too_large = is_too_large_to_pick_from(selection, subject);
     LIST_PUSH(table->specialisations,
-              (struct specialisation){&file->subject, selection, file->subject.name, &state->bench,
-                                      &file->subject, .mutants.most_ops = most_ops});
-    for (size_t i = 0; i < file->waivers.count; i++) {
-        const struct case_waiver *own = &file->waivers.items[i];
-        struct waiver waiver = {arena_string(&state->result->arena, own->mutant), own->reason,
-                                .place = {state->result->path, own->place.line, own->place.column}};
-        LIST_PUSH(table->waivers, waiver);
-    }
+              (struct specialisation){subject, selection, subject->name, &state->bench, subject,
+                                      .is_too_large = is_too_large,
+                                      .mutants.most_ops = is_too_large ? 0 : MOST_MUTANT_OPS});
     table_find(table, share);
-    size_t ops = 0;
-    for (size_t i = 0; i < table->rows.count; i++) {
-        size_t module = row_mutant(&table->rows.items[i])->variant.module_index;
-        ops += (size_t)file->subject.modules.items[module]->origin_count;
-    }
-    return ops <= MOST_MUTANT_OPS ||
+    return is_within_limit(subject, &table->specialisations.items[0].mutants) ||
            error_at(
-               error, file->subject.path, 0, 0,
+               error, subject->path, 0, 0,
                "its mutants together are past the limit of %d ops; narrow the run with --mutator",
                MOST_MUTANT_OPS);
 }
@@ -64,7 +84,11 @@ static bool judge_case(struct case_state *state, struct mutant_share share, stru
         return false;
     }
     enum original_status original = state->result->original;
+    add_waivers(state);
     if (original == ORIGINAL_REJECTED || original == ORIGINAL_UNSUPPORTED) {
+        // No mutant is judged, so a comment that other cases share may yet be needed here.
+        state->table.lacks_inputs = true;
+        table_conclude(&state->table);
         return true;
     }
     if (!find_mutants(state, share, error)) {
@@ -86,6 +110,7 @@ bool pipeline_run_case(const struct case_file *file, const struct run_options *o
     bool ok = describe_case(file, result, error) && originals_prepare(&state, error);
     if (ok) {
         struct hash key = verdict_cache_key(result, options, share, tool);
+        selection_hash_changed(&options->selection, file, &key);
         if (!verdict_cache_recall(options, key, result)) {
             ok = judge_case(&state, share, error);
             result->seconds = clock_seconds() - start;

@@ -168,6 +168,7 @@ static bool hash_work(struct case_file *const *files, size_t count,
             return false;
         }
         hash_add_string(work, files[i]->subject.name);
+        selection_hash_changed(&options->selection, files[i], work);
         for (size_t d = 0; d < files[i]->dependencies.count; d++) {
             struct hash contents;
             if (!case_hash_dependency(files[i], d, &contents, error)) {
@@ -184,6 +185,9 @@ static void describe_run(const struct run_options *options, struct run_result *r
     result->backend = options->backend;
     result->tool_version = TILEREF_VERSION;
     result->narrowed = selection_is_narrow(&options->selection);
+    if (options->selection.changes) {
+        result->since = arena_string(arena, changes_commit(options->selection.changes));
+    }
     result->interrupted = options->stop && atomic_load(options->stop);
     result->shard = options->shard;
     result->shard_count = options->shard_count;

@@ -15,7 +15,29 @@ static bool is_of_case(const char *id, const struct case_file *file) {
     return is_ours;
 }
 
-bool selection_has_case(const struct selection *selection, const struct case_file *file) {
+static bool has_changed_mutant(const struct selection *selection, const struct case_file *file) {
+    struct mutant_set set = {0};
+    selection_find_mutants(selection, &file->subject, &set);
+    bool has = set.mutants.count > 0;
+    mutant_set_free(&set);
+    return has;
+}
+
+void selection_hash_changed(const struct selection *selection, const struct case_file *file,
+                            struct hash *hash) {
+    struct mutant_set set = {0};
+    if (selection->changes) {
+        hash_add_string(hash, "since");
+        selection_find_mutants(selection, &file->subject, &set);
+    }
+    LIST_EACH (mutant, set.mutants) {
+        hash_add_string(hash, mutant->id);
+    }
+    mutant_set_free(&set);
+}
+
+const char *selection_why_not_case(const struct selection *selection,
+                                   const struct case_file *file) {
     bool has_input = selection->inputs.count == 0;
     for (size_t i = 0; i < file->inputs.count; i++) {
         has_input |= list_has_name(&selection->inputs, file->inputs.items[i].name);
@@ -24,7 +46,12 @@ bool selection_has_case(const struct selection *selection, const struct case_fil
     for (size_t i = 0; i < selection->mutants.count; i++) {
         has_mutant |= is_of_case(selection->mutants.items[i], file);
     }
-    return has_input && has_mutant;
+    if (!has_input || !has_mutant) {
+        return selection_why_none(&(struct selection){0}, &file->subject);
+    }
+    return selection->changes && !has_changed_mutant(selection, file)
+               ? selection_why_none(selection, &file->subject)
+               : NULL;
 }
 
 static bool check_input(const char *name, struct case_file *const *files, size_t file_count,
@@ -69,13 +96,16 @@ bool selection_check(const struct selection *selection, struct case_file *const 
                      size_t file_count, struct error *error) {
     bool ok = true;
     for (size_t i = 0; ok && i < selection->mutators.count; i++) {
-        ok = selection_check_mutator(selection->mutators.items[i], error);
+        ok = catalogue_check_glob(selection->mutators.items[i], error);
     }
     for (size_t i = 0; ok && i < selection->inputs.count; i++) {
         ok = check_input(selection->inputs.items[i], files, file_count, error);
     }
     for (size_t i = 0; ok && i < selection->mutants.count; i++) {
         ok = check_mutant(selection->mutants.items[i], files, file_count, error);
+    }
+    for (size_t i = 0; ok && selection->changes && i < file_count; i++) {
+        ok = changes_read(selection->changes, &files[i]->subject, NULL, error);
     }
     return ok;
 }

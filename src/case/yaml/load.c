@@ -109,7 +109,8 @@ static bool read_waivers(struct reader *reader, struct case_file *file,
         return false;
     }
     NODE_EACH (node, waivers) {
-        struct case_waiver waiver = {.place = node_place(node)};
+        struct position at = node_place(node);
+        struct waiver waiver = {.place = {file->subject.path, at.line, at.column}};
         if (!reader_map(reader, node, WORDS("mutant", "reason")) ||
             !reader_needs(reader, node, WORDS("mutant", "reason")) ||
             !reader_text(reader, node_find(node, "mutant"), &waiver.mutant) ||
@@ -128,6 +129,22 @@ static bool read_waivers(struct reader *reader, struct case_file *file,
         LIST_ADD(reader->arena, file->waivers, waiver);
     }
     return true;
+}
+
+// A source that holds a waiver bears on the verdicts, as the files that the case names do.
+static bool read_comments(struct case_file *file, struct error *error) {
+    struct arena *arena = &file->subject.arena;
+    origin_files origins = {0};
+    origins_add(arena, &file->subject, &origins);
+    bool ok = waiver_read_comments(arena, &origins, false, &file->waivers, error);
+    LIST_EACH (waiver, file->waivers) {
+        if (waiver_is_comment(waiver) && !LIST_FIND_NAMED(file->dependencies, waiver->place.file)) {
+            case_depend(file, waiver->place.file);
+            LIST_ADD(arena, file->snapshots,
+                     (struct case_snapshot){waiver->place.file, waiver->file_hash});
+        }
+    }
+    return ok;
 }
 
 // Each names one mutant, so that no waiver excuses several.
@@ -166,7 +183,7 @@ static bool read_case(struct case_file *file, const struct node *root, struct er
            reference_read(&reader, file, node_find(root, "reference")) &&
            domain_read(&reader, file, node_find(root, "domain")) &&
            read_inputs(&reader, file, node_find(root, "inputs")) &&
-           read_waivers(&reader, file, node_find(root, "waivers")) &&
+           read_waivers(&reader, file, node_find(root, "waivers")) && read_comments(file, error) &&
            read_aliases(&reader, file, node_find(root, "aliases"));
 }
 

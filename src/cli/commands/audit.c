@@ -48,7 +48,7 @@ enum exit_code command_audit(struct invocation *invocation, struct error *error)
     enum exit_code worst = EXIT_DONE;
     for (size_t i = 0;
          worst != EXIT_ERROR && worst != EXIT_INTERRUPTED && i < invocation->file_count; i++) {
-        if (selection_has_case(&arguments->selection, invocation->files[i])) {
+        if (selection_has_case(&invocation->options.selection, invocation->files[i])) {
             enum exit_code code = audit_one(invocation, invocation->files[i], error);
             worst = weight_of(code) > weight_of(worst) ? code : worst;
         }

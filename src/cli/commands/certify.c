@@ -13,10 +13,9 @@ static void add_omissions(struct invocation *invocation) {
     }
     for (size_t i = 0; i < invocation->file_count; i++) {
         const struct case_file *file = invocation->files[i];
-        if (!selection_has_case(&arguments->selection, file)) {
-            omission_add(run, (struct omission){file->subject.name,
-                                                "it has no input or mutant that was asked for",
-                                                .is_case = true});
+        const char *cause = selection_why_not_case(&invocation->options.selection, file);
+        if (cause) {
+            omission_add(run, (struct omission){file->subject.name, cause, .is_case = true});
         }
     }
     // `--all` excuses only built-in cases that the GPU cannot run.

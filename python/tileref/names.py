@@ -1,0 +1,56 @@
+"""The names that start the ids of kernel functions' mutants."""
+
+import ast
+import contextlib
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from tileref.cutile import Function
+
+
+def name_functions(functions: list[Function]) -> list[str]:
+    """A name that several share gets its file's too, and then a number. They must be in order."""
+    counts = Counter(function.name for function in functions)
+    names = [f.name if counts[f.name] == 1 else _with_file(f) for f in functions]
+    return [_numbered(name, names[:index].count(name)) for index, name in enumerate(names)]
+
+
+def name_among_all(
+    functions: list[Function], files: Iterable[Path], is_whole: bool
+) -> list[tuple[str, str | None]]:
+    """Gives each its name, and the one that it would have if the kernels that share its name in
+    the project's `files` were all launched too. Where a run of only some tests would give one of
+    them another's name, it gets its own instead."""
+    own = {Path(function.file) for function in functions}
+    stems = {path.stem for path in own}
+    paths = {path.resolve(): path for path in [*(f for f in files if f.stem in stems), *own]}
+    defined = {*functions, *(each for path in paths.values() for each in _decorated_in(path))}
+    full_names = [
+        _numbered(_with_file(f), sum(g < f and _with_file(g) == _with_file(f) for g in defined))
+        for f in functions
+    ]
+    names = name_functions(functions)
+    pairs = list(zip(functions, names, full_names, strict=True))
+    confused = {_with_file(f) for f, name, full in pairs if name != full and name in full_names}
+    return [
+        (name if is_whole else full, None)
+        if _with_file(function) in confused
+        else (name, full if full != name else None)
+        for function, name, full in pairs
+    ]
+
+
+def _with_file(function: Function) -> str:
+    return f"{Path(function.file).stem}.{function.name}"
+
+
+def _numbered(name: str, earlier: int) -> str:
+    return f"{name}.{earlier + 1}" if earlier else name
+
+
+def _decorated_in(path: Path) -> Iterator[Function]:
+    with contextlib.suppress(OSError, SyntaxError, ValueError):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.FunctionDef) and node.decorator_list:
+                yield Function(str(path), node.decorator_list[0].lineno, node.name)

@@ -1,0 +1,56 @@
+"""Hands options and waivers to the library, which decides what is judged and what passes."""
+
+import hashlib
+from collections.abc import Iterable
+from pathlib import Path
+
+import pytest
+
+from tileref import library
+from tileref.keys import HARMLESS_OPTIONS
+from tileref.library import encode
+from tileref.settings import Settings, waivers_of_ini
+
+SHARED_OPTIONS = ("mutant", "since", "shard", "baseline", "min-score")  # with tileref-mutate
+
+
+class Scope:
+    """Make it before any test runs, so that bad usage costs no time."""
+
+    def __init__(self, config: pytest.Config, settings: Settings) -> None:
+        self.handle = library.call("settings_create")
+        self._settings = settings
+        config.add_cleanup(lambda: library.call("settings_destroy", self.handle))
+        options = vars(config.known_args_namespace)
+        for name in SHARED_OPTIONS:
+            given = options[f"tileref_{name.replace('-', '_')}"]
+            for value in [given] if isinstance(given, str) else given or []:
+                self.set(name, value)
+        if options.get("verbose", 0) > 0:
+            self.set("verbose", "")
+        for name, value in sorted(options.items()):
+            if name.startswith("tileref_") and not HARMLESS_OPTIONS.fullmatch(name):
+                self.set("work", f"{name}={value}")
+        for text, file, line in settings.waivers + waivers_of_ini(config):
+            try:
+                library.call("settings_waive", self.handle, encode(text), encode(file), line)
+            except library.LibraryError as error:
+                raise pytest.UsageError(str(error)) from None
+
+    def set(self, name: str, value: str) -> None:
+        try:
+            library.call("settings_set", self.handle, name.encode(), encode(value))
+        except library.LibraryError as error:
+            raise self._settings.refuse(name, error) from None
+
+    def add_test_files(self, files: Iterable[Path]) -> None:
+        """Shards whose tests differ are of different runs, wherever their checkouts lie."""
+        texts = (file.read_bytes().replace(b"\r\n", b"\n") for file in files if file.is_file())
+        for digest in sorted(hashlib.sha256(text).hexdigest() for text in texts):
+            self.set("work", digest)
+
+    def check_mutants(self, studies: tuple[object, int]) -> None:
+        try:
+            library.call("settings_check", self.handle, *studies)
+        except library.LibraryError as error:
+            raise self._settings.refuse("mutant", error) from None
