@@ -41,7 +41,8 @@ def view_of(value: object) -> View | None:
     """None for a value that is no array."""
     torch, numpy = sys.modules.get("torch"), sys.modules.get("numpy")
     if torch and isinstance(value, torch.Tensor):
-        return _of_tensor(value)
+        with _as_it_is(torch):
+            return _of_tensor(value)
     if numpy and isinstance(value, numpy.ndarray):
         return _of_ndarray(value)
     if hasattr(value, "__dlpack__"):
@@ -54,12 +55,18 @@ def claims_gpu(value: object) -> bool:
     """Whether a value is an array on a GPU, though perhaps not one that `view_of` can read."""
     torch = sys.modules.get("torch")
     if torch and isinstance(value, torch.Tensor):
-        return bool(value.is_cuda)
+        with _as_it_is(torch):
+            return bool(value.is_cuda)
     if isinstance(value, type):
         return False
     if hasattr(value, "__dlpack__"):
         return dlpack.device_type(value) not in dlpack.HOST
     return hasattr(value, "__cuda_array_interface__")
+
+
+def _as_it_is(torch: Any) -> Any:
+    """Within this, a tensor on the emulated GPU says that it is on the CPU."""
+    return torch._C.DisableTorchFunction()
 
 
 def _of_tensor(tensor: Any) -> View:

@@ -21,8 +21,6 @@ from tileref.arrays import ANY_GPU, View
 from tileref.library import Argument
 
 NEWEST_BYTECODE = (13, 5)
-# The interpreter has every type, as this target has.
-INTERPRETER_ARCH = "sm_100"
 ALIGNMENT = 16
 # Proofs take sizes from 1 and strides from 0 up to this, unless a launch lies outside.
 LARGEST_SIZE = 1 << 24
@@ -193,14 +191,20 @@ def _newest_written() -> tuple[int, ...]:
 
 
 def replace_launch(patches: pytest.MonkeyPatch, stand_in: Callable[..., None]) -> None:
-    """In every module that has it: cuTile's own, and any that was loaded before the plugin."""
-    originals = ct.launch, _cext.launch
+    replace_everywhere(patches, [ct.launch, _cext.launch], stand_in)
+
+
+def replace_everywhere(
+    patches: pytest.MonkeyPatch, originals: Sequence[object], stand_in: object
+) -> None:
+    """In every module that has one: cuTile's own, and any that was loaded before the plugin."""
+    wanted = set(map(id, originals))
     for module in list(sys.modules.values()):
         if issubclass(type(module), ModuleType):
             # Asking a lazy module for its names in the usual way would load it.
             names = object.__getattribute__(module, "__dict__")
             for name, value in list(names.items()):
-                if value is originals[0] or value is originals[1]:
+                if id(value) in wanted:
                     patches.setitem(names, name, stand_in)
 
 

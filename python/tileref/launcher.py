@@ -15,7 +15,7 @@ import cuda.tile as ct
 import pytest
 from _pytest.outcomes import Skipped
 
-from tileref import arguments, cutile, library, torch_cuda
+from tileref import arguments, cutile, library
 from tileref.cutile import Call, Function
 from tileref.imports import when_imported
 from tileref.library import Outcome
@@ -68,6 +68,7 @@ class Launcher(ABC):
         self.first_scalars: cutile.Scalars = {}
         self.is_tearing_down = False
         self.cache = _cache_folder(options)
+        self._backend, self._arch = options.tileref_backend, options.tileref_arch
         self._mutators = [library.encode(glob) for glob in options.tileref_mutator]
         self._pins = ", ".join(options.tileref_pin).encode()
         self._kernels: dict[Hashable, int] = {}
@@ -75,7 +76,6 @@ class Launcher(ABC):
         self._lock = threading.RLock()  # autograd launches from threads of its own
         self._patches = pytest.MonkeyPatch()
         cutile.replace_launch(self._patches, self)
-        torch_cuda.install(self._patches)
         when_imported("torch._dynamo", self._keep_uncompiled)
 
     @property
@@ -99,6 +99,8 @@ class Launcher(ABC):
 
     def __call__(self, /, *given: Any, **options: Any) -> None:
         __tracebackhide__ = True
+        if self._backend != "auto":
+            self._check_backend(arguments.is_on_host((given, *options.values())))
         try:
             arguments.check(*given, **options)
         except Exception as refusal:
@@ -112,6 +114,13 @@ class Launcher(ABC):
         # On a GPU cuTile has the last word, since a later release may take more.
         self.cutile_launch(*given, **options)
         self.leave_out(given[2], cause)
+
+    def _check_backend(self, is_on_host: bool) -> None:
+        __tracebackhide__ = True
+        if self._backend == "cuda" and is_on_host:
+            raise ValueError("with --tileref-backend=cuda, the arrays of a launch must be on a GPU")
+        if self._backend == "cpu" and not is_on_host:
+            raise UnsupportedError("only PyTorch's arrays on a GPU can be emulated")
 
     def _keep_uncompiled(self, dynamo: Any) -> None:
         """torch.compile cannot see into cuTile's own launch, and must not trace this one."""
@@ -163,12 +172,12 @@ class Launcher(ABC):
             self.note_skip(report.nodeid, error)
 
     def prepare(self, call: Call) -> tuple[int, library.Launch]:
-        device = None if call.gpu is None else self._device(call.gpu)
+        device = None if call.gpu is None else self.open_device(call.gpu)
         launch = call.launch(device)
         key = call.specialisation()
         if key not in self._kernels:
             arch = library.call("device_arch", device).decode() if device else None
-            arch = arch or cutile.INTERPRETER_ARCH
+            arch = arch or self._arch
             path = self.folder / f"{len(self._kernels)}.tileirbc"
             path.write_bytes(call.export(arch))
             mutators = library.array(c_char_p, self._mutators)
@@ -216,7 +225,7 @@ class Launcher(ABC):
             raise KernelError(library.decode(outcome.evidence))
         return outcome
 
-    def _device(self, ordinal: int) -> int:
+    def open_device(self, ordinal: int) -> int:
         if ordinal not in self.devices:
             if "TILEREF_TILEIRAS" not in os.environ:
                 self._patches.setenv("TILEREF_TILEIRAS", cutile.compiler_path())

@@ -1,4 +1,4 @@
-"""The entry point for pytest. Unless one of its options is given, it imports nothing more."""
+"""The entry point for pytest. Unless one of its options is given, it imports almost nothing."""
 
 import os
 import sys
@@ -8,6 +8,7 @@ from typing import Any
 import pytest
 
 from tileref import WORKER_VARIABLE
+from tileref.emulation.architectures import ARCHITECTURES, DEFAULT_ARCH
 
 # What each option was declared with, by its name without the prefix: the keys of [tool.tileref].
 OPTIONS: dict[str, dict[str, Any]] = {}
@@ -28,7 +29,20 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add(
         "--tileref-interpret",
         action="store_true",
-        help="only run launches on arrays in host memory on the interpreter; mutate nothing",
+        help="only run the tests, on the interpreter if there is no GPU; mutate nothing",
+    )
+    add(
+        "--tileref-backend",
+        choices=["auto", "cpu", "cuda"],
+        default="auto",
+        help="cpu emulates a GPU even if there is one; cuda needs a real one (default: auto)",
+    )
+    add(
+        "--tileref-arch",
+        choices=list(ARCHITECTURES),
+        default=DEFAULT_ARCH,
+        metavar="ARCH",
+        help=f"the GPU that is emulated, such as sm_90 or sm_120 (default: {DEFAULT_ARCH})",
     )
     add(
         "--tileref-budget",

@@ -8,6 +8,7 @@ import importlib.metadata
 from typing import Any
 
 from tileref import dlpack
+from tileref.emulation.architectures import DEFAULT_ARCH
 
 OLDEST = "1.6"
 
@@ -57,5 +58,5 @@ def _export_a_kernel() -> None:
     arguments.check(0, (1,), kernel, values)
     call = cutile.Call(kernel, (1,), values)
     call.specialisation()
-    call.opt_level(cutile.INTERPRETER_ARCH)
-    call.export(cutile.INTERPRETER_ARCH)
+    call.opt_level(DEFAULT_ARCH)
+    call.export(DEFAULT_ARCH)

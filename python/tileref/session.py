@@ -8,6 +8,7 @@ import pytest
 
 from tileref import WORKER_VARIABLE, empties, library
 from tileref.campaign import Campaign
+from tileref.emulation.backend import Backend
 from tileref.process import Invocation
 from tileref.project import Project
 from tileref.recorder import Recorder
@@ -99,6 +100,7 @@ def start(
     if setting:
         worker = Worker(options, setting, state)
         config.pluginmanager.register(worker)
+        config.pluginmanager.register(Backend(options, worker))
         config.pluginmanager.register(Stages(state, worker.reach))
         return
     _interrupt_on_signals(config)
@@ -106,6 +108,9 @@ def start(
     recorder = Recorder(options, cases, state if options.tileref_mutate else None)
     config.add_cleanup(recorder.close)
     config.pluginmanager.register(recorder)
+    backend = Backend(options, recorder)
+    config.add_cleanup(backend.close)
+    config.pluginmanager.register(backend)
     config.pluginmanager.register(Stages(state, recorder.reach))
     # pytest takes an option's value for a test if that path exists, as it may by then.
     roots = [f"--rootdir={config.rootpath}", *(["-c", config.inipath] if config.inipath else [])]

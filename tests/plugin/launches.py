@@ -17,6 +17,7 @@ from cuda.tile import _compile, compilation
 from cuda.tile._bytecode.version import BytecodeVersion
 
 from tileref import arguments, cutile
+from tileref.emulation.architectures import DEFAULT_ARCH
 
 
 def export_only(kernel, signature, *_):
@@ -143,7 +144,7 @@ def decide(*given, **options):
     """All that the plugin does with a launch before it runs it."""
     arguments.check(*given, **options)
     _, grid, kernel, values = given
-    cutile.Call(kernel, grid, values).export(cutile.INTERPRETER_ARCH)
+    cutile.Call(kernel, grid, values).export(DEFAULT_ARCH)
 
 
 def refusal(launch, text):

@@ -38,3 +38,43 @@ def test_mutants_are_judged_on_tensors_from_torchscript(project):
     """)
     run = project.mutate("store-dropped")
     assert run.code == 0 and run.only("store-dropped")["status"] == "killed"
+
+
+def test_mutants_are_judged_on_cuda_tensors_of_the_chosen_architecture(project):
+    project.tests("""
+        import os, torch
+
+        GENERATOR = torch.Generator("cuda")
+
+        @pytest.mark.skipif(torch.cuda.get_device_capability() != (9, 0), reason="not Hopper")
+        @pytest.mark.parametrize("generator", [None, GENERATOR])
+        def test_it(generator):
+            assert os.environ["CUDA_VISIBLE_DEVICES"] == ""
+            x = torch.randn(40, device="cuda", generator=generator)
+            out = torch.empty_like(x)
+            run(x, out)
+            assert out.is_cuda and out.equal(2 * x)
+
+        def test_graph():
+            with torch.cuda.graph(torch.cuda.CUDAGraph()):
+                pass
+
+        def test_driver():
+            torch.cuda.cudart()
+
+        def test_operator():
+            x = torch.ones(1, 1, 4, 4, device="cuda")
+            torch.cudnn_grid_sampler(x, x)
+
+        def test_half():
+            torch.cdist(*torch.ones(2, 3, 3, device="cuda").half())
+    """)
+    run = project.mutate("store-dropped", options=["--tileref-backend=cpu", "--tileref-arch=sm_90"])
+    assert run.code == 0 and run.only("store-dropped")["status"] == "killed"
+    assert "2 passed, 4 skipped" in run.text and "emulated on the CPU, as on sm_90" in run.text
+    assert run.left_out() == {
+        "test_it.py::test_graph": "CUDA graphs need a real GPU",
+        "test_it.py::test_driver": "torch.cuda.cudart needs a real GPU",
+        "test_it.py::test_operator": "PyTorch has no CPU kernel for aten::cudnn_grid_sampler",
+        "test_it.py::test_half": "PyTorch has no CPU kernel for cdist on Half",
+    }

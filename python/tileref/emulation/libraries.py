@@ -1,0 +1,47 @@
+"""Libraries that only a real GPU serves. A test that needs one is skipped, with its name."""
+
+import functools
+import re
+from typing import Any
+
+import pytest
+
+from tileref.imports import when_imported
+from tileref.launcher import UnsupportedError
+
+# What each says when it finds no driver or no device: the error's module, type and text.
+MISSED_GPU = {
+    "CuPy": r"cupy\S*\.CUDA\w+Error: (cudaError(NoDevice|InsufficientDriver)|CUDA_ERROR_NO_DEVICE)",
+    "Numba": r"numba\S*\.CudaSupportError: ",
+    "Triton": r"builtins\.RuntimeError: 0 active drivers",
+}
+
+
+def skip_if_gpu_was_missed(error: BaseException) -> None:
+    """Takes the error that ended a test. One that the test or the library caught skips nothing."""
+    kind = type(error)
+    text = f"{kind.__module__}.{kind.__name__}: {error.args[0] if error.args else ''}"
+    for name, pattern in MISSED_GPU.items():
+        if re.match(pattern, text):
+            UnsupportedError(f"{name} needs a real GPU")
+
+
+def install(patches: pytest.MonkeyPatch) -> None:
+    def refuse_launches(triton: Any) -> None:
+        for kind in (triton.runtime.JITFunction, triton.runtime.Autotuner):
+            patches.setattr(kind, "run", _refusing(kind.run))
+
+    when_imported("triton", refuse_launches)
+
+
+def _refusing(run: Any) -> Any:
+    from tileref.emulation import placement
+
+    @functools.wraps(run)
+    def refuse(kernel: Any, /, *given: Any, **options: Any) -> Any:
+        if placement.any_on_gpu(given, options):
+            name = getattr(kernel, "base_fn", kernel).__name__
+            raise UnsupportedError(f"the Triton kernel {name} needs a real GPU")
+        return run(kernel, *given, **options)
+
+    return refuse
