@@ -3,7 +3,7 @@
 import math
 
 import cuda.tile as ct
-from backend import stream
+import torch
 
 TILE = 64
 
@@ -18,7 +18,8 @@ def saxpy_kernel(x, y, alpha: float, TILE: ct.Constant[int]):
 
 def saxpy(x, y, alpha):
     """y += alpha * x, where a shorter x goes on with zeros."""
-    ct.launch(stream(), (ct.cdiv(len(y), TILE),), saxpy_kernel, (x, y, alpha, TILE))
+    grid = (ct.cdiv(len(y), TILE),)
+    ct.launch(torch.cuda.current_stream(), grid, saxpy_kernel, (x, y, alpha, TILE))
 
 
 @ct.kernel
@@ -31,7 +32,7 @@ def softmax_kernel(x, out, TILE: ct.Constant[int]):
 
 def softmax(x, out):
     """Of each row, which has at most TILE elements."""
-    ct.launch(stream(), (len(x),), softmax_kernel, (x, out, TILE))
+    ct.launch(torch.cuda.current_stream(), (len(x),), softmax_kernel, (x, out, TILE))
 
 
 @ct.kernel
@@ -44,7 +45,7 @@ def rms_norm_kernel(x, out, epsilon: float, TILE: ct.Constant[int]):
 
 def rms_norm(x, out, epsilon=1e-5):
     """Of each row, which has at most TILE elements."""
-    ct.launch(stream(), (len(x),), rms_norm_kernel, (x, out, epsilon, TILE))
+    ct.launch(torch.cuda.current_stream(), (len(x),), rms_norm_kernel, (x, out, epsilon, TILE))
 
 
 @ct.kernel
@@ -60,4 +61,4 @@ def matmul_kernel(a, b, out, TILE: ct.Constant[int]):
 
 def matmul(a, b, out):
     grid = [math.ceil(size / 16) for size in out.shape]
-    ct.launch(stream(), tuple(grid), matmul_kernel, (a, b, out, 16))
+    ct.launch(torch.cuda.current_stream(), tuple(grid), matmul_kernel, (a, b, out, 16))

@@ -42,7 +42,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         choices=list(ARCHITECTURES),
         default=DEFAULT_ARCH,
         metavar="ARCH",
-        help=f"the GPU that is emulated, such as sm_90 or sm_120 (default: {DEFAULT_ARCH})",
+        help="the GPU that is emulated, such as sm_90 or sm_120 (default: sm_100)",
     )
     add(
         "--tileref-budget",

@@ -8,6 +8,8 @@ import textwrap
 from dataclasses import dataclass
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("TILEREF_BUILD", ROOT / "build"))
 
@@ -66,6 +68,11 @@ class Project:
         }
         self.write("kernels.py", KERNELS)
         self.write("pytest.ini", "[pytest]\n")
+
+    def use_torch(self):
+        if not (ROOT / ".tools/torch/installed.txt").exists():
+            pytest.skip("PyTorch is missing: scripts/setup installs it only if there is micromamba")
+        self.python = ROOT / ".tools/torch/bin/python"
 
     def use_doubles(self):
         """Of the driver and of tileiras. Arrays in a `DeviceArray` are then on a GPU."""

@@ -12,6 +12,7 @@ KERNELS = {"saxpy_kernel", "softmax_kernel", "rms_norm_kernel", "matmul_kernel"}
 
 @pytest.fixture
 def example(project):
+    project.use_torch()
     shutil.copytree(EXAMPLE, project.folder, dirs_exist_ok=True)
     return project
 

@@ -1,7 +1,6 @@
 """One launch, judged by a pytest test and as a saved case, has the same mutants and verdicts."""
 
 import re
-import shutil
 
 from project import ROOT
 
@@ -165,8 +164,9 @@ def compare(project, backend, tests, kernels):
 
 
 def test_the_routes_agree_on_the_interpreter(project):
-    for name in ("kernels.py", "backend.py"):
-        shutil.copy(ROOT / "examples/pytest-project" / name, project.folder)
+    example = (ROOT / "examples/pytest-project/kernels.py").read_text()
+    example = example.replace("import torch", "").replace("torch.cuda.current_stream()", "0")
+    project.write("kernels.py", example)
     kernels = {f"{name}_kernel" for name in ("saxpy", "softmax", "rms_norm", "matmul")}
     kernels |= {"permute", "clamped", "histogram", "double", "total"}
     tests = f"place = np.asarray{EXAMPLE_TESTS}{OTHER_TESTS}{PORTABLE_TESTS}"

@@ -3,14 +3,10 @@
 import pytest
 from project import ROOT
 
-PYTHON = ROOT / ".tools/torch/bin/python"
-
 
 @pytest.fixture
 def project(project):
-    if not (ROOT / ".tools/torch/installed.txt").exists():
-        pytest.skip("PyTorch is missing: scripts/setup installs it only if there is micromamba")
-    project.python = PYTHON
+    project.use_torch()
     return project
 
 
