@@ -98,6 +98,11 @@ static bool put_on_shelf(struct shelf *shelf, size_t room, const struct review_c
     return true;
 }
 
+// Under --since every unchanged kernel is one of these, and a reviewer needs no warning of that.
+static bool is_harmless_omission(const struct review_comment *comment) {
+    return comment->severity != SEVERITY_ERROR && strcmp(comment->rule.name, FAULT_LEFT_OUT) == 0;
+}
+
 void report_annotations(const struct run_result *run, struct buffer *text) {
     struct arena arena = {0};
     struct shelf shelves[SEVERITY_NOTE + 1] = {0};
@@ -106,7 +111,8 @@ void report_annotations(const struct run_result *run, struct buffer *text) {
     LIST_EACH (comment, comments) {
         // One notice is kept for the count of what is left.
         size_t room = MOST_ANNOTATIONS - (comment->severity == SEVERITY_NOTE);
-        left += !put_on_shelf(&shelves[comment->severity], room, comment);
+        left += !is_harmless_omission(comment) &&
+                !put_on_shelf(&shelves[comment->severity], room, comment);
     }
     for (size_t i = 0; i < COUNT_OF(shelves); i++) {
         for (size_t j = 0; j < shelves[i].count; j++) {
@@ -115,9 +121,9 @@ void report_annotations(const struct run_result *run, struct buffer *text) {
     }
     if (left) {
         buffer_format(text,
-                      "::notice title=tileref-mutate::GitHub has no room for %zu of the %zu "
-                      "results; report.html has all\n",
-                      left, comments.count);
+                      "::notice title=tileref-mutate::GitHub has no room for %zu more; "
+                      "report.html has all\n",
+                      left);
     }
     arena_free(&arena);
 }

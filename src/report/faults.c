@@ -27,7 +27,7 @@ static const struct fault_kind checks_nothing = {
     "Compare every output with a reference, at a tolerance that a wrong answer exceeds.",
 };
 static const struct fault_kind left_out = {
-    "left-out",
+    FAULT_LEFT_OUT,
     "A kernel, test or file was not judged, or a case's tolerance was overridden.",
     "Remove the cause that the message gives, and run again.",
 };

@@ -3,6 +3,8 @@
 
 #include "result/result.h"
 
+#define FAULT_LEFT_OUT "left-out" // the kind of an omission
+
 struct fault_kind {
     const char *name; // such as "stale-waiver"
     const char *meaning;

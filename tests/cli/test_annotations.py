@@ -78,7 +78,7 @@ def test_the_ten_most_serious_lines_are_kept_and_the_rest_counted(tool):
     *kept, rest = annotations(run)
     expected = [("error", "14"), *(("warning", str(line)) for line in (13, *range(1, 10)))]
     assert [(each.name, each.properties["line"]) for each in kept] == expected
-    assert rest.name == "notice" and "no room for 3 of the 15" in rest.message
+    assert rest.name == "notice" and "no room for 3 more" in rest.message
 
 
 def test_a_crowded_line_outside_the_repository_fits_in_one_message(tool):
