@@ -110,7 +110,14 @@ enum tileref_ending {
     TILEREF_FAULT,
     TILEREF_ASSERT,
     TILEREF_TIMEOUT,
+    // Only for a kernel that has been given a limit on work. Any other times out, or fails.
+    TILEREF_PAST_WORK_LIMIT, // the original is, on this launch
+    TILEREF_UNSUPPORTED,     // the interpreter cannot run the original at all
 };
+
+// Sets the lanes that the interpreter may compute in one launch of the original: 2^35 until then,
+// and 0 for no limit. A mutant may compute 16 times as many as its original did, and at least 2^35.
+void tileref_kernel_limit_work(struct tileref_kernel *kernel, uint64_t lanes);
 
 struct tileref_outcome {
     enum tileref_ending ending; // unless it finished, the arrays are as they were
@@ -123,6 +130,7 @@ struct tileref_outcome {
 
 // Runs the mutant at `site`, a key from a study, or the original for NULL, and waits for it. It
 // works on a copy of the memory, and every loop is bounded. A failure says nothing of the mutant.
+// Lanes that a load leaves undetermined hold zero on the interpreter.
 bool tileref_kernel_run(struct tileref_kernel *kernel, const char *site,
                         const struct tileref_launch *launch, struct tileref_outcome *outcome,
                         struct tileref_error *error);
@@ -177,7 +185,7 @@ bool tileref_kernel_record(struct tileref_kernel *kernel, const struct tileref_l
                            struct tileref_error *error);
 
 // Before a launch: writes FOLDER/NAME.yaml, a case that repeats it, and the files that this names.
-// The case expects what the original gives on the interpreter.
+// The case expects what the original gives on the interpreter. Fails if it would reject that.
 bool tileref_kernel_save(struct tileref_kernel *kernel, const struct tileref_launch *launch,
                          const char *folder, const char *name, struct tileref_error *error);
 
@@ -197,6 +205,33 @@ bool tileref_settings_set(struct tileref_settings *settings, const char *name, c
 // `text` is an id or a glob of ids, and then a reason. It is written in `file`, at `line` or 0.
 bool tileref_settings_waive(struct tileref_settings *settings, const char *text, const char *file,
                             int line, struct tileref_error *error);
+
+// ---- An inspector: it gathers the defects that launches of unmutated kernels show, each once.
+
+struct tileref_inspector;
+
+// Places are given relative to `root`, which may be NULL. If it is strict, a certain defect keeps
+// a summary from being clean.
+struct tileref_inspector *tileref_inspector_create(const char *root, bool is_strict);
+void tileref_inspector_destroy(struct tileref_inspector *inspector);
+
+// Where a launch comes from.
+struct tileref_source {
+    const char *function; // its name
+    const char *file;     // where it is defined, as its study will say
+    int line;
+    const char *test; // NULL outside any
+};
+
+// As tileref_kernel_run of the original, for a launch with no device.
+bool tileref_inspector_run(struct tileref_inspector *inspector, struct tileref_kernel *kernel,
+                           const struct tileref_launch *launch, const struct tileref_source *source,
+                           struct tileref_outcome *outcome, struct tileref_error *error);
+// Before a launch that the caller makes itself, as on a GPU. It interprets a copy, and passes over
+// a launch of more than 2 MiB, and all of a kernel's after 2^28 lanes of work or 64 launches.
+bool tileref_inspector_try(struct tileref_inspector *inspector, struct tileref_kernel *kernel,
+                           const struct tileref_launch *launch, const struct tileref_source *source,
+                           struct tileref_error *error);
 
 // ---- A study: the specialisations of one source function, their mutants merged by source site,
 // and what the caller's tests made of each.
@@ -408,11 +443,17 @@ struct tileref_omission {
 // As tileref_report, and every report lists the omissions. With any, nothing is certified. With no
 // study the reports are still written, and the summary is not clean. `settings` are those that the
 // studies were opened with, or NULL.
+// Every report starts with the defects of `inspector`, which may be NULL.
 bool tileref_report_omitting(struct tileref_study *const *studies, size_t count,
                              const struct tileref_omission *omissions, size_t omission_count,
                              const struct tileref_settings *settings,
+                             const struct tileref_inspector *inspector,
                              const struct tileref_report_options *options,
                              struct tileref_summary *summary, struct tileref_error *error);
+
+// The defects alone, for a run that mutates nothing. Its findings are empty if there are none.
+struct tileref_summary tileref_inspector_summary(const struct tileref_inspector *inspector,
+                                                 bool colour);
 
 // Removes the reports of an earlier run, and no other file. Call it when a run starts, so that they
 // cannot pass for this run's if it fails. The folder need not exist. It spares the baseline of

@@ -107,7 +107,9 @@ def parameters(kernel: Any, values: tuple[object, ...]) -> list[Parameter]:
     names = list(function.pysig.parameters)
     if len(values) != len(names):
         raise TypeError(f"the kernel takes {len(names)} arguments, not {len(values)}")
-    return list(map(_parameter, names, function.parameter_annotations, values))
+    given = zip(names, function.parameter_annotations, values, strict=True)
+    taken = set(names)
+    return [_parameter(*each, taken) for each in given]
 
 
 def _views(items: list[Parameter]) -> Iterator[View]:
@@ -158,19 +160,27 @@ def _check_grid(grid: object) -> None:
             raise ValueError(f"the grid {grid} has a size above {LARGEST_AXIS}, cuTile's limit")
 
 
-def _parameter(name: str, annotation: Any, value: Any) -> Parameter:
+def _member(group: str, key: object, annotation: Any, value: Any, taken: set[str]) -> Parameter:
+    """It is named after its tuple or dataclass, and leaves every other argument its name."""
+    name = f"{group}_{key}"
+    while name in taken:
+        name += "_"
+    taken.add(name)
+    return _parameter(name, annotation, value, taken)
+
+
+def _parameter(name: str, annotation: Any, value: Any, taken: set[str]) -> Parameter:
     if type(value) is tuple:
         nodes = getattr(annotation, "items", [getattr(annotation, "each", annotation)] * len(value))
         if len(nodes) != len(value):
             raise TypeError(f"the tuple '{name}' must have {len(nodes)} items, not {len(value)}")
-        names = [f"{name}_{index}" for index in range(len(value))]
-        return Group(tuple, list(map(_parameter, names, nodes, value)))
+        return Group(tuple, [_member(name, i, nodes[i], v, taken) for i, v in enumerate(value)])
     if annotation.KIND != "leaf":
         raise TypeError(f"the argument '{name}' must be a plain tuple, not {_kind(value)}")
     # Dataclasses came with the third calling convention.
     if _is_dataclass(value) and hasattr(compilation.CallingConvention, "cutile_python_v3"):
         fields = _fields(value).items()
-        return Group(type(value), [_parameter(f"{name}_{k}", annotation, v) for k, v in fields])
+        return Group(type(value), [_member(name, k, annotation, v, taken) for k, v in fields])
     if annotation.constant:
         return Constant(_constant(name, value))
     if isinstance(value, int | float):

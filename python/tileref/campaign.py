@@ -159,6 +159,7 @@ class Campaign:
                 *self._handles(),
                 *library.array(library.Omission, left_out),
                 self._scope.handle,
+                self._recorder.inspector,
                 options,
                 summary,
             )

@@ -71,7 +71,9 @@ class Launcher(ABC):
         self._backend, self._arch = options.tileref_backend, options.tileref_arch
         self._mutators = [library.encode(glob) for glob in options.tileref_mutator]
         self._pins = ", ".join(options.tileref_pin).encode()
+        self._work_limit: int = options.tileref_work_limit
         self._kernels: dict[Hashable, int] = {}
+        self._functions: dict[int, Function] = {}  # of each of those
         self._folder = tempfile.TemporaryDirectory(prefix="tileref-", dir=folder)
         self._lock = threading.RLock()  # autograd launches from threads of its own
         self._patches = pytest.MonkeyPatch()
@@ -185,7 +187,9 @@ class Launcher(ABC):
                 library.encode(path), call.opt_level(arch), *mutators, self._pins
             )
             first = call.first_launch(device, self.first_scalars)
-            self._kernels[key] = library.call("kernel_open", options, first)
+            kernel = self._kernels[key] = library.call("kernel_open", options, first)
+            self._functions[kernel] = Function.of(call.kernel)
+            library.call("kernel_limit_work", kernel, self._work_limit)
         return self._kernels[key], launch
 
     def digest(self, kernel: int, launch: library.Launch, values: Any) -> Hashable:
@@ -214,16 +218,30 @@ class Launcher(ABC):
         examines: bool = False,
         log: library.Log | None = None,
     ) -> Outcome:
-        """Raises KernelError unless the kernel finishes."""
         __tracebackhide__ = True
         outcome = Outcome()
         library.call(
             "kernel_substitute", kernel, site, examines, launch, log or library.Log(), outcome
         )
+        self.conclude(kernel, outcome)
+        return outcome
+
+    def conclude(self, kernel: int, outcome: Outcome) -> None:
+        """Raises KernelError or UnsupportedError unless the kernel finished."""
+        __tracebackhide__ = True
+        function, evidence = self._functions[kernel], library.decode(outcome.evidence)
+        if outcome.ending == Outcome.PAST_WORK_LIMIT:
+            raise UnsupportedError(
+                f"a launch of {function.name} is past the interpreter's limit of "
+                f"{self._work_limit} lanes of work; --tileref-work-limit=0 lifts it",
+                function,
+            )
+        if outcome.ending == Outcome.UNSUPPORTED:
+            cause = f"the interpreter cannot run {function.name}: {evidence}"
+            raise UnsupportedError(cause, function)
         sys.stdout.write(library.decode(outcome.printed))
         if outcome.ending != Outcome.FINISHED:
-            raise KernelError(library.decode(outcome.evidence))
-        return outcome
+            raise KernelError(evidence)
 
     def open_device(self, ordinal: int) -> int:
         if ordinal not in self.devices:

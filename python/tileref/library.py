@@ -67,7 +67,7 @@ class KernelOptions(Structure):
 
 
 class Outcome(Structure):
-    FINISHED = 0
+    FINISHED, FAULT, ASSERT, TIMEOUT, PAST_WORK_LIMIT, UNSUPPORTED = range(6)
     _fields_ = (
         ("ending", c_int),
         ("ran_mutant", c_bool),
@@ -75,6 +75,10 @@ class Outcome(Structure):
         ("evidence", c_char * 256),
         ("printed", c_char_p),
     )
+
+
+class Source(Structure):
+    _fields_ = (("function", c_char_p), ("file", c_char_p), ("line", c_int), ("test", c_char_p))
 
 
 class StudyOptions(Structure):
@@ -174,6 +178,7 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "kernel_open": (c_void_p, POINTER(KernelOptions), POINTER(Launch), _ERROR),
     "kernel_close": (None, c_void_p),
     "kernel_has_assertion": (c_bool, c_void_p),
+    "kernel_limit_work": (None, c_void_p, c_uint64),
     "kernel_substitute": (
         *(c_bool, c_void_p, c_char_p, c_bool),
         *(POINTER(Launch), POINTER(Log), POINTER(Outcome), _ERROR),
@@ -182,6 +187,14 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "kernel_hash": (c_uint64, c_void_p),
     "kernel_digest": (c_bool, c_void_p, POINTER(Launch), POINTER(c_uint64), _ERROR),
     "kernel_save": (c_bool, c_void_p, POINTER(Launch), c_char_p, c_char_p, _ERROR),
+    "inspector_create": (c_void_p, c_char_p, c_bool),
+    "inspector_destroy": (None, c_void_p),
+    "inspector_run": (
+        *(c_bool, c_void_p, c_void_p),
+        *(POINTER(Launch), POINTER(Source), POINTER(Outcome), _ERROR),
+    ),
+    "inspector_try": (c_bool, c_void_p, c_void_p, POINTER(Launch), POINTER(Source), _ERROR),
+    "inspector_summary": (Summary, c_void_p, c_bool),
     "settings_create": (c_void_p,),
     "settings_destroy": (None, c_void_p),
     "settings_set": (c_bool, c_void_p, c_char_p, c_char_p, _ERROR),
@@ -207,7 +220,7 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "schedule_complaint": (c_char_p, c_void_p, c_char_p),
     "report_omitting": (
         *(c_bool, POINTER(c_void_p), c_size_t, POINTER(Omission), c_size_t),
-        *(c_void_p, POINTER(ReportOptions), POINTER(Summary), _ERROR),
+        *(c_void_p, c_void_p, POINTER(ReportOptions), POINTER(Summary), _ERROR),
     ),
     "report_clear": (c_bool, c_char_p, c_void_p, _ERROR),
 }

@@ -14,6 +14,13 @@ from tileref.emulation.architectures import ARCHITECTURES, DEFAULT_ARCH
 OPTIONS: dict[str, dict[str, Any]] = {}
 
 
+def lanes(text: str) -> int:
+    number = float(text)
+    if not (0 <= number <= 1e18 and number.is_integer()):
+        raise ValueError(text)
+    return int(number)
+
+
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("tileref", "mutation testing of cuTile kernels")
 
@@ -43,6 +50,19 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         default=DEFAULT_ARCH,
         metavar="ARCH",
         help="the GPU that is emulated, such as sm_90 or sm_120 (default: sm_100)",
+    )
+    add(
+        "--tileref-strict",
+        action="store_true",
+        help="fail the run if an unmutated kernel has a certain defect",
+    )
+    add(
+        "--tileref-work-limit",
+        type=lanes,
+        default=1 << 35,
+        metavar="LANES",
+        help="skip a test whose launch is more work for the interpreter; 0 for no limit "
+        "(default: 3.4e10)",
     )
     add(
         "--tileref-budget",

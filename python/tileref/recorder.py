@@ -23,9 +23,14 @@ BYTES_A_SECOND = 1e9
 
 
 class Recorder(Launcher):
-    def __init__(self, options: Namespace, cases: Path | None, state: State | None) -> None:
-        """With a `state`, it keeps all that reruns need."""
+    def __init__(
+        self, options: Namespace, root: Path, cases: Path | None, state: State | None
+    ) -> None:
+        """With a `state`, it keeps all that reruns need. Defects are placed relative to `root`."""
         super().__init__(options)
+        self.inspector: int = library.call(
+            "inspector_create", library.encode(root), options.tileref_strict
+        )
         self.tests: dict[str, Test] = {}
         self.outside = Test()  # gathers the launches outside any test
         self.unreadable: dict[Function, str] = {}  # why a launch that cuTile takes was not taken
@@ -39,6 +44,10 @@ class Recorder(Launcher):
         self._fixtures: dict[pytest.FixtureDef[object], Span] = {}
         self._follow_requests()
 
+    def close(self) -> None:
+        library.call("inspector_destroy", self.inspector)
+        super().close()
+
     def passing_tests(self) -> list[Test]:
         return [test for test in self.tests.values() if test.passes]
 
@@ -51,16 +60,17 @@ class Recorder(Launcher):
             try:
                 handle, launch = self._note(Call(kernel, grid, values), values)
                 self._span.cost -= time.monotonic() - start
-                outcome = self.run(handle, launch)
+                outcome, source = library.Outcome(), self._source(kernel)
+                library.call("inspector_run", self.inspector, handle, launch, source, outcome)
             except library.LibraryError as error:  # the test may go on without it
                 self.leave_out(kernel, str(error))
                 raise
-            if outcome.evidence:
-                access = library.decode(outcome.evidence)
-                self.warnings[f"{Function.of(kernel).name}, in {self._test.name}: {access}"] = None
+            self.conclude(handle, outcome)
             return
         try:
             handle, launch = self._note(Call(kernel, grid, values), values)
+            if self._state and not _is_capturing_graph():
+                library.call("inspector_try", self.inspector, handle, launch, self._source(kernel))
         except Exception as error:  # cuTile may still take it, and the test must go on as it would
             self.cutile_launch(stream, grid, kernel, values, **options)
             self.leave_out(kernel, str(error))
@@ -77,6 +87,11 @@ class Recorder(Launcher):
     def note_skip(self, name: str, error: UnsupportedError) -> None:
         self.skipped.setdefault(name, error)
         self._test.has_failed = True
+
+    def _source(self, kernel: Any) -> library.Source:
+        file, line, name = Function.of(kernel)
+        test = library.encode(self._test.name) or None
+        return library.Source(library.encode(name), library.encode(file), line, test)
 
     def _note(self, call: Call, values: Any) -> tuple[int, library.Launch]:
         handle, launch = self.prepare(call)

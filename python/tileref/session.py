@@ -8,6 +8,7 @@ import pytest
 
 from tileref import WORKER_VARIABLE, empties, library
 from tileref.campaign import Campaign
+from tileref.defects import Defects
 from tileref.emulation.backend import Backend
 from tileref.process import Invocation
 from tileref.project import Project
@@ -38,6 +39,8 @@ class Session:
                 config, self._recorder, self._invocation, self._project, self._scope
             )
             config.pluginmanager.register(campaign)
+        else:
+            config.pluginmanager.register(Defects(self._recorder.inspector))
 
     def pytest_sessionfinish(self) -> None:
         for target in find_targets(self._recorder, [], True) if self._recorder.saved else ():
@@ -105,7 +108,7 @@ def start(
         return
     _interrupt_on_signals(config)
     cases = folder / options.tileref_save_cases if options.tileref_save_cases else None
-    recorder = Recorder(options, cases, state if options.tileref_mutate else None)
+    recorder = Recorder(options, folder, cases, state if options.tileref_mutate else None)
     config.add_cleanup(recorder.close)
     config.pluginmanager.register(recorder)
     backend = Backend(options, recorder)

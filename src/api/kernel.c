@@ -83,6 +83,29 @@ bool tileref_kernel_has_assertion(const struct tileref_kernel *kernel) {
     return ir_holds(kernel->subject.modules.items[0]->op, IR_ASSERT);
 }
 
+void tileref_kernel_limit_work(struct tileref_kernel *kernel, uint64_t lanes) {
+    kernel->work = cpu_work_of_setting(lanes);
+}
+
+bool export_outcome(const struct tileref_kernel *kernel, bool ok,
+                    const struct launch_result *result, struct tileref_outcome *outcome) {
+    enum finding finding = result->outcome.finding;
+    *outcome = (struct tileref_outcome){
+        .ending = finding_ends_launch(finding)
+                      ? (enum tileref_ending)(TILEREF_FAULT + finding - FINDING_FAULT)
+                      : TILEREF_FINISHED,
+        .ran_mutant = result->ran_mutant,
+        .blames_mutant = result->blames_mutant,
+        .printed = kernel->printed ? kernel->printed : "",
+    };
+    snprintf(outcome->evidence, sizeof outcome->evidence, "%s", result->outcome.evidence.text);
+    if (result->is_refused && kernel->work) {
+        outcome->ending = ok ? TILEREF_PAST_WORK_LIMIT : TILEREF_UNSUPPORTED;
+        return true;
+    }
+    return ok;
+}
+
 bool tileref_kernel_substitute(struct tileref_kernel *kernel, const char *site, bool examines,
                                const struct tileref_launch *launch, struct tileref_log *log,
                                struct tileref_outcome *outcome, struct tileref_error *error) {
@@ -93,7 +116,7 @@ bool tileref_kernel_substitute(struct tileref_kernel *kernel, const char *site, 
     memcpy(&own, log->opaque, sizeof own);
     bool ok = (!examines || own.examined++ >= MOST_DIAGNOSED_LAUNCHES ||
                launch_diagnose(kernel, site, launch, &found, &cause)) &&
-              launch_run(kernel, site, launch, &result, &cause);
+              launch_run(kernel, site, launch, NULL, &result, &cause);
     enum finding finding = result.outcome.finding;
     diagnosis_merge(&own.diagnosis, &found);
     own.calls++;
@@ -104,17 +127,7 @@ bool tileref_kernel_substitute(struct tileref_kernel *kernel, const char *site, 
     }
     memcpy(log->opaque, &own, sizeof own);
     log->is_device_lost |= launch->device && resident_is_lost(&launch->device->gpu);
-
-    *outcome = (struct tileref_outcome){
-        .ending = finding_ends_launch(finding)
-                      ? (enum tileref_ending)(TILEREF_FAULT + finding - FINDING_FAULT)
-                      : TILEREF_FINISHED,
-        .ran_mutant = result.ran_mutant,
-        .blames_mutant = result.blames_mutant,
-        .printed = kernel->printed ? kernel->printed : "",
-    };
-    snprintf(outcome->evidence, sizeof outcome->evidence, "%s", result.outcome.evidence.text);
-    return export_error(ok, &cause, error);
+    return export_error(export_outcome(kernel, ok, &result, outcome), &cause, error);
 }
 
 uint64_t tileref_kernel_hash(const struct tileref_kernel *kernel) {

@@ -3,6 +3,7 @@
 
 #include "engine/schedule/schedule.h"
 #include "launch/function.h"
+#include "launch/run.h"
 
 #include <stdio.h>
 
@@ -11,6 +12,10 @@ _Static_assert((int)SURVIVAL_WITHIN_TOLERANCE == (int)TILEREF_OUTPUT_CHANGED &&
                    HARM_STRAY_WRITE + 1 == TILEREF_STRAY_WRITE &&
                    FINDING_TIMEOUT - FINDING_FAULT == TILEREF_TIMEOUT - TILEREF_FAULT,
                "the public enumerations run beside the engine's");
+
+// `ok` is what launch_run returned. Returns whether the call succeeds.
+bool export_outcome(const struct tileref_kernel *kernel, bool ok,
+                    const struct launch_result *result, struct tileref_outcome *outcome);
 
 // Returns `ok`, and unless that is true, copies the error out.
 static inline bool export_error(bool ok, const struct error *error, struct tileref_error *out) {

@@ -2,6 +2,7 @@
 #include "api/objects.h"
 #include "base/heap.h"
 #include "report/assumptions.h"
+#include "report/defects.h"
 #include "report/findings.h"
 #include "report/folder.h"
 #include "result/baseline.h"
@@ -50,6 +51,22 @@ static struct run_result gather(struct tileref_study *const *studies, size_t cou
     return run;
 }
 
+// A study's name may say more than its function's, to tell it from a namesake.
+static void add_defects(struct run_result *run, const struct tileref_inspector *inspector,
+                        struct tileref_study *const *studies, size_t count) {
+    run->is_strict = inspector->is_strict;
+    for (size_t i = 0; i < inspector->defects.count; i++) {
+        struct defect defect = inspector->defects.items[i];
+        for (size_t s = 0; s < count; s++) {
+            if (place_compare(studies[s]->table.function.start, inspector->functions.items[i]) ==
+                0) {
+                defect.case_name = studies[s]->result.name;
+            }
+        }
+        LIST_ADD(&run->arena, run->defects, defect);
+    }
+}
+
 // Only a run of all the tests knows that none of them launches a waiver's kernel.
 static void add_waivers_of_no_kernel(struct run_result *run, struct tileref_study *const *studies,
                                      size_t count, const struct tileref_settings *settings) {
@@ -60,7 +77,7 @@ static void add_waivers_of_no_kernel(struct run_result *run, struct tileref_stud
             is_stale &= !table->lacks_inputs && !LIST_FIND_NAMED(table->waivers, waiver->mutant);
         }
         if (is_stale) {
-            const char *file = function_short_path(waiver->place.file, studies[0]->result.root);
+            const char *file = place_shorten(waiver->place.file, studies[0]->result.root);
             const char *cause = arena_format(
                 &run->arena, "its waiver at %s%s%.0d is stale: no test launches such a kernel",
                 file, waiver->place.line ? ":" : "", waiver->place.line);
@@ -80,16 +97,20 @@ bool tileref_report_clear(const char *folder, const struct tileref_settings *set
 bool tileref_report(struct tileref_study *const *studies, size_t count,
                     const struct tileref_report_options *options, struct tileref_summary *summary,
                     struct tileref_error *error) {
-    return tileref_report_omitting(studies, count, NULL, 0, NULL, options, summary, error);
+    return tileref_report_omitting(studies, count, NULL, 0, NULL, NULL, options, summary, error);
 }
 
 bool tileref_report_omitting(struct tileref_study *const *studies, size_t count,
                              const struct tileref_omission *omissions, size_t omission_count,
                              const struct tileref_settings *settings,
+                             const struct tileref_inspector *inspector,
                              const struct tileref_report_options *options,
                              struct tileref_summary *summary, struct tileref_error *error) {
     settings = settings ? settings : &no_settings;
     struct run_result run = gather(studies, count, settings, options);
+    if (inspector) {
+        add_defects(&run, inspector, studies, count);
+    }
     for (size_t i = 0; i < omission_count; i++) {
         LIST_ADD(
             &run.arena, run.left_out,
@@ -99,6 +120,7 @@ bool tileref_report_omitting(struct tileref_study *const *studies, size_t count,
     waivers_settle(&run);
     baseline_apply(settings->baseline, &run);
     struct page page = {.colour = options->colour, .is_verbose = settings->is_verbose};
+    defects_show(&page, &run);
     for (size_t i = 0; i < run.cases.count; i++) {
         findings_of_case(&page, &run, &run.cases.items[i]);
     }

@@ -33,6 +33,7 @@ static bool build_survivors(const struct case_file *file, const struct run_optio
 
 static bool open_bench(struct search *search, const struct case_file *file, struct error *error) {
     bool ok = bench_open(&search->bench, &file->subject, error);
+    search->bench.work = search->options->work;
     for (size_t i = 0; ok && i < file->inputs.count; i++) {
         ok = trials_add(&search->bench, file, &file->inputs.items[i], search->tolerance, error);
         if (ok) {

@@ -3,6 +3,9 @@
 #include "base/scan.h"
 #include "base/suggest.h"
 #include "cli/command.h"
+#include "exec/cpu/interpreter.h"
+
+#include <math.h>
 
 enum {
     LARGEST_COUNT = 4096, // of threads or tries
@@ -51,6 +54,13 @@ READER(percent) {
 
 READER(seconds) {
     return scan_real(text, '\0', 1e9, field);
+}
+
+READER(work) {
+    double lanes;
+    bool ok = scan_real(text, '\0', 1e18, &lanes) && lanes == floor(lanes);
+    *(uint64_t *)field = ok ? cpu_work_of_setting((uint64_t)lanes) : 0;
+    return ok;
 }
 
 READER(count) {

@@ -33,12 +33,14 @@ struct arguments {
     option_set given;
     name_list verdict_options; // those that bear on verdicts, word by word
 
-    bool all, full_matrix, no_cache, no_schemata, write, replay, generic, verbose, help, version;
+    bool all, full_matrix, strict, no_cache, no_schemata, write, replay, generic, verbose, help,
+        version;
     enum backend backend; // 0 for auto
     const char *out, *cache, *arch, *baseline, *since;
     struct selection selection;
     struct tolerance tolerance;
     double min_score, budget;
+    uint64_t work; // as the interpreter takes it
     int jobs, tries, bytecode_version;
     struct shard shard;
 };

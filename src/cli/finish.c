@@ -3,9 +3,11 @@
 #include "base/file.h"
 #include "cli/terminal.h"
 #include "report/assumptions.h"
+#include "report/defects.h"
 #include "report/findings.h"
 #include "report/folder.h"
 #include "result/baseline.h"
+#include "result/defect.h"
 #include "result/merge.h"
 #include "result/omission.h"
 #include "result/waivers.h"
@@ -36,7 +38,7 @@ static enum exit_code exit_code_of(const struct run_result *run,
     if (run->interrupted) {
         return EXIT_INTERRUPTED;
     }
-    if (tally.by_original[ORIGINAL_REJECTED]) {
+    if (tally.by_original[ORIGINAL_REJECTED] || defect_fails_run(run)) {
         return EXIT_REJECTED;
     }
     if (tally.disagreements) {
@@ -50,11 +52,13 @@ enum exit_code finish_run(struct run_result *run, const struct arguments *argume
                           struct pool *pool, struct error *error) {
     omission_add_overrides(run);
     waivers_settle(run);
+    run->is_strict = arguments->strict;
     // Files first, since a closed pipe on standard output ends the program.
     bool written =
         report_write_folder(run, arguments->out, inputs_of(&run->arena, arguments), pool, error);
     struct page page = terminal_page(stdout);
     page.is_verbose = arguments->verbose;
+    defects_show(&page, run);
     for (size_t i = 0; i < run->cases.count; i++) {
         findings_of_case(&page, run, &run->cases.items[i]);
     }

@@ -27,6 +27,7 @@ static struct run_options options_for(struct arena *arena, const struct argument
         .selection = arguments->selection,
         .tolerance = arguments->given & OPTION(TOLERANCE) ? &arguments->tolerance : NULL,
         .full_matrix = arguments->full_matrix,
+        .work = arguments->work,
         .shard = arguments->shard.index,
         .shard_count = arguments->shard.count,
         .pool = pool_create(arguments->jobs),

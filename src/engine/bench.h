@@ -19,6 +19,9 @@ struct bench {
     const struct subject *subject;
     struct cpu_program **programs; // one for each module
     LIST(struct bench_input) inputs;
+    // Both may be set once it is open, and are as in a request.
+    uint64_t work; // of the original
+    bool zero_unspecified;
 };
 
 // The caller closes the bench either way.

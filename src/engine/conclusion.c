@@ -2,6 +2,7 @@
 #include "engine/survivor.h"
 #include "engine/table.h"
 #include "result/assumes.h"
+#include "result/defect.h"
 
 #include <math.h>
 
@@ -9,6 +10,13 @@ void table_add_original_harm(struct table *table, size_t input, enum harm kind,
                              const char *evidence, struct place place) {
     struct case_result *result = table->result;
     const char *name = result->inputs.items[input].name;
+    struct arena scratch = {0};
+    struct defect defect = {
+        .case_name = result->name, .place = place, .input = name, .is_test = table->function.name};
+    if (harm_as_defect(&scratch, kind, evidence, &defect)) {
+        defect_add(&result->arena, &result->defects, defect);
+    }
+    arena_free(&scratch);
     if (!(table->policy.original_harm & 1U << kind)) {
         table->policy.original_harm |= 1U << kind;
         const char *text = arena_format(&result->arena, "%s in the original on input '%s': %s",

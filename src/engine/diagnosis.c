@@ -44,6 +44,21 @@ const struct harm_instance *harm_find(const struct harm_list *list, unsigned kin
     return NULL;
 }
 
+// Nothing tells the tool that a test's input must stay as it was.
+bool harm_as_defect(struct arena *arena, enum harm harm, const char *evidence,
+                    struct defect *defect) {
+    static const enum defect_kind kinds[HARM_COUNT] = {
+        [HARM_STRAY_READ] = DEFECT_STRAY_READ,
+        [HARM_UNDEFINED] = DEFECT_UNDEFINED,
+        [HARM_RACE] = DEFECT_RACE,
+        [HARM_STRAY_WRITE] = DEFECT_STRAY_WRITE,
+        [HARM_LUCKY] = DEFECT_UNDEFINED,
+    };
+    defect->kind = kinds[harm];
+    defect->message = arena_format(arena, "%s in the original: %s", harm_name(harm), evidence);
+    return harm != HARM_INPUT_CHANGED;
+}
+
 double change_relative(const struct change *change) {
     return change->largest > 0 ? change->largest / change->magnitude : 0;
 }

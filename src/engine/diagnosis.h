@@ -3,7 +3,7 @@
 // processes.
 #pragma once
 
-#include "exec/memory/outcome.h"
+#include "result/result.h"
 
 // Each gets further than the one before.
 enum survival {
@@ -64,6 +64,11 @@ void harm_add_hazards(struct harm_list *list, const struct outcome *outcome);
 // The first that is of one of these kinds, or NULL. A stray write goes before all others, as it
 // does in a case's check.
 const struct harm_instance *harm_find(const struct harm_list *list, unsigned kinds);
+
+// Sets the kind and the message of the defect that this harm is, when the original does it.
+// Returns false if it is none.
+bool harm_as_defect(struct arena *arena, enum harm harm, const char *evidence,
+                    struct defect *defect);
 
 // As a fraction of the magnitude; 0 for no change.
 double change_relative(const struct change *change);

@@ -34,6 +34,7 @@ struct outcome interpreted_run(const struct interpreted *variant, const struct o
     plan = variant->mutant ? plan_apply(&arena, &plan, &variant->mutant->variant.edit) : plan;
     request.programs = variant->programs;
     request.plan = &plan;
+    request.zero_unspecified |= variant->bench->zero_unspecified;
     struct outcome outcome;
     cpu_run_checked(oracle, request, &outcome);
     arena_free(&arena);
@@ -45,13 +46,11 @@ struct outcome interpreted_diagnose(const struct interpreted *variant,
                                     struct image *after) {
     size_t module = variant->mutant->variant.module_index;
     size_t origins = (size_t)variant->bench->subject->modules.items[module]->origin_count;
-    struct cpu_request request = {
-        .fuel = fuel_for_mutant(input->outcome.trips),
-        .find_races = true,
-        .probes = heap_alloc(origins, sizeof *request.probes),
-        .probed_module = module,
-        .after = after,
-    };
+    struct cpu_request request = cpu_request_for_mutant(&input->outcome);
+    request.find_races = true;
+    request.probes = heap_alloc(origins, sizeof *request.probes);
+    request.probed_module = module;
+    request.after = after;
     struct outcome outcome = interpreted_run(variant, &input->oracle, request);
     harm_add_hazards(&found->harm, &outcome);
     // A GPU may let an access through that is far outside its buffer.
@@ -64,10 +63,13 @@ struct outcome interpreted_diagnose(const struct interpreted *variant,
     return outcome;
 }
 
-void interpreted_blame_lanes(const struct interpreted *variant, const struct oracle *oracle,
-                             uint64_t trips, const char *evidence, struct diagnosis *found) {
-    struct cpu_request request = {.fuel = fuel_for_mutant(trips), .zero_unspecified = true};
-    if (interpreted_run(variant, oracle, request).finding == FINDING_ACCEPTED) {
+// For a mutant that a GPU accepted, and whose run on the interpreter came out wrong: adds harm if
+// it comes out right once unspecified lanes are zero, since its outputs then rest on those lanes.
+static void blame_lanes(const struct interpreted *variant, const struct bench_input *input,
+                        const char *evidence, struct diagnosis *found) {
+    struct cpu_request request = cpu_request_for_mutant(&input->outcome);
+    request.zero_unspecified = true;
+    if (interpreted_run(variant, &input->oracle, request).finding == FINDING_ACCEPTED) {
         harm_add(&found->harm, HARM_LUCKY, "an unspecified lane is used: %s", evidence);
     }
 }
@@ -91,7 +93,7 @@ static void run_inputs(const struct interpreted *variant, bool full_matrix,
     for (size_t i = 0; i < seen->order_count && (full_matrix || !finding_detects(seen->finding));
          i++) {
         const struct bench_input *input = &variant->bench->inputs.items[seen->order[i]];
-        struct cpu_request request = {.fuel = fuel_for_mutant(input->outcome.trips)};
+        struct cpu_request request = cpu_request_for_mutant(&input->outcome);
         struct outcome outcome = interpreted_run(variant, &input->oracle, request);
         observations_add(seen, seen->order[i], &outcome);
     }
@@ -107,8 +109,7 @@ static void diagnose_inputs(const struct interpreted *variant, bool full_matrix,
         struct image after = {0};
         struct outcome outcome = interpreted_diagnose(variant, input, &found, &after);
         if (finding_detects(outcome.finding) && input->outcome.finding == FINDING_ACCEPTED) {
-            interpreted_blame_lanes(variant, &input->oracle, input->outcome.trips,
-                                    outcome.evidence.text, &found);
+            blame_lanes(variant, input, outcome.evidence.text, &found);
         }
         observations_add_diagnosis(seen, seen->order[i], &found);
         image_free(&after);

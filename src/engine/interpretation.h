@@ -28,11 +28,6 @@ struct outcome interpreted_diagnose(const struct interpreted *variant,
                                     const struct bench_input *input, struct diagnosis *found,
                                     struct image *after);
 
-// For a mutant that a GPU accepted, and whose run on the interpreter came out wrong: adds harm if
-// it comes out right once unspecified lanes are zero, since its outputs then rest on those lanes.
-void interpreted_blame_lanes(const struct interpreted *variant, const struct oracle *oracle,
-                             uint64_t trips, const char *evidence, struct diagnosis *found);
-
 // Starts the observations with the inputs in order. One that cannot tell the mutant from the
 // original has already accepted it.
 void interpretation_start(struct observations *seen, const struct bench *bench,

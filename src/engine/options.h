@@ -34,6 +34,7 @@ struct run_options {
     struct selection selection;
     const struct tolerance *tolerance; // in place of the cases', or NULL
     bool full_matrix;
+    uint64_t work; // of an original on the interpreter, as in a request
     int shard;
     int shard_count; // 0 for all the work
 

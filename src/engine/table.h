@@ -96,7 +96,8 @@ static inline struct verdict row_verdict(const struct table *table, const struct
     return verdict_decide(&row->facts, &table->policy, row->waiver ? row->waiver->reason : NULL);
 }
 
-// Warns of harm that the original does, once for each kind. That kind then traps no mutant.
+// Records harm that the original does: as a warning once for each kind, and as a defect once for
+// each place. That kind then traps no mutant.
 void table_add_original_harm(struct table *table, size_t input, enum harm kind,
                              const char *evidence, struct place place);
 

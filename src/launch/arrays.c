@@ -71,6 +71,14 @@ static struct change measure(const struct capture_array *array, const uint8_t *w
     return change;
 }
 
+bool arrays_differ(const struct capture_array *array, const struct image *first,
+                   const struct image *second) {
+    const uint8_t *one = first->storages[array->storage].bytes;
+    const uint8_t *other = second->storages[array->storage].bytes;
+    return one != other && memcmp(one + array->offset, other + array->offset, array->span) != 0 &&
+           measure(array, one, other).largest > 0;
+}
+
 struct change arrays_measure(const struct capture *capture, const struct image *original,
                              const struct image *mutated) {
     struct change most = {0};

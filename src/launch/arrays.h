@@ -9,6 +9,10 @@
 void arrays_find_stores(const struct capture *capture, const struct image *after,
                         struct harm_list *harm);
 
+// Whether two runs left other values in the array. All NaNs are alike, and so are both zeros.
+bool arrays_differ(const struct capture_array *array, const struct image *first,
+                   const struct image *second);
+
 // Of the output that changes most, relative to its values.
 struct change arrays_measure(const struct capture *capture, const struct image *original,
                              const struct image *mutated);

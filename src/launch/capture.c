@@ -270,6 +270,15 @@ bool capture_move(struct capture *moved, const struct capture *capture, struct a
     return capture_create(moved, capture->workload.subject, launch, error);
 }
 
+bool capture_tighten(struct capture *tight, struct capture *wide, struct error *error) {
+    uint8_t **addresses = ARENA_NEW(&wide->arena, uint8_t *, wide->arrays.count);
+    for (size_t i = 0; i < wide->arrays.count; i++) {
+        const struct capture_array *array = &wide->arrays.items[i];
+        addresses[i] = wide->workload.initial.storages[array->storage].bytes + array->offset;
+    }
+    return capture_move(tight, wide, &wide->arena, addresses, error);
+}
+
 size_t capture_locate(const struct capture_array *array, int64_t index) {
     const struct tileref_argument *argument = array->argument;
     int64_t slot = array->is_dense ? index : 0;

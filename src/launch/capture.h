@@ -5,6 +5,10 @@
 
 #include <tileref/tileref.h>
 
+enum {
+    CAPTURE_SMALL_BYTES = 2 << 20, // up to which the interpreter's every check is affordable
+};
+
 struct capture_storage {
     uint64_t address;
     size_t size;
@@ -46,6 +50,10 @@ void capture_free(struct capture *capture);
 // it. With no `addresses` the arrays stay where they are. The launch is copied into `arena`.
 bool capture_move(struct capture *moved, const struct capture *capture, struct arena *arena,
                   uint8_t *const *addresses, struct error *error);
+
+// The same, with the arrays where they are in the capture's own memory, which must be on the host.
+// An access that leaves its array but not the allocation shows only then.
+bool capture_tighten(struct capture *tight, struct capture *wide, struct error *error);
 
 // Where an element, numbered in row-major order, lies in its storage, in bytes.
 size_t capture_locate(const struct capture_array *array, int64_t index);

@@ -4,11 +4,13 @@
 #include "launch/diagnose.h"
 
 #include "launch/arrays.h"
+#include "launch/dependence.h"
 #include "launch/run.h"
+
+#include <stdlib.h>
 
 // Of a launch whose memory is a GPU's.
 enum {
-    MOST_INTERPRETED_BYTES = 2 << 20,
     MOST_COMPARED_BYTES = 128 << 20,
 };
 
@@ -19,18 +21,12 @@ struct comparison {
     struct diagnosis *found;
 };
 
-// A read that leaves its array but not the allocation shows only once the allocation is cut away.
 static bool find_near_reads(struct comparison *comparison, struct error *error) {
     struct capture *wide = &comparison->capture;
-    uint8_t **addresses = ARENA_NEW(&wide->arena, uint8_t *, wide->arrays.count);
-    for (size_t i = 0; i < wide->arrays.count; i++) {
-        const struct capture_array *array = &wide->arrays.items[i];
-        addresses[i] = wide->workload.initial.storages[array->storage].bytes + array->offset;
-    }
     struct capture tight;
     struct executable *executables[] = {&comparison->kernel->original, comparison->executable};
     struct harm_list *lists[] = {&comparison->found->original_harm, &comparison->found->harm};
-    bool ok = capture_move(&tight, wide, &wide->arena, addresses, error);
+    bool ok = capture_tighten(&tight, wide, error);
     for (size_t i = 0;
          ok && tight.bytes < wide->bytes && i < (comparison->executable->mutant ? 2 : 1); i++) {
         struct image after = {0};
@@ -46,31 +42,32 @@ static bool find_near_reads(struct comparison *comparison, struct error *error) 
     return ok;
 }
 
-// An oracle that accepts only what the original left.
-static void expect_same_memory(const void *context, const struct image *after,
-                               struct outcome *outcome) {
-    const struct image *original = context;
-    for (size_t i = 0; outcome->finding == FINDING_ACCEPTED && i < after->count; i++) {
-        if (memcmp(original->storages[i].bytes, after->storages[i].bytes,
-                   after->storages[i].size) != 0) {
-            outcome->finding = FINDING_MISMATCH;
-        }
+static void blame_lanes(struct comparison *comparison, const struct bench_input *input,
+                        const struct outcome *outcome, const struct image *after) {
+    const struct capture *capture = &comparison->capture;
+    struct zeroed_run mutant = {&comparison->executable->interpreted, capture, outcome, after};
+    struct zeroed_run original = {&comparison->kernel->original.interpreted, capture,
+                                  &input->outcome, &input->after};
+    struct open_lanes lanes = {.fills_new = true};
+    const char *output = dependence_find(&mutant, &lanes, &original);
+    if (output) {
+        harm_add(&comparison->found->harm, HARM_LUCKY,
+                 "an unspecified lane is used: %s depends on it", output);
     }
+    free(lanes.accesses.items);
 }
 
 static void interpret_mutant(struct comparison *comparison, const struct bench_input *input) {
     struct diagnosis *found = comparison->found;
-    const struct interpreted *mutant = &comparison->executable->interpreted;
     struct image after = {0};
-    if (interpreted_diagnose(mutant, input, found, &after).finding == FINDING_ACCEPTED) {
+    struct outcome outcome =
+        interpreted_diagnose(&comparison->executable->interpreted, input, found, &after);
+    if (outcome.finding == FINDING_ACCEPTED) {
         arrays_find_stores(&comparison->capture, &after, &found->harm);
         found->change = arrays_measure(&comparison->capture, &input->after, &after);
+        blame_lanes(comparison, input, &outcome, &after);
     } else {
         found->survival = SURVIVAL_NOT_EXAMINED;
-    }
-    if (comparison->capture.launch->device && change_exceeds_rounding(&found->change)) {
-        struct oracle same = {&comparison->capture.workload, expect_same_memory, &input->after};
-        interpreted_blame_lanes(mutant, &same, input->outcome.trips, found->change.output, found);
     }
     image_free(&after);
 }
@@ -78,6 +75,9 @@ static void interpret_mutant(struct comparison *comparison, const struct bench_i
 static bool interpret(struct comparison *comparison, struct error *error) {
     struct bench *bench = &comparison->kernel->bench;
     struct diagnosis *found = comparison->found;
+    if (!kernel_lower(comparison->kernel, &comparison->kernel->original, error)) {
+        return false;
+    }
     LIST_PUSH(bench->inputs, (struct bench_input){.oracle = comparison->capture.oracle});
     bench_run_original(bench, 0);
     const struct bench_input *input = &bench->inputs.items[0];
@@ -118,7 +118,7 @@ static bool diagnose_on_gpu(struct comparison *comparison, struct error *error) 
     struct resident *gpu = &comparison->capture.launch->device->gpu;
     struct capture *capture = &comparison->capture;
     bool has_mutant = comparison->executable->mutant;
-    bool is_interpreted = capture->bytes <= MOST_INTERPRETED_BYTES &&
+    bool is_interpreted = capture->bytes <= CAPTURE_SMALL_BYTES &&
                           kernel_lower(comparison->kernel, comparison->executable, error);
     if (!is_interpreted && (!has_mutant || capture->bytes > MOST_COMPARED_BYTES)) {
         return true;

@@ -9,14 +9,8 @@
 #include "mutators/catalogue.h"
 #include "subject/symbol.h"
 
-const char *function_short_path(const char *path, const char *root) {
-    size_t length = root && path ? strlen(root) : 0;
-    return length && strncmp(path, root, length) == 0 && path[length] == '/' ? path + length + 1
-                                                                             : path;
-}
-
 static void shorten(const char **path, const char *root) {
-    *path = function_short_path(*path, root);
+    *path = place_shorten(*path, root);
 }
 
 static void shorten_paths(struct table *table, const char *root) {

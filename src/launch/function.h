@@ -19,8 +19,5 @@ bool function_open_table(struct tileref_study *study, const struct tileref_study
                          const struct tileref_settings *settings, const char *other_name,
                          struct error *error);
 
-// The path from the root, if it lies below that. Either may be NULL.
-const char *function_short_path(const char *path, const char *root);
-
 // Adds the mutants' ids to each case that one of the kernels was saved as.
 bool function_save_aliases(const struct tileref_study_options *options, struct error *error);

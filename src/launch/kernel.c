@@ -115,6 +115,9 @@ bool kernel_lower(struct tileref_kernel *kernel, struct executable *executable,
         bench_close(&kernel->bench);
         return false;
     }
+    kernel->bench.work = kernel->work;
+    kernel->bench.zero_unspecified =
+        true; // as a GPU has them, so that a test passes as it does there
     if (!executable->interpreted.bench &&
         !interpreted_open(&executable->interpreted, &kernel->bench, executable->mutant, error)) {
         interpreted_close(&executable->interpreted);

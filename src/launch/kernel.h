@@ -25,6 +25,8 @@ struct tileref_kernel {
     struct selection selection;
     const char *case_name; // that it was first saved under, or NULL
     const char *case_path;
+    uint64_t work; // of the original on the interpreter, as in a request; 0 unless it was set
+    uint64_t inspected_work; // spent on finding defects in launches that a GPU ran
 
     // Of the launches that have been recorded:
     struct premises premises;

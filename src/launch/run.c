@@ -3,6 +3,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+struct cpu_request launch_request(const struct tileref_kernel *kernel) {
+    return (struct cpu_request){.fuel = FUEL_ORIGINAL, .work = kernel->work, .foresees = true};
+}
+
 // Most mutants finish on the least fuel, and then the original need not run.
 bool launch_interpret(struct tileref_kernel *kernel, struct executable *executable,
                       const struct capture *capture, struct image *after,
@@ -11,18 +15,25 @@ bool launch_interpret(struct tileref_kernel *kernel, struct executable *executab
         !kernel_lower(kernel, executable, error)) {
         return false;
     }
-    struct cpu_request request = {.fuel = executable->mutant ? fuel_for_mutant(0) : FUEL_ORIGINAL,
-                                  .after = after};
+    struct cpu_request request =
+        executable->mutant ? cpu_request_for_mutant(&(struct outcome){0}) : launch_request(kernel);
+    request.after = after;
     result->ran_mutant = executable->mutant;
     result->outcome = interpreted_run(&executable->interpreted, &capture->oracle, request);
     if (!executable->mutant || result->outcome.finding == FINDING_ACCEPTED) {
+        result->is_refused = result->outcome.is_past_work_limit;
         return true;
     }
-    struct outcome original = interpreted_run(&kernel->original.interpreted, &capture->oracle,
-                                              (struct cpu_request){.fuel = FUEL_ORIGINAL});
+    struct outcome original =
+        interpreted_run(&kernel->original.interpreted, &capture->oracle, launch_request(kernel));
+    if (original.is_past_work_limit) {
+        *result = (struct launch_result){original, .is_refused = true};
+        return true;
+    }
     if (result->outcome.finding == FINDING_TIMEOUT && original.finding != FINDING_TIMEOUT) {
         image_free(after);
-        request.fuel = fuel_for_mutant(original.trips);
+        request = cpu_request_for_mutant(&original);
+        request.after = after;
         result->outcome = interpreted_run(&executable->interpreted, &capture->oracle, request);
     }
     result->blames_mutant =
@@ -55,12 +66,32 @@ static bool is_written_back(const struct capture *capture, size_t storage) {
     return capture->storages.items[storage].size && !capture->storages.items[storage].is_read_only;
 }
 
+static void inspect(struct inspection *inspection, struct capture *capture, struct image *after,
+                    struct launch_result *result) {
+    struct cpu_request request = launch_request(inspection->kernel);
+    request.after = after;
+    inspection_prepare(inspection, capture, &request);
+    result->outcome =
+        interpreted_run(&inspection->kernel->original.interpreted, &capture->oracle, request);
+    result->is_refused = result->outcome.is_past_work_limit;
+    inspection_finish(inspection, capture, &result->outcome, after);
+}
+
 static bool run_on_host(struct tileref_kernel *kernel, struct executable *executable,
-                        const struct capture *capture, struct launch_result *result,
-                        struct error *error) {
+                        struct capture *capture, struct inspection *inspection,
+                        struct launch_result *result, struct error *error) {
     struct image after = {0};
     struct outcome *outcome = &result->outcome;
-    bool ok = launch_interpret(kernel, executable, capture, &after, result, error);
+    bool ok = kernel_lower(kernel, &kernel->original, error);
+    if (!ok) {
+        result->is_refused = true;
+        snprintf(outcome->evidence.text, sizeof outcome->evidence.text, "%.*s",
+                 (int)sizeof outcome->evidence.text - 1, error->message);
+    } else if (inspection) {
+        inspect(inspection, capture, &after, result);
+    } else {
+        ok = launch_interpret(kernel, executable, capture, &after, result, error);
+    }
     if (ok && outcome->finding == FINDING_ACCEPTED) {
         outcome->evidence = outcome->hazards[HAZARD_STRAY_READ];
         for (size_t i = 0; i < after.count; i++) {
@@ -93,17 +124,18 @@ static bool run_on_device(struct tileref_kernel *kernel, struct executable *exec
 }
 
 bool launch_run(struct tileref_kernel *kernel, const char *site,
-                const struct tileref_launch *launch, struct launch_result *result,
-                struct error *error) {
+                const struct tileref_launch *launch, struct inspection *inspection,
+                struct launch_result *result, struct error *error) {
     struct capture capture = {0};
     struct executable *executable = kernel_select(kernel, site, error);
     *result = (struct launch_result){0};
     free(kernel->printed);
     kernel->printed = NULL;
-    bool ok = executable && capture_create(&capture, &kernel->subject, launch, error) &&
-              (launch->device ? run_on_device(kernel, executable, &capture, &launch->device->gpu,
-                                              result, error)
-                              : run_on_host(kernel, executable, &capture, result, error));
+    bool ok =
+        executable && capture_create(&capture, &kernel->subject, launch, error) &&
+        (launch->device
+             ? run_on_device(kernel, executable, &capture, &launch->device->gpu, result, error)
+             : run_on_host(kernel, executable, &capture, inspection, result, error));
     capture_free(&capture);
     return ok;
 }

@@ -10,40 +10,54 @@
 #include <math.h>
 
 enum {
-    LONGEST_NAME = 47,
+    LONGEST_NAME = 160, // leaves room for an ending, in a case and in a file's name
 };
 
 struct signature {
     struct subject *subject;
     struct arena *arena;
+    const struct tileref_launch *given;
     struct subject_launch launch;
     struct symbol symbol; // with no parameters unless the entry's name is cuTile's
 };
 
-// A name that a case file can spell, and that is still free.
-static const char *free_name(struct signature *signature, const char *wanted) {
-    const struct subject *subject = signature->subject;
-    while (bindings_find(&subject->params, wanted) || subject_find_buffer(subject, wanted)) {
-        wanted = arena_format(signature->arena, "%s_", wanted);
-    }
-    return wanted;
+static bool is_taken(const struct signature *signature, const char *name) {
+    return bindings_find(&signature->subject->params, name) ||
+           subject_find_buffer(signature->subject, name);
 }
 
-static const char *argument_name(struct signature *signature, const struct tileref_launch *launch,
-                                 size_t index) {
-    const char *name = launch->arguments[index].name;
-    struct error ignored;
-    const struct expression *parsed = expression_parse(signature->arena, name, &ignored);
-    bool is_plain =
-        parsed && parsed->name && strcmp(parsed->name, name) == 0 && strlen(name) <= LONGEST_NAME;
-    return free_name(signature, is_plain
-                                    ? parsed->name
-                                    : arena_format(signature->arena, "argument%zu", index + 1));
+// For what has no name of its own. It leaves each argument its name.
+static const char *free_name(struct signature *signature, const char *wanted) {
+    bool is_wanted_later = false;
+    for (size_t i = 0; i < signature->given->argument_count; i++) {
+        is_wanted_later |= strcmp(signature->given->arguments[i].name, wanted) == 0;
+    }
+    return is_wanted_later || is_taken(signature, wanted)
+               ? free_name(signature, arena_format(signature->arena, "%s_", wanted))
+               : wanted;
+}
+
+static bool can_spell(struct arena *arena, const char *name) {
+    const struct expression *parsed = expression_parse(arena, name, &(struct error){0});
+    return parsed && parsed->name && strcmp(parsed->name, name) == 0 &&
+           strlen(name) <= LONGEST_NAME;
+}
+
+// Its own, if a case file can spell that. `true` and `false` are numbers there, and get a '_'.
+static const char *argument_name(struct signature *signature, size_t index) {
+    struct arena *arena = signature->arena;
+    const char *name = signature->given->arguments[index].name;
+    if (can_spell(arena, name) && !is_taken(signature, name)) {
+        return arena_string(arena, name);
+    }
+    name = arena_format(arena, "%s_", name);
+    return free_name(signature,
+                     can_spell(arena, name) ? name : arena_format(arena, "argument%zu", index + 1));
 }
 
 static const struct expression *add_param(struct signature *signature, const char *name,
                                           struct number value, bool may_freeze) {
-    struct binding param = {free_name(signature, name), value};
+    struct binding param = {name, value};
     LIST_ADD(signature->arena, signature->subject->params, param);
     if (may_freeze) {
         LIST_ADD(signature->arena, signature->subject->first_params, param);
@@ -63,7 +77,7 @@ static void add_range(struct signature *signature, const char *name, struct numb
 static const struct expression *add_size(struct signature *signature, const char *name,
                                          int64_t value, int64_t least, bool may_freeze) {
     const struct expression *size =
-        add_param(signature, name, number_of_integer(value), may_freeze);
+        add_param(signature, free_name(signature, name), number_of_integer(value), may_freeze);
     add_range(
         signature, size->name, number_of_integer(value < least ? value : least),
         number_of_integer(value > PARAMETER_LARGEST_SIZE ? INT64_MAX : PARAMETER_LARGEST_SIZE));
@@ -147,7 +161,7 @@ static bool add_arguments(struct signature *signature, const struct tileref_laun
                           struct error *error) {
     for (size_t i = 0, position = 0; i < launch->argument_count; i++, position++) {
         const struct tileref_argument *argument = &launch->arguments[i];
-        const char *name = argument_name(signature, launch, i);
+        const char *name = argument_name(signature, i);
         struct element_type type;
         if (argument->kind == TILEREF_LIST) {
             add_list(signature, name, argument);
@@ -199,7 +213,7 @@ static void assign_roles(struct subject *subject) {
 
 bool signature_build(struct subject *subject, const struct buffer *kernel,
                      const struct tileref_launch *launch, struct error *error) {
-    struct signature signature = {subject, .arena = &subject->arena};
+    struct signature signature = {subject, .arena = &subject->arena, .given = launch};
     struct capture capture;
     bool is_well_formed = capture_create(&capture, subject, launch, error);
     capture_free(&capture);

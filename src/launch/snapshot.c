@@ -4,10 +4,12 @@
 #include "bytecode/writer.h"
 #include "case/generate/npy.h"
 #include "exec/memory/poison.h"
+#include "launch/arrays.h"
 #include "launch/run.h"
 #include "launch/signature.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 struct snapshot {
     struct tileref_kernel *kernel;
@@ -17,7 +19,13 @@ struct snapshot {
     struct capture apart;   // a copy of the launch in which each array has memory of its own
     struct buffer text;
     bool has_nan; // or an infinity
+    bool has_open_lanes;
 };
+
+// YAML takes this word for no value.
+static const char *spell(const char *name) {
+    return strcmp(name, "null") == 0 ? "'null'" : name;
+}
 
 static const char *path_of(struct snapshot *snapshot, const char *ending) {
     return arena_format(&snapshot->subject.arena, "%s/%s.%s", snapshot->folder, snapshot->name,
@@ -42,7 +50,7 @@ static void write_args(const struct subject *subject, struct buffer *text) {
         const struct subject_scalar *scalar = subject_find_scalar(subject, operand->name);
         if (operand->is_pointer) {
             const struct subject_buffer *buffer = &subject->buffers.items[operand->buffer];
-            buffer_format(text, "  - {name: %s, type: %s", buffer->name,
+            buffer_format(text, "  - {name: %s, type: %s", spell(buffer->name),
                           element_type_name(subject_element_type(buffer)));
             write_list(text, ", shape: ", buffer->shape, buffer->rank);
             write_list(text, ", strides: ", buffer->strides, buffer->rank);
@@ -50,7 +58,7 @@ static void write_args(const struct subject *subject, struct buffer *text) {
                           subject_is_output(buffer) ? "out" : "");
         } else if (scalar) {
             buffer_format(
-                text, "  - {name: %s, type: %s}\n", scalar->name,
+                text, "  - {name: %s, type: %s}\n", spell(scalar->name),
                 element_type_name((struct element_type){scalar->format, scalar->is_unsigned}));
         }
     }
@@ -148,11 +156,45 @@ static bool run_apart(struct snapshot *snapshot, const struct capture *capture, 
         addresses[i] = copy_apart(snapshot, capture, i, filler);
     }
     capture_free(&snapshot->apart);
-    return capture_move(&snapshot->apart, capture, &snapshot->subject.arena, addresses, error) &&
-           launch_interpret(kernel, &kernel->original, &snapshot->apart, after, &run, error) &&
-           (run.outcome.finding == FINDING_ACCEPTED ||
-            error_set(error, ERROR_INPUT, "the original does not finish: %s",
-                      run.outcome.evidence.text));
+    if (!capture_move(&snapshot->apart, capture, &snapshot->subject.arena, addresses, error) ||
+        !launch_interpret(kernel, &kernel->original, &snapshot->apart, after, &run, error)) {
+        return false;
+    }
+    snapshot->has_open_lanes = run.outcome.has_open_lanes;
+    return run.outcome.finding == FINDING_ACCEPTED ||
+           error_set(error, ERROR_INPUT, "the original does not finish: %s",
+                     run.outcome.evidence.text);
+}
+
+// A case rejects a store outside the outputs, and has poison in undetermined lanes.
+static bool check_acceptance(struct snapshot *snapshot, const struct image *after,
+                             struct error *error) {
+    const struct capture *apart = &snapshot->apart;
+    struct harm_list harm = {0};
+    arrays_find_stores(apart, after, &harm);
+    if (harm.count) {
+        return error_set(error, ERROR_INPUT, "a case would reject the original, for %s",
+                         harm.items[0].evidence.text);
+    }
+    if (!snapshot->has_open_lanes) {
+        return true;
+    }
+    struct image poisoned = {0};
+    struct open_lanes lanes = {.filling = FILLING_POISON, .fills_new = true};
+    struct cpu_request request = launch_request(snapshot->kernel);
+    request.open_lanes = &lanes;
+    request.after = &poisoned;
+    struct outcome outcome =
+        interpreted_run(&snapshot->kernel->original.interpreted, &apart->oracle, request);
+    bool is_same = outcome.finding == FINDING_ACCEPTED && !outcome.stray_write.text[0];
+    LIST_EACH (array, apart->arrays) {
+        is_same = is_same && !arrays_differ(array, after, &poisoned);
+    }
+    image_free(&poisoned);
+    free(lanes.accesses.items);
+    return is_same || error_set(error, ERROR_INPUT,
+                                "its outputs depend on undetermined lanes, which hold poison in a "
+                                "case, so that would reject the original");
 }
 
 // A case's `out` starts as poison, so the launch must write all of it. One that ends differently
@@ -203,7 +245,8 @@ bool snapshot_write(struct tileref_kernel *kernel, const struct tileref_launch *
                              &(struct bytecode_style){.debug_info = true}, &bytecode, error) &&
               signature_build(&snapshot.subject, &bytecode, launch, error) &&
               run_apart(&snapshot, &capture, 1, &after[1], error) &&
-              run_apart(&snapshot, &capture, 0, &after[0], error);
+              run_apart(&snapshot, &capture, 0, &after[0], error) &&
+              check_acceptance(&snapshot, &after[0], error);
     if (ok) {
         keep_partial_outputs(&snapshot, after);
         write_subject(&snapshot);

@@ -45,8 +45,8 @@ static void write_line(struct page *page, enum ink ink, const char **text) {
 
 void diagnostic_heading(struct page *page, struct place place, enum severity severity,
                         const char *message) {
-    static const char *const words[] = {"error", "warning", "note"};
-    static const enum ink inks[] = {INK_RED, INK_MAGENTA, INK_CYAN};
+    static const char *const words[] = {"error", "warning", "note", "defect"};
+    static const enum ink inks[] = {INK_RED, INK_MAGENTA, INK_CYAN, INK_RED};
     if (!place.file || place.line <= 0) {
         page_write(page, INK_BOLD, "%s: ", place.file ? place.file : "tileref-mutate");
     } else if (place.column <= 0) {

@@ -25,6 +25,7 @@ enum severity {
     SEVERITY_ERROR,
     SEVERITY_WARNING,
     SEVERITY_NOTE,
+    SEVERITY_DEFECT,
 };
 
 // Part of a line. A newline at the end of the format ends the line; any other is spelt as an

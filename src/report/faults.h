@@ -16,7 +16,7 @@ struct fault {
     struct place place;
     const char *subject; // tells it from the others of its kind in the case; may be empty
     const char *text;
-    bool fails; // the run; only an omission may not
+    bool fails; // the run; only an omission or a defect may not
 };
 
 typedef LIST(struct fault) fault_list;

@@ -1,6 +1,7 @@
 #include "report/findings.h"
 
-#include "report/faults.h"
+#include "report/defects.h"
+#include "result/defect.h"
 #include "result/omission.h"
 
 #include <math.h>
@@ -72,7 +73,9 @@ static void report_mutant(struct page *page, const struct case_result *result,
 void findings_of_case(struct page *page, const struct run_result *run,
                       const struct case_result *result) {
     LIST_EACH (warning, result->warnings) {
-        show(page, result, warning->place, SEVERITY_WARNING, warning->text);
+        if (!defect_covers_warning(result, warning)) {
+            show(page, result, warning->place, SEVERITY_WARNING, warning->text);
+        }
     }
     for (size_t i = 0; i < result->notes.count; i++) {
         show(page, result, result->notes.items[i].place, SEVERITY_NOTE,
@@ -217,6 +220,7 @@ void findings_summary(struct page *page, const struct run_result *run) {
     findings_counts(page, &tally);
     page_end_line(page);
     write_notes(page, &tally);
+    defects_count(page, run);
     write_omissions(page, run);
     if (run->is_compared) {
         write_comparison(page, run, &tally);

@@ -1,5 +1,7 @@
 #include "report/json.h"
 
+#include "report/defects.h"
+#include "result/defect.h"
 #include "result/omission.h"
 
 enum {
@@ -135,6 +137,26 @@ json_t *report_json_left_out(const struct run_result *run) {
     return array;
 }
 
+json_t *report_json_defects(const struct run_result *run) {
+    struct arena arena = {0};
+    defect_list all = defect_list_all(&arena, run);
+    json_t *array = json_array();
+    LIST_EACH (defect, all) {
+        const struct defect_info *info = &defect_table[defect->kind];
+        json_t *object = json_pack("{ss sb}", "kind", info->name, "certain", info->is_certain);
+        json_set_text(object, "case", defect->case_name);
+        json_object_set_new(object, "location", location(defect->place));
+        json_set_text(object, "evidence", defects_evidence(&arena, defect));
+        json_set_text(object, "input", defect->input);
+        if (defect->is_test) {
+            json_set_text(object, "test", defect->input);
+        }
+        json_array_append_new(array, object);
+    }
+    arena_free(&arena);
+    return array;
+}
+
 static json_t *comparison(const struct run_result *run) {
     json_t *fresh = json_array();
     json_t *known = json_array();
@@ -172,6 +194,7 @@ void report_json(const struct run_result *run, struct buffer *text) {
     if (run->is_compared) {
         json_object_set_new(report, "against_baseline", comparison(run));
     }
+    json_object_set_new(report, "defects", report_json_defects(run));
     json_object_set_new(report, "left_out", report_json_left_out(run));
     json_t *cases = json_set_array(report, "cases");
     for (size_t i = 0; i < run->cases.count; i++) {

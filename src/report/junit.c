@@ -1,7 +1,7 @@
 // junit.xml: a suite for each case, with a test for each mutant and for each fault of the case. One
-// more suite has what the run left out.
+// more suite has the defects, and one what the run left out.
 #include "base/utf8.h"
-#include "report/faults.h"
+#include "report/defects.h"
 #include "report/findings.h"
 #include "report/formats.h"
 
@@ -104,28 +104,28 @@ static void add_suite(struct suite *all, const char *name, struct suite *suite) 
     buffer_free(&suite->tests);
 }
 
-static void add_omissions(struct suite *all, const struct run_result *run) {
-    struct arena arena = {0};
+static void add_faults(struct suite *all, const char *name, fault_list faults) {
     struct suite suite = {0};
-    fault_list faults = faults_of_omissions(&arena, run);
     LIST_EACH (fault, faults) {
-        write_test(&suite, "left out", fault->subject, fault->place, fault->fails ? ERROR : SKIPPED,
+        write_test(&suite, name, fault->subject, fault->place, fault->fails ? ERROR : SKIPPED,
                    fault->kind->name, fault->text);
     }
     if (faults.count) {
-        add_suite(all, "left out", &suite);
+        add_suite(all, name, &suite);
     }
-    arena_free(&arena);
 }
 
 void report_junit(const struct run_result *run, struct buffer *text) {
+    struct arena arena = {0};
     struct suite all = {0};
+    add_faults(&all, "defects", defects_as_faults(&arena, run));
     LIST_EACH (result, run->cases) {
         struct suite suite = {0};
         fill_suite(&suite, run, result);
         add_suite(&all, result->name, &suite);
     }
-    add_omissions(&all, run);
+    add_faults(&all, "left out", faults_of_omissions(&arena, run));
+    arena_free(&arena);
     buffer_format(text,
                   "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
                   "<testsuites name=\"tileref-mutate on %s\"",

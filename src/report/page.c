@@ -1,6 +1,6 @@
 // report.html. The run is embedded as JSON, and page/page.js draws it in the browser.
 #include "base/json.h"
-#include "report/faults.h"
+#include "report/defects.h"
 #include "report/findings.h"
 #include "report/formats.h"
 #include "result/record.h"
@@ -28,6 +28,13 @@ static void write_data(struct buffer *html, const char *id, struct buffer *json)
 static json_t *problems(const struct run_result *run) {
     struct arena arena = {0};
     json_t *texts = json_array();
+    fault_list defects = defects_as_faults(&arena, run);
+    LIST_EACH (defect, defects) {
+        const char *text =
+            arena_format(&arena, "%s:%d: defect: %s", defect->place.file ? defect->place.file : "",
+                         defect->place.line, defect->text);
+        json_array_append_new(texts, json_from_text(text));
+    }
     LIST_EACH (result, run->cases) {
         fault_list faults = faults_of_case(&arena, run, result);
         for (size_t i = 0; i < faults.count; i++) {

@@ -1,6 +1,7 @@
 #include "report/review.h"
 
 #include "mutators/catalogue.h"
+#include "report/defects.h"
 #include "report/findings.h"
 #include "report/repository.h"
 
@@ -100,5 +101,11 @@ review_comment_list review_comments(struct arena *arena, const struct run_result
     review.repository = repository_of(arena, run, run->cases.count ? run->cases.items : NULL);
     add_faults(&review, "", faults_of_omissions(arena, run));
     LIST_SORT(review.comments, by_falling_weight);
+    review_comment_list others = review.comments;
+    review.comments = (review_comment_list){0};
+    add_faults(&review, "", defects_as_faults(arena, run));
+    LIST_EACH (comment, others) {
+        LIST_ADD(arena, review.comments, *comment);
+    }
     return review.comments;
 }

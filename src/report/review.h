@@ -19,5 +19,5 @@ struct review_comment {
 
 typedef LIST(struct review_comment) review_comment_list;
 
-// One for each survivor, error and omission, the most serious first.
+// One for each defect, and then for each survivor, error and omission, the most serious first.
 review_comment_list review_comments(struct arena *arena, const struct run_result *run);

@@ -96,10 +96,11 @@ void report_stryker(const struct run_result *run, struct buffer *text) {
         }
     }
     arena_free(&arena);
-    json_t *report = json_pack("{ss s{si si} s{ss so} s{ss so} so so}", "schemaVersion", "2",
-                               "thresholds", "high", 100, "low", 90, "framework", "name",
-                               "tileref-mutate", "version", json_from_text(run->tool_version),
-                               "config", "backend", backend_name(run->backend), "leftOut",
-                               report_json_left_out(run), "files", files, "testFiles", test_files);
+    json_t *report =
+        json_pack("{ss s{si si} s{ss so} s{ss so so} so so}", "schemaVersion", "2", "thresholds",
+                  "high", 100, "low", 90, "framework", "name", "tileref-mutate", "version",
+                  json_from_text(run->tool_version), "config", "backend",
+                  backend_name(run->backend), "defects", report_json_defects(run), "leftOut",
+                  report_json_left_out(run), "files", files, "testFiles", test_files);
     json_append_document(text, report, JSON_COMPACT);
 }

@@ -1,7 +1,7 @@
-// summary.md: the verdict, then tables of problems, survivors, omissions and classes, each cut
-// to a few rows.
+// summary.md: the verdict, then tables of defects, problems, survivors, omissions and classes, each
+// cut to a few rows.
 #include "base/utf8.h"
-#include "report/faults.h"
+#include "report/defects.h"
 #include "report/findings.h"
 #include "report/formats.h"
 #include "result/omission.h"
@@ -116,6 +116,7 @@ static const char *place_text(struct arena *arena, struct place place) {
 }
 
 static void write_findings(struct buffer *markdown, const struct run_result *run) {
+    struct table defects = {"Defects", "| Where | Kind | What |\n|---|---|---|", .count = 0};
     struct table problems = {"Problems", "| Where | What |\n|---|---|", .count = 0};
     struct table left_out = {"Left out", "| What | Why |\n|---|---|", .count = 0};
     struct table survivors = {run->is_compared ? "New survivors" : "Survivors",
@@ -123,6 +124,11 @@ static void write_findings(struct buffer *markdown, const struct run_result *run
                               "|---|---|---|---|---|",
                               .count = 0};
     struct arena arena = {0};
+    fault_list of_originals = defects_as_faults(&arena, run);
+    LIST_EACH (fault, of_originals) {
+        add_row(&defects, 3,
+                (const char *[]){place_text(&arena, fault->place), fault->kind->name, fault->text});
+    }
     LIST_EACH (result, run->cases) {
         fault_list faults = faults_of_case(&arena, run, result);
         LIST_EACH (fault, faults) {
@@ -144,6 +150,7 @@ static void write_findings(struct buffer *markdown, const struct run_result *run
     LIST_EACH (omission, omissions) {
         add_row(&left_out, 2, (const char *[]){omission->name, omission->cause});
     }
+    write_table(markdown, &defects);
     write_table(markdown, &problems);
     write_table(markdown, &survivors);
     write_table(markdown, &left_out);

@@ -1,6 +1,7 @@
 #include "result/merge.h"
 
 #include "base/file.h"
+#include "result/defect.h"
 #include "result/omission.h"
 #include "result/record.h"
 #include "result/waivers.h"
@@ -76,6 +77,9 @@ static void join_case(struct arena *arena, struct case_result *whole,
             LIST_ADD(arena, whole->warnings, *warning);
         }
     }
+    LIST_EACH (defect, part->defects) {
+        defect_add(arena, &whole->defects, *defect);
+    }
     for (size_t i = 0; i < part->notes.count; i++) {
         LIST_ADD(arena, whole->notes, part->notes.items[i]);
     }
@@ -108,6 +112,9 @@ static bool join_shard(struct run_result *whole, const struct run_result *shard,
     whole->compiler_seconds += shard->compiler_seconds;
     LIST_EACH (omission, shard->left_out) {
         omission_add(whole, *omission);
+    }
+    LIST_EACH (defect, shard->defects) {
+        defect_add(&whole->arena, &whole->defects, *defect);
     }
     LIST_EACH (part, shard->cases) {
         struct case_result *joined =

@@ -114,6 +114,17 @@ static const struct field broad_waiver_fields[] = {
     {0},
 };
 
+static const struct field defect_fields[] = {
+    NUMBER(defect, kind, DEFECT_KIND_COUNT - 1),
+    FIELD(defect, case_name, NAME),
+    STRUCT(defect, place, place_fields),
+    FIELD(defect, message, NAME),
+    FIELD(defect, input, TEXT),
+    FIELD(defect, is_test, FLAG),
+    FIELD(defect, detail, TEXT),
+    {0},
+};
+
 static const struct field source_fields[] = {
     FIELD(source, path, NAME),
     FIELD(source, text, NAME),
@@ -143,6 +154,7 @@ static const struct field case_fields[] = {
      .fields = remark_fields},
     FIELD(case_result, checks_nothing, FLAG),
     ITEMS(case_result, warnings, remark_fields),
+    ITEMS(case_result, defects, defect_fields),
     ITEMS(case_result, stale_waivers, remark_fields),
     ITEMS(case_result, broad_waivers, broad_waiver_fields),
     ITEMS(case_result, notes, remark_fields),
@@ -172,27 +184,17 @@ static const struct field omission_fields[] = {
 };
 
 static const struct field run_fields[] = {
-    NUMBER(run_result, backend, BACKEND_BOTH),
-    STRUCT(run_result, machine, machine_fields),
-    FIELD(run_result, tool_version, NAME),
-    FIELD(run_result, tool_hash, NAME),
-    FIELD(run_result, work_hash, NAME),
-    ITEMS(run_result, options, text_fields),
-    FIELD(run_result, narrowed, FLAG),
-    FIELD(run_result, whole_corpus, FLAG),
-    FIELD(run_result, interrupted, FLAG),
-    NUMBER(run_result, shard, INT_MAX),
-    NUMBER(run_result, shard_count, INT_MAX),
-    FIELD(run_result, case_total, SIZE),
-    ITEMS(run_result, cases, case_fields),
-    FIELD(run_result, is_compared, FLAG),
-    ITEMS(run_result, fixed, text_fields),
-    FIELD(run_result, seconds, REAL),
-    FIELD(run_result, compiler_seconds, REAL),
-    ITEMS(run_result, left_out, omission_fields),
-    FIELD(run_result, working_folder, TEXT),
-    FIELD(run_result, since, TEXT),
-    {0},
+    NUMBER(run_result, backend, BACKEND_BOTH), STRUCT(run_result, machine, machine_fields),
+    FIELD(run_result, tool_version, NAME),     FIELD(run_result, tool_hash, NAME),
+    FIELD(run_result, work_hash, NAME),        ITEMS(run_result, options, text_fields),
+    FIELD(run_result, narrowed, FLAG),         FIELD(run_result, whole_corpus, FLAG),
+    FIELD(run_result, interrupted, FLAG),      NUMBER(run_result, shard, INT_MAX),
+    NUMBER(run_result, shard_count, INT_MAX),  FIELD(run_result, case_total, SIZE),
+    ITEMS(run_result, cases, case_fields),     FIELD(run_result, is_compared, FLAG),
+    ITEMS(run_result, fixed, text_fields),     FIELD(run_result, seconds, REAL),
+    FIELD(run_result, compiler_seconds, REAL), ITEMS(run_result, left_out, omission_fields),
+    FIELD(run_result, working_folder, TEXT),   FIELD(run_result, since, TEXT),
+    ITEMS(run_result, defects, defect_fields), {0},
 };
 
 static json_t *write_struct(const struct field *fields, const char *object);

@@ -105,6 +105,28 @@ struct broad_waiver {
     bool is_home;         // it is about this case's mutants
 };
 
+enum defect_kind {
+    DEFECT_STRAY_READ,
+    DEFECT_STRAY_WRITE,
+    DEFECT_UNDEFINED,
+    DEFECT_RACE,
+    DEFECT_UNDETERMINED_LANES,
+    DEFECT_KIND_COUNT,
+};
+
+// A fault in the unmutated kernel.
+struct defect {
+    enum defect_kind kind;
+    const char *case_name;
+    struct place place;
+    const char *message; // such as "out depends on lanes that this ct.load leaves undetermined"
+    const char *input;   // the first that showed it; NULL for a launch outside any test
+    bool is_test;        // the input is a test
+    const char *detail;  // of that input, such as "k has 100 rows and the tile 128"
+};
+
+typedef LIST(struct defect) defect_list;
+
 struct source {
     const char *path;
     const char *text;
@@ -133,6 +155,7 @@ struct case_result {
     struct remark original_remark; // why it is not `accepted`
     bool checks_nothing;           // every input accepted the kernel with no effects
     remark_list warnings;          // harm that the original does
+    defect_list defects;
     remark_list stale_waivers;
     LIST(struct broad_waiver) broad_waivers;
     remark_list notes;   // on needless waivers, discarded proofs and kills that needed poison
@@ -184,8 +207,11 @@ struct run_result {
     size_t case_total; // in all shards
     LIST(struct case_result) cases;
     omission_list left_out; // any entry keeps the run from being certified
-    bool is_compared;       // with an earlier report
-    name_list fixed;        // the ids that survived there and do not now
+    // Those that the tests' ordinary run showed. Their kernels need not be among the cases.
+    defect_list defects;
+    bool is_strict;   // a certain defect fails the run
+    bool is_compared; // with an earlier report
+    name_list fixed;  // the ids that survived there and do not now
     double seconds;
     double compiler_seconds;
 };

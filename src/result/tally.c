@@ -1,5 +1,7 @@
 #include "result/tally.h"
 
+#include "result/defect.h"
+
 static void add_case(struct tally *tally, const struct case_result *result) {
     size_t killed_before = tally->by_status[STATUS_KILLED];
     LIST_EACH (mutant, result->mutants) {
@@ -89,6 +91,7 @@ bool tally_certifies_run(const struct run_result *run) {
 
 bool tally_passes(const struct run_result *run, const double *min_score) {
     struct tally tally = tally_run(run);
-    return tally_is_complete(run) && (tally.by_status[STATUS_SURVIVED] == tally.known ||
-                                      (min_score && tally_score(&tally) >= *min_score));
+    return tally_is_complete(run) && !defect_fails_run(run) &&
+           (tally.by_status[STATUS_SURVIVED] == tally.known ||
+            (min_score && tally_score(&tally) >= *min_score));
 }

@@ -37,6 +37,6 @@ bool tally_certifies_run(const struct run_result *run);
 // certified. Of a partial run, only the part is asked.
 bool tally_is_complete(const struct run_result *run);
 
-// The exit rule: it is complete, and has no survivor that an earlier report lacks, or else reaches
-// `min_score`, which may be NULL.
+// The exit rule: it is complete, no defect fails it, and it has no survivor that an earlier report
+// lacks, or else reaches `min_score`, which may be NULL.
 bool tally_passes(const struct run_result *run, const double *min_score);

@@ -1,6 +1,7 @@
 #include "base/character.h"
 #include "base/list.h"
 #include "base/suggest.h"
+#include "base/utf8.h"
 #include "subject/expression.h"
 
 #include <ctype.h>
@@ -65,15 +66,25 @@ static const struct constant {
     {"false", {.integer = 0}},
 };
 
-static bool in_word(char letter) {
-    return (letter >= 0 && isalnum(letter)) || letter == '_';
+// The bytes of the character at `text` if it can be part of a name, or else 0. Python's names may
+// have letters of any script. These blocks hold the signs and spaces that get pasted in by mistake.
+static size_t in_word(const char *text) {
+    static const uint32_t signs[][2] = {{0x80, 0xbf},     {0xd7, 0xd7},     {0xf7, 0xf7},
+                                        {0x2000, 0x2bff}, {0x3000, 0x3004}, {0xfe00, 0xffff}};
+    const char *end = text;
+    uint32_t character = *text ? utf8_next(&end) : 0;
+    bool is_letter = character >= 0x80 || isalnum((int)character) || character == '_';
+    for (size_t i = 0; i < COUNT_OF(signs); i++) {
+        is_letter &= character < signs[i][0] || character > signs[i][1];
+    }
+    return is_letter ? (size_t)(end - text) : 0;
 }
 
 static bool accept(struct parser *parser, const char *token) {
     parser->at += strspn(parser->at, " \t\r\n");
     size_t length = strlen(token);
     if (strncasecmp(parser->at, token, length) != 0 ||
-        (length > 0 && in_word(token[length - 1]) && in_word(parser->at[length]))) {
+        (length > 0 && in_word(token + length - 1) && in_word(parser->at + length))) {
         return false;
     }
     parser->at += length;
@@ -100,7 +111,7 @@ static const struct expression *parse_number(struct parser *parser) {
     struct number number = number_of_real(strtod(start, &real_end));
     errno = 0;
     uint64_t bits = strtoull(start, &integer_end, strncasecmp(start, "0x", 2) == 0 ? 16 : 10);
-    if (real_end == start || in_word(*real_end)) {
+    if (real_end == start || in_word(real_end)) {
         return expected(parser, "a number");
     }
     if (integer_end == real_end && errno == 0) {
@@ -171,8 +182,8 @@ static const struct expression *parse_term(struct parser *parser) {
     if (*start == '.' || (*start >= '0' && *start <= '9')) {
         return parse_number(parser);
     }
-    while (in_word(*parser->at)) {
-        parser->at++;
+    while (in_word(parser->at)) {
+        parser->at += in_word(parser->at);
     }
     if (parser->at == start) {
         return expected(parser, "a number or a name");

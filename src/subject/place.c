@@ -50,6 +50,12 @@ struct place place_of(struct arena *arena, const struct subject *subject,
                           (int)((location->column + counts_from_zero) & INT32_MAX)};
 }
 
+const char *place_shorten(const char *path, const char *root) {
+    size_t length = root && path ? strlen(root) : 0;
+    bool is_under = length && strncmp(path, root, length) == 0 && path[length] == '/';
+    return is_under ? path + length + 1 : path;
+}
+
 const char *place_read_source(struct arena *arena, const char *path) {
     return place_read_hashed_source(arena, path, &(struct hash){0});
 }

@@ -20,6 +20,9 @@ const struct ir_location *place_users_frame(const struct ir_location *location);
 struct place place_of(struct arena *arena, const struct subject *subject,
                       const struct ir_location *location);
 
+// The rest of a path that lies under `root`, or else all of it. Either may be NULL.
+const char *place_shorten(const char *path, const char *root);
+
 // The text of a source file, without its byte order mark. NULL if it cannot be read or is not text.
 const char *place_read_source(struct arena *arena, const char *path);
 // The same, and it gives the hash of the file's bytes.

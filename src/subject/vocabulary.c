@@ -9,6 +9,7 @@ static const struct vocabulary tile_ir = {
     .lane_number = "the lane number",
     .view_index = "view index",
     .first_input = "the first input",
+    .module = "",
     .format_name = format_name,
 };
 
@@ -20,6 +21,7 @@ static const struct vocabulary cutile = {
     .lane_number = "ct.arange",
     .view_index = "tile index",
     .first_input = "the first launch",
+    .module = "ct.",
     .converted = "the converted value",
     .ops = {[IR_LOAD_PTR_TKO] = "gather",
             [IR_STORE_PTR_TKO] = "scatter",

@@ -273,6 +273,7 @@ void rebuild_case(struct case_claims *claims, const struct verify_options *optio
     }
     r.file->reference.stop = options->stop;
     r.replayer.subject = &r.file->subject;
+    r.replayer.work = options->work;
     bool has_mutants = claims_say(claims->receipt, "baseline", "accepted") ||
                        claims_say(claims->receipt, "baseline", "skipped");
     // A signal may have come before the reference answered.

@@ -3,11 +3,12 @@
 #include "exec/memory/fuel.h"
 
 static struct outcome run(const struct trial *trial, struct cpu_program *const *programs,
-                          const struct plan_edit *edit, uint64_t fuel) {
+                          const struct plan_edit *edit, struct cpu_request request) {
     struct arena arena = {0};
     struct plan plan = plan_apply(&arena, &trial->sample.plan, edit);
-    struct cpu_request request = {NULL, (const struct cpu_program *const *)programs, &plan, fuel,
-                                  .find_races = true};
+    request.programs = (const struct cpu_program *const *)programs;
+    request.plan = &plan;
+    request.find_races = true;
     struct outcome outcome = {0};
     cpu_run_checked(&trial->oracle, request, &outcome);
     arena_free(&arena);
@@ -29,10 +30,12 @@ bool replay_original(struct replayer *replayer, struct case_claims *claims) {
     for (size_t i = 0; i < replayer->trials.count; i++) {
         const struct trial *trial = replayer->trials.items[i];
         struct outcome *original = &replayer->originals[i];
-        *original = run(trial, replayer->programs, &(struct plan_edit){0}, FUEL_ORIGINAL);
+        *original = run(trial, replayer->programs, &(struct plan_edit){0},
+                        (struct cpu_request){.fuel = FUEL_ORIGINAL, .work = replayer->work});
         if (original->finding != FINDING_ACCEPTED) {
-            claims_doubt(claims, DOUBT_KILLS, "%s: on replay, input '%s' rejects the original: %s",
-                         claims->name, trial->sample.input->name, original->evidence.text);
+            claims_doubt(claims, DOUBT_KILLS,
+                         "%s: on replay, input '%s' rejects the original: %s%s", claims->name,
+                         trial->sample.input->name, original->evidence.text, cpu_advice(original));
             return false;
         }
     }
@@ -43,7 +46,7 @@ bool replay_original(struct replayer *replayer, struct case_claims *claims) {
 static bool detects(const struct replayer *replayer, size_t input, const struct plan_edit *edit) {
     const struct outcome *original = &replayer->originals[input];
     struct outcome outcome = run(replayer->trials.items[input], replayer->programs, edit,
-                                 fuel_for_mutant(original->trips));
+                                 cpu_request_for_mutant(original));
     bool detected = outcome.finding != FINDING_ACCEPTED;
     for (enum hazard hazard = 0; hazard < HAZARD_COUNT; hazard++) {
         detected |= outcome.hazards[hazard].text[0] && !original->hazards[hazard].text[0];

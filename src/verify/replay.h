@@ -9,6 +9,7 @@
 // Start with the subject, and the trials, which it then owns. Its arrays are in the claims' arena.
 struct replayer {
     const struct subject *subject;
+    uint64_t work; // of the original, as in a request
     LIST(struct trial *) trials;
     struct cpu_program **programs;
     struct outcome *originals; // one for each trial

@@ -8,9 +8,11 @@
 #include "base/pool.h"
 
 #include <stdatomic.h>
+#include <stdint.h>
 
 struct verify_options {
     bool replay;             // run each kill again, on the interpreter
+    uint64_t work;           // of an original there, as in a request
     struct pool *pool;       // may be NULL
     const atomic_bool *stop; // once set, the audit fails with ERROR_INTERRUPTED
     // The paths of the built-in cases, which a run of `--all` must cover.

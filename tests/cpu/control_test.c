@@ -191,6 +191,36 @@ static void a_block_too_large_for_the_interpreter_is_refused(void **state) {
     ir_context_destroy(context);
 }
 
+#define TRIPS(count)                                                                               \
+    "%n = constant <i32: " #count "> : !s for %i in (%c0 to %n, step %c1) : !s { continue }"
+
+static struct outcome limited(const char *body, const char *launch, uint64_t work) {
+    struct rig rig;
+    rig_run(&rig, SETUP(body, .launch = launch, .fuel = 1 << 30, .work = work));
+    rig_free(&rig);
+    return rig.outcome;
+}
+
+static void work_past_the_limit_is_foreseen(void **state) {
+    (void)state;
+    static const char *const runs[][2] = {
+        {TRIPS(1), "grid: [60000]"}, {TRIPS(100000), "grid: [1]"}, {TRIPS(100), "grid: [30, 30]"}};
+    for (size_t i = 0; i < COUNT_OF(runs); i++) {
+        uint64_t whole = limited(runs[i][0], runs[i][1], UINT64_MAX).work;
+        assert_false(limited(runs[i][0], runs[i][1], whole).is_past_work_limit);
+        struct outcome refused = limited(runs[i][0], runs[i][1], whole / 2);
+        assert_true(refused.is_past_work_limit);
+        assert_true(refused.work < whole / 100);
+    }
+}
+
+static void a_mutant_has_work_in_proportion_to_its_original(void **state) {
+    (void)state;
+    assert_int_equal(cpu_request_for_mutant(&(struct outcome){.work = 5}).work, CPU_MAX_WORK);
+    assert_int_equal(cpu_request_for_mutant(&(struct outcome){.work = 2 * CPU_MAX_WORK}).work,
+                     32 * CPU_MAX_WORK);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(carried_values_change_all_at_once),
@@ -207,6 +237,8 @@ int main(void) {
         cmocka_unit_test(a_stale_launch_sees_the_old_bytes_and_leaves_the_new),
         cmocka_unit_test(probes_count_every_op_and_digest_what_it_sees),
         cmocka_unit_test(a_block_too_large_for_the_interpreter_is_refused),
+        cmocka_unit_test(work_past_the_limit_is_foreseen),
+        cmocka_unit_test(a_mutant_has_work_in_proportion_to_its_original),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -58,6 +58,8 @@ void rig_run(struct rig *rig, const struct rig_setup *setup) {
         .programs = (const struct cpu_program *const[]){program},
         .plan = &plan,
         .fuel = setup->fuel ? setup->fuel : 10000,
+        .work = setup->work,
+        .foresees = setup->work,
         .find_races = true,
         .probes = rig->probes,
         .after = &rig->after,

@@ -19,6 +19,7 @@ struct rig_setup {
     const char *yaml;   // with `parameters`: the case's args and inputs
     const char *launch; // "grid: [1]" if NULL
     uint64_t fuel;      // 10,000 if 0
+    uint64_t work;      // if not 0, the limit, which the run then foresees
     struct plan_edit edit;
     bool probes;
 };

@@ -115,7 +115,7 @@ static void a_change_in_one_arm_is_run_on_the_inputs_that_take_it(void **state) 
 static bool certifies(enum status first, enum status second, bool checks_nothing) {
     struct mutant_result mutants[] = {{.status = first}, {.status = second}};
     struct case_result result = {.mutants = {mutants, 2, 2}, .checks_nothing = checks_nothing};
-    struct run_result run = {.cases = {&result, 1, 1}};
+    struct run_result run = {.case_total = 1, .cases = {&result, 1, 1}};
     assert_int_equal(tally_certifies_case(&run, &result), tally_certifies_run(&run));
     return tally_certifies_run(&run);
 }

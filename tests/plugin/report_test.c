@@ -44,7 +44,7 @@ static bool report(struct tileref_study *study, const struct tileref_omission *o
                    const char *folder) {
     struct tileref_summary summary;
     assert_true(tileref_report_omitting(&study, study != NULL, omission, omission != NULL, NULL,
-                                        &(struct tileref_report_options){.folder = folder},
+                                        NULL, &(struct tileref_report_options){.folder = folder},
                                         &summary, &(struct tileref_error){0}));
     if (omission) {
         assert_contains(summary.findings, "left out: scale: it is gone\n");

@@ -1,5 +1,7 @@
 """`ct.launch` on arrays in host memory. Each project's own assertions must hold."""
 
+import re
+
 import pytest
 
 
@@ -115,7 +117,7 @@ def test_a_kernel_that_goes_wrong_harms_nothing(project):
     """)
     text = project.pytest("--tileref-interpret").text
     assert "5 passed" in text
-    assert "poke, in test_it.py::test_outside_it: a store outside out" in text
+    assert "stray-write in the original: store 8 bytes past the end of out" in text
 
 
 def test_a_saved_launch_is_a_case_that_the_tool_judges(project):
@@ -128,6 +130,41 @@ def test_a_saved_launch_is_a_case_that_the_tool_judges(project):
     assert numpy.load(project.folder / "cases/double.out.after.npy").tolist() == [*range(0, 80, 4)]
     run = project.tool("cases/double.yaml", "--backend=cpu", "--mutator=store-dropped")
     assert run.code == 0 and "1 killed" in run.text
+
+
+def test_a_saved_case_keeps_the_names_of_the_arguments(project):
+    long = "long" * 20
+    project.tests(f"""
+        import dataclasses
+
+        @dataclasses.dataclass(frozen=True)
+        class Pair:
+            größe: object
+
+        @ct.kernel
+        def names(X, x, X_shape0, null, true, pair, pair_0, data, λ, min, OR, require, {long}):
+            total = X_shape0 + pair[0] + pair_0 + λ + min + OR + require + {long}
+            total += ct.load(X, 0, 4) + ct.load(null, 0, 4) + ct.load(true, 0, 4)
+            ct.store(x, 0, total + ct.load(data.größe, 0, 4))
+
+        def test_names():
+            a, out = np.ones(4, "f"), np.zeros(4, "f")
+            ct.launch(0, (1,), names, (a, out, 1, a, a, (2,), 3, Pair(a), 4.0, 5, 6, 7.0, 8))
+            assert (out == 40).all()
+
+        @ct.kernel
+        def wild(out):
+            ct.scatter(out, 5, 7, check_bounds=False)
+
+        def test_wild():
+            ct.launch(0, (1,), wild, (np.zeros(8, "i")[:4],))
+    """)
+    saved = project.pytest("--tileref-save-cases=cases")
+    assert saved.code == 0 and "wild was not saved: a case would reject the original" in saved.text
+    text = (project.folder / "cases/names.yaml").read_text()
+    expected = "X x X_shape0 'null' true_ pair_0_ pair_0 data_größe λ min OR require"
+    assert re.findall(r"{name: (.*?),", text) == [*expected.split(), long]
+    assert project.tool("cases", "--backend=cpu", "--mutator=store-dropped").code == 0
 
 
 def test_a_saved_output_starts_as_poison_only_if_the_launch_writes_all_of_it(project):

@@ -101,7 +101,7 @@ def double(x, out):
 
 def test_double():
     out = np.zeros(20, np.float32)
-    ct.launch(None, (2,), double, (place(random(20)), place(out)))
+    ct.launch(0, (2,), double, (place(random(20)), place(out)))
     check("double", out=out)
 
 @ct.kernel
@@ -114,7 +114,7 @@ def total(x, out):
 
 def test_total():
     out = np.empty(1, np.int32)
-    ct.launch(None, (1,), total, (place(np.arange(1, 10, dtype=np.int32)), place(out)))
+    ct.launch(0, (1,), total, (place(np.arange(1, 10, dtype=np.int32)), place(out)))
     check("total", out=out)
 """
 

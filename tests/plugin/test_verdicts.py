@@ -131,7 +131,9 @@ def test_harm_that_the_original_does_too_traps_no_mutant(project):
     """)
     run = project.mutate("float-op-replaced")
     assert {mutant["status"] for mutant in run.mutants()} == {"survived"}
-    assert "race in the original on input 'test_it.py::test_shape'" in run.text
+    [warning] = run.report["cases"][0]["warnings"]
+    assert "race in the original on input 'test_it.py::test_shape'" in warning["message"]
+    assert run.text.count("race in the original") == 1
 
 
 def test_a_store_of_the_original_beside_its_array_traps_no_mutant(project):

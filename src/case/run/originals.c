@@ -17,6 +17,7 @@ bool originals_prepare(struct case_state *state, struct error *error) {
     if (!bench_open(&state->bench, &file->subject, error)) {
         return false;
     }
+    state->bench.work = options->work;
     for (size_t i = 0; i < file->inputs.count; i++) {
         const struct case_input *input = &file->inputs.items[i];
         if (!selection_has_input(&options->selection, input->name)) {
@@ -54,9 +55,9 @@ static struct place place_to_blame(struct case_state *state, size_t input,
 static struct remark rejection(struct case_state *state, size_t input,
                                const struct outcome *outcome, const char *backend) {
     const char *text =
-        arena_format(&state->result->arena, "the original fails on input '%s' %s: %s: %s",
+        arena_format(&state->result->arena, "the original fails on input '%s' %s: %s: %s%s",
                      state->result->inputs.items[input].name, backend,
-                     finding_name(outcome->finding), outcome->evidence.text);
+                     finding_name(outcome->finding), outcome->evidence.text, cpu_advice(outcome));
     return (struct remark){place_to_blame(state, input, &outcome->evidence),
                            state->result->inputs.items[input].name, text};
 }
@@ -98,6 +99,11 @@ static void judge_on_interpreter(struct case_state *state) {
                 table_add_original_harm(&state->table, i, (enum harm)hazard, hazards[hazard].text,
                                         place_to_blame(state, i, &hazards[hazard]));
             }
+        }
+        const struct incident *write = &state->bench.inputs.items[i].outcome.stray_write;
+        if (write->text[0]) {
+            table_add_original_harm(&state->table, i, HARM_STRAY_WRITE, write->text,
+                                    place_to_blame(state, i, write));
         }
     }
 }

@@ -19,6 +19,9 @@ struct hash verdict_cache_options_hash(const struct run_options *options) {
     add_names(&hash, &options->selection.mutators);
     add_names(&hash, &options->selection.mutants);
     add_names(&hash, &options->selection.inputs);
+    if (options->work) {
+        hash_add_word(&hash, options->work);
+    }
     if (options->tolerance) {
         double fields[] = {options->tolerance->exact, options->tolerance->rtol,
                            options->tolerance->atol};

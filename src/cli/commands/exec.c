@@ -66,8 +66,9 @@ static enum exit_code conclude(const struct bench *bench, const char *folder, st
     const struct bench_input *run = &bench->inputs.items[0];
     const struct sample *sample = &trials_at(bench, 0)->sample;
     if (finding_detects(run->outcome.finding)) {
-        terminal_note("input '%s': %s: %s", sample->input->name, finding_name(run->outcome.finding),
-                      run->outcome.evidence.text);
+        terminal_note("input '%s': %s: %s%s", sample->input->name,
+                      finding_name(run->outcome.finding), run->outcome.evidence.text,
+                      cpu_advice(&run->outcome));
     }
     if (finding_ends_launch(run->outcome.finding)) {
         return EXIT_REJECTED;
@@ -83,6 +84,7 @@ static enum exit_code execute(const struct invocation *invocation, const struct 
     bool ok = bench_open(&bench, &file->subject, error) &&
               trials_add(&bench, file, input, file->tolerance, error);
     if (ok) {
+        bench.work = invocation->options.work;
         bench_run_original(&bench, 0);
         ok = rerun_on_device(&bench, &invocation->options, error);
     }

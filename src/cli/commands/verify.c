@@ -99,6 +99,7 @@ enum exit_code command_verify(const struct arguments *arguments, struct error *e
     corpus_find_all(&found.arena, &corpus, &ignored);
     struct verify_options options = {
         .replay = arguments->replay,
+        .work = arguments->work,
         .pool = pool_create(arguments->jobs),
         .stop = interrupt_watch(),
         .corpus = corpus.items,

@@ -12,7 +12,6 @@
 #include <inttypes.h>
 
 enum {
-    PADDING_SALT = 1 << 20, // so that padding's poison differs from every storage's
     CACHE_LINE = 64,
     UNCACHED_SIZE = 1 << 20, // a region of this size is unlikely to be in a core's caches
     MOST_PREFETCHED = 1024,
@@ -76,19 +75,6 @@ void access_end(const struct access *access) {
     }
 }
 
-void access_poison(const struct access *access, size_t lane, size_t count) {
-    enum format format = access->form->format;
-    uint8_t *lanes = access->loaded + lane * access->size;
-    if (access->block->machine->request->zero_unspecified) {
-        memset(lanes, 0, count * access->size);
-        return;
-    }
-    poison_fill(format, PADDING_SALT, (int64_t)(lane * access->size), lanes, count * access->size);
-    for (size_t i = 0; format_bits(format) == 4 && i < count; i++) {
-        lanes[i] &= 15;
-    }
-}
-
 static struct region *region_at(const struct machine *machine, uint64_t address) {
     uint64_t index = (address >> REGION_SHIFT) - 1;
     struct region *region = index < machine->regions.count ? &machine->regions.items[index] : NULL;
@@ -139,6 +125,12 @@ static bool report_stray(const struct access *access, const struct region *regio
         block_halt(access->block, access->instruction, FINDING_FAULT,
                    "%s %" PRId64 " bytes %s of %s", verb, distance, side, region->name);
         return false;
+    }
+    struct incident *stray_write = &access->block->machine->outcome->stray_write;
+    if (access->form->kind == ACCESS_STORE && region->kind == REGION_STORAGE &&
+        !stray_write->text[0]) {
+        block_describe(access->block, access->instruction, stray_write,
+                       "%s %" PRId64 " bytes %s of %s", verb, distance, side, region->name);
     }
     // A write into a guard band is left for the check to find.
     if (access->form->kind != ACCESS_STORE || region->kind != REGION_STORAGE) {

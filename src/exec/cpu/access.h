@@ -29,6 +29,7 @@ struct access {
     // Nodes of the race finder: the access itself, and the token that it gives.
     uint32_t event;
     uint32_t token;
+    struct open_access *open; // its entry among the request's open lanes, once it has given any
 };
 
 void access_prepare(struct lowering *lowering, struct instruction *instruction);
@@ -43,6 +44,6 @@ bool access_rows(struct access *access, uint64_t address, uint64_t step, size_t 
                  size_t pitch, size_t count);
 // One lane of a 4-bit format.
 void access_nibble(struct access *access, uint64_t address, bool is_high, size_t lane);
-// Fills loaded lanes that the specification leaves open.
-void access_poison(const struct access *access, size_t lane, size_t count);
+// Fills loaded lanes that the specification leaves open. Returns true if that made a new `open`.
+bool access_leave_open(struct access *access, size_t lane, size_t count);
 void access_end(const struct access *access);

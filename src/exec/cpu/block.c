@@ -103,17 +103,14 @@ void block_report(struct block *block, const struct instruction *instruction, en
     va_end(arguments);
 }
 
-const char *block_op_name(const struct block *block, const struct instruction *instruction) {
-    return vocabulary_op(block->machine->vocabulary, instruction->opcode);
+void block_describe(const struct block *block, const struct instruction *instruction,
+                    struct incident *incident, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    describe(incident, block, instruction, format, arguments);
+    va_end(arguments);
 }
 
-bool block_charge(struct block *block, const struct instruction *instruction, uint64_t work) {
-    block->machine->work += work;
-    uint64_t limit = block->machine->request->work ? block->machine->request->work : CPU_MAX_WORK;
-    if (block->machine->work <= limit) {
-        return true;
-    }
-    block_halt(block, instruction, FINDING_TIMEOUT,
-               "the run passes the interpreter's limit of %" PRIu64 " lanes of work", limit);
-    return false;
+const char *block_op_name(const struct block *block, const struct instruction *instruction) {
+    return vocabulary_op(block->machine->vocabulary, instruction->opcode);
 }

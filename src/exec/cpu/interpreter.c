@@ -5,8 +5,13 @@
 #include "base/heap.h"
 #include "exec/cpu/machine.h"
 #include "exec/cpu/races.h"
+#include "exec/memory/fuel.h"
 
 #include <stdlib.h>
+
+enum {
+    MUTANT_WORK_FACTOR = 16,
+};
 
 // Storages share the workload's bytes until they are written.
 static void map_storages(struct machine *machine) {
@@ -113,9 +118,16 @@ static struct image take_image(struct machine *machine) {
     return image;
 }
 
+struct cpu_request cpu_request_for_mutant(const struct outcome *original) {
+    uint64_t work = MUTANT_WORK_FACTOR * original->work;
+    return (struct cpu_request){.fuel = fuel_for_mutant(original->trips),
+                                .work = work > CPU_MAX_WORK ? work : CPU_MAX_WORK};
+}
+
 void cpu_run(const struct cpu_request *request, struct outcome *outcome) {
     *outcome = (struct outcome){.finding = FINDING_NOT_RUN};
     struct machine machine = {.request = request, .outcome = outcome};
+    machine.work_limit = request->work ? request->work : CPU_MAX_WORK;
     machine.races = request->find_races ? races_create() : NULL;
     map_storages(&machine);
     load_globals(&machine);

@@ -2,6 +2,7 @@
 // run in order, and a block that waits on another lets it run.
 #pragma once
 
+#include "exec/cpu/open_lanes.h"
 #include "exec/memory/oracle.h"
 
 enum {
@@ -10,8 +11,13 @@ enum {
     CPU_MAX_PRINTED_BYTES = 16 << 20,
 };
 
-// A run that has computed this many lanes times out, whatever its fuel.
+// By default, a run that has computed this many lanes times out, whatever its fuel.
 #define CPU_MAX_WORK (UINT64_C(1) << 35)
+
+// A request's `work`, from the limit that a user set, where 0 is none.
+static inline uint64_t cpu_work_of_setting(uint64_t lanes) {
+    return lanes ? lanes : UINT64_MAX;
+}
 
 // A module lowered to flat code. It no longer needs the module, only its context. Threads may
 // share it.
@@ -40,6 +46,12 @@ struct cpu_request {
     // Lanes that the specification leaves open hold zero, as they often do on a GPU, and not
     // poison.
     bool zero_unspecified;
+    // If not NULL, it lists the accesses that gave such lanes, and may fill some otherwise.
+    struct open_lanes *open_lanes;
+
+    // For a plan of one launch: times out as soon as it is plain that `work` will not do.
+    bool foresees;
+    uint32_t sampled_blocks; // if not 0, only so many run, drawn from the whole grid
 
     // If not NULL, zeroed probes for each origin of the module at `probed_module`.
     struct cpu_probe *probes;
@@ -48,6 +60,14 @@ struct cpu_request {
     // borrows from the workload each storage that was never written.
     struct image *after;
 };
+
+// The fuel and the work of a mutant, from its original's run on the same memory and no setting.
+struct cpu_request cpu_request_for_mutant(const struct outcome *original);
+
+// Follows the evidence of a case's original: the setting that would let it finish, or "".
+static inline const char *cpu_advice(const struct outcome *outcome) {
+    return outcome->is_past_work_limit ? "; --work-limit=0 lifts the limit" : "";
+}
 
 // Runs the plan on a copy of the workload's memory, and says how it ended and what harm it did.
 void cpu_run(const struct cpu_request *request, struct outcome *outcome);

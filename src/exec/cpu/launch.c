@@ -4,8 +4,9 @@
 // reported as a timeout. A block that ends hands its frame to the next, with the hoisted values
 // still in it.
 #include "base/die.h"
+#include "base/hash.h"
 #include "exec/cpu/frame.h"
-#include "exec/cpu/machine.h"
+#include "exec/cpu/work.h"
 
 #include <stdlib.h>
 
@@ -101,7 +102,9 @@ static bool run_from(struct launch *launch, struct block *block, const struct in
 }
 
 static bool can_start(const struct launch *launch) {
+    uint32_t sampled = launch->machine->request->sampled_blocks;
     return launch->next_id[2] < launch->machine->step->grid[2] &&
+           (!sampled || launch->machine->outcome->blocks < sampled) &&
            launch->waiting.count < launch->most_waiting && !machine_has_halted(launch->machine);
 }
 
@@ -113,11 +116,14 @@ static void start_block(struct launch *launch) {
     for (int axis = 0; ++launch->next_id[axis] == machine->step->grid[axis] && axis < 2; axis++) {
         launch->next_id[axis] = 0;
     }
+    for (uint64_t axis = 0; machine->request->sampled_blocks && axis < 3; axis++) {
+        uint64_t draw = hash_mix(3 * machine->outcome->blocks + axis + 1);
+        block->id[axis] = (uint32_t)(draw % machine->step->grid[axis]);
+    }
     block->trips = 0;
     block->is_tainted = false;
     block->is_watched = machine->probes;
-    const struct instruction *code = machine->entry->code;
-    if (run_from(launch, block, block_charge(block, code, machine->entry->work) ? code : NULL)) {
+    if (run_from(launch, block, work_start_block(block) ? machine->entry->code : NULL)) {
         LIST_PUSH(launch->waiting, block);
     }
 }

@@ -23,6 +23,8 @@ struct machine {
     LIST(struct region) regions;
     uint64_t version; // goes up whenever memory may have changed
     uint64_t work;
+    uint64_t work_limit;
+    bool has_sampled;    // to foresee the work
     struct races *races; // NULL unless they are being looked for
     struct buffer printed;
     void *scratch;
@@ -101,10 +103,11 @@ void block_halt(struct block *block, const struct instruction *instruction, enum
                 const char *format, ...) __attribute__((format(printf, 4, 5)));
 void block_report(struct block *block, const struct instruction *instruction, enum hazard hazard,
                   const char *format, ...) __attribute__((format(printf, 4, 5)));
+void block_describe(const struct block *block, const struct instruction *instruction,
+                    struct incident *incident, const char *format, ...)
+    __attribute__((format(printf, 4, 5)));
 // What the kernel's author calls the instruction's op.
 const char *block_op_name(const struct block *block, const struct instruction *instruction);
-// Counts the work, and halts past the limit.
-bool block_charge(struct block *block, const struct instruction *instruction, uint64_t work);
 
 static inline void *block_operand(const struct block *block, const struct instruction *instruction,
                                   int index) {

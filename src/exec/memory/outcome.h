@@ -46,6 +46,7 @@ struct outcome {
     // Such as "out[17]: got 0.5, want 0.25" or "load 12 bytes past the end of x".
     struct incident evidence;
     struct incident hazards[HAZARD_COUNT]; // the first of each kind
+    struct incident stray_write;           // the first into a guard band, which a check rejects
 
     // Of a mismatch, a guard or a changed input: the first wrong element, row-major. An index in a
     // guard band counts from the storage's start.
@@ -57,7 +58,10 @@ struct outcome {
     double error;
     // The most loop trips that one block made in one launch. The interpreter counts them.
     uint64_t trips;
-    uint64_t work; // the lanes that the interpreter computed
+    uint64_t work;           // the lanes that the interpreter computed
+    uint64_t blocks;         // that it started
+    bool is_past_work_limit; // that is why it timed out
+    bool has_open_lanes;     // an access gave lanes that the specification leaves undetermined
 };
 
 // A bit for each hazard that it has.

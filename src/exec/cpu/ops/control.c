@@ -1,5 +1,6 @@
 // Branches, loops and their fuel.
 #include "exec/cpu/ops/semantics.h"
+#include "exec/cpu/work.h"
 
 #include <inttypes.h>
 
@@ -71,7 +72,7 @@ static bool spend_fuel(struct block *block, const struct instruction *instructio
         return false;
     }
     block->trips++;
-    return block_charge(block, instruction, instruction->work);
+    return work_charge(block, instruction, instruction->work);
 }
 
 // Copies the op's last operands into new values, which its body's last arguments then name.
@@ -122,6 +123,12 @@ static void run_for_next(struct block *block, const struct instruction *instruct
     bool goes_on = steps_forward(block, instruction)
                        ? step < left
                        : ordered(block, instruction, 0) < ordered(block, instruction, 1);
+    // Looking ahead takes a division, so it is done ever more rarely.
+    bool looks_ahead =
+        goes_on && (block->trips & (block->trips - 1)) == 0 && steps_forward(block, instruction);
+    if (looks_ahead && !work_expect_trips(block, instruction, (left - 1) / step)) {
+        return;
+    }
     if (goes_on && spend_fuel(block, instruction)) {
         block->next = instruction->target;
     }

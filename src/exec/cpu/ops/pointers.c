@@ -67,7 +67,7 @@ static void access_lanes(struct access *access, const uint64_t *pointers, size_t
 }
 
 // A lane that is masked off gives its padding, or the value that it would have been compared with.
-static void skip_lanes(const struct access *access, size_t lane, size_t end) {
+static void skip_lanes(struct access *access, size_t lane, size_t end) {
     int fallback = access->form->at[IR_PADDING] >= 0 ? access->form->at[IR_PADDING]
                                                      : access->form->at[IR_COMPARAND];
     if (fallback >= 0) {
@@ -75,7 +75,7 @@ static void skip_lanes(const struct access *access, size_t lane, size_t end) {
         memcpy(access->loaded + lane * access->size, lanes + lane * access->size,
                (end - lane) * access->size);
     } else if (access->loaded) {
-        access_poison(access, lane, end - lane);
+        access_leave_open(access, lane, end - lane);
     }
 }
 

@@ -59,15 +59,31 @@ struct window {
     struct window_axis axes[IR_MAX_RANK];
 };
 
-static void pad(const struct window *window, size_t lane, size_t count) {
-    const struct access *access = &window->access;
+static void note_edge(const struct window *window, struct open_access *open) {
+    const struct machine *machine = window->access.block->machine;
+    size_t storage = (size_t)(window->base >> REGION_SHIFT) - 1;
+    for (int number = 0; storage < machine->image.count && number < window->type->rank; number++) {
+        const struct window_axis *axis = &window->axes[number];
+        if (!open->length && !axis->sparse && axis->inside < axis->length) {
+            open->length = axis->length;
+            open->size = axis->size;
+            open->axis = (int)window->type->dim_map[number];
+            open->rank = window->type->rank;
+            open->storage = storage;
+            open->offset = window->base - machine->regions.items[storage].base;
+        }
+    }
+}
+
+static void pad(struct window *window, size_t lane, size_t count) {
+    struct access *access = &window->access;
     if (count == 0 || !access->loaded) {
         return;
     }
-    if (window->type->padding == IR_PAD_UNSPECIFIED) {
-        access_poison(access, lane, count);
-    } else {
+    if (window->type->padding != IR_PAD_UNSPECIFIED) {
         copy_fill(access->loaded + lane * access->size, window->padding, access->size, count);
+    } else if (access_leave_open(access, lane, count)) {
+        note_edge(window, access->open);
     }
 }
 

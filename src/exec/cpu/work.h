@@ -1,0 +1,12 @@
+// Private to src/exec/cpu. The limit on a run's work. Each function returns false, having halted
+// the run, if that is past it.
+#pragma once
+
+#include "exec/cpu/machine.h"
+
+bool work_charge(struct block *block, const struct instruction *instruction, uint64_t work);
+
+// Before a block starts: charges for its code, and foresees the other blocks if that was asked for.
+bool work_start_block(struct block *block);
+// Foresees so many more trips of the loop that ends in this instruction, if that was asked for.
+bool work_expect_trips(struct block *block, const struct instruction *instruction, uint64_t trips);

@@ -1,0 +1,76 @@
+#include "report/defects.h"
+
+#include "result/defect.h"
+
+#include <string.h>
+
+static const char *with_detail(struct arena *arena, const char *text, const struct defect *defect) {
+    return defect->detail ? arena_format(arena, "%s, where %s", text, defect->detail) : text;
+}
+
+// A test's id starts with its file, which report.json has.
+static const char *where_seen(struct arena *arena, const struct defect *defect) {
+    const char *name = defect->input ? strstr(defect->input, "::") : NULL;
+    const char *text =
+        !defect->input ? "seen outside any test"
+        : defect->is_test
+            ? arena_format(arena, "seen in %s", name ? name + 2 : defect->input)
+            : arena_format(arena, "seen on input '%s' of %s", defect->input, defect->case_name);
+    return with_detail(arena, text, defect);
+}
+
+void defects_show(struct page *page, const struct run_result *run) {
+    struct arena arena = {0};
+    defect_list defects = defect_list_all(&arena, run);
+    LIST_EACH (defect, defects) {
+        diagnostic_heading(page, defect->place, SEVERITY_DEFECT, defect->message);
+        page_write(page, INK_PLAIN, "  %s\n", where_seen(&arena, defect));
+        page_end_line(page);
+    }
+    arena_free(&arena);
+}
+
+void defects_count(struct page *page, const struct run_result *run) {
+    struct arena arena = {0};
+    size_t count = defect_list_all(&arena, run).count;
+    bool fails = defect_fails_run(run);
+    if (count) {
+        page_write(page, fails ? INK_RED : INK_MAGENTA, "%zu defect%s in the unmutated code%s\n",
+                   count, count == 1 ? "" : "s", fails ? ", so this strict run fails" : "");
+    }
+    arena_free(&arena);
+}
+
+const char *defects_evidence(struct arena *arena, const struct defect *defect) {
+    return with_detail(arena, defect->message, defect);
+}
+
+// It has no line in it, so that it outlasts moved lines.
+static const char *subject_of(struct arena *arena, const defect_list *all,
+                              const struct defect *defect) {
+    size_t number = 1;
+    LIST_EACH (other, *all) {
+        number += other->kind == defect->kind && strcmp(other->case_name, defect->case_name) == 0 &&
+                  place_compare(other->place, defect->place) < 0;
+    }
+    return arena_format(arena, "%s/%s/%zu", defect->case_name, defect_table[defect->kind].name,
+                        number);
+}
+
+fault_list defects_as_faults(struct arena *arena, const struct run_result *run) {
+    defect_list defects = defect_list_all(arena, run);
+    fault_list faults = {0};
+    LIST_EACH (defect, defects) {
+        const struct defect_info *info = &defect_table[defect->kind];
+        struct fault_kind kind = {info->name, info->meaning, info->help};
+        struct fault fault = {
+            arena_copy(arena, &kind, sizeof kind),
+            defect->place,
+            subject_of(arena, &defects, defect),
+            arena_format(arena, "%s; %s", defect->message, where_seen(arena, defect)),
+            defect_fails(run, defect),
+        };
+        LIST_ADD(arena, faults, fault);
+    }
+    return faults;
+}
