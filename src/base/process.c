@@ -68,10 +68,10 @@ static _Noreturn void become_child(const struct child_setup *setup) {
     setpgid(0, 0);
     int failure = fcntl(setup->failure, F_DUPFD_CLOEXEC, PROCESS_CHANNEL + 1);
     int channel = fcntl(setup->channel, F_DUPFD_CLOEXEC, PROCESS_CHANNEL + 1);
-    dup2(setup->prints_to_channel ? channel : setup->output, STDOUT_FILENO);
+    dup2(setup->output, STDOUT_FILENO);
     dup2(setup->output, STDERR_FILENO);
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
-    dup2(channel, PROCESS_CHANNEL);
+    dup2(channel, setup->prints_to_channel ? STDOUT_FILENO : PROCESS_CHANNEL);
     if (getppid() == setup->parent) {
         execvpe(setup->arguments[0], (char *const *)setup->arguments,
                 (char *const *)setup->environment);

@@ -58,7 +58,8 @@ bool invocation_open(struct invocation *invocation, const struct arguments *argu
         return error_set(error, ERROR_INPUT, "name a case, or give --all; --help says more");
     }
     struct selection *selection = &invocation->options.selection;
-    if (arguments->since && !(selection->changes = changes_open(arguments->since, error))) {
+    selection->changes = arguments->since ? changes_open(arguments->since, error) : NULL;
+    if (arguments->since && !selection->changes) {
         return error_prefix(error, "--since: ");
     }
     bool ok = !arguments->all || corpus_find_all(arena, &invocation->built_in, error);

@@ -232,7 +232,9 @@ bool function_open_table(struct tileref_study *study, const struct tileref_study
     if (first) {
         places_read_sources(result, first);
         LIST_EACH (waiver, table->waivers) {
-            places_read_source(result, first, waiver->place);
+            if (waiver_is_comment(waiver)) {
+                places_read_source(result, first, waiver->place);
+            }
         }
     }
     table_release_mutants(table);

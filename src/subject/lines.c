@@ -11,6 +11,7 @@ enum language {
     PYTHON,
     TILE_IR,
     CPP,
+    YAML,
 };
 
 // What one line leaves to the next.
@@ -28,6 +29,9 @@ static enum language language_of(const char *path) {
     static const char *const of_cpp[] = {".cu", ".cuh", ".cpp", ".cxx", ".cc",
                                          ".h",  ".hpp", ".hxx", ".hh",  ".inl"};
     const char *extension = strrchr(path, '.');
+    if (file_has_extension(path, ".yaml") || file_has_extension(path, ".yml")) {
+        return YAML;
+    }
     return file_has_extension(path, ".py")                    ? PYTHON
            : extension && ARRAY_FIND_NAMED(of_cpp, extension) ? CPP
                                                               : TILE_IR;
@@ -78,7 +82,7 @@ static void note_code(struct lexer *lexer, char character) {
 
 // Returns the length up to the comment.
 static size_t scan_line(struct lexer *lexer, const char *start, size_t length) {
-    const char *comment = lexer->language == PYTHON ? "#" : "//";
+    const char *comment = lexer->language == PYTHON || lexer->language == YAML ? "#" : "//";
     const char *at = start;
     while (at < start + length && (lexer->closer || !starts_with(at, comment))) {
         if (lexer->closer && starts_with(at, lexer->closer)) {
@@ -118,8 +122,16 @@ static bool starts_op(const struct source_line *line) {
     return ir_find_opcode(mnemonic) != IR_NO_OP;
 }
 
+// In Tile IR and YAML only the start of a statement ends the one before. In a case file that is a
+// key at the top, or an item of a list.
+static bool starts_anew(enum language language, const struct source_line *line) {
+    size_t indent = strspn(line->text, " ");
+    return language == YAML ? indent == 0 || starts_with(line->text + indent, "- ")
+                            : language == TILE_IR && starts_op(line);
+}
+
 // Whether the statement goes on after the line that was just scanned. A decorator goes with its
-// function's heading. Only the next op ends one of Tile IR.
+// function's heading.
 static bool is_open(const struct lexer *lexer) {
     bool goes_on = lexer->depth > 0 || lexer->closer || lexer->latest == '\\';
     switch (lexer->language) {
@@ -150,7 +162,7 @@ source_lines lines_scan(struct arena *arena, const char *path, const char *sourc
         if (!has_code(&line) || !lexer.first) {
             continue;
         }
-        first = !first || (lexer.language == TILE_IR && starts_op(&line)) ? number : first;
+        first = !first || starts_anew(lexer.language, &line) ? number : first;
         lines.items[first - 1].last = number;
         if (!is_open(&lexer)) {
             first = 0;

@@ -13,7 +13,7 @@ struct source_line {
 
 typedef LIST(struct source_line) source_lines;
 
-// The path tells the language: Python, C++, or else Tile IR text. A NULL source has no lines.
+// The path tells the language: Python, C++, YAML, or else Tile IR text. A NULL source has no lines.
 source_lines lines_scan(struct arena *arena, const char *path, const char *source);
 
 // NULL if there is no line of that number.

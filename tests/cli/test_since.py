@@ -55,11 +55,14 @@ def test_committed_staged_and_unstaged_changes_all_count(repository):
     repository("verify", "reports/latest")
 
 
-def test_a_changed_grid_picks_the_mutants_of_the_launch(repository):
+def test_only_a_changed_grid_picks_the_mutants_of_the_launch(repository):
     repository.edit("weak.yaml", "grid: [1]", "grid: [2]")
     whole = repository("list", "weak.yaml").out.split()
     picked = repository("list", "weak.yaml", "--since", "HEAD").out.split()
     assert picked == [name for name in whole if "/grid-" in name] != []
+    commit_all(repository.folder)
+    repository.edit("weak.yaml", "rtol: 1e-2", "rtol: 1e-3")
+    assert repository("list", "weak.yaml", "--since", "HEAD").out == ""
 
 
 def test_an_untracked_file_is_all_new_and_an_ignored_one_is_named(repository):

@@ -63,12 +63,20 @@ static void a_cpp_statement_ends_at_its_semicolon_or_brace(void **state) {
            "1-1 2-2 3-4 3-4");
 }
 
+static void a_case_file_has_a_statement_for_each_key_and_item(void **state) {
+    (void)state;
+    expect("k.yaml",
+           "name: it's\ngrid: [1,\n  2]  # why\nlaunches:\n  - entry: a\n    grid: [1]\n  - {}\n",
+           "1-1 2-3 2-3# 4-4 5-6 5-6 7-7");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_python_statement_spans_brackets_backslashes_and_decorators),
         cmocka_unit_test(text_in_a_python_string_is_no_comment),
         cmocka_unit_test(an_op_of_tile_ir_goes_on_until_the_next),
         cmocka_unit_test(a_cpp_statement_ends_at_its_semicolon_or_brace),
+        cmocka_unit_test(a_case_file_has_a_statement_for_each_key_and_item),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
