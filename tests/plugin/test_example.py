@@ -23,8 +23,16 @@ def line_of(text):
     return number
 
 
-def test_weak_tests_leave_survivors_at_python_lines(example):
-    run = example.mutate(options=["test_weak.py"], jobs=2)
+def shown_in(page, pattern):
+    return re.search(pattern, (ROOT / page).read_text(), re.DOTALL).groups()
+
+
+def test_weak_tests_leave_survivors_at_python_lines_as_the_readme_shows(example):
+    session = r"\$ cd examples/pytest-project\n\$ pytest (.*?)\n\.\.\.\n(.+?)```"
+    arguments, in_readme = shown_in("README.md", session)
+    [in_guide] = shown_in("docs/guides/pytest.md", r"```\n(kernels\.py:.*?)```")
+    run = example.pytest(*arguments.split(), "--tileref-jobs=2")
+    assert in_readme in run.text and in_guide in run.text
     assert run.code == 1 and "5 passed" in run.text
     survivors = [mutant for mutant in run.mutants() if mutant["status"] == "survived"]
     assert {mutant["id"].split("/")[0] for mutant in survivors} == KERNELS

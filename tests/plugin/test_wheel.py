@@ -213,7 +213,7 @@ def test_the_notices_of_linked_libraries_travel(prefix):
     run("diff", "--recursive", BUILD / "notices", notices)
 
 
-def test_without_its_libraries_pip_names_the_packages_that_the_recipe_installs(tmp_path):
+def test_without_its_libraries_pip_names_the_packages_that_the_pages_install(tmp_path):
     nowhere = f"-DCMAKE_FIND_ROOT_PATH={tmp_path} -DCMAKE_FIND_ROOT_PATH_MODE_LIBRARY=ONLY"
     variables = OFFLINE | {"CMAKE_ARGS": f"{nowhere} -DCMAKE_FIND_ROOT_PATH_MODE_INCLUDE=ONLY"}
     command = [sys.executable, "-m", "pip", "wheel", "--no-deps", ROOT]
@@ -221,3 +221,5 @@ def test_without_its_libraries_pip_names_the_packages_that_the_recipe_installs(t
     assert "MLIR 19 or later" in refused and "sudo apt install g++" in refused
     [packages] = re.findall(r"sudo apt install (lib.*)", refused)
     assert f"install -y {packages}\n" in github.script(WORKFLOW, "Install what the build needs")
+    for page in ("README.md", "docs/guides/install.md"):
+        assert f"sudo apt install g++ {packages}\n" in (ROOT / page).read_text()
