@@ -2,6 +2,7 @@
 
 import contextlib
 import sys
+import warnings
 from argparse import Namespace
 from collections.abc import Generator
 from typing import Any
@@ -14,6 +15,8 @@ from tileref.emulation.architectures import ARCHITECTURES
 from tileref.emulation.autotuner import Autotuner
 from tileref.imports import when_imported
 from tileref.launcher import Launcher
+
+OLDEST_TORCH = "2.9"
 
 
 class Backend:
@@ -40,6 +43,10 @@ class Backend:
         if self._is_emulating or self._choice == "cuda":
             return
         if self._choice == "auto" and torch.cuda.device_count():
+            return
+        if torch.__version__ < OLDEST_TORCH:  # it compares as a version, not as text
+            message = f"tileref needs PyTorch {OLDEST_TORCH} to emulate a GPU"
+            warnings.warn(f"{message}, and this is {torch.__version__}", stacklevel=1)
             return
         from tileref.emulation import calls, compilers, gradients, operators, torch_cuda
 

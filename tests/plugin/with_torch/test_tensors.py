@@ -62,6 +62,24 @@ def test_torch_compile_works():
 
 
 @pytest.mark.filterwarnings("error:Dynamo does not know")  # as it would, inside the plugin
+@pytest.mark.parametrize("launches", [False, True])
+def test_a_function_with_its_own_gradient_can_be_compiled(launches):
+    class Double(torch.autograd.Function):
+        @staticmethod
+        def forward(context, x):
+            return run(x) if launches else 2 * x
+
+        @staticmethod
+        def backward(context, gradient):
+            return 3 * gradient
+
+    torch.compiler.reset()
+    x = torch.ones(1, requires_grad=True)
+    out = torch.compile(lambda x: Double.apply(x), backend="aot_eager", fullgraph=not launches)(x)
+    out.backward()
+    assert (out.item(), x.grad.item()) == (2, 3)
+
+
 def test_a_compiled_function_may_launch():
     graphs = []
 
