@@ -205,6 +205,14 @@ bool tileref_settings_set(struct tileref_settings *settings, const char *name, c
 // `text` is an id or a glob of ids, and then a reason. It is written in `file`, at `line` or 0.
 bool tileref_settings_waive(struct tileref_settings *settings, const char *text, const char *file,
                             int line, struct tileref_error *error);
+// Studies then take from the folder `cache` what building and proving found before, and keep there
+// what they find now. `build` must change with the build of this library, as a hash of its file
+// does.
+void tileref_settings_use_cache(struct tileref_settings *settings, const char *cache,
+                                const char *build);
+// From now on, tileref_study_open skips the mutants that it has not yet built or tried to prove.
+// Another thread or a signal handler may call this while that runs.
+void tileref_settings_stop(struct tileref_settings *settings);
 
 // ---- An inspector: it gathers the defects that launches of unmutated kernels show, each once.
 

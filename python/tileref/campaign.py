@@ -4,6 +4,7 @@ import math
 import os
 import time
 from collections.abc import Generator, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from ctypes import c_void_p
 from pathlib import Path
 
@@ -19,7 +20,7 @@ from tileref.recorder import Recorder
 from tileref.schedule import Schedule
 from tileref.scope import Scope
 from tileref.selection import Selection
-from tileref.study import Study, find_targets
+from tileref.study import Study, Target, find_targets
 
 MOST_DEFAULT_JOBS = 8
 
@@ -41,6 +42,8 @@ class Campaign:
         self._jobs: int = config.option.tileref_jobs or min(processors, MOST_DEFAULT_JOBS)
         self._budget: float = config.option.tileref_budget or math.inf
         self._scope = scope
+        if recorder.cache:
+            scope.use_cache(recorder.cache)
         self._schedule: Schedule | None = None
         self._studies: list[Study] = []
         self._omissions: list[Omission] = []
@@ -82,7 +85,21 @@ class Campaign:
         # A test that did not pass may have stopped short of some kernel or specialisation.
         is_whole = all(test.passes for test in tests) and self._selection.is_whole()
         files = self._selection.python_files(self._config.rootpath)
-        for target in find_targets(self._recorder, files, is_whole):
+        targets = find_targets(self._recorder, files, is_whole)
+        # Python handles no signal during a call of the library, so another thread makes those.
+        with ThreadPoolExecutor(1) as thread:
+            try:
+                thread.submit(self._open_studies, targets, is_whole, deadline).result()
+            except KeyboardInterrupt:
+                self._scope.stop()
+                raise
+        self._scope.check_mutants(self._handles())
+        plugins = self._config.pluginmanager.list_name_plugin()
+        conftests = {Path(name) for name, _ in plugins if name.endswith("conftest.py")}
+        self._scope.add_test_files(conftests | {test.file for test in tests})
+
+    def _open_studies(self, targets: list[Target], is_whole: bool, deadline: float) -> None:
+        for target in targets:
             options = target.options(self._invocation.folder, self._jobs, _seconds_until(deadline))
             try:
                 self._studies.append(Study(target, options, self._scope))
@@ -90,10 +107,6 @@ class Campaign:
                 raise pytest.UsageError(str(error)) from None
             if not is_whole:
                 library.call("study_narrow", self._studies[-1].handle)
-        self._scope.check_mutants(self._handles())
-        plugins = self._config.pluginmanager.list_name_plugin()
-        conftests = {Path(name) for name, _ in plugins if name.endswith("conftest.py")}
-        self._scope.add_test_files(conftests | {test.file for test in tests})
 
     def _handles(self) -> tuple[object, int]:
         return library.array(c_void_p, [study.handle for study in self._studies])

@@ -50,6 +50,12 @@ def _hash_file(path: str | Path) -> str | None:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+@functools.cache
+def hash_of_library() -> str:
+    """First call it while the file is still the one that was loaded."""
+    return str(_hash_file(library.path()))
+
+
 def _without_lines(text: bytes, spans: list[tuple[int, int]]) -> bytes:
     """Blank lines between definitions go too."""
     lines = text.splitlines()
@@ -89,7 +95,7 @@ class Keys:
             list(self._of_settings(config)),
             sorted(each.name for each in _distributions()),
             sys.version,
-            _hash_file(library.path()),
+            hash_of_library(),
         )
 
     def are_true(self) -> bool:

@@ -199,6 +199,8 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "settings_destroy": (None, c_void_p),
     "settings_set": (c_bool, c_void_p, c_char_p, c_char_p, _ERROR),
     "settings_waive": (c_bool, c_void_p, c_char_p, c_char_p, c_int, _ERROR),
+    "settings_use_cache": (None, c_void_p, c_char_p, c_char_p),
+    "settings_stop": (None, c_void_p),
     "settings_check": (c_bool, c_void_p, POINTER(c_void_p), c_size_t, _ERROR),
     "study_open": (c_void_p, POINTER(StudyOptions), c_void_p, c_char_p, _ERROR),
     "study_save_aliases": (c_bool, POINTER(StudyOptions), _ERROR),

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tileref import library
-from tileref.keys import HARMLESS_OPTIONS
+from tileref.keys import HARMLESS_OPTIONS, hash_of_library
 from tileref.library import encode
 from tileref.settings import Settings, waivers_of_ini
 
@@ -42,6 +42,12 @@ class Scope:
             library.call("settings_set", self.handle, name.encode(), encode(value))
         except library.LibraryError as error:
             raise self._settings.refuse(name, error) from None
+
+    def use_cache(self, folder: bytes) -> None:
+        library.call("settings_use_cache", self.handle, folder, hash_of_library().encode())
+
+    def stop(self) -> None:
+        library.call("settings_stop", self.handle)
 
     def add_test_files(self, files: Iterable[Path]) -> None:
         """Shards whose tests differ are of different runs, wherever their checkouts lie."""

@@ -4,6 +4,8 @@
 #include "base/suggest.h"
 #include "report/repository.h"
 
+#include <tileref/version.h>
+
 // Jansson reads the baseline. It names `stdin` only in json_loadf, which nothing calls, and the
 // linker gives it this in the place of libc's.
 FILE *const settings_no_stdin __asm__("__wrap_stdin") = NULL;
@@ -37,6 +39,17 @@ bool tileref_settings_waive(struct tileref_settings *settings, const char *text,
         LIST_ADD(&settings->arena, settings->waivers, waiver);
     }
     return export_error(ok, &cause, error);
+}
+
+void tileref_settings_use_cache(struct tileref_settings *settings, const char *cache,
+                                const char *build) {
+    settings->cache = arena_format(&settings->arena, "%s/" VERDICT_STORE, cache);
+    settings->tool = hash_text(TILEREF_VERSION);
+    hash_add_string(&settings->tool, build);
+}
+
+void tileref_settings_stop(struct tileref_settings *settings) {
+    atomic_store(&settings->is_stopped, true);
 }
 
 static bool check_mutant(const char *id, struct tileref_study *const *studies, size_t count,

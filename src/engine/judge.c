@@ -29,7 +29,7 @@ static void interpret_and_prove(void *context, size_t index) {
         interpretation_judge(judging->bench, row_mutant(row), options->full_matrix, seen);
     }
     if (verdict_admits_proof(seen, &table->policy)) {
-        table_prove(table, row);
+        table_prove(table, row, false);
     }
 }
 

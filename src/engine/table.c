@@ -2,6 +2,7 @@
 
 #include "base/heap.h"
 #include "engine/places.h"
+#include "engine/row_cache.h"
 
 #include <stdlib.h>
 
@@ -146,19 +147,18 @@ bool table_skip_if_stopped(const struct table *table, struct row *row) {
     return stop;
 }
 
-// Every mutant is built, picked or not, so that all runs and shards agree on which are duplicates.
-static void build_row(void *context, size_t index) {
-    const struct table *table = context;
-    struct row *row = &table->rows.items[index];
-    table_skip_if_stopped(table, row);
+static void build_members(const struct table *table, struct row *row) {
     row->is_unchanged = true;
     for (size_t k = row->first; k < table->specialisations.count && is_standing(row); k++) {
         const struct specialisation *own = &table->specialisations.items[k];
         struct mutant *member = row->members[k];
         struct error error = {0};
-        if (member && !mutant_build(member, &error)) {
+        if (!member || table_skip_if_stopped(table, row)) {
+            continue;
+        }
+        if (!mutant_build(member, &error)) {
             row->facts.invalid = heap_string(error.message);
-        } else if (member) {
+        } else {
             struct hash fingerprint = prover_fingerprint(own->prover, &member->variant);
             row->is_unchanged &= hash_equal(fingerprint, own->fingerprint);
             hash_add_word(&row->fingerprint, k);
@@ -173,8 +173,20 @@ static void build_row(void *context, size_t index) {
             table_release_unless_kept(table, member);
         }
     }
+    if (is_standing(row)) {
+        row_cache_keep_build(table, row);
+    }
+}
+
+// Every mutant is built, picked or not, so that all runs and shards agree on which are duplicates.
+static void build_row(void *context, size_t index) {
+    const struct table *table = context;
+    struct row *row = &table->rows.items[index];
+    if (!row_cache_recall_build(table, row)) {
+        build_members(table, row);
+    }
     if (row->is_unchanged && row_is_live(row)) {
-        table_prove(table, row);
+        table_prove(table, row, false);
     }
 }
 
@@ -203,8 +215,7 @@ static void find_duplicates(struct table *table) {
         if (may_be_duplicate(row) && keeper != row &&
             hash_equal(keeper->fingerprint, row->fingerprint) &&
             row->mutator->rank != MUTATOR_NEVER_DUPLICATE) {
-            row->facts.duplicate_of = keeper->record.id;
-            row->twins = keeper->members;
+            row->keeper = keeper;
         }
     }
     map_free(&keepers);
@@ -213,12 +224,7 @@ static void find_duplicates(struct table *table) {
 static void confirm_duplicate(void *context, size_t index) {
     const struct table *table = context;
     struct row *row = &table->rows.items[index];
-    if (!row->facts.duplicate_of || !row->is_ours) {
-        return;
-    }
-    if (table_skip_if_stopped(table, row)) {
-        row->facts.duplicate_of = NULL;
-    } else {
+    if (row->keeper && row->is_ours) {
         table_confirm_duplicate(table, row);
     }
 }
@@ -255,6 +261,7 @@ void table_build(struct table *table, const char *skip) {
         own->prover = prover_create_without(own->legal, own->contradicted);
         own->fingerprint = prover_fingerprint(own->prover, &(struct variant){0});
     }
+    row_cache_open(table);
     for (size_t i = 0; skip && i < table->rows.count; i++) {
         observations_skip(&table->rows.items[i].facts.seen, skip, NULL);
     }
@@ -285,6 +292,7 @@ void table_free(struct table *table) {
     table_release_mutants(table);
     LIST_EACH (row, table->rows) {
         free((char *)row->facts.invalid);
+        free(row->proof);
         free(row->refutation);
         observations_free(&row->facts.seen);
         observations_free(&row->facts.second);

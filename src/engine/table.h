@@ -20,6 +20,7 @@ struct specialisation {
     const struct subject *legal; // `subject`, or a copy with a wider domain, for proofs
     unsigned contradicted;       // the assumptions that proofs may not make
     bool has_constants;          // whose values the tests chose
+    struct hash inputs;          // of all that is on the bench; only a cache needs it
     bool is_too_large;           // to build whole, so only the mutants that are picked are found
 
     struct mutant_set mutants;
@@ -42,8 +43,11 @@ struct row {
     struct hash hash;            // of the first
     struct buffer diff;          // likewise
     bool is_unchanged;           // it has the original's canonical form
-    struct mutant **twins;       // of a duplicate: the members of the row that is kept
-    unsigned assumes;            // what its proof leans on
+    struct hash identity;        // see row_cache.h
+    const struct row *keeper;    // that has its fingerprint and is kept; only within table_build
+    bool was_sought;             // its proof
+    char *proof;                 // that was found, which runs have yet to confirm; or NULL
+    unsigned assumes;            // what that leans on
     char *refutation;            // says that a run contradicted a proof; or NULL
     struct facts facts;
     struct mutant_result record; // all but the verdict
@@ -63,6 +67,12 @@ struct table {
     const char *other_name; // that the function's ids also answer to, or NULL
     struct policy policy;
     bool lacks_inputs; // only some of the tests ran, so there may be more specialisations
+    const char *cache; // the folder that keeps what building and proving find, or NULL
+    struct hash tool;  // of this build, which is part of every key there
+    // If not NULL, gives each specialisation's bench in place of its `bench`, so that one which is
+    // never needed is never run. Threads call it at once.
+    const struct bench *(*open_bench)(void *context, size_t specialisation);
+    void *bench_context;
 
     LIST(struct row) rows;
     size_t picked; // of them
@@ -75,10 +85,11 @@ void table_find(struct table *table, struct mutant_share share);
 void table_build(struct table *table, const char *skip);
 
 // Each of these runs what it proves on the benches, and discards a proof that a run contradicts.
-// Threads may take different rows at once.
-// Seeks a proof that holds in every specialisation.
-void table_prove(const struct table *table, struct row *row);
-// For a row that has the fingerprint of its twins, which no other thread may be building.
+// Once the run is stopped they skip the row. Threads may take different rows at once.
+// Seeks a proof that holds in every specialisation. Failing costs more than running, so if it
+// `screens`, it does not try for a row that the first few inputs tell from the original.
+void table_prove(const struct table *table, struct row *row, bool screens);
+// For a row that has the fingerprint of its keeper, which no other thread may be building.
 void table_confirm_duplicate(const struct table *table, struct row *row);
 
 // Once the run is stopped, marks the row skipped and returns true.

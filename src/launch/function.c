@@ -9,6 +9,8 @@
 #include "mutators/catalogue.h"
 #include "subject/symbol.h"
 
+#include <pthread.h>
+
 static void shorten(const char **path, const char *root) {
     *path = place_shorten(*path, root);
 }
@@ -69,6 +71,7 @@ static void add_kernels(struct table *table, const struct tileref_study_options 
             .legal = &kernel->premises.legal,
             .contradicted = contradicted,
             .has_constants = has_constants(&kernel->subject),
+            .inputs = recording_hash(&kernel->recording),
         };
         LIST_PUSH(table->specialisations, own);
     }
@@ -108,6 +111,8 @@ static bool add_comments(struct table *table, struct error *error) {
 static bool apply_settings(struct table *table, const struct tileref_settings *settings,
                            struct error *error) {
     struct changes *changes = settings->selection.changes;
+    table->cache = settings->cache;
+    table->tool = settings->tool;
     bool ok = true;
     LIST_EACH (own, table->specialisations) {
         struct selection *selection = ARENA_NEW(&table->result->arena, struct selection, 1);
@@ -147,35 +152,44 @@ static struct hash hash_work(const struct table *table) {
 static void prove_row(void *context, size_t index) {
     struct table *table = context;
     struct row *row = &table->rows.items[index];
-    if (row_is_live(row) && !table_skip_if_stopped(table, row)) {
-        table_prove(table, row);
+    if (row_is_live(row)) {
+        table_prove(table, row, true);
     }
 }
 
-struct proving {
-    const struct tileref_study_options *options;
-    struct bench *benches; // one for each kernel
+struct lazy_bench {
+    const struct tileref_kernel *kernel;
+    pthread_mutex_t lock;
+    bool is_open;
+    struct bench bench;
 };
 
-static void open_bench(void *context, size_t index) {
-    const struct proving *proving = context;
-    const struct tileref_kernel *kernel = proving->options->kernels[index];
-    recording_open_bench(&kernel->recording, &kernel->subject, &proving->benches[index]);
+static const struct bench *open_bench(void *context, size_t index) {
+    struct lazy_bench *lazy = (struct lazy_bench *)context + index;
+    pthread_mutex_lock(&lazy->lock);
+    if (!lazy->is_open) {
+        lazy->is_open = true;
+        recording_open_bench(&lazy->kernel->recording, &lazy->kernel->subject, &lazy->bench);
+    }
+    pthread_mutex_unlock(&lazy->lock);
+    return &lazy->bench;
 }
 
 static void build_and_prove(struct table *table, const struct tileref_study_options *options) {
-    struct pool *pool = table->options->pool;
-    struct proving proving = {options, heap_alloc(options->kernel_count, sizeof(struct bench))};
-    pool_for(pool, options->kernel_count, open_bench, &proving);
+    struct lazy_bench *benches = heap_alloc(options->kernel_count, sizeof *benches);
     for (size_t k = 0; k < options->kernel_count; k++) {
-        table->specialisations.items[k].bench = &proving.benches[k];
+        benches[k].kernel = options->kernels[k];
+        pthread_mutex_init(&benches[k].lock, NULL);
     }
+    table->open_bench = open_bench;
+    table->bench_context = benches;
     table_build(table, NULL);
-    pool_for(pool, table->rows.count, prove_row, table);
+    pool_for(table->options->pool, table->rows.count, prove_row, table);
     for (size_t k = 0; k < options->kernel_count; k++) {
-        bench_close(&proving.benches[k]);
+        bench_close(&benches[k].bench);
+        pthread_mutex_destroy(&benches[k].lock);
     }
-    free(proving.benches);
+    free(benches);
 }
 
 static void describe_function(struct case_result *result,
@@ -224,6 +238,7 @@ bool function_open_table(struct tileref_study *study, const struct tileref_study
         study->why_unpicked = selection_why_none(&settings->selection, first);
     } else {
         study->options.pool = pool_create(options->threads > 1 ? options->threads : 1);
+        study->options.stop = settings ? &settings->is_stopped : NULL;
         build_and_prove(table, options);
         pool_destroy(study->options.pool);
     }

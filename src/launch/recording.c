@@ -124,6 +124,14 @@ void recording_free(struct recording *recording) {
     free(recording->launches.items);
 }
 
+struct hash recording_hash(const struct recording *recording) {
+    struct hash hash = {0};
+    LIST_EACH (launch, recording->launches) {
+        hash_add(&hash, (*launch)->hash);
+    }
+    return hash;
+}
+
 void recording_open_bench(const struct recording *recording, const struct subject *subject,
                           struct bench *bench) {
     struct error ignored = {0};

@@ -13,6 +13,8 @@ struct recording {
 // Copies the launch, unless it has it or has no room.
 bool recording_add(struct recording *recording, const struct capture *capture, struct error *error);
 void recording_free(struct recording *recording);
+// Of its launches, in their order.
+struct hash recording_hash(const struct recording *recording);
 
 // A bench whose inputs are the launches that the interpreter can afford, and that the original has
 // run. It has none if the kernel is past the interpreter's limits. The caller closes it before the

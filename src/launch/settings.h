@@ -16,6 +16,9 @@ struct tileref_settings {
     bool is_verbose;
     const char *working_folder; // as a run's result has it
     struct hash work;           // of what else the caller says that all shards must share
+    const char *cache;          // as a table has these two
+    struct hash tool;
+    atomic_bool is_stopped;
 };
 
 // `name` is that of the program's option, without its dashes.

@@ -224,6 +224,15 @@ void mutant_release(struct mutant *mutant) {
     mutant->variant.module = NULL;
 }
 
+struct hash mutant_identity(const struct mutant *mutant) {
+    struct hash hash = hash_text(mutant->id);
+    hash_add_string(&hash, mutant->key);
+    uint64_t fields[] = {mutant->variant.module_index, mutant->variant.edit.launch,
+                         (uint64_t)mutant->site, (uint64_t)mutant->offer};
+    hash_add_bytes(&hash, fields, sizeof fields);
+    return hash;
+}
+
 struct hash mutant_hash(const struct mutant *mutant) {
     const struct variant *variant = &mutant->variant;
     if (variant->module) {

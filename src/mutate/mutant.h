@@ -39,6 +39,8 @@ void mutant_set_free(struct mutant_set *set);
 bool mutant_build(struct mutant *mutant, struct error *error);
 void mutant_release(struct mutant *mutant);
 
+// Tells it from every other mutant of its subject, without building it.
+struct hash mutant_identity(const struct mutant *mutant);
 // Of a built mutant's module, or of its change to the launches.
 struct hash mutant_hash(const struct mutant *mutant);
 

@@ -66,9 +66,8 @@ static struct tileref_study *study_of(struct rig *rig, double proof_seconds) {
         "k", "k.py", .kernels = &rig->kernel, .kernel_count = 1, .proof_seconds = proof_seconds});
 }
 
-// Records the launch as it now is, and closes the rig. No proof may have had to be discarded.
-static size_t count_equivalent(struct rig *rig) {
-    record(rig);
+// No proof may have had to be discarded.
+static size_t count_proofs(struct rig *rig) {
     struct tileref_study *study = study_of(rig, 0);
     size_t count = 0;
     LIST_EACH (mutant, study->result.mutants) {
@@ -76,6 +75,17 @@ static size_t count_equivalent(struct rig *rig) {
     }
     assert_int_equal(study->result.notes.count, 0);
     tileref_study_destroy(study);
+    return count;
+}
+
+// Records the launch as it now is, and closes the rig. A copy of the launch could hide a false
+// proof by telling its mutant apart first, so the count must be the same without it.
+static size_t count_equivalent(struct rig *rig) {
+    record(rig);
+    size_t count = count_proofs(rig);
+    recording_free(&rig->kernel->recording);
+    rig->kernel->recording = (struct recording){0};
+    assert_int_equal(count_proofs(rig), count);
     tileref_kernel_close(rig->kernel);
     return count;
 }

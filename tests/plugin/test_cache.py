@@ -151,4 +151,47 @@ def test_nothing_is_kept_from_a_file_that_is_edited_during_the_run(project):
     """)
     project.write("edit", "")
     project.mutate("store-dropped")
-    assert not list(project.folder.glob("cache/verdicts/*"))
+    run = project.mutate("store-dropped")
+    assert run.statuses() == {"survived"} and counts(run)[1] == 0
+
+
+CLAMP = """
+@ct.kernel
+def clamp(x, out, TOP: ct.Constant[int]):
+    tile = ct.load(x, (0,), (4,), padding_mode=ct.PaddingMode.ZERO)
+    lanes = ct.minimum(ct.arange(4, dtype=ct.int32), TOP)
+    ct.store(out, (0,), ct.where(tile == float("inf"), 0.0, tile) + (lanes + 1 + 1))
+"""
+CLAMP_TEST = """
+    from kernels import clamp
+
+    def test_clamp():
+        ct.launch(None, (1,), clamp, (np.float32([1, 2, 3, {last}]), np.zeros(4, "f4"), {top}))
+"""
+
+
+def entries(project):
+    """An entry that is made again is a new file."""
+    return {(path.name, path.stat().st_ino) for path in project.folder.glob("cache/verdicts/*")}
+
+
+def test_proofs_are_recalled_only_while_all_that_they_lean_on_is_the_same(project):
+    project.write("kernels.py", (project.folder / "kernels.py").read_text() + CLAMP)
+    proved = []
+    for last, top in [("4", 3), ("4", 2), ("np.inf", 3)]:
+        project.tests(CLAMP_TEST.format(last=last, top=top))
+        run = project.mutate("operand-dropped", "select-*")
+        proved.append({m["id"] for m in run.mutants() if m["status"] == "equivalent"})
+    assert proved[1] < proved[0] and proved[2] < proved[0] and proved[1] != proved[2]
+
+
+def test_a_kernel_that_has_only_moved_is_not_built_or_proved_again(project):
+    project.write("kernels.py", (project.folder / "kernels.py").read_text() + CLAMP)
+    project.tests(CLAMP_TEST.format(last=4, top=3))
+    mutators = "operand-dropped", "select-*"
+    project.mutate(*mutators)
+    before = entries(project)
+    edit(project, "kernels.py", "tile + tile)", "tile * tile)\n    pass")
+    run = project.mutate(*mutators)
+    assert entries(project) == before and {"equivalent", "duplicate"} <= run.statuses()
+    assert run.report == project.mutate(*mutators, options=["--tileref-no-cache"]).report

@@ -58,7 +58,7 @@ def test_the_data_on_a_gpu_is_read_too(project, last, status):
 
         def test_blind():
             x, out = np.array([1, 2, 3, {last}], np.float32), np.empty(4, np.float32)
-            ct.launch(None, (1,), double, (DeviceArray(x), DeviceArray(out)))
+            ct.launch(0, (1,), double, (DeviceArray(x), DeviceArray(out)))
     """)
     assert described(project.mutate("select-*"), CLAMP_DROPPED)["status"] == status
 
