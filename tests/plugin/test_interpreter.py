@@ -189,12 +189,13 @@ def test_a_saved_output_starts_as_poison_only_if_the_launch_writes_all_of_it(pro
 def test_the_maximum_of_nans_is_a_nan_as_on_a_gpu(project):
     project.tests("""
         @ct.kernel
-        def top(x, out):
-            ct.store(out, (0,), ct.max(ct.load(x, (0,), (8,)), keepdims=True))
+        def top(x, out, n: ct.Constant[int]):
+            ct.store(out, (0,), ct.max(ct.load(x, (0,), (n,)), keepdims=True))
 
-        def test_all_nan():
+        @pytest.mark.parametrize("n", [8, 64])
+        def test_all_nan(n):
             out = np.zeros(1, np.float32)
-            ct.launch(None, (1,), top, (np.full(8, np.nan, np.float32), out))
+            ct.launch(None, (1,), top, (np.full(n, np.nan, np.float32), out, n))
             assert np.isnan(out[0])
     """)
     assert project.pytest("--tileref-interpret").code == 0

@@ -120,7 +120,30 @@ static void a_lane_that_meets_no_combiner_keeps_its_bits(void **state) {
                "%r = reduce %m dim=1 identities=[0.0 : f32] : tile<8x1xf32> -> !f\n" COMBINER(     \
                    op) "%whole = bitcast %r : !f -> !i"
     assert_proof(NONE, ALONE("[%raw|%quiet]", "addf"), SIZES);
-    assert_proof("canonical-form", ALONE("%raw", "[addf|mulf]"), SIZES);
+}
+
+static void a_backend_may_mix_the_identity_in(void **state) {
+    (void)state;
+#define SCAN_OF(type, identities, op)                                                              \
+    "%m = reshape %x : !f -> " type "\n %s = scan %m dim=1 reverse=false " identities " : " type   \
+    " -> " type                                                                                    \
+    COMBINER(op) "%real = reshape %s : " type " -> !f"
+#define ZERO_OR_100 "[identities=[0.0|identities=[100.0] : f32]" // a choice holds no ]
+    assert_proof(NONE, SCAN_OF("tile<1x8xf32>", ZERO_OR_100, "addf"), SIZES);
+    assert_proof(NONE, SCAN_OF("tile<8x1xf32>", ZERO_OR_100, "addf"), SIZES);
+    assert_proof(NONE, SCAN_OF("tile<8x1xf32>", "identities=[0.0 : f32]", "[addf|mulf]"), SIZES);
+    // Of NaNs alone, a maximum that ignores them is a NaN or minus infinity.
+#define TOP_IS_NEGATIVE(flag)                                                                      \
+    "%root = sqrt %x : !f\n %m = reshape %root : !f -> tile<8x1xf32>\n"                            \
+    "%wide = broadcast %m : tile<8x1xf32> -> tile<8x1024xf32>\n"                                   \
+    "%top = reduce %wide dim=1 identities=[0xFF800000 : f32] : tile<8x1024xf32> -> !f\n"           \
+    "(%u: tile<f32>, %v: tile<f32>) {\n%w = maxf %u, %v " flag " : tile<f32>\n"                    \
+    "yield %w : tile<f32>\n}\n %limit = constant <f32: -1.0> : !f\n"                               \
+    "%less = cmpf less_than ordered %top, %limit : !f -> !b\n"                                     \
+    "%whole = select %less, [%p|%ks], %q : !b, !i"
+    assert_proof(NONE, TOP_IS_NEGATIVE(""), SIZES ", a: [-1, 9]");
+    assert_proof("ranges", TOP_IS_NEGATIVE(""), SIZES ", a: [0, 9]");
+    assert_proof("canonical-form", TOP_IS_NEGATIVE("propagate_nan"), SIZES ", a: [-1, 9]");
 }
 
 static void the_maximum_of_nans_is_a_nan(void **state) {
@@ -335,6 +358,7 @@ int main(void) {
         cmocka_unit_test(a_stray_read_counts_even_if_nothing_uses_it),
         cmocka_unit_test(loops_with_the_same_trip_must_start_alike),
         cmocka_unit_test(a_lane_that_meets_no_combiner_keeps_its_bits),
+        cmocka_unit_test(a_backend_may_mix_the_identity_in),
         cmocka_unit_test(the_maximum_of_nans_is_a_nan),
         cmocka_unit_test(a_block_id_reaches_the_limit_of_its_axis),
         cmocka_unit_test(a_difference_at_the_last_point_is_found),

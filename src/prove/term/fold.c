@@ -50,6 +50,9 @@ static struct float_range extreme_range(struct graph *graph, struct label label,
     if (!witness.nan) {
         all.low = fmax(all.low, witness.low);
         all.nan &= label.operation.keeps_nan;
+    } else if (!label.operation.keeps_nan) {
+        // Of NaNs alone, the identity is all that is left, if the backend mixes it in.
+        all = float_range_hull(all, float_range_of_value(-INFINITY));
     }
     return float_range_tidy(is_maximum ? all : float_range_negate(all));
 }
@@ -65,7 +68,7 @@ static const struct term *fold_floats(struct graph *graph, struct term draft) {
         draft.range = transfer_sum(*operation, body->range, draft.label.extent);
     } else if (operation->opcode != IR_MULF) {
         operation->keeps_nan &= body->range.nan;
-        // The extreme of copies of one number is that number. Of a NaN it is another NaN.
+        // The extreme of copies of one number is that number. A NaN could leave the identity.
         if (!(body->free & FREE_BOUND(draft.label.level)) && !body->range.nan &&
             !operation->flushes) {
             return body;

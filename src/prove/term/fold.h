@@ -36,9 +36,9 @@ const struct term *fold_multiply(struct graph *graph, enum format format, const 
                                  const struct term *b);
 
 // A combiner computes a new NaN, so the bits of one in a lane do not count. But the first lane of a
-// scan meets no combiner.
+// scan, and the only lane of an axis, may meet no combiner.
 static inline bool fold_passes_a_lane(const struct term *fold) {
-    return fold->label.operation.source != FOLD_REDUCE;
+    return fold->label.operation.source != FOLD_REDUCE || fold->label.extent == 1;
 }
 
 static inline int fold_body_count(const struct term *fold) {

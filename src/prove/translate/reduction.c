@@ -24,8 +24,8 @@ static MlirOperation plain_combiner(MlirOperation op) {
     return takes_both ? only : (MlirOperation){NULL};
 }
 
-// No backend that has been measured uses the identity, but Tile IR lets one. So a proof passes over
-// only an identity that would change no number.
+// A backend may mix the identity in any number of times, and a GPU does at some shapes. So a proof
+// passes over only an identity that would change no number.
 static bool is_neutral(enum ir_opcode opcode, const struct term *identity,
                        const struct term *body) {
     switch (opcode) {
@@ -144,15 +144,11 @@ void translate_reduction(struct translator *translator, MlirOperation op) {
         memmove(lane.at + axis + 1, lane.at + axis,
                 (size_t)(type->rank - 1 - axis) * sizeof *lane.at);
     }
-    lane.at[axis] = label.extent > 1 ? fold_position(graph, label) : term_integer(graph, 0);
+    lane.at[axis] = fold_position(graph, label);
     for (int i = 0; i < count; i++) {
         operands[FOLD_BODY + i] = lanes_read(graph, tiles[i], type, &lane);
     }
-    if (label.extent == 1) { // a lone lane meets no combiner
-        for (int i = 0; i < count; i++) {
-            translator_define(translator, ir_result(op, i), operands[FOLD_BODY + i]);
-        }
-    } else if (!fold_plainly(translator, op, label, operands)) {
+    if (!fold_plainly(translator, op, label, operands)) {
         fold_generally(translator, op, label, operands);
     }
 }

@@ -1,6 +1,6 @@
 // `reduce` and `scan`. Both apply their combiner to whole arrays of pairs. A combiner made only of
 // lanewise ops runs once for all the pairs, as if its scalars were tiles; any other runs for each.
-// As on a GPU, the identity is never used, so a lone lane is passed on as it is.
+// The identity is left out, as a GPU does at most shapes, so a lone lane is passed on as it is.
 #include "exec/cpu/copy.h"
 #include "exec/cpu/ops/semantics.h"
 #include "ir/walk.h"
