@@ -1,14 +1,12 @@
-"""Lanes in which tileiras or the GPU departs from the specification, and the interpreter does not.
+"""Lanes in which the GPU departs from the specification, or takes another way that it allows.
 
 They are set aside from their check and hashed apart, and must still differ.
 docs/internals/conformance.md explains each.
 """
 
-import math
 import re
 
 import numpy as np
-from conversions import ties
 from formats import E4M3, E5M2, TF32
 
 
@@ -20,25 +18,6 @@ def sources(check):
     return tile.lanes if "unsigned" in check.name else tile.lanes.view(f"<i{tile.form.size}")
 
 
-def rounded_twice(through):
-    """A first rounding makes a tie, which the second breaks the wrong way."""
-
-    def rule(check):
-        def goes_wrong(value, rounded):
-            if not math.isfinite(rounded) or rounded == value:
-                return False
-            below = check.result.encode(abs(rounded))
-            tie = (check.result.decode(below) + check.result.decode(below + 1)) / 2
-            if below == check.result.largest and check.result == TF32:
-                tie = ties(TF32)[-1]
-            return abs(rounded) == tie and bool(below & 1) != (abs(value) > tie)
-
-        values = sources(check)
-        return list(map(goes_wrong, values.tolist(), values.astype(through).tolist()))
-
-    return rule
-
-
 def compared_with_zero(check):
     values = sources(check)
     is_set = values >= 1 if "unsigned" in check.name else values <= -1
@@ -48,18 +27,16 @@ def compared_with_zero(check):
 
 
 def count_cut_to_32_bits(check):
+    values = check.operands[0].lanes if "shli" in check.name else sources(check)
     counts = check.operands[1].lanes
-    return (counts >= 2**32) & (counts.astype(np.uint32) < 64)
+    shift = np.left_shift if "shli" in check.name else np.right_shift
+    whole, cut = (np.minimum(each, 64).astype(values.dtype) for each in (counts, counts % 2**32))
+    return shift(values, whole) != shift(values, cut)
 
 
 def payload_cut_off(check):
     lanes = check.operands[0].lanes
     return np.isnan(sources(check)) & (lanes & 0x007FE000 == 0)
-
-
-def words_that_share_a_place(check):
-    words = np.isin(np.arange(16), [1, 4, 3, 6, 9, 12, 11, 14]).repeat(4).reshape(4, 2, 8)
-    return np.concatenate([words, words], axis=2).ravel()
 
 
 def sum_overflows(check):
@@ -78,24 +55,20 @@ def padded(check):
     return ((8 + rows >= 13) | (16 + columns >= 21)).ravel()
 
 
-def rest_of_the_last_16_bytes(check):
-    """Of each row of a tensor of 29 by 28."""
-    rows, columns = np.indices(check.operands[-1].lanes.shape)
-    return ((rows < 29) & (columns >= 28)).ravel()
+def identity_mixed_in(check):
+    """It is 100, which changes every sum and is above every term."""
+    return np.ones(check.result_shape, bool)
 
 
 # The names of checks, and which of their lanes depart.
 DEPARTURES = [
-    (r"ftof f64 to (f8\w+|tf32) rounding<nearest_even>", rounded_twice(np.float32)),
-    (r"itof i(32|64) to tf32 \w+", rounded_twice(np.float32)),
-    (r"itof i(16|32|64) to f8E5M2 \w+", rounded_twice(np.float16)),
     (r"ftoi \w+ to i1 .*", compared_with_zero),
     (r"sh[lr]i i64 .*by any amount", count_cut_to_32_bits),
     (r"ftof f32 to tf32 rounding<nearest_away>", payload_cut_off),
-    (r"cat dim=2 (i1|i8|f8\w+)", words_that_share_a_place),
     (r"mmai \w+ \w+", sum_overflows),
     (r"load_view_tko tf32 padded with \w+", padded),
-    (r"atomic_red_view_tko b?f16 addf", rest_of_the_last_16_bytes),
+    (r"reduce f32 (addf|maxf) from 100, of 1024, dim=1", identity_mixed_in),
+    (r"reduce f32 maxf from 100, of 64, dim=0", identity_mixed_in),
 ]
 
 

@@ -21,7 +21,10 @@ def explain(check, theirs, ours):
     form = check.form
     differs = (theirs != ours) & ~(form.is_nan(theirs) & form.is_nan(ours))
     gaps = np.maximum(theirs, ours) - np.minimum(theirs, ours)
-    fails = differs & ~departing_lanes(check, ours.size) & (gaps > check.ulps)
+    departs = departing_lanes(check, ours.size)
+    if needless := (departs & ~differs).sum():
+        print(f"{check.name}: {needless} lanes agree, though a rule sets them aside")
+    fails = differs & ~departs & (gaps > check.ulps)
     if fails.any():
         print(f"{check.name}: {fails.sum()} lanes, up to {gaps[fails].max()} apart")
     for i in np.flatnonzero(fails)[:SHOWN_LANES]:
