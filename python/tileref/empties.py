@@ -25,7 +25,6 @@ INTEGER = 91
 @dataclass
 class _State:
     uses_poison: bool = False
-    count: int = 0
     registrations: list[object] = field(default_factory=list)  # PyTorch undoes one that is freed
 
 
@@ -42,11 +41,6 @@ def install() -> None:
 def use_poison(wanted: bool) -> None:
     """Chooses between zeros, as at first, and NaN, or 91 for integers."""
     _state.uses_poison = wanted
-
-
-def count() -> int:
-    """How many arrays have been filled so far, with those that a library made for itself."""
-    return _state.count
 
 
 class _FillingFunction:
@@ -74,7 +68,6 @@ class _FillingFunction:
         # The types of ml_dtypes, and records, are of kind V.
         if isinstance(array, kind) and array.dtype.kind in "biufcV" and not array.dtype.hasobject:
             kind.fill(array, _element(array.dtype, _state.uses_poison))
-            _state.count += 1
         return array
 
 
@@ -145,7 +138,6 @@ def _filling_kernel(torch: Any, original: Any) -> Callable[..., Any]:
 
 
 def _fill_tensor(torch: Any, tensor: Any) -> None:
-    _state.count += 1
     axes = zip(tensor.shape, tensor.stride(), strict=True)
     storage = tensor.as_strided((1 + sum((size - 1) * stride for size, stride in axes),), (1,))
     if not _state.uses_poison:

@@ -24,11 +24,9 @@ def test_empty_arrays_are_filled_and_numpy_notices_nothing_else(project):
         @pytest.mark.filterwarnings("error")
         @pytest.mark.parametrize("dtype", [*FLOATS, "int8", "uint64", "bool"])
         def test_type(dtype):
-            before = empties.count()
             for array in np.empty((2, 3), dtype), np.empty_like(np.ones(5, dtype)):
                 poison = array != array if dtype in FLOATS else array == np.array(91).astype(dtype)
                 assert poison.all()
-            assert empties.count() == before + 2
             empties.use_poison(False)
             assert not any(np.empty(shape=3, dtype=dtype).tobytes())
 

@@ -3,6 +3,7 @@
 import copy
 import pickle
 from concurrent.futures import ThreadPoolExecutor
+from unittest import mock
 
 import pytest
 import torch
@@ -45,9 +46,7 @@ def is_poison(tensor):
 
 @pytest.mark.parametrize("way", WAYS)
 def test_every_way_gives_poison_or_zeros(way):
-    before = empties.count()
-    tensor = WAYS[way]()
-    assert empties.count() > before and is_poison(storage_of(tensor, torch.float32))
+    assert is_poison(storage_of(WAYS[way](), torch.float32))
     empties.use_poison(False)
     assert not storage_of(WAYS[way](), torch.uint8).any()
 
@@ -124,12 +123,12 @@ def test_torchscript_and_tracers_see_no_fill():
 
 
 def test_tensors_with_no_dense_memory_are_left_alone():
-    before = empties.count()
-    assert torch.empty(1 << 50, device="meta").is_meta and not torch.empty(0, 3).numel()
-    assert not torch.empty(3, 3, layout=torch.sparse_coo)._nnz()
-    with FakeTensorMode():
-        assert torch.empty(1 << 50).numel() == 1 << 50
-    assert empties.count() == before
+    with mock.patch.object(empties, "_fill_tensor") as fill:
+        assert torch.empty(1 << 50, device="meta").is_meta and not torch.empty(0, 3).numel()
+        assert not torch.empty(3, 3, layout=torch.sparse_coo)._nnz()
+        with FakeTensorMode():
+            assert torch.empty(1 << 50).numel() == 1 << 50
+    fill.assert_not_called()
     assert X.to_sparse().to_dense().equal(X)
 
 
