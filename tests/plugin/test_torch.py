@@ -3,6 +3,21 @@
 import pytest
 from project import ROOT
 
+# A double of the names in Triton that the plugin uses.
+TRITON = """
+    from types import SimpleNamespace
+
+    class JITFunction:
+        __name__ = "add"
+
+        def run(self, *arguments):
+            return "ran"
+
+    runtime = SimpleNamespace(JITFunction=JITFunction, Autotuner=type("", (JITFunction,), {}))
+    nvidia = SimpleNamespace(driver=type("Driver", (), {"is_active": lambda: True}))
+    backends = SimpleNamespace(backends={"nvidia": nvidia})
+"""
+
 
 @pytest.fixture
 def project(project):
@@ -37,8 +52,9 @@ def test_mutants_are_judged_on_tensors_from_torchscript(project):
 
 
 def test_mutants_are_judged_on_cuda_tensors_of_the_chosen_architecture(project):
+    project.write("triton.py", TRITON)
     project.tests("""
-        import os, torch
+        import os, torch, triton
 
         GENERATOR = torch.Generator("cuda")
 
@@ -55,6 +71,11 @@ def test_mutants_are_judged_on_cuda_tensors_of_the_chosen_architecture(project):
             with torch.cuda.graph(torch.cuda.CUDAGraph()):
                 pass
 
+        def test_triton():
+            kernel = triton.runtime.JITFunction()
+            assert kernel.run(torch.ones(1)) == "ran" and not triton.nvidia.driver.is_active()
+            kernel.run(torch.ones(1).cuda())
+
         def test_driver():
             torch.cuda.cudart()
 
@@ -67,9 +88,10 @@ def test_mutants_are_judged_on_cuda_tensors_of_the_chosen_architecture(project):
     """)
     run = project.mutate("store-dropped", options=["--tileref-backend=cpu", "--tileref-arch=sm_90"])
     assert run.code == 0 and run.only("store-dropped")["status"] == "killed"
-    assert "2 passed, 4 skipped" in run.text and "emulated on the CPU, as on sm_90" in run.text
+    assert "2 passed, 5 skipped" in run.text and "emulated on the CPU, as on sm_90" in run.text
     assert run.left_out() == {
         "test_it.py::test_graph": "CUDA graphs need a real GPU",
+        "test_it.py::test_triton": "the Triton kernel add needs a real GPU",
         "test_it.py::test_driver": "torch.cuda.cudart needs a real GPU",
         "test_it.py::test_operator": "PyTorch has no CPU kernel for aten::cudnn_grid_sampler",
         "test_it.py::test_half": "PyTorch has no CPU kernel for cdist on Half",

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 import torch
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from tileref.emulation.placement import tensors_in
 
@@ -24,15 +25,17 @@ PRODUCTS = _names(
     "matmul __matmul__ __rmatmul__ linalg_matmul mm bmm addmm addbmm baddbmm linear einsum"
     " tensordot addmm_ addbmm_ baddbmm_"
 )
+ATTENTION = "scaled_dot_product_attention"
 CONVOLUTIONS = _names("conv1d conv2d conv3d conv_transpose1d conv_transpose2d conv_transpose3d")
 # A GPU works on half types in float32 and rounds once, in the backward pass too. The CPU rounds
 # partial sums or a scalar operand, or is many times slower.
-WIDENED = PRODUCTS | CONVOLUTIONS | _names("mv addmv layer_norm group_norm")
+WIDENED = PRODUCTS | CONVOLUTIONS | {ATTENTION} | _names("mv addmv layer_norm group_norm")
 AUTOCAST_TO_HALF = (
     {name for name in PRODUCTS if not name.endswith("mm_")}
     | CONVOLUTIONS
+    | {ATTENTION}
     | _names(
-        "mv addmv addr prelu linalg_multi_dot linalg_vecdot scaled_dot_product_attention"
+        "mv addmv addr prelu linalg_multi_dot linalg_vecdot"
         " multi_head_attention_forward lstm_cell gru_cell rnn_tanh_cell rnn_relu_cell"
     )
 )
@@ -49,6 +52,7 @@ AUTOCAST_TO_FLOAT = _names(
 def steps(name: str) -> list[Callable[[Function], Function]]:
     """For the function of this name, the innermost first."""
     wanted = (
+        (name == ATTENTION, _with_any_kernel),
         (name in WIDENED, lambda function: _widened(function, name.endswith("mm_"))),
         (name in PRODUCTS, lambda function: _with_tf32(function, name)),
         (name in AUTOCAST_TO_HALF, lambda function: _autocast(function, None)),
@@ -70,6 +74,17 @@ def _convert(value: Any, change: Function) -> Any:
 
 def _float_types(*values: object) -> set[Any]:
     return {tensor.dtype for tensor in tensors_in(*values) if tensor.is_floating_point()}
+
+
+def _with_any_kernel(attention: Function) -> Function:
+    """A test may allow only cuDNN's kernel, or another that the CPU lacks."""
+
+    def run(*given: Any, **options: Any) -> Any:
+        __tracebackhide__ = True
+        with sdpa_kernel([SDPBackend.FLASH_ATTENTION, SDPBackend.MATH]):
+            return attention(*given, **options)
+
+    return run
 
 
 def _widened(function: Function, is_in_place: bool) -> Function:

@@ -12,7 +12,10 @@ from tileref.launcher import UnsupportedError
 # What each says when it finds no driver or no device: the error's module, type and text.
 MISSED_GPU = {
     "CuPy": r"cupy\S*\.CUDA\w+Error: (cudaError(NoDevice|InsufficientDriver)|CUDA_ERROR_NO_DEVICE)",
+    "NCCL": r"builtins\.\w+: (Distributed package doesn't have NCCL|ProcessGroupNCCL is only)",
     "Numba": r"numba\S*\.CudaSupportError: ",
+    "A constructor in torch.cuda": r"builtins\.TypeError: type torch\.cuda\.\w+ not available",
+    "torch.compile with CUDA": r"torch\._dynamo\S*: (?s:.*)not linked with support for cuda",
     "Triton": r"builtins\.RuntimeError: 0 active drivers",
 }
 
@@ -30,7 +33,11 @@ def install(patches: pytest.MonkeyPatch) -> None:
     def refuse_launches(triton: Any) -> None:
         for kind in (triton.runtime.JITFunction, triton.runtime.Autotuner):
             patches.setattr(kind, "run", _refusing(kind.run))
+        # It would take PyTorch's word for a GPU, and then look for the driver.
+        if backend := triton.backends.backends.get("nvidia"):
+            patches.setattr(backend.driver, "is_active", staticmethod(lambda: False))
 
+    patches.setenv("TORCHINDUCTOR_TRITON_DISABLE_DEVICE_DETECTION", "1")
     when_imported("triton", refuse_launches)
 
 

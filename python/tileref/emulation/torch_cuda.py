@@ -79,6 +79,7 @@ def install(patches: pytest.MonkeyPatch, properties: Properties) -> None:
     patches.setattr(torch.Tensor, "record_stream", lambda tensor, stream: None)
     patches.setattr(torch, "Generator", generators.Generator)
     patches.setattr(torch._C, "_cuda_clearCublasWorkspaces", lambda: None, raising=False)
+    patches.setattr(torch.backends.cudnn, "is_acceptable", lambda tensor: False)
     if not torch.version.cuda:
         patches.setattr(torch.version, "cuda", "13.0")
     _install_accelerator(patches)
@@ -89,6 +90,7 @@ def _install_accelerator(patches: pytest.MonkeyPatch) -> None:
         return torch.device("cuda")
 
     patches.setattr(torch.accelerator, "current_accelerator", current_accelerator)
+    patches.setattr(torch._C, "_get_accelerator", current_accelerator)
     for name, other in (
         dict(zip(SHARED_NAMES, SHARED_NAMES, strict=True)) | ACCELERATOR_NAMES
     ).items():

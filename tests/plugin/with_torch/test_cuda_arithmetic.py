@@ -3,6 +3,7 @@
 import pytest
 import torch
 from torch.nn import functional
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 PRODUCTS = {
     "operator": lambda a, b: a @ b,
@@ -60,3 +61,10 @@ def test_autocast_follows_the_rules_for_cuda():
             assert torch.nn.Linear(2, 2).cuda()(product).dtype == torch.bfloat16
     product.sum().backward()
     assert (x @ x).dtype == x.grad.dtype == torch.float32 and x.grad.tolist() == [[4, 4]] * 2
+
+
+def test_attention_runs_whichever_kernel_is_asked_for():
+    values = torch.arange(4.0, device="cuda").half().view(1, 1, 4, 1)
+    with sdpa_kernel(SDPBackend.CUDNN_ATTENTION):
+        out = functional.scaled_dot_product_attention(0 * values, values, values, is_causal=True)
+    assert out.dtype == torch.float16 and out.flatten().tolist() == [0, 0.5, 1, 1.5]

@@ -169,6 +169,11 @@ def test_a_model_can_be_trained_with_checkpoints():
     torch.testing.assert_close(model.weight, before - 0.5)
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_recurrent_layer_does_without_cudnn():
+    assert torch.nn.GRU(3, 1).cuda()(DEVICE[None])[0].is_cuda
+
+
 def test_the_gpu_has_random_numbers_of_its_own():
     torch.manual_seed(5)
     first, host = torch.randn(9, device="cuda"), torch.randn(9)
