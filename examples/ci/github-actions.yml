@@ -83,6 +83,10 @@ jobs:
     # A skipped job would pass as a required check. The merge refuses a missing shard.
     if: ${{ !cancelled() }}
     runs-on: ubuntu-24.04
+    permissions:
+      actions: read
+      contents: read
+      security-events: write
     steps:
       - uses: actions/checkout@v4
       - uses: actions/download-artifact@v4
@@ -105,3 +109,10 @@ jobs:
         with:
           name: mutants
           path: mutants
+      # Delete this step if the repository has no code scanning.
+      - name: Upload every survivor to code scanning
+        uses: github/codeql-action/upload-sarif@v4
+        if: ${{ !cancelled() && hashFiles('mutants/report.sarif') != '' }}
+        with:
+          sarif_file: mutants/report.sarif
+          category: tileref-mutate

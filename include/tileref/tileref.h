@@ -241,6 +241,10 @@ bool tileref_inspector_try(struct tileref_inspector *inspector, struct tileref_k
                            const struct tileref_launch *launch, const struct tileref_source *source,
                            struct tileref_error *error);
 
+// Has the reports list a kernel that no test launches.
+void tileref_settings_list_unlaunched(struct tileref_settings *settings, const char *name,
+                                      const char *file, int line);
+
 // ---- A study: the specialisations of one source function, their mutants merged by source site,
 // and what the caller's tests made of each.
 
@@ -372,8 +376,9 @@ void tileref_schedule_record(struct tileref_schedule *schedule, size_t worker,
 struct tileref_terms {
     bool poisons; // uninitialised arrays hold poison, not the zeros of the ordinary run
     // Once the mutant has run, the test has hung if it passes either of these.
-    size_t most_launches; // of any kernel
-    double host_seconds;  // outside launches
+    size_t most_launches;   // of any kernel
+    double host_seconds;    // outside launches
+    struct tileref_log log; // to start from, in place of zeros, if the job is to use schemata
 };
 
 struct tileref_terms tileref_schedule_terms(const struct tileref_schedule *schedule, size_t worker);
@@ -418,6 +423,33 @@ const char *tileref_schedule_complaint(const struct tileref_schedule *schedule, 
 bool tileref_kernel_substitute(struct tileref_kernel *kernel, const char *site, bool examines,
                                const struct tileref_launch *launch, struct tileref_log *log,
                                struct tileref_outcome *outcome, struct tileref_error *error);
+
+// ---- A precompiler: threads that compile kernels' mutants into schemata, many to a cubin, while
+// the caller does other work. Workers whose device has the same cache find them there. Any thread
+// may call these functions.
+
+struct tileref_precompiler;
+
+// It compiles for that device, and keeps the cubins under `cache`.
+struct tileref_precompiler *tileref_precompiler_open(const struct tileref_device *device,
+                                                     const char *cache, int threads,
+                                                     struct tileref_error *error);
+// Gives up what is under way. Call it before the kernels are closed.
+void tileref_precompiler_close(struct tileref_precompiler *precompiler);
+
+// The original is compiled at once. With `speculates` so are all its mutants, unless the cache had
+// the original. Otherwise they wait for a schedule.
+void tileref_precompiler_add(struct tileref_precompiler *precompiler,
+                             const struct tileref_kernel *kernel, bool speculates);
+// From now on it compiles only the mutants that the schedule has yet to judge. Call it again now
+// and then, and not while another thread uses the schedule.
+void tileref_precompiler_follow(struct tileref_precompiler *precompiler,
+                                const struct tileref_schedule *schedule);
+// Puts that mutant first, and waits up to `seconds` for it, or for the original if `site` is NULL.
+// Returns whether it is done with it; what failed is left for the worker to compile.
+bool tileref_precompiler_wait(struct tileref_precompiler *precompiler,
+                              const struct tileref_kernel *kernel, const char *site,
+                              double seconds);
 
 // ---- Reports.
 

@@ -13,7 +13,7 @@ import pytest
 from tileref import library, omissions
 from tileref.keys import Keys
 from tileref.omissions import Omission
-from tileref.process import Invocation, StartError, WorkerProcess
+from tileref.process import Invocation, StartError, Workers
 from tileref.progress import Display
 from tileref.project import Project
 from tileref.recorder import Recorder
@@ -44,6 +44,7 @@ class Campaign:
         self._scope = scope
         if recorder.cache:
             scope.use_cache(recorder.cache)
+        self._workers = Workers(invocation, recorder.folder, self._jobs)
         self._schedule: Schedule | None = None
         self._studies: list[Study] = []
         self._omissions: list[Omission] = []
@@ -59,6 +60,8 @@ class Campaign:
             return (yield)
         start, is_interrupted, is_refused = None, True, False
         try:
+            if session.items and not session.testsfailed:
+                self._workers.start_early()
             result = yield
             start = time.monotonic()
             self._plan(start + self._budget)
@@ -69,6 +72,8 @@ class Campaign:
             is_refused = True
             raise
         finally:
+            self._workers.end()
+            self._recorder.precompiler.close()
             if not start:
                 self._omissions.append(Omission("the mutants", "the tests did not finish", True))
             seconds = time.monotonic() - start if start else 0
@@ -94,6 +99,11 @@ class Campaign:
                 self._scope.stop()
                 raise
         self._scope.check_mutants(self._handles())
+        for file, line, name in omissions.never_launched(self._recorder, self._project):
+            path = library.encode(os.path.relpath(file, self._invocation.folder))
+            library.call(
+                "settings_list_unlaunched", self._scope.handle, library.encode(name), path, line
+            )
         plugins = self._config.pluginmanager.list_name_plugin()
         conftests = {Path(name) for name, _ in plugins if name.endswith("conftest.py")}
         self._scope.add_test_files(conftests | {test.file for test in tests})
@@ -112,7 +122,9 @@ class Campaign:
         return library.array(c_void_p, [study.handle for study in self._studies])
 
     def _judge(self, deadline: float) -> None:
-        self._schedule = Schedule(self._studies, self._jobs, _seconds_until(deadline))
+        self._schedule = Schedule(
+            self._studies, self._recorder, self._workers, _seconds_until(deadline)
+        )
         recorder = self._recorder
         if recorder.cache and self._studies:
             keys = Keys(self._config, self._project, list(recorder.tests.values()))
@@ -123,9 +135,7 @@ class Campaign:
         try:
             if display:
                 display.open(self._schedule.call("progress"))
-            self._schedule.run(
-                lambda stop: WorkerProcess(self._invocation, recorder, stop), display
-            )
+            self._schedule.run(display)
         except StartError as error:
             self._omissions.append(Omission("the mutants", f"no worker starts: {error}", True))
             return

@@ -7,7 +7,7 @@ would choose, but that it promises nothing of sizes: a proof must hold for a rag
 import ctypes
 import io
 import sys
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from types import ModuleType
 from typing import Any, NamedTuple
 
@@ -39,6 +39,8 @@ class Function(NamedTuple):
         return Function(code.co_filename, code.co_firstlineno, code.co_name)
 
 
+# A specialisation, as other processes can name it. Two closures of one function may share one.
+Signature = tuple[Function, int | None, str]
 # The bits of each scalar argument, by function, name and type.
 Scalars = dict[tuple[Function, bytes, bytes], int]
 
@@ -57,7 +59,7 @@ class Call:
             raise TypeError("the arrays of a launch must be on one device")
         [self.gpu] = places - {ANY_GPU} or {0}
 
-    def specialisation(self) -> Hashable:
+    def specialisation(self) -> tuple[object, int | None, str]:
         unusual = [
             [not 0 < size <= LARGEST_SIZE for size in view.shape]
             + [stride > LARGEST_SIZE for stride in view.strides]

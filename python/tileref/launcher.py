@@ -16,7 +16,7 @@ import pytest
 from _pytest.outcomes import Skipped
 
 from tileref import arguments, cutile, library
-from tileref.cutile import Call, Function
+from tileref.cutile import Call, Function, Signature
 from tileref.imports import when_imported
 from tileref.library import Outcome
 
@@ -75,6 +75,10 @@ class Launcher(ABC):
         self._kernels: dict[Hashable, int] = {}
         self._functions: dict[int, Function] = {}  # of each of those
         self._folder = tempfile.TemporaryDirectory(prefix="tileref-", dir=folder)
+        # Workers find the precompiler's cubins there, so there must be one even with no cache.
+        self.cubins = self.cache or library.encode(folder or self.folder)
+        self.exports: dict[int, tuple[Signature, Path]] = {}  # of each kernel
+        self.lent_exports: dict[Signature, Path] = {}  # another process's, for the test in hand
         self._lock = threading.RLock()  # autograd launches from threads of its own
         self._patches = pytest.MonkeyPatch()
         cutile.replace_launch(self._patches, self)
@@ -180,8 +184,11 @@ class Launcher(ABC):
         if key not in self._kernels:
             arch = library.call("device_arch", device).decode() if device else None
             arch = arch or self._arch
-            path = self.folder / f"{len(self._kernels)}.tileirbc"
-            path.write_bytes(call.export(arch))
+            signature = Function.of(call.kernel), *key[1:]
+            path = self.lent_exports.get(signature)
+            if not path:
+                path = self.folder / f"{len(self._kernels)}.tileirbc"
+                path.write_bytes(call.export(arch))
             mutators = library.array(c_char_p, self._mutators)
             options = library.KernelOptions(
                 library.encode(path), call.opt_level(arch), *mutators, self._pins
@@ -190,6 +197,7 @@ class Launcher(ABC):
             kernel = self._kernels[key] = library.call("kernel_open", options, first)
             self._functions[kernel] = Function.of(call.kernel)
             library.call("kernel_limit_work", kernel, self._work_limit)
+            self.exports[kernel] = signature, path
         return self._kernels[key], launch
 
     def digest(self, kernel: int, launch: library.Launch, values: Any) -> Hashable:
@@ -247,5 +255,5 @@ class Launcher(ABC):
         if ordinal not in self.devices:
             if "TILEREF_TILEIRAS" not in os.environ:
                 self._patches.setenv("TILEREF_TILEIRAS", cutile.compiler_path())
-            self.devices[ordinal] = library.call("device_open", ordinal, self.cache)
+            self.devices[ordinal] = library.call("device_open", ordinal, self.cubins)
         return self.devices[ordinal]

@@ -122,10 +122,6 @@ class Job(Structure):
     )
 
 
-class Terms(Structure):
-    _fields_ = (("poisons", c_bool), ("most_launches", c_size_t), ("host_seconds", c_double))
-
-
 class Progress(Structure):
     _fields_ = tuple(
         (name, c_size_t) for name in ("total", "done", "recalled", "detected", "survived")
@@ -135,6 +131,15 @@ class Progress(Structure):
 class Log(Structure):
     OTHER_BYTES, HUNG = range(2)
     _fields_ = (("is_device_lost", c_bool), ("opaque", c_uint64 * 1024))
+
+
+class Terms(Structure):
+    _fields_ = (
+        ("poisons", c_bool),
+        ("most_launches", c_size_t),
+        ("host_seconds", c_double),
+        ("log", Log),
+    )
 
 
 class Result(Structure):
@@ -198,6 +203,7 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "settings_create": (c_void_p,),
     "settings_destroy": (None, c_void_p),
     "settings_set": (c_bool, c_void_p, c_char_p, c_char_p, _ERROR),
+    "settings_list_unlaunched": (None, c_void_p, c_char_p, c_char_p, c_int),
     "settings_waive": (c_bool, c_void_p, c_char_p, c_char_p, c_int, _ERROR),
     "settings_use_cache": (None, c_void_p, c_char_p, c_char_p),
     "settings_stop": (None, c_void_p),
@@ -220,6 +226,11 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "schedule_freeze_cache": (None, c_void_p),
     "schedule_progress": (Progress, c_void_p),
     "schedule_complaint": (c_char_p, c_void_p, c_char_p),
+    "precompiler_open": (c_void_p, c_void_p, c_char_p, c_int, _ERROR),
+    "precompiler_close": (None, c_void_p),
+    "precompiler_add": (None, c_void_p, c_void_p, c_bool),
+    "precompiler_follow": (None, c_void_p, c_void_p),
+    "precompiler_wait": (c_bool, c_void_p, c_void_p, c_char_p, c_double),
     "report_omitting": (
         *(c_bool, POINTER(c_void_p), c_size_t, POINTER(Omission), c_size_t),
         *(c_void_p, c_void_p, POINTER(ReportOptions), POINTER(Summary), _ERROR),

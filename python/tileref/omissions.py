@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tileref.cutile import Function
+from tileref.project import Project, is_installed
 from tileref.recorder import Recorder
 
 
@@ -11,6 +12,13 @@ class Omission(NamedTuple):
     name: str
     cause: str
     fails: bool = False
+
+
+def never_launched(recorder: Recorder, project: Project) -> list[Function]:
+    """The project's kernels that were defined, but not launched by anything."""
+    spans = [recorder.outside, *recorder.tests.values()]
+    tried = {function for span in spans for function, _ in span.launches} | set(recorder.unreadable)
+    return sorted(each for each in set(project.kernels) - tried if not is_installed(each.file))
 
 
 def of_ordinary_run(recorder: Recorder) -> Iterator[Omission]:

@@ -5,16 +5,15 @@ import os
 import signal
 import subprocess
 import sys
-import tempfile
 import threading
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from multiprocessing import Pipe
 from pathlib import Path
 
 from tileref import WORKER_VARIABLE
 from tileref.protocol import Reply, Request
-from tileref.recorder import Recorder
 
 START_SECONDS = 600
 DYING_SECONDS = 10  # even a killed process does not end inside a driver that has hung
@@ -40,19 +39,28 @@ class Invocation:
 
 
 class WorkerProcess:
-    def __init__(self, invocation: Invocation, recorder: Recorder, stop: threading.Event) -> None:
+    def __init__(self, invocation: Invocation, log: Path, stop: threading.Event) -> None:
+        """Its output goes to `log`, and its own files beside that."""
         self._invocation = invocation
-        self._recorder = recorder
+        self._log = log
         self._stop = stop
+        self._is_ready = False
         self._deadline = 0.0  # of the budget, on time.monotonic()
         self._process: subprocess.Popen[bytes] | None = None
 
-    def run(self, request: Request, seconds: float, budget: float) -> Reply:
-        """Raises StoppedError once the budget ends, or the run is interrupted."""
+    def run(
+        self, request: Request, seconds: float, budget: float, is_compiled: Callable[[float], bool]
+    ) -> Reply:
+        """Raises StoppedError once the budget ends, or the run is interrupted. `is_compiled` waits
+        up to so many seconds for what the request needs."""
         self._deadline = time.monotonic() + budget
         self._check_stop()
         if not self._process:
-            self._start()
+            self.start()
+        while not is_compiled(POLL_SECONDS):
+            self._check_stop()
+        if not self._is_ready:
+            self._await_start()
         with contextlib.suppress(OSError):  # a worker that has gone is noticed below
             self._connection.send(request)
         reply = self._receive(seconds)
@@ -60,11 +68,15 @@ class WorkerProcess:
             self.end()
         return reply
 
-    def end(self) -> None:
-        """Ends the process, and any compiler that it started."""
+    def kill(self) -> None:
+        """The process, and any compiler that it started."""
         if self._process:
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(self._process.pid, signal.SIGKILL)
+
+    def end(self) -> None:
+        if self._process:
+            self.kill()
             with contextlib.suppress(subprocess.TimeoutExpired):
                 self._process.wait(DYING_SECONDS)
             self._connection.close()
@@ -74,13 +86,15 @@ class WorkerProcess:
         if self._stop.is_set() or time.monotonic() > self._deadline:
             raise StoppedError
 
-    def _start(self) -> None:
+    def start(self) -> None:
+        """It collects the tests while this process goes on."""
         invocation = self._invocation
         program = f"import sys; sys.path[:] = {invocation.path!r}; import pytest; pytest.main()"
         self._connection, theirs = Pipe()
-        with theirs, tempfile.TemporaryFile() as log:
-            setting = {WORKER_VARIABLE: f"{theirs.fileno()}:{self._recorder.folder}"}
-            setting["TMPDIR"] = str(self._recorder.folder)  # a killed process tidies nothing
+        self._is_ready = False
+        with theirs, self._log.open("wb") as log:
+            setting = {WORKER_VARIABLE: f"{theirs.fileno()}:{self._log.parent}"}
+            setting["TMPDIR"] = str(self._log.parent)  # a killed process tidies nothing
             self._process = subprocess.Popen(
                 [sys.executable, "-c", program, *invocation.arguments],
                 cwd=invocation.folder,
@@ -91,13 +105,12 @@ class WorkerProcess:
                 pass_fds=[theirs.fileno()],
                 start_new_session=True,
             )
-            theirs.close()
-            with contextlib.suppress(OSError):
-                self._connection.send(self._recorder.first_scalars)
-            if trouble := self._receive(START_SECONDS).trouble:
-                self.end()
-                log.seek(0)
-                raise StartError(f"{trouble}\n{log.read().decode(errors='replace')[-2000:]}")
+
+    def _await_start(self) -> None:
+        if trouble := self._receive(START_SECONDS).trouble:
+            self.end()
+            raise StartError(f"{trouble}\n{self._log.read_text(errors='replace')[-2000:]}")
+        self._is_ready = True
 
     def _receive(self, seconds: float) -> Reply:
         start = time.monotonic()
@@ -110,3 +123,21 @@ class WorkerProcess:
         except (EOFError, OSError):
             return Reply(trouble="the worker process died", is_last=True)
         return reply
+
+
+class Workers:
+    def __init__(self, invocation: Invocation, folder: Path, count: int) -> None:
+        self.stop = threading.Event()
+        self.all = [WorkerProcess(invocation, folder / f"{i}.log", self.stop) for i in range(count)]
+
+    def start_early(self) -> None:
+        """Importing a large project takes seconds. One worker is held back, since a user asks for
+        only one if no two pytest processes may run at once."""
+        for worker in self.all[1:]:
+            worker.start()
+
+    def end(self) -> None:
+        for worker in self.all:
+            worker.kill()
+        for worker in self.all:
+            worker.end()

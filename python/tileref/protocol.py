@@ -2,8 +2,9 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
+from pathlib import Path
 
-from tileref.cutile import Function
+from tileref.cutile import Function, Scalars, Signature
 from tileref.library import Log, Terms
 from tileref.state import Route, Saved
 
@@ -33,6 +34,8 @@ class Request:
     site: bytes | None  # None for a control
     examines: bool
     terms: Terms
+    exports: dict[Signature, Path]  # so that a worker need not make them again
+    first_scalars: Scalars
 
 
 @dataclass

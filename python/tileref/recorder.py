@@ -5,6 +5,7 @@ import re
 import sys
 import time
 from argparse import Namespace
+from collections import Counter
 from collections.abc import Generator, Hashable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -13,8 +14,9 @@ import pytest
 
 from tileref import library
 from tileref.arguments import is_on_host
-from tileref.cutile import Call, Function
+from tileref.cutile import Call, Function, Signature
 from tileref.launcher import Launcher, UnsupportedError
+from tileref.precompiler import Precompiler
 from tileref.record import END, Span, Test
 from tileref.state import State
 
@@ -37,6 +39,11 @@ class Recorder(Launcher):
         self.skipped: dict[str, UnsupportedError] = {}  # by test or file
         self.warnings: dict[str, None] = {}  # in order, and each once
         self.saved: dict[int, str] = {}
+        # A narrowed run needs few of the mutants.
+        is_narrow = any(
+            getattr(options, f"tileref_{name}", None) for name in ("mutant", "since", "shard")
+        )
+        self.precompiler = Precompiler(self.cubins, speculates=not is_narrow)
         self._cases = cases
         self._state = state
         self._test = self.outside
@@ -46,7 +53,14 @@ class Recorder(Launcher):
 
     def close(self) -> None:
         library.call("inspector_destroy", self.inspector)
+        self.precompiler.close()
         super().close()
+
+    def exports_of(self, tests: list[Test]) -> dict[Signature, Path]:
+        """The bytecode of what these tests launch, where a worker can tell which is which."""
+        exports = {self.exports[kernel] for test in tests for _, kernel in test.launches}
+        counts = Counter(signature for signature, _ in exports)
+        return {signature: path for signature, path in exports if counts[signature] == 1}
 
     def passing_tests(self) -> list[Test]:
         return [test for test in self.tests.values() if test.passes]
@@ -100,6 +114,8 @@ class Recorder(Launcher):
         size = sum(view.size for view in call.views)
         span.size += size
         span.cost += size / BYTES_A_SECOND
+        if self._state and launch.device:
+            self.precompiler.add(handle, launch.device)
         if call.gpu is not None and _is_capturing_graph():
             return handle, launch
         if self._state:

@@ -1,34 +1,38 @@
 """Runs the jobs of the library's schedule on worker processes. It decides nothing itself."""
 
 import contextlib
+import functools
 import threading
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from ctypes import c_char_p, c_void_p
 from typing import Any
 
 from tileref import library
 from tileref.keys import Keys
-from tileref.process import StoppedError, WorkerProcess
+from tileref.process import StoppedError, WorkerProcess, Workers
 from tileref.progress import Display
-from tileref.protocol import Request
+from tileref.protocol import Reply, Request
+from tileref.recorder import Recorder
 from tileref.study import Study
 
 PROGRESS_SECONDS = 0.2
 
 
 class Schedule:
-    def __init__(self, studies: list[Study], workers: int, budget: float) -> None:
+    def __init__(
+        self, studies: list[Study], recorder: Recorder, workers: Workers, budget: float
+    ) -> None:
         """`budget` is in seconds, or 0 for no limit."""
         self.runs = 0
         self._studies = studies
+        self._recorder = recorder
         self._workers = workers
         self._keys: Keys | None = None
         self._lock = threading.Lock()
         handles = library.array(c_void_p, [study.handle for study in studies])
         uses = [use for position, study in enumerate(studies) for use in study.uses(position)]
         self._handle = library.call(
-            "schedule_create", *handles, *library.array(library.Use, uses), workers, budget
+            "schedule_create", *handles, *library.array(library.Use, uses), len(workers.all), budget
         )
         self.call("allow_poison")
 
@@ -45,39 +49,51 @@ class Schedule:
         ]
         self.call("use_cache", folder, device, library.array(c_char_p, texts)[0])
 
-    def run(
-        self, make_process: Callable[[threading.Event], WorkerProcess], display: Display | None
-    ) -> None:
-        stop = threading.Event()
-        with ThreadPoolExecutor(self._workers) as threads:
-            servers = [
-                threads.submit(self._serve, worker, make_process(stop))
-                for worker in range(self._workers)
-            ]
+    def run(self, display: Display | None) -> None:
+        self._steer_precompiler()
+        with ThreadPoolExecutor(len(self._workers.all)) as threads:
+            servers = [threads.submit(self._serve, *each) for each in enumerate(self._workers.all)]
             try:
                 while wait(servers, PROGRESS_SECONDS).not_done:
+                    self._steer_precompiler()
                     if display:
                         display.update(self.call("progress"))
             finally:
-                stop.set()
+                self._workers.stop.set()
         for server in servers:
             server.result()
+
+    def _steer_precompiler(self) -> None:
+        with self._lock:
+            self._recorder.precompiler.follow(self._handle)
 
     def _serve(self, worker: int, process: WorkerProcess) -> None:
         job = library.Job()
         with contextlib.suppress(StoppedError), contextlib.ExitStack() as cleanup:
             cleanup.callback(process.end)
             while self.call("next", worker, job):
-                study = self._studies[job.study]
                 if job.needs_new_worker:
                     process.end()
                 self.runs += 1
-                terms = self.call("terms", worker)
-                request = Request(study.script(job.test), job.site, job.examines, terms)
-                reply = process.run(request, job.seconds, job.budget)
+                reply = self._run_job(job, self.call("terms", worker), process)
                 if self._keys and not self._keys.are_true():
                     self.call("freeze_cache")
                 texts = [text and library.encode(text) for text in (reply.failure, reply.trouble)]
                 self.call(
                     "record", worker, library.Result(reply.passed, *texts, reply.is_last, reply.log)
                 )
+
+    def _run_job(self, job: library.Job, terms: library.Terms, process: WorkerProcess) -> Reply:
+        study, recorder = self._studies[job.study], self._recorder
+        tests = study.chain(job.test)
+        request = Request(
+            *(study.script(job.test), job.site, job.examines, terms),
+            *(recorder.exports_of(tests), recorder.first_scalars),
+        )
+        needs = [
+            (kernel, job.site if function == study.function else None)
+            for test in tests
+            for function, kernel in test.launches
+        ]
+        is_compiled = functools.partial(recorder.precompiler.wait, needs)
+        return process.run(request, job.seconds, job.budget, is_compiled)

@@ -29,7 +29,7 @@ PR_SET_PDEATHSIG = 1
 class Rerun:
     request: Request
     substitutes: bool  # the function's launches go to the library, on a GPU too
-    reply: Reply = field(default_factory=Reply)
+    reply: Reply
     has_substituted: bool = False
     has_run_mutant: bool = False
     digests: set[Hashable] = field(default_factory=set)  # up to the mutant's first launch
@@ -54,7 +54,6 @@ class Worker(Launcher):
         super().__init__(options, Path(folder))
         os.set_inheritable(int(descriptor), False)
         self._connection = Connection(int(descriptor))
-        self.first_scalars = self._connection.recv()
         self._state = state
         self._rerun: Rerun | None = None
         self._items: dict[str, pytest.Item] = {}
@@ -174,13 +173,15 @@ class Worker(Launcher):
     def _serve(self, request: Request) -> Reply:
         if any(start.test not in self._items for start in request.script.starts):
             return Reply(trouble="a second pytest process does not collect it")
-        rerun = self._repeat(Rerun(request, substitutes=True))
+        self.first_scalars |= request.first_scalars
+        self.lent_exports = request.exports
+        rerun = self._repeat(Rerun(request, True, Reply(log=request.terms.log)))
         reply, differs = rerun.reply, rerun.differs()
         # The library's build of the original may round otherwise than cuTile's, and so hand other
         # bytes to a later launch. That is no fault of the test's.
         if differs and self.devices and not reply.is_last:
             plain = replace(request, site=None)
-            differs = self._repeat(Rerun(plain, substitutes=False)).differs()
+            differs = self._repeat(Rerun(plain, False, Reply())).differs()
         if differs:
             library.call("log_note", reply.log, library.Log.OTHER_BYTES)
             reply.is_last = True

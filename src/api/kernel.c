@@ -5,6 +5,7 @@
 #include "ir/walk.h"
 #include "launch/diagnose.h"
 #include "launch/digest.h"
+#include "launch/precompiler.h"
 #include "launch/run.h"
 #include "launch/snapshot.h"
 #include "mutators/catalogue.h"
@@ -58,6 +59,16 @@ const char *tileref_device_arch(const struct tileref_device *device) {
 bool tileref_device_of(uint64_t address, int *ordinal, struct tileref_error *error) {
     struct error cause = {0};
     return export_error(driver_locate(address, ordinal, &cause), &cause, error);
+}
+
+struct tileref_precompiler *tileref_precompiler_open(const struct tileref_device *device,
+                                                     const char *cache, int threads,
+                                                     struct tileref_error *error) {
+    struct error cause = {0};
+    struct tileref_precompiler *precompiler =
+        precompiler_open(&device->gpu, cache, threads, &cause);
+    export_error(precompiler, &cause, error);
+    return precompiler;
 }
 
 struct tileref_kernel *tileref_kernel_open(const struct tileref_kernel_options *options,
@@ -114,9 +125,16 @@ bool tileref_kernel_substitute(struct tileref_kernel *kernel, const char *site, 
     struct diagnosis found = {0};
     struct launch_result result = {0};
     memcpy(&own, log->opaque, sizeof own);
+    own.used_schema |=
+        kernel_use_schema(kernel, own.schema_site.text[0] ? own.schema_site.text : NULL,
+                          launch->device ? &launch->device->gpu : NULL);
     bool ok = (!examines || own.examined++ >= MOST_DIAGNOSED_LAUNCHES ||
-               launch_diagnose(kernel, site, launch, &found, &cause)) &&
-              launch_run(kernel, site, launch, NULL, &result, &cause);
+               launch_diagnose(kernel, site, launch,
+                               own.examines_any_size && !own.diagnosis.launches, &found, &cause));
+    kernel->original_finishes = found.launches || (own.is_as_recorded && !own.launches);
+    ok = ok && launch_run(kernel, site, launch, NULL, &result, &cause);
+    kernel->original_finishes = false;
+    kernel_use_schema(kernel, NULL, NULL);
     enum finding finding = result.outcome.finding;
     diagnosis_merge(&own.diagnosis, &found);
     own.calls++;
@@ -157,7 +175,7 @@ bool tileref_kernel_examine(struct tileref_kernel *kernel, const char *site,
                             struct tileref_examination *examination, struct tileref_error *error) {
     struct error cause = {0};
     struct diagnosis found;
-    bool ok = launch_diagnose(kernel, site, launch, &found, &cause);
+    bool ok = launch_diagnose(kernel, site, launch, false, &found, &cause);
     const struct harm_instance *harm =
         harm_find(&found.harm, verdict_trapping_harm(found.original_harm.kinds));
     harm = harm ? harm : harm_find(&found.harm, ~found.original_harm.kinds);

@@ -21,6 +21,7 @@ static struct run_result gather(struct tileref_study *const *studies, size_t cou
         .tool_hash = "",
         .working_folder = settings->working_folder,
         .narrowed = options->is_partial || selection_picks(&settings->selection),
+        .never_launched = settings->never_launched,
         .interrupted = options->is_interrupted,
         .shard = settings->shard.index,
         .shard_count = settings->shard.count,

@@ -30,6 +30,14 @@ void tileref_schedule_use_cache(struct tileref_schedule *schedule, const char *c
     schedule_use_cache(schedule, cache, machine, keys);
 }
 
+struct tileref_terms tileref_schedule_terms(const struct tileref_schedule *schedule,
+                                            size_t worker) {
+    struct tileref_terms terms = schedule_terms(schedule, worker);
+    struct launch_log log = schedule_start_log(schedule, worker);
+    memcpy(terms.log.opaque, &log, sizeof log);
+    return terms;
+}
+
 void tileref_log_note(struct tileref_log *log, enum tileref_event event) {
     struct launch_log own;
     memcpy(&own, log->opaque, sizeof own);

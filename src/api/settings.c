@@ -52,6 +52,14 @@ void tileref_settings_stop(struct tileref_settings *settings) {
     atomic_store(&settings->is_stopped, true);
 }
 
+void tileref_settings_list_unlaunched(struct tileref_settings *settings, const char *name,
+                                      const char *file, int line) {
+    struct arena *arena = &settings->arena;
+    struct remark kernel = {{arena_string(arena, file), line, 1},
+                            .subject = arena_string(arena, name)};
+    LIST_ADD(arena, settings->never_launched, kernel);
+}
+
 static bool check_mutant(const char *id, struct tileref_study *const *studies, size_t count,
                          struct error *error) {
     struct suggestion suggestion = {.typed = id};

@@ -57,6 +57,7 @@ void bench_run_original(struct bench *bench, size_t index) {
             .work = bench->work,
             .find_races = m == 0,
             .zero_unspecified = bench->zero_unspecified,
+            .edges_only = bench->edges_only,
             .probes = input->probes[m],
             .probed_module = m,
             .after = m == 0 ? &input->after : NULL,

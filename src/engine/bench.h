@@ -22,6 +22,8 @@ struct bench {
     // Both may be set once it is open, and are as in a request.
     uint64_t work; // of the original
     bool zero_unspecified;
+    bool edges_only;        // as a request has it
+    double compile_seconds; // that the original took, once a GPU has run it
 };
 
 // The caller closes the bench either way.

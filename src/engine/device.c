@@ -3,6 +3,10 @@
 #include "base/heap.h"
 #include "engine/interpretation.h"
 
+enum {
+    SLOW_COMPILE_SECONDS = 3,
+};
+
 // The jobs of one call to the backend, and whose they are.
 struct round {
     const struct table *table;
@@ -29,6 +33,7 @@ static bool submit(const struct bench *bench, const struct run_options *options,
         .input_count = count,
         .jobs = jobs,
         .job_count = job_count,
+        .original_seconds = bench->compile_seconds,
         .alone = alone,
     };
     bool ok =
@@ -38,7 +43,7 @@ static bool submit(const struct bench *bench, const struct run_options *options,
     return ok;
 }
 
-bool device_run_original(const struct bench *bench, const struct run_options *options,
+bool device_run_original(struct bench *bench, const struct run_options *options,
                          struct cuda_job *job, struct error *error) {
     struct arena arena = {0};
     size_t *order = ARENA_NEW(&arena, size_t, bench->inputs.count);
@@ -49,6 +54,7 @@ bool device_run_original(const struct bench *bench, const struct run_options *op
     job->order_count = bench->inputs.count;
     bool ok = submit(bench, options, job, 1, true, error);
     job->order = NULL;
+    bench->compile_seconds = job->compile_seconds;
     arena_free(&arena);
     return ok;
 }
@@ -112,13 +118,27 @@ static bool play(struct round *round, bool alone, struct error *error) {
     return true;
 }
 
+static bool interpreter_accepts(const struct bench *bench, const struct row *row) {
+    struct observations seen = {0};
+    interpretation_start(&seen, bench, row_mutant(row));
+    interpretation_judge(bench, row_mutant(row), false, &seen);
+    bool accepts = seen.finding == FINDING_ACCEPTED;
+    observations_free(&seen);
+    return accepts;
+}
+
 // A schema may be compiled differently from the mutant that a user would ship, so a mutant is only
-// called a survivor once it has survived alone. A fault that was not believed gets that chance too.
-static bool must_run_alone(const struct table *table, const struct row *row,
-                           const struct cuda_job *job) {
-    struct verdict verdict = row_verdict(table, row);
+// called a survivor once it has survived alone; or, if that would be slow, on the interpreter too.
+// A fault that was not believed is also tried alone.
+static bool must_run_alone(const struct round *round, size_t index) {
+    const struct row *row = round->rows.items[index];
+    const struct cuda_job *job = &round->jobs.items[index];
+    struct verdict verdict = row_verdict(round->table, row);
+    bool is_slow = round->bench->compile_seconds > SLOW_COMPILE_SECONDS;
     return job->in_schema && job->status == CUDA_DONE && !verdict.off_device &&
-           !status_detects(verdict.cuda_status);
+           !status_detects(verdict.cuda_status) &&
+           !(is_slow && row->facts.seen.finding == FINDING_ACCEPTED &&
+             interpreter_accepts(round->bench, row));
 }
 
 bool device_judge(struct table *table, const struct bench *bench, struct error *error) {
@@ -131,7 +151,7 @@ bool device_judge(struct table *table, const struct bench *bench, struct error *
     }
     bool ok = play(&together, false, error);
     for (size_t i = 0; ok && i < together.jobs.count; i++) {
-        if (must_run_alone(table, together.rows.items[i], &together.jobs.items[i])) {
+        if (must_run_alone(&together, i)) {
             add_job(&alone, together.rows.items[i]);
         }
     }

@@ -5,7 +5,7 @@
 #include "engine/table.h"
 
 // Runs `job`, whose variant is zeroed, on every input.
-bool device_run_original(const struct bench *bench, const struct run_options *options,
+bool device_run_original(struct bench *bench, const struct run_options *options,
                          struct cuda_job *job, struct error *error);
 
 // Observes each live row on the GPU. Under `compile_only` it fills the cache instead, and takes the

@@ -88,6 +88,7 @@ void diagnosis_merge(struct diagnosis *whole, const struct diagnosis *part) {
     }
     merge_harm(&whole->harm, &part->harm);
     merge_harm(&whole->original_harm, &part->original_harm);
+    whole->is_sampled |= part->is_sampled;
     whole->launches += part->launches;
     whole->work += part->work;
 }

@@ -53,7 +53,8 @@ struct diagnosis {
     struct harm_list harm;
     struct harm_list original_harm; // on the same launches
     size_t launches;                // that it covers
-    uint64_t work;                  // that this took, in lanes
+    bool is_sampled; // in one of them, the interpreter ran only the blocks at the grid's edges
+    uint64_t work;   // that this took, in lanes
 };
 
 // The name that reports use.

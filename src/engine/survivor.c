@@ -142,6 +142,11 @@ void survivor_explain(struct case_result *result, const struct mutator *mutator,
     } else if (found->survival == SURVIVAL_WITHIN_TOLERANCE) {
         explain_error(result, survivor);
     }
+    if (found->is_sampled && found->survival < SURVIVAL_SAME_OUTPUT) {
+        survivor->diagnosis = arena_format(
+            &result->arena, "%s (of a large launch, only the first and last blocks were traced)",
+            survivor->diagnosis);
+    }
     if (found->launches && found->launches < seen->launches) {
         survivor->diagnosis =
             arena_format(&result->arena, "%s; %zu of its %zu launches were examined",

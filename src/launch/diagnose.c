@@ -1,6 +1,6 @@
 // Runs the original and the mutant on copies of one launch, and compares what they did. The
-// interpreter sees harm and how far the change got. A launch too large for it runs on the GPU,
-// where only the memory can be compared.
+// interpreter sees harm and how far the change got. Of a large launch on a GPU it runs only the
+// blocks at the edges of the grid, and the GPU says whether any output changes.
 #include "launch/diagnose.h"
 
 #include "launch/arrays.h"
@@ -11,7 +11,8 @@
 
 // Of a launch whose memory is a GPU's.
 enum {
-    MOST_COMPARED_BYTES = 128 << 20,
+    MOST_COMPARED_BYTES = 128 << 20, // unless a mutant has no smaller launch
+    MOST_SAMPLED_WORK = 1 << 28,     // in lanes
 };
 
 struct comparison {
@@ -65,7 +66,10 @@ static void interpret_mutant(struct comparison *comparison, const struct bench_i
     if (outcome.finding == FINDING_ACCEPTED) {
         arrays_find_stores(&comparison->capture, &after, &found->harm);
         found->change = arrays_measure(&comparison->capture, &input->after, &after);
-        blame_lanes(comparison, input, &outcome, &after);
+        // The original may depend on such lanes in blocks that were not run.
+        if (!found->is_sampled) {
+            blame_lanes(comparison, input, &outcome, &after);
+        }
     } else {
         found->survival = SURVIVAL_NOT_EXAMINED;
     }
@@ -89,7 +93,23 @@ static bool interpret(struct comparison *comparison, struct error *error) {
         interpret_mutant(comparison, input);
     }
     bench_drop_last_input(bench);
-    return !has_finished || find_near_reads(comparison, error);
+    return !has_finished || found->is_sampled || find_near_reads(comparison, error);
+}
+
+static bool interpret_edges(struct comparison *comparison, struct error *error) {
+    struct bench *bench = &comparison->kernel->bench;
+    struct diagnosis *found = comparison->found;
+    uint64_t work = bench->work;
+    bench->work = MOST_SAMPLED_WORK;
+    found->is_sampled = bench->edges_only = true;
+    bool ok = interpret(comparison, error);
+    bench->work = work;
+    bench->edges_only = false;
+    // Other blocks may write what these left unwritten.
+    found->survival =
+        found->survival == SURVIVAL_WITHIN_TOLERANCE ? SURVIVAL_NOT_PROPAGATED : found->survival;
+    found->is_sampled = found->survival;
+    return ok;
 }
 
 // The GPU says what the outputs are. The interpreter, where it can, says what lies behind them.
@@ -114,29 +134,29 @@ static bool compare_on_gpu(struct comparison *comparison, struct resident *gpu,
     return ok;
 }
 
-static bool diagnose_on_gpu(struct comparison *comparison, struct error *error) {
+static bool diagnose_on_gpu(struct comparison *comparison, bool any_size, struct error *error) {
     struct resident *gpu = &comparison->capture.launch->device->gpu;
     struct capture *capture = &comparison->capture;
     bool has_mutant = comparison->executable->mutant;
-    bool is_interpreted = capture->bytes <= CAPTURE_SMALL_BYTES &&
-                          kernel_lower(comparison->kernel, comparison->executable, error);
-    if (!is_interpreted && (!has_mutant || capture->bytes > MOST_COMPARED_BYTES)) {
+    bool is_small = capture->bytes <= CAPTURE_SMALL_BYTES;
+    if (!is_small && (!has_mutant || (capture->bytes > MOST_COMPARED_BYTES && !any_size))) {
         return true;
     }
+    bool is_lowered = kernel_lower(comparison->kernel, comparison->executable, error);
     return (!has_mutant || resident_load(gpu, &capture->oracle, error)) &&
            resident_download(gpu, &capture->workload.initial, error) &&
-           (!is_interpreted || interpret(comparison, error)) &&
+           (!is_lowered || (is_small ? interpret : interpret_edges)(comparison, error)) &&
            (!has_mutant || compare_on_gpu(comparison, gpu, error));
 }
 
 bool launch_diagnose(struct tileref_kernel *kernel, const char *site,
-                     const struct tileref_launch *launch, struct diagnosis *found,
+                     const struct tileref_launch *launch, bool any_size, struct diagnosis *found,
                      struct error *error) {
     struct comparison comparison = {kernel, kernel_select(kernel, site, error), .found = found};
     *found = (struct diagnosis){0};
     bool ok = comparison.executable &&
               capture_create(&comparison.capture, &kernel->subject, launch, error) &&
-              (launch->device ? diagnose_on_gpu(&comparison, error)
+              (launch->device ? diagnose_on_gpu(&comparison, any_size, error)
                               : kernel_lower(kernel, comparison.executable, error) &&
                                     interpret(&comparison, error));
     if (ok && !comparison.executable->mutant) {

@@ -56,17 +56,18 @@ bool digest_launch(const struct tileref_kernel *kernel, const struct tileref_lau
                    uint64_t *digest, struct error *error) {
     struct capture capture;
     struct image *memory = &capture.workload.initial;
-    bool ok = capture_create(&capture, &kernel->subject, launch, error) &&
-              (!launch->device || resident_download(&launch->device->gpu, memory, error));
-    if (ok) {
-        struct hash hash = hash_form(launch);
-        LIST_EACH (array, capture.arrays) {
-            if (!array->buffer || array->buffer->role != ROLE_OUT) {
-                add_elements(&hash, array, memory->storages[array->storage].bytes);
+    bool ok = capture_create(&capture, &kernel->subject, launch, error);
+    struct hash hash = ok ? hash_form(launch) : (struct hash){0};
+    LIST_EACH (array, capture.arrays) {
+        if (ok && (!array->buffer || array->buffer->role != ROLE_OUT)) {
+            struct image one = {1, .storages = &memory->storages[array->storage]};
+            ok = !launch->device || resident_download(&launch->device->gpu, &one, error);
+            if (ok) {
+                add_elements(&hash, array, one.storages->bytes);
             }
         }
-        *digest = hash.low;
     }
+    *digest = hash.low;
     capture_free(&capture);
     return ok;
 }

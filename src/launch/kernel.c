@@ -76,6 +76,7 @@ void kernel_close(struct tileref_kernel *kernel) {
     recording_free(&kernel->recording);
     premises_close(&kernel->premises);
     subject_close(&kernel->subject);
+    map_free(&kernel->fuel);
     free(kernel->printed);
 }
 
@@ -109,6 +110,16 @@ struct executable *kernel_select(struct tileref_kernel *kernel, const char *site
     return &kernel->original;
 }
 
+bool kernel_use_schema(struct tileref_kernel *kernel, const char *site, struct resident *gpu) {
+    struct error ignored; // whoever runs the mutant reports that
+    struct executable *executable = site && gpu ? kernel_select(kernel, site, &ignored) : NULL;
+    if (executable && executable->variant.module && !executable->place.selector) {
+        executable->place = schema_index_find(gpu->compiler, executable->mutant);
+    }
+    kernel->schema = executable ? executable->place : (struct schema_place){0};
+    return kernel->schema.selector;
+}
+
 bool kernel_lower(struct tileref_kernel *kernel, struct executable *executable,
                   struct error *error) {
     if (!kernel->bench.subject && !bench_open(&kernel->bench, &kernel->subject, error)) {
@@ -130,10 +141,10 @@ bool kernel_compile(struct tileref_kernel *kernel, struct executable *executable
     if (executable->gpu != gpu) {
         buffer_free(&executable->cubin.bytes);
         executable->cubin = (struct cubin){0};
-        executable->gpu =
-            resident_compile(gpu, &kernel->subject, &executable->variant, &executable->cubin, error)
-                ? gpu
-                : NULL;
+        executable->gpu = resident_compile(gpu->compiler, &kernel->subject, &executable->variant,
+                                           &executable->cubin, error)
+                              ? gpu
+                              : NULL;
     }
     return executable->gpu;
 }

@@ -4,6 +4,7 @@
 #include "engine/interpretation.h"
 #include "engine/selection.h"
 #include "exec/gpu/resident.h"
+#include "exec/gpu/schema/index.h"
 #include "launch/premises.h"
 #include "launch/recording.h"
 
@@ -18,6 +19,7 @@ struct executable {
     struct interpreted interpreted; // zeroed until it is lowered
     struct cubin cubin;
     const struct resident *gpu; // that the cubin is for; NULL if there is none yet
+    struct schema_place place;  // if it has been found in one
 };
 
 struct tileref_kernel {
@@ -41,8 +43,11 @@ struct tileref_kernel {
     struct bench bench; // opened when the interpreter is first needed
 
     struct executable original;
-    struct executable latest; // the mutant that ran last
-    char *printed;            // in the last run on the interpreter
+    struct executable latest;   // the mutant that ran last
+    struct schema_place schema; // see kernel_use_schema
+    struct map fuel;            // that sufficed on a GPU, for each form of launch
+    bool original_finishes;     // on the launch in hand, as is known already
+    char *printed;              // in the last run on the interpreter
 };
 
 // The caller closes the kernel either way.
@@ -61,6 +66,10 @@ bool kernel_record(struct tileref_kernel *kernel, const struct tileref_launch *l
 // The mutant at that site, or the original if there is none. NULL if it cannot be built.
 struct executable *kernel_select(struct tileref_kernel *kernel, const char *site,
                                  struct error *error);
+
+// If a cached schema holds the mutant at that site, runs on the GPU use it from now on, the
+// original's too. Returns whether one does. With a NULL site they go back to being compiled alone.
+bool kernel_use_schema(struct tileref_kernel *kernel, const char *site, struct resident *gpu);
 
 // Each makes that form of the executable, unless it has it.
 bool kernel_lower(struct tileref_kernel *kernel, struct executable *executable,

@@ -26,13 +26,7 @@ static void destroy(struct recorded_launch *launch) {
 
 // Of all that decides what a kernel does, and so not of the addresses.
 static struct hash hash_launch(const struct capture *capture) {
-    const struct plan_step *step = &capture->workload.plan.steps.items[0];
-    struct hash hash = hash_bytes(step->grid, sizeof step->grid);
-    for (size_t i = 0; i < step->argument_count; i++) {
-        const struct plan_argument *argument = &step->arguments[i];
-        uint64_t fields[] = {argument->storage, (uint64_t)argument->offset, argument->bits};
-        hash_add_bytes(&hash, fields, sizeof fields);
-    }
+    struct hash hash = plan_hash_step(&capture->workload.plan.steps.items[0]);
     for (size_t i = 0; i < capture->workload.initial.count; i++) {
         const struct image_storage *storage = &capture->workload.initial.storages[i];
         hash_add_bytes(&hash, storage->bytes, storage->size);

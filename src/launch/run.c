@@ -1,5 +1,7 @@
 #include "launch/run.h"
 
+#include "base/heap.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -41,25 +43,69 @@ bool launch_interpret(struct tileref_kernel *kernel, struct executable *executab
     return true;
 }
 
+static bool run_executable(struct tileref_kernel *kernel, struct executable *executable,
+                           struct resident *gpu, struct gpu_run run, struct outcome *outcome,
+                           struct error *error) {
+    const struct cubin *cubin =
+        kernel->schema.selector ? &kernel->schema.cubin : &executable->cubin;
+    run.variant = &executable->variant;
+    run.cubins = &cubin;
+    run.selector = executable->mutant ? kernel->schema.selector : 0;
+    return (kernel->schema.selector || kernel_compile(kernel, executable, gpu, error)) &&
+           resident_run(gpu, run, outcome, error);
+}
+
+// Of the launch without its data, and of the cubin that the original runs in.
+static uint64_t hash_form(const struct tileref_kernel *kernel, const struct resident *gpu) {
+    struct hash hash = plan_hash_step(&gpu->layout.oracle->workload->plan.steps.items[0]);
+    hash_add(&hash, kernel->schema.cubin.key);
+    return hash.low;
+}
+
+static bool run_original(struct tileref_kernel *kernel, struct resident *gpu, struct gpu_fuel *fuel,
+                         struct image *after, struct outcome *outcome, struct error *error) {
+    bool ok;
+    do {
+        struct gpu_run run = {.fuel = gpu_fuel_of_original(*fuel), .after = after};
+        ok = run_executable(kernel, &kernel->original, gpu, run, outcome, error);
+    } while (ok && outcome->finding == FINDING_TIMEOUT && gpu_fuel_raise(fuel));
+    if (ok && outcome->finding == FINDING_ACCEPTED) {
+        map_put(&kernel->fuel, hash_form(kernel, gpu), fuel->amount);
+    }
+    return ok;
+}
+
+static bool run_mutant(struct tileref_kernel *kernel, struct executable *mutant,
+                       struct resident *gpu, struct gpu_fuel fuel, struct image *after,
+                       struct launch_result *result, struct error *error) {
+    struct gpu_run run = {.fuel = gpu_fuel_of_mutant(fuel), .after = after};
+    result->ran_mutant = run_executable(kernel, mutant, gpu, run, &result->outcome, error);
+    result->blames_mutant = result->ran_mutant && finding_ends_launch(result->outcome.finding);
+    return result->ran_mutant;
+}
+
 bool launch_on_gpu(struct tileref_kernel *kernel, struct executable *executable,
                    struct resident *gpu, struct image after[2], struct launch_result *result,
                    struct error *error) {
-    struct executable *original = &kernel->original;
     struct gpu_fuel fuel = gpu_fuel_start(NULL);
-    bool ok = kernel_compile(kernel, original, gpu, error);
-    do {
-        ok = ok && resident_run(gpu, &original->variant, &original->cubin,
-                                gpu_fuel_of_original(fuel), after, &result->outcome, error);
-    } while (ok && result->outcome.finding == FINDING_TIMEOUT && gpu_fuel_raise(&fuel));
-    if (!ok || !executable->mutant || result->outcome.finding != FINDING_ACCEPTED) {
+    bool is_measured = map_find(&kernel->fuel, hash_form(kernel, gpu), &fuel.amount);
+    bool skips_original = is_measured && kernel->original_finishes && executable->mutant && !after;
+    if (skips_original) {
+        bool ok = run_mutant(kernel, executable, gpu, fuel, NULL, result, error);
+        if (!ok || result->outcome.finding != FINDING_TIMEOUT) {
+            return ok;
+        }
+    }
+    // The fuel that was measured on other data may be too little for this.
+    uint64_t tried = skips_original ? fuel.amount : 0;
+    struct outcome original = {0};
+    bool ok = run_original(kernel, gpu, &fuel, after, &original, error);
+    if (!ok || !executable->mutant || original.finding != FINDING_ACCEPTED) {
+        *result = (struct launch_result){.outcome = original};
         return ok;
     }
-    result->ran_mutant =
-        kernel_compile(kernel, executable, gpu, error) &&
-        resident_run(gpu, &executable->variant, &executable->cubin, gpu_fuel_of_mutant(fuel),
-                     after ? &after[1] : NULL, &result->outcome, error);
-    result->blames_mutant = result->ran_mutant && finding_ends_launch(result->outcome.finding);
-    return result->ran_mutant;
+    return fuel.amount == tried ||
+           run_mutant(kernel, executable, gpu, fuel, after ? &after[1] : NULL, result, error);
 }
 
 static bool is_written_back(const struct capture *capture, size_t storage) {
@@ -116,10 +162,13 @@ static bool run_on_device(struct tileref_kernel *kernel, struct executable *exec
                           struct launch_result *result, struct error *error) {
     bool ok = resident_load(gpu, &capture->oracle, error) &&
               launch_on_gpu(kernel, executable, gpu, NULL, result, error);
-    for (size_t i = 0;
-         ok && result->outcome.finding == FINDING_ACCEPTED && i < capture->storages.count; i++) {
-        ok = !is_written_back(capture, i) || resident_commit(gpu, i, error);
+    bool *is_wanted = heap_alloc(capture->storages.count + 1, sizeof *is_wanted);
+    for (size_t i = 0; i < capture->storages.count; i++) {
+        is_wanted[i] = is_written_back(capture, i);
     }
+    ok = ok &&
+         (result->outcome.finding != FINDING_ACCEPTED || resident_commit(gpu, is_wanted, error));
+    free(is_wanted);
     return ok;
 }
 

@@ -26,7 +26,8 @@ bool launch_interpret(struct tileref_kernel *kernel, struct executable *executab
                       struct launch_result *result, struct error *error);
 
 // On a GPU that has the launch loaded: runs the original, which measures the fuel and shows that a
-// fault is the mutant's own, and then the mutant. `after`, if not NULL, receives what each left.
+// fault is the mutant's own, unless both are known; and then the mutant. `after`, if not NULL,
+// receives what each left.
 bool launch_on_gpu(struct tileref_kernel *kernel, struct executable *executable,
                    struct resident *gpu, struct image after[2], struct launch_result *result,
                    struct error *error);

@@ -3,6 +3,7 @@
 
 #include "base/json.h"
 #include "engine/options.h"
+#include "result/result.h"
 #include "source/waiver.h"
 
 struct tileref_settings {
@@ -10,6 +11,7 @@ struct tileref_settings {
     struct selection selection; // with no mutators, which are the kernels'
     struct shard shard;
     waiver_list waivers;
+    remark_list never_launched;
     json_t *baseline;
     name_list inputs; // the baseline's file, which may lie among the old reports
     const double *min_score;

@@ -213,6 +213,19 @@ static void write_omissions(struct page *page, const struct run_result *run) {
     arena_free(&arena);
 }
 
+static void write_never_launched(struct page *page, const struct run_result *run) {
+    size_t count = run->never_launched.count;
+    size_t shown = count < MOST_CASES_NAMED || page->is_verbose ? count : MOST_CASES_NAMED;
+    for (size_t i = 0; i < shown; i++) {
+        const struct remark *kernel = &run->never_launched.items[i];
+        page_write(page, INK_FAINT, "never launched: %s (%s:%d)\n", kernel->subject,
+                   kernel->place.file, kernel->place.line);
+    }
+    if (shown < count) {
+        page_write(page, INK_FAINT, "  and %zu more, which report.json lists\n", count - shown);
+    }
+}
+
 void findings_summary(struct page *page, const struct run_result *run) {
     struct tally tally = tally_run(run);
     page_write(page, INK_PLAIN, "%zu case%s on %s, ", tally.cases, plural(tally.cases),
@@ -221,6 +234,7 @@ void findings_summary(struct page *page, const struct run_result *run) {
     page_end_line(page);
     write_notes(page, &tally);
     defects_count(page, run);
+    write_never_launched(page, run);
     write_omissions(page, run);
     if (run->is_compared) {
         write_comparison(page, run, &tally);

@@ -124,6 +124,15 @@ json_t *report_json_device(const struct machine *machine) {
     return object;
 }
 
+static json_t *never_launched(const struct run_result *run) {
+    json_t *array = json_array();
+    LIST_EACH (kernel, run->never_launched) {
+        json_array_append_new(array, json_pack("{so so}", "name", json_from_text(kernel->subject),
+                                               "location", location(kernel->place)));
+    }
+    return array;
+}
+
 json_t *report_json_left_out(const struct run_result *run) {
     struct arena arena = {0};
     omission_list omissions = omission_list_all(&arena, run);
@@ -196,6 +205,9 @@ void report_json(const struct run_result *run, struct buffer *text) {
     }
     json_object_set_new(report, "defects", report_json_defects(run));
     json_object_set_new(report, "left_out", report_json_left_out(run));
+    if (run->never_launched.count) {
+        json_object_set_new(report, "never_launched", never_launched(run));
+    }
     json_t *cases = json_set_array(report, "cases");
     for (size_t i = 0; i < run->cases.count; i++) {
         json_array_append_new(cases, one_case(run, &run->cases.items[i]));

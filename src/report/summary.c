@@ -150,10 +150,16 @@ static void write_findings(struct buffer *markdown, const struct run_result *run
     LIST_EACH (omission, omissions) {
         add_row(&left_out, 2, (const char *[]){omission->name, omission->cause});
     }
+    struct table unlaunched = {"Never launched", "| Where | Kernel |\n|---|---|", .count = 0};
+    LIST_EACH (kernel, run->never_launched) {
+        add_row(&unlaunched, 2,
+                (const char *[]){place_text(&arena, kernel->place), kernel->subject});
+    }
     write_table(markdown, &defects);
     write_table(markdown, &problems);
     write_table(markdown, &survivors);
     write_table(markdown, &left_out);
+    write_table(markdown, &unlaunched);
     arena_free(&arena);
 }
 

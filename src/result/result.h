@@ -209,9 +209,10 @@ struct run_result {
     omission_list left_out; // any entry keeps the run from being certified
     // Those that the tests' ordinary run showed. Their kernels need not be among the cases.
     defect_list defects;
-    bool is_strict;   // a certain defect fails the run
-    bool is_compared; // with an earlier report
-    name_list fixed;  // the ids that survived there and do not now
+    bool is_strict;             // a certain defect fails the run
+    remark_list never_launched; // kernels that the project defines; `text` is NULL
+    bool is_compared;           // with an earlier report
+    name_list fixed;            // the ids that survived there and do not now
     double seconds;
     double compiler_seconds;
 };

@@ -82,3 +82,13 @@ struct plan plan_apply(struct arena *arena, const struct plan *plan, const struc
     }
     return result;
 }
+
+struct hash plan_hash_step(const struct plan_step *step) {
+    struct hash hash = hash_bytes(step->grid, sizeof step->grid);
+    for (size_t i = 0; i < step->argument_count; i++) {
+        const struct plan_argument *argument = &step->arguments[i];
+        uint64_t fields[] = {argument->storage, (uint64_t)argument->offset, argument->bits};
+        hash_add_bytes(&hash, fields, sizeof fields);
+    }
+    return hash;
+}

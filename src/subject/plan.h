@@ -1,6 +1,7 @@
 // What a backend does for one input: a flat list of steps with every number worked out.
 #pragma once
 
+#include "base/hash.h"
 #include "subject/subject.h"
 
 enum plan_action {
@@ -70,3 +71,6 @@ struct variant {
     size_t module_index;
     struct plan_edit edit;
 };
+
+// Of its grid and its arguments.
+struct hash plan_hash_step(const struct plan_step *step);

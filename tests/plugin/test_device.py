@@ -1,6 +1,7 @@
 """Arrays on a GPU, with the doubles of the driver and of tileiras."""
 
 import pytest
+from project import BUILD
 
 TOTAL = """
 from pretend_gpu import DeviceArray
@@ -123,3 +124,55 @@ def test_a_launch_on_the_device_can_be_saved(project):
     assert project.pytest("--tileref-save-cases=cases").code == 0
     numpy = pytest.importorskip("numpy")
     assert numpy.load(project.folder / "cases/total.out.after.npy").tolist() == [45]
+
+
+def compiles(project):
+    return (project.folder / "log").read_text().count("compile ")
+
+
+def test_mutants_share_a_schema_and_a_survivor_is_not_compiled_again(project):
+    project.environment["DOUBLE_LOG"] = str(project.folder / "log")
+    project.tests(TOTAL)
+    run = project.mutate(options=["--tileref-no-cache"], jobs=2)
+    assert len(run.mutants()) > 15 and {"killed", "survived"} <= run.statuses()
+    assert compiles(project) == 2  # the original, and the schema
+
+
+def test_a_schema_that_fails_the_original_kills_nothing(project):
+    project.tests(TOTAL.replace("np.empty", "np.zeros"))
+    honest = project.mutate("store-*", options=["--tileref-no-cache"])
+    # A compiler that loses the stores of every schema, which alone is compiled at -O0.
+    project.write(
+        "tileiras",
+        f"""\
+        #!/bin/sh
+        if [ "$2" = --opt-level=0 ]; then
+            {BUILD}/tileref-mutate convert "$5" -o "$5.mlir" && sed -i /store_view/d "$5.mlir" &&
+                {BUILD}/tileref-mutate convert "$5.mlir" -o "$5" && touch {project.folder}/lost
+        fi
+        exec {BUILD}/doubles/tileiras "$@"
+        """,
+    )
+    (project.folder / "tileiras").chmod(0o755)
+    project.environment["TILEREF_TILEIRAS"] = str(project.folder / "tileiras")
+    run = project.mutate("store-*", options=["--tileref-no-cache"])
+    assert (project.folder / "lost").exists()
+    assert run.report["cases"] == honest.report["cases"] and "survived" in run.statuses()
+
+
+def test_a_survivor_of_a_large_launch_gets_a_real_diagnosis(project):
+    project.tests("""
+        from pretend_gpu import DeviceArray
+
+        def test_whole_tiles():
+            x, out = np.ones(1 << 19, np.float32), np.empty(1 << 19, np.float32)
+            run(DeviceArray(x), DeviceArray(out), 4096)
+
+        def test_ragged():
+            x, out = np.ones(600_001, np.int32), np.empty(600_001, np.int32)
+            run(DeviceArray(x), DeviceArray(out), 4096)
+    """)
+    whole = project.mutate("view-extent-rounded-up", options=["-kwhole"]).mutants(line=6)[0]
+    assert whole["reason"] == "not-infected" and "first and last blocks" in whole["diagnosis"]
+    ragged = project.mutate("view-extent-rounded-up", options=["-kragged"]).mutants(line=6)[0]
+    assert (ragged["status"], ragged["reason"]) == ("trapped", "stray-read")

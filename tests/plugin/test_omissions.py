@@ -16,12 +16,6 @@ def test_copy():
 LAUNCH = "run(np.ones(16), np.ones(16))"
 
 
-def test_a_whole_run_of_strong_tests_is_certified(project):
-    project.tests(STRONG)
-    run = project.mutate()
-    assert run.code == 0 and run.report["certified"] and not run.left_out()
-
-
 @pytest.mark.parametrize(
     ("more", "name", "cause", "code"),
     [
@@ -83,3 +77,12 @@ def test_a_run_that_fails_leaves_no_earlier_report(project):
     run = project.mutate()
     assert run.code == 2 and not run.report["certified"] and "the mutants" in run.left_out()
     assert project.mutate("no-such-mutator").code == 4 and not summary.exists()
+
+
+def test_a_kernel_that_nothing_launches_is_listed_and_withholds_no_certificate(project):
+    project.tests(STRONG)
+    run = project.mutate()
+    [kernel] = run.report["never_launched"]
+    assert (kernel["name"], kernel["location"]["file"]) == ("double", "kernels.py")
+    assert "never launched: double (kernels.py:4)" in run.text
+    assert run.code == 0 and run.report["certified"] and not run.left_out()

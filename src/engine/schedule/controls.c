@@ -140,6 +140,22 @@ static void record_examination(struct tileref_schedule *schedule, struct worker 
     worker->judge = NULL;
 }
 
+// A schema is compiled otherwise than a kernel alone, and may be at fault. A control that fails in
+// it is first repeated in a new process, since the mutant may have damaged the last one.
+static bool must_leave_schema(const struct worker *worker, const struct tileref_result *result,
+                              const struct launch_log *log) {
+    return log->used_schema && (worker->step == STEP_SERIES ? result->trouble || result->failure
+                                                            : worker->step >= STEP_MUTANT &&
+                                                                  result->trouble && !log->differs);
+}
+
+static void leave_schema(struct worker *worker) {
+    bool has_passed_all = worker->task.row->facts.seen.finding == FINDING_ACCEPTED;
+    worker->runs_alone = true;
+    worker->has_failed = false;
+    worker->step = has_passed_all ? STEP_DIAGNOSE : STEP_MUTANT;
+}
+
 void controls_note_original(struct table *table, const struct judge *judge,
                             const struct launch_log *log) {
     const struct harm_list *harm = &log->diagnosis.original_harm;
@@ -157,6 +173,8 @@ void schedule_record(struct tileref_schedule *schedule, size_t index,
     controls_note_original(table, worker->judge, log);
     if (tileref_schedule_complaint(schedule, worker->judge->name)) {
         worker->judge = NULL;
+    } else if (must_leave_schema(worker, result, log)) {
+        leave_schema(worker);
     } else if (worker->step == STEP_DIAGNOSE) {
         record_examination(schedule, worker, result, log);
     } else if (worker->step == STEP_MUTANT) {

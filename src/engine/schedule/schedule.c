@@ -16,6 +16,7 @@ enum {
     // A run may take this long, for the compiler, and so many times its test's own time.
     GRACE_SECONDS = 120,
     SLOWDOWN = 100,
+    FAR_SMALLER = 16,
     // The same for its time outside launches, where the compiler has no part.
     HOST_GRACE_SECONDS = 3,
     // The original is checked for harm in the first control of a test that launches no more.
@@ -72,6 +73,15 @@ static void add_judges(struct arena *arena, struct suite *suite, size_t index,
         }
     }
     qsort(suite->cheapest_first, count, sizeof(struct judge *), by_cost);
+    // The first test's time includes starting CUDA and importing, so its size says more.
+    struct judge **order = suite->cheapest_first;
+    for (size_t i = count; i-- > 1;) {
+        if (order[i] == suite->judges &&
+            order[i]->use.bytes * FAR_SMALLER < order[i - 1]->use.bytes) {
+            order[i] = order[i - 1];
+            order[i - 1] = suite->judges;
+        }
+    }
     qsort(suite->smallest_first, count, sizeof(struct judge *), by_size);
 }
 
@@ -92,8 +102,41 @@ static void count_all_launches(struct tileref_schedule *schedule) {
     map_free(&totals);
 }
 
-// The faults that people make go first, and kernels take turns, so that a short budget is well
-// spent.
+// So that a short budget is well spent, each turn goes to a mutant whose line and class of fault
+// have had the fewest, and among those to a fault that people make. Kernels take turns too.
+static void add_tasks(struct tileref_schedule *schedule, struct suite *suite) {
+    struct candidate {
+        struct row *row;
+        int line;
+        const char *class_name;
+        size_t shared; // with those that have had their turn
+    };
+    LIST(struct candidate) left = {0};
+    LIST_EACH (row, suite->table->rows) {
+        if (row_is_live(row)) {
+            LIST_PUSH(left,
+                      (struct candidate){row, row->record.place.line, row->mutator->class_name, 0});
+        }
+    }
+    for (size_t turn = 0; left.count; turn++) {
+        struct candidate *best = left.items;
+        LIST_EACH (each, left) {
+            bool is_better = each->shared != best->shared
+                                 ? each->shared < best->shared
+                                 : each->row->mutator->rank > best->row->mutator->rank;
+            best = is_better ? each : best;
+        }
+        struct candidate taken = *best;
+        memmove(best, best + 1, (size_t)(left.items + --left.count - best) * sizeof *best);
+        LIST_ADD(&schedule->arena, schedule->tasks, (struct task){suite, taken.row, turn});
+        LIST_EACH (each, left) {
+            each->shared +=
+                (each->line == taken.line) + (strcmp(each->class_name, taken.class_name) == 0);
+        }
+    }
+    free(left.items);
+}
+
 struct tileref_schedule *schedule_create(struct table *const *tables, size_t table_count,
                                          const struct tileref_use *uses, size_t use_count,
                                          size_t workers, double seconds) {
@@ -108,14 +151,7 @@ struct tileref_schedule *schedule_create(struct table *const *tables, size_t tab
         struct suite *suite = &schedule->suites[t];
         suite->table = tables[t];
         add_judges(&schedule->arena, suite, t, uses, use_count);
-        size_t turn = 0;
-        for (int rank = MUTATOR_NEVER_DUPLICATE; rank >= 0; rank--) {
-            LIST_EACH (row, suite->table->rows) {
-                if (row_is_live(row) && (int)row->mutator->rank == rank) {
-                    LIST_ADD(&schedule->arena, schedule->tasks, (struct task){suite, row, turn++});
-                }
-            }
-        }
+        add_tasks(schedule, suite);
     }
     LIST_SORT(schedule->tasks, by_turn);
     count_all_launches(schedule);
@@ -222,7 +258,7 @@ static void advance(struct tileref_schedule *schedule, struct worker *worker) {
     worker->step = has_passed_all         ? STEP_DIAGNOSE
                    : judge->is_controlled ? STEP_MUTANT
                                           : STEP_CONTROL;
-    worker->has_failed = worker->was_doubted = worker->was_damaged = false;
+    worker->runs_alone = worker->has_failed = worker->was_doubted = worker->was_damaged = false;
 }
 
 // A test that is known to kill it goes first, whichever is now the cheapest.
@@ -311,7 +347,7 @@ bool tileref_schedule_next(struct tileref_schedule *schedule, size_t index,
     return true;
 }
 
-struct tileref_terms tileref_schedule_terms(const struct tileref_schedule *schedule, size_t index) {
+struct tileref_terms schedule_terms(const struct tileref_schedule *schedule, size_t index) {
     REQUIRE(index < schedule->worker_count && schedule->workers[index].judge);
     const struct worker *worker = &schedule->workers[index];
     return (struct tileref_terms){
@@ -319,4 +355,24 @@ struct tileref_terms tileref_schedule_terms(const struct tileref_schedule *sched
         .most_launches = SLOWDOWN * (worker->judge->all_launches + 1),
         .host_seconds = HOST_GRACE_SECONDS + SLOWDOWN * fmax(worker->judge->use.seconds, 0),
     };
+}
+
+// A control after a failure runs in the mutant's schema, which may be what fails the test.
+struct launch_log schedule_start_log(const struct tileref_schedule *schedule, size_t index) {
+    const struct worker *worker = &schedule->workers[index];
+    bool is_in_schema = !worker->runs_alone && (worker->step >= STEP_MUTANT || worker->has_failed);
+    return (struct launch_log){
+        .schema_site = is_in_schema ? worker->task.row->key : (struct hash_hex){""},
+        .is_as_recorded = !worker->poisons,
+        .examines_any_size = !worker->task.row->facts.seen.diagnosis.launches,
+    };
+}
+
+void schedule_find_open_sites(const struct tileref_schedule *schedule, struct map *sites) {
+    LIST_EACH (task, schedule->tasks) {
+        const struct observations *seen = &task->row->facts.seen;
+        if (seen->finding == FINDING_NOT_RUN && !seen->skip) {
+            map_add(sites, schedule_site_word(task->row->key.text));
+        }
+    }
 }

@@ -9,6 +9,12 @@
 
 // What the launches of one run of a test showed. It may be copied between processes.
 struct launch_log {
+    // Set by the schedule: the mutant in whose schema the launches are to run, if there is one.
+    struct hash_hex schema_site;
+    bool is_as_recorded;    // up to the mutant's first launch, or else the caller will say so
+    bool examines_any_size; // nothing smaller has been examined
+    // Of the run:
+    bool used_schema;
     size_t launches;   // of the mutant; or of the original, in a control
     size_t calls;      // of the function, in any specialisation
     bool differs;      // the original was to see other bytes than in the ordinary run
@@ -26,5 +32,17 @@ struct tileref_schedule *schedule_create(struct table *const *tables, size_t tab
 // As tileref_schedule_use_cache. `machine` is a hash of what runs the kernels.
 void schedule_use_cache(struct tileref_schedule *schedule, const char *cache, struct hash machine,
                         const char *const *keys);
+// As tileref_schedule_terms, but for the log.
+struct tileref_terms schedule_terms(const struct tileref_schedule *schedule, size_t index);
+// The log that the worker's job starts with.
+struct launch_log schedule_start_log(const struct tileref_schedule *schedule, size_t index);
+// Adds schedule_site_word of each mutant that some test has yet to judge.
+void schedule_find_open_sites(const struct tileref_schedule *schedule, struct map *sites);
+
+// A key's first digit may be a mark.
+static inline uint64_t schedule_site_word(const char *key) {
+    return hash_text(key + 1).low;
+}
+
 void schedule_record(struct tileref_schedule *schedule, size_t index,
                      const struct tileref_result *result, const struct launch_log *log);

@@ -52,6 +52,7 @@ struct worker {
     bool was_doubted; // a run with this mutant said nothing, and is being repeated
     bool was_damaged; // by it
     bool needs_replacing;
+    bool runs_alone;     // a run in its schema went wrong
     const char *trouble; // why some test said nothing of this mutant
 };
 

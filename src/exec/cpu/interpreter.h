@@ -52,6 +52,7 @@ struct cpu_request {
     // For a plan of one launch: times out as soon as it is plain that `work` will not do.
     bool foresees;
     uint32_t sampled_blocks; // if not 0, only so many run, drawn from the whole grid
+    bool edges_only;         // on each axis of the grid, only the first two blocks and the last run
 
     // If not NULL, zeroed probes for each origin of the module at `probed_module`.
     struct cpu_probe *probes;

@@ -116,6 +116,11 @@ static void start_block(struct launch *launch) {
     for (int axis = 0; ++launch->next_id[axis] == machine->step->grid[axis] && axis < 2; axis++) {
         launch->next_id[axis] = 0;
     }
+    for (int axis = 0; machine->request->edges_only && axis < 3; axis++) {
+        uint32_t size = machine->step->grid[axis];
+        launch->next_id[axis] =
+            launch->next_id[axis] == 2 && size > 2 ? size - 1 : launch->next_id[axis];
+    }
     for (uint64_t axis = 0; machine->request->sampled_blocks && axis < 3; axis++) {
         uint64_t draw = hash_mix(3 * machine->outcome->blocks + axis + 1);
         block->id[axis] = (uint32_t)(draw % machine->step->grid[axis]);

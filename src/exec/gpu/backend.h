@@ -67,6 +67,7 @@ struct cuda_job {
     struct outcome *outcomes; // the caller's, zeroed, one for each input of the batch
     bool in_schema;           // it was not compiled alone
     bool was_late;            // the watchdog ended a run, where fuel did not
+    double compile_seconds;   // of the original: what its slowest module takes, in processor time
     char message[400];        // why it is not done
     // If not NULL, receives memory after the last input that finished. The caller frees it.
     struct image *after;
@@ -79,7 +80,8 @@ struct cuda_batch {
     size_t input_count;
     struct cuda_job *jobs;
     size_t job_count;
-    bool alone; // no schema, whatever the options say
+    double original_seconds; // the `compile_seconds` of the original's job, which sizes schemata
+    bool alone;              // no schema, whatever the options say
 };
 
 // Sets the status of every job. The original is a job with a zeroed variant, and is always

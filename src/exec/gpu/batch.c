@@ -8,11 +8,12 @@
 #include "base/heap.h"
 #include "exec/gpu/build.h"
 #include "exec/gpu/schema/schema.h"
+#include "exec/gpu/schema/size.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum {
-    SCHEMA_MUTANTS = 256,
     SCHEMA_SPLITS = 3, // after which the mutants are compiled alone
 };
 
@@ -64,6 +65,9 @@ static void run_job(struct session *session, const struct build *build, struct g
 
 static void process_original(struct builds *builds, struct cuda_job *job) {
     struct build build = build_original(builds);
+    for (size_t i = 0; i < builds->subject->modules.count; i++) {
+        job->compile_seconds = fmax(job->compile_seconds, build.owned[i].seconds);
+    }
     struct session session = builds->session;
     run_job(&session, &build, (struct gpu_run){.variant = &job->variant}, job);
     session_pause(&session);
@@ -153,14 +157,15 @@ static void process_unit(void *context, size_t index) {
     }
     // Launch variants come last, so a unit with any mutant of a module starts with one.
     const struct variant *first = &unit->jobs[0]->variant;
+    size_t size = schema_size(unit->builds->batch->original_seconds);
     if (is_original(unit->jobs[0])) {
         process_original(unit->builds, unit->jobs[0]);
     } else if (unit->count == 1) {
         process_alone(unit->builds, unit->jobs[0]);
     } else if (!first->module || unit->splits > SCHEMA_SPLITS) {
         process_parts(unit, unit->count, 0);
-    } else if (unit->count > SCHEMA_MUTANTS) {
-        process_parts(unit, (unit->count + SCHEMA_MUTANTS - 1) / SCHEMA_MUTANTS, 0);
+    } else if (unit->count > size) {
+        process_parts(unit, (unit->count + size - 1) / size, 0);
     } else if (!share_schema(unit, first->module_index)) {
         process_parts(unit, 2, unit->splits + 1);
     }
@@ -174,7 +179,8 @@ static bool may_share(const struct builds *builds, const struct cuda_job *job) {
 }
 
 static bool is_one_schema(const struct unit *unit) {
-    return unit->count > 1 && unit->count <= SCHEMA_MUTANTS && unit->jobs[0]->variant.module;
+    return unit->count > 1 && unit->count <= schema_size(unit->builds->batch->original_seconds) &&
+           unit->jobs[0]->variant.module;
 }
 
 // These are the schemata that the units will ask for, so they cost no compile of their own.

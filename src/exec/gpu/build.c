@@ -80,7 +80,8 @@ void build_module(struct builds *builds, struct build *build, size_t index,
     }
     const struct ir_module *original = builds->subject->modules.items[index];
     int version = bytecode_default_version(original);
-    struct compiler_request request = {module, version, build->opt_level, level};
+    struct compiler_request request = {module, version, build->opt_level, level,
+                                       builds->batch->original_seconds};
     struct cubin *cubin = &build->owned[index];
     struct error error = {0};
     build->cubins[index] = cubin;

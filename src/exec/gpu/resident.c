@@ -3,6 +3,10 @@
 #include "base/heap.h"
 #include "bytecode/writer.h"
 
+enum {
+    MOST_INPUT_BYTES = 128 << 20, // that the stage keeps for launches to come
+};
+
 bool resident_open(struct resident *gpu, int ordinal, const char *cache, struct error *error) {
     struct greeting greeting = {0};
     *gpu = (struct resident){0};
@@ -17,18 +21,19 @@ bool resident_open(struct resident *gpu, int ordinal, const char *cache, struct 
 
 void resident_close(struct resident *gpu) {
     layout_free(&gpu->layout);
+    map_free(&gpu->inputs);
     runner_close(&gpu->runner);
     compiler_close(gpu->compiler);
 }
 
 // The original is instrumented too, so that this alone cannot be what fails a test.
-bool resident_compile(struct resident *gpu, const struct subject *subject,
+bool resident_compile(struct compiler *compiler, const struct subject *subject,
                       const struct variant *variant, struct cubin *cubin, struct error *error) {
     const struct ir_module *original = subject->modules.items[0];
     struct compiler_request request = {variant->module ? variant->module : original,
                                        bytecode_default_version(original), subject->opt_level,
-                                       INSTRUMENT_FULLY};
-    return compiler_compile(gpu->compiler, &request, cubin, error);
+                                       .level = INSTRUMENT_FULLY};
+    return compiler_compile(compiler, &request, cubin, error);
 }
 
 bool resident_download(struct resident *gpu, struct image *image, struct error *error) {
@@ -48,20 +53,22 @@ bool resident_download(struct resident *gpu, struct image *image, struct error *
     return ok;
 }
 
-// Builds on the GPU what layout_place builds on the host, so that no array crosses the bus.
-static bool copy_storages(struct resident *gpu, device_address input) {
+// Builds on the GPU what layout_place builds on the host, so that no array crosses the bus. Every
+// copy from the host waits for the GPU, which other workers share, so bands are laid only once.
+static bool copy_storages(struct resident *gpu, device_address input, bool has_bands) {
     struct driver *driver = &gpu->runner.driver;
     const struct layout *layout = &gpu->layout;
     struct image image;
     image_copy(&image, &layout->oracle->workload->initial);
     layout_relocate(layout, gpu->runner.stage.base, false, &image);
-    bool ok = DRIVER_CALL(driver, fill, input, STAGE_FILLER, layout->size);
+    bool ok = has_bands || DRIVER_CALL(driver, fill, input, STAGE_FILLER, layout->size);
     for (size_t i = 0; ok && i < image.count; i++) {
         const struct image_storage *storage = &image.storages[i];
-        const uint8_t *bands = image_guards(&image, i);
+        const uint8_t *bands = has_bands ? NULL : image_guards(&image, i);
         device_address start = input + layout->offsets[i];
-        ok = DRIVER_CALL(driver, upload, start - IMAGE_GUARD, bands, IMAGE_GUARD) &&
-             DRIVER_CALL(driver, upload, start + storage->size, bands + IMAGE_GUARD, IMAGE_GUARD) &&
+        ok = (has_bands || (DRIVER_CALL(driver, upload, start - IMAGE_GUARD, bands, IMAGE_GUARD) &&
+                            DRIVER_CALL(driver, upload, start + storage->size, bands + IMAGE_GUARD,
+                                        IMAGE_GUARD))) &&
              (storage->device_address
                   ? DRIVER_CALL(driver, copy, start, storage->device_address, storage->size)
                   : !storage->size ||
@@ -71,64 +78,127 @@ static bool copy_storages(struct resident *gpu, device_address input) {
     return ok;
 }
 
+// Of all that decides what lies between the storages.
+static uint64_t hash_layout(const struct layout *layout) {
+    const struct image *image = &layout->oracle->workload->initial;
+    struct hash hash = {0};
+    for (size_t i = 0; i < image->count; i++) {
+        uint64_t fields[] = {layout->offsets[i], image->storages[i].size,
+                             image->storages[i].format};
+        hash_add_bytes(&hash, fields, sizeof fields);
+    }
+    return hash.low;
+}
+
+static bool add_input(struct resident *gpu, uint64_t layout) {
+    struct stage *stage = &gpu->runner.stage;
+    size_t size = gpu->layout.size;
+    size_t held = size;
+    LIST_EACH (input, stage->inputs) {
+        held += driver_round(stage->driver, input->size);
+    }
+    if (held > MOST_INPUT_BYTES || size > stage->capacity) {
+        map_free(&gpu->inputs);
+        if (!stage_clear(stage, size)) {
+            return false;
+        }
+    }
+    gpu->input = stage->inputs.count;
+    map_put(&gpu->inputs, layout, gpu->input);
+    return stage_add_input(stage, gpu->input, size);
+}
+
 bool resident_load(struct resident *gpu, const struct oracle *oracle, struct error *error) {
     struct stage *stage = &gpu->runner.stage;
     layout_free(&gpu->layout);
     layout_create(&gpu->layout, oracle);
-    bool ok =
-        runner_enter(&gpu->runner, error) &&
-        ((stage_clear(stage, gpu->layout.size) && stage_add_input(stage, 0, gpu->layout.size) &&
-          copy_storages(gpu, stage->inputs.items[0].address) && stage_seal_input(stage, 0)) ||
-         driver_explain(&gpu->runner.driver, error));
+    uint64_t layout = hash_layout(&gpu->layout);
+    bool is_known = map_find(&gpu->inputs, layout, &gpu->input);
+    bool ok = runner_enter(&gpu->runner, error) &&
+              (((is_known || add_input(gpu, layout)) &&
+                copy_storages(gpu, stage->inputs.items[gpu->input].address, is_known)) ||
+               driver_explain(&gpu->runner.driver, error));
+    stage_forget_shown(stage);
     runner_leave(&gpu->runner);
+    return ok;
+}
+
+static bool is_done(const struct reply *reply, struct error *error) {
+    return reply->status != REPLY_FAILURE || error_set(error, ERROR_MACHINE, "%s", reply->text);
+}
+
+static bool is_compiled(const struct cubin *cubin, struct error *error) {
+    return cubin->status == CUDA_DONE ||
+           error_set(error, ERROR_MACHINE, "tileiras did not compile it: %s",
+                     buffer_string(&cubin->bytes));
+}
+
+// Sets the index at which the runner has the cubin. The one that was loaded longest ago makes way.
+static bool load(struct resident *gpu, const struct cubin *cubin, size_t *index,
+                 struct error *error) {
+    for (*index = 0; *index < RESIDENT_MODULES; ++*index) {
+        if (hash_equal(gpu->modules[*index], cubin->key)) {
+            return true;
+        }
+    }
+    struct cubin fetched = {.key = cubin->key};
+    bool ok = cubin->bytes.size || compiler_fetch(gpu->compiler, &fetched) ||
+              error_set(error, ERROR_MACHINE, "its cubin has gone from the cache");
+    if (ok) {
+        *index = gpu->module_loads++ % RESIDENT_MODULES;
+        gpu->modules[*index] = cubin->key;
+        struct buffer bytes = cubin->bytes.size ? cubin->bytes : fetched.bytes;
+        struct request request = {
+            .kind = REQUEST_MODULE, .index = *index, .has_globals = cubin->has_globals};
+        struct reply reply = runner_perform(&gpu->runner, &request, &bytes, NULL);
+        ok = is_done(&reply, error);
+    }
+    buffer_free(&fetched.bytes);
     return ok;
 }
 
 static bool perform(struct resident *gpu, const struct gpu_run *run, struct gpu_answer *answer,
                     struct error *error) {
-    struct buffer cubin = run->cubins[0]->bytes;
     struct buffer steps = {0};
     gpu_run_write_steps(&gpu->layout, run, &steps);
-    answer->reply =
-        runner_perform(&gpu->runner, &(struct request){.kind = REQUEST_MODULE}, &cubin, NULL);
-    if (answer->reply.status == REPLY_DONE) {
-        struct request request = {.kind = run->after ? REQUEST_RUN : REQUEST_RUN_IN_PLACE};
-        answer->reply = runner_perform(&gpu->runner, &request, &steps, &answer->pages);
-    }
+    struct request request = {.kind = run->after ? REQUEST_RUN : REQUEST_RUN_IN_PLACE,
+                              .index = gpu->input};
+    answer->reply = runner_perform(&gpu->runner, &request, &steps, &answer->pages);
     buffer_free(&steps);
-    return answer->reply.status != REPLY_FAILURE ||
-           error_set(error, ERROR_MACHINE, "%s", answer->reply.text);
+    return is_done(&answer->reply, error);
 }
 
-bool resident_run(struct resident *gpu, const struct variant *variant, const struct cubin *cubin,
-                  uint32_t fuel, struct image *after, struct outcome *outcome,
+bool resident_run(struct resident *gpu, struct gpu_run run, struct outcome *outcome,
                   struct error *error) {
-    if (cubin->status != CUDA_DONE) {
-        return error_set(error, ERROR_MACHINE, "tileiras did not compile it: %s",
-                         buffer_string(&cubin->bytes));
+    if (!is_compiled(run.cubins[0], error)) {
+        return false;
     }
-    struct gpu_run run = {variant, &cubin, .fuel = fuel, .after = after};
     struct gpu_answer answer = {0};
-    bool ok = runner_enter(&gpu->runner, error) && perform(gpu, &run, &answer, error);
+    bool ok = runner_enter(&gpu->runner, error) &&
+              load(gpu, run.cubins[0], &run.first_module, error) &&
+              perform(gpu, &run, &answer, error);
     runner_leave(&gpu->runner);
-    if (ok && after) {
+    if (ok && run.after && !gpu->layout.bytes) {
         layout_fill(&gpu->layout);
     }
     if (ok) {
-        *outcome = (after ? gpu_run_conclude : gpu_run_ending)(&gpu->layout, &run, &answer);
+        *outcome = (run.after ? gpu_run_conclude : gpu_run_ending)(&gpu->layout, &run, &answer);
     }
     gpu_answer_free(&answer);
     return ok;
 }
 
-bool resident_commit(struct resident *gpu, size_t storage, struct error *error) {
+bool resident_commit(struct resident *gpu, const bool *is_wanted, struct error *error) {
     struct driver *driver = &gpu->runner.driver;
-    const struct image_storage *home = &gpu->layout.oracle->workload->initial.storages[storage];
-    bool ok = runner_enter(&gpu->runner, error) &&
-              ((DRIVER_CALL(driver, copy, home->device_address,
-                            gpu->runner.stage.base + gpu->layout.offsets[storage], home->size) &&
-                driver_wait(driver)) ||
-               driver_explain(driver, error));
+    const struct image *home = &gpu->layout.oracle->workload->initial;
+    bool is_entered = runner_enter(&gpu->runner, error);
+    bool ok = is_entered;
+    for (size_t i = 0; ok && i < home->count; i++) {
+        ok = !is_wanted[i] ||
+             DRIVER_CALL(driver, copy, home->storages[i].device_address,
+                         gpu->runner.stage.base + gpu->layout.offsets[i], home->storages[i].size);
+    }
+    ok = is_entered && ((ok && driver_wait(driver)) || driver_explain(driver, error));
     runner_leave(&gpu->runner);
     return ok;
 }

@@ -3,15 +3,24 @@
 // the thread with the CUDA context that it had.
 #pragma once
 
+#include "base/map.h"
 #include "exec/gpu/device/run.h"
 #include "exec/gpu/device/runner.h"
 #include "exec/memory/fuel.h"
+
+enum {
+    RESIDENT_MODULES = 32, // that stay loaded
+};
 
 struct resident {
     struct runner runner;
     struct cuda_description description;
     struct compiler *compiler;
-    struct layout layout; // of the workload that is loaded
+    struct layout layout;                  // of the workload that is loaded
+    struct hash modules[RESIDENT_MODULES]; // the key of the cubin that the runner has at each index
+    size_t module_loads;
+    struct map inputs; // the stage's index for each layout that it has an input of
+    uint64_t input;    // the one that is loaded
 };
 
 // Cubins are kept under `cache`, which may be NULL. The caller closes it either way.
@@ -19,7 +28,7 @@ bool resident_open(struct resident *gpu, int ordinal, const char *cache, struct 
 void resident_close(struct resident *gpu);
 
 // Instruments the variant's module and compiles it. The caller frees the cubin's bytes either way.
-bool resident_compile(struct resident *gpu, const struct subject *subject,
+bool resident_compile(struct compiler *compiler, const struct subject *subject,
                       const struct variant *variant, struct cubin *cubin, struct error *error);
 
 // Waits for the caller's work, and gives each storage that is on the GPU a copy of its bytes.
@@ -28,13 +37,14 @@ bool resident_download(struct resident *gpu, struct image *image, struct error *
 // Waits likewise, and copies the oracle's workload for the runs that follow. It must outlast them.
 bool resident_load(struct resident *gpu, const struct oracle *oracle, struct error *error);
 
-// With `after`, which needs a downloaded workload, memory comes back to the host. Without, it stays
-// for resident_commit. A fault is an outcome, and no failure.
-bool resident_run(struct resident *gpu, const struct variant *variant, const struct cubin *cubin,
-                  uint32_t fuel, struct image *after, struct outcome *outcome, struct error *error);
+// With the run's `after`, which needs a downloaded workload, memory comes back to the host.
+// Without, it stays for resident_commit. A cubin with no bytes is taken from the cache. A fault is
+// an outcome, and no failure.
+bool resident_run(struct resident *gpu, struct gpu_run run, struct outcome *outcome,
+                  struct error *error);
 
-// Copies what the last run left in a storage back to where that came from.
-bool resident_commit(struct resident *gpu, size_t storage, struct error *error);
+// Copies what the last run left in each wanted storage back to where that came from.
+bool resident_commit(struct resident *gpu, const bool *is_wanted, struct error *error);
 
 // Whether a fault or a failure of the driver has ended CUDA for this process.
 static inline bool resident_is_lost(const struct resident *gpu) {

@@ -287,7 +287,10 @@ function showVerdict() {
     .map((mutant) => `${mutant.id}: the backends disagree`);
   byId("problems").append(
     ...[...conclusions.problems, ...disagreements].map((text) => html("li", {}, text)));
-  byId("left-out").append(...conclusions.left_out.map((text) => html("li", {}, text)));
+  const unlaunched = (run.never_launched ?? [])
+    .map(({ subject, place }) => `${subject} (${place.file}:${place.line}) was never launched`);
+  byId("left-out").append(
+    ...[...conclusions.left_out, ...unlaunched].map((text) => html("li", {}, text)));
 }
 
 function onKey(event) {

@@ -7,11 +7,13 @@
 #include "exec/gpu/compile/installation.h"
 #include "exec/gpu/compile/memo.h"
 #include "exec/gpu/compile/tileiras.h"
+#include "exec/gpu/schema/size.h"
 #include "ir/make.h"
 #include "ir/verify.h"
 #include "ir/walk.h"
 
 #include <errno.h>
+#include <math.h>
 #include <semaphore.h>
 #include <stdlib.h>
 
@@ -21,6 +23,7 @@ enum {
     DEFAULT_SECONDS = 300,
     MEMO_BYTES = 256 << 20, // of cubins kept in memory when there is no cache
     SCHEMA_SHARE = 5,       // a schema gets this fraction of the time
+    SCHEMA_SLOWDOWN = 12,   // or so many times its original's, if that is more
 };
 
 struct compiler {
@@ -98,15 +101,16 @@ double compiler_seconds(struct compiler *compiler) {
 }
 
 static enum tileiras_result run(struct compiler *compiler, const struct buffer *bytecode,
-                                int opt_level, double seconds, struct buffer *output) {
+                                int opt_level, double seconds, struct buffer *output,
+                                double *used) {
     while (sem_wait(&compiler->places) != 0 && errno == EINTR) {
     }
     struct tileiras_request request = {bytecode, compiler->arch, opt_level, seconds,
                                        compiler->stop};
     buffer_truncate(output, 0);
-    double used = 0;
-    enum tileiras_result result = tileiras_run(&compiler->tool, &request, output, &used);
-    compiler->microseconds += (uint64_t)(used * 1e6);
+    *used = 0;
+    enum tileiras_result result = tileiras_run(&compiler->tool, &request, output, used);
+    compiler->microseconds += (uint64_t)(*used * 1e6);
     sem_post(&compiler->places);
     return result;
 }
@@ -126,7 +130,8 @@ static bool compiles_anything(struct compiler *compiler, int version, int opt_le
     struct error ignored;
     bool ok =
         bytecode_write(module, &(struct bytecode_style){.version = version}, &bytecode, &ignored) &&
-        run(compiler, &bytecode, opt_level, compiler->seconds_allowed, output) == TILEIRAS_COMPILED;
+        run(compiler, &bytecode, opt_level, compiler->seconds_allowed, output, &(double){0}) ==
+            TILEIRAS_COMPILED;
     buffer_free(&bytecode);
     ir_module_destroy(module);
     ir_context_destroy(context);
@@ -150,9 +155,13 @@ static bool is_schema(const struct compiler_request *request) {
 }
 
 static enum cuda_status attempt(struct compiler *compiler, const struct compiler_request *request,
-                                const struct buffer *bytecode, struct buffer *output) {
-    double seconds = compiler->seconds_allowed / (is_schema(request) ? SCHEMA_SHARE : 1);
-    enum tileiras_result result = run(compiler, bytecode, request->opt_level, seconds, output);
+                                const struct buffer *bytecode, struct cubin *cubin) {
+    struct buffer *output = &cubin->bytes;
+    cubin->is_new = true;
+    double seconds = fmax(compiler->seconds_allowed / (is_schema(request) ? SCHEMA_SHARE : 1),
+                          is_schema(request) ? SCHEMA_SLOWDOWN * request->original_seconds : 0);
+    enum tileiras_result result =
+        run(compiler, bytecode, request->opt_level, seconds, output, &cubin->seconds);
     if (result == TILEIRAS_COMPILED) {
         return CUDA_DONE;
     }
@@ -173,11 +182,35 @@ static enum cuda_status attempt(struct compiler *compiler, const struct compiler
     return is_refused ? CUDA_REFUSED : CUDA_FAILED;
 }
 
+static struct hash note_key(const struct compiler *compiler, struct hash name) {
+    hash_add_string(&name, compiler->tool.version);
+    hash_add_string(&name, compiler->arch);
+    return name;
+}
+
+void compiler_keep_note(struct compiler *compiler, struct hash name, const void *note,
+                        size_t size) {
+    struct error ignored;
+    store_put(compiler->cache, note_key(compiler, name), note, size, &ignored);
+}
+
+bool compiler_find_note(struct compiler *compiler, struct hash name, void *note, size_t size) {
+    struct buffer bytes = {0};
+    bool is_found =
+        store_get(compiler->cache, note_key(compiler, name), &bytes) && bytes.size == size;
+    if (is_found) {
+        memcpy(note, bytes.data, size);
+    }
+    buffer_free(&bytes);
+    return is_found;
+}
+
 // An entry is the cubin or the reason, then a byte for the status.
-static bool fetch(struct compiler *compiler, struct cubin *cubin) {
+bool compiler_fetch(struct compiler *compiler, struct cubin *cubin) {
     if (!store_get(compiler->cache, cubin->key, &cubin->bytes) || cubin->bytes.size == 0) {
         return false;
     }
+    compiler_find_note(compiler, cubin->key, &cubin->seconds, sizeof cubin->seconds);
     cubin->status = (enum cuda_status)cubin->bytes.data[cubin->bytes.size - 1];
     buffer_truncate(&cubin->bytes, cubin->bytes.size - 1);
     return true;
@@ -185,6 +218,10 @@ static bool fetch(struct compiler *compiler, struct cubin *cubin) {
 
 static bool keep(struct compiler *compiler, struct cubin *cubin, struct error *error) {
     struct error cause;
+    // Schemata are sized by it, so a later run must find the same.
+    if (cubin->seconds > SCHEMA_QUICK_SECONDS && !cubin->is_schema) {
+        compiler_keep_note(compiler, cubin->key, &cubin->seconds, sizeof cubin->seconds);
+    }
     buffer_byte(&cubin->bytes, (uint8_t)cubin->status);
     bool kept =
         store_put(compiler->cache, cubin->key, cubin->bytes.data, cubin->bytes.size, &cause);
@@ -200,16 +237,16 @@ static bool keep(struct compiler *compiler, struct cubin *cubin, struct error *e
 static bool fetch_or_compile(struct compiler *compiler, const struct compiler_request *request,
                              const struct buffer *bytecode, struct cubin *cubin,
                              struct error *error) {
-    if (fetch(compiler, cubin)) {
+    if (compiler_fetch(compiler, cubin)) {
         return true;
     }
     if (!compiler->tool.path[0]) {
         return error_set(error, ERROR_MACHINE, "the cache has no %s cubin for %s, and %s",
                          compiler->arch, request->module->path, compiler->absence.message);
     }
-    cubin->status = attempt(compiler, request, bytecode, &cubin->bytes);
+    cubin->status = attempt(compiler, request, bytecode, cubin);
     if (cubin->status == CUDA_FAILED && !is_schema(request)) {
-        cubin->status = attempt(compiler, request, bytecode, &cubin->bytes);
+        cubin->status = attempt(compiler, request, bytecode, cubin);
     }
     return cubin->status == CUDA_FAILED || cubin->status == CUDA_PENDING ||
            keep(compiler, cubin, error);

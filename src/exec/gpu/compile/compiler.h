@@ -28,6 +28,7 @@ struct compiler_request {
     // The mutants of a schema that fails can be compiled apart. So it gets less time and one try,
     // and a crash or a timeout is cached as a refusal.
     enum instrument_level level;
+    double original_seconds; // of a schema: a slow original earns it more time
 };
 
 struct cubin {
@@ -37,8 +38,17 @@ struct cubin {
     bool has_globals;
     bool has_assertion; // which reports in the status word
     bool is_schema;     // its entries take a selector
+    bool is_new;        // tileiras has just made it
+    double seconds;     // of processor time that this took, whenever that was; 0 if not known
 };
 
 // Fails only if the run cannot go on.
 bool compiler_compile(struct compiler *compiler, const struct compiler_request *request,
                       struct cubin *cubin, struct error *error);
+
+// Gives a cubin that has only its key the status and the bytes that the cache has for it.
+bool compiler_fetch(struct compiler *compiler, struct cubin *cubin);
+
+// Notes of a fixed size that are kept beside the cubins, for this target and this tileiras.
+void compiler_keep_note(struct compiler *compiler, struct hash name, const void *note, size_t size);
+bool compiler_find_note(struct compiler *compiler, struct hash name, void *note, size_t size);

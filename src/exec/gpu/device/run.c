@@ -22,7 +22,7 @@ static void write_launch(const struct layout *layout, const struct gpu_run *run,
     struct request_step header = {
         .action = PLAN_LAUNCH,
         .grid = {step->grid[0], step->grid[1], step->grid[2]},
-        .module = launch->module,
+        .module = run->first_module + launch->module,
         .may_assert = run->cubins[launch->module]->has_assertion,
         .argument_count = step->argument_count + has_selector + 2,
         .name_size = (length / sizeof(uint64_t) + 1) * sizeof(uint64_t),

@@ -9,6 +9,7 @@ struct gpu_run {
     const struct variant *variant;
     const struct cubin *const *cubins; // one for each of the subject's modules
     uint32_t selector;                 // for the variant's module; other schemata get 0
+    size_t first_module;               // the runner's index for the subject's first
     size_t input;
     uint32_t fuel;
     bool may_trap;       // if not, a fault counts only when a second worker has it too

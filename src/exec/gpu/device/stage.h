@@ -53,6 +53,11 @@ bool stage_seal_input(struct stage *stage, size_t index);
 // Forgets every input, and makes room for one of that size. This may move the stage.
 bool stage_clear(struct stage *stage, size_t size);
 
+// Says that an input which was not sealed has changed.
+static inline void stage_forget_shown(struct stage *stage) {
+    stage->shown = (struct stage_copy){0};
+}
+
 // Readies the stage for a run on an input that it keeps.
 bool stage_begin(struct stage *stage, size_t index);
 // The steps PLAN_SAVE and PLAN_EXCHANGE, on these bytes of the stage.
