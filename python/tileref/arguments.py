@@ -96,7 +96,9 @@ def check(*arguments: Any, **options: Any) -> None:
     if len({view.gpu is None for view in _views(parameters(kernel, values))}) > 1:
         raise ValueError("the arrays of a launch must all be on a GPU, or all on the host")
     if max(grid[1:], default=1) > LARGEST_Y_OR_Z:
-        raise ValueError(f"no GPU launches the grid {grid}: y and z end at {LARGEST_Y_OR_Z}")
+        raise ValueError(
+            f"the grid {grid} is past a GPU's limit of {LARGEST_Y_OR_Z} blocks in y and z"
+        )
     if 0 in grid:
         raise RuntimeError(f"no GPU launches the grid {grid}: it has no blocks")
 
