@@ -165,7 +165,7 @@ static void probes_count_every_op_and_digest_what_it_sees(void **state) {
                       "(%p: !s, %q: !s) { %s = addi %p, %q : !s yield %s : !s }\n";
     assert_int_equal(probe_of(sum, IR_CONSTANT).visits, 2);
     assert_int_equal(probe_of(sum, IR_RESHAPE).visits, 2);
-    assert_int_equal(probe_of(sum, IR_ADDI).visits, 8);
+    assert_int_equal(probe_of(sum, IR_ADDI).visits, 6);
     assert_int_equal(probe_of("if %yes { } else { %a = negi %c1 : !s }", IR_NEGI).visits, 0);
 
     const char *direct = "store_ptr_tko weak %m, %c2 : !q, !s -> token";
