@@ -18,6 +18,13 @@ from tileref.protocol import Reply, Request
 START_SECONDS = 600
 DYING_SECONDS = 10  # even a killed process does not end inside a driver that has hung
 POLL_SECONDS = 0.2
+# Workers share the processors, so their threads must not spin. And each makes the same large arrays
+# again and again, so freed memory is kept for that.
+TUNING = {
+    "OMP_WAIT_POLICY": "passive",
+    "MALLOC_MMAP_MAX_": "0",
+    "MALLOC_TRIM_THRESHOLD_": str(1 << 30),
+}
 
 
 class StoppedError(Exception):
@@ -98,7 +105,7 @@ class WorkerProcess:
             self._process = subprocess.Popen(
                 [sys.executable, "-c", program, *invocation.arguments],
                 cwd=invocation.folder,
-                env=invocation.environment | setting,
+                env=TUNING | invocation.environment | setting,
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,

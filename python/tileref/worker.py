@@ -4,6 +4,7 @@ import ctypes
 import gc
 import os
 import signal
+import sys
 from argparse import Namespace
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
@@ -45,6 +46,13 @@ class Rerun:
             if is_whole
             else bool(self.digests - request.script.digests)
         )
+
+
+def _freeze_imports() -> int:
+    """For tests that collect garbage: the modules then cost them nothing. Returns their number."""
+    gc.collect()
+    gc.freeze()
+    return len(sys.modules)
 
 
 class Worker(Launcher):
@@ -159,7 +167,7 @@ class Worker(Launcher):
     def pytest_runtestloop(self, session: pytest.Session) -> NoReturn:
         self._items = {item.nodeid: item for item in session.items}
         self._state.survey(getattr(item, "module", None) for item in session.items)
-        gc.freeze()  # for tests that collect garbage: the imports then cost them nothing
+        module_count = _freeze_imports()
         try:
             reply = Reply()
             self._connection.send(reply)
@@ -167,6 +175,8 @@ class Worker(Launcher):
                 request = self._connection.recv()
                 reply = self._serve(request)
                 self._connection.send(reply)
+                if len(sys.modules) > module_count:
+                    module_count = _freeze_imports()
         finally:
             os._exit(0)  # so that no plugin writes its reports
 

@@ -55,7 +55,7 @@ def test_launches_on_the_host_obey_the_same_rules(project):
             (TypeError, "a stream is an int", ("default", (1,), double, (X, X, 16))),
             (TypeError, "no type 'float4_e2m1fn'",
                 (None, (1,), double, (X.astype(ml_dtypes.float4_e2m1fn), X, 16))),
-            (ValueError, "y and z end at 65535", (None, (1, 65536), double, (X, X, 16))),
+            (ValueError, "limit of 65535 blocks", (None, (1, 65536), double, (X, X, 16))),
             (RuntimeError, "no blocks", (None, (0,), double, (X, X, 16))),
         ])
         def test_refused(error, cause, given):

@@ -105,7 +105,7 @@ def test_a_mutant_that_did_not_run_is_no_survivor(project):
     """)
     run = project.mutate("store-dropped")
     assert run.code == 1 and run.only("store-dropped")["status"] == "skipped"
-    assert "its rerun does not launch double" in run.text
+    assert "test_it.py::test_cached" in run.left_out()
 
 
 def test_what_only_a_memory_checker_sees_is_trapped_and_counted_apart(project):
