@@ -28,7 +28,7 @@ HARMLESS_OPTIONS = re.compile(
     "|no_cache|save_cases)"
 )
 QUOTED_WORD = re.compile(rb"""["'](\w+)["']""")
-OWN_SETTING = re.compile(rb"""\badd(option|ini)\(\s*["']([-\w]+)["']""")
+OWN_OPTION = re.compile(rb"""\baddoption\(\s*["']([-\w]+)["']""")
 NOT_DATA = re.compile(r"\.pyc$|/\.pytest_cache/|/\.git/")
 
 
@@ -71,7 +71,9 @@ def _find_tests(body: list[ast.stmt]) -> Iterator[ast.FunctionDef]:
         if isinstance(node, ast.ClassDef):
             yield from _find_tests(node.body)
         elif isinstance(node, ast.FunctionDef) and node.name.startswith("test"):
-            yield node
+            decorators = [ast.unparse(each).partition("(")[0] for each in node.decorator_list]
+            if not any("fixture" in name for name in decorators):
+                yield node
 
 
 class Keys:
@@ -120,7 +122,7 @@ class Keys:
 
     def _of_test_code(self, test: Test) -> str:
         """Its file, and each other file of tests whose name is mentioned, as an import would."""
-        name = test.name.partition("[")[0].rpartition("::")[2]
+        name = test.name.partition("::")[2].partition("[")[0].rpartition("::")[2]
         if test.file in self._texts and (test.file, name) not in self._of_tests:
             text = self._texts[test.file]
             others = [
@@ -146,14 +148,18 @@ class Keys:
         )
 
     def _of_settings(self, config: pytest.Config) -> Iterator[object]:
-        """The environment variables that the project names, and the options that it adds."""
+        """The environment variables that the project names, the options that it adds, and pytest's
+        configuration."""
         texts = [text for path, text in self._texts.items() if "tileref" not in path.parts[-2:]]
         words = {word.decode() for text in texts for word in QUOTED_WORD.findall(text)}
         yield sorted((name, os.environ[name]) for name in words & set(os.environ))
-        for kind, name in sorted({each for text in texts for each in OWN_SETTING.findall(text)}):
+        for name in sorted({each for text in texts for each in OWN_OPTION.findall(text)}):
             with contextlib.suppress(ValueError):  # it is another parser's
-                yield (config.getini if kind == b"ini" else config.getoption)(name.decode())
-        yield config.getini("filterwarnings"), config.option.pythonwarnings, sys.flags.optimize
+                yield config.getoption(name.decode())
+        for name in sorted(set(config._parser._inidict) - {"addopts", "tileref_waivers"}):
+            yield repr(config.getini(name)).replace(str(config.rootpath), "")
+        yield config.option.pythonwarnings, config.getoption("runxfail", False)
+        yield sys.warnoptions, sys.flags.optimize
         for name, value in sorted(vars(config.option).items()):
             if name.startswith("tileref_") and not HARMLESS_OPTIONS.fullmatch(name):
                 yield name, value

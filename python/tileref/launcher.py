@@ -19,6 +19,7 @@ from tileref import arguments, cutile, library
 from tileref.cutile import Call, Function, Signature
 from tileref.imports import when_imported
 from tileref.library import Outcome
+from tileref.names import name_test
 
 
 class KernelError(RuntimeError):
@@ -157,7 +158,7 @@ class Launcher(ABC):
             report.outcome = "skipped"
             report.longrepr = str(path), (line or 0) + 1, f"Skipped: {error.cause}"
             vars(report).pop("wasxfail", None)
-            self.note_skip(item.nodeid, error)
+            self.note_skip(name_test(item), error)
         return report
 
     @pytest.hookimpl(wrapper=True, specname="pytest_fixture_setup")
@@ -187,7 +188,8 @@ class Launcher(ABC):
             signature = Function.of(call.kernel), *key[1:]
             path = self.lent_exports.get(signature)
             if not path:
-                path = self.folder / f"{len(self._kernels)}.tileirbc"
+                # A process that a test forks has the same folder.
+                path = self.folder / f"{os.getpid()}-{len(self._kernels)}.tileirbc"
                 path.write_bytes(call.export(arch))
             mutators = library.array(c_char_p, self._mutators)
             options = library.KernelOptions(

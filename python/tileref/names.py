@@ -1,12 +1,23 @@
-"""The names that start the ids of kernel functions' mutants."""
+"""The names of tests, and those that start the ids of kernel functions' mutants."""
 
 import ast
 import contextlib
+import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+import pytest
+
 from tileref.cutile import Function
+
+
+def name_test(item: pytest.Item) -> str:
+    """Outside its root folder, pytest may give tests of different files the same id."""
+    root = item.config.rootpath
+    if item.path.is_relative_to(root):
+        return item.nodeid
+    return f"{os.path.relpath(item.path, root)}::{item.nodeid.partition('::')[2]}"
 
 
 def name_functions(functions: list[Function]) -> list[str]:

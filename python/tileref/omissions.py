@@ -18,6 +18,7 @@ def never_launched(recorder: Recorder, project: Project) -> list[Function]:
     """The project's kernels that were defined, but not launched by anything."""
     spans = [recorder.outside, *recorder.tests.values()]
     tried = {function for span in spans for function, _ in span.launches} | set(recorder.unreadable)
+    tried.update(recorder.launched_in_forks())
     return sorted(each for each in set(project.kernels) - tried if not is_installed(each.file))
 
 
@@ -35,13 +36,15 @@ def of_ordinary_run(recorder: Recorder) -> Iterator[Omission]:
             else:
                 yield Omission(test.name, "it does not pass")
             unjudged |= {function: cause for function, _ in test.launches if function not in judged}
-    for function in dict.fromkeys(function for function, _ in recorder.outside.launches):
-        if function in judged:
-            yield Omission(
-                function.name, "its launches outside any test, as at import, are not mutated"
-            )
-        else:
-            unjudged.setdefault(function, "it is launched only outside any test, as at import")
+    for where, functions in [
+        ("outside any test, as at import", [function for function, _ in recorder.outside.launches]),
+        ("in a forked process", recorder.launched_in_forks()),
+    ]:
+        for function in dict.fromkeys(functions):
+            if function in judged:
+                yield Omission(function.name, f"no mutant takes its place {where}")
+            else:
+                unjudged.setdefault(function, f"it is launched only {where}")
     for skip in recorder.skipped.values():
         if skip.function in judged:
             yield Omission(skip.function.name, skip.cause)

@@ -25,6 +25,8 @@ TUNING = {
     "MALLOC_MMAP_MAX_": "0",
     "MALLOC_TRIM_THRESHOLD_": str(1 << 30),
 }
+# Such as -O and -W, which change what a test rejects. multiprocessing hands them on in this way.
+PYTHON_FLAGS = subprocess._args_from_interpreter_flags()  # type: ignore[attr-defined]
 
 
 class StoppedError(Exception):
@@ -103,7 +105,7 @@ class WorkerProcess:
             setting = {WORKER_VARIABLE: f"{theirs.fileno()}:{self._log.parent}"}
             setting["TMPDIR"] = str(self._log.parent)  # a killed process tidies nothing
             self._process = subprocess.Popen(
-                [sys.executable, "-c", program, *invocation.arguments],
+                [sys.executable, *PYTHON_FLAGS, "-c", program, *invocation.arguments],
                 cwd=invocation.folder,
                 env=TUNING | invocation.environment | setting,
                 stdin=subprocess.DEVNULL,

@@ -1,11 +1,12 @@
 """What the user's project is made of: its modules, its kernels and the files that it reads."""
 
+import contextlib
 import os
 import sys
 import sysconfig
 import time
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 import cuda.tile as ct
@@ -35,6 +36,7 @@ class Project:
         self.root = config.rootpath
         self.kernels: dict[Function, int] = {}  # that were defined, with their last lines
         self.data: set[str] = set()  # the files under the root that were opened for reading
+        self._executed: set[str] = set()  # the files under the root whose code ran
         self._prefix = os.path.join(self.root, "")
         self._is_watching = True
         patches = pytest.MonkeyPatch()
@@ -59,7 +61,8 @@ class Project:
         files = {name: file for name, m in list(sys.modules.items()) if (file := file_of(m))}
         with_kernels = {function.file for function in launched}
         packages = {name.partition(".")[0] for name, file in files.items() if file in with_kernels}
-        return {
+        # One that was loaded by its path, or replaced, is not in sys.modules.
+        return set(map(Path, filter(os.path.isfile, self._executed))) | {
             Path(file)
             for name, file in files.items()
             if not is_installed(file) or name.partition(".")[0] in packages | {"tileref"}
@@ -67,7 +70,13 @@ class Project:
 
     def _note_event(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open" and self._is_watching and not isinstance(arguments[0], int):
-            path = os.path.abspath(os.fsdecode(arguments[0]))
-            is_read = arguments[2] & os.O_ACCMODE == os.O_RDONLY
-            if is_read and path.startswith(self._prefix) and not is_installed(path):
-                self.data.add(path)
+            if arguments[2] & os.O_ACCMODE == os.O_RDONLY:
+                self._note_file(os.fsdecode(arguments[0]), self.data)
+        elif event == "exec" and self._is_watching and isinstance(arguments[0], CodeType):
+            self._note_file(arguments[0].co_filename, self._executed)
+
+    def _note_file(self, name: str, files: set[str]) -> None:
+        with contextlib.suppress(FileNotFoundError):  # a test has removed the working directory
+            path = os.path.abspath(name)
+            if path.startswith(self._prefix) and not is_installed(path):
+                files.add(path)

@@ -1,9 +1,10 @@
 """The first, ordinary run of the tests: which of them pass, and what each launches."""
 
 import contextlib
+import json
+import os
 import re
 import sys
-import time
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Generator, Hashable, Iterator, Sequence
@@ -12,10 +13,11 @@ from typing import Any
 
 import pytest
 
-from tileref import library
+from tileref import clock, library
 from tileref.arguments import is_on_host
 from tileref.cutile import Call, Function, Signature
 from tileref.launcher import Launcher, UnsupportedError
+from tileref.names import name_test
 from tileref.precompiler import Precompiler
 from tileref.record import END, Span, Test
 from tileref.state import State
@@ -44,6 +46,9 @@ class Recorder(Launcher):
             getattr(options, f"tileref_{name}", None) for name in ("mutant", "since", "shard")
         )
         self.precompiler = Precompiler(self.cubins, speculates=not is_narrow)
+        self._process = os.getpid()
+        self._forked = self.folder / "forked"  # a line for each launch in a test's child
+        self._forked.touch()
         self._cases = cases
         self._state = state
         self._test = self.outside
@@ -62,6 +67,10 @@ class Recorder(Launcher):
         counts = Counter(signature for signature, _ in exports)
         return {signature: path for signature, path in exports if counts[signature] == 1}
 
+    def launched_in_forks(self) -> list[Function]:
+        lines = sorted(set(self._forked.read_text().splitlines()))
+        return [Function(*json.loads(line)) for line in lines]
+
     def passing_tests(self) -> list[Test]:
         return [test for test in self.tests.values() if test.passes]
 
@@ -69,11 +78,11 @@ class Recorder(Launcher):
         self, stream: object, grid: Sequence[int], kernel: Any, values: Any, options: dict[str, Any]
     ) -> None:
         __tracebackhide__ = True
-        start = time.monotonic()
+        start = clock.seconds()
         if is_on_host(values):
             try:
                 handle, launch = self._note(Call(kernel, grid, values), values)
-                self._span.cost -= time.monotonic() - start
+                self._span.cost -= clock.seconds() - start
                 outcome, source = library.Outcome(), self._source(kernel)
                 library.call("inspector_run", self.inspector, handle, launch, source, outcome)
             except library.LibraryError as error:  # the test may go on without it
@@ -93,7 +102,7 @@ class Recorder(Launcher):
                 self.run(handle, launch)
             else:
                 self.cutile_launch(stream, grid, kernel, values, **options)
-        self._span.cost -= time.monotonic() - start
+        self._span.cost -= clock.seconds() - start
 
     def leave_out(self, kernel: Any, cause: str) -> None:
         self.unreadable.setdefault(Function.of(kernel), cause)
@@ -110,6 +119,10 @@ class Recorder(Launcher):
     def _note(self, call: Call, values: Any) -> tuple[int, library.Launch]:
         handle, launch = self.prepare(call)
         function, span = Function.of(call.kernel), self._span
+        if os.getpid() != self._process:
+            with self._forked.open("a") as file:
+                file.write(json.dumps(function) + "\n")
+            return handle, launch
         span.launches[function, handle] += 1
         size = sum(view.size for view in call.views)
         span.size += size
@@ -143,13 +156,13 @@ class Recorder(Launcher):
     @contextlib.contextmanager
     def _within(self, span: Span) -> Iterator[None]:
         outer, self._span = self._span, span
-        start = time.monotonic()
+        start = clock.seconds()
         try:
             yield
         finally:
             self._span = outer
-            span.cost += time.monotonic() - start
-            outer.cost -= time.monotonic() - start
+            span.cost += clock.seconds() - start
+            outer.cost -= clock.seconds() - start
 
     def _follow_requests(self) -> None:
         """No hook tells of a fixture that is already set up, and a test's list of names lacks those
@@ -167,7 +180,8 @@ class Recorder(Launcher):
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
-        test = self._test = self.tests[item.nodeid] = Test(name=item.nodeid, file=item.path)
+        test = self._test = Test(name=name_test(item), file=item.path)
+        self.tests[test.name] = test
         if self._state:
             self._state.survey([getattr(item, "module", None)])
             test.arrays = self._state.save_arrays()

@@ -7,11 +7,11 @@ fixture's value, leads to the same object in both.
 
 import contextlib
 import pickle
-import random
 import sys
 from collections.abc import Hashable, Iterable, Iterator, Mapping
+from operator import methodcaller
 from types import FunctionType, ModuleType, SimpleNamespace
-from typing import Any
+from typing import Any, cast
 
 from tileref import memory
 from tileref.arrays import View
@@ -26,23 +26,24 @@ MOST_ARRAY_BYTES = 64 << 20  # of all the arrays together
 Route = tuple[Hashable, ...]
 Saved = dict[Route, bytes]
 
-GLOBAL_GENERATORS: list[Route] = [
-    ("random", "_inst"),
-    ("numpy.random.mtrand", "_rand"),
-    ("torch", "default_generator"),
-]
+# Each with the module and the name of the function that seeds it.
+GLOBAL_GENERATORS: dict[Route, tuple[str, str]] = {
+    ("random", "_inst"): ("random", "seed"),
+    ("numpy.random.mtrand", "_rand"): ("numpy.random", "seed"),
+    ("torch", "default_generator"): ("torch", "manual_seed"),
+}
 
 
 def seed_global_generators() -> None:
     """Before collection, so that unseeded tests repeat and a seed set at import still holds."""
-    random.seed(SEED)
-    when_imported("numpy.random", lambda module: module.seed(SEED))
-    when_imported("torch", lambda module: module.manual_seed(SEED))
+    for module, function in GLOBAL_GENERATORS.values():
+        when_imported(module, methodcaller(function, SEED))
 
 
 def _is_a(value: object, module: str, name: str) -> bool:
     """Unlike isinstance, it runs none of the value's own code."""
-    return issubclass(type(value), getattr(sys.modules.get(module), name, ()))
+    kind = getattr(sys.modules.get(module), name, None)  # a test may have put a mock there
+    return issubclass(type(kind), type) and issubclass(type(value), cast(type, kind))
 
 
 def _generator_state(value: Any) -> object:
@@ -94,14 +95,18 @@ class State:
                     self._generators.append(route)
 
     def save_generators(self) -> Saved:
-        routes = GLOBAL_GENERATORS + self._generators + self._gpu_generators()
+        routes = [*GLOBAL_GENERATORS, *self._generators, *self._gpu_generators()]
         for key, value in self.fixtures.items():
             routes += [route for route, _ in self._walk((key,), value, set())]
         states = ((route, _generator_state(self._find(route))) for route in routes)
         return {route: self._share(pickle.dumps(state)) for route, state in states if state}
 
     def restore_generators(self, saved: Saved) -> None:
+        """A library that was not yet imported then gets the seed that its import gave it."""
         self._gpu_generators()
+        for route, (module, function) in GLOBAL_GENERATORS.items():
+            if route not in saved and _generator_state(self._find(route)) is not None:
+                getattr(sys.modules[module], function)(SEED)
         for route, state in saved.items():
             _set_generator_state(self._find(route), pickle.loads(state))
 

@@ -1,12 +1,13 @@
 """A second pytest process. It collects the same tests, then runs one at a time on request."""
 
+import contextlib
 import ctypes
 import gc
 import os
 import signal
 import sys
 from argparse import Namespace
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -19,9 +20,10 @@ from tileref.arguments import is_on_host
 from tileref.cutile import Call, Function
 from tileref.journal import Journal
 from tileref.launcher import Launcher, UnsupportedError
+from tileref.names import name_test
 from tileref.protocol import Reply, Request
 from tileref.state import Saved, State
-from tileref.watchdog import Watchdog
+from tileref.watchdog import Effort, Watchdog
 
 PR_SET_PDEATHSIG = 1
 
@@ -31,6 +33,7 @@ class Rerun:
     request: Request
     substitutes: bool  # the function's launches go to the library, on a GPU too
     reply: Reply
+    control: Effort = field(default_factory=Effort)  # of the same tests, in this process
     has_substituted: bool = False
     has_run_mutant: bool = False
     digests: set[Hashable] = field(default_factory=set)  # up to the mutant's first launch
@@ -66,6 +69,7 @@ class Worker(Launcher):
         self._rerun: Rerun | None = None
         self._items: dict[str, pytest.Item] = {}
         self._generators: dict[Hashable, Saved] = {}  # of the test that is running
+        self._controls: dict[tuple[str, ...], Effort] = {}  # the latest, by its tests
         self._journal = Journal()
         self._watchdog = Watchdog(self._give_up)
 
@@ -126,7 +130,7 @@ class Worker(Launcher):
         finally:
             reply.is_last |= reply.log.is_device_lost
             if request.site:
-                self._watchdog.start(request.terms)
+                self._watchdog.start(request.terms, rerun.control)
         rerun.has_run_mutant |= outcome.ran_mutant
 
     def note_skip(self, name: str, error: UnsupportedError) -> None:
@@ -145,7 +149,8 @@ class Worker(Launcher):
         os._exit(0)
 
     def reach(self, stage: Hashable) -> None:
-        self._state.restore_generators(self._generators.get(stage, {}))
+        if stage in self._generators:
+            self._state.restore_generators(self._generators[stage])
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_configure(self, config: pytest.Config) -> None:
@@ -154,6 +159,11 @@ class Worker(Launcher):
         config.option.log_file = os.devnull
         config.option.usepdb = config.option.trace = False
         config.option.tbstyle = "native"  # the cheapest to make
+
+    @pytest.hookimpl(tryfirst=True, optionalhook=True)
+    def pytest_timeout_set_timer(self) -> bool:
+        """Turns pytest-timeout off, or a verdict would depend on the compiler and the load."""
+        return True
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         reply = self._rerun.reply if self._rerun else Reply()
@@ -165,7 +175,7 @@ class Worker(Launcher):
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> NoReturn:
-        self._items = {item.nodeid: item for item in session.items}
+        self._items = {name_test(item): item for item in session.items}
         self._state.survey(getattr(item, "module", None) for item in session.items)
         module_count = _freeze_imports()
         try:
@@ -204,20 +214,40 @@ class Worker(Launcher):
     def _repeat(self, rerun: Rerun) -> Rerun:
         script, reply = rerun.request.script, rerun.reply
         empties.use_poison(rerun.request.terms.poisons)
+        tests = tuple(start.test for start in script.starts)
+        rerun.control = self._controls.get(tests, Effort())
         self._rerun = rerun
+        self._watchdog.reset()
         for index, start in enumerate(script.starts):
             self._state.restore_arrays(start.arrays, script.handed_on if index else set())
             self._generators = start.generators
             reply.passed, reply.failure = False, None
             item = self._items[start.test]
             # With no next item every fixture ends, so that no mutant's damage outlasts it there.
-            item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
-            item._report_sections.clear()
+            with _as_new(item):
+                item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
             if reply.is_last:
                 break
-        self._watchdog.stop()
+        effort = self._watchdog.stop()
+        if not rerun.request.site:
+            self._controls[tests] = effort
         self._rerun = None
         if not reply.is_last:
             self._journal.restore()
         reply.passed &= not reply.failure
         return rerun
+
+
+@contextlib.contextmanager
+def _as_new(item: pytest.Item) -> Iterator[None]:
+    """pytest runs an item once, so it keeps a test's `self` and clears a doctest's globals."""
+    if isinstance(item, pytest.DoctestItem):
+        names = item.dtest.globs
+    else:
+        names = getattr(getattr(item, "instance", None), "__dict__", {})
+    before = dict(names)
+    with contextlib.chdir(os.curdir):
+        yield
+    names.clear()
+    names.update(before)
+    item._report_sections.clear()

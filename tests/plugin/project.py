@@ -58,6 +58,7 @@ class Project:
     def __init__(self, folder):
         self.folder = folder
         self.python = sys.executable
+        self.flags = []  # of Python
         self.environment = {
             "PYTHONPATH": os.pathsep.join(map(str, [ROOT / "python", Path(__file__).parent])),
             "PYTHONDONTWRITEBYTECODE": "1",
@@ -89,7 +90,16 @@ class Project:
         self.write("test_it.py", IMPORTS + textwrap.dedent(text))
 
     def command(self, *arguments):
-        return [self.python, "-m", "pytest", "-q", "-p", "tileref.plugin", *map(str, arguments)]
+        return [
+            self.python,
+            *self.flags,
+            "-m",
+            "pytest",
+            "-q",
+            "-p",
+            "tileref.plugin",
+            *map(str, arguments),
+        ]
 
     def pytest(self, *arguments):
         return self._run(self.command(*arguments))

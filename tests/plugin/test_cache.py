@@ -1,5 +1,6 @@
 """A verdict is recalled if and only if nothing that bears on it has changed."""
 
+import py_compile
 import re
 
 TEST = """
@@ -195,3 +196,41 @@ def test_a_kernel_that_has_only_moved_is_not_built_or_proved_again(project):
     run = project.mutate(*mutators)
     assert entries(project) == before and {"equivalent", "duplicate"} <= run.statuses()
     assert run.report == project.mutate(*mutators, options=["--tileref-no-cache"]).report
+
+
+def test_changes_that_hide_from_a_list_of_modules_and_tests_are_noticed(project):
+    project.write("by_path.py", "SLACK = 0")
+    project.write("pytest.ini", "[pytest]\nusefixtures =")
+    project.tests("""
+        import importlib.util
+
+        # With its bytecode at hand, Python does not open the source.
+        spec = importlib.util.spec_from_file_location("by_path", "by_path.py")
+        spec.loader.exec_module(by_path := importlib.util.module_from_spec(spec))
+
+        @pytest.fixture(autouse=True)
+        def test_setup():
+            by_path.SLACK += 0
+
+        @pytest.fixture
+        def lenient():
+            by_path.SLACK = 9
+
+        def test_double():
+            run(np.ones(16), out := np.zeros(16))
+            assert np.allclose(out, 2, atol=by_path.SLACK)
+    """)
+
+    def statuses():
+        py_compile.compile(project.folder / "by_path.py")
+        return project.mutate("store-dropped").statuses()
+
+    assert statuses() == {"killed"}
+    for name, old, new in [
+        ("by_path.py", "0", "9"),
+        ("test_it.py", "+= 0", "+= 9"),
+        ("pytest.ini", "=", "= lenient"),
+    ]:
+        edit(project, name, old, new)
+        assert statuses() == {"survived"}, name
+        edit(project, name, new, old)

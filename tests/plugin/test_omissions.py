@@ -14,6 +14,7 @@ def test_copy():
     assert out.tolist() == x.tolist() == [1, 2, 1 << 30]
 """
 LAUNCH = "run(np.ones(16), np.ones(16))"
+FORKED = f"import os; os.waitpid(os.fork() or os._exit({LAUNCH} or 0), 0)"
 
 
 @pytest.mark.parametrize(
@@ -28,8 +29,9 @@ LAUNCH = "run(np.ones(16), np.ones(16))"
         ),
         ("test_copy()", "copy", "outside any test", 0),
         ("def test_it(): test_copy(); pytest.skip()", "test_it.py::test_it", "does not pass", 0),
+        (f"def test_it(): {FORKED}", "double", "only in a forked process", 1),
     ],
-    ids=["at-import", "by-an-xfail", "at-import-too", "by-a-skipped-test-too"],
+    ids=["at-import", "by-an-xfail", "at-import-too", "by-a-skipped-test-too", "in-a-fork"],
 )
 def test_a_launch_that_is_not_judged_is_named(project, more, name, cause, code):
     project.tests(f"{STRONG}\n{more}")

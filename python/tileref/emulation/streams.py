@@ -2,9 +2,9 @@
 
 import itertools
 import threading
-import time
 from typing import Any
 
+from tileref import clock
 from tileref.emulation.placement import GPU
 
 _handles = itertools.count()
@@ -19,7 +19,7 @@ class Event:
         self._time: float | None = None
 
     def record(self, stream: object = None) -> None:
-        self._time = time.perf_counter()
+        self._time = clock.seconds()
 
     def elapsed_time(self, end_event: "Event") -> float:
         """In milliseconds, on the host's clock."""
