@@ -142,6 +142,10 @@ static void conclude_row(struct table *table, const struct row *row, size_t ordi
         const char *text = arena_string(&result->arena, row->refutation);
         LIST_ADD(&result->arena, result->notes, (struct remark){record.place, record.id, text});
     }
+    // The tests may well be blind to the one copy that the waiver spoke of.
+    if (verdict.waiver == WAIVER_STALE && list_has_name(&row->copy_ids, row->waiver->mutant)) {
+        verdict.waiver = WAIVER_UNNEEDED;
+    }
     if (verdict.waiver != WAIVER_HOLDS && (is_detected || !table->lacks_inputs)) {
         remark_on_waiver(result, row->waiver, verdict.waiver,
                          arena_format(&result->arena, "the mutant is %s (%s)",

@@ -1,5 +1,6 @@
 #include "engine/device.h"
 
+#include "base/die.h"
 #include "base/heap.h"
 #include "engine/interpretation.h"
 
@@ -141,12 +142,29 @@ static bool must_run_alone(const struct round *round, size_t index) {
              interpreter_accepts(round->bench, row));
 }
 
-bool device_judge(struct table *table, const struct bench *bench, struct error *error) {
-    struct round together = {table, .bench = bench};
+// Rows that are next to each other, and whose mutants can all be held built at once.
+struct batch {
+    const struct table *table;
+    struct row *rows;
+    size_t count;
+};
+
+// A live row's mutant has been built before, so this cannot fail.
+static void build_row(void *context, size_t index) {
+    const struct batch *batch = context;
+    struct row *row = &batch->rows[index];
+    if (row_is_live(row) && !table_skip_if_stopped(batch->table, row)) {
+        REQUIRE(mutant_build(row_mutant(row), &(struct error){0}));
+    }
+}
+
+static bool judge_batch(struct batch batch, const struct bench *bench, struct error *error) {
+    struct round together = {batch.table, .bench = bench};
     struct round alone = together;
-    for (size_t i = 0; i < table->rows.count; i++) {
-        if (row_is_live(&table->rows.items[i])) {
-            add_job(&together, &table->rows.items[i]);
+    pool_for(batch.table->options->pool, batch.count, build_row, &batch);
+    for (size_t i = 0; i < batch.count; i++) {
+        if (row_is_live(&batch.rows[i])) {
+            add_job(&together, &batch.rows[i]);
         }
     }
     bool ok = play(&together, false, error);
@@ -158,5 +176,21 @@ bool device_judge(struct table *table, const struct bench *bench, struct error *
     ok = ok && play(&alone, true, error);
     arena_free(&together.arena);
     arena_free(&alone.arena);
+    for (size_t i = 0; i < batch.count; i++) {
+        table_release_unless_kept(batch.table, row_mutant(&batch.rows[i]));
+    }
+    return ok;
+}
+
+bool device_judge(struct table *table, const struct bench *bench, struct error *error) {
+    bool ok = true;
+    for (size_t next = 0; ok && next < table->rows.count;) {
+        struct batch batch = {table, &table->rows.items[next], 0};
+        for (size_t ops = 0; next < table->rows.count && ops < TABLE_HELD_OPS; batch.count++) {
+            const struct row *row = &table->rows.items[next++];
+            ops += row_is_live(row) ? mutant_ops(row_mutant(row)) : 0;
+        }
+        ok = judge_batch(batch, bench, error);
+    }
     return ok;
 }

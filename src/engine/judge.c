@@ -24,13 +24,14 @@ static void interpret_and_prove(void *context, size_t index) {
     }
     struct observations *seen =
         options->backend & BACKEND_CUDA ? &row->facts.second : &row->facts.seen;
-    if (options->backend & BACKEND_CPU) {
+    if ((options->backend & BACKEND_CPU) && mutant_build(row_mutant(row), &(struct error){0})) {
         interpretation_start(seen, judging->bench, row_mutant(row));
         interpretation_judge(judging->bench, row_mutant(row), options->full_matrix, seen);
     }
     if (verdict_admits_proof(seen, &table->policy)) {
         table_prove(table, row, false);
     }
+    table_release_unless_kept(table, row_mutant(row));
 }
 
 bool judge_table(struct table *table, const struct bench *bench, struct error *error) {

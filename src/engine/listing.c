@@ -30,11 +30,31 @@ void listing_diff(const struct listing *listings, const struct mutant *mutant, i
     if (!mutant->variant.module) {
         return;
     }
+    struct mutant first = *mutant->copies.items[0];
+    bool shows_first = mutant->copies.count > 1 && mutant_build(&first, &(struct error){0});
     struct buffer text = {0};
-    text_print(mutant->variant.module, &(struct text_style){.stable_names = true}, &text);
+    text_print((shows_first ? &first : mutant)->variant.module, &(struct text_style){.stable_names = true}, &text);
     diff_lines(buffer_string(&listings[mutant->variant.module_index].text), buffer_string(&text),
                context, hunks);
     buffer_free(&text);
+    if (shows_first) {
+        mutant_release(&first);
+    }
+}
+
+void listing_shorten(struct buffer *hunks, size_t most_lines) {
+    size_t lines = 0;
+    size_t end = 0;
+    for (size_t i = 0; i < hunks->size; i++) {
+        end = hunks->data[i] == '\n' && ++lines == most_lines ? i + 1 : end;
+    }
+    if (lines > most_lines) {
+        struct buffer shorter = {0};
+        buffer_append(&shorter, hunks->data, end);
+        buffer_format(&shorter, "\\ and %zu more lines\n", lines - most_lines);
+        buffer_free(hunks);
+        *hunks = shorter;
+    }
 }
 
 const struct ir_location *listing_locate(const struct listing *listings,

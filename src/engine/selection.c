@@ -56,9 +56,10 @@ void selection_find_mutants(const struct selection *selection, const struct subj
     find(selection, subject, selection->mutants.count, set);
     size_t kept = 0;
     LIST_EACH (mutant, set->mutants) {
-        bool is_named =
-            !selection->mutants.count || list_has_name(&selection->mutants, mutant->id) ||
-            (mutant->source_id && list_has_name(&selection->mutants, mutant->source_id));
+        bool is_named = !selection->mutants.count;
+        LIST_EACH (id, selection->mutants) {
+            is_named = is_named || mutant_answers_to(mutant, *id);
+        }
         if (is_named && (!selection->changes || changes_touch_mutant(selection->changes, mutant))) {
             set->mutants.items[kept++] = *mutant;
         }

@@ -47,8 +47,8 @@ static bool is_infected(const struct ir_module *module, const struct mutant *mut
     }
     IR_EACH_NESTED_OP (op, module->op) {
         int origin = ir_origin(op);
-        if (origin != 0 && origin != mutant->site &&
-            before[origin].operands != after[origin].operands) {
+        if (origin != 0 && before[origin].operands != after[origin].operands &&
+            !mutant_is_at(mutant, origin)) {
             return true;
         }
     }
@@ -61,7 +61,11 @@ static bool is_reached(const struct ir_module *module, const struct mutant *muta
     if (!op.ptr || ir_is(op, IR_GLOBAL) || ir_is(op, IR_ENTRY)) {
         return true;
     }
-    return probes[mutant->blamed].visits > 0;
+    bool is_visited = false;
+    LIST_EACH (copy, mutant->copies) {
+        is_visited |= probes[(*copy)->blamed].visits > 0;
+    }
+    return is_visited;
 }
 
 enum survival survivor_progress(const struct bench_input *original, const struct mutant *mutant,

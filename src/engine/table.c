@@ -1,6 +1,7 @@
 #include "engine/table.h"
 
 #include "base/heap.h"
+#include "engine/naming.h"
 #include "engine/places.h"
 #include "engine/row_cache.h"
 
@@ -8,6 +9,7 @@
 
 enum {
     DIFF_CONTEXT = 1,
+    MOST_DIFF_LINES = 200,
 };
 
 static void merge_mutants(struct table *table, size_t index, struct map *row_of_key) {
@@ -36,40 +38,6 @@ static void merge_mutants(struct table *table, size_t index, struct map *row_of_
     }
 }
 
-static void name_by_source(struct table *table) {
-    struct mutant **firsts = heap_alloc(table->rows.count, sizeof(struct mutant *));
-    for (size_t i = 0; i < table->rows.count; i++) {
-        firsts[i] = row_mutant(&table->rows.items[i]);
-    }
-    source_id_assign(&table->result->arena, &table->function, firsts, table->rows.count);
-    free(firsts);
-}
-
-// The id is the one of the route that is running, and those of the other route are aliases.
-static void name_row(struct table *table, struct row *row) {
-    struct arena *arena = &table->result->arena;
-    const struct mutant *mutant = row_mutant(row);
-    row->record.id = arena_string(arena, table->function.name ? mutant->source_id : mutant->id);
-    if (mutant->source_alias) {
-        LIST_ADD(arena, row->record.aliases, arena_string(arena, mutant->source_alias));
-    }
-    const char *own_ids[] = {mutant->source_id, mutant->source_alias};
-    for (size_t i = 0; table->other_name && i < COUNT_OF(own_ids) && own_ids[i]; i++) {
-        LIST_ADD(arena, row->record.unlisted_ids,
-                 arena_format(arena, "%s%s", table->other_name, strchr(own_ids[i], '/')));
-    }
-    for (size_t k = 0; k < table->specialisations.count; k++) {
-        const struct mutant *member = row->members[k];
-        if (member && member->source_id && !table->function.name) {
-            LIST_ADD(arena, row->record.aliases, arena_string(arena, member->source_id));
-        } else if (member && table->function.name) {
-            const char *name = table->specialisations.items[k].name;
-            LIST_ADD(arena, row->record.aliases,
-                     arena_format(arena, "%s%s", name, strchr(member->id, '/')));
-        }
-    }
-}
-
 static bool is_picked(const struct table *table, const struct row *row) {
     const struct selection *selection = table->specialisations.items[row->first].selection;
     const struct mutant *mutant = row_mutant(row);
@@ -92,7 +60,8 @@ static void place_waiver(struct table *table, struct waiver *waiver) {
     bool is_found = false;
     LIST_EACH (row, table->rows) {
         if (mutant_result_answers_to(&row->record, waiver->mutant)) {
-            row->waiver = waiver;
+            bool is_of_copy = list_has_name(&row->copy_ids, waiver->mutant);
+            row->waiver = is_of_copy && row->waiver ? row->waiver : waiver;
             is_found = true;
         }
     }
@@ -108,11 +77,8 @@ void table_find(struct table *table, struct mutant_share share) {
         merge_mutants(table, k, &row_of_key);
     }
     map_free(&row_of_key);
-    if (table->function.name) {
-        name_by_source(table);
-    }
+    naming_name_rows(table);
     LIST_EACH (row, table->rows) {
-        name_row(table, row);
         row->is_picked = is_picked(table, row);
         row->is_ours = row->is_picked && table->picked++ % share.count == share.index;
     }
@@ -134,7 +100,7 @@ bool row_is_live(const struct row *row) {
 }
 
 void table_release_unless_kept(const struct table *table, struct mutant *mutant) {
-    if (table->function.name) {
+    if (!table->keeps_modules) {
         mutant_release(mutant);
     }
 }
@@ -169,6 +135,7 @@ static void build_members(const struct table *table, struct row *row) {
             if (k == row->first && row->is_ours) {
                 row->hash = hash;
                 listing_diff(own->listings, member, DIFF_CONTEXT, &row->diff);
+                listing_shorten(&row->diff, MOST_DIFF_LINES);
             }
             table_release_unless_kept(table, member);
         }
@@ -261,6 +228,11 @@ void table_build(struct table *table, const char *skip) {
         own->prover = prover_create_without(own->legal, own->contradicted);
         own->fingerprint = prover_fingerprint(own->prover, &(struct variant){0});
     }
+    size_t ops = 0;
+    LIST_EACH (row, table->rows) {
+        ops += mutant_ops(row_mutant(row));
+    }
+    table->keeps_modules = !table->function.name && ops <= TABLE_HELD_OPS;
     row_cache_open(table);
     for (size_t i = 0; skip && i < table->rows.count; i++) {
         observations_skip(&table->rows.items[i].facts.seen, skip, NULL);

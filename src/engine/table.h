@@ -11,8 +11,12 @@
 #include "prove/prove.h"
 #include "source/waiver.h"
 
+enum {
+    TABLE_HELD_OPS = 1 << 20, // in all the mutants that a table holds built at once
+};
+
 struct specialisation {
-    // The caller sets these, and `mutants.most_ops` if it wants a limit.
+    // The caller sets these.
     const struct subject *subject;
     const struct selection *selection;
     const char *name;            // of the case that it is, or would be saved as
@@ -35,6 +39,7 @@ struct row {
     size_t first;            // the first that has it
     const struct mutator *mutator;
     struct hash_hex key;         // see `source_key` in mutant.h
+    name_list copy_ids;          // those of its ids that once meant only a part of it
     const struct waiver *waiver; // that names it, or NULL
     bool is_picked;              // by the selection; the rest only show which are duplicates
     bool is_ours;                // it is picked, and this shard judges it
@@ -60,9 +65,8 @@ struct table {
     struct case_result *result;
     LIST(struct specialisation) specialisations;
     waiver_list waivers;
-    // With a function, ids come from its source, rows are in the order of their places, and a
-    // module is built only while it is needed. Without, there is one specialisation, whose modules
-    // are kept.
+    // With a function, ids come from its source, and rows are in the order of their places.
+    // Without, there is one specialisation.
     struct source_function function;
     const char *other_name; // that the function's ids also answer to, or NULL
     struct policy policy;
@@ -76,6 +80,7 @@ struct table {
 
     LIST(struct row) rows;
     size_t picked; // of them
+    bool keeps_modules; // as a small case does; otherwise each is built only while it is needed
 };
 
 // Makes the rows, and gives each its ids and its waiver, and picks those to judge.

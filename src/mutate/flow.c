@@ -54,7 +54,8 @@ static struct flow_facts *facts(const struct flow *flow, MlirValue value) {
 }
 
 struct flow_facts flow_of(const struct flow *flow, MlirValue value) {
-    return *facts(flow, value);
+    MlirOperation owner = ir_definer(value).ptr ? ir_definer(value) : ir_argument_owner(value);
+    return ir_origin(owner) > 0 ? *facts(flow, value) : (struct flow_facts){0};
 }
 
 static void connect(struct analysis *analysis, MlirValue from, MlirValue to, unsigned use,

@@ -1,5 +1,5 @@
 // What each value of a module feeds, and what feeds it. It is worked out once, and kept by origin,
-// so it also answers for a copy of the module, though not for ops that were added to the copy.
+// so it also answers for a copy of the module. Nothing is known of ops that were added to that.
 //
 // These facts choose which mutants are worth making. They are not proofs, and no verdict rests on
 // them.

@@ -3,6 +3,10 @@
 
 #include "mutate/mutator.h"
 
+typedef LIST(struct mutant *) mutant_list;
+
+// One change to the source. A front end may have unrolled or inlined its site, and it is then made
+// in every copy.
 struct mutant {
     const struct subject *subject;
     const struct mutator *mutator;
@@ -14,21 +18,24 @@ struct mutant {
     const char *description;
     const struct ir_location *location; // a launch mutant's is in the case file; may be NULL
     int site;                           // the origin of the op that it was offered at, or 0
-    int offer;                          // which of the mutator's offers there
+    int offer;                          // which of the mutator's offers there with that key
     int blamed;                         // the origin of the op at `location`, or 0
     const struct flow *flow;            // of the original; the set owns it
     struct variant variant;             // its module is NULL until mutant_build
+    // The same change in each copy alone, in the order of the text. There is at least one, and the
+    // site and location above are the first's.
+    mutant_list copies;
 };
 
 struct mutant_set {
     struct arena arena;
     LIST(struct mutant) mutants; // in the order of the text, then of the mutators, then launches
+    LIST(struct mutant) unmerged; // all their copies, likewise; release 0.1 had these as mutants
     size_t unpinned;             // the sites left out for want of a pin
-    // If not 0, the search gives up once the mutants found hold more ops than this.
-    size_t most_ops;
 };
 
-// Adds every mutant that these mutators offer. An id does not depend on which others are given.
+// Fills the set with every mutant that these mutators offer. An id does not depend on which others
+// are given.
 void mutant_find_all(struct mutant_set *set, const struct subject *subject,
                      const struct mutator *const *mutators, size_t mutator_count);
 // Also releases each mutant.
@@ -39,10 +46,17 @@ void mutant_set_free(struct mutant_set *set);
 bool mutant_build(struct mutant *mutant, struct error *error);
 void mutant_release(struct mutant *mutant);
 
+// About how many it has once it is built.
+size_t mutant_ops(const struct mutant *mutant);
 // Tells it from every other mutant of its subject, without building it.
 struct hash mutant_identity(const struct mutant *mutant);
 // Of a built mutant's module, or of its change to the launches.
 struct hash mutant_hash(const struct mutant *mutant);
 
-// Whether that is either of its ids.
+// Whether one of its copies was offered at the op of that origin.
+bool mutant_is_at(const struct mutant *mutant, int origin);
+
+// Whether that is either of its own ids.
+bool mutant_has_id(const struct mutant *mutant, const char *id);
+// The same, or one of a copy's.
 bool mutant_answers_to(const struct mutant *mutant, const char *id);

@@ -5,9 +5,12 @@
 
 struct offers {
     struct arena *arena;
-    int accept; // the offer to accept, or -1 to note them all
-    int made;
+    const struct mutant *wanted; // whose offer to accept, or NULL to note them all
+    int made;                    // with its key
     bool unpinned;
     MlirOperation blamed;
     LIST(struct mutant) noted; // each with only what its offer says
 };
+
+// Gives the site its builders and its arena.
+void offers_call_mutator(const struct mutator *mutator, struct site site);

@@ -7,10 +7,25 @@
 #include <math.h>
 #include <stdlib.h>
 
+void offers_call_mutator(const struct mutator *mutator, struct site site) {
+    struct ir_builder before = ir_before(site.op);
+    struct ir_builder after = ir_after(site.op);
+    struct arena arena = {0};
+    site.before = &before;
+    site.after = &after;
+    site.arena = &arena;
+    mutator->at_op(&site);
+    arena_free(&arena);
+}
+
 bool site_offer(struct site *site, const char *key, const char *format, ...) {
     struct offers *offers = site->offers;
-    if (offers->accept >= 0) {
-        return offers->made++ == offers->accept;
+    if (offers->wanted) {
+        return strcmp(key, offers->wanted->key) == 0 && offers->made++ == offers->wanted->offer;
+    }
+    int alike = 0;
+    LIST_EACH (earlier, offers->noted) {
+        alike += strcmp(earlier->key, key) == 0;
     }
     MlirOperation blamed = offers->blamed.ptr ? offers->blamed : site->op;
     va_list arguments;
@@ -20,7 +35,7 @@ bool site_offer(struct site *site, const char *key, const char *format, ...) {
         .description = arena_format_list(offers->arena, format, arguments),
         .location = ir_location_of(blamed),
         .site = ir_origin(site->op),
-        .offer = (int)offers->noted.count,
+        .offer = alike,
         .blamed = ir_origin(blamed),
         .flow = site->flow,
     };

@@ -13,7 +13,8 @@
 // It first runs on the original, where every offer is noted and declined. Then, for each offer, it
 // runs again on a copy, where that one offer is accepted. So it must change nothing before an offer
 // is accepted, must decide the same way each time, and should return once it has made its change.
-// Ops that the change leaves unused are removed for it.
+// Ops that the change leaves unused are removed for it. Where a front end has unrolled or inlined
+// the op, it runs at each copy in turn, from the last, and the offer with the same key is accepted.
 //
 // It is not called at an op that nothing depends on, at one such as x * 1 that changes nothing, at
 // an `assume`, or inside the body of a `reduce` or `scan`.

@@ -1,6 +1,5 @@
 #include "mutate/source_id.h"
 
-#include "mutate/mutant.h"
 #include "subject/lines.h"
 
 #include <stdlib.h>
@@ -13,11 +12,24 @@ struct placed {
     struct hash of_text; // of the whole line
 };
 
-uint64_t source_id_claim(struct map *taken, struct hash *hash, uint64_t group, uint64_t mask) {
-    while (!map_add(taken, group | (hash->low & mask))) {
+// Thousands of copies may ask for one hash, so each search goes on from where the last one ended.
+uint64_t source_id_claim(struct id_claims *claims, struct hash *hash, uint64_t group,
+                         uint64_t mask) {
+    uint64_t asked = hash_mix(hash->high + group) ^ hash->low;
+    map_find(&claims->highs, asked, &hash->high);
+    map_find(&claims->lows, asked, &hash->low);
+    while (!map_add(&claims->taken, group | (hash->low & mask))) {
         hash_add_word(hash, 1);
     }
+    map_put(&claims->highs, asked, hash->high);
+    map_put(&claims->lows, asked, hash->low);
     return hash->low & mask;
+}
+
+void source_id_free_claims(struct id_claims *claims) {
+    map_free(&claims->taken);
+    map_free(&claims->highs);
+    map_free(&claims->lows);
 }
 
 bool source_id_has_line(const struct mutant *mutant) {
@@ -97,35 +109,56 @@ static void set_twins_apart(struct placed *sites, size_t count) {
 }
 
 static const char *claim_id(struct arena *arena, const struct source_function *function,
-                            const struct mutant *mutant, struct map *taken, struct hash hash) {
+                            const struct mutant *mutant, struct id_claims *taken, struct hash hash) {
     return arena_format(arena, "%s/%s/%06x", function->name, mutant->mutator->name,
                         (unsigned)source_id_claim(taken, &hash, 0, SOURCE_ID_DIGITS));
 }
 
-void source_id_assign(struct arena *arena, const struct source_function *function,
-                      struct mutant **mutants, size_t count) {
-    struct arena scratch = {0};
-    struct placed *sites = ARENA_NEW(&scratch, struct placed, count + 1);
-    for (size_t i = 0; i < count; i++) {
-        struct mutant *mutant = mutants[i];
+// In the order of their places.
+static struct placed *place_sites(struct arena *scratch, const struct source_function *function,
+                                  mutant_list mutants) {
+    struct placed *sites = ARENA_NEW(scratch, struct placed, mutants.count + 1);
+    for (size_t i = 0; i < mutants.count; i++) {
+        struct mutant *mutant = mutants.items[i];
         sites[i] = (struct placed){mutant,
                                    source_id_has_line(mutant)
-                                       ? place_of(&scratch, mutant->subject, mutant->location)
+                                       ? place_of(scratch, mutant->subject, mutant->location)
                                        : function->start,
                                    .position = i};
     }
-    qsort(sites, count, sizeof *sites, by_place);
-    hash_sites(&scratch, sites, count);
-    set_twins_apart(sites, count);
-    struct map ids = {0};
-    struct map aliases = {0};
-    for (const struct placed *site = sites; site < sites + count; site++) {
+    qsort(sites, mutants.count, sizeof *sites, by_place);
+    hash_sites(scratch, sites, mutants.count);
+    set_twins_apart(sites, mutants.count);
+    return sites;
+}
+
+void source_id_assign(struct arena *arena, const struct source_function *function,
+                      mutant_list copies, mutant_list merged) {
+    struct arena scratch = {0};
+    struct id_claims ids = {0};
+    struct id_claims aliases = {0};
+    struct id_claims merged_ids = {0};
+    struct map of_copies = {0};
+    struct placed *sites = place_sites(&scratch, function, copies);
+    for (const struct placed *site = sites; site < sites + copies.count; site++) {
         struct mutant *mutant = site->mutant;
         mutant->source_id = claim_id(arena, function, mutant, &ids, site->of_code);
         const char *alias = claim_id(arena, function, mutant, &aliases, site->of_text);
         mutant->source_alias = strcmp(alias, mutant->source_id) != 0 ? alias : NULL;
+        map_add(&of_copies, hash_text(mutant->source_id).low);
+        map_add(&of_copies, hash_text(alias).low);
     }
-    map_free(&ids);
-    map_free(&aliases);
+    sites = place_sites(&scratch, function, merged);
+    for (struct placed *site = sites; site < sites + merged.count; site++) {
+        struct mutant *mutant = site->mutant;
+        hash_add_string(&site->of_code, "merged");
+        do {
+            mutant->source_id = claim_id(arena, function, mutant, &merged_ids, site->of_code);
+        } while (map_find(&of_copies, hash_text(mutant->source_id).low, NULL));
+    }
+    source_id_free_claims(&ids);
+    source_id_free_claims(&aliases);
+    source_id_free_claims(&merged_ids);
+    map_free(&of_copies);
     arena_free(&scratch);
 }

@@ -4,13 +4,12 @@
 #pragma once
 
 #include "base/map.h"
+#include "mutate/mutant.h"
 #include "subject/place.h"
 
 enum {
     SOURCE_ID_DIGITS = 0xffffff, // the bits of a hash that either kind of id shows
 };
-
-struct mutant;
 
 struct source_function {
     const char *name;
@@ -20,11 +19,21 @@ struct source_function {
 // Whether the mutant lies at an op that has a line.
 bool source_id_has_line(const struct mutant *mutant);
 
-// Sets the `source_id` and the `source_alias` of each mutant. Those that look alike are told apart
-// by the order of their places, so give all of a function's at once.
+// Sets the `source_id` and the `source_alias` of each copy, and the `source_id` of each merged
+// mutant, which is none of those. Mutants that look alike are told apart by the order of their
+// places, so give all of a function's at once.
 void source_id_assign(struct arena *arena, const struct source_function *function,
-                      struct mutant **mutants, size_t count);
+                      mutant_list copies, mutant_list merged);
+
+// A zeroed one has none.
+struct id_claims {
+    struct map taken;
+    // For each hash that was asked for, where the last search from it ended.
+    struct map highs;
+    struct map lows;
+};
 
 // Rehashes until the bits under `mask` are free among those of `group`, then takes and returns
 // them.
-uint64_t source_id_claim(struct map *taken, struct hash *hash, uint64_t group, uint64_t mask);
+uint64_t source_id_claim(struct id_claims *claims, struct hash *hash, uint64_t group, uint64_t mask);
+void source_id_free_claims(struct id_claims *claims);

@@ -176,7 +176,7 @@ bool changes_touch_place(const struct changes *changes, struct place place) {
     return place.line > 0 && (size_t)place.line <= file.line_count && file.is_changed[place.line];
 }
 
-bool changes_touch_mutant(const struct changes *changes, const struct mutant *mutant) {
+static bool touch_copy(const struct changes *changes, const struct mutant *mutant) {
     struct arena scratch = {0};
     bool has_source = false;
     bool is_touched = false;
@@ -189,6 +189,14 @@ bool changes_touch_mutant(const struct changes *changes, const struct mutant *mu
     arena_free(&scratch);
     const struct ir_module *module = mutant->subject->modules.items[mutant->variant.module_index];
     return has_source ? is_touched : file_at(changes, module->path).differs;
+}
+
+bool changes_touch_mutant(const struct changes *changes, const struct mutant *mutant) {
+    bool is_touched = false;
+    LIST_EACH (copy, mutant->copies) {
+        is_touched = is_touched || touch_copy(changes, *copy);
+    }
+    return is_touched;
 }
 
 const char *changes_why_untouched(const struct changes *changes, const struct subject *subject) {

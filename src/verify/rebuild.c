@@ -103,7 +103,22 @@ static void find_mutants(struct rebuilt *r) {
     mutant_find_all(&r->set, &r->file->subject, mutators.items, mutators.count);
 }
 
-// By either of its ids; NULL if the case has no such mutant.
+// Release 0.1 judged each copy of a site alone, and its receipts are held to that.
+static void unmerge_if_claimed(struct rebuilt *r) {
+    bool lists_copy = false;
+    LIST_EACH (mutant, r->set.mutants) {
+        for (size_t i = 0; mutant->copies.count > 1 && i < mutant->copies.count; i++) {
+            const char *id = mutant->copies.items[i]->id;
+            lists_copy = lists_copy || claims_find(r->claims->receipt, "mutants", "id", id);
+        }
+    }
+    if (lists_copy) {
+        r->set.mutants.items = r->set.unmerged.items;
+        r->set.mutants.count = r->set.mutants.capacity = r->set.unmerged.count;
+    }
+}
+
+// By any of its ids; NULL if the case has no such mutant.
 static struct mutant *find_mutant(const struct rebuilt *r, const char *id) {
     for (size_t i = 0; i < r->set.mutants.count; i++) {
         if (mutant_answers_to(&r->set.mutants.items[i], id)) {
@@ -125,9 +140,13 @@ static struct mutant *build_mutant(const struct rebuilt *r, const char *id) {
 }
 
 static bool is_twin(const struct rebuilt *r, const struct mutant *mutant, const char *id) {
-    const struct mutant *other = build_mutant(r, id);
-    return other && hash_equal(prover_fingerprint(r->prover, &mutant->variant),
-                               prover_fingerprint(r->prover, &other->variant));
+    struct hash fingerprint = prover_fingerprint(r->prover, &mutant->variant);
+    struct mutant *other = build_mutant(r, id);
+    bool is_same = other && hash_equal(fingerprint, prover_fingerprint(r->prover, &other->variant));
+    if (other && other != mutant) {
+        mutant_release(other);
+    }
+    return is_same;
 }
 
 // The proof or the kill is sought even if the hash differs, as it does when only printing changed.
@@ -153,6 +172,17 @@ static void check_mutant(struct rebuilt *r, const json_t *entry) {
         enum doubt doubt = is_same && !r->has_other_inputs ? DOUBT_NONE : DOUBT_KILLS;
         replay_kill(&r->replayer, mutant, entry, doubt, claims);
     }
+    mutant_release(mutant);
+}
+
+static bool was_asked_for(const struct scope *scope, const struct mutant *mutant) {
+    bool is_named = false;
+    for (size_t i = 0; i <= mutant->copies.count; i++) {
+        const struct mutant *each = i ? mutant->copies.items[i - 1] : mutant;
+        is_named = is_named || claims_allow(&scope->mutants, each->id, false) ||
+                   (each->source_id && claims_allow(&scope->mutants, each->source_id, false));
+    }
+    return is_named;
 }
 
 static void check_none_is_missing(struct rebuilt *r) {
@@ -169,9 +199,7 @@ static void check_none_is_missing(struct rebuilt *r) {
     }
     for (size_t i = 0; i < r->set.mutants.count; i++) {
         const char *id = r->set.mutants.items[i].id;
-        const char *alias = r->set.mutants.items[i].source_id;
-        bool is_due = (claims_allow(&scope->mutants, id, false) ||
-                       (alias && claims_allow(&scope->mutants, alias, false))) &&
+        bool is_due = was_asked_for(scope, &r->set.mutants.items[i]) &&
                       (!changes || changes_touch_mutant(changes, &r->set.mutants.items[i])) &&
                       selected++ % sharers == scope->shard % sharers;
         if (is_due != (claims_find(r->claims->receipt, "mutants", "id", id) != NULL)) {
@@ -194,9 +222,12 @@ static bool is_broad(const struct rebuilt *r, const struct waiver *waiver) {
            (waiver_may_be_glob(waiver->mutant) && !find_mutant(r, waiver->mutant));
 }
 
-static bool has_waiver(const struct rebuilt *r, const char *id) {
+// A waiver of one copy covers a merged mutant that survives, but does not say that it must.
+static bool has_waiver(const struct rebuilt *r, const char *id, bool of_a_copy_too) {
     LIST_EACH (waiver, r->file->waivers) {
-        if (strcmp(own_id(r, waiver->mutant), id) == 0) {
+        const struct mutant *mutant = find_mutant(r, waiver->mutant);
+        if (strcmp(mutant ? mutant->id : waiver->mutant, id) == 0 &&
+            (of_a_copy_too || !mutant || mutant_has_id(mutant, waiver->mutant))) {
             return true;
         }
     }
@@ -207,8 +238,12 @@ static bool covers(const struct rebuilt *r, const struct waiver *waiver, const c
     const struct mutant *mutant = find_mutant(r, id);
     struct arena scratch = {0};
     struct place place = place_of(&scratch, &r->file->subject, mutant ? mutant->location : NULL);
-    bool found = waiver_covers(waiver, id, place) ||
-                 (mutant && mutant->source_id && waiver_covers(waiver, mutant->source_id, place));
+    bool found = waiver_covers(waiver, id, place);
+    for (size_t i = 0; mutant && i <= mutant->copies.count; i++) {
+        const struct mutant *each = i ? mutant->copies.items[i - 1] : mutant;
+        found = found || waiver_covers(waiver, each->id, place) ||
+                (each->source_id && waiver_covers(waiver, each->source_id, place));
+    }
     arena_free(&scratch);
     return found;
 }
@@ -249,8 +284,8 @@ static void check_waivers(const struct rebuilt *r) {
         const char *id = json_get_text(entry, "id");
         if (!claims_say(entry, "status", "waived")) {
             claims->is_flawed |=
-                has_waiver(r, id) && (!may_keep_its_waiver(entry) || claims_admit_a_flaw(claims));
-        } else if (!has_waiver(r, id) && !is_covered[entry_index]) {
+                has_waiver(r, id, false) && (!may_keep_its_waiver(entry) || claims_admit_a_flaw(claims));
+        } else if (!has_waiver(r, id, true) && !is_covered[entry_index]) {
             claims_refute(claims, "%s is said to be waived, but has no waiver", id);
         }
     }
@@ -285,6 +320,7 @@ void rebuild_case(struct case_claims *claims, const struct verify_options *optio
         r.replay = options->replay && claims_say(claims->receipt, "baseline", "accepted") &&
                    replay_original(&r.replayer, claims);
         find_mutants(&r);
+        unmerge_if_claimed(&r);
         check_none_is_missing(&r);
         check_waivers(&r);
         const json_t *entry;

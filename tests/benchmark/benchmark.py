@@ -11,12 +11,19 @@ from pathlib import Path
 
 import corpus
 import gpu
+import unrolled
 import verdicts
 from programs import PROBE, PROGRAM, BenchmarkError, describe_host
 
 import kernels
 
-PARTS = {"gpu": gpu, "corpus": corpus, "kernels": kernels, "verdicts": verdicts}
+PARTS = {
+    "gpu": gpu,
+    "corpus": corpus,
+    "kernels": kernels,
+    "unrolled": unrolled,
+    "verdicts": verdicts,
+}
 
 
 def positive(word: str) -> int:
@@ -37,13 +44,14 @@ def read_options() -> argparse.Namespace:
             )
 
     count("gpu", "--rounds", "paired rounds; 4 by default", 4)
-    count("corpus kernels", "--rounds", "paired rounds; 6 by default", 6)
+    count("corpus kernels unrolled", "--rounds", "paired rounds; 6 by default", 6)
     count("gpu", "--cases", "evenly spaced cases of the corpus; 16 by default", 16)
     count("corpus verdicts", "--cases", "evenly spaced cases of the corpus; all by default")
     count("gpu verdicts", "--jobs", "one for each core by default", len(os.sched_getaffinity(0)))
     count("gpu", "--mutants", "that the plain method judges; twice the jobs by default")
     count("gpu", "--seconds", "begin no pair of rounds that would end later; 60 by default", 60)
     count("kernels", "--elements", "outputs of each kernel; a million by default", 1_000_000)
+    count("unrolled", "--taps", "of a filter, 8 ops each; 2,500 by default", 2500)
     parts["gpu"].add_argument(
         "--whole", type=Path, metavar="DIR", help="the reports of `--all` here, with an empty cache"
     )

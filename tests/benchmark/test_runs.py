@@ -24,6 +24,7 @@ def benchmark(*words):
         ("gpu --rounds 1 --cases 1 --jobs 2 --mutants 2", "| The tool's rate over the plain"),
         ("corpus --rounds 1 --cases 2", "| 10 cases over 1 |"),
         ("kernels --rounds 1 --elements 10000", "| Geometric mean |"),
+        ("unrolled --rounds 1 --taps 50", "| Peak memory, MB |"),
         ("verdicts --cases 1 --backend cuda", "| `--no-schemata` |"),
     ],
 )

@@ -156,6 +156,7 @@ def test_all_mutants_together_have_a_limit(tool):
     )
     assert f"limit of {2**25} ops; narrow the run" in tool(path, status=1).err
     tool(path, "--mutant", tool("list", path).out.split()[0])
+    assert "skipped" in tool(path, "--budget", "0.01", status=2).out
 
 
 def test_aliases_cannot_multiply_a_file(tool):

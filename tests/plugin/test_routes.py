@@ -144,11 +144,15 @@ def compare(project, backend, tests, kernels):
         assert {case["name"] for case in run.report["cases"]} == kernels
         assert run.report["summary"]["skipped"] == run.report["summary"]["invalid"] == 0
     unmatched = {mutant["id"]: mutant for mutant in tested.mutants()}
-    ids = {mutant["id"]: alias for mutant in saved.mutants() for alias in mutant["aliases"]}
+    ids = {mutant["id"]: alias for mutant in saved.mutants() for alias in mutant["aliases"][:1]}
     found = {}
     for mutant in saved.mutants():
         if twin := unmatched.pop(ids.get(mutant["id"]), None):
-            assert (twin["aliases"], mutant["aliases"]) == ([mutant["id"]], [twin["id"]])
+            assert (twin["aliases"][0], mutant["aliases"][0]) == (mutant["id"], twin["id"])
+            copies = mutant["aliases"][1:]  # which pytest lists too, beside its own ids of them
+            assert set(copies) <= set(twin["aliases"]) and len(twin["aliases"]) == 1 + 2 * len(
+                copies
+            )
             pairs = zip(describe(project, twin, {}), describe(project, mutant, ids), strict=True)
         else:
             is_size = re.match(r"\w+\.(shape|strides)\[\d\] is always", mutant["description"])

@@ -8,7 +8,7 @@
 #include "engine/places.h"
 
 enum {
-    MOST_MUTANT_OPS = 1 << 25, // in all the mutants of a case, which are held at once
+    MOST_MUTANT_OPS = 1 << 25, // in all the mutants of a case, which take minutes to build
 };
 
 static bool describe_case(const struct case_file *file, struct case_result *result,
@@ -42,10 +42,10 @@ static void add_waivers(struct case_state *state) {
     }
 }
 
-static bool is_within_limit(const struct subject *subject, const struct mutant_set *set) {
+static bool is_within_limit(const struct mutant_set *set) {
     size_t ops = 0;
     LIST_EACH (mutant, set->mutants) {
-        ops += (size_t)subject->modules.items[mutant->variant.module_index]->origin_count;
+        ops += mutant_ops(mutant);
     }
     return ops <= MOST_MUTANT_OPS;
 }
@@ -53,11 +53,11 @@ static bool is_within_limit(const struct subject *subject, const struct mutant_s
 // A case that is past the limit has no whole run to agree with, but a few of its mutants can run.
 static bool is_too_large_to_pick_from(const struct selection *selection,
                                       const struct subject *subject) {
-    struct mutant_set set = {.most_ops = MOST_MUTANT_OPS};
+    struct mutant_set set = {0};
     if (selection_picks(selection)) {
         selection_find_candidates(selection, subject, &set);
     }
-    bool is_too_large = !is_within_limit(subject, &set);
+    bool is_too_large = !is_within_limit(&set);
     mutant_set_free(&set);
     return is_too_large;
 }
@@ -69,13 +69,12 @@ static bool find_mutants(struct case_state *state, struct mutant_share share, st
     bool is_too_large = is_too_large_to_pick_from(selection, subject);
     LIST_PUSH(table->specialisations,
               (struct specialisation){subject, selection, subject->name, &state->bench, subject,
-                                      .is_too_large = is_too_large,
-                                      .mutants.most_ops = is_too_large ? 0 : MOST_MUTANT_OPS});
+                                      .is_too_large = is_too_large});
     table_find(table, share);
-    return is_within_limit(subject, &table->specialisations.items[0].mutants) ||
+    return state->options->deadline > 0 || is_within_limit(&table->specialisations.items[0].mutants) ||
            error_at(
                error, subject->path, 0, 0,
-               "its mutants together are past the limit of %d ops; narrow the run with --mutator",
+               "its mutants together are past the limit of %d ops; narrow the run with --mutator, or give it a --budget",
                MOST_MUTANT_OPS);
 }
 
