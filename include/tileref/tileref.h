@@ -384,6 +384,8 @@ struct tileref_terms {
 struct tileref_terms tileref_schedule_terms(const struct tileref_schedule *schedule, size_t worker);
 // Says that the caller heeds `poisons`. A mutant that passes every test is then tried under poison.
 void tileref_schedule_allow_poison(struct tileref_schedule *schedule);
+// Every mutant then runs from a cubin of its own, even if the cache has a schema that holds it.
+void tileref_schedule_forbid_schemata(struct tileref_schedule *schedule);
 
 // What only the caller can see of a run.
 enum tileref_event {

@@ -219,6 +219,7 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "schedule_destroy": (None, c_void_p),
     "schedule_next": (c_bool, c_void_p, c_size_t, POINTER(Job)),
     "schedule_allow_poison": (None, c_void_p),
+    "schedule_forbid_schemata": (None, c_void_p),
     "schedule_terms": (Terms, c_void_p, c_size_t),
     "log_note": (None, POINTER(Log), c_int),
     "schedule_record": (None, c_void_p, c_size_t, POINTER(Result)),

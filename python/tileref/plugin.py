@@ -137,6 +137,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         help="where verdicts and cubins are kept (default: as for tileref-mutate)",
     )
     add("--tileref-no-cache", action="store_true", help="neither read nor write the cache")
+    add("--tileref-no-schemata", action="store_true", help="on a GPU, compile each mutant alone")
     parser.addini(
         "tileref_waivers", "waivers: an id or a glob of ids, and a reason, a line", type="linelist"
     )

@@ -45,6 +45,7 @@ class Recorder(Launcher):
         is_narrow = any(
             getattr(options, f"tileref_{name}", None) for name in ("mutant", "since", "shard")
         )
+        self.uses_schemata = not options.tileref_no_schemata
         self.precompiler = Precompiler(self.cubins, speculates=not is_narrow)
         self._process = os.getpid()
         self._forked = self.folder / "forked"  # a line for each launch in a test's child
@@ -127,7 +128,7 @@ class Recorder(Launcher):
         size = sum(view.size for view in call.views)
         span.size += size
         span.cost += size / BYTES_A_SECOND
-        if self._state and launch.device:
+        if self._state and launch.device and self.uses_schemata:
             self.precompiler.add(handle, launch.device)
         if call.gpu is not None and _is_capturing_graph():
             return handle, launch

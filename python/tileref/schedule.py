@@ -35,6 +35,8 @@ class Schedule:
             "schedule_create", *handles, *library.array(library.Use, uses), len(workers.all), budget
         )
         self.call("allow_poison")
+        if not recorder.uses_schemata:
+            self.call("forbid_schemata")
 
     def call(self, name: str, *arguments: Any) -> Any:
         with self._lock:

@@ -138,6 +138,22 @@ def test_mutants_share_a_schema_and_a_survivor_is_not_compiled_again(project):
     assert compiles(project) == 2  # the original, and the schema
 
 
+def test_with_no_schemata_none_is_compiled_or_taken_from_the_cache(project):
+    log = project.folder / "log"
+    project.environment["DOUBLE_LOG"] = str(log)
+    project.tests(TOTAL)
+    together = project.mutate("store-*")
+    ran = sum(
+        mutant["status"] in ("killed", "trapped", "survived") for mutant in together.mutants()
+    )
+    assert ran > 1 and compiles(project) == 2
+    for options, originals in (([], 0), (["--tileref-no-cache"], 1)):
+        log.write_text("")
+        alone = project.mutate("store-*", options=["--tileref-no-schemata", *options])
+        assert compiles(project) == ran + originals
+        assert alone.report["cases"] == together.report["cases"]
+
+
 def test_a_schema_that_fails_the_original_kills_nothing(project):
     project.tests(TOTAL.replace("np.empty", "np.zeros"))
     honest = project.mutate("store-*", options=["--tileref-no-cache"])

@@ -170,6 +170,10 @@ void tileref_schedule_allow_poison(struct tileref_schedule *schedule) {
     schedule->may_poison = true;
 }
 
+void tileref_schedule_forbid_schemata(struct tileref_schedule *schedule) {
+    schedule->forbids_schemata = true;
+}
+
 const char *tileref_schedule_complaint(const struct tileref_schedule *schedule, const char *test) {
     const struct complaint *complaint = LIST_FIND_NAMED(schedule->complaints, test);
     return complaint ? complaint->text : NULL;
@@ -360,7 +364,8 @@ struct tileref_terms schedule_terms(const struct tileref_schedule *schedule, siz
 // A control after a failure runs in the mutant's schema, which may be what fails the test.
 struct launch_log schedule_start_log(const struct tileref_schedule *schedule, size_t index) {
     const struct worker *worker = &schedule->workers[index];
-    bool is_in_schema = !worker->runs_alone && (worker->step >= STEP_MUTANT || worker->has_failed);
+    bool is_in_schema = !schedule->forbids_schemata && !worker->runs_alone &&
+                        (worker->step >= STEP_MUTANT || worker->has_failed);
     return (struct launch_log){
         .schema_site = is_in_schema ? worker->task.row->key : (struct hash_hex){""},
         .is_as_recorded = !worker->poisons,

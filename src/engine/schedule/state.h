@@ -65,6 +65,7 @@ struct tileref_schedule {
     struct arena arena;
     double deadline;
     bool may_poison;
+    bool forbids_schemata;
     const char *cache;    // the store's folder, or NULL
     bool is_cache_frozen; // nothing more is kept
     size_t recalled;      // the tasks that the cache settled
