@@ -89,3 +89,19 @@ def test_tests_to_which_pytest_gives_one_id_all_judge(project):
     project.write("test_more.py", "def test_op(): pass")
     run = project.mutate("store-dropped", options=["-cci/pytest.ini", "test_it.py", "test_more.py"])
     assert run.statuses() == {"killed"}
+
+
+def test_a_result_that_a_control_left_in_the_process_kills_nothing(project):
+    project.tests("""
+        import functools
+
+        def doubled():
+            run(np.ones(16), out := np.zeros(16))
+            return out.tolist()
+
+        first = functools.cache(doubled)
+
+        def test_is_deterministic():
+            assert doubled() == first()
+    """)
+    assert project.mutate("store-dropped").statuses() == {"survived"}

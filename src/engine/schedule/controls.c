@@ -6,6 +6,9 @@
 // The steps in brackets are taken once for a test. A control that fails is followed by a series in
 // a new process, and a test that fails there is unreliable: its kills are judged again. A failure
 // under poison takes the same path, with poison in the controls too.
+//
+// A test whose controls launch now more and now less keeps a result from run to run, and may hold
+// the original's against the mutant. So the mutant's second run has a new process to itself.
 #include "base/clock.h"
 #include "base/die.h"
 #include "engine/schedule/memo.h"
@@ -73,6 +76,17 @@ static void record_control(struct tileref_schedule *schedule, struct worker *wor
     }
 }
 
+// Call it after a control has passed. A hang stays by its control, which sets the limits on it.
+static void guard_against_kept_results(struct worker *worker, const struct launch_log *log) {
+    struct judge *judge = worker->judge;
+    judge->keeps_results |= judge->control_calls && log->calls != judge->control_calls;
+    judge->control_calls = log->calls;
+    if (judge->keeps_results && worker->step == STEP_MUTANT && worker->has_failed &&
+        !worker->has_hung) {
+        worker->needs_replacing = worker->was_damaged = true;
+    }
+}
+
 static void record_kill(struct worker *worker, const struct tileref_result *result,
                         const struct launch_log *log) {
     struct observations *seen = &worker->task.row->facts.seen;
@@ -107,6 +121,7 @@ static void record_mutant(struct tileref_schedule *schedule, struct worker *work
     // A trap needs no control: the original has just finished on the same memory.
     if (!trouble && result->failure && !log->trap && !worker->has_failed) {
         worker->has_failed = true;
+        worker->has_hung = log->has_hung;
         worker->step = STEP_CONTROL;
         return;
     }
@@ -131,6 +146,7 @@ static void record_examination(struct tileref_schedule *schedule, struct worker 
     worker->examination = *log;
     if (worker->poisons && result->failure && !result->trouble) {
         worker->has_failed = true;
+        worker->has_hung = log->has_hung;
         worker->step = STEP_CONTROL;
         return;
     }
@@ -183,7 +199,11 @@ void schedule_record(struct tileref_schedule *schedule, size_t index,
         if (log->examined) {
             memo_keep_control(schedule, worker->judge, log);
         }
-        record_control(schedule, worker, complaint_of(&schedule->arena, table, result, log));
+        const char *complaint = complaint_of(&schedule->arena, table, result, log);
+        record_control(schedule, worker, complaint);
+        if (!complaint) {
+            guard_against_kept_results(worker, log);
+        }
     }
     if (finding_detects(worker->task.row->facts.seen.finding)) {
         worker->task.row = NULL;

@@ -12,6 +12,8 @@ struct judge {
     struct hash test_key;   // under which `lapses` is kept
     uint64_t lapses;        // the runs that have found it unreliable
     struct hash key;        // of both
+    size_t control_calls;   // of the function, in its latest control
+    bool keeps_results;     // that number has changed
     bool is_controlled;
     bool is_trusted;      // it has passed a series
     bool fails_on_poison; // even with the original
@@ -49,6 +51,7 @@ struct worker {
     double series_start;
     bool poisons;     // each run of the test in hand
     bool has_failed;  // with this mutant, so another failure is a kill
+    bool has_hung;    // in that failure
     bool was_doubted; // a run with this mutant said nothing, and is being repeated
     bool was_damaged; // by it
     bool needs_replacing;
