@@ -15,6 +15,7 @@ from programs import (
     Run,
     certify,
     count_live,
+    describe_device,
     evenly,
     every_case,
     probe,
@@ -106,8 +107,7 @@ def measure(options: Namespace, scratch: Path) -> None:
     # This run is not timed: it names the live mutants, and brings the programs into memory.
     receipt = read_receipt(run_tool().folder)
     plain = PlainMethod(receipt, options.mutants or 2 * options.jobs, options.jobs, scratch)
-    device = receipt["device"]
-    print(f"{device['gpu']}, driver {device['driver']}, tileiras {device['tileiras']},", end=" ")
+    print(f"{describe_device(receipt)},", end=" ")
     print(f"`-j {options.jobs}`, empty caches. The tool judges the {count_live(receipt):,} live")
     print(
         f"mutants of {len(cases)} cases, and the plain method {len(plain.sample)} of those;",

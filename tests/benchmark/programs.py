@@ -1,5 +1,6 @@
 """Running the built programs, and reading what they leave."""
 
+import itertools
 import json
 import os
 import platform
@@ -8,7 +9,7 @@ import shutil
 import subprocess
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -32,7 +33,7 @@ class BenchmarkError(Exception):
 
 @dataclass
 class Run:
-    """One run of the program, from its start to its exit."""
+    """One run of a program, from its start to its exit."""
 
     seconds: float
     processor_seconds: float
@@ -43,6 +44,11 @@ class Run:
     def live(self) -> int:
         return count_live(read_receipt(self.folder))
 
+    @property
+    def cores(self) -> float:
+        """How many it kept busy, on average, with the processes that it started."""
+        return self.processor_seconds / self.seconds
+
 
 def read_receipt(folder: Path) -> Any:
     return json.loads((folder / "receipt.json").read_text(encoding="utf-8"))
@@ -52,25 +58,47 @@ def count_live(receipt: Any) -> int:
     return sum(receipt["summary"][status] for status in LIVE)
 
 
-def certify(scratch: Path, *words: Word) -> Run:
-    """Survivors are allowed. Work left undone would flatter the time, so it is owned up to."""
-    folder = Path(tempfile.mkdtemp(dir=scratch))
-    command = [str(word) for word in (PROGRAM, *words, "--out", folder)]
+def next_folder(parent: Path, name: str) -> Path:
+    """Makes NAME-1, or NAME-2 if there is one, and so on."""
+    folders = (parent.absolute() / f"{name}-{number}" for number in itertools.count(1))
+    folder = next(folder for folder in folders if not folder.exists())
+    folder.mkdir(parents=True)
+    return folder
+
+
+def time_command(
+    command: Sequence[Word], folder: Path, environment: Mapping[str, str] | None = None
+) -> tuple[Run, int]:
+    """Also returns the exit status. What the command prints goes to `log` in the folder."""
     with (folder / "log").open("w") as log:
         start = time.monotonic()
-        process = subprocess.Popen(command, stdout=log, stderr=log)
+        process = subprocess.Popen(list(map(str, command)), stdout=log, stderr=log, env=environment)
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.monotonic() - start
     process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode not in (0, 2, REJECTED):
-        ending = (folder / "log").read_text(encoding="utf-8")[-2000:]
-        raise BenchmarkError(f"{PROGRAM.name} exited with {process.returncode}:\n{ending}")
-    if process.returncode == REJECTED or read_receipt(folder)["summary"]["skipped"]:
+    run = Run(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6, folder)
+    return run, process.returncode
+
+
+def ending_of(folder: Path) -> str:
+    return (folder / "log").read_text(encoding="utf-8", errors="replace")[-2000:]
+
+
+def certify(scratch: Path, *words: Word, keep: Path | None = None) -> Run:
+    """Survivors are allowed. Work left undone would flatter the time, so it is owned up to.
+
+    Only the receipt is kept, unless a folder is given to keep everything in.
+    """
+    folder = keep or Path(tempfile.mkdtemp(dir=scratch))
+    run, status = time_command([PROGRAM, *words, "--out", folder], folder)
+    if status not in (0, 2, REJECTED):
+        raise BenchmarkError(f"{PROGRAM.name} exited with {status}:\n{ending_of(folder)}")
+    if status == REJECTED or read_receipt(folder)["summary"]["skipped"]:
         print("**A run rejected an original or skipped a mutant, so it did less work.**\n")
     for page in folder.iterdir():
-        if page.name != "receipt.json":
+        if not keep and page.name != "receipt.json":
             page.unlink()
-    return Run(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6, folder)
+    return run
 
 
 def probe(*words: Word) -> str:
@@ -99,6 +127,10 @@ def sample_corpus(scratch: Path, count: int | None) -> list[Path]:
         case.unlink()
     os.environ["TILEREF_CORPUS"] = str(corpus)
     return kept
+
+
+def describe_device(receipt: Any) -> str:
+    return "{gpu}, driver {driver}, tileiras {tileiras}".format(**receipt["device"])
 
 
 def describe_host() -> str:

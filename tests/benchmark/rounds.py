@@ -31,13 +31,25 @@ def ratios(above: Iterable[float], below: Iterable[float]) -> list[float]:
 
 
 def figure(value: float) -> str:
-    return f"{value:,.0f}" if value >= 100 else f"{value:#.3g}"
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:#.3g}"
 
 
 def spread(values: Iterable[float]) -> str:
     """The median, then the range."""
     ordered = sorted(values)
+    if len(ordered) == 1:
+        return figure(ordered[0])
     return f"{figure(statistics.median(ordered))} ({figure(ordered[0])} to {figure(ordered[-1])})"
+
+
+def tally(counts: Iterable[int]) -> str:
+    """A count that should be the same in every round, or else its range."""
+    least, *others = sorted(set(counts))
+    return f"{least:,} to {others[-1]:,}" if others else f"{least:,}"
+
+
+def title(is_once: bool, rounds: int) -> str:
+    return "One round, with no control" if is_once else f"Median (range) of {rounds} rounds"
 
 
 def print_table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

@@ -18,6 +18,8 @@ MOST_SHOWN = 20
 
 def statuses(folder: Path) -> dict[str, str]:
     cases = read_receipt(folder)["cases"]
+    if not any(case["mutants"] for case in cases):
+        raise BenchmarkError(f"{folder} has no mutant to compare")
     return {mutant["id"]: mutant["status"] for case in cases for mutant in case["mutants"]}
 
 
