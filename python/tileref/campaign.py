@@ -4,13 +4,12 @@ import math
 import os
 import time
 from collections.abc import Generator, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from ctypes import c_void_p
 from pathlib import Path
 
 import pytest
 
-from tileref import library, omissions
+from tileref import interruptible, library, omissions
 from tileref.keys import Keys
 from tileref.omissions import Omission
 from tileref.process import Invocation, StartError, Workers
@@ -91,13 +90,7 @@ class Campaign:
         is_whole = all(test.passes for test in tests) and self._selection.is_whole()
         files = self._selection.python_files(self._config.rootpath)
         targets = find_targets(self._recorder, files, is_whole)
-        # Python handles no signal during a call of the library, so another thread makes those.
-        with ThreadPoolExecutor(1) as thread:
-            try:
-                thread.submit(self._open_studies, targets, is_whole, deadline).result()
-            except KeyboardInterrupt:
-                self._scope.stop()
-                raise
+        interruptible.run(lambda: self._open_studies(targets, is_whole, deadline), self._scope.stop)
         self._scope.check_mutants(self._handles())
         for file, line, name in omissions.never_launched(self._recorder, self._project):
             path = library.encode(os.path.relpath(file, self._invocation.folder))

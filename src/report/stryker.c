@@ -18,11 +18,27 @@ static const char *stryker_status(const struct mutant_result *mutant) {
     return is_timeout ? "Timeout" : statuses[mutant->status];
 }
 
+// The line that was last looked up. Mutants come mostly in the order of their lines, so the search
+// for the next starts there.
+struct cursor {
+    const char *source;
+    int line;
+    const char *text;
+};
+
+static const char *find_line(struct cursor *cursor, const char *source, int line) {
+    bool goes_on = cursor->source == source && cursor->line <= line;
+    const char *text =
+        goes_on ? place_line(cursor->text, line - cursor->line + 1) : place_line(source, line);
+    *cursor = (struct cursor){source, line, text};
+    return text;
+}
+
 // From the place to the end of its line.
-static json_t *location(struct place place, const char *source) {
+static json_t *location(struct cursor *cursor, struct place place, const char *source) {
     int line = place.line > 0 ? place.line : 1;
     int column = place.column > 0 ? place.column : 1;
-    const char *text = place_line(source, line);
+    const char *text = find_line(cursor, source, line);
     size_t length = text ? strcspn(text, "\r\n") : 0;
     json_int_t end = (length > (size_t)column ? (json_int_t)length : column) + 1;
     return json_pack("{s{si si} s{si sI}}", "start", "line", line, "column", column, "end", "line",
@@ -54,7 +70,7 @@ static const char *language_of(const char *path) {
 }
 
 static void add_mutant(struct arena *arena, json_t *files, const struct case_result *result,
-                       const struct mutant_result *mutant) {
+                       const struct mutant_result *mutant, struct cursor *cursor) {
     const char *source = diagnostic_source(result, mutant->place);
     json_t *file = entry_for(files, mutant->place.file, json_object());
     if (json_object_size(file) == 0) {
@@ -66,7 +82,7 @@ static void add_mutant(struct arena *arena, json_t *files, const struct case_res
     json_set_text(object, "id", mutant->id);
     json_set_text(object, "mutatorName", mutant->mutator);
     json_set_text(object, "description", mutant->description);
-    json_object_set_new(object, "location", location(mutant->place, source));
+    json_object_set_new(object, "location", location(cursor, mutant->place, source));
     json_set_text(object, "status", stryker_status(mutant));
     json_set_text(object, "statusReason",
                   arena_format(arena, "%s: %s", status_name(mutant->status), mutant->reason));
@@ -83,9 +99,10 @@ void report_stryker(const struct run_result *run, struct buffer *text) {
     struct arena arena = {0};
     json_t *files = json_object();
     json_t *test_files = json_object();
+    struct cursor cursor = {0};
     LIST_EACH (result, run->cases) {
         for (size_t i = 0; i < result->mutants.count; i++) {
-            add_mutant(&arena, files, result, &result->mutants.items[i]);
+            add_mutant(&arena, files, result, &result->mutants.items[i], &cursor);
         }
         json_t *tests = json_object_get(
             entry_for(test_files, result->path, json_pack("{s[]}", "tests")), "tests");

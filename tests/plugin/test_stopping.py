@@ -29,6 +29,31 @@ def test_the_budget_ends_the_run_and_says_what_is_left(project):
     assert "for want of time (--tileref-budget is 1 s)" in run.text
 
 
+def test_a_signal_stops_the_building_of_mutants(project):
+    """The study begins only once the signal has been handled."""
+    project.write(
+        "conftest.py",
+        """
+        import signal, threading
+        from tileref.scope import Scope
+        from tileref.study import Study
+
+        stop, make, stopped = Scope.stop, Study.__init__, threading.Event()
+        Scope.stop = lambda scope: (stop(scope), stopped.set())
+
+        def interrupt_and_make(*arguments):
+            signal.pthread_kill(threading.main_thread().ident, signal.SIGTERM)
+            stopped.wait(60)
+            make(*arguments)
+
+        Study.__init__ = interrupt_and_make
+        """,
+    )
+    project.tests(STUCK)
+    run = project.mutate()
+    assert run.code == 2 and {mutant["reason"] for mutant in run.mutants()} == {"interrupted"}
+
+
 def start(project):
     """Returns pytest's process, once a test is stuck, and the id of the process that runs that."""
     (project.folder / "tmp").mkdir()
