@@ -9,6 +9,7 @@ import ast
 import contextlib
 import functools
 import hashlib
+import math
 import os
 import re
 import sys
@@ -27,6 +28,7 @@ HARMLESS_OPTIONS = re.compile(
     "tileref_(budget|jobs|out|mutator|mutant|since|shard|baseline|min_score|strict|verbose|cache"
     "|no_cache|save_cases)"
 )
+LOOKING_SHARE = 10  # looking for edits takes at most one part in so many of the time
 QUOTED_WORD = re.compile(rb"""["'](\w+)["']""")
 OWN_OPTION = re.compile(rb"""\baddoption\(\s*["']([-\w]+)["']""")
 NOT_DATA = re.compile(r"\.pyc$|/\.pytest_cache/|/\.git/")
@@ -85,6 +87,7 @@ class Keys:
         self._times = {path: _edited(path) for path in modules | data}
         now = time.time_ns()
         self._was_edited = any(project.start <= self._times[path] <= now for path in modules)
+        self._next_look = 0.0
         self._texts = {path: path.read_bytes() for path in modules if path.is_file()}
         self._test_files = {test.file for test in tests} & set(self._texts)
         self._kernels: dict[Path, list[tuple[int, int]]] = {path: [] for path in self._texts}
@@ -102,7 +105,12 @@ class Keys:
 
     def are_true(self) -> bool:
         """False once a module has been edited since pytest started, or data since it was hashed."""
-        return not self._was_edited and all(_edited(f) == at for f, at in self._times.items())
+        start = time.monotonic()
+        if not self._was_edited and start > self._next_look:
+            self._next_look = math.inf  # other threads go by the last look
+            self._was_edited = any(_edited(path) != at for path, at in self._times.items())
+            self._next_look = start + LOOKING_SHARE * (time.monotonic() - start)
+        return not self._was_edited
 
     def of(self, test: Test) -> str:
         kernels = sorted(

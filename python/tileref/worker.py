@@ -165,6 +165,12 @@ class Worker(Launcher):
         """Turns pytest-timeout off, or a verdict would depend on the compiler and the load."""
         return True
 
+    def pytest_exception_interact(self, call: pytest.CallInfo[Any]) -> None:
+        """Workers share the memory, so a lack of it says nothing of a mutant."""
+        if self._rerun and call.excinfo and call.excinfo.typename.endswith("MemoryError"):
+            self._rerun.reply.trouble = "it ran out of memory; try fewer --tileref-jobs"
+            self._rerun.reply.is_last = True
+
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         reply = self._rerun.reply if self._rerun else Reply()
         reply.passed |= report.when == "call" and report.passed

@@ -241,3 +241,14 @@ def test_a_worker_that_dies_gives_no_verdict(project):
     """)
     mutant = project.mutate("store-dropped").only("store-dropped")
     assert mutant["status"] == "skipped" and "the worker process died" in mutant["evidence"]
+
+
+def test_a_lack_of_memory_is_no_kill(project):
+    project.tests("""
+        def test_double():
+            run(np.ones(16), out := np.zeros(16))
+            if not out.any():
+                raise MemoryError
+    """)
+    mutant = project.mutate("store-dropped").only("store-dropped")
+    assert mutant["status"] == "skipped" and "out of memory" in mutant["evidence"]

@@ -1,4 +1,4 @@
-// The order of work. Each worker takes one mutant through its tests, the cheapest first, and
+// Hands out jobs. Each worker takes one mutant through its tests, the cheapest first, and
 // controls.c says when a test is done with. A mutant that passes them all goes round again, the
 // smallest launches first, to be examined and to meet poison in the tests' uninitialised arrays.
 
@@ -8,6 +8,7 @@
 #include "base/map.h"
 #include "base/store.h"
 #include "engine/schedule/memo.h"
+#include "engine/schedule/order.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -16,7 +17,6 @@ enum {
     // A run may take this long, for the compiler, and so many times its test's own time.
     GRACE_SECONDS = 120,
     SLOWDOWN = 100,
-    FAR_SMALLER = 16,
     // The same for its time outside launches, where the compiler has no part.
     HOST_GRACE_SECONDS = 3,
     // The original is checked for harm in the first control of a test that launches no more.
@@ -26,117 +26,6 @@ enum {
     MOST_DIAGNOSED_WORK = 1 << 27,
 };
 
-static int compare(double a, double b, const void *first, const void *second) {
-    return a != b ? (a > b) - (a < b) : (first > second) - (first < second);
-}
-
-static int by_cost(const void *first, const void *second) {
-    const struct judge *a = *(struct judge *const *)first;
-    const struct judge *b = *(struct judge *const *)second;
-    return compare(a->use.seconds, b->use.seconds, a, b);
-}
-
-static int by_size(const void *first, const void *second) {
-    const struct judge *a = *(struct judge *const *)first;
-    const struct judge *b = *(struct judge *const *)second;
-    return compare((double)a->use.bytes, (double)b->use.bytes, a, b);
-}
-
-static int by_turn(const void *first, const void *second) {
-    const struct task *a = first;
-    const struct task *b = second;
-    return compare((double)a->turn, (double)b->turn, a->suite, b->suite);
-}
-
-static void add_judges(struct arena *arena, struct suite *suite, size_t index,
-                       const struct tileref_use *uses, size_t use_count) {
-    const struct table *table = suite->table;
-    size_t count = table->result->inputs.count;
-    suite->judges = ARENA_NEW(arena, struct judge, count + 1);
-    suite->cheapest_first = ARENA_NEW(arena, struct judge *, count + 1);
-    suite->smallest_first = ARENA_NEW(arena, struct judge *, count + 1);
-    for (size_t i = 0; i < count; i++) {
-        suite->judges[i] =
-            (struct judge){table->result->inputs.items[i].name,
-                           {index, .test = i},
-                           .launches = ARENA_NEW(arena, bool, table->specialisations.count)};
-        suite->cheapest_first[i] = suite->smallest_first[i] = &suite->judges[i];
-    }
-    for (const struct tileref_use *use = uses; use < uses + use_count; use++) {
-        if (use->study == index) {
-            REQUIRE(use->test < count && use->kernel < table->specialisations.count);
-            struct judge *judge = &suite->judges[use->test];
-            judge->launches[use->kernel] = true;
-            judge->use.launches += use->launches;
-            judge->use.bytes = use->bytes;
-            judge->use.seconds = use->seconds;
-        }
-    }
-    qsort(suite->cheapest_first, count, sizeof(struct judge *), by_cost);
-    // The first test's time includes starting CUDA and importing, so its size says more.
-    struct judge **order = suite->cheapest_first;
-    for (size_t i = count; i-- > 1;) {
-        if (order[i] == suite->judges &&
-            order[i]->use.bytes * FAR_SMALLER < order[i - 1]->use.bytes) {
-            order[i] = order[i - 1];
-            order[i - 1] = suite->judges;
-        }
-    }
-    qsort(suite->smallest_first, count, sizeof(struct judge *), by_size);
-}
-
-static void count_all_launches(struct tileref_schedule *schedule) {
-    struct map totals = {0};
-    for (int pass = 0; pass < 2; pass++) {
-        for (size_t t = 0; t < schedule->suite_count; t++) {
-            for (size_t i = 0; i < schedule->suites[t].table->result->inputs.count; i++) {
-                struct judge *judge = &schedule->suites[t].judges[i];
-                uint64_t test = hash_text(judge->name).low;
-                uint64_t total = 0;
-                map_find(&totals, test, &total);
-                map_put(&totals, test, pass ? total : total + judge->use.launches);
-                judge->all_launches = total;
-            }
-        }
-    }
-    map_free(&totals);
-}
-
-// So that a short budget is well spent, each turn goes to a mutant whose line and class of fault
-// have had the fewest, and among those to a fault that people make. Kernels take turns too.
-static void add_tasks(struct tileref_schedule *schedule, struct suite *suite) {
-    struct candidate {
-        struct row *row;
-        int line;
-        const char *class_name;
-        size_t shared; // with those that have had their turn
-    };
-    LIST(struct candidate) left = {0};
-    LIST_EACH (row, suite->table->rows) {
-        if (row_is_live(row)) {
-            LIST_PUSH(left,
-                      (struct candidate){row, row->record.place.line, row->mutator->class_name, 0});
-        }
-    }
-    for (size_t turn = 0; left.count; turn++) {
-        struct candidate *best = left.items;
-        LIST_EACH (each, left) {
-            bool is_better = each->shared != best->shared
-                                 ? each->shared < best->shared
-                                 : each->row->mutator->rank > best->row->mutator->rank;
-            best = is_better ? each : best;
-        }
-        struct candidate taken = *best;
-        memmove(best, best + 1, (size_t)(left.items + --left.count - best) * sizeof *best);
-        LIST_ADD(&schedule->arena, schedule->tasks, (struct task){suite, taken.row, turn});
-        LIST_EACH (each, left) {
-            each->shared +=
-                (each->line == taken.line) + (strcmp(each->class_name, taken.class_name) == 0);
-        }
-    }
-    free(left.items);
-}
-
 struct tileref_schedule *schedule_create(struct table *const *tables, size_t table_count,
                                          const struct tileref_use *uses, size_t use_count,
                                          size_t workers, double seconds) {
@@ -145,16 +34,8 @@ struct tileref_schedule *schedule_create(struct table *const *tables, size_t tab
         (struct tileref_schedule){.deadline = seconds > 0 ? clock_seconds() + seconds : INFINITY,
                                   .suite_count = table_count,
                                   .worker_count = workers};
-    schedule->suites = ARENA_NEW(&schedule->arena, struct suite, table_count);
     schedule->workers = ARENA_NEW(&schedule->arena, struct worker, workers);
-    for (size_t t = 0; t < table_count; t++) {
-        struct suite *suite = &schedule->suites[t];
-        suite->table = tables[t];
-        add_judges(&schedule->arena, suite, t, uses, use_count);
-        add_tasks(schedule, suite);
-    }
-    LIST_SORT(schedule->tasks, by_turn);
-    count_all_launches(schedule);
+    order_work(schedule, tables, uses, use_count);
     return schedule;
 }
 
