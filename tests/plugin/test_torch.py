@@ -53,8 +53,10 @@ def test_mutants_are_judged_on_tensors_from_torchscript(project):
 
 def test_mutants_are_judged_on_cuda_tensors_of_the_chosen_architecture(project):
     project.write("triton.py", TRITON)
+    project.write("child.py", "import torch\ndef allocate(rank): torch.ones(1).cuda()")
     project.tests("""
         import os, torch, triton
+        from child import allocate
 
         GENERATOR = torch.Generator("cuda")
 
@@ -76,6 +78,9 @@ def test_mutants_are_judged_on_cuda_tensors_of_the_chosen_architecture(project):
             assert kernel.run(torch.ones(1)) == "ran" and not triton.nvidia.driver.is_active()
             kernel.run(torch.ones(1).cuda())
 
+        def test_spawn():
+            torch.multiprocessing.spawn(allocate)
+
         def test_driver():
             torch.cuda.cudart()
 
@@ -88,10 +93,11 @@ def test_mutants_are_judged_on_cuda_tensors_of_the_chosen_architecture(project):
     """)
     run = project.mutate("store-dropped", options=["--tileref-backend=cpu", "--tileref-arch=sm_90"])
     assert run.code == 0 and run.only("store-dropped")["status"] == "killed"
-    assert "2 passed, 5 skipped" in run.text and "emulated on the CPU, as on sm_90" in run.text
+    assert "2 passed, 6 skipped" in run.text and "emulated on the CPU, as on sm_90" in run.text
     assert run.left_out() == {
         "test_it.py::test_graph": "CUDA graphs need a real GPU",
         "test_it.py::test_triton": "the Triton kernel add needs a real GPU",
+        "test_it.py::test_spawn": "A spawned process needs a real GPU",
         "test_it.py::test_driver": "torch.cuda.cudart needs a real GPU",
         "test_it.py::test_operator": "PyTorch has no CPU kernel for aten::cudnn_grid_sampler",
         "test_it.py::test_half": "PyTorch has no CPU kernel for cdist on Half",

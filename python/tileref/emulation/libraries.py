@@ -16,6 +16,8 @@ MISSED_GPU = {
     "Numba": r"numba\S*\.CudaSupportError: ",
     "A constructor in torch.cuda": r"builtins\.TypeError: type torch\.cuda\.\w+ not available",
     "torch.compile with CUDA": r"torch\._dynamo\S*: (?s:.*)not linked with support for cuda",
+    "A spawned process": r"torch\S*\.ProcessRaisedException: (?s:.*)"
+    "(not compiled with CUDA|Found no NVIDIA driver|No CUDA GPUs are available|doesn't have NCCL)",
     "Triton": r"builtins\.RuntimeError: 0 active drivers",
 }
 
