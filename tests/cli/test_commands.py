@@ -122,7 +122,8 @@ def test_a_python_kernel_is_reported_at_its_python_lines(tool):
         assert mutant["status"] == "killed"
         assert ">> bits" in lines[mutant["location"]["line"] - 1]
         assert "_fold(" in lines[mutant["called_from"][0]["line"] - 1]
-    assert len(run.mutants()) == 4
+    # Three of the four shifts are copies of one in the helper, and their own ids are aliases.
+    assert sorted(len(mutant["aliases"]) for mutant in run.mutants()) == [0, 3]
 
 
 def test_doctor_says_what_is_missing(tool):

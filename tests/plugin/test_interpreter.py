@@ -209,4 +209,4 @@ def test_a_grid_that_no_gpu_launches_fails_its_test(project):
             ct.launch(None, (1, 70000), double, (np.ones(16), np.ones(16), 16))
     """)
     run = project.pytest("--tileref-interpret")
-    assert run.code == 1 and "y and z end at 65535" in run.text
+    assert run.code == 1 and "limit of 65535 blocks" in run.text

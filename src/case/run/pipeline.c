@@ -71,11 +71,12 @@ static bool find_mutants(struct case_state *state, struct mutant_share share, st
               (struct specialisation){subject, selection, subject->name, &state->bench, subject,
                                       .is_too_large = is_too_large});
     table_find(table, share);
-    return state->options->deadline > 0 || is_within_limit(&table->specialisations.items[0].mutants) ||
-           error_at(
-               error, subject->path, 0, 0,
-               "its mutants together are past the limit of %d ops; narrow the run with --mutator, or give it a --budget",
-               MOST_MUTANT_OPS);
+    return state->options->deadline > 0 ||
+           is_within_limit(&table->specialisations.items[0].mutants) ||
+           error_at(error, subject->path, 0, 0,
+                    "its mutants together are past the limit of %d ops; narrow the run with "
+                    "--mutator, or give it a --budget",
+                    MOST_MUTANT_OPS);
 }
 
 static bool judge_case(struct case_state *state, struct mutant_share share, struct error *error) {
@@ -93,7 +94,8 @@ static bool judge_case(struct case_state *state, struct mutant_share share, stru
     if (!find_mutants(state, share, error)) {
         return false;
     }
-    table_build(&state->table, original == ORIGINAL_SKIPPED ? "machine" : NULL);
+    const char *stop = run_options_why_stop(state->options);
+    table_build(&state->table, original != ORIGINAL_SKIPPED ? NULL : stop ? stop : "machine");
     if (!judge_table(&state->table, &state->bench, error)) {
         return false;
     }
