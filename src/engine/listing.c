@@ -33,7 +33,8 @@ void listing_diff(const struct listing *listings, const struct mutant *mutant, i
     struct mutant first = *mutant->copies.items[0];
     bool shows_first = mutant->copies.count > 1 && mutant_build(&first, &(struct error){0});
     struct buffer text = {0};
-    text_print((shows_first ? &first : mutant)->variant.module, &(struct text_style){.stable_names = true}, &text);
+    text_print((shows_first ? &first : mutant)->variant.module,
+               &(struct text_style){.stable_names = true}, &text);
     diff_lines(buffer_string(&listings[mutant->variant.module_index].text), buffer_string(&text),
                context, hunks);
     buffer_free(&text);

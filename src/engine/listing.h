@@ -13,8 +13,8 @@ struct listing {
 struct listing *listing_create(const struct subject *subject);
 void listing_destroy(struct listing *listings, const struct subject *subject);
 
-// Appends unified hunks for a built mutant; nothing for a launch mutant. They show only the change to
-// its first copy.
+// Appends unified hunks for a built mutant; nothing for a launch mutant. They show only the change
+// to its first copy.
 void listing_diff(const struct listing *listings, const struct mutant *mutant, int context,
                   struct buffer *hunks);
 

@@ -55,8 +55,8 @@ static const struct mutant *sole_copy(const struct table *table, const struct ro
     const struct mutant *sole = row_mutant(row)->copies.items[0];
     for (size_t k = row->first; k < table->specialisations.count; k++) {
         const struct mutant *member = row->members[k];
-        if (member && (member->copies.count > 1 ||
-                       (k > row->first && member->copies.items[0]->source_id))) {
+        if (member &&
+            (member->copies.count > 1 || (k > row->first && member->copies.items[0]->source_id))) {
             return NULL;
         }
     }

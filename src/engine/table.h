@@ -79,7 +79,7 @@ struct table {
     void *bench_context;
 
     LIST(struct row) rows;
-    size_t picked; // of them
+    size_t picked;      // of them
     bool keeps_modules; // as a small case does; otherwise each is built only while it is needed
 };
 

@@ -1,5 +1,5 @@
-// Which ops are copies of one op of the source. A front end makes such copies when it unrolls a loop
-// or inlines a function, and a fault in the source would be in all of them.
+// Which ops are copies of one op of the source. A front end makes such copies when it unrolls a
+// loop or inlines a function, and a fault in the source would be in all of them.
 #pragma once
 
 #include "ir/module.h"

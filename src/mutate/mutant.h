@@ -29,9 +29,9 @@ struct mutant {
 
 struct mutant_set {
     struct arena arena;
-    LIST(struct mutant) mutants; // in the order of the text, then of the mutators, then launches
+    LIST(struct mutant) mutants;  // in the order of the text, then of the mutators, then launches
     LIST(struct mutant) unmerged; // all their copies, likewise; release 0.1 had these as mutants
-    size_t unpinned;             // the sites left out for want of a pin
+    size_t unpinned;              // the sites left out for want of a pin
 };
 
 // Fills the set with every mutant that these mutators offer. An id does not depend on which others

@@ -109,7 +109,8 @@ static void set_twins_apart(struct placed *sites, size_t count) {
 }
 
 static const char *claim_id(struct arena *arena, const struct source_function *function,
-                            const struct mutant *mutant, struct id_claims *taken, struct hash hash) {
+                            const struct mutant *mutant, struct id_claims *taken,
+                            struct hash hash) {
     return arena_format(arena, "%s/%s/%06x", function->name, mutant->mutator->name,
                         (unsigned)source_id_claim(taken, &hash, 0, SOURCE_ID_DIGITS));
 }

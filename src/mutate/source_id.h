@@ -35,5 +35,6 @@ struct id_claims {
 
 // Rehashes until the bits under `mask` are free among those of `group`, then takes and returns
 // them.
-uint64_t source_id_claim(struct id_claims *claims, struct hash *hash, uint64_t group, uint64_t mask);
+uint64_t source_id_claim(struct id_claims *claims, struct hash *hash, uint64_t group,
+                         uint64_t mask);
 void source_id_free_claims(struct id_claims *claims);

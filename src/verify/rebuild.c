@@ -283,8 +283,8 @@ static void check_waivers(const struct rebuilt *r) {
     CLAIMS_EACH (entry, claims->receipt, "mutants") {
         const char *id = json_get_text(entry, "id");
         if (!claims_say(entry, "status", "waived")) {
-            claims->is_flawed |=
-                has_waiver(r, id, false) && (!may_keep_its_waiver(entry) || claims_admit_a_flaw(claims));
+            claims->is_flawed |= has_waiver(r, id, false) &&
+                                 (!may_keep_its_waiver(entry) || claims_admit_a_flaw(claims));
         } else if (!has_waiver(r, id, true) && !is_covered[entry_index]) {
             claims_refute(claims, "%s is said to be waived, but has no waiver", id);
         }
