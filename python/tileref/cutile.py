@@ -41,6 +41,8 @@ class Function(NamedTuple):
 
 # A specialisation, as other processes can name it. Two closures of one function may share one.
 Signature = tuple[Function, int | None, str]
+# What the autotuner is asked about: a function, and the types and shapes of its arrays.
+Problem = tuple[Function, str]
 # The bits of each scalar argument, by function, name and type.
 Scalars = dict[tuple[Function, bytes, bytes], int]
 

@@ -16,7 +16,7 @@ import pytest
 from _pytest.outcomes import Skipped
 
 from tileref import arguments, cutile, library
-from tileref.cutile import Call, Function, Signature
+from tileref.cutile import Call, Function, Problem, Signature
 from tileref.imports import when_imported
 from tileref.library import Outcome
 from tileref.names import name_test
@@ -135,6 +135,13 @@ class Launcher(ABC):
 
     def leave_out(self, kernel: Any, cause: str) -> None:  # noqa: B027
         """Hears of a launch that cuTile ran, and the plugin could not read."""
+
+    def recall_tuning(self, problem: Problem) -> int | None:
+        """The index of the configuration to take, or None if the autotuner is to search."""
+        return None
+
+    def note_tuning(self, problem: Problem, index: int) -> None:  # noqa: B027
+        """Hears what the autotuner chose."""
 
     @abstractmethod
     def launch(

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tileref.cutile import Function, Scalars, Signature
+from tileref.cutile import Function, Problem, Scalars, Signature
 from tileref.library import Log, Terms
 from tileref.state import Route, Saved
 
@@ -26,6 +26,7 @@ class Script:
     starts: list[Start]  # the last one judges
     handed_on: set[Route]  # the arrays that each of them leaves to the next
     digests: set[Hashable]  # of the function's launches in the ordinary run
+    tunings: dict[Problem, int]  # the configurations that the autotuner chose there
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tileref.cutile import Function
+from tileref.cutile import Function, Problem
 from tileref.state import Route, Saved
 
 END = "end"  # the stage at which a test has finished
@@ -47,6 +47,7 @@ class Test(Span):
     __test__ = False
     name: str = ""
     file: Path = field(default_factory=Path)
+    tunings: dict[Problem, int] = field(default_factory=dict)  # all that were made by its end
     has_passed: bool = False
     has_failed: bool = False
     arrays: Saved = field(default_factory=dict)  # of modules, as earlier tests left them

@@ -15,7 +15,7 @@ import pytest
 
 from tileref import clock, library
 from tileref.arguments import is_on_host
-from tileref.cutile import Call, Function, Signature
+from tileref.cutile import Call, Function, Problem, Signature
 from tileref.launcher import Launcher, UnsupportedError
 from tileref.names import name_test
 from tileref.precompiler import Precompiler
@@ -50,6 +50,7 @@ class Recorder(Launcher):
         self._process = os.getpid()
         self._forked = self.folder / "forked"  # a line for each launch in a test's child
         self._forked.touch()
+        self._tunings: dict[Problem, int] = {}
         self._cases = cases
         self._state = state
         self._test = self.outside
@@ -107,6 +108,11 @@ class Recorder(Launcher):
 
     def leave_out(self, kernel: Any, cause: str) -> None:
         self.unreadable.setdefault(Function.of(kernel), cause)
+
+    def note_tuning(self, problem: Problem, index: int) -> None:
+        # A new dictionary, since earlier tests keep the old one. The latest choice is last.
+        self._tunings = {key: kept for key, kept in self._tunings.items() if key != problem}
+        self._tunings[problem] = index
 
     def note_skip(self, name: str, error: UnsupportedError) -> None:
         self.skipped.setdefault(name, error)
@@ -193,6 +199,7 @@ class Recorder(Launcher):
         finally:
             self._test = self.outside
             test.generators[END] = self._state.save_generators() if self._state else {}
+            test.tunings = self._tunings
             test.absorb_fixtures()
             if not test.launches:
                 test.generators, test.arrays = {}, {}

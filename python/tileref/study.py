@@ -92,6 +92,7 @@ class Study:
             [Start(each.name, each.generators, each.arrays) for each in tests],
             {test.routes[address] for _, address in self._shared_arrays(test)},
             {digest for each in tests for owner, digest in each.digests if owner == function},
+            test.tunings,
         )
 
     def close(self) -> None:

@@ -17,7 +17,7 @@ import pytest
 
 from tileref import empties, library
 from tileref.arguments import is_on_host
-from tileref.cutile import Call, Function
+from tileref.cutile import Call, Function, Problem
 from tileref.journal import Journal
 from tileref.launcher import Launcher, UnsupportedError
 from tileref.names import name_test
@@ -132,6 +132,12 @@ class Worker(Launcher):
             if request.site:
                 self._watchdog.start(request.terms, rerun.control)
         rerun.has_run_mutant |= outcome.ran_mutant
+
+    def recall_tuning(self, problem: Problem) -> int | None:
+        """A project may reuse a choice for other shapes, so the function's latest stands in."""
+        tunings = self._rerun.request.script.tunings if self._rerun else {}
+        alike = [index for (function, _), index in tunings.items() if function == problem[0]]
+        return tunings.get(problem, alike[-1] if alike else None)
 
     def note_skip(self, name: str, error: UnsupportedError) -> None:
         if self._rerun:

@@ -137,8 +137,8 @@ static int by_site(const void *origin, const void *copy) {
 }
 
 bool mutant_is_at(const struct mutant *mutant, int origin) {
-    return bsearch(&origin, mutant->copies.items, mutant->copies.count, sizeof(struct mutant *),
-                   by_site);
+    return mutant->copies.count && bsearch(&origin, mutant->copies.items, mutant->copies.count,
+                                           sizeof(struct mutant *), by_site);
 }
 
 bool mutant_has_id(const struct mutant *mutant, const char *id) {

@@ -192,3 +192,45 @@ def test_a_survivor_of_a_large_launch_gets_a_real_diagnosis(project):
     assert whole["reason"] == "not-infected" and "first and last blocks" in whole["diagnosis"]
     ragged = project.mutate("view-extent-rounded-up", options=["-kragged"]).mutants(line=6)[0]
     assert (ragged["status"], ragged["reason"]) == ("trapped", "stray-read")
+
+
+def test_reruns_take_what_the_autotuner_chose_in_the_ordinary_run(project):
+    # It stands for a search whose timings differ from process to process.
+    project.write(
+        "fickle.py",
+        """
+        import os
+        from cuda.tile import tune
+
+        def search(space, *given, **options):
+            is_first = not os.path.exists("searched")
+            print(file=open("searched", "a"))
+            best = tune.Measurement(
+                config=space[1 if is_first else 2], mean_us=1, num_samples=5, error_margin_us=0
+            )
+            return tune.TuningResult(best=best, successes=(best,), failures=())
+
+        tune.exhaustive_search = search
+        """,
+    )
+    project.environment["PYTEST_PLUGINS"] += ",fickle"
+    project.tests("""
+        from cuda.tile import tune
+        from kernels import double
+        from pretend_gpu import DeviceArray
+
+        CHOSEN = []
+
+        @pytest.mark.parametrize("size", [32, 64])
+        def test_double(size):
+            x, out = DeviceArray(np.ones(size)), DeviceArray(np.zeros(size))
+            if not CHOSEN:
+                grid, arguments = lambda tile: (size // tile,), lambda tile: (x, out, tile)
+                result = tune.exhaustive_search([8, 16, 32], 0, grid, double, arguments)
+                CHOSEN.append(result.best.config)
+            run(x, out, CHOSEN[0])
+            assert size == 32 or (out.values == 2).all()
+    """)
+    run = project.mutate("store-*", jobs=2)
+    assert run.only("store-dropped")["status"] == "killed" and not run.left_out()
+    assert (project.folder / "searched").read_text() == "\n"

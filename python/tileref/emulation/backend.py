@@ -10,9 +10,9 @@ from typing import Any
 import pytest
 
 from tileref import library
+from tileref.autotuner import Autotuner
 from tileref.emulation import libraries
 from tileref.emulation.architectures import ARCHITECTURES
-from tileref.emulation.autotuner import Autotuner
 from tileref.imports import when_imported
 from tileref.launcher import Launcher
 
