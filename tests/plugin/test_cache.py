@@ -179,7 +179,8 @@ def entries(project):
 def test_proofs_are_recalled_only_while_all_that_they_lean_on_is_the_same(project):
     project.write("kernels.py", (project.folder / "kernels.py").read_text() + CLAMP)
     proved = []
-    for last, top in [("4", 3), ("4", 2), ("np.inf", 3)]:
+    # The infinity lies past the tile, so that no run could refute a proof.
+    for last, top in [("4, 5", 3), ("4, 5", 2), ("4, np.inf", 3)]:
         project.tests(CLAMP_TEST.format(last=last, top=top))
         run = project.mutate("operand-dropped", "select-*")
         proved.append({m["id"] for m in run.mutants() if m["status"] == "equivalent"})

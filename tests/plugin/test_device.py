@@ -234,3 +234,16 @@ def test_reruns_take_what_the_autotuner_chose_in_the_ordinary_run(project):
     run = project.mutate("store-*", jobs=2)
     assert run.only("store-dropped")["status"] == "killed" and not run.left_out()
     assert (project.folder / "searched").read_text() == "\n"
+
+
+def test_a_mutant_does_not_start_on_what_the_original_left(project):
+    project.tests("""
+        from pretend_gpu import DeviceArray
+
+        def test_second_launch():
+            for size in (16, 32):
+                out = np.zeros(size)
+                run(DeviceArray(np.ones(size)), DeviceArray(out))
+            assert (out == 2).all()
+    """)
+    assert project.mutate("store-dropped").statuses() == {"killed"}

@@ -175,6 +175,22 @@ def test_a_proof_or_a_duplicate_must_hold_in_every_specialisation(project):
     assert sum(m["killed_by"] == ["test_it.py::test_clip[3-5]"] for m in mutants) >= 2
 
 
+def test_that_holds_where_no_launch_would_refute_the_proof(project):
+    project.tests("""
+        @ct.kernel
+        def clip(x, A: ct.Constant[int], B: ct.Constant[int]):
+            i = ct.load(x, (0,), (16,)) & 15
+            ct.store(x, (0,), ct.minimum(i, A) + ct.minimum(i, B))
+
+        # Only the second has limits that data could reach, and these zeros do not.
+        @pytest.mark.parametrize(("a", "b"), [(20, 21), (3, 5), (22, 23)])
+        def test_blind(a, b):
+            ct.launch(None, (1,), clip, (np.zeros(16, np.int32), a, b))
+    """)
+    mutants = project.mutate("operand-dropped").mutants(line=7)
+    assert len(mutants) >= 2 and {mutant["status"] for mutant in mutants} == {"survived"}
+
+
 def test_a_read_beside_a_view_of_a_larger_array_is_stray(project):
     project.tests("def test_blind():\n    run(np.ones(64)[:20], np.ones(20))")
     assert (
