@@ -17,7 +17,8 @@ class Span:
 
     launches: Counter[tuple[Function, int]] = field(default_factory=Counter)  # of each kernel
     digests: set[tuple[Function, Hashable]] = field(default_factory=set)
-    allocations: set[tuple[Function, int]] = field(default_factory=set)  # their addresses
+    # The address of each allocation that a function was given, and the test that was then running.
+    allocations: set[tuple[Function, int, str]] = field(default_factory=set)
     generators: dict[Hashable, Saved] = field(default_factory=dict)  # at each stage
     cost: float = 0  # in seconds
     size: int = 0  # of the arrays in all its launches, in bytes

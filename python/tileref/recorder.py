@@ -142,7 +142,9 @@ class Recorder(Launcher):
             library.call("kernel_record", handle, launch)
         if self._state and not self.is_tearing_down:
             span.digests.add((function, self.digest(handle, launch, values)))
-            span.allocations |= {(function, view.allocation[0]) for view in call.views}
+            span.allocations |= {
+                (function, view.allocation[0], self._test.name) for view in call.views
+            }
         if self._cases and handle not in self.saved:
             self._save(function, handle, launch)
         return handle, launch

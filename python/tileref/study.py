@@ -78,19 +78,29 @@ class Study:
     def chain(self, index: int) -> list[Test]:
         """Where earlier tests launched the function on an array that this test then gives it, they
         run first, so that the array holds what the mutant left there and not the original."""
-        shared = self._shared_arrays(self.tests[index])
-        earlier = [each for each in self.tests[:index] if shared & each.allocations]
-        return [*earlier[-MOST_EARLIER_TESTS:], self.tests[index]]
+        test = self.tests[index]
+        shared = self._shared_arrays(test)
+        earlier = [
+            each
+            for each in self.tests[:index]
+            if any((self.function, address, each.name) in each.allocations for address in shared)
+        ]
+        # A shared fixture launches in the test that set it up, on the arrays as they were then.
+        setters = {name for _, address, name in test.allocations if address in shared}
+        recent = earlier[-MOST_EARLIER_TESTS:]
+        return [*(each for each in earlier if each in recent or each.name in setters), test]
 
-    def _shared_arrays(self, test: Test) -> set[tuple[Function, int]]:
-        return {(self.function, address) for address in test.routes} & test.allocations
+    def _shared_arrays(self, test: Test) -> set[int]:
+        """The addresses of those that earlier tests had changed."""
+        given = {address for function, address, _ in test.allocations if function == self.function}
+        return given & set(test.routes)
 
     def script(self, index: int) -> Script:
         test, tests, function = self.tests[index], self.chain(index), self.function
         return Script(
             function,
             [Start(each.name, each.generators, each.arrays) for each in tests],
-            {test.routes[address] for _, address in self._shared_arrays(test)},
+            {test.routes[address] for address in self._shared_arrays(test)},
             {digest for each in tests for owner, digest in each.digests if owner == function},
             test.tunings,
         )

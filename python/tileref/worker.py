@@ -235,9 +235,10 @@ class Worker(Launcher):
             self._generators = start.generators
             reply.passed, reply.failure = False, None
             item = self._items[start.test]
-            # With no next item every fixture ends, so that no mutant's damage outlasts it there.
+            # After the last, every fixture ends, so that no mutant's damage outlasts it there.
+            following = [self._items[each.test] for each in script.starts[index + 1 :]]
             with _as_new(item):
-                item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
+                item.ihook.pytest_runtest_protocol(item=item, nextitem=next(iter(following), None))
             if reply.is_last:
                 break
         effort = self._watchdog.stop()

@@ -132,6 +132,23 @@ def test_values():
     assert [mutant["killed_by"] for mutant in run.mutants()] == [["test_it.py::test_values"]] * 2
 
 
+def test_a_shared_fixture_launches_once_on_a_shared_output(project):
+    project.tests("""
+        OUT = np.zeros(16)
+
+        @pytest.fixture(scope="module")
+        def out():
+            run(np.ones(16), OUT)
+            return OUT
+
+        @pytest.mark.parametrize("turn", range(6))
+        def test_values(out, turn):
+            assert (out == 2).all()
+    """)
+    run = project.mutate("store-accumulates")
+    assert run.statuses() == {"survived"} and not run.left_out()
+
+
 @pytest.mark.parametrize(
     "user",
     [
