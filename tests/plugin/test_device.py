@@ -155,16 +155,22 @@ def test_with_no_schemata_none_is_compiled_or_taken_from_the_cache(project):
 
 
 def test_a_schema_that_fails_the_original_kills_nothing(project):
-    project.tests(TOTAL.replace("np.empty", "np.zeros"))
-    honest = project.mutate("store-*", options=["--tileref-no-cache"])
-    # A compiler that loses the stores of every schema, which alone is compiled at -O0.
+    project.tests("""
+        from pretend_gpu import DeviceArray
+
+        def test_double():
+            run(DeviceArray(np.ones(16)), DeviceArray(out := np.zeros(16)))
+            assert (out == 2).all()
+    """)
+    # A compiler that subtracts in the place of adding, in schemata, which alone have -O0.
     project.write(
         "tileiras",
         f"""\
         #!/bin/sh
         if [ "$2" = --opt-level=0 ]; then
-            {BUILD}/tileref-mutate convert "$5" -o "$5.mlir" && sed -i /store_view/d "$5.mlir" &&
-                {BUILD}/tileref-mutate convert "$5.mlir" -o "$5" && touch {project.folder}/lost
+            {BUILD}/tileref-mutate convert "$5" -o "$5.mlir" && grep -q addf "$5.mlir" &&
+                sed -i s/addf/subf/ "$5.mlir" &&
+                {BUILD}/tileref-mutate convert "$5.mlir" -o "$5" && touch {project.folder}/wrong
         fi
         exec {BUILD}/doubles/tileiras "$@"
         """,
@@ -172,8 +178,9 @@ def test_a_schema_that_fails_the_original_kills_nothing(project):
     (project.folder / "tileiras").chmod(0o755)
     project.environment["TILEREF_TILEIRAS"] = str(project.folder / "tileiras")
     run = project.mutate("store-*", options=["--tileref-no-cache"])
-    assert (project.folder / "lost").exists()
-    assert run.report["cases"] == honest.report["cases"] and "survived" in run.statuses()
+    assert (project.folder / "wrong").exists()
+    assert run.only("store-dropped")["status"] == "killed"
+    assert run.only("store-accumulates")["status"] == "survived"
 
 
 def test_a_survivor_of_a_large_launch_gets_a_real_diagnosis(project):
