@@ -57,6 +57,8 @@ static json_t *mutant(const struct run_result *run, const struct case_result *re
     json_set_text(object, "mutator", mutant->mutator);
     json_set_text(object, "class", mutant->class_name);
     json_set_text(object, "description", mutant->description);
+    json_set_text_if_any(object, "before", mutant->before);
+    json_set_text_if_any(object, "after", mutant->after);
     json_object_set_new(object, "location", location(mutant->place));
     if (mutant->callers.count) {
         json_t *callers = json_set_array(object, "called_from");

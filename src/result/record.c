@@ -70,6 +70,8 @@ static const struct field mutant_fields[] = {
     FIELD(mutant_result, mutator, NAME),
     FIELD(mutant_result, class_name, NAME),
     FIELD(mutant_result, description, NAME),
+    FIELD(mutant_result, before, TEXT),
+    FIELD(mutant_result, after, TEXT),
     FIELD(mutant_result, hash, NAME),
     FIELD(mutant_result, diff, TEXT),
     STRUCT(mutant_result, place, place_fields),

@@ -57,6 +57,10 @@ struct mutant_result {
     const char *mutator;
     const char *class_name;
     const char *description;
+    // The change as an expression of the source, such as "ct.exp(x - top)" and "ct.exp(x)". Each is
+    // one line. Both are NULL where the source cannot say it.
+    const char *before;
+    const char *after;
     const char *hash; // of its module, or of its change to the launches
     const char *diff; // unified hunks against the original's text; NULL for a launch mutant
     struct place place;
