@@ -4,6 +4,7 @@
 #pragma once
 
 #include "engine/bench.h"
+#include "engine/findings/tested.h"
 #include "engine/listing.h"
 #include "engine/options.h"
 #include "engine/verdict.h"
@@ -25,6 +26,7 @@ struct specialisation {
     unsigned contradicted;       // the assumptions that proofs may not make
     bool has_constants;          // whose values the tests chose
     struct hash inputs;          // of all that is on the bench; only a cache needs it
+    const struct tested *tested; // for findings; NULL if the bench has every input
     bool is_too_large;           // to build whole, so only the mutants that are picked are found
 
     struct mutant_set mutants;

@@ -72,6 +72,7 @@ static void add_kernels(struct table *table, const struct tileref_study_options 
             .contradicted = contradicted,
             .has_constants = has_constants(&kernel->subject),
             .inputs = recording_hash(&kernel->recording),
+            .tested = &kernel->tested,
         };
         LIST_PUSH(table->specialisations, own);
     }

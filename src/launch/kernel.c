@@ -1,6 +1,7 @@
 #include "launch/kernel.h"
 
 #include "base/file.h"
+#include "launch/arguments.h"
 #include "launch/signature.h"
 #include "mutators/catalogue.h"
 
@@ -53,6 +54,7 @@ bool kernel_record(struct tileref_kernel *kernel, const struct tileref_launch *l
     bool is_idle = !launch->grid[0] || !launch->grid[1] || !launch->grid[2];
     bool ok = capture_create(&capture, &kernel->subject, launch, error) &&
               (is_idle || (premises_admit(&kernel->premises, &capture, error) &&
+                           arguments_note(&kernel->tested, &capture, error) &&
                            recording_add(&kernel->recording, &capture, error)));
     capture_free(&capture);
     return ok;
@@ -74,6 +76,7 @@ void kernel_close(struct tileref_kernel *kernel) {
     mutant_set_free(&kernel->mutants[0].set);
     mutant_set_free(&kernel->mutants[1].set);
     recording_free(&kernel->recording);
+    tested_free(&kernel->tested);
     premises_close(&kernel->premises);
     subject_close(&kernel->subject);
     map_free(&kernel->fuel);

@@ -1,6 +1,7 @@
 // One specialisation that a test launches, with its mutants in the forms that executors take.
 #pragma once
 
+#include "engine/findings/tested.h"
 #include "engine/interpretation.h"
 #include "engine/selection.h"
 #include "exec/gpu/resident.h"
@@ -33,6 +34,7 @@ struct tileref_kernel {
     // Of the launches that have been recorded:
     struct premises premises;
     struct recording recording;
+    struct tested tested;
 
     // A shallow copy that also pins `nan`, for a function that the tests give a NaN.
     struct subject with_nan;
