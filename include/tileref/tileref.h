@@ -119,6 +119,12 @@ enum tileref_ending {
 // and 0 for no limit. A mutant may compute 16 times as many as its original did, and at least 2^35.
 void tileref_kernel_limit_work(struct tileref_kernel *kernel, uint64_t lanes);
 
+// From now on a call that runs the kernel on the interpreter soon fails, and changes no array.
+// Another thread or a signal handler may call this while that runs.
+void tileref_kernel_stop(struct tileref_kernel *kernel);
+// Undoes that, once no such call is under way.
+void tileref_kernel_resume(struct tileref_kernel *kernel);
+
 struct tileref_outcome {
     enum tileref_ending ending; // unless it finished, the arrays are as they were
     bool ran_mutant;            // false if this specialisation has no mutant at the site
@@ -210,7 +216,7 @@ bool tileref_settings_waive(struct tileref_settings *settings, const char *text,
 // does.
 void tileref_settings_use_cache(struct tileref_settings *settings, const char *cache,
                                 const char *build);
-// From now on, tileref_study_open skips the mutants that it has not yet built or tried to prove.
+// From now on, tileref_study_open soon ends, and skips the mutants that it has not done with.
 // Another thread or a signal handler may call this while that runs.
 void tileref_settings_stop(struct tileref_settings *settings);
 

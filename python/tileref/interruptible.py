@@ -4,10 +4,14 @@ import contextlib
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from tileref import library
 
 
 def run(work: Callable[[], None], stop: Callable[[], None]) -> None:
-    """On Ctrl-C it calls `stop`, and raises that only once `work` has ended or can never begin."""
+    """If a signal's handler raises, as Ctrl-C's does, it calls `stop`, and raises that only once
+    `work` has ended or can never begin."""
     turn = threading.RLock()
 
     def work_unless_too_late() -> None:
@@ -19,11 +23,21 @@ def run(work: Callable[[], None], stop: Callable[[], None]) -> None:
 
     with ThreadPoolExecutor(1) as thread:
         try:
-            thread.submit(work_unless_too_late).result()
-        except KeyboardInterrupt:
+            failure = thread.submit(work_unless_too_late).exception()
+        except BaseException:
             while True:
                 with contextlib.suppress(KeyboardInterrupt):  # the caller frees what `work` uses
                     stop()
                     turn.acquire()
                     break
             raise
+    if failure:
+        raise failure
+
+
+def interpret(kernel: int, name: str, *arguments: Any) -> None:
+    """Calls a function of the library that runs this kernel on the interpreter."""
+    try:
+        run(lambda: library.call(name, *arguments), lambda: library.call("kernel_stop", kernel))
+    finally:
+        library.call("kernel_resume", kernel)

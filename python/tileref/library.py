@@ -184,6 +184,8 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "kernel_close": (None, c_void_p),
     "kernel_has_assertion": (c_bool, c_void_p),
     "kernel_limit_work": (None, c_void_p, c_uint64),
+    "kernel_stop": (None, c_void_p),
+    "kernel_resume": (None, c_void_p),
     "kernel_substitute": (
         *(c_bool, c_void_p, c_char_p, c_bool),
         *(POINTER(Launch), POINTER(Log), POINTER(Outcome), _ERROR),

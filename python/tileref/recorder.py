@@ -13,7 +13,7 @@ from typing import Any
 
 import pytest
 
-from tileref import clock, library
+from tileref import clock, interruptible, library
 from tileref.arguments import is_on_host
 from tileref.cutile import Call, Function, Problem, Signature
 from tileref.launcher import Launcher, UnsupportedError
@@ -86,7 +86,9 @@ class Recorder(Launcher):
                 handle, launch = self._note(Call(kernel, grid, values), values)
                 self._span.cost -= clock.seconds() - start
                 outcome, source = library.Outcome(), self._source(kernel)
-                library.call("inspector_run", self.inspector, handle, launch, source, outcome)
+                interruptible.interpret(
+                    handle, "inspector_run", self.inspector, handle, launch, source, outcome
+                )
             except library.LibraryError as error:  # the test may go on without it
                 self.leave_out(kernel, str(error))
                 raise
@@ -154,7 +156,9 @@ class Recorder(Launcher):
         earlier = sum(name.partition("-")[0] == stem for name in self.saved.values())
         name = self.saved[handle] = f"{stem}-{earlier + 1}" if earlier else stem
         try:
-            library.call("kernel_save", handle, launch, library.encode(self._cases), name.encode())
+            interruptible.interpret(
+                handle, "kernel_save", handle, launch, library.encode(self._cases), name.encode()
+            )
         except library.LibraryError as error:
             self.warnings[f"{name} was not saved: {error}"] = None
 

@@ -98,6 +98,14 @@ void tileref_kernel_limit_work(struct tileref_kernel *kernel, uint64_t lanes) {
     kernel->work = cpu_work_of_setting(lanes);
 }
 
+void tileref_kernel_stop(struct tileref_kernel *kernel) {
+    atomic_store(&kernel->is_stopped, true);
+}
+
+void tileref_kernel_resume(struct tileref_kernel *kernel) {
+    atomic_store(&kernel->is_stopped, false);
+}
+
 bool export_outcome(const struct tileref_kernel *kernel, bool ok,
                     const struct launch_result *result, struct tileref_outcome *outcome) {
     enum finding finding = result->outcome.finding;

@@ -95,7 +95,7 @@ void invocation_close(struct invocation *invocation) {
 }
 
 void invocation_watch_signals(struct invocation *invocation) {
-    invocation->options.stop = interrupt_watch();
+    invocation->options.stop = invocation->options.interrupt = interrupt_watch();
     for (size_t i = 0; i < invocation->file_count; i++) {
         invocation->files[i]->reference.stop = invocation->options.stop;
     }

@@ -61,6 +61,7 @@ void bench_run_original(struct bench *bench, size_t index) {
             .probes = input->probes[m],
             .probed_module = m,
             .after = m == 0 ? &input->after : NULL,
+            .stop = bench->stop,
         };
         struct outcome repeated = {0};
         cpu_run_checked(&input->oracle, request, m == 0 ? &input->outcome : &repeated);

@@ -19,10 +19,12 @@ struct bench {
     const struct subject *subject;
     struct cpu_program **programs; // one for each module
     LIST(struct bench_input) inputs;
-    // Both may be set once it is open, and are as in a request.
+    // These may be set once it is open, and are as in a request.
+    const atomic_bool *stop;
     uint64_t work; // of the original
     bool zero_unspecified;
-    bool edges_only;        // as a request has it
+    bool edges_only;
+
     double compile_seconds; // that the original took, once a GPU has run it
 };
 

@@ -93,12 +93,17 @@ static bool memory_differs(const struct image *twin, const struct image *mutant,
            say(difference, "it prints other text", "");
 }
 
-// A timeout may only be slowness, and memory has no one right value after a race.
+// A timeout may only be slowness.
+static bool says_nothing(enum finding finding) {
+    return finding == FINDING_TIMEOUT || finding == FINDING_NOT_RUN;
+}
+
+// Memory has no one right value after a race.
 static bool runs_differ(const struct run *twin, const struct run *mutant, unsigned excused,
                         bool any_zero, struct difference *difference) {
     enum finding wanted = twin->outcome.finding;
     enum finding got = mutant->outcome.finding;
-    if (wanted == FINDING_TIMEOUT || got == FINDING_TIMEOUT) {
+    if (says_nothing(wanted) || says_nothing(got)) {
         return false;
     }
     if (finding_ends_launch(wanted) || finding_ends_launch(got)) {

@@ -34,6 +34,7 @@ struct outcome interpreted_run(const struct interpreted *variant, const struct o
     plan = variant->mutant ? plan_apply(&arena, &plan, &variant->mutant->variant.edit) : plan;
     request.programs = variant->programs;
     request.plan = &plan;
+    request.stop = variant->bench->stop;
     request.edges_only = variant->bench->edges_only;
     request.zero_unspecified |= variant->bench->zero_unspecified;
     struct outcome outcome;

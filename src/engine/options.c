@@ -11,7 +11,7 @@ const char *run_options_why_stop(const struct run_options *options) {
     if (options->deadline > 0 && clock_seconds() > options->deadline) {
         return "budget";
     }
-    return options->stop && atomic_load(options->stop) ? "interrupted" : NULL;
+    return stop_is_set(options->interrupt) ? "interrupted" : NULL;
 }
 
 bool run_options_read_shard(const char *text, struct shard *shard) {

@@ -1,6 +1,7 @@
 // How to run.
 #pragma once
 
+#include "base/stop.h"
 #include "engine/selection.h"
 #include "exec/gpu/backend.h"
 #include "result/result.h"
@@ -38,10 +39,11 @@ struct run_options {
     int shard;
     int shard_count; // 0 for all the work
 
-    struct pool *pool;       // may be NULL
-    const char *cache;       // the folder of the verdict cache, or NULL
-    double deadline;         // on clock_seconds(), after which mutants are skipped; 0 for none
-    const atomic_bool *stop; // once set, the rest is skipped; may be NULL
+    struct pool *pool;            // may be NULL
+    const char *cache;            // the folder of the verdict cache, or NULL
+    double deadline;              // on clock_seconds(), after which mutants are skipped; 0 for none
+    const atomic_bool *interrupt; // once set, the rest is skipped; may be NULL
+    const atomic_bool *stop; // set soon after either of those, to end work in hand; may be NULL
 
     // Called as each case ends, by one thread at a time. May be NULL.
     void (*progress)(void *context, const struct case_result *result, size_t done, size_t total);

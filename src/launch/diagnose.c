@@ -159,6 +159,10 @@ bool launch_diagnose(struct tileref_kernel *kernel, const char *site,
               (launch->device ? diagnose_on_gpu(&comparison, any_size, error)
                               : kernel_lower(kernel, comparison.executable, error) &&
                                     interpret(&comparison, error));
+    if (ok && !kernel_check_running(kernel, error)) {
+        *found = (struct diagnosis){0};
+        ok = false;
+    }
     if (ok && !comparison.executable->mutant) {
         found->survival = SURVIVAL_NOT_REACHED;
     }

@@ -160,6 +160,7 @@ static void prove_row(void *context, size_t index) {
 
 struct lazy_bench {
     const struct tileref_kernel *kernel;
+    const atomic_bool *stop;
     pthread_mutex_t lock;
     bool is_open;
     struct bench bench;
@@ -171,6 +172,7 @@ static const struct bench *open_bench(void *context, size_t index) {
     if (!lazy->is_open) {
         lazy->is_open = true;
         recording_open_bench(&lazy->kernel->recording, &lazy->kernel->subject, &lazy->bench);
+        lazy->bench.stop = lazy->stop;
     }
     pthread_mutex_unlock(&lazy->lock);
     return &lazy->bench;
@@ -180,6 +182,7 @@ static void build_and_prove(struct table *table, const struct tileref_study_opti
     struct lazy_bench *benches = heap_alloc(options->kernel_count, sizeof *benches);
     for (size_t k = 0; k < options->kernel_count; k++) {
         benches[k].kernel = options->kernels[k];
+        benches[k].stop = table->options->stop;
         pthread_mutex_init(&benches[k].lock, NULL);
     }
     table->open_bench = open_bench;
@@ -239,8 +242,12 @@ bool function_open_table(struct tileref_study *study, const struct tileref_study
         study->why_unpicked = selection_why_none(&settings->selection, first);
     } else {
         study->options.pool = pool_create(options->threads > 1 ? options->threads : 1);
-        study->options.stop = settings ? &settings->is_stopped : NULL;
+        study->options.interrupt = settings ? &settings->is_stopped : NULL;
+        study->options.stop = &study->is_stopped;
+        struct stop_timer *timer =
+            stop_timer_start(&study->is_stopped, study->options.deadline, study->options.interrupt);
         build_and_prove(table, options);
+        stop_timer_end(timer);
         pool_destroy(study->options.pool);
     }
     study->work = hash_work(table);

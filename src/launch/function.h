@@ -8,6 +8,7 @@
 struct tileref_study {
     struct case_result result;
     struct run_options options;
+    atomic_bool is_stopped; // the options' stop
     struct table table;
     const char *why_unpicked; // if the settings pick none of its mutants; else NULL
     struct hash work;         // the same in every shard of one run

@@ -22,7 +22,11 @@ static struct place place_at(const struct inspection *inspection, struct arena *
     return place;
 }
 
+// After a stop, the runs that were to narrow a defect down have not been made.
 static void add(const struct inspection *inspection, struct arena *arena, struct defect defect) {
+    if (stop_is_set(&inspection->kernel->is_stopped)) {
+        return;
+    }
     struct tileref_inspector *inspector = inspection->inspector;
     defect.case_name = inspection->source->function;
     defect.input = inspection->source->test;

@@ -123,6 +123,11 @@ bool kernel_use_schema(struct tileref_kernel *kernel, const char *site, struct r
     return kernel->schema.selector;
 }
 
+bool kernel_check_running(const struct tileref_kernel *kernel, struct error *error) {
+    return !stop_is_set(&kernel->is_stopped) ||
+           error_set(error, ERROR_INTERRUPTED, "the kernel was stopped");
+}
+
 bool kernel_lower(struct tileref_kernel *kernel, struct executable *executable,
                   struct error *error) {
     if (!kernel->bench.subject && !bench_open(&kernel->bench, &kernel->subject, error)) {
@@ -130,6 +135,7 @@ bool kernel_lower(struct tileref_kernel *kernel, struct executable *executable,
         return false;
     }
     kernel->bench.work = kernel->work;
+    kernel->bench.stop = &kernel->is_stopped;
     kernel->bench.zero_unspecified =
         true; // as a GPU has them, so that a test passes as it does there
     if (!executable->interpreted.bench &&

@@ -29,6 +29,7 @@ struct tileref_kernel {
     const char *case_name; // that it was first saved under, or NULL
     const char *case_path;
     uint64_t work; // of the original on the interpreter, as in a request; 0 unless it was set
+    atomic_bool is_stopped;  // the bench's stop
     uint64_t inspected_work; // spent on finding defects in launches that a GPU ran
 
     // Of the launches that have been recorded:
@@ -72,6 +73,9 @@ struct executable *kernel_select(struct tileref_kernel *kernel, const char *site
 // If a cached schema holds the mutant at that site, runs on the GPU use it from now on, the
 // original's too. Returns whether one does. With a NULL site they go back to being compiled alone.
 bool kernel_use_schema(struct tileref_kernel *kernel, const char *site, struct resident *gpu);
+
+// After runs on the interpreter: fails if they may have been cut short.
+bool kernel_check_running(const struct tileref_kernel *kernel, struct error *error);
 
 // Each makes that form of the executable, unless it has it.
 bool kernel_lower(struct tileref_kernel *kernel, struct executable *executable,

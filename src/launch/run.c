@@ -138,6 +138,10 @@ static bool run_on_host(struct tileref_kernel *kernel, struct executable *execut
     } else {
         ok = launch_interpret(kernel, executable, capture, &after, result, error);
     }
+    if (ok && !kernel_check_running(kernel, error)) {
+        *result = (struct launch_result){0};
+        ok = false;
+    }
     if (ok && outcome->finding == FINDING_ACCEPTED) {
         outcome->evidence = outcome->hazards[HAZARD_STRAY_READ];
         for (size_t i = 0; i < after.count; i++) {

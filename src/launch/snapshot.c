@@ -192,6 +192,9 @@ static bool check_acceptance(struct snapshot *snapshot, const struct image *afte
     }
     image_free(&poisoned);
     free(lanes.accesses.items);
+    if (!kernel_check_running(snapshot->kernel, error)) {
+        return false;
+    }
     return is_same || error_set(error, ERROR_INPUT,
                                 "its outputs depend on undetermined lanes, which hold poison in a "
                                 "case, so that would reject the original");

@@ -128,6 +128,16 @@ def wait_until(condition):
         time.sleep(0.01)
 
 
+def wait_until_busy(process):
+    """Until it has computed for a quarter of a second more, however slow the machine."""
+
+    def ticks():
+        return int(Path(f"/proc/{process.pid}/stat").read_text().rpartition(")")[2].split()[11])
+
+    enough = ticks() + os.sysconf("SC_CLK_TCK") // 4
+    wait_until(lambda: process.poll() is not None or ticks() > enough)
+
+
 def processes_of(tool):
     """The command line of each live process that has this tool's environment, by its id."""
     mark = f"TILEREF_CACHE={tool.environment['TILEREF_CACHE']}\0".encode()

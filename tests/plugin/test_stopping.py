@@ -8,6 +8,7 @@ import subprocess
 import time
 
 import pytest
+from harness import wait_until_busy
 
 STUCK = """
 import os, pathlib, time
@@ -19,6 +20,18 @@ def test_double():
         pathlib.Path("pid.new").write_text(str(os.getpid()))
         os.rename("pid.new", "pid")
         time.sleep(200)
+"""
+
+# With 2^20 blocks and as many trips it would take days.
+ENDLESS = """
+import os, pathlib, signal
+
+@ct.kernel
+def count(out, trips):
+    total = ct.zeros((1024,), ct.float32)
+    for _ in range(trips):
+        total = total + 1
+    ct.store(out, (0,), total)
 """
 
 
@@ -54,11 +67,11 @@ def test_a_signal_stops_the_building_of_mutants(project):
     assert run.code == 2 and {mutant["reason"] for mutant in run.mutants()} == {"interrupted"}
 
 
-def start(project):
+def start(project, *options):
     """Returns pytest's process, once a test is stuck, and the id of the process that runs that."""
     (project.folder / "tmp").mkdir()
     process = subprocess.Popen(
-        project.command("--tileref-mutate", "--tileref-mutator=store-dropped"),
+        project.command("--tileref-mutate", "--tileref-mutator=store-dropped", *options),
         cwd=project.folder,
         env=os.environ | project.environment | {"TMPDIR": str(project.folder / "tmp")},
         stdout=subprocess.PIPE,
@@ -92,6 +105,47 @@ def test_a_signal_in_the_ordinary_run_leaves_a_report_that_says_so(project):
     process.communicate(timeout=60)
     assert {entry["name"] for entry in report(project)["left_out"]} >= {"double", "the mutants"}
     assert process.returncode == 2 and not os.listdir(project.folder / "tmp")
+
+
+def test_a_signal_ends_a_long_launch_of_the_ordinary_run(project):
+    project.tests(
+        ENDLESS
+        + """
+def test_long():
+    out = np.zeros(1024, "f4")
+    ct.launch(0, (1,), count, (out, 3))
+    pathlib.Path("pid").write_text(str(os.getpid()))
+    ct.launch(0, (1 << 20,), count, (out, 1 << 20))
+"""
+    )
+    process, _ = start(project, "--tileref-work-limit=0")
+    wait_until_busy(process)
+    process.send_signal(signal.SIGINT)
+    process.communicate(timeout=60)
+    assert process.returncode == 2
+    assert (report(project)["interrupted"], report(project)["defects"]) == (True, [])
+
+
+def test_a_launch_that_an_alarm_ends_changes_no_array_and_the_next_one_runs(project):
+    project.tests(
+        ENDLESS
+        + """
+def test_timeout():
+    def give_up(*_):
+        raise TimeoutError
+
+    out = np.zeros(1024, "f4")
+    ct.launch(0, (1,), count, (out, 3))
+    signal.signal(signal.SIGALRM, give_up)
+    with pytest.raises(TimeoutError):
+        signal.setitimer(signal.ITIMER_REAL, 0.3)
+        ct.launch(0, (1 << 20,), count, (out, 1 << 20))
+    assert (out == 3).all()
+    ct.launch(0, (1,), count, (out, 5))
+    assert (out == 5).all()
+"""
+    )
+    assert project.pytest("--tileref-interpret", "--tileref-work-limit=0").code == 0
 
 
 def test_a_worker_ends_with_a_parent_that_is_killed(project):

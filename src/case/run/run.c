@@ -188,7 +188,7 @@ static void describe_run(const struct run_options *options, struct run_result *r
     if (options->selection.changes) {
         result->since = arena_string(arena, changes_commit(options->selection.changes));
     }
-    result->interrupted = options->stop && atomic_load(options->stop);
+    result->interrupted = stop_is_set(options->interrupt);
     result->shard = options->shard;
     result->shard_count = options->shard_count;
     if (options->device) {

@@ -138,6 +138,9 @@ void cpu_run(const struct cpu_request *request, struct outcome *outcome) {
     relocate(&machine, -1);
     outcome->finding = machine_has_halted(&machine) ? outcome->finding : FINDING_ACCEPTED;
     outcome->work = machine.work;
+    if (stop_is_set(request->stop)) {
+        *outcome = (struct outcome){.finding = FINDING_NOT_RUN, .evidence.text = "it was stopped"};
+    }
     struct image after = take_image(&machine);
     if (request->after) {
         *request->after = after;
@@ -158,6 +161,8 @@ void cpu_run_checked(const struct oracle *oracle, struct cpu_request request,
     request.workload = oracle->workload;
     request.after = request.after ? request.after : &own;
     cpu_run(&request, outcome);
-    oracle_check(oracle, request.after, outcome);
+    if (outcome->finding != FINDING_NOT_RUN) {
+        oracle_check(oracle, request.after, outcome);
+    }
     image_free(&own);
 }

@@ -2,6 +2,7 @@
 // run in order, and a block that waits on another lets it run.
 #pragma once
 
+#include "base/stop.h"
 #include "exec/cpu/open_lanes.h"
 #include "exec/memory/oracle.h"
 
@@ -60,6 +61,9 @@ struct cpu_request {
     // If not NULL, receives memory after the run and the printed text. The caller frees it. It
     // borrows from the workload each storage that was never written.
     struct image *after;
+
+    // Once it is set the run soon ends, with FINDING_NOT_RUN and nothing else. It may be NULL.
+    const atomic_bool *stop;
 };
 
 // The fuel and the work of a mutant, from its original's run on the same memory and no setting.

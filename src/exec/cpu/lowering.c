@@ -9,6 +9,7 @@
 
 #include "exec/cpu/frame.h"
 #include "exec/cpu/ops/semantics.h"
+#include "exec/cpu/work.h"
 #include "ir/walk.h"
 
 #include <stdlib.h>
@@ -234,9 +235,21 @@ static void lower_op(struct lowering *lowering, MlirOperation op) {
     hoist(lowering, instruction);
 }
 
+static void run_look(struct block *block, const struct instruction *instruction) {
+    work_heed_stop(block, instruction);
+}
+
+// A body's work is charged all at once, so a long one has instructions that look at the stop.
 void lowering_body(struct lowering *lowering, MlirBlock body) {
+    uint64_t unheeded = 0;
     IR_EACH_OP (op, body) {
+        if (unheeded > WORK_BETWEEN_LOOKS && !lowering->open_combiners) {
+            lowering_step(lowering, op, run_look, 0, NULL, 0, NULL)->work = 0;
+            unheeded = 0;
+        }
+        size_t start = lowering->code.count;
         lower_op(lowering, op);
+        unheeded += work_since(lowering, start);
     }
 }
 

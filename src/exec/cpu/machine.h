@@ -24,6 +24,7 @@ struct machine {
     uint64_t version; // goes up whenever memory may have changed
     uint64_t work;
     uint64_t work_limit;
+    uint64_t next_look;  // the work past which the limit and the request's stop are looked at
     bool has_sampled;    // to foresee the work
     struct races *races; // NULL unless they are being looked for
     struct buffer printed;

@@ -22,9 +22,28 @@ static bool halt(struct block *block, const struct instruction *instruction) {
     return false;
 }
 
+// cpu_run discards the finding.
+bool work_heed_stop(struct block *block, const struct instruction *instruction) {
+    if (!stop_is_set(block->machine->request->stop)) {
+        return true;
+    }
+    block_halt(block, instruction, FINDING_TIMEOUT, "stopped");
+    return false;
+}
+
+static bool look(struct block *block, const struct instruction *instruction) {
+    struct machine *machine = block->machine;
+    if (machine->work > machine->work_limit) {
+        return halt(block, instruction);
+    }
+    uint64_t left = machine->work_limit - machine->work;
+    machine->next_look = machine->work + (left < WORK_BETWEEN_LOOKS ? left : WORK_BETWEEN_LOOKS);
+    return work_heed_stop(block, instruction);
+}
+
 bool work_charge(struct block *block, const struct instruction *instruction, uint64_t work) {
     block->machine->work += work;
-    return block->machine->work <= block->machine->work_limit || halt(block, instruction);
+    return block->machine->work <= block->machine->next_look || look(block, instruction);
 }
 
 static bool can_afford(const struct machine *machine, double work) {
@@ -42,10 +61,11 @@ static double sample_work_of_block(const struct machine *machine) {
         .work = machine->work_limit / SAMPLE_SHARE + 1,
         .zero_unspecified = whole->zero_unspecified,
         .sampled_blocks = SAMPLED_BLOCKS,
+        .stop = whole->stop,
     };
     struct outcome outcome;
     cpu_run(&request, &outcome);
-    return (double)outcome.work / (double)outcome.blocks;
+    return outcome.blocks ? (double)outcome.work / (double)outcome.blocks : 0;
 }
 
 static bool can_afford_blocks(struct machine *machine) {

@@ -1,8 +1,15 @@
-// Private to src/exec/cpu. The limit on a run's work. Each function returns false, having halted
-// the run, if that is past it.
+// Private to src/exec/cpu. The limit on a run's work, and its stop. Each function returns false,
+// having halted the run, if that is past the limit or has been stopped.
 #pragma once
 
 #include "exec/cpu/machine.h"
+
+enum {
+    WORK_BETWEEN_LOOKS = 1 << 22, // at the stop, in lanes
+};
+
+// For code that may go on for long between two charges.
+bool work_heed_stop(struct block *block, const struct instruction *instruction);
 
 bool work_charge(struct block *block, const struct instruction *instruction, uint64_t work);
 

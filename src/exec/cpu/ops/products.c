@@ -2,6 +2,7 @@
 // products are exact, and the answer is the same at every vector width.
 #include "exec/cpu/ops/semantics.h"
 #include "exec/cpu/real.h"
+#include "exec/cpu/work.h"
 
 #include <math.h>
 
@@ -13,6 +14,7 @@ enum {
     HALF_DEPTH = 16,
     FAST_DEPTH = 32,
     FAST_DROPPED_BITS = 10, // Hopper sums 8-bit products with 13 bits of fraction
+    MOST_SLICE_TERMS = 1 << 28,
 };
 
 struct product {
@@ -20,6 +22,7 @@ struct product {
     size_t rows;
     size_t depth;
     size_t columns;
+    size_t slice; // of the depth, between two looks at the stop
 };
 
 // Defines a function that adds to c the terms of a * b whose k is from `first` to below `end`.
@@ -92,15 +95,19 @@ static void run_mmai(struct block *block, const struct instruction *instruction)
     }
     uint32_t *c = block_result(block, instruction, 0);
     memcpy(c, block_operand(block, instruction, 2), instruction->results->size);
-    multiply_integers(shape, 0, shape->depth, a, b, c);
+    for (size_t k = 0; k < shape->depth && work_heed_stop(block, instruction); k += shape->slice) {
+        multiply_integers(shape, k, k + shape->slice, a, b, c);
+    }
 }
 
 static void run_doubles(struct block *block, const struct instruction *instruction) {
     const struct product *shape = instruction->detail;
     double *c = block_result(block, instruction, 0);
     memcpy(c, block_operand(block, instruction, 2), instruction->results->size);
-    multiply_doubles(shape, 0, shape->depth, block_operand(block, instruction, 0),
-                     block_operand(block, instruction, 1), c);
+    for (size_t k = 0; k < shape->depth && work_heed_stop(block, instruction); k += shape->slice) {
+        multiply_doubles(shape, k, k + shape->slice, block_operand(block, instruction, 0),
+                         block_operand(block, instruction, 1), c);
+    }
     for (size_t i = 0; i < instruction->lanes; i++) {
         c[i] = real_canonical_double(c[i]);
     }
@@ -145,11 +152,11 @@ static void run_singles(struct block *block, const struct instruction *instructi
     const float *a = factor(block, instruction, 0, c + lanes + lanes_of(instruction, 1));
     bool is_fast = instruction->attrs[IR_ATTR_FAST_ACC] &&
                    format_bits(instruction->operands->type->format) == 8;
-    size_t step = format != FORMAT_F32 ? HALF_DEPTH : is_fast ? FAST_DEPTH : shape->depth;
+    size_t step = format != FORMAT_F32 ? HALF_DEPTH : is_fast ? FAST_DEPTH : shape->slice;
     step = step < shape->depth ? step : shape->depth;
 
     void *out = block_result(block, instruction, 0);
-    for (size_t k = 0; k < shape->depth; k += step) {
+    for (size_t k = 0; k < shape->depth && work_heed_stop(block, instruction); k += step) {
         real_widen(format, lanes, c, k ? out : block_operand(block, instruction, 2));
         multiply_singles(shape, k, k + step, a, b, c);
         for (size_t i = 0; is_fast && i < lanes; i++) {
@@ -168,6 +175,8 @@ static void prepare_product(struct lowering *lowering, struct instruction *instr
         .depth = (size_t)left->shape[left->rank - 1],
         .columns = (size_t)instruction->results->type->shape[left->rank - 1],
     };
+    size_t slice = MOST_SLICE_TERMS / instruction->lanes;
+    shape->slice = slice < shape->depth ? slice : shape->depth;
     instruction->detail = shape;
     instruction->work += instruction->lanes * shape->depth / 8;
     instruction->taint = TAINT_PRODUCT;

@@ -3,6 +3,7 @@
 // The identity is left out, as a GPU does at most shapes, so a lone lane is passed on as it is.
 #include "exec/cpu/copy.h"
 #include "exec/cpu/ops/semantics.h"
+#include "exec/cpu/work.h"
 #include "ir/walk.h"
 
 // For each operand of the op there is one slot of each of these kinds.
@@ -47,6 +48,7 @@ static void combine_one(struct block *block, const struct instruction *instructi
                part_of(block, fold, PART_LATER, i) + pair * size, size);
     }
     block_run(block, instruction + 1);
+    work_heed_stop(block, instruction);
     for (int i = 0; i < fold->count; i++) {
         size_t size = lane_size(instruction, i);
         memcpy(part_of(block, fold, PART_COMBINED, i) + pair * size,
@@ -61,6 +63,7 @@ static void combine(struct block *block, const struct instruction *instruction, 
         block->width = pairs;
         block_run(block, instruction + 1);
         block->width = 1;
+        work_heed_stop(block, instruction);
     } else {
         for (size_t pair = 0; pair < pairs && !machine_has_halted(block->machine); pair++) {
             combine_one(block, instruction, pair);
@@ -102,7 +105,7 @@ static void run_reduce(struct block *block, const struct instruction *instructio
 static void run_scan(struct block *block, const struct instruction *instruction) {
     const struct fold *fold = instruction->detail;
     block->next = instruction->target;
-    for (size_t step = 0; step < fold->length; step++) {
+    for (size_t step = 0; step < fold->length && !machine_has_halted(block->machine); step++) {
         size_t place = instruction->attrs[IR_ATTR_REVERSE] ? fold->length - 1 - step : step;
         for (int i = 0; i < fold->count; i++) {
             size_t size = fold->inner * lane_size(instruction, i);
