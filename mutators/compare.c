@@ -73,8 +73,9 @@ void mutate_select_forced(struct site *site) {
         return;
     }
     for (int arm = 1; arm <= 2; arm++) {
-        if (site_offer(site, phrase_key(site, arm), "the selection always gives %s, as if %s",
-                       phrase_value(site, site_operand(site, arm)), arm == 1 ? "true" : "false")) {
+        if (site_offer(site, phrase_key(site, arm), "%s always gives %s, as if %s",
+                       phrase_op(site, site->op), phrase_value(site, site_operand(site, arm)),
+                       arm == 1 ? "true" : "false")) {
             site_replace(site, site_operand(site, arm));
             return;
         }

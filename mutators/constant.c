@@ -50,6 +50,10 @@ static uint64_t perturb(struct site *site, int position, enum format format, uin
 static bool may_perturb(struct site *site, int position) {
     enum ir_role role = ir_role_at(site->op, position);
     const struct ir_type *type = ir_type_of(site_operand(site, position));
+    if (ir_is(site->op, IR_LOOP) &&
+        match_is_first_trip_flag(carry_argument((struct carry){site->op, position}))) {
+        return false; // 2 would set it as well as 1 does
+    }
     return ir_type_is_number(type) && type->format != FORMAT_I1 && role != IR_PADDING &&
            role != IR_LOWER && role != IR_UPPER && role != IR_SIZES && !site_is_plumbing(site) &&
            !(ir_result_count(site->op) == 1 && match_is_constant(site_result(site))) &&
@@ -93,9 +97,7 @@ void mutate_constant_perturbed(struct site *site) {
         const struct ir_type *type = ir_type_of(operand);
         uint64_t changed = perturb(site, i, type->format, bits);
         if (changed != bits &&
-            site_offer(site, phrase_key(site, i), "%s becomes %s in %s",
-                       phrase_number(site, type->format, bits),
-                       phrase_number(site, type->format, changed), phrase_op(site, site->op))) {
+            site_offer(site, phrase_key(site, i), "%s", phrase_new_constant(site, i, changed))) {
             site_set_operand(site, i, ir_make_bits(site->before, type, changed));
             return;
         }

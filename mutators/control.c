@@ -55,9 +55,14 @@ void mutate_loop_carry_dropped(struct site *site) {
         struct carry carry = {site->op, i};
         MlirValue argument = carry_argument(carry);
         MlirValue next = carry_next(carry);
-        if (site_is_used(site, argument) && next.ptr && !ir_same(next, argument) &&
-            site_offer(site, phrase_key(site, i), "%s starts again from %s on every trip",
-                       phrase_value(site, next), phrase_value(site, carry_initial(carry)))) {
+        if (!site_is_used(site, argument) || !next.ptr || ir_same(next, argument)) {
+            continue;
+        }
+        const char *name = alignment_value(site->alignment, argument).name;
+        name = name ? name : phrase_value(site, match_is_constant(next) ? argument : next);
+        const char *start = phrase_value(site, carry_initial(carry));
+        if (site_offer(site, phrase_key(site, i), "%s starts again from %s on every trip", name,
+                       strcmp(name, start) != 0 ? start : "its first value")) {
             site_replace_value(argument, carry_initial(carry));
             return;
         }

@@ -11,8 +11,8 @@ void mutate_float_op_replaced(struct site *site) {
     if (!ir_is(site->op, IR_FMA)) {
         replacement_offer(site, replacements, COUNT_OF(replacements));
     } else if (match_number(site_operand(site, 2)) != 0 &&
-               site_offer(site, "", "the multiply-add subtracts %s",
-                          phrase_value(site, site_operand(site, 2)))) {
+               site_offer(site, "", "%s has the wrong sign in %s",
+                          phrase_value(site, site_operand(site, 2)), phrase_op(site, site->op))) {
         site_set_operand(site, 2, ir_make_unary(site->before, IR_NEGF, site_operand(site, 2)));
     }
 }
@@ -97,12 +97,13 @@ static void drop_from_multiply_add(struct site *site) {
     MlirValue rhs = site_operand(site, 1);
     MlirValue addend = site_operand(site, 2);
     MlirValue factor = weight(lhs) < weight(rhs) ? lhs : rhs;
-    if (match_number(addend) != 0 && site_offer(site, "addend", "the multiply-add does not add %s",
-                                                phrase_value(site, addend))) {
+    if (match_number(addend) != 0 &&
+        site_offer(site, "addend", "%s is left out of %s", phrase_value(site, addend),
+                   phrase_op(site, site->op))) {
         site_replace(site, ir_make_binary(site->before, IR_MULF, lhs, rhs));
     } else if (match_number(factor) != 1 &&
-               site_offer(site, "factor", "the multiply-add does not multiply by %s",
-                          phrase_value(site, factor))) {
+               site_offer(site, "factor", "%s is left out of the product in %s",
+                          phrase_value(site, factor), phrase_op(site, site->op))) {
         site_replace(
             site, ir_make_binary(site->before, IR_ADDF, ir_same(factor, rhs) ? lhs : rhs, addend));
     }
@@ -141,8 +142,10 @@ static bool may_be_skipped(struct site *site) {
 }
 
 void mutate_unary_dropped(struct site *site) {
+    bool subtracts = alignment_op(site->alignment, site->op)->is_subtraction;
     if (may_be_skipped(site) &&
-        site_offer(site, "", "%s gives its operand unchanged", phrase_op(site, site->op))) {
+        site_offer(site, "", "%s %s", phrase_op(site, site->op),
+                   subtracts ? "adds where it should subtract" : "gives its operand unchanged")) {
         site_replace(site, site_operand(site, 0));
     }
 }

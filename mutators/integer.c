@@ -134,7 +134,7 @@ void mutate_signedness_flipped(struct site *site) {
     MlirOperation op = combiner.ptr ? combiner : site->op;
     if (!depends_on_signedness(op) || site_is_plumbing(site) ||
         !(ir_is(op, IR_FTOI) || has_negative_operand(site)) ||
-        !site_offer(site, "", "%s is %s", phrase_op(site, site->op),
+        !site_offer(site, "", "%s is computed as %s", phrase_op(site, site->op),
                     other_signedness(op, IR_ATTR_SIGNEDNESS))) {
         return;
     }

@@ -8,9 +8,16 @@ static const char *memory(struct site *site) {
 }
 
 void mutate_offset_dropped(struct site *site) {
-    if (ir_is(site->op, IR_OFFSET) &&
-        site_offer(site, "", "a pointer into %s is not moved by %s", memory(site),
-                   phrase_value(site, site_operand(site, 1)))) {
+    if (!ir_is(site->op, IR_OFFSET)) {
+        return;
+    }
+    // The offset of a gather or a scatter is the front end's sum over all the axes.
+    bool is_whole = site->launch->function &&
+                    access_target(match_sole_user(site_result(site))).ptr &&
+                    parameter_operand(site->launch, match_source(site_operand(site, 0)));
+    if (is_whole ? site_offer(site, "", "every index into %s is taken to be 0", memory(site))
+                 : site_offer(site, "", "a pointer into %s is not moved by %s", memory(site),
+                              phrase_value(site, site_operand(site, 1)))) {
         site_replace(site, site_operand(site, 0));
     }
 }

@@ -2,13 +2,15 @@
 
 #include "base/heap.h"
 #include "base/store.h"
+#include "mutate/wording/alignment.h"
 #include "subject/identity.h"
 
 // A key covers the build of the tool, so the layouts may change freely. The row's `hashes` follow
-// this, and then its diff.
+// this, then its `before` and `after`, each with a NUL, and then its diff.
 struct build_entry {
     struct hash fingerprint;
     struct hash hash;
+    struct hash sources;
     uint64_t is_unchanged;
     uint64_t was_ours; // or else it lacks the hashes and the diff
 };
@@ -19,6 +21,7 @@ void row_cache_open(struct table *table) {
     }
     struct hash common = table->tool;
     LIST_EACH (own, table->specialisations) {
+        hash_add(&table->sources, alignment_hash_sources(own->subject));
         hash_add(&common, subject_identity(own->subject));
         hash_add(&common, subject_identity(own->legal));
         hash_add_word(&common, (uint64_t)own->contradicted << 1 | own->has_constants);
@@ -48,7 +51,14 @@ static size_t size_of_hashes(const struct table *table) {
     return table->specialisations.count * sizeof(struct hash);
 }
 
-bool row_cache_recall_build(const struct table *table, struct row *row) {
+// Takes the next string of the entry. It is empty if there is none.
+static const char *take_string(const struct buffer *bytes, size_t *at) {
+    const char *text = *at < bytes->size ? bytes->data + *at : "";
+    *at += strlen(text) + 1;
+    return text;
+}
+
+bool row_cache_recall_build(const struct table *table, struct row *row, bool *has_words) {
     struct buffer bytes = {0};
     struct build_entry entry = {0};
     size_t head = sizeof entry + size_of_hashes(table);
@@ -62,6 +72,13 @@ bool row_cache_recall_build(const struct table *table, struct row *row) {
         row->hash = entry.hash;
         row->is_unchanged = entry.is_unchanged;
         memcpy(row->hashes, bytes.data + sizeof entry, size_of_hashes(table));
+        *has_words = hash_equal(entry.sources, table->sources);
+        const char *before = take_string(&bytes, &head);
+        const char *after = take_string(&bytes, &head);
+        if (*has_words && *before) {
+            row->before = heap_string(before);
+            row->after = heap_string(after);
+        }
     }
     if (is_found && bytes.size > head) {
         buffer_append(&row->diff, bytes.data + head, bytes.size - head);
@@ -71,10 +88,13 @@ bool row_cache_recall_build(const struct table *table, struct row *row) {
 }
 
 void row_cache_keep_build(const struct table *table, const struct row *row) {
-    struct build_entry entry = {row->fingerprint, row->hash, row->is_unchanged, row->is_ours};
+    struct build_entry entry = {row->fingerprint, row->hash, table->sources, row->is_unchanged,
+                                row->is_ours};
     struct buffer bytes = {0};
     buffer_append(&bytes, &entry, sizeof entry);
     buffer_append(&bytes, row->hashes, size_of_hashes(table));
+    buffer_format(&bytes, "%s%c%s%c", row->before ? row->before : "", '\0',
+                  row->after ? row->after : "", '\0');
     buffer_text(&bytes, buffer_string(&row->diff));
     put(table, key_of(row, "build"), &bytes);
 }

@@ -8,8 +8,9 @@
 // Gives each row its `identity`.
 void row_cache_open(struct table *table);
 
-// Its fingerprint, and for a row of this shard its hashes and its diff.
-bool row_cache_recall_build(const struct table *table, struct row *row);
+// Its fingerprint, and for a row of this shard its hashes and its diff. It gets its `before` and
+// `after` too, and `has_words` is set, unless the text of the source has changed.
+bool row_cache_recall_build(const struct table *table, struct row *row, bool *has_words);
 void row_cache_keep_build(const struct table *table, const struct row *row);
 
 // Its `proof` and what that assumes, or that it has none.

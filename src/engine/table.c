@@ -4,6 +4,7 @@
 #include "engine/naming.h"
 #include "engine/places.h"
 #include "engine/row_cache.h"
+#include "mutate/wording/rewrite.h"
 
 #include <stdlib.h>
 
@@ -113,6 +114,16 @@ bool table_skip_if_stopped(const struct table *table, struct row *row) {
     return stop;
 }
 
+static void word_row(struct row *row) {
+    struct arena scratch = {0};
+    struct rewrite rewrite = rewrite_find(&scratch, row_mutant(row));
+    if (rewrite.before) {
+        row->before = heap_string(rewrite.before);
+        row->after = heap_string(rewrite.after);
+    }
+    arena_free(&scratch);
+}
+
 static void build_members(const struct table *table, struct row *row) {
     row->is_unchanged = true;
     for (size_t k = row->first; k < table->specialisations.count && is_standing(row); k++) {
@@ -136,6 +147,7 @@ static void build_members(const struct table *table, struct row *row) {
                 row->hash = hash;
                 listing_diff(own->listings, member, DIFF_CONTEXT, &row->diff);
                 listing_shorten(&row->diff, MOST_DIFF_LINES);
+                word_row(row);
             }
             table_release_unless_kept(table, member);
         }
@@ -149,8 +161,12 @@ static void build_members(const struct table *table, struct row *row) {
 static void build_row(void *context, size_t index) {
     const struct table *table = context;
     struct row *row = &table->rows.items[index];
-    if (!row_cache_recall_build(table, row)) {
+    bool has_words = false;
+    if (!row_cache_recall_build(table, row, &has_words)) {
         build_members(table, row);
+    } else if (row->is_ours && !has_words && !run_options_why_stop(table->options)) {
+        word_row(row);
+        row_cache_keep_build(table, row);
     }
     if (row->is_unchanged && row_is_live(row)) {
         table_prove(table, row, false);
@@ -203,6 +219,8 @@ static void describe_row(struct table *table, struct row *row) {
     record->mutator = row->mutator->name;
     record->class_name = row->mutator->class_name;
     record->description = arena_string(arena, mutant->description);
+    record->before = arena_string(arena, row->before);
+    record->after = arena_string(arena, row->after);
     record->hash = arena_string(arena, hash_hex(row->hash).text);
     record->diff = arena_string(arena, row->diff.data);
     record->place = table->function.start;
@@ -264,6 +282,8 @@ void table_free(struct table *table) {
     table_release_mutants(table);
     LIST_EACH (row, table->rows) {
         free((char *)row->facts.invalid);
+        free(row->before);
+        free(row->after);
         free(row->proof);
         free(row->refutation);
         observations_free(&row->facts.seen);

@@ -49,13 +49,15 @@ struct row {
     struct hash *hashes;         // of each, with its original
     struct hash hash;            // of the first
     struct buffer diff;          // likewise
-    bool is_unchanged;           // it has the original's canonical form
-    struct hash identity;        // see row_cache.h
-    const struct row *keeper;    // that has its fingerprint and is kept; only within table_build
-    bool was_sought;             // its proof
-    char *proof;                 // that was found, which runs have yet to confirm; or NULL
-    unsigned assumes;            // what that leans on
-    char *refutation;            // says that a run contradicted a proof; or NULL
+    char *before;                // likewise; see rewrite.h
+    char *after;
+    bool is_unchanged;        // it has the original's canonical form
+    struct hash identity;     // see row_cache.h
+    const struct row *keeper; // that has its fingerprint and is kept; only within table_build
+    bool was_sought;          // its proof
+    char *proof;              // that was found, which runs have yet to confirm; or NULL
+    unsigned assumes;         // what that leans on
+    char *refutation;         // says that a run contradicted a proof; or NULL
     struct facts facts;
     struct mutant_result record; // all but the verdict
 };
@@ -81,8 +83,9 @@ struct table {
     void *bench_context;
 
     LIST(struct row) rows;
-    size_t picked;      // of them
-    bool keeps_modules; // as a small case does; otherwise each is built only while it is needed
+    struct hash sources; // of the files that the rows' words come from; only a cache needs it
+    size_t picked;       // of them
+    bool keeps_modules;  // as a small case does; otherwise each is built only while it is needed
 };
 
 // Makes the rows, and gives each its ids and its waiver, and picks those to judge.

@@ -6,6 +6,7 @@
 
 #include "base/list.h"
 #include "ir/module.h"
+#include "mutate/carry.h"
 #include "numeric/codec.h"
 
 #include <math.h>
@@ -265,6 +266,16 @@ bool match_is_loop_test(MlirOperation op) {
         breaks[arm] = ir_is(last.ptr ? last : ir_terminator(mlirOperationGetBlock(op)), IR_BREAK);
     }
     return breaks[0] != breaks[1];
+}
+
+bool match_is_first_trip_flag(MlirValue value) {
+    struct carry carry = carry_of(value);
+    if (!ir_is(carry.loop, IR_LOOP) || match_number(carry_initial(carry)) != 1) {
+        return false;
+    }
+    MlirOperation test = match_sole_user(value);
+    return ir_is(test, IR_CMPI) && ir_number(test, IR_ATTR_PREDICATE) == IR_NOT_EQUAL &&
+           match_number(ir_operand_at(test, 1)) == 0 && match_number(carry_next(carry)) == 0;
 }
 
 int64_t match_slice_count(MlirOperation op, int axis) {

@@ -55,6 +55,11 @@ MlirOperation match_exit(MlirOperation op, int arm);
 // Whether this is an `if` that decides when a `loop` ends.
 bool match_is_loop_test(MlirOperation op);
 
+// Whether this argument of a `loop` is 1 on the first trip and 0 after it, and is only compared
+// with 0. nvcc 13.4 writes a `for` so: the flag keeps the counter from stepping before the first
+// trip.
+bool match_is_first_trip_flag(MlirValue value);
+
 // How many slices an `extract` or `insert` may choose from on one axis.
 int64_t match_slice_count(MlirOperation op, int axis);
 

@@ -21,6 +21,7 @@ struct mutant {
     int offer;                          // which of the mutator's offers there with that key
     int blamed;                         // the origin of the op at `location`, or 0
     const struct flow *flow;            // of the original; the set owns it
+    const struct alignment *alignment;  // likewise; NULL with no Python source
     struct variant variant;             // its module is NULL until mutant_build
     // The same change in each copy alone, in the order of the text. There is at least one, and the
     // site and location above are the first's.

@@ -1,9 +1,14 @@
 #include "mutate/phrase.h"
 
+#include "mutate/wording/code.h"
 #include "numeric/codec.h"
 
 #include <ctype.h>
 #include <inttypes.h>
+
+enum {
+    DEEPEST_SPELLING = 2,
+};
 
 static const struct {
     const char *noun;
@@ -99,7 +104,36 @@ const char *phrase_memory(struct site *site, MlirValue target) {
     return name ? name : "memory";
 }
 
-const char *phrase_value(struct site *site, MlirValue value) {
+static const struct aligned_op *aligned(const struct site *site, MlirOperation op) {
+    return alignment_op(site->alignment, op);
+}
+
+// How the source writes that operand of the op, or the value where it is none.
+static struct code quote_value(struct site *site, MlirOperation user, MlirValue value) {
+    const struct aligned_op *own = aligned(site, user);
+    for (int i = 0; own->node && i < ir_operand_count(user); i++) {
+        if (ir_same(ir_operand_at(user, i), value) && own->slots[i].node &&
+            !own->slots[i].keyword) {
+            struct code code = code_brief(site->arena, own->slots[i].node);
+            if (code.text) {
+                return code;
+            }
+        }
+    }
+    for (MlirOperation op = ir_definer(value); site->alignment; op = ir_definer(value)) {
+        struct aligned_value known = alignment_value(site->alignment, value);
+        struct code code = known.name ? code_atom(known.name) : code_brief(site->arena, known.node);
+        if (code.text ||
+            !(match_is_transparent(op) || ir_is(op, IR_EXTI) || ir_is(op, IR_TRUNCI))) {
+            return code;
+        }
+        MlirValue unchanged = match_unchanged_operand(op);
+        value = unchanged.ptr ? unchanged : ir_operand_at(op, 0);
+    }
+    return (struct code){0};
+}
+
+static const char *describe_value(struct site *site, MlirValue value) {
     uint64_t bits;
     if (match_bits(value, &bits)) {
         return phrase_number(site, ir_type_of(value)->format, bits);
@@ -126,6 +160,14 @@ const char *phrase_value(struct site *site, MlirValue value) {
     if ((ir_is(op, IR_FTOI) || ir_is(op, IR_ITOF)) && phrase_words(site)->converted) {
         return phrase_words(site)->converted;
     }
+    if (match_is_first_trip_flag(value)) {
+        return "the compiler's flag for the first trip";
+    }
+    MlirOperation test =
+        ir_is(op, IR_IF) ? ir_definer(ir_operand_at(op, 0)) : (MlirOperation){NULL};
+    if (ir_is(test, IR_CMPI) && match_is_first_trip_flag(ir_operand_at(test, 0))) {
+        return "the loop counter";
+    }
     if (!op.ptr) {
         return carry_of(value).loop.ptr ? "the carried value" : "the loop counter";
     }
@@ -134,17 +176,57 @@ const char *phrase_value(struct site *site, MlirValue value) {
                         phrase_noun(site, ir_opcode(combiner.ptr ? combiner : op)));
 }
 
-static const char *spell(struct site *site, const char *symbol, MlirValue lhs, MlirValue rhs) {
-    const char *left = phrase_value(site, lhs);
-    const char *right = phrase_value(site, rhs);
-    return symbol[0] >= 'a' && symbol[0] <= 'z'
-               ? arena_format(site->arena, "%s(%s, %s)", symbol, left, right)
-               : arena_format(site->arena, "%s %s %s", left, symbol, right);
+// NULL for an op that is not written between or before two operands.
+static const char *symbol_of(const struct site *site, enum ir_opcode opcode) {
+    return opcode == IR_DIVI && site->alignment ? "//" : words[opcode].symbol;
 }
 
-const char *phrase_binary(struct site *site, enum ir_opcode opcode, MlirValue lhs, MlirValue rhs) {
-    const char *symbol = words[opcode].symbol;
-    return spell(site, symbol ? symbol : phrase_name(site, opcode), lhs, rhs);
+static const char *own_symbol(const struct site *site, MlirOperation op) {
+    return ir_is(op, IR_CMPI) || ir_is(op, IR_CMPF)
+               ? phrase_predicate((enum ir_predicate)ir_number(op, IR_ATTR_PREDICATE))
+               : symbol_of(site, ir_opcode(op));
+}
+
+static struct code spell(struct site *site, MlirOperation op, const char *symbol, int depth);
+
+// The front end's own arithmetic has no name, so it is spelled out, down to that depth.
+static struct code operand_code(struct site *site, MlirOperation user, MlirValue value, int depth) {
+    struct code code = quote_value(site, user, value);
+    MlirOperation op = ir_definer(match_index_source(value));
+    bool is_test =
+        !site->alignment && ir_is(op, IR_CMPI) && ir_is(user, IR_IF) && !written_name(site, value);
+    if (!code.text && depth > 0 && (is_test || aligned(site, op)->host) && own_symbol(site, op)) {
+        return spell(site, op, own_symbol(site, op), depth - 1);
+    }
+    return code.text ? code : code_atom(describe_value(site, value));
+}
+
+const char *phrase_value(struct site *site, MlirValue value) {
+    return operand_code(site, site->op, value, DEEPEST_SPELLING).text;
+}
+
+static struct code spell(struct site *site, MlirOperation op, const char *symbol, int depth) {
+    struct code operands[] = {operand_code(site, op, ir_operand_at(op, 0), depth),
+                              operand_code(site, op, ir_operand_at(op, 1), depth)};
+    if (strcmp(operands[0].text, operands[1].text) == 0 &&
+        strncmp(operands[0].text, "the ", 4) == 0 &&
+        !match_same(ir_operand_at(op, 0), ir_operand_at(op, 1))) {
+        operands[0].text = arena_format(site->arena, "one %s", operands[0].text + 4);
+        operands[1].text = "another";
+    }
+    return islower((unsigned char)symbol[0])
+               ? code_call(site->arena, symbol, 2, operands)
+               : code_binary(site->arena, symbol, operands[0], operands[1]);
+}
+
+const char *phrase_binary(struct site *site, enum ir_opcode opcode) {
+    const struct syntax *node = aligned(site, site->op)->node;
+    bool is_in_module =
+        syntax_is(node, SYNTAX_CALL, "maximum") || syntax_is(node, SYNTAX_CALL, "minimum");
+    const char *symbol = is_in_module ? arena_format(site->arena, "ct.%s", words[opcode].noun)
+                                      : symbol_of(site, opcode);
+    return spell(site, site->op, symbol ? symbol : phrase_name(site, opcode), DEEPEST_SPELLING)
+        .text;
 }
 
 const char *phrase_op(struct site *site, MlirOperation op) {
@@ -152,15 +234,21 @@ const char *phrase_op(struct site *site, MlirOperation op) {
         return arena_format(site->arena, "the access to %s",
                             phrase_memory(site, access_target(op)));
     }
+    if (ir_is(op, IR_OFFSET)) {
+        return arena_format(site->arena, "the offset into %s",
+                            phrase_memory(site, ir_result(op, 0)));
+    }
     if (ir_is(op, IR_FOR) || ir_is(op, IR_LOOP) || ir_is(op, IR_CONTINUE) || ir_is(op, IR_BREAK)) {
         return "the loop";
     }
-    if (ir_is(op, IR_CMPI) || ir_is(op, IR_CMPF)) {
-        return spell(site, phrase_predicate((enum ir_predicate)ir_number(op, IR_ATTR_PREDICATE)),
-                     ir_operand_at(op, 0), ir_operand_at(op, 1));
+    const char *quoted = code_brief(site->arena, aligned(site, op)->node).text;
+    if (quoted) {
+        return quoted;
     }
-    if ((ir_operand_count(op) == 2 && ir_region_count(op) == 0) || words[ir_opcode(op)].symbol) {
-        return phrase_binary(site, ir_opcode(op), ir_operand_at(op, 0), ir_operand_at(op, 1));
+    const char *symbol = own_symbol(site, op);
+    if (symbol || (ir_operand_count(op) == 2 && ir_region_count(op) == 0)) {
+        return spell(site, op, symbol ? symbol : phrase_name(site, ir_opcode(op)), DEEPEST_SPELLING)
+            .text;
     }
     MlirOperation combiner = match_combiner(op);
     if (combiner.ptr) {
@@ -173,4 +261,49 @@ const char *phrase_op(struct site *site, MlirOperation op) {
                             phrase_value(site, ir_operand_at(op, 0)));
     }
     return arena_format(site->arena, "the %s", phrase_noun(site, ir_opcode(op)));
+}
+
+// Where that operand of the site stands, such as "x * 2" or "the step of the loop".
+static const char *describe_use(struct site *site, int position) {
+    MlirOperation op = site->op;
+    enum ir_role role = ir_role_at(op, position);
+    int index = position - ir_operands(op, role).first;
+    const struct aligned_op *own = aligned(site, op);
+    if (role == IR_STEP) {
+        return "the step of the loop";
+    }
+    if (role == IR_INDICES) {
+        return arena_format(site->arena, "index %d of %s", index, phrase_op(site, op));
+    }
+    if (carry_count(op) > 0) {
+        const char *name =
+            alignment_value(site->alignment, carry_argument((struct carry){op, index})).name;
+        return name ? arena_format(site->arena, "the first value of %s", name)
+                    : "what is carried into the loop";
+    }
+    if (ir_is(op, IR_CONTINUE) || ir_is(op, IR_BREAK)) {
+        return ir_is(op, IR_BREAK) ? "what is carried out of the loop"
+                                   : "what is carried to the next trip";
+    }
+    // A factor of a multiply-add may be written in an earlier statement.
+    const struct syntax *operand = own->product ? own->slots[position].node : NULL;
+    const char *user = operand ? code_brief(site->arena, operand->parent).text : NULL;
+    return user ? user : phrase_op(site, op);
+}
+
+const char *phrase_new_constant(struct site *site, int position, uint64_t bits) {
+    const struct aligned_op *own = aligned(site, site->op);
+    struct slot slot = own->node ? own->slots[position] : (struct slot){0};
+    enum format format = ir_type_of(site_operand(site, position))->format;
+    uint64_t sign = slot.is_negated ? UINT64_C(1) << (format_bits(format) - 1) : 0;
+    uint64_t old = 0;
+    match_bits(site_operand(site, position), &old);
+    const char *subject = phrase_number(site, format, old ^ sign);
+    const char *name =
+        syntax_is_literal(slot.node) ? NULL : code_brief(site->arena, slot.node).text;
+    if (name) {
+        subject = arena_format(site->arena, "%s, which is %s,", name, subject);
+    }
+    return arena_format(site->arena, "%s becomes %s in %s", subject,
+                        phrase_number(site, format, bits ^ sign), describe_use(site, position));
 }

@@ -10,14 +10,17 @@ static inline const struct vocabulary *phrase_words(const struct site *site) {
     return vocabulary_of(site->launch);
 }
 
-// Such as "0.5", "n", "x" for what was loaded from x, "%mean" or "the maximum".
+// As Python source writes it, or else such as "0.5", "n", "x" for what was loaded from x, "%mean"
+// or "the maximum".
 const char *phrase_value(struct site *site, MlirValue value);
 // The memory that pointers or a view lead to, such as "out" or "@table".
 const char *phrase_memory(struct site *site, MlirValue target);
-// A binary op on two values, such as "x + bias" or "max(x, 0)".
-const char *phrase_binary(struct site *site, enum ir_opcode opcode, MlirValue lhs, MlirValue rhs);
+// Another binary op on the site's operands, such as "x + bias" or "max(x, 0)".
+const char *phrase_binary(struct site *site, enum ir_opcode opcode);
 // The op as it stands.
 const char *phrase_op(struct site *site, MlirOperation op);
+// Says that a constant operand of the site gets these bits, as in "2 becomes 3 in x * 2".
+const char *phrase_new_constant(struct site *site, int position, uint64_t bits);
 // What an op gives, such as "sum".
 const char *phrase_noun(const struct site *site, enum ir_opcode opcode);
 // What the author calls an op, such as "exp2", and a format, such as "bf16" or "bfloat16".

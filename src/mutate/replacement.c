@@ -26,7 +26,7 @@ static void offer_combiner(struct site *site, MlirOperation combiner, enum ir_op
     bool is_unsigned = ir_number(combiner, IR_ATTR_SIGNEDNESS) == IR_UNSIGNED;
     int64_t lanes = ir_type_of(site_operand(site, 0))->shape[ir_number(site->op, IR_ATTR_DIM)];
     if (to != IR_NO_OP && lanes > 1 &&
-        site_offer(site, "", "%s becomes its %s", phrase_op(site, site->op),
+        site_offer(site, "", "%s takes the %s instead", phrase_op(site, site->op),
                    phrase_noun(site, to))) {
         site_change_combiner(site, to, is_unsigned ? IR_UNSIGNED : IR_SIGNED);
     }
@@ -45,9 +45,8 @@ void replacement_offer(struct site *site, const struct replacement *table, size_
     if (combiner.ptr) {
         offer_combiner(site, combiner, row->combiner);
     } else if (!is_no_change(site, row->to) &&
-               site_offer(
-                   site, "", "%s becomes %s", phrase_op(site, site->op),
-                   phrase_binary(site, row->to, site_operand(site, 0), site_operand(site, 1)))) {
+               site_offer(site, "", "%s becomes %s", phrase_op(site, site->op),
+                          phrase_binary(site, row->to))) {
         site_change_opcode(site, row->to);
     }
 }

@@ -6,6 +6,7 @@
 #include "mutate/offers.h"
 #include "mutate/slice.h"
 #include "mutate/source_id.h"
+#include "mutate/wording/setting.h"
 
 #include <stdlib.h>
 
@@ -88,6 +89,8 @@ static void find_at_op(struct search *search, struct site site, size_t module, s
 static void find_in_module(struct search *search, size_t index) {
     const struct ir_module *module = search->subject->modules.items[index];
     const struct flow *flow = flow_create(&search->set->arena, search->subject, index);
+    const struct alignment *alignment =
+        alignment_create(&search->set->arena, search->subject, index);
     struct hash *slices = slice_hashes(module);
     int *first_copies = copies_find(module);
     search->first_copies = first_copies;
@@ -97,7 +100,8 @@ static void find_in_module(struct search *search, size_t index) {
             survey_clear(&survey);
         }
         const struct subject_launch *launch = parameter_launch(search->subject, index, op);
-        struct site site = {op, module, search->subject, launch, flow, .survey = &survey};
+        struct site site = {op,   module,  search->subject,       launch,
+                            flow, &survey, .alignment = alignment};
         if (launch ? !site_could_be(&site, op) : !ir_is(op, IR_GLOBAL)) {
             continue;
         }
@@ -150,6 +154,10 @@ static void gather_copies(struct search *search) {
             mutant->description =
                 arena_format(&set->arena, "%s, and likewise in %zu more cop%s of this code",
                              mutant->description, others, others > 1 ? "ies" : "y");
+        } else {
+            mutant->description =
+                arena_format(&set->arena, "%s%s", mutant->description,
+                             setting_of_lone_copy(mutant->alignment, mutant->blamed));
         }
     }
 }

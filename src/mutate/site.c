@@ -2,6 +2,7 @@
 
 #include "base/die.h"
 #include "mutate/offers.h"
+#include "mutate/wording/setting.h"
 #include "numeric/codec.h"
 
 #include <math.h>
@@ -32,12 +33,16 @@ bool site_offer(struct site *site, const char *key, const char *format, ...) {
     va_start(arguments, format);
     struct mutant offer = {
         .key = arena_string(offers->arena, key),
-        .description = arena_format_list(offers->arena, format, arguments),
+        .description =
+            arena_format(offers->arena, "%s%s",
+                         setting_describe(site->arena, site->alignment, site->flow, blamed),
+                         arena_format_list(site->arena, format, arguments)),
         .location = ir_location_of(blamed),
         .site = ir_origin(site->op),
         .offer = alike,
         .blamed = ir_origin(blamed),
         .flow = site->flow,
+        .alignment = site->alignment,
     };
     va_end(arguments);
     LIST_ADD(offers->arena, offers->noted, offer);

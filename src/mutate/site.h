@@ -27,6 +27,7 @@
 #include "mutate/match.h"
 #include "mutate/parameter.h"
 #include "mutate/survey.h"
+#include "mutate/wording/alignment.h"
 #include "subject/plan.h"
 
 struct site {
@@ -42,6 +43,7 @@ struct site {
     struct ir_builder *after;  // and just after it
     struct arena *arena;       // lasts until the mutator returns
     struct offers *offers;
+    const struct alignment *alignment; // for descriptions; may be NULL
 };
 
 // `key` tells apart the offers that one mutator makes at one op, and is part of the mutant's id.

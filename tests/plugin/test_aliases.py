@@ -134,7 +134,11 @@ def test_aliases_and_receipts_outlast_an_edit_of_the_python_file(project, narrow
         after = project.tool("cases", "--no-cache", *NARROWED)
     finally:
         project.write("kernels.py", KERNELS)
-    assert after.code == 0 and after.mutants() == before.mutants()
+    # The source no longer fits the bytecode, so it is not quoted.
+    unquoted = [
+        {k: v for k, v in m.items() if k not in ("before", "after")} for m in before.mutants()
+    ]
+    assert after.code == 0 and after.mutants() == unquoted != before.mutants()
 
 
 def test_one_alias_cannot_name_two_mutants(project, dropped):

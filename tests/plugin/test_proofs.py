@@ -13,7 +13,7 @@ ZERO_INFS = """
         ct.launch(None, (1,), double, (x, out))
         np.testing.assert_array_equal(out, np.where(np.isinf(x), 0, 2 * x))
 """
-CLAMP_DROPPED = "the selection always gives x, as if false"
+CLAMP_DROPPED = "ct.where(ct.abs(v) == np.inf, 0.0, v) always gives v, as if false"
 
 
 def described(run, description):
@@ -35,7 +35,7 @@ def test_infinite_data_kills_what_finite_data_could_not(project):
     project.tests(ZERO_INFS.format(values="np.inf, -np.inf"))
     run = project.mutate("select-*", "*-dropped", "cmpf-*")
     assert described(run, CLAMP_DROPPED)["status"] == "killed"
-    assert described(run, "abs(x) gives its operand unchanged")["status"] == "killed"
+    assert described(run, "ct.abs(v) gives its operand unchanged")["status"] == "killed"
     assert not run.mutants("cmpf-ordering-flipped")
     assert "finite data" not in run.text and not run.report["cases"][0]["notes"]
 

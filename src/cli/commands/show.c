@@ -3,6 +3,7 @@
 #include "cli/terminal.h"
 #include "engine/listing.h"
 #include "engine/places.h"
+#include "mutate/wording/rewrite.h"
 
 enum {
     DIFF_CONTEXT = 3,
@@ -23,6 +24,10 @@ static void print_mutant(const struct case_file *file, const struct mutant *muta
     diagnostic_excerpt(&page, record.place, diagnostic_source(&result, record.place));
     for (size_t i = 0; i < record.callers.count; i++) {
         diagnostic_heading(&page, record.callers.items[i], SEVERITY_NOTE, "called from here");
+    }
+    struct rewrite rewrite = rewrite_find(&result.arena, mutant);
+    if (rewrite.before) {
+        page_write(&page, INK_PLAIN, "before: %s\n after: %s\n", rewrite.before, rewrite.after);
     }
     struct buffer hunks = {0};
     listing_diff(listings, mutant, DIFF_CONTEXT, &hunks);

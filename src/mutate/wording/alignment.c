@@ -1,0 +1,506 @@
+// Tree matching between the syntax of a statement and the ops that were made of it. Debug
+// information gives only where an expression starts, and all of `a * b + c - d` starts at `a`. So
+// matching starts at the op whose result leaves that place, which is the outermost expression's,
+// and goes down the tree and the operands in step. Going up instead would fail wherever the front
+// end has folded constants. An op at the place that no node claims is the front end's own.
+#include "mutate/wording/alignment.h"
+
+#include "base/file.h"
+#include "base/map.h"
+#include "mutate/carry.h"
+#include "mutate/match.h"
+#include "mutate/wording/spelling.h"
+#include "subject/place.h"
+
+#include <math.h>
+
+struct alignment {
+    struct aligned_op *ops; // by origin
+};
+
+struct python_file {
+    const char *name; // as debug information has it
+    const char *source;
+    struct syntax_file *syntax; // NULL until it is needed
+};
+
+typedef LIST(struct python_file) python_files;
+
+struct aligner {
+    struct arena *arena;
+    struct alignment *alignment;
+    python_files files;
+    struct map roots; // the origins of ops whose results reach their own place again, by a name
+};
+
+static const struct ir_location *frame_of(MlirOperation op) {
+    return op.ptr ? place_users_frame(ir_location_of(op)) : NULL;
+}
+
+static void read_files(struct arena *arena, const struct subject *subject, size_t module,
+                       python_files *files) {
+    IR_EACH_NESTED_OP (op, subject->modules.items[module]->op) {
+        const struct ir_location *frame = frame_of(op);
+        if (frame && frame->scope && file_has_extension(frame->file, ".py") &&
+            !LIST_FIND_NAMED(*files, frame->file)) {
+            const char *source = place_read_source(arena, place_of(arena, subject, frame).file);
+            LIST_ADD(arena, *files, (struct python_file){frame->file, source, NULL});
+        }
+    }
+}
+
+struct hash alignment_hash_sources(const struct subject *subject) {
+    struct arena arena = {0};
+    python_files files = {0};
+    struct hash hash = {0};
+    for (size_t i = 0; i < subject->modules.count; i++) {
+        read_files(&arena, subject, i, &files);
+    }
+    LIST_EACH (file, files) {
+        hash_add_string(&hash, file->source ? file->source : "");
+    }
+    arena_free(&arena);
+    return hash;
+}
+
+static struct syntax_file *file_of(struct aligner *aligner, const struct ir_location *frame) {
+    LIST_EACH (file, aligner->files) {
+        if (frame && frame->scope && strcmp(file->name, frame->file) == 0) {
+            file->syntax =
+                file->syntax ? file->syntax : syntax_open(aligner->arena, file->name, file->source);
+            return file->syntax;
+        }
+    }
+    return NULL;
+}
+
+// A file whose lines have moved since it was compiled no longer has the function where it was.
+static bool is_current(struct syntax_file *file, const struct ir_scope *scope) {
+    while (scope->kind == IR_SCOPE_LEXICAL_BLOCK) {
+        scope = scope->parent;
+    }
+    return syntax_defines(file, (int)(scope->line & INT32_MAX), scope->name);
+}
+
+// The outermost node that starts where the op does.
+static const struct syntax *node_at(struct aligner *aligner, MlirOperation op) {
+    const struct ir_location *frame = frame_of(op);
+    struct syntax_file *file = file_of(aligner, frame);
+    return file && is_current(file, frame->scope)
+               ? syntax_at(file, (int)(frame->line & INT32_MAX), (int)(frame->column & INT32_MAX))
+               : NULL;
+}
+
+static struct aligned_op *entry_of(const struct alignment *alignment, MlirOperation op) {
+    return &alignment->ops[ir_origin(op)];
+}
+
+static MlirOperation owner_of(MlirValue value) {
+    return ir_definer(value).ptr ? ir_definer(value) : ir_argument_owner(value);
+}
+
+static struct aligned_value *value_of(const struct alignment *alignment, MlirValue value) {
+    int first = ir_definer(value).ptr ? 0 : ir_result_count(owner_of(value));
+    return &entry_of(alignment, owner_of(value))->values[first + ir_value_index(value)];
+}
+
+const struct aligned_op *alignment_at(const struct alignment *alignment, int origin) {
+    static const struct aligned_op nothing = {0};
+    return alignment && origin > 0 ? &alignment->ops[origin] : &nothing;
+}
+
+const struct aligned_op *alignment_op(const struct alignment *alignment, MlirOperation op) {
+    return alignment_at(alignment, alignment && op.ptr ? ir_origin(op) : 0);
+}
+
+struct aligned_value alignment_value(const struct alignment *alignment, MlirValue value) {
+    return alignment && value.ptr && ir_origin(owner_of(value)) > 0 ? *value_of(alignment, value)
+                                                                    : (struct aligned_value){0};
+}
+
+static bool is_conversion(MlirOperation op) {
+    return ir_is(op, IR_FTOF) || ir_is(op, IR_ITOF) || ir_is(op, IR_FTOI) || ir_is(op, IR_EXTI) ||
+           ir_is(op, IR_TRUNCI);
+}
+
+// Looks through what promotion and broadcasting may have put in at that place.
+static MlirValue unadapted(MlirValue value, const struct ir_location *place) {
+    for (MlirOperation op = ir_definer(value);
+         frame_of(op) == place && (ir_is(op, IR_RESHAPE) || ir_is(op, IR_BROADCAST) ||
+                                   ir_is(op, IR_ASSUME) || is_conversion(op));
+         op = ir_definer(value)) {
+        value = ir_operand_at(op, 0);
+    }
+    return value;
+}
+
+static void name_value(struct aligner *aligner, MlirValue value, const char *name) {
+    if (name && !match_is_constant(value)) {
+        value_of(aligner->alignment, value)->name = name;
+    }
+}
+
+static void bind_value(struct aligner *aligner, MlirValue value, const struct syntax *node) {
+    if (ir_type_is_number(ir_type_of(value)) && !match_is_constant(value)) {
+        value_of(aligner->alignment, value)->node = node;
+        name_value(aligner, value, syntax_assigned_name(node));
+    }
+}
+
+// A source that was edited after it was compiled often gives itself away by a number.
+static bool may_give(const struct syntax *node, MlirValue value) {
+    if (!syntax_is(node, SYNTAX_NUMBER, NULL)) {
+        return true;
+    }
+    char *end;
+    double written = strtod(node->word, &end);
+    double number = fabs(match_number(value));
+    bool is_rounded = ir_type_is_float(ir_type_of(value));
+    return match_is_constant(value) &&
+           (*end || (is_rounded ? !isnormal(number) || fabs(number - written) <= written / 8
+                                : written == match_number(value) || match_number(value) < 0));
+}
+
+static const struct syntax *operand_node(const struct syntax *node, int position) {
+    static const char *const keywords[] = {NULL, NULL, "acc"};
+    if (node->kind == SYNTAX_CALL) {
+        return syntax_argument(node, position, keywords[position]);
+    }
+    return (size_t)position < node->children.count ? node->children.items[position] : NULL;
+}
+
+// The product that an operand of a sum is, or is the name of; or NULL.
+static const struct syntax *find_product(struct aligner *aligner, MlirOperation sum,
+                                         const struct syntax *operand) {
+    const struct ir_location *frame = frame_of(sum);
+    if (syntax_is(operand, SYNTAX_NAME, NULL)) {
+        operand = syntax_definition(file_of(aligner, frame), (int)frame->line, operand->word);
+    }
+    if (!syntax_is(operand, SYNTAX_BINARY, "*") && !syntax_is(operand, SYNTAX_CALL, "mul")) {
+        return NULL;
+    }
+    // One that still has an op of its own was not fused.
+    MlirOperation addend = ir_definer(ir_operand_at(sum, 2));
+    while (ir_is(addend, IR_NEGF) || match_is_transparent(addend)) {
+        addend = ir_definer(ir_operand_at(addend, 0));
+    }
+    const struct syntax *start = ir_is(addend, IR_MULF) ? node_at(aligner, addend) : NULL;
+    bool is_apart = start && start->text.start == operand->text.start;
+    for (int i = 0; is_apart && i < 2; i++) {
+        // In `a * b * c` the inner product has the same place.
+        is_apart = match_op(ir_operand_at(sum, i)).ptr != addend.ptr;
+    }
+    return is_apart || !may_give(operand_node(operand, 0), ir_operand_at(sum, 0)) ||
+                   !may_give(operand_node(operand, 1), ir_operand_at(sum, 1))
+               ? NULL
+               : operand;
+}
+
+// The front end fuses a product into a sum even from another statement, and drops its place.
+static void fill_multiply_add(struct aligner *aligner, struct aligned_op *own) {
+    const struct syntax *products[2];
+    for (int side = 0; side < 2; side++) {
+        products[side] = find_product(aligner, own->op, operand_node(own->node, side));
+    }
+    int side = !products[0];
+    int negated = side ? 0 : 2;
+    MlirOperation negation = ir_definer(ir_operand_at(own->op, negated));
+    bool subtracts = strcmp(own->node->word, "-") == 0 || strcmp(own->node->word, "sub") == 0;
+    if (!products[side] || products[!side] || (subtracts && !ir_is(negation, IR_NEGF))) {
+        return;
+    }
+    own->product = operand_node(own->node, side);
+    own->slots[0].node = operand_node(products[side], 0);
+    own->slots[1].node = operand_node(products[side], 1);
+    own->slots[2].node = operand_node(own->node, !side);
+    if (subtracts) {
+        own->slots[negated].is_negated = true;
+        entry_of(aligner->alignment, negation)->node = own->node;
+        entry_of(aligner->alignment, negation)->is_subtraction = true;
+    }
+}
+
+static void fill_slot(struct aligned_op *own, enum ir_role role, struct slot slot) {
+    struct ir_span operands = ir_operands(own->op, role);
+    if (operands.count == 1) {
+        own->slots[operands.first] = slot;
+    }
+}
+
+static void fill_option(struct aligned_op *own, enum ir_role role, const char *keyword) {
+    fill_slot(own, role,
+              (struct slot){syntax_argument(own->node, -1, keyword), .keyword = keyword});
+}
+
+// A view's methods have the same names as these functions, but no array before the index.
+static void fill_access(struct aligned_op *own) {
+    bool stores = ir_has_trait(own->op, IR_TRAIT_WRITES);
+    const struct syntax *index = syntax_argument(own->node, 1, "index");
+    const struct syntax *third = syntax_argument(own->node, 2, stores ? "tile" : "shape");
+    if (!index || !syntax_argument(own->node, 0, NULL) ||
+        (!third && !ir_is(own->op, IR_LOAD_PTR_TKO))) {
+        return;
+    }
+    struct ir_span indices = ir_operands(own->op, IR_INDICES);
+    bool is_tuple = index->kind == SYNTAX_TUPLE && index->children.count == (size_t)indices.count;
+    for (int i = 0; is_tuple && i < indices.count; i++) {
+        own->slots[indices.first + i].node = index->children.items[i];
+    }
+    fill_slot(own, IR_VALUE, (struct slot){.node = third});
+    fill_option(own, IR_PADDING, "padding_value");
+    if (!stores) {
+        fill_option(own, IR_VIEW, "padding_mode");
+    }
+    if (!syntax_argument(own->node, -1, "mask")) {
+        fill_option(own, IR_MASK, "check_bounds");
+    }
+}
+
+static void align(struct aligner *aligner, const struct syntax *node, MlirValue value,
+                  const struct ir_location *place);
+
+static void align_slots(struct aligner *aligner, struct aligned_op *own) {
+    const struct ir_location *place = frame_of(own->op);
+    for (int i = 0; i < ir_operand_count(own->op); i++) {
+        struct slot *slot = &own->slots[i];
+        MlirValue value = ir_operand_at(own->op, i);
+        value = slot->is_negated ? ir_operand_at(ir_definer(value), 0) : value;
+        if (!slot->node || slot->keyword) {
+            continue;
+        }
+        if (!may_give(slot->node, value)) {
+            slot->node = NULL;
+        } else if (slot->node->kind == SYNTAX_NAME) {
+            value = unadapted(value, place);
+            name_value(aligner, value, slot->node->word);
+            map_add(&aligner->roots,
+                    (uint64_t)ir_origin(owner_of(value)) * !!ir_definer(value).ptr);
+        } else if (slot->node->text.start == own->node->text.start) {
+            align(aligner, slot->node, value, place);
+        }
+    }
+}
+
+static void align_op(struct aligner *aligner, const struct syntax *node, MlirOperation op) {
+    struct aligned_op *own = entry_of(aligner->alignment, op);
+    bool is_fold = ir_region_count(op) > 0;
+    if (is_fold) {
+        // A fold along several axes is several ops, and none of them is the call.
+        MlirOperation inner = ir_definer(unadapted(ir_operand_at(op, 0), frame_of(op)));
+        if (ir_is(inner, IR_REDUCE) && frame_of(inner) == frame_of(op)) {
+            own->host = node;
+            return;
+        }
+    }
+    own->node = node;
+    if (ir_is(op, IR_FMA)) {
+        fill_multiply_add(aligner, own);
+    } else if (!ir_has_trait(op, IR_TRAIT_PURE)) {
+        fill_access(own);
+    } else {
+        for (int i = 0; i < ir_operand_count(op); i++) {
+            own->slots[i].node = operand_node(node, i);
+        }
+    }
+    align_slots(aligner, own);
+}
+
+// What a method or a subscript is applied to, unless that is only a name; or NULL.
+static const struct syntax *object_of(const struct syntax *node) {
+    const struct syntax *first = node->children.count ? node->children.items[0] : NULL;
+    if (node->kind == SYNTAX_CALL) {
+        first = first->kind == SYNTAX_ATTRIBUTE ? first->children.items[0] : NULL;
+    }
+    return first && first->kind != SYNTAX_NAME && first->text.start == node->text.start ? first
+                                                                                        : NULL;
+}
+
+// `value` is the node's, adapted for its user. The node starts at `place`.
+static void align(struct aligner *aligner, const struct syntax *node, MlirValue value,
+                  const struct ir_location *place) {
+    if (frame_of(ir_definer(value)) != place) {
+        return;
+    }
+    MlirValue own = unadapted(value, place);
+    MlirOperation op = ir_definer(own);
+    MlirOperation remainder = match_floored_remainder(op);
+    op = remainder.ptr ? remainder : op;
+    if (frame_of(op) == place && spelling_fits(op, node)) {
+        bind_value(aligner, own, node);
+        name_value(aligner, value, syntax_assigned_name(node));
+        entry_of(aligner->alignment, ir_definer(own))->node = remainder.ptr ? node : NULL;
+        align_op(aligner, node, op);
+        return;
+    }
+    bool is_postfix = node->kind == SYNTAX_CALL || node->kind == SYNTAX_SUBSCRIPT;
+    if (is_postfix || node->kind == SYNTAX_UNARY || node->kind == SYNTAX_BINARY) {
+        bind_value(aligner, value, node);
+    }
+    if (syntax_is(node, SYNTAX_CALL, "astype") && is_conversion(ir_definer(value))) {
+        entry_of(aligner->alignment, ir_definer(value))->node = node;
+    }
+    const struct syntax *object = object_of(node);
+    if (object && (node->kind == SYNTAX_CHOICE || node->kind == SYNTAX_TUPLE)) {
+        align(aligner, object, value, place);
+    } else if (object &&
+               (node->kind == SYNTAX_SUBSCRIPT || syntax_is(node, SYNTAX_CALL, "astype") ||
+                syntax_is(node, SYNTAX_CALL, "reshape"))) {
+        align(aligner, object, own, place);
+    } else if (node->kind == SYNTAX_CALL && frame_of(op) == place) {
+        entry_of(aligner->alignment, op)->host = node;
+    }
+}
+
+// The front end splits a loop in two where its body tests the counter against a bound.
+static void align_loop(struct aligner *aligner, const struct syntax *statement,
+                       struct aligned_op *own) {
+    const struct syntax *target = statement->children.items[0];
+    const struct syntax *range = statement->children.items[1];
+    if (target->kind == SYNTAX_NAME) {
+        name_value(aligner, ir_argument(ir_body(own->op, 0), 0), target->word);
+    }
+    for (int i = 0; i < 2; i++) {
+        MlirOperation bound = ir_definer(ir_operand_at(own->op, i));
+        if (ir_is(bound, i ? IR_MINI : IR_MAXI) && frame_of(bound) == frame_of(own->op)) {
+            own->loop_part = 2 - i;
+        }
+    }
+    if (own->loop_part || !syntax_is(range, SYNTAX_CALL, "range")) {
+        own->host = statement;
+        return;
+    }
+    own->node = range;
+    bool has_start = range->children.count > 2;
+    for (int i = !has_start; i < 3; i++) {
+        own->slots[i].node = syntax_argument(range, i - !has_start, NULL);
+    }
+    align_slots(aligner, own);
+}
+
+static void align_root(struct aligner *aligner, struct aligned_op *own) {
+    const struct syntax *node = node_at(aligner, own->op);
+    if (!node) {
+        return;
+    }
+    if (ir_is(own->op, IR_FOR) && node->kind == SYNTAX_FOR) {
+        align_loop(aligner, node, own);
+    } else if (ir_is(own->op, IR_IF) && node->kind == SYNTAX_IF) {
+        own->node = own->slots[0].node = node->children.items[0];
+        align_slots(aligner, own);
+    } else if (ir_has_trait(own->op, IR_TRAIT_WRITES) && spelling_fits(own->op, node)) {
+        align_op(aligner, node, own->op);
+    } else {
+        for (int i = 0; i < ir_result_count(own->op); i++) {
+            MlirValue result = ir_result(own->op, i);
+            if (ir_is_used(result) && ir_type_is_number(ir_type_of(result))) {
+                align(aligner, node, result, frame_of(own->op));
+            }
+        }
+    }
+    bool is_call = node->kind == SYNTAX_CALL && !ir_has_trait(own->op, IR_TRAIT_TERMINATOR);
+    if (!own->node && !own->host && (is_call || node->kind == SYNTAX_BINARY)) {
+        own->host = node;
+    }
+}
+
+// An op at the same place that this one only serves, or a null op.
+static MlirOperation find_served(MlirOperation op) {
+    for (int i = 0; i < ir_result_count(op); i++) {
+        IR_EACH_USE (use, ir_result(op, i)) {
+            MlirOperation user = mlirOpOperandGetOwner(use);
+            if (ir_type_of(ir_result(op, i))->kind != IR_TYPE_TOKEN &&
+                frame_of(user) == frame_of(op) && !ir_is(user, IR_IF) &&
+                !ir_has_trait(user, IR_TRAIT_TERMINATOR)) {
+                return user;
+            }
+        }
+    }
+    return (MlirOperation){NULL};
+}
+
+// Users come first, so an op is either claimed by its user's node, serves that, or is a root.
+static void align_ops(struct aligner *aligner, int count) {
+    for (int origin = count - 1; origin > 0; origin--) {
+        struct aligned_op *own = &aligner->alignment->ops[origin];
+        if (own->node || own->host || ir_is(ir_parent(own->op), IR_REDUCE) ||
+            ir_is(ir_parent(own->op), IR_SCAN)) {
+            continue;
+        }
+        MlirOperation served = find_served(own->op);
+        if (served.ptr && !ir_is(own->op, IR_FOR) &&
+            !map_find(&aligner->roots, (uint64_t)origin, NULL)) {
+            const struct aligned_op *user = entry_of(aligner->alignment, served);
+            own->host = user->node ? user->node : user->host;
+        } else {
+            align_root(aligner, own);
+        }
+    }
+}
+
+static void share_name(const struct alignment *alignment, MlirValue to, MlirValue from) {
+    if (from.ptr && !value_of(alignment, to)->name) {
+        value_of(alignment, to)->name = value_of(alignment, from)->name;
+    }
+}
+
+// A variable that a branch or a loop sets has that name on both sides of it.
+static void name_merged_values(const struct alignment *alignment, int count) {
+    for (int origin = count - 1; origin > 0; origin--) {
+        MlirOperation op = alignment->ops[origin].op;
+        for (int arm = 0; ir_is(op, IR_IF) && arm < 2; arm++) {
+            MlirOperation last = ir_terminator(ir_body(op, arm));
+            for (int i = 0; ir_is(last, IR_YIELD) && i < ir_result_count(op); i++) {
+                share_name(alignment, ir_result(op, i), ir_operand_at(last, i));
+            }
+        }
+        for (int i = 0; i < carry_count(op); i++) {
+            struct carry carry = {op, i};
+            share_name(alignment, carry_argument(carry), carry_next(carry));
+            if (ir_is(op, IR_FOR)) {
+                share_name(alignment, ir_result(op, i), carry_argument(carry));
+            }
+        }
+    }
+}
+
+static void count_copies(const struct alignment *alignment, int count) {
+    struct map counts = {0};
+    for (int pass = 0; pass < 2; pass++) {
+        for (struct aligned_op *own = alignment->ops + 1; own < alignment->ops + count; own++) {
+            uint64_t key = hash_mix((uintptr_t)own->node) + ir_opcode(own->op);
+            uint64_t seen = 0;
+            map_find(&counts, key, &seen);
+            map_put(&counts, key, seen + (pass == 0));
+            own->copies = own->node ? seen : 0;
+        }
+    }
+    map_free(&counts);
+}
+
+const struct alignment *alignment_create(struct arena *arena, const struct subject *subject,
+                                         size_t module) {
+    const struct ir_module *code = subject->modules.items[module];
+    struct aligner aligner = {.arena = arena};
+    read_files(arena, subject, module, &aligner.files);
+    bool has_source = false;
+    LIST_EACH (file, aligner.files) {
+        has_source = has_source || file->source;
+    }
+    if (!has_source) {
+        return NULL;
+    }
+    aligner.alignment = ARENA_NEW(arena, struct alignment, 1);
+    aligner.alignment->ops = ARENA_NEW(arena, struct aligned_op, (size_t)code->origin_count);
+    IR_EACH_NESTED_OP (op, code->op) {
+        int arguments = ir_region_count(op) > 0 ? ir_argument_count(ir_body(op, 0)) : 0;
+        *entry_of(aligner.alignment, op) = (struct aligned_op){
+            op, .slots = ARENA_NEW(arena, struct slot, (size_t)ir_operand_count(op)),
+            .values =
+                ARENA_NEW(arena, struct aligned_value, (size_t)(ir_result_count(op) + arguments))};
+    }
+    align_ops(&aligner, code->origin_count);
+    name_merged_values(aligner.alignment, code->origin_count);
+    count_copies(aligner.alignment, code->origin_count);
+    map_free(&aligner.roots);
+    return aligner.alignment;
+}
