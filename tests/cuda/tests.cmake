@@ -5,6 +5,9 @@ add_executable(double-tileiras ${doubles}/tileiras.c)
 set_target_properties(double-tileiras PROPERTIES
   OUTPUT_NAME tileiras RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/doubles)
 target_include_directories(double-tileiras PRIVATE ${PROJECT_SOURCE_DIR})
+# It has none of the tool's code, and a sanitizer would slow each of its many starts.
+target_compile_options(double-tileiras PRIVATE -fno-sanitize=all)
+target_link_options(double-tileiras PRIVATE -fno-sanitize=all)
 
 add_library(double-driver MODULE ${doubles}/driver.c ${doubles}/device.c)
 set_target_properties(double-driver PROPERTIES
