@@ -145,9 +145,10 @@ static struct operand load_triangular(struct blas blas, int64_t n) {
 }
 
 // sum += factor a b.
-static void add_product(struct operand sum, double complex factor, struct operand a,
-                        struct operand b) {
+static void add_product(struct ref *ref, struct operand sum, double complex factor,
+                        struct operand a, struct operand b) {
     for (int64_t i = 0; factor != 0 && i < sum.rows; i++) {
+        ref_heed_stop(ref);
         for (int64_t k = 0; k < a.cols; k++) {
             double complex scaled = times(factor, *at(a, i, k));
             for (int64_t j = 0; j < sum.cols; j++) {
@@ -181,7 +182,7 @@ static void store(struct blas blas, int index, struct operand x, double complex 
 // Buffer 2 becomes alpha a b + beta times what it held.
 static void multiply(struct blas blas, struct operand a, struct operand b, double complex beta) {
     struct operand sum = zeros(blas, a.rows, b.cols);
-    add_product(sum, alpha_of(blas), a, b);
+    add_product(blas.ref, sum, alpha_of(blas), a, b);
     store(blas, 2, sum, beta, WHOLE);
 }
 
@@ -252,7 +253,7 @@ REFERENCE(hadamard) {
 static void inner_product(struct blas blas, enum op op) {
     struct operand x = apply(blas, op, load_vector(blas, 0));
     struct operand sum = zeros(blas, 1, 1);
-    add_product(sum, 1, x, load_vector(blas, 1));
+    add_product(blas.ref, sum, 1, x, load_vector(blas, 1));
     store(blas, 2, sum, 0, WHOLE);
 }
 
@@ -361,9 +362,9 @@ static void rank_update(struct blas blas, enum op mirror, int factors) {
     struct operand a = load_op(blas, 0, op, n, k);
     struct operand b = load_op(blas, factors - 1, op, n, k);
     struct operand sum = zeros(blas, n, n);
-    add_product(sum, alpha, a, apply(blas, mirror, b));
+    add_product(blas.ref, sum, alpha, a, apply(blas, mirror, b));
     if (factors == 2) {
-        add_product(sum, is_hermitian ? conj(alpha) : alpha, b, apply(blas, mirror, a));
+        add_product(blas.ref, sum, is_hermitian ? conj(alpha) : alpha, b, apply(blas, mirror, a));
     }
     store(blas, factors, sum, is_hermitian ? creal(beta_of(blas)) : beta_of(blas),
           is_hermitian ? HERMITIAN_TRIANGLE : TRIANGLE);

@@ -21,6 +21,7 @@ REFERENCE(loop_count) {
     int64_t *out = ref_int_out(ref, 1, segs, n);
     int64_t longest = 0;
     for (int64_t i = 0; i < n; i++) {
+        ref_heed_stop(ref);
         for (int64_t v = x[i]; v != 1 && out[i] < fuel; v = collatz_step(v)) {
             out[i]++;
         }
@@ -87,6 +88,7 @@ REFERENCE(loop_return) {
     int64_t fuel = ref_rounds(ref, "fuel");
     const double *x = ref_in(ref, 0, blocks, REF_LANES);
     for (int64_t first = 0; first < blocks * REF_LANES; first += REF_LANES) {
+        ref_heed_stop(ref);
         double largest = dense_max(x + first, REF_LANES);
         int64_t added = 0;
         while (largest + (double)added < at && added + 1 < limit) {

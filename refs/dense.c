@@ -5,32 +5,34 @@
 
 #include "refs/series.h"
 
-struct matrix matrix_of(double *elements, int64_t rows, int64_t cols) {
-    return (struct matrix){elements, rows, cols, cols, 1};
+struct matrix matrix_of(struct ref *ref, double *elements, int64_t rows, int64_t cols) {
+    return (struct matrix){elements, rows, cols, cols, 1, ref};
 }
 
 struct matrix matrix_in(struct ref *ref, int index, int64_t rows, int64_t cols) {
-    return matrix_of(ref_in(ref, index, rows, cols), rows, cols);
+    return matrix_of(ref, ref_in(ref, index, rows, cols), rows, cols);
 }
 
 struct matrix matrix_out(struct ref *ref, int index, int64_t rows, int64_t cols) {
-    return matrix_of(ref_out(ref, index, rows, cols), rows, cols);
+    return matrix_of(ref, ref_out(ref, index, rows, cols), rows, cols);
 }
 
 struct matrix matrix_scratch(struct ref *ref, int64_t rows, int64_t cols) {
-    return matrix_of(ref_scratch(ref, rows, cols), rows, cols);
+    return matrix_of(ref, ref_scratch(ref, rows, cols), rows, cols);
 }
 
 struct matrix matrix_transposed(struct matrix x) {
-    return (struct matrix){x.elements, x.cols, x.rows, x.col_step, x.row_step};
+    return (struct matrix){x.elements, x.cols, x.rows, x.col_step, x.row_step, x.ref};
 }
 
 struct matrix matrix_row_band(struct matrix x, int64_t index, int64_t rows) {
-    return (struct matrix){matrix_at(x, index * rows, 0), rows, x.cols, x.row_step, x.col_step};
+    return (struct matrix){
+        matrix_at(x, index * rows, 0), rows, x.cols, x.row_step, x.col_step, x.ref};
 }
 
 struct matrix matrix_col_band(struct matrix x, int64_t index, int64_t cols) {
-    return (struct matrix){matrix_at(x, 0, index * cols), x.rows, cols, x.row_step, x.col_step};
+    return (struct matrix){
+        matrix_at(x, 0, index * cols), x.rows, cols, x.row_step, x.col_step, x.ref};
 }
 
 void matrix_copy(struct matrix out, struct matrix x) {
@@ -66,6 +68,7 @@ void matrix_product(struct matrix out, struct matrix a, struct matrix b, double 
     bool by_rows = b.col_step == 1;
     struct matrix columns = matrix_transposed(b);
     for (int64_t i = 0; i < out.rows; i++) {
+        ref_heed_stop(out.ref);
         if (by_rows) {
             product_row_by_rows(out, a, b, i);
         }

@@ -10,6 +10,7 @@ struct matrix {
     int64_t cols;
     int64_t row_step;
     int64_t col_step;
+    struct ref *ref; // the call that it belongs to
 };
 
 static inline double *matrix_at(struct matrix matrix, int64_t row, int64_t col) {
@@ -17,7 +18,7 @@ static inline double *matrix_at(struct matrix matrix, int64_t row, int64_t col) 
 }
 
 // These are row-major.
-struct matrix matrix_of(double *elements, int64_t rows, int64_t cols);
+struct matrix matrix_of(struct ref *ref, double *elements, int64_t rows, int64_t cols);
 struct matrix matrix_in(struct ref *ref, int index, int64_t rows, int64_t cols);
 struct matrix matrix_out(struct ref *ref, int index, int64_t rows, int64_t cols);
 struct matrix matrix_scratch(struct ref *ref, int64_t rows, int64_t cols);

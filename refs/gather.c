@@ -1,6 +1,5 @@
 // References that move elements to places that depend on the data.
 #include <math.h>
-#include <stdlib.h>
 
 #include "refs/dense.h"
 
@@ -37,10 +36,21 @@ REFERENCE(scatter_perm) {
     }
 }
 
-static int compare_reals(const void *left, const void *right) {
-    double a = *(const double *)left;
-    double b = *(const double *)right;
-    return (a > b) - (a < b);
+static void merge_runs(double *out, const double *a, int64_t m, const double *b, int64_t n) {
+    for (int64_t i = 0, j = 0; i + j < m + n; out++) {
+        *out = j == n || (i < m && a[i] <= b[j]) ? a[i++] : b[j++];
+    }
+}
+
+static void merge_sort(struct ref *ref, double *x, double *room, int64_t n) {
+    int64_t half = n / 2;
+    if (half > 0) {
+        merge_sort(ref, x, room, half);
+        merge_sort(ref, x + half, room, n - half);
+        ref_heed_stop(ref);
+        merge_runs(room, x, half, x + half, n - half);
+        dense_copy(x, room, n);
+    }
 }
 
 // x[n] -> out[n]
@@ -53,7 +63,7 @@ REFERENCE(sort) {
         ref_require(ref, !isnan(x[i]), "a NaN has no place in the order");
         out[i] = x[i];
     }
-    qsort(out, (size_t)n, sizeof *out, compare_reals);
+    merge_sort(ref, out, ref_scratch(ref, n), n);
 }
 
 static const double *ascending_input(struct ref *ref, int index, int64_t n) {
@@ -71,10 +81,7 @@ REFERENCE(merge) {
     int64_t n = ref_size(ref, "n");
     const double *a = ascending_input(ref, 0, m);
     const double *b = ascending_input(ref, 1, n);
-    double *out = ref_out(ref, 2, m + n);
-    for (int64_t i = 0, j = 0; i + j < m + n; out++) {
-        *out = j == n || (i < m && a[i] <= b[j]) ? a[i++] : b[j++];
-    }
+    merge_runs(ref_out(ref, 2, m + n), a, m, b, n);
 }
 
 const struct builtin_reference gather_references[] = {

@@ -21,6 +21,7 @@ REFERENCE(agent_step) {
     const double *agents = ref_in(ref, 0, n, 4);
     double *out = ref_out(ref, 1, n, 4);
     for (int64_t i = 0; i < n; i++) {
+        ref_heed_stop(ref);
         const double *self = agents + 4 * i;
         double sum[2] = {0};
         double count = 0;
@@ -46,6 +47,7 @@ REFERENCE(nearest_idx) {
     const double *points = ref_in(ref, 0, n, 3);
     int64_t *out = ref_int_out(ref, 1, n);
     for (int64_t i = 0; i < n; i++) {
+        ref_heed_stop(ref);
         double best = INFINITY;
         out[i] = i == 0;
         for (int64_t j = 0; j < n; j++) {
@@ -70,8 +72,9 @@ static struct points points_of(struct ref *ref, int index, enum ref_access acces
                            ref_reals(ref, index + 1, access, count)};
 }
 
-static void assign(int64_t *labels, struct points data, struct points centroids) {
+static void assign(struct ref *ref, int64_t *labels, struct points data, struct points centroids) {
     for (int64_t i = 0; i < data.count; i++) {
+        ref_heed_stop(ref);
         double best = INFINITY;
         labels[i] = 0;
         for (int64_t j = 0; j < centroids.count; j++) {
@@ -85,8 +88,10 @@ static void assign(int64_t *labels, struct points data, struct points centroids)
     }
 }
 
-static void recentre(struct points centroids, struct points data, const int64_t *labels) {
+static void recentre(struct ref *ref, struct points centroids, struct points data,
+                     const int64_t *labels) {
     for (int64_t j = 0; j < centroids.count; j++) {
+        ref_heed_stop(ref);
         double sums[3] = {0};
         for (int64_t i = 0; i < data.count; i++) {
             if (labels[i] == j) {
@@ -105,7 +110,7 @@ static void recentre(struct points centroids, struct points data, const int64_t 
 REFERENCE(kmeans_assign) {
     struct points data = points_of(ref, 0, REF_IN, ref_size(ref, "n"));
     struct points centroids = points_of(ref, 2, REF_IN, ref_positive(ref, "k"));
-    assign(ref_int_out(ref, 4, data.count), data, centroids);
+    assign(ref, ref_int_out(ref, 4, data.count), data, centroids);
 }
 
 // data_x[n], data_y[n], labels[n] -> centroid_x[k] (inout), centroid_y[k] (inout)
@@ -113,7 +118,7 @@ REFERENCE(kmeans_assign) {
 REFERENCE(kmeans_centroid) {
     struct points data = points_of(ref, 0, REF_IN, ref_size(ref, "n"));
     const int64_t *labels = ref_int_in(ref, 2, data.count);
-    recentre(points_of(ref, 3, REF_INOUT, ref_size(ref, "k")), data, labels);
+    recentre(ref, points_of(ref, 3, REF_INOUT, ref_size(ref, "k")), data, labels);
 }
 
 // data_x[n], data_y[n] -> centroid_x[k] (inout), centroid_y[k] (inout), labels[n]; rounds
@@ -124,8 +129,8 @@ REFERENCE(kmeans) {
     struct points centroids = points_of(ref, 2, REF_INOUT, ref_positive(ref, "k"));
     int64_t *labels = ref_int_out(ref, 4, data.count);
     for (int64_t round = 0; round < rounds; round++) {
-        assign(labels, data, centroids);
-        recentre(centroids, data, labels);
+        assign(ref, labels, data, centroids);
+        recentre(ref, centroids, data, labels);
         for (int64_t j = 0; j < centroids.count; j++) {
             centroids.x[j] = ref_round_as(ref, 2, centroids.x[j]);
             centroids.y[j] = ref_round_as(ref, 3, centroids.y[j]);

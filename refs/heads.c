@@ -19,7 +19,7 @@ struct heads heads_buffer(struct ref *ref, int index, enum ref_access access, co
     int64_t shape[] = {ref_positive(ref, count), rows ? ref_size(ref, rows) : 1,
                        ref_size(ref, cols)};
     double *elements = ref_reals(ref, index, access, ref_count(ref, shape, 3));
-    return heads_stacked(matrix_of(elements, shape[0] * shape[1], shape[2]), shape[0]);
+    return heads_stacked(matrix_of(ref, elements, shape[0] * shape[1], shape[2]), shape[0]);
 }
 
 struct matrix heads_at(struct heads heads, int64_t index, int64_t readers) {

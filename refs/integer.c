@@ -27,6 +27,7 @@ REFERENCE(rainbow) {
     const int64_t *x = ref_int_in(ref, 0, n);
     int64_t *out = ref_int_out(ref, 1, n);
     for (int64_t i = 0; i < n; i++) {
+        ref_heed_stop(ref);
         uint32_t h = (uint32_t)x[i];
         for (int64_t round = 0; round < rounds; round++) {
             h = rainbow_round(h, k1, k2, k3);

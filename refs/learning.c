@@ -207,6 +207,7 @@ REFERENCE(least_squares) {
     matrix_copy(matrix_row_band(columns, 0, f), matrix_transposed(x));
     dense_copy(matrix_at(columns, f, 0), ref_in(ref, 1, n), n);
     for (int64_t k = 0; k < f; k++) {
+        ref_heed_stop(ref);
         double *column = matrix_at(columns, k, 0);
         double length = ref_sqrt(dense_dot(column, column, n));
         column[k] = reflect(columns, k);

@@ -102,7 +102,8 @@ REFERENCE(apsp_step) {
 }
 
 // Extends the paths in `lengths` by one edge, and says whether any got shorter.
-static bool relax(double *lengths, const double *edges, int64_t n) {
+static bool relax(struct ref *ref, double *lengths, const double *edges, int64_t n) {
+    ref_heed_stop(ref);
     bool is_shorter = false;
     for (int64_t via = 0; via < n; via++) {
         for (int64_t j = 0; j < n; j++) {
@@ -124,7 +125,7 @@ REFERENCE(shortest_paths) {
     const double *edges = ref_in(ref, 0, n, n);
     double *dist = ref_inout(ref, 0, n, n);
     for (int64_t source = 0; source < n; source++) {
-        for (int64_t round = 0; relax(dist + source * n, edges, n); round++) {
+        for (int64_t round = 0; relax(ref, dist + source * n, edges, n); round++) {
             ref_require(ref, round < n, "the graph has a negative cycle");
         }
     }

@@ -12,7 +12,7 @@ static struct heads wide(struct ref *ref, int index, enum ref_access access, con
     int64_t dmodel = ref_size(ref, "dmodel");
     int64_t heads = dmodel / ref_share(ref, dmodel, "heads");
     double *elements = ref_reals(ref, index, access, REF_COUNT(ref, count, dmodel));
-    return heads_side_by_side(matrix_of(elements, count, dmodel), heads);
+    return heads_side_by_side(matrix_of(ref, elements, count, dmodel), heads);
 }
 
 static void wide_scores(struct ref *ref, const char *queries) {
@@ -115,7 +115,7 @@ REFERENCE(grouped_query_attention) {
 static struct heads dequantised(struct ref *ref, int index, int scales) {
     struct heads cache = heads_buffer(ref, index, REF_IN, "heads", "seq", "d");
     struct matrix all =
-        matrix_of(cache.first.elements, cache.count * cache.first.rows, cache.first.cols);
+        matrix_of(ref, cache.first.elements, cache.count * cache.first.rows, cache.first.cols);
     matrix_affine(matrix_transposed(all), ref_in(ref, scales, all.rows), NULL);
     return cache;
 }

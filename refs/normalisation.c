@@ -80,7 +80,8 @@ REFERENCE(group_norm) {
     int64_t hw = ref_size(ref, "hw");
     int64_t width = ref_share(ref, c, "groups");
     struct matrix out = start(ref, 3, n * c, hw);
-    matrix_standardise(matrix_of(out.elements, n * c / width, width * hw), ref_real(ref, "eps"));
+    matrix_standardise(matrix_of(ref, out.elements, n * c / width, width * hw),
+                       ref_real(ref, "eps"));
     for (int64_t sample = 0; sample < n; sample++) {
         apply_gamma_and_beta(ref, matrix_transposed(matrix_row_band(out, sample, c)));
     }

@@ -52,6 +52,11 @@ void ref_require(struct ref *ref, bool holds, const char *format, ...) {
     longjmp(ref->abandon, 1);
 }
 
+// The caller ends the call from within any question that it is asked.
+void ref_heed_stop(struct ref *ref) {
+    ref_has(ref, "");
+}
+
 bool ref_has(struct ref *ref, const char *name) {
     return ref->call->has(ref->call, name);
 }

@@ -30,6 +30,9 @@ void ref_run(struct tileref_call *call, void (*body)(struct ref *ref));
 __attribute__((format(printf, 3, 4))) void ref_require(struct ref *ref, bool holds,
                                                        const char *format, ...);
 
+// A loop whose time grows faster than the buffers calls this, or rounds, so that a stop can end it.
+void ref_heed_stop(struct ref *ref);
+
 bool ref_has(struct ref *ref, const char *name);
 double ref_real(struct ref *ref, const char *name);
 double ref_real_or(struct ref *ref, const char *name, double otherwise);

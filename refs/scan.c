@@ -92,6 +92,7 @@ REFERENCE(ssm_scan) {
     double *y = ref_out(ref, 6, batch, steps, channels);
     double *hidden = ref_scratch(ref, batch, channels, states);
     for (int64_t i = 0; i < batch * steps * channels; i++) {
+        ref_heed_stop(ref);
         int64_t time = i / channels;
         int64_t channel = i % channels;
         double *h = hidden + (time / steps * channels + channel) * states;

@@ -7,6 +7,7 @@
 static void add_taps(struct matrix out, struct matrix x, struct matrix filter) {
     for (int64_t i = 0; i < out.rows; i++) {
         for (int64_t tap = 0; tap < filter.rows * filter.cols; tap++) {
+            ref_heed_stop(out.ref);
             const double *window = matrix_at(x, i + tap / filter.cols, tap % filter.cols);
             for (int64_t j = 0; j < out.cols; j++) {
                 *matrix_at(out, i, j) += window[j] * filter.elements[tap];
@@ -80,7 +81,7 @@ REFERENCE(gaussian_blur) {
     struct matrix x = matrix_in(ref, 0, h, w);
     struct matrix filter = matrix_in(ref, 1, k, k);
     struct matrix padded = matrix_scratch(ref, h + k, w + k);
-    matrix_copy((struct matrix){matrix_at(padded, k / 2, k / 2), h, w, padded.row_step, 1}, x);
+    matrix_copy((struct matrix){matrix_at(padded, k / 2, k / 2), h, w, padded.row_step, 1, ref}, x);
     add_taps(matrix_out(ref, 2, h, w), padded, filter);
 }
 

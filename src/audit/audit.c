@@ -25,7 +25,7 @@ static bool build_survivors(const struct case_file *file, const struct run_optio
     }
     set->mutants.count = kept;
     bool ok = true;
-    for (size_t i = 0; ok && i < kept; i++) {
+    for (size_t i = 0; ok && i < kept && !stop_is_set(options->stop); i++) {
         ok = mutant_build(&set->mutants.items[i], error);
     }
     return ok;
@@ -34,6 +34,7 @@ static bool build_survivors(const struct case_file *file, const struct run_optio
 static bool open_bench(struct search *search, const struct case_file *file, struct error *error) {
     bool ok = bench_open(&search->bench, &file->subject, error);
     search->bench.work = search->options->work;
+    search->bench.stop = search->options->stop;
     for (size_t i = 0; ok && i < file->inputs.count; i++) {
         ok = trials_add(&search->bench, file, &file->inputs.items[i], search->tolerance, error);
         if (ok) {
@@ -165,6 +166,7 @@ bool audit_case(const struct case_file *file, const struct run_options *options,
         if (ok) {
             find_inputs(&search, tries, audit);
         }
+        ok = ok || error->kind == ERROR_INTERRUPTED;
     }
     suggest_tolerance(search.tolerance, audit);
     // A mutant that was left out may need any of the inputs.

@@ -26,8 +26,9 @@ static void judge_survivor(void *context, size_t index) {
     interpretation_start(&seen, bench, &attempt->search->survivors[index]);
     seen.order[0] = newest;
     seen.order_count = seen.cells[newest].finding == FINDING_NOT_RUN;
-    interpretation_judge(bench, &attempt->search->survivors[index], false, &seen);
-    attempt->cells[index] = verdict_cell(&seen, newest, bench_hazards(bench));
+    if (interpretation_judge(bench, &attempt->search->survivors[index], false, &seen)) {
+        attempt->cells[index] = verdict_cell(&seen, newest, bench_hazards(bench));
+    }
     observations_free(&seen);
 }
 
@@ -52,7 +53,7 @@ static bool original_passes(struct search *search, const struct case_input *inpu
     struct bench *bench = &search->bench;
     bench_run_original(bench, bench->inputs.count - 1);
     const struct outcome *outcome = &bench->inputs.items[bench->inputs.count - 1].outcome;
-    if (outcome->finding != FINDING_ACCEPTED && search->counts.rejected++ == 0) {
+    if (finding_detects(outcome->finding) && search->counts.rejected++ == 0) {
         search->counts.first_rejection = describe(search, input, outcome->evidence.text);
     }
     return outcome->finding == FINDING_ACCEPTED && TOLERANCE_MARGIN * outcome->error <= 1 &&
@@ -100,6 +101,7 @@ bool search_try(struct search *search, struct proposal proposal, struct candidat
         };
         pool_for(search->options->pool, search->survivor_count, judge_survivor,
                  &(struct attempt){search, candidate->cells});
+        passes = !stop_is_set(search->bench.stop);
     }
     if (is_legal) {
         bench_drop_last_input(&search->bench);

@@ -74,7 +74,7 @@ static void judge(void *context, size_t index) {
     struct usual_run *run = context;
     struct mutant *mutant = &run->set.mutants.items[index];
     struct error ignored = {0};
-    if (!status_detects(run->result->mutants.items[index].status) ||
+    if (stop_is_set(run->bench.stop) || !status_detects(run->result->mutants.items[index].status) ||
         !mutant_build(mutant, &ignored)) {
         return;
     }
@@ -93,6 +93,7 @@ bool usual_run(const struct case_file *file, const struct case_result *result,
                             .misses = ARENA_NEW(arena, bool, result->mutants.count),
                             .error = error};
     bool ok = bench_open(&run.bench, &file->subject, error);
+    run.bench.stop = options->stop;
     *test = (struct usual_test){
         .was_run = ok && file->reference.kind != CASE_NO_REFERENCE &&
                    result->original == ORIGINAL_ACCEPTED && choose_input(&run),

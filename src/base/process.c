@@ -155,6 +155,9 @@ static bool wait_briefly(struct process *process, short events, int milliseconds
 static enum process_transfer transfer(struct process *process, short direction, char *bytes,
                                       size_t size, double deadline) {
     for (size_t done = 0; done < size;) {
+        if (stop_is_set(process->stop)) {
+            return PROCESS_LATE;
+        }
         if (!wait_briefly(process, direction, 50)) {
             if (clock_seconds() > deadline) {
                 return PROCESS_LATE;

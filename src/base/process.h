@@ -3,6 +3,7 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
+#include "base/stop.h"
 
 #include <sys/types.h>
 
@@ -19,9 +20,10 @@ struct process_command {
 
 struct process {
     pid_t id;
-    int channel;           // a stream socket to the child
-    int output;            // the child's standard output and error
-    struct buffer printed; // the first mebibyte of those, collected while waiting on the child
+    int channel;             // a stream socket to the child
+    int output;              // the child's standard output and error
+    struct buffer printed;   // the first mebibyte of those, collected while waiting on the child
+    const atomic_bool *stop; // may be set once it has started; a transfer then ends as PROCESS_LATE
 };
 
 enum process_transfer {

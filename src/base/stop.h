@@ -3,12 +3,19 @@
 // wants a result looks at the flag once more afterwards, and discards the result if it is set.
 #pragma once
 
+#include "base/error.h"
+
 #include <stdatomic.h>
 #include <stdbool.h>
 
 // A NULL flag is never set.
 static inline bool stop_is_set(const atomic_bool *stop) {
     return stop && atomic_load(stop);
+}
+
+// Fails if it is set.
+static inline bool stop_check(const atomic_bool *stop, struct error *error) {
+    return !stop_is_set(stop) || error_set(error, ERROR_INTERRUPTED, "interrupted");
 }
 
 // A thread that sets a flag when its time comes.

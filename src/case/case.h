@@ -2,6 +2,7 @@
 // not changed once loaded, so threads may share it.
 #pragma once
 
+#include "base/stop.h"
 #include "source/waiver.h"
 #include "subject/subject.h"
 
@@ -97,8 +98,7 @@ struct case_reference {
     const char *symbol; // the function in it
     double timeout;     // in seconds, for one call
     const struct builtin_reference *builtin;
-    struct server *server;   // runs a Python or library reference; started at the first call
-    const atomic_bool *stop; // once set, such a call fails with ERROR_INTERRUPTED; may be NULL
+    struct server *server; // runs a Python or library reference; started at the first call
 };
 
 struct case_snapshot {
@@ -107,7 +107,8 @@ struct case_snapshot {
 };
 
 struct case_file {
-    struct subject subject; // its arena owns the rest too
+    struct subject subject;  // its arena owns the rest too
+    const atomic_bool *stop; // once set, making a trial fails with ERROR_INTERRUPTED; may be NULL
     struct case_reference reference;
     struct tolerance tolerance;
     // For each buffer, or NULL where it has none:

@@ -8,6 +8,7 @@
 
 // Globals, since a signal handler takes no context.
 static atomic_bool interrupted;
+static atomic_bool stopped;
 static _Atomic double interrupted_at; // 0 until then
 
 // timeout(1) sends its signal twice and systemd follows SIGTERM with SIGHUP, so a repeat is not yet
@@ -22,6 +23,11 @@ static void on_interrupt(int number) {
     // Whatever reads the progress may have got the same signal.
     signal(SIGPIPE, SIG_IGN);
     atomic_store(&interrupted, true);
+    atomic_store(&stopped, true);
+}
+
+atomic_bool *interrupt_stop(void) {
+    return &stopped;
 }
 
 const atomic_bool *interrupt_watch(void) {

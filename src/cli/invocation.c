@@ -81,6 +81,7 @@ bool invocation_open(struct invocation *invocation, const struct arguments *argu
 }
 
 void invocation_close(struct invocation *invocation) {
+    stop_timer_end(invocation->timer);
     run_result_free(&invocation->run);
     if (!cuda_close(invocation->options.device)) {
         terminal_note("a GPU worker is stuck in the driver and could not be ended; check with "
@@ -95,9 +96,14 @@ void invocation_close(struct invocation *invocation) {
 }
 
 void invocation_watch_signals(struct invocation *invocation) {
-    invocation->options.stop = invocation->options.interrupt = interrupt_watch();
+    struct run_options *options = &invocation->options;
+    options->interrupt = interrupt_watch();
+    options->stop = interrupt_stop();
+    if (options->deadline > 0) {
+        invocation->timer = stop_timer_start(interrupt_stop(), options->deadline, NULL);
+    }
     for (size_t i = 0; i < invocation->file_count; i++) {
-        invocation->files[i]->reference.stop = invocation->options.stop;
+        invocation->files[i]->stop = options->stop;
     }
 }
 
@@ -133,7 +139,7 @@ bool invocation_choose_backend(struct invocation *invocation, struct error *erro
     struct error cause = {0};
     if (!open_device(invocation, NULL, &cause)) {
         // Nothing will run, but the reports must still say so. No verdict may come from the cache.
-        if (atomic_load(invocation->options.stop)) {
+        if (stop_is_set(invocation->options.stop)) {
             invocation->options.backend = wanted ? wanted : BACKEND_CPU;
             invocation->options.cache = NULL;
             return true;

@@ -13,7 +13,8 @@ struct invocation {
     name_list built_in;        // the paths that `--all` gave
     omission_list passed_over; // files in the folders that look like cases
     struct run_options options;
-    struct run_result run; // empty until invocation_run
+    struct stop_timer *timer; // of the budget, or NULL
+    struct run_result run;    // empty until invocation_run
 };
 
 // Loads the cases that `--all` and the first `case_words` operands name. The caller closes the
@@ -22,7 +23,8 @@ bool invocation_open(struct invocation *invocation, const struct arguments *argu
                      size_t case_words, struct error *error);
 void invocation_close(struct invocation *invocation);
 
-// From now on a signal stops the work, the cases' references included. The next two do this too.
+// From now on a signal or the end of the budget stops the work. A command calls either this or one
+// of the next two, which do it too.
 void invocation_watch_signals(struct invocation *invocation);
 
 // Opens the backend that the arguments ask for, and says which it is.

@@ -100,13 +100,12 @@ static void observe(void *context, size_t index) {
         observations_finish(seen);
         seen->was_late = job->was_late;
         if (seen->finding == FINDING_ACCEPTED) {
-            interpretation_judge(round->bench, row_mutant(row), options->full_matrix, seen);
+            table_interpret(round->table, round->bench, row, seen);
         }
     }
     if (!options->compile_only && verdict_needs_second_opinion(seen) && !row->facts.second.cells) {
         interpretation_start(&row->facts.second, round->bench, row_mutant(row));
-        interpretation_judge(round->bench, row_mutant(row), options->full_matrix,
-                             &row->facts.second);
+        table_interpret(round->table, round->bench, row, &row->facts.second);
     }
 }
 

@@ -118,7 +118,7 @@ static void diagnose_inputs(const struct interpreted *variant, bool full_matrix,
     }
 }
 
-void interpretation_judge(const struct bench *bench, const struct mutant *mutant, bool full_matrix,
+bool interpretation_judge(const struct bench *bench, const struct mutant *mutant, bool full_matrix,
                           struct observations *seen) {
     struct interpreted variant;
     struct error error = {0};
@@ -131,4 +131,9 @@ void interpretation_judge(const struct bench *bench, const struct mutant *mutant
         diagnose_inputs(&variant, full_matrix, seen);
     }
     interpreted_close(&variant);
+    if (stop_is_set(bench->stop)) {
+        observations_free(seen);
+        return false;
+    }
+    return true;
 }

@@ -35,5 +35,6 @@ void interpretation_start(struct observations *seen, const struct bench *bench,
 
 // Runs the inputs of the order until one detects the mutant, or all with `full_matrix`. If all
 // accept it, examines it. Where a GPU has accepted it already, it is only examined.
-void interpretation_judge(const struct bench *bench, const struct mutant *mutant, bool full_matrix,
+// Returns false, with `seen` emptied, if the bench was stopped.
+bool interpretation_judge(const struct bench *bench, const struct mutant *mutant, bool full_matrix,
                           struct observations *seen);

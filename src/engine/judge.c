@@ -26,7 +26,7 @@ static void interpret_and_prove(void *context, size_t index) {
         options->backend & BACKEND_CUDA ? &row->facts.second : &row->facts.seen;
     if ((options->backend & BACKEND_CPU) && mutant_build(row_mutant(row), &(struct error){0})) {
         interpretation_start(seen, judging->bench, row_mutant(row));
-        interpretation_judge(judging->bench, row_mutant(row), options->full_matrix, seen);
+        table_interpret(table, judging->bench, row, seen);
     }
     if (verdict_admits_proof(seen, &table->policy)) {
         table_prove(table, row, false);

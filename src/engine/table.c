@@ -1,6 +1,7 @@
 #include "engine/table.h"
 
 #include "base/heap.h"
+#include "engine/interpretation.h"
 #include "engine/naming.h"
 #include "engine/places.h"
 #include "engine/row_cache.h"
@@ -124,6 +125,13 @@ static void word_row(struct row *row) {
     arena_free(&scratch);
 }
 
+void table_interpret(const struct table *table, const struct bench *bench, struct row *row,
+                     struct observations *seen) {
+    if (!interpretation_judge(bench, row_mutant(row), table->options->full_matrix, seen)) {
+        table_skip_if_stopped(table, row);
+    }
+}
+
 static void build_members(const struct table *table, struct row *row) {
     row->is_unchanged = true;
     for (size_t k = row->first; k < table->specialisations.count && is_standing(row); k++) {
@@ -244,13 +252,14 @@ void table_build(struct table *table, const char *skip) {
         own->listings = listing_create(own->subject);
         own->hash = ir_module_hash(own->subject->modules.items[0]);
         own->prover = prover_create_without(own->legal, own->contradicted);
+        prover_heed(own->prover, table->options->stop);
         own->fingerprint = prover_fingerprint(own->prover, &(struct variant){0});
     }
     size_t ops = 0;
     LIST_EACH (row, table->rows) {
         ops += mutant_ops(row_mutant(row));
     }
-    table->keeps_modules = !table->function.name && ops <= TABLE_HELD_OPS;
+    table->keeps_modules = !table->function.name && !table->cache && ops <= TABLE_HELD_OPS;
     row_cache_open(table);
     for (size_t i = 0; skip && i < table->rows.count; i++) {
         observations_skip(&table->rows.items[i].facts.seen, skip, NULL);

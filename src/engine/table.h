@@ -104,6 +104,9 @@ void table_confirm_duplicate(const struct table *table, struct row *row);
 
 // Once the run is stopped, marks the row skipped and returns true.
 bool table_skip_if_stopped(const struct table *table, struct row *row);
+// As interpretation_judge, for the row's built mutant. A stop that cuts it short skips the row.
+void table_interpret(const struct table *table, const struct bench *bench, struct row *row,
+                     struct observations *seen);
 void table_release_unless_kept(const struct table *table, struct mutant *mutant);
 
 // Whether this shard has to run it, as it always does one that a waiver names.

@@ -32,6 +32,7 @@ struct prover {
     bool is_known;               // all that the kernels hold; if not, there are no models
     unsigned lifted;             // in every model
     struct lazy_model *models;   // for each subset of LIFTABLE
+    const atomic_bool *stop;
 };
 
 // The model that also does without these assumptions.
@@ -60,8 +61,12 @@ static unsigned never_assumed(const struct subject *subject) {
 
 struct prover *prover_create_without(const struct subject *subject, unsigned assumptions) {
     struct prover *prover = heap_alloc(1, sizeof *prover);
-    *prover = (struct prover){subject, *subject, true, assumptions | never_assumed(subject),
-                              heap_alloc(LIFTABLE + 1, sizeof *prover->models)};
+    *prover = (struct prover){subject,
+                              *subject,
+                              true,
+                              assumptions | never_assumed(subject),
+                              heap_alloc(LIFTABLE + 1, sizeof *prover->models),
+                              NULL};
     prover->unrestricted.domain = (struct subject_domain){0};
     for (size_t i = 0; i < subject->modules.count; i++) {
         prover->is_known &= known_module(subject->modules.items[i]);
@@ -74,6 +79,10 @@ struct prover *prover_create_without(const struct subject *subject, unsigned ass
 
 struct prover *prover_create(const struct subject *subject) {
     return prover_create_without(subject, 0);
+}
+
+void prover_heed(struct prover *prover, const atomic_bool *stop) {
+    prover->stop = stop;
 }
 
 void prover_destroy(struct prover *prover) {
@@ -194,10 +203,11 @@ struct hash prover_fingerprint(const struct prover *prover, const struct variant
 
 // The least tactic that proves the launch equivalent, from `least` up to `most`; -1 if none does.
 static int prove_launch(const struct model *model, size_t launch, const struct ir_module *module,
-                        int least, int most) {
+                        int least, int most, const atomic_bool *stop) {
     const struct trace *original = &model->launches[launch].trace;
     struct graph graph = model_graph(model);
     struct map diverged = {0};
+    graph.stop = stop;
     // Loop variables start out shared with the original. One that the mutant defines differently
     // gets its own, which may make others differ, so this goes on to a fixed point.
     struct trace mutant = model_translate(model, &graph, launch, module, NULL);
@@ -219,11 +229,14 @@ static int prove_launch(const struct model *model, size_t launch, const struct i
 
 static int prove_without(const struct prover *prover, unsigned assumptions,
                          const struct variant *variant, int most) {
+    if (stop_is_set(prover->stop)) {
+        return -1;
+    }
     const struct model *model = model_without(prover, assumptions);
     int tactic = model_ignores(model, &variant->edit) ? TACTIC_ALGEBRA : -1;
     for (size_t i = 0; i < prover->subject->launches.count && tactic >= 0; i++) {
         if (is_affected(prover->subject, variant, i)) {
-            tactic = prove_launch(model, i, variant->module, tactic, most);
+            tactic = prove_launch(model, i, variant->module, tactic, most, prover->stop);
         }
     }
     return tactic;

@@ -2,6 +2,7 @@
 // case's domain and never its inputs. A proof that fails says nothing.
 #pragma once
 
+#include "base/stop.h"
 #include "prove/translate/assumption.h"
 #include "subject/plan.h"
 
@@ -11,6 +12,8 @@ struct prover;
 struct prover *prover_create(const struct subject *subject);
 // One whose proofs and fingerprints never make these assumptions.
 struct prover *prover_create_without(const struct subject *subject, unsigned assumptions);
+// Once `stop` is set, proofs soon fail, and what is said of assumptions means nothing.
+void prover_heed(struct prover *prover, const atomic_bool *stop);
 void prover_destroy(struct prover *prover);
 
 // The hash of the variant's canonical form. Variants with the same hash behave alike, stray reads

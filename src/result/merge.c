@@ -123,7 +123,7 @@ static bool join_shard(struct run_result *whole, const struct run_result *shard,
             return error_set(error, ERROR_INPUT, "shard %d is damaged: case '%s' does not fit",
                              shard->shard, part->name);
         }
-        // A shard that was interrupted may have made no inputs.
+        // A shard that was stopped may have made no inputs.
         if (joined->name && joined->inputs.count == 0) {
             joined->inputs = part->inputs;
         }

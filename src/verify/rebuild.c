@@ -306,17 +306,17 @@ void rebuild_case(struct case_claims *claims, const struct verify_options *optio
         claims_refute(claims, "%s: %s", error.file, error.message);
         return;
     }
-    r.file->reference.stop = options->stop;
+    r.file->stop = r.replayer.stop = options->stop;
     r.replayer.subject = &r.file->subject;
     r.replayer.work = options->work;
     bool has_mutants = claims_say(claims->receipt, "baseline", "accepted") ||
                        claims_say(claims->receipt, "baseline", "skipped");
-    // A signal may have come before the reference answered.
-    bool lacks_inputs = claims->scope->is_interrupted &&
-                        claims_say(claims->receipt, "baseline", "skipped") &&
+    // A stop may have come before the inputs were made.
+    bool lacks_inputs = claims_say(claims->receipt, "baseline", "skipped") &&
                         json_array_size(json_object_get(claims->receipt, "inputs")) == 0;
     if (check_files(claims, r.file) && (lacks_inputs || check_inputs(&r)) && has_mutants) {
         r.prover = prover_create(&r.file->subject);
+        prover_heed(r.prover, options->stop);
         r.replay = options->replay && claims_say(claims->receipt, "baseline", "accepted") &&
                    replay_original(&r.replayer, claims);
         find_mutants(&r);
@@ -325,7 +325,7 @@ void rebuild_case(struct case_claims *claims, const struct verify_options *optio
         check_waivers(&r);
         const json_t *entry;
         CLAIMS_EACH (entry, claims->receipt, "mutants") {
-            if (!atomic_load(options->stop) && !claims_say(entry, "status", "skipped") &&
+            if (!stop_is_set(options->stop) && !claims_say(entry, "status", "skipped") &&
                 !claims_say(entry, "status", "invalid")) {
                 check_mutant(&r, entry);
             }

@@ -2,11 +2,12 @@
 
 #include "exec/memory/fuel.h"
 
-static struct outcome run(const struct trial *trial, struct cpu_program *const *programs,
+static struct outcome run(const struct replayer *replayer, const struct trial *trial,
                           const struct plan_edit *edit, struct cpu_request request) {
     struct arena arena = {0};
     struct plan plan = plan_apply(&arena, &trial->sample.plan, edit);
-    request.programs = (const struct cpu_program *const *)programs;
+    request.programs = (const struct cpu_program *const *)replayer->programs;
+    request.stop = replayer->stop;
     request.plan = &plan;
     request.find_races = true;
     struct outcome outcome = {0};
@@ -30,7 +31,7 @@ bool replay_original(struct replayer *replayer, struct case_claims *claims) {
     for (size_t i = 0; i < replayer->trials.count; i++) {
         const struct trial *trial = replayer->trials.items[i];
         struct outcome *original = &replayer->originals[i];
-        *original = run(trial, replayer->programs, &(struct plan_edit){0},
+        *original = run(replayer, trial, &(struct plan_edit){0},
                         (struct cpu_request){.fuel = FUEL_ORIGINAL, .work = replayer->work});
         if (original->finding != FINDING_ACCEPTED) {
             claims_doubt(claims, DOUBT_KILLS,
@@ -45,8 +46,8 @@ bool replay_original(struct replayer *replayer, struct case_claims *claims) {
 // A GPU and the interpreter may detect one mutant in different ways, so any way will do.
 static bool detects(const struct replayer *replayer, size_t input, const struct plan_edit *edit) {
     const struct outcome *original = &replayer->originals[input];
-    struct outcome outcome = run(replayer->trials.items[input], replayer->programs, edit,
-                                 cpu_request_for_mutant(original));
+    struct outcome outcome =
+        run(replayer, replayer->trials.items[input], edit, cpu_request_for_mutant(original));
     bool detected = outcome.finding != FINDING_ACCEPTED;
     for (enum hazard hazard = 0; hazard < HAZARD_COUNT; hazard++) {
         detected |= outcome.hazards[hazard].text[0] && !original->hazards[hazard].text[0];

@@ -9,7 +9,8 @@
 // Start with the subject, and the trials, which it then owns. Its arrays are in the claims' arena.
 struct replayer {
     const struct subject *subject;
-    uint64_t work; // of the original, as in a request
+    uint64_t work;           // of the original, as in a request
+    const atomic_bool *stop; // once set, what it says means nothing
     LIST(struct trial *) trials;
     struct cpu_program **programs;
     struct outcome *originals; // one for each trial

@@ -1,6 +1,7 @@
 #include "verify/verify.h"
 
 #include "base/file.h"
+#include "base/stop.h"
 #include "verify/claims.h"
 
 // What every run writes beside its receipt.
@@ -119,7 +120,7 @@ static void check_no_case_is_missing(struct auditing *auditing) {
 static void check_case(void *context, size_t index) {
     struct auditing *auditing = context;
     recount_case(&auditing->cases[index]);
-    if (!atomic_load(auditing->options->stop)) {
+    if (!stop_is_set(auditing->options->stop)) {
         rebuild_case(&auditing->cases[index], auditing->options);
     }
 }
@@ -214,6 +215,5 @@ bool verify_folder(const char *folder, const struct verify_options *options,
     }
     json_decref(receipt);
     json_decref(report);
-    return ok &&
-           (!atomic_load(options->stop) || error_set(error, ERROR_INTERRUPTED, "interrupted"));
+    return ok && stop_check(options->stop, error);
 }

@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 enum {
     COUNT = 8000,
@@ -16,14 +17,14 @@ struct drawing {
     struct hash hash;
 };
 
-static void draw(const char *type, const char *generator, const char *pins,
-                 struct drawing *drawing) {
+static void draw_shaped(const char *shape, const char *type, const char *generator,
+                        const char *pins, struct drawing *drawing) {
     char yaml[400];
     snprintf(yaml, sizeof yaml,
              "launches: [{args: [], grid: [1]}]\npins: [%s]\n"
-             "args: [{name: x, type: %s, shape: [20, 20, 20]}]\n"
+             "args: [{name: x, type: %s, shape: %s}]\n"
              "inputs: [{name: a, data: {x: %s}, expect: {stdout: ''}}]",
-             pins, type, generator);
+             pins, type, shape, generator);
     struct case_file *file = scenario_load("module @m { entry @k() { return } }", yaml);
     struct trial *trial = scenario_trial(file, 0);
     struct element_type element = subject_element_type(file->subject.buffers.items);
@@ -36,6 +37,11 @@ static void draw(const char *type, const char *generator, const char *pins,
                                trial->workload.initial.storages[0].size);
     trial_destroy(trial);
     case_destroy(file);
+}
+
+static void draw(const char *type, const char *generator, const char *pins,
+                 struct drawing *drawing) {
+    draw_shaped("[20, 20, 20]", type, generator, pins, drawing);
 }
 
 // That the share of values in [low, high] is as wanted: exactly for all or none, else to within
@@ -100,6 +106,30 @@ static void random_bits_are_finite_unless_nan_is_pinned(void **state) {
     assert_share(&drawing, 127, 127, 1.0 / 256);
 }
 
+static int by_value(const void *left, const void *right) {
+    double a = *(const double *)left;
+    double b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+static void a_long_sorted_row_has_the_values_that_were_drawn_in_order(void **state) {
+    (void)state;
+    static const char *const types[] = {"f64", "f16", "i32", "i4"};
+    for (size_t t = 0; t < COUNT_OF(types); t++) {
+        struct drawing wanted;
+        struct drawing up;
+        struct drawing down;
+        draw_shaped("[8000]", types[t], "{uniform: [-8, 7]}", "", &wanted);
+        draw_shaped("[8000]", types[t], "{uniform: [-8, 7], sorted: ascending}", "", &up);
+        draw_shaped("[8000]", types[t], "{uniform: [-8, 7], sorted: descending}", "", &down);
+        qsort(wanted.values, COUNT, sizeof *wanted.values, by_value);
+        for (size_t i = 0; i < COUNT; i++) {
+            assert_true(up.values[i] == wanted.values[i]);
+            assert_true(down.values[COUNT - 1 - i] == wanted.values[i]);
+        }
+    }
+}
+
 // A case's verdicts rest on its bytes, so these may change only with the version of the case file.
 // The hashes were recorded from this code.
 static void generators_give_the_same_bytes_in_every_build(void **state) {
@@ -130,6 +160,7 @@ int main(void) {
         cmocka_unit_test(positive_values_fill_each_binade_alike),
         cmocka_unit_test(a_choice_takes_each_listed_value_alike_and_no_other),
         cmocka_unit_test(random_bits_are_finite_unless_nan_is_pinned),
+        cmocka_unit_test(a_long_sorted_row_has_the_values_that_were_drawn_in_order),
         cmocka_unit_test(generators_give_the_same_bytes_in_every_build),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,4 +1,5 @@
 // Branches, loops, fuel, waiting, plans, probes and limits.
+#include "base/clock.h"
 #include "tests/cpu/rig.h"
 
 #include "tests/support/kernel.h"
@@ -214,6 +215,39 @@ static void work_past_the_limit_is_foreseen(void **state) {
     }
 }
 
+// The body would take minutes or days, so the stop comes before its end on any machine.
+static void assert_stops(const char *body, const char *launch) {
+    struct buffer text = {0};
+    buffer_format(&text, "%s\n print_tko \"the end\" -> token", body);
+    atomic_bool stop = false;
+    struct stop_timer *timer = stop_timer_start(&stop, clock_seconds() + 0.2, NULL);
+    struct rig rig;
+    rig_run(&rig, SETUP(text.data, .launch = launch, .fuel = UINT64_MAX, .work = UINT64_MAX,
+                        .stop = &stop));
+    stop_timer_end(timer);
+    assert_int_equal(rig.outcome.finding, FINDING_NOT_RUN);
+    assert_string_equal(rig.after.printed, "");
+    rig_free(&rig);
+    buffer_free(&text);
+}
+
+static void a_stop_ends_a_run_wherever_it_spends_its_time(void **state) {
+    (void)state;
+    assert_stops(TRIPS(2000000000), NULL);
+    assert_stops(
+        "%one = constant <f64: 1.0> : tile<65536xf64> %sine = sin %one : tile<65536xf64>\n"
+        "%last = constant <i32: 65534> : !s\n"
+        "%is_early = cmpi less_than %bz, %last, signed : !s -> !b if %is_early { return }\n",
+        "grid: [1, 256, 65535]");
+    struct buffer straight = {0};
+    buffer_text(&straight, "%v0 = constant <f64: 1.0> : tile<1048576xf64>\n");
+    for (int i = 0; i < 4000; i++) {
+        buffer_format(&straight, "%%v%d = sin %%v%d : tile<1048576xf64>\n", i + 1, i);
+    }
+    assert_stops(straight.data, NULL);
+    buffer_free(&straight);
+}
+
 static void a_mutant_has_work_in_proportion_to_its_original(void **state) {
     (void)state;
     assert_int_equal(cpu_request_for_mutant(&(struct outcome){.work = 5}).work, CPU_MAX_WORK);
@@ -238,6 +272,7 @@ int main(void) {
         cmocka_unit_test(probes_count_every_op_and_digest_what_it_sees),
         cmocka_unit_test(a_block_too_large_for_the_interpreter_is_refused),
         cmocka_unit_test(work_past_the_limit_is_foreseen),
+        cmocka_unit_test(a_stop_ends_a_run_wherever_it_spends_its_time),
         cmocka_unit_test(a_mutant_has_work_in_proportion_to_its_original),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -63,6 +63,7 @@ void rig_run(struct rig *rig, const struct rig_setup *setup) {
         .find_races = true,
         .probes = rig->probes,
         .after = &rig->after,
+        .stop = setup->stop,
     };
     cpu_run_checked(&rig->trial->oracle, request, &rig->outcome);
     arena_free(&arena);

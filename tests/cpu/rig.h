@@ -22,6 +22,7 @@ struct rig_setup {
     uint64_t work;      // if not 0, the limit, which the run then foresees
     struct plan_edit edit;
     bool probes;
+    const atomic_bool *stop;
 };
 
 struct rig {

@@ -154,6 +154,28 @@ static void products_take_batches_signs_and_scales(void **state) {
                   "[[816, 240]]");
 }
 
+// The terms of each lane are 0 to 511, wrapped to 8 bits in an integer product.
+#define LARGE_PRODUCT(op, convert, factor, sum, point, format)                                     \
+    "%k = iota : tile<512xi32> %row = reshape %k : tile<512xi32> -> tile<1x512xi32>\n"             \
+    "%ks = broadcast %row : tile<1x512xi32> -> tile<256x512xi32>\n"                                \
+    "%a = " convert " : tile<256x512xi32> -> tile<256x512x" factor ">\n"                           \
+    "%b = constant <" factor ": 1" point "> : tile<512x512x" factor ">\n"                          \
+    "%c = constant <" sum ": 7" point "> : tile<256x512x" sum ">\n"                                \
+    "%r = " op " : tile<256x512x" factor ">, tile<512x512x" factor ">, tile<256x512x" sum ">\n"    \
+    "%e = extract %r[%c3, %c2] : tile<256x512x" sum "> -> tile<1x1x" sum ">\n"                     \
+    "print_tko \"" format "\", %e : tile<1x1x" sum "> -> token"
+
+static void a_product_that_is_taken_in_slices_has_every_term_once(void **state) {
+    (void)state;
+    assert_prints(LARGE_PRODUCT("mmaf %a, %b, %c", "itof %ks signed", "f32", "f32", ".0", "%g"),
+                  "[[130823]]");
+    assert_prints(LARGE_PRODUCT("mmaf %a, %b, %c", "itof %ks signed", "f64", "f64", ".0", "%g"),
+                  "[[130823]]");
+    assert_prints(
+        LARGE_PRODUCT("mmai %a, %b, %c unsigned unsigned", "trunci %ks", "i8", "i32", "", "%d"),
+        "[[65287]]");
+}
+
 static void fast_accumulation_loses_low_bits(void **state) {
     (void)state;
     assert_prints("%a = constant <f8E4M3FN: 1.0> : tile<1x1xf8E4M3FN>\n"
@@ -182,6 +204,7 @@ int main(void) {
         cmocka_unit_test(a_combiner_may_take_several_operands_or_branch),
         cmocka_unit_test(a_product_is_right_at_every_panel_size),
         cmocka_unit_test(products_take_batches_signs_and_scales),
+        cmocka_unit_test(a_product_that_is_taken_in_slices_has_every_term_once),
         cmocka_unit_test(fast_accumulation_loses_low_bits),
         cmocka_unit_test(printing_follows_printf),
     };

@@ -1,6 +1,5 @@
 // A proof that a run contradicts is discarded. To get a wrong proof from a sound prover, these give
 // it a narrower domain than the one that the inputs keep to.
-#include "case/run/trials.h"
 #include "case/yaml/load.h"
 #include "engine/comparison.h"
 #include "engine/judge.h"
@@ -23,31 +22,50 @@
     "inputs: [{name: tame, data: {x: {constant: 1}}, expect: {out: {constant: 1}}},\n"             \
     "  {name: wild, data: {x: {constant: " x "}}, expect: {out: {constant: 1}}}]"
 
-static void open_bench(struct bench *bench, const struct case_file *file) {
-    struct error error = {0};
-    assert_ok(bench_open(bench, &file->subject, &error), &error);
-    for (size_t i = 0; i < file->inputs.count; i++) {
-        assert_ok(trials_add(bench, file, &file->inputs.items[i], file->tolerance, &error), &error);
-        bench_run_original(bench, i);
+// Stops the work once an oracle has checked so many runs; never, for 0.
+static struct {
+    void (*check)(const void *context, const struct image *after, struct outcome *outcome);
+    int runs_left;
+    atomic_bool flag;
+} stopper;
+
+static void check_and_count(const void *context, const struct image *after,
+                            struct outcome *outcome) {
+    stopper.check(context, after, outcome);
+    if (--stopper.runs_left == 0) {
+        stopper.flag = true;
+    }
+}
+
+static void stop_after(int runs, struct bench *bench) {
+    stopper.runs_left = runs;
+    stopper.flag = false;
+    stopper.check = bench->inputs.items->oracle.check;
+    bench->stop = &stopper.flag;
+    LIST_EACH (input, bench->inputs) {
+        input->oracle.check = check_and_count;
     }
 }
 
 // Judges the mutants that drop an operand on the case's inputs, with proofs for x in [1, 2].
-static void judge(const char *kernel, const char *yaml, struct case_result *result) {
+static void judge_until(int runs, const char *cache, const char *kernel, const char *yaml,
+                        struct case_result *result) {
     struct case_file *file = scenario_load(kernel, yaml);
     struct case_file *narrow = scenario_load(kernel, CASE("[1, 2]", "2"));
     struct subject legal = file->subject;
     legal.domain = narrow->subject.domain;
     struct bench bench;
-    open_bench(&bench, file);
+    scenario_open_bench(&bench, file);
+    stop_after(runs, &bench);
     *result = (struct case_result){.name = "case"};
     LIST_EACH (input, file->inputs) {
         const char *name = arena_string(&result->arena, input->name);
         LIST_ADD(&result->arena, result->inputs, (struct input_result){.name = name});
     }
-    struct run_options options = {.backend = BACKEND_CPU};
+    struct run_options options = {
+        .backend = BACKEND_CPU, .interrupt = bench.stop, .stop = bench.stop};
     LIST_ADD(&result->arena, options.selection.mutators, "operand-dropped");
-    struct table table = {&options, .result = result};
+    struct table table = {&options, .result = result, .cache = cache};
     LIST_PUSH(table.specialisations, (struct specialisation){&file->subject, &options.selection,
                                                              "case", &bench, .legal = &legal});
     table_find(&table, (struct mutant_share){0, 1});
@@ -59,6 +77,10 @@ static void judge(const char *kernel, const char *yaml, struct case_result *resu
     bench_close(&bench);
     case_destroy(narrow);
     case_destroy(file);
+}
+
+static void judge(const char *kernel, const char *yaml, struct case_result *result) {
+    judge_until(0, NULL, kernel, yaml, result);
 }
 
 static size_t count(const struct case_result *result, enum status status) {
@@ -118,6 +140,41 @@ static void a_duplicate_that_differs_from_its_twin_is_judged(void **state) {
                      STATUS_DUPLICATE, "proved to equal case/operand-dropped/");
 }
 
+static void assert_same_unless_skipped(const struct case_result *result,
+                                       const struct case_result *whole) {
+    assert_int_equal(result->mutants.count, whole->mutants.count);
+    for (size_t i = 0; i < whole->mutants.count; i++) {
+        const struct mutant_result *mutant = &result->mutants.items[i];
+        const struct mutant_result *wanted = &whole->mutants.items[i];
+        bool is_skipped = mutant->status == STATUS_SKIPPED;
+        assert_true(is_skipped || mutant->status == wanted->status);
+        assert_string_equal(mutant->reason, is_skipped ? "interrupted" : wanted->reason);
+    }
+}
+
+// The last run of a check is the one that refutes the proof, or the duplicate.
+static void a_stop_after_any_run_leaves_no_wrong_verdict_here_or_in_the_cache(void **state) {
+    (void)state;
+    const char *kernel = KERNEL("%top = constant <f32: 3.0> : !f\n %low = minf %a, %top : !f\n"
+                                "%v = addf %a, %low : !f");
+    const char *yaml = CASE("[1, 5]", "5");
+    struct case_result whole;
+    judge(kernel, yaml, &whole);
+    int total = -stopper.runs_left;
+    assert_true(total > 10 && whole.notes.count >= 2);
+    for (int runs = 1; runs < total; runs++) {
+        const char *cache = unit_folder();
+        for (int is_rerun = 0; is_rerun < 2; is_rerun++) {
+            struct case_result result;
+            judge_until(is_rerun ? 0 : runs, cache, kernel, yaml, &result);
+            assert_int_equal(count(&result, STATUS_SKIPPED) == 0, is_rerun);
+            assert_same_unless_skipped(&result, &whole);
+            case_result_free(&result);
+        }
+    }
+    case_result_free(&whole);
+}
+
 // The difference, or NONE.
 static struct difference compare(const char *kernel, bool any_zero) {
     struct buffer texts[2] = {0};
@@ -127,7 +184,7 @@ static struct difference compare(const char *kernel, bool any_zero) {
     struct ir_module *module = kernel_parse(file->subject.context, texts[1].data);
     struct bench bench;
     struct difference difference = {.text = NONE};
-    open_bench(&bench, file);
+    scenario_open_bench(&bench, file);
     comparison_finds_difference(&bench, NULL, &(struct mutant){.variant = {.module = module}},
                                 any_zero, &difference);
     bench_close(&bench);
@@ -167,6 +224,7 @@ int main(void) {
         cmocka_unit_test(a_proof_is_discarded_although_the_tolerance_accepts_the_difference),
         cmocka_unit_test(a_proof_by_the_domain_says_so),
         cmocka_unit_test(a_duplicate_that_differs_from_its_twin_is_judged),
+        cmocka_unit_test(a_stop_after_any_run_leaves_no_wrong_verdict_here_or_in_the_cache),
         cmocka_unit_test(only_what_a_proof_may_ignore_is_no_difference),
         cmocka_unit_test(harm_and_endings_are_differences),
     };

@@ -1,5 +1,4 @@
 // The interpreter's verdict on variants made by hand, and what a run's verdicts add up to.
-#include "case/run/trials.h"
 #include "case/yaml/load.h"
 #include "engine/interpretation.h"
 #include "engine/verdict.h"
@@ -22,16 +21,6 @@ static const char case_text[] =
     "inputs: [{name: zero, expect: {out: {constant: 1}}},\n"
     "  {name: two, params: {k: 2}, expect: {out: {constant: 1}}}]";
 
-static void open_bench(struct bench *bench, const struct case_file *file) {
-    struct error error = {0};
-    assert_ok(bench_open(bench, &file->subject, &error), &error);
-    for (size_t i = 0; i < file->inputs.count; i++) {
-        assert_ok(trials_add(bench, file, &file->inputs.items[i], file->tolerance, &error), &error);
-        bench_run_original(bench, i);
-        assert_int_equal(bench->inputs.items[i].outcome.finding, FINDING_ACCEPTED);
-    }
-}
-
 // Every input is run. The variant blames no op, so only its text tells which inputs reach it.
 static void assert_verdict(const char *kernel, enum status status, const char *reason) {
     struct buffer texts[2] = {0};
@@ -42,7 +31,10 @@ static void assert_verdict(const char *kernel, enum status status, const char *r
     struct mutant mutant = {.variant = {.module = module}};
     struct bench bench;
     struct facts facts = {0};
-    open_bench(&bench, file);
+    scenario_open_bench(&bench, file);
+    LIST_EACH (input, bench.inputs) {
+        assert_int_equal(input->outcome.finding, FINDING_ACCEPTED);
+    }
     interpretation_start(&facts.seen, &bench, &mutant);
     interpretation_judge(&bench, &mutant, true, &facts.seen);
     struct verdict verdict =

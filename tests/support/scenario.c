@@ -1,5 +1,6 @@
 #include "tests/support/scenario.h"
 
+#include "case/run/trials.h"
 #include "case/yaml/load.h"
 #include "tests/support/unit.h"
 
@@ -38,4 +39,13 @@ struct trial *scenario_trial(const struct case_file *file, size_t input) {
     struct trial *trial = trial_create(file, &file->inputs.items[input], file->tolerance, &error);
     assert_ok(trial, &error);
     return trial;
+}
+
+void scenario_open_bench(struct bench *bench, const struct case_file *file) {
+    struct error error = {0};
+    assert_ok(bench_open(bench, &file->subject, &error), &error);
+    for (size_t i = 0; i < file->inputs.count; i++) {
+        assert_ok(trials_add(bench, file, &file->inputs.items[i], file->tolerance, &error), &error);
+        bench_run_original(bench, i);
+    }
 }

@@ -40,7 +40,7 @@ static void expect_buffer(struct trial *trial, size_t index, const struct answer
     uint8_t *claims = trial->expectation->claims[buffer->storage];
     uint8_t *before = trial->workload.initial.storages[buffer->storage].bytes;
     uint8_t *after = trial->expectation->memory.storages[buffer->storage].bytes;
-    for (int64_t i = 0; i < sized->count; i++) {
+    for (int64_t i = 0; i < sized->count && !sample_is_stopped(&trial->sample); i++) {
         int64_t slot = sample_slot(sized, i);
         enum claim claim = claim_of(buffer->role, answer, i);
         if (claim == CLAIM_WRITTEN) {
@@ -121,8 +121,8 @@ struct trial *trial_attempt(const struct case_file *file, const struct case_inpu
     trial->tolerance = tolerance;
     trial->oracle = (struct oracle){&trial->workload, expectation_check, trial};
     struct answer answer = {.ending = REFERENCE_REFUSED};
-    bool ok = sample_create(&trial->sample, file, input, error) &&
-              answer_create(&answer, &trial->sample, error);
+    bool ok = !stop_is_set(file->stop) && sample_create(&trial->sample, file, input, error) &&
+              answer_create(&answer, &trial->sample, error) && !stop_is_set(file->stop);
     if (ok) {
         trial->workload = (struct workload){&file->subject, .plan = trial->sample.plan,
                                             .relocations = trial->sample.relocations,
@@ -135,7 +135,7 @@ struct trial *trial_attempt(const struct case_file *file, const struct case_inpu
     }
     *ending = answer.ending;
     answer_free(&answer);
-    if (!ok) {
+    if (!stop_check(file->stop, error) || !ok) {
         trial_destroy(trial);
         return NULL;
     }

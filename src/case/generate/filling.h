@@ -21,12 +21,12 @@ static inline bool filling_evaluate(struct filling *filling, const struct expres
     return expression_evaluate(expression, &filling->sample->input->params, value, filling->error);
 }
 
-// Fails if the buffer's type has no such value.
+// Fails if the buffer's type has no such value, or once the case is stopped.
 static inline bool filling_put(struct filling *filling, int64_t index, struct number value) {
     uint64_t bits = 0;
     bool ok = element_bits(filling->type, value, &bits, filling->error);
     format_store(filling->type.format, filling->elements, (size_t)index, bits);
-    return ok;
+    return ok && stop_check(filling->sample->file->stop, filling->error);
 }
 
 static inline struct number filling_get(const struct filling *filling, int64_t index) {

@@ -105,7 +105,7 @@ static void share_memory(struct sample *sample, size_t storage) {
                 (pass == OVERWRITE && !is_given)) {
                 continue;
             }
-            for (size_t i = 0; i < (size_t)sized->count; i++) {
+            for (size_t i = 0; i < (size_t)sized->count && !sample_is_stopped(sample); i++) {
                 size_t slot = (size_t)sample_slot(sized, (int64_t)i);
                 if (pass == READ_BACK) {
                     format_store(format, sized->elements, i, format_load(format, memory, slot));

@@ -10,6 +10,10 @@
 #include <math.h>
 #include <stdlib.h>
 
+enum {
+    MOST_SORTED_AT_ONCE = 1 << 12,
+};
+
 static bool read_step(struct filling *filling) {
     const struct expression *step = filling->generator->step;
     if (!step || !filling_evaluate(filling, step, &filling->step)) {
@@ -46,20 +50,46 @@ static bool round_to_step(struct filling *filling) {
 
 // Orders elements by value, and by their bits where values are equal or NaN. Since the order is
 // total, the result does not depend on the C library's sorting algorithm.
-static int compare_elements(const void *left, const void *right, void *context) {
-    const struct filling *filling = context;
+static uint64_t sort_key(const struct filling *filling, const void *element) {
     enum format format = filling->type.format;
     uint64_t sign = format_mask(format) / 2 + 1;
-    uint64_t keys[2] = {format_load(format, left, 0), format_load(format, right, 0)};
-    for (int i = 0; i < 2; i++) {
-        if (format_table[format].has_sign) {
-            keys[i] ^= keys[i] & sign ? format_mask(format) : sign;
-        } else if (!format_is_float(format) && !filling->type.is_unsigned) {
-            keys[i] ^= sign;
+    uint64_t key = format_load(format, element, 0);
+    if (format_table[format].has_sign) {
+        key ^= key & sign ? format_mask(format) : sign;
+    } else if (!format_is_float(format) && !filling->type.is_unsigned) {
+        key ^= sign;
+    }
+    return filling->generator->order == ORDER_DESCENDING ? ~key : key;
+}
+
+static int compare_elements(const void *left, const void *right, void *filling) {
+    uint64_t a = sort_key(filling, left);
+    uint64_t b = sort_key(filling, right);
+    return (a > b) - (a < b);
+}
+
+// qsort cannot be stopped, so a long row is first split by the high bits of its keys. The keys
+// agree above `bit`.
+static void sort(struct filling *filling, char *elements, size_t count, uint64_t bit) {
+    enum format format = filling->type.format;
+    size_t size = format_size(format);
+    if (!bit || sample_is_stopped(filling->sample)) {
+        return;
+    }
+    if (count <= MOST_SORTED_AT_ONCE) {
+        qsort_r(elements, count, size, compare_elements, filling);
+        return;
+    }
+    size_t low = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!(sort_key(filling, elements + i * size) & bit)) {
+            uint64_t bits = format_load(format, elements, i);
+            format_store(format, elements, i, format_load(format, elements, low));
+            format_store(format, elements, low++, bits);
         }
     }
-    int order = (keys[0] > keys[1]) - (keys[0] < keys[1]);
-    return filling->generator->order == ORDER_DESCENDING ? -order : order;
+    sort(filling, elements, low, bit >> 1);
+    sort(filling, elements + low * size, count - low, bit >> 1);
 }
 
 static bool arrange_rows(struct filling *filling) {
@@ -72,7 +102,7 @@ static bool arrange_rows(struct filling *filling) {
     for (size_t start = 0; start < (size_t)filling->sized->count; start += row) {
         char *elements = (char *)filling->elements + start * size;
         if (generator->order != ORDER_UNSORTED) {
-            qsort_r(elements, row, size, compare_elements, filling);
+            sort(filling, elements, row, UINT64_C(1) << (8 * size - 1));
         }
         if (generator->repeats_half) {
             memcpy(elements + row / 2 * size, elements, row / 2 * size);

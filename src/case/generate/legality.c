@@ -142,9 +142,10 @@ static const char *find_flaw(const struct sample_buffer *sized,
 
 // Cholesky factorisation succeeds if and only if a symmetric matrix is positive definite. Returns
 // the element at which it fails, or -1.
-static int64_t factorise(const struct sample_buffer *sized, int64_t start, double *factor) {
+static int64_t factorise(const struct sample *sample, const struct sample_buffer *sized,
+                         int64_t start, double *factor) {
     int64_t size = sized->row;
-    for (int64_t row = 0; row < size; row++) {
+    for (int64_t row = 0; row < size && !sample_is_stopped(sample); row++) {
         for (int64_t column = 0; column <= row; column++) {
             double rest = number_real(sample_value(sized, start + row * size + column));
             bool is_symmetric =
@@ -162,7 +163,7 @@ static int64_t factorise(const struct sample_buffer *sized, int64_t start, doubl
     return -1;
 }
 
-static int64_t find_indefinite(const struct sample_buffer *sized) {
+static int64_t find_indefinite(const struct sample *sample, const struct sample_buffer *sized) {
     if (!sample_is_square(sized)) {
         return 0;
     }
@@ -170,7 +171,7 @@ static int64_t find_indefinite(const struct sample_buffer *sized) {
     double *factor = heap_alloc((size_t)area, sizeof *factor);
     int64_t index = -1;
     for (int64_t start = 0; index < 0 && start < sized->count; start += area) {
-        index = factorise(sized, start, factor);
+        index = factorise(sample, sized, start, factor);
     }
     free(factor);
     return index;
@@ -195,10 +196,10 @@ static bool check_structure(const struct sample *sample, const struct subject_st
         !expression_evaluate(structure->step, &sample->input->params, &step, error)) {
         return false;
     }
-    int64_t index = structure->is_positive_definite ? find_indefinite(sized) : -1;
+    int64_t index = structure->is_positive_definite ? find_indefinite(sample, sized) : -1;
     const char *flaw = index >= 0 ? "symmetric, positive definite matrices" : NULL;
     struct map seen = {0};
-    while (!flaw && ++index < sized->count) {
+    while (!flaw && ++index < sized->count && !sample_is_stopped(sample)) {
         flaw = find_flaw(sized, structure, step, index, &seen);
     }
     map_free(&seen);
@@ -215,7 +216,7 @@ bool legality_check_buffer(const struct sample *sample, size_t buffer, struct er
     if (!find_limits(sample, sized->declared->name, sized->declared->format, &limits, error)) {
         return false;
     }
-    for (int64_t i = 0; i < sized->count; i++) {
+    for (int64_t i = 0; i < sized->count && !sample_is_stopped(sample); i++) {
         if (!check_value(&limits, sample_value(sized, i), error)) {
             return blame_element(sized, i, error);
         }

@@ -32,6 +32,11 @@ struct sample {
     relocation_list relocations;
 };
 
+// Long loops then end early, and trial_attempt discards what they made.
+static inline bool sample_is_stopped(const struct sample *sample) {
+    return stop_is_set(sample->file->stop);
+}
+
 void sample_free(struct sample *sample);
 
 // Whether a size or an offset is within the limit on elements, so that products cannot overflow.

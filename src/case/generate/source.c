@@ -266,7 +266,7 @@ static bool fill_bits(struct filling *filling) {
     enum format format = filling->type.format;
     uint64_t mask = format == FORMAT_TF32 ? 0xffffe000 : format_mask(format);
     bool takes_any = filling->sample->subject->pins & PIN_NAN;
-    for (int64_t i = 0; i < filling->sized->count; i++) {
+    for (int64_t i = 0; i < filling->sized->count && !sample_is_stopped(filling->sample); i++) {
         do {
             format_store(format, filling->elements, (size_t)i,
                          random_word(&filling->random) & mask);

@@ -36,7 +36,7 @@ static void pass_buffer(struct call *call, const struct sample *sample, size_t i
     struct element_type type = subject_element_type(buffer);
     void *values =
         call_declare(call, index, buffer->name, type, buffer->role, buffer->rank, sized->shape);
-    for (int64_t i = 0; i < sized->count; i++) {
+    for (int64_t i = 0; i < sized->count && !sample_is_stopped(sample); i++) {
         struct number value =
             subject_has_data(buffer) ? sample_value(sized, i) : number_of_real(NAN);
         if (format_is_float(type.format)) {
@@ -51,7 +51,7 @@ static void take_buffer(struct answer *answer, const struct sample *sample, size
                         const struct tileref_buffer *result) {
     enum format format = sample->buffers[index].declared->format;
     struct answer_buffer *buffer = allocate(answer, sample, index);
-    for (size_t i = 0; i < (size_t)result->count; i++) {
+    for (size_t i = 0; i < (size_t)result->count && !sample_is_stopped(sample); i++) {
         buffer->is_put[i] = result->is_put[i];
         format_store(format, buffer->elements, i,
                      result->reals ? codec_encode(format, result->new_reals[i], ROUND_NEAREST_EVEN)
@@ -64,6 +64,7 @@ static bool ask_reference(struct answer *answer, const struct sample *sample, st
     const struct case_reference *reference = &sample->file->reference;
     struct call call;
     call_create(&call, subject->buffers.count);
+    call.stop = sample->file->stop;
     LIST_EACH (param, sample->input->params) {
         LIST_ADD(&call.arena, call.params,
                  (struct binding){param->name, sample_param(sample, param)});
@@ -71,14 +72,14 @@ static bool ask_reference(struct answer *answer, const struct sample *sample, st
     for (size_t i = 0; i < subject->buffers.count; i++) {
         pass_buffer(&call, sample, i);
     }
-    bool ok = false;
-    if (reference->kind == CASE_BUILTIN) {
+    bool ok = stop_check(call.stop, error);
+    if (ok && reference->kind == CASE_BUILTIN) {
         ok = call_run(&call, reference->builtin->function) ||
              error_set(error, ERROR_INPUT, "%s", buffer_string(&call.failure));
         // A built-in one fails only on an input that does not suit it, as with an index in the
         // data.
         answer->ending = REFERENCE_REFUSED;
-    } else {
+    } else if (ok) {
         ok = server_call(reference, &call, error);
         answer->ending = call.ending;
     }

@@ -20,6 +20,13 @@ __attribute__((format(printf, 2, 3))) static _Noreturn void abandon(struct tiler
     longjmp(call->escape, 1);
 }
 
+// A built-in reference runs in this process, and calls back now and then so that it can be ended.
+static void heed_stop(struct tileref_call *interface) {
+    if (stop_is_set(((struct call *)interface)->stop)) {
+        abandon(interface, "was stopped");
+    }
+}
+
 static struct tileref_buffer *get_buffer(struct tileref_call *interface, int index) {
     if (index < 0 || index >= interface->buffer_count) {
         abandon(interface, "asks for buffer %d, counting from 0, but the case has %d", index,
@@ -29,6 +36,7 @@ static struct tileref_buffer *get_buffer(struct tileref_call *interface, int ind
 }
 
 static bool has_param(struct tileref_call *interface, const char *name) {
+    heed_stop(interface);
     return bindings_find(&((struct call *)interface)->params, name);
 }
 
@@ -60,6 +68,7 @@ static double get_real(struct tileref_call *interface, const char *name) {
 
 static double round_to(struct tileref_call *interface, const char *name, double value) {
     enum format format = FORMAT_I1;
+    heed_stop(interface);
     if (!format_find(name, &format) || !format_is_float(format)) {
         abandon(interface, "rounds to '%s', which is not a float type", name);
     }
@@ -67,6 +76,7 @@ static double round_to(struct tileref_call *interface, const char *name, double 
 }
 
 static void *get_scratch(struct tileref_call *interface, int64_t count, size_t size) {
+    heed_stop(interface);
     if (count < 0 || (size > 0 && (size_t)count > max_scratch_bytes / size)) {
         abandon(interface, "asks for %" PRId64 " items of scratch; the limit is %zu bytes", count,
                 max_scratch_bytes);

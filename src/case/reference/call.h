@@ -18,6 +18,7 @@ struct call {
     struct buffer text;
     struct buffer failure;        // empty while all is well
     enum reference_ending ending; // if it is not
+    const atomic_bool *stop;      // once set, the call fails; may be NULL
     jmp_buf escape;
 };
 

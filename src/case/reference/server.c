@@ -63,23 +63,6 @@ static bool start(const struct case_reference *reference, struct error *error) {
                      is_python ? "; set TILEREF_PYTHON to a Python that has NumPy" : "");
 }
 
-static bool is_stopped(const struct case_reference *reference) {
-    return reference->stop && atomic_load(reference->stop);
-}
-
-// The wait is for the first byte, so it can be taken in slices and lose nothing.
-static enum process_transfer receive_size(const struct case_reference *reference, uint64_t *size,
-                                          double deadline) {
-    struct process *process = &reference->server->process;
-    enum process_transfer state;
-    do {
-        state = process_receive(process, size, 1, 0);
-    } while (state == PROCESS_LATE && !is_stopped(reference) && clock_seconds() <= deadline);
-    return state == PROCESS_DONE
-               ? process_receive(process, (char *)size + 1, sizeof *size - 1, deadline)
-               : state;
-}
-
 static enum process_transfer exchange(const struct case_reference *reference,
                                       const struct buffer *request, struct buffer *reply) {
     struct process *process = &reference->server->process;
@@ -89,7 +72,7 @@ static enum process_transfer exchange(const struct case_reference *reference,
     buffer_free(reply);
     enum process_transfer state = process_send(process, request->data, request->size, deadline);
     if (state == PROCESS_DONE) {
-        state = receive_size(reference, &size, deadline);
+        state = process_receive(process, &size, sizeof size, deadline);
     }
     if (state == PROCESS_DONE && size <= MAX_REPLY_BYTES) {
         state = process_receive(process, buffer_extend(reply, size), size, deadline);
@@ -120,32 +103,31 @@ static void report_loss(const struct case_reference *reference, enum process_tra
     buffer_free(&cause);
 }
 
-static bool ask(const struct case_reference *reference, const struct buffer *request,
-                struct buffer *reply, struct error *error) {
+static bool ask(const struct case_reference *reference, const atomic_bool *flag,
+                const struct buffer *request, struct buffer *reply, struct error *error) {
     enum process_transfer state = PROCESS_CLOSED;
-    if (reference->server->process.id > 0 && !is_stopped(reference)) {
+    if (reference->server->process.id > 0 && !stop_is_set(flag)) {
         state = exchange(reference, request, reply);
     }
     // A child dies with the thread that started it, so an old one may be gone through no fault of
     // the reference. Only the death of a new one is reported.
-    if (state == PROCESS_CLOSED && !is_stopped(reference)) {
+    if (state == PROCESS_CLOSED && !stop_is_set(flag)) {
         stop(reference->server);
         if (!start(reference, error)) {
             return false;
         }
+        reference->server->process.stop = flag;
         state = exchange(reference, request, reply);
     }
     if (state == PROCESS_DONE) {
         return true;
     }
-    if (!is_stopped(reference)) {
+    if (!stop_is_set(flag)) {
         report_loss(reference, state, error);
     }
     // A scheduler signals every process of a job, and the child may be the first to get it.
     stop(reference->server);
-    if (is_stopped(reference)) {
-        error_set(error, ERROR_INTERRUPTED, "was interrupted");
-    }
+    stop_check(flag, error);
     return false;
 }
 
@@ -154,7 +136,7 @@ bool server_call(const struct case_reference *reference, struct call *call, stru
     struct buffer reply = {0};
     wire_write_request(call, &request);
     pthread_mutex_lock(&reference->server->lock);
-    bool ok = ask(reference, &request, &reply, error);
+    bool ok = ask(reference, call->stop, &request, &reply, error);
     if (!ok) {
         call->ending = REFERENCE_LOST;
     } else if (reply.size == 0) {

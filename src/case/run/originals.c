@@ -18,13 +18,15 @@ bool originals_prepare(struct case_state *state, struct error *error) {
         return false;
     }
     state->bench.work = options->work;
+    state->bench.stop = options->stop;
     for (size_t i = 0; i < file->inputs.count; i++) {
         const struct case_input *input = &file->inputs.items[i];
         if (!selection_has_input(&options->selection, input->name)) {
             continue;
         }
         if (!trials_add(&state->bench, file, input, tolerance, error)) {
-            // A signal cut the reference short. The case is then skipped, and has no inputs.
+            // A stop cut the input or its reference short. The case is then skipped, and has no
+            // inputs.
             while (state->bench.inputs.count > 0) {
                 bench_drop_last_input(&state->bench);
             }
@@ -78,10 +80,8 @@ static void run_original(void *context, size_t input) {
     bench_run_original(context, input);
 }
 
-// The interpreter runs the original under every backend, since fuel and diagnoses come from it.
 static void judge_on_interpreter(struct case_state *state) {
     struct case_result *result = state->result;
-    pool_for(state->options->pool, state->bench.inputs.count, run_original, &state->bench);
     for (size_t i = 0; i < state->bench.inputs.count; i++) {
         const struct outcome *outcome = &state->bench.inputs.items[i].outcome;
         // An original that does not end gives no measure for fuel, so it never reaches a GPU.
@@ -136,6 +136,8 @@ static bool judge_on_device(struct case_state *state, struct error *error) {
 }
 
 bool originals_judge(struct case_state *state, struct error *error) {
+    // The interpreter runs the original under every backend, since fuel and diagnoses come from it.
+    pool_for(state->options->pool, state->bench.inputs.count, run_original, &state->bench);
     const char *stop = run_options_why_stop(state->options);
     if (stop) {
         give_up(state, ORIGINAL_SKIPPED, stop);

@@ -11,7 +11,7 @@ static enum exit_code audit_one(const struct invocation *invocation, const struc
     enum exit_code code = EXIT_ERROR;
     size_t tries = arguments->tries ? (size_t)arguments->tries : AUDIT_TRIES;
     if (audit_case(file, &invocation->options, tries, &audit, error)) {
-        bool interrupted = atomic_load(invocation->options.stop);
+        bool interrupted = stop_is_set(invocation->options.interrupt);
         bool writes = arguments->write && audit.inputs.count > 0 && !interrupted;
         bool written = writes && amend_case_file(&audit, error);
         struct page page = terminal_page(stdout);

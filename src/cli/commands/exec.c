@@ -85,8 +85,9 @@ static enum exit_code execute(const struct invocation *invocation, const struct 
               trials_add(&bench, file, input, file->tolerance, error);
     if (ok) {
         bench.work = invocation->options.work;
+        bench.stop = file->stop;
         bench_run_original(&bench, 0);
-        ok = rerun_on_device(&bench, &invocation->options, error);
+        ok = stop_check(bench.stop, error) && rerun_on_device(&bench, &invocation->options, error);
     }
     enum exit_code code = ok ? conclude(&bench, invocation->arguments->out, error) : EXIT_ERROR;
     bench_close(&bench);

@@ -25,9 +25,8 @@ static bool count_case(struct invocation *invocation, const struct case_result *
     struct usual_test test;
     bool ok = usual_run(invocation->files[result->ordinal], result, &invocation->options, &arena,
                         &test, error);
-    if (ok && atomic_load(invocation->options.stop)) {
-        ok = error_set(error, ERROR_INTERRUPTED, "interrupted");
-    } else if (ok && !test.was_run) {
+    ok = ok && stop_check(invocation->options.stop, error);
+    if (ok && !test.was_run) {
         terminal_note("%s is left out: no such input accepts its original", result->name);
     }
     for (size_t i = 0; test.was_run && i < result->mutants.count; i++) {

@@ -10,6 +10,7 @@
 #include "base/hash.h"
 #include "base/list.h"
 #include "base/map.h"
+#include "base/stop.h"
 #include "prove/range/float_range.h"
 
 enum term_kind {
@@ -124,6 +125,7 @@ struct graph {
     bool is_thorough; // the solver may take long over one question
     bool is_too_deep; // past a limit, or hashes collided: nothing in the graph may be trusted
     int64_t steps;    // what is left of the budget, which never counts time
+    const atomic_bool *stop; // once set, the budget is spent; may be NULL
 };
 
 void graph_free(struct graph *graph);
@@ -137,7 +139,7 @@ static inline refuter *graph_mute(struct graph *graph) {
 }
 
 static inline bool graph_is_spent(const struct graph *graph) {
-    return graph->steps <= 0 || graph->is_too_deep;
+    return graph->steps <= 0 || graph->is_too_deep || stop_is_set(graph->stop);
 }
 
 // The term that `draft` describes, with no simplification. Nothing in `draft` needs to last.

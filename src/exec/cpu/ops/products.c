@@ -14,7 +14,7 @@ enum {
     HALF_DEPTH = 16,
     FAST_DEPTH = 32,
     FAST_DROPPED_BITS = 10, // Hopper sums 8-bit products with 13 bits of fraction
-    MOST_SLICE_TERMS = 1 << 28,
+    MOST_SLICE_TERMS = 1 << 25,
 };
 
 struct product {
