@@ -206,6 +206,7 @@ void tileref_settings_destroy(struct tileref_settings *settings);
 // "mutant", which may repeat, "since", "shard", "baseline", "min-score", or "verbose", whose value
 // is passed over. git and the baseline are read now, from the current folder. "work" is any text
 // that all shards of a run must share, such as a hash of its tests; it may repeat.
+// "command" is the next word of the pytest command that report.html offers for a rerun.
 bool tileref_settings_set(struct tileref_settings *settings, const char *name, const char *value,
                           struct tileref_error *error);
 // `text` is an id or a glob of ids, and then a reason. It is written in `file`, at `line` or 0.

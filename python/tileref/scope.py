@@ -1,7 +1,8 @@
 """Hands options and waivers to the library, which decides what is judged and what passes."""
 
 import hashlib
-from collections.abc import Iterable
+import sys
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,20 @@ from tileref.library import encode
 from tileref.settings import Settings, waivers_of_ini
 
 SHARED_OPTIONS = ("mutant", "since", "shard", "baseline", "min-score")  # with tileref-mutate
+
+
+def _command(arguments: Iterable[str]) -> Iterator[str]:
+    """What runs the same tests again, less the options that choose mutants or write files."""
+    dropped = [f"--tileref-{name}" for name in (*SHARED_OPTIONS, "out", "save-cases")]
+    # Only `python -m` puts the current folder on the path.
+    yield from ["python", "-m", "pytest"] if Path(sys.argv[0]).stem == "__main__" else ["pytest"]
+    yield "--tileref-mutate"
+    words = map(str, arguments)
+    for word in words:
+        if word in dropped:
+            next(words, None)
+        elif word.partition("=")[0] not in (*dropped, "--tileref-mutate"):
+            yield word
 
 
 class Scope:
@@ -28,6 +43,8 @@ class Scope:
                 self.set(name, value)
         if options.get("verbose", 0) > 0:
             self.set("verbose", "")
+        for word in _command(config.invocation_params.args):
+            self.set("command", word)
         for name, value in sorted(options.items()):
             if name.startswith("tileref_") and not HARMLESS_OPTIONS.fullmatch(name):
                 self.set("work", f"{name}={value}")

@@ -20,6 +20,7 @@ static struct run_result gather(struct tileref_study *const *studies, size_t cou
         .tool_version = TILEREF_VERSION,
         .tool_hash = "",
         .working_folder = settings->working_folder,
+        .command = settings->command,
         .narrowed = options->is_partial || selection_picks(&settings->selection),
         .never_launched = settings->never_launched,
         .interrupted = options->is_interrupted,

@@ -122,4 +122,5 @@ void tileref_study_survive(struct tileref_study *study, size_t site,
         }
         observations_add_diagnosis(seen, test, &found);
     }
+    seen->changed_on = SIZE_MAX;
 }

@@ -75,7 +75,7 @@ static void find_inputs(struct search *search, size_t tries, struct audit *audit
         // No tolerance is sought for a waived mutant, so its error counts as large enough already.
         errors[i] = survivor->mutant->status == STATUS_WAIVED ? INFINITY : survivor->error;
     }
-    double floor = tolerance_floor(&audit->file->subject, search->tolerance, audit->original_error);
+    double floor = tolerance_floor(&audit->result, search->tolerance, audit->original_error);
     candidate_list chosen = cover_choose(search, errors, floor);
     LIST_EACH (candidate, chosen) {
         adopt(audit, &search->space, candidate);
@@ -90,7 +90,7 @@ static double two_digits(double value) {
 }
 
 static void suggest_tolerance(struct tolerance tolerance, struct audit *audit) {
-    audit->floor = tolerance_floor(&audit->file->subject, tolerance, audit->original_error);
+    audit->floor = tolerance_floor(&audit->result, tolerance, audit->original_error);
     LIST_EACH (survivor, audit->survivors) {
         if (audit->floor > 0 && survivor->remedy == AUDIT_UNEXPLAINED &&
             survivor->mutant->status == STATUS_SURVIVED &&
@@ -106,6 +106,34 @@ static void suggest_tolerance(struct tolerance tolerance, struct audit *audit) {
         double scale = tolerance_pick(audit->floor, audit->smallest_error / 1.06);
         audit->suggested = (struct tolerance){.rtol = two_digits(scale * tolerance.rtol),
                                               .atol = two_digits(scale * tolerance.atol)};
+    }
+}
+
+static const char *remedy_of(struct audit *audit, const struct audit_survivor *survivor) {
+    LIST_EACH (added, audit->inputs) {
+        LIST_EACH (killed, added->kills) {
+            if (*killed == survivor->mutant) {
+                return arena_format(&audit->arena, "add the input '%s'", added->input.name);
+            }
+        }
+    }
+    if (survivor->remedy == AUDIT_TOLERANCE) {
+        return arena_format(&audit->arena, "%sset rtol to %g and atol to %g",
+                            audit->inputs.count ? "add the new inputs, and " : "",
+                            audit->suggested.rtol, audit->suggested.atol);
+    }
+    return audit->counts.tried ? "no input that was tried helps: give more --tries, or a waiver"
+                               : NULL;
+}
+
+// The findings then group survivors by what kills them. Each new input was run, but the tolerance
+// is only worked out from errors.
+static void record_remedies(struct audit *audit) {
+    struct mutant_result *mutants = audit->result.mutants.items;
+    LIST_EACH (survivor, audit->survivors) {
+        struct need *need = &mutants[survivor->mutant - mutants].need;
+        need->remedy = remedy_of(audit, survivor);
+        need->is_verified = survivor->remedy == AUDIT_KILLED;
     }
 }
 
@@ -150,9 +178,7 @@ bool audit_case(const struct case_file *file, const struct run_options *options,
     if (audit->result.original != ORIGINAL_ACCEPTED || audit->stopped) {
         return true;
     }
-    LIST_EACH (input, audit->result.inputs) {
-        audit->original_error = fmax(audit->original_error, input->error);
-    }
+    audit->original_error = case_result_original_error(&audit->result);
     struct mutant_set set = {0};
     struct search search = {
         .options = options,
@@ -169,6 +195,7 @@ bool audit_case(const struct case_file *file, const struct run_options *options,
         ok = ok || error->kind == ERROR_INTERRUPTED;
     }
     suggest_tolerance(search.tolerance, audit);
+    record_remedies(audit);
     // A mutant that was left out may need any of the inputs.
     if (!selection_is_narrow(&options->selection)) {
         find_idle_inputs(audit);

@@ -2,17 +2,12 @@
 
 #include <math.h>
 
-double tolerance_floor(const struct subject *subject, struct tolerance tolerance,
+double tolerance_floor(const struct case_result *result, struct tolerance tolerance,
                        double worst_error) {
     double least = TOLERANCE_MARGIN * worst_error;
     // With no rtol, the last place is taken to be that of 1.
     double allowed = tolerance.rtol > 0 ? tolerance.rtol : tolerance.atol;
-    LIST_EACH (buffer, subject->buffers) {
-        if (allowed > 0 && subject_is_output(buffer) && format_is_float(buffer->format)) {
-            least = fmax(least, ldexp(1, -format_table[buffer->format].fraction_bits) / allowed);
-        }
-    }
-    return least;
+    return allowed > 0 ? fmax(least, result->last_place / allowed) : least;
 }
 
 // Round numbers are at most 2.5 times apart.

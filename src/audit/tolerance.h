@@ -3,6 +3,7 @@
 #pragma once
 
 #include "case/case.h"
+#include "result/result.h"
 
 // The original's error on the interpreter is multiplied by this, since a GPU may sum in another
 // order or use another approximation.
@@ -10,7 +11,7 @@
 
 // The least fraction of the tolerance that a correct kernel needs: its worst error times the
 // margin, and at least one unit in the last place of each output.
-double tolerance_floor(const struct subject *subject, struct tolerance tolerance,
+double tolerance_floor(const struct case_result *result, struct tolerance tolerance,
                        double worst_error);
 
 // The error that a survivor must exceed for a round number to lie between it and the floor.

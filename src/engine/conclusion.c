@@ -67,7 +67,11 @@ static struct mutant_result record_verdict(struct table *table, const struct row
     }
     if (verdict->basis && (record.status == STATUS_SURVIVED || record.status == STATUS_WAIVED)) {
         survivor_explain(result, row->mutator, verdict->basis, &record);
-        record.advice = record.status == STATUS_WAIVED ? NULL : record.advice;
+        if (record.status == STATUS_SURVIVED) {
+            needs_settle(result, &row->guess, verdict->basis, &record);
+        } else {
+            record.advice = NULL;
+        }
     }
     return record;
 }
@@ -156,6 +160,7 @@ static void conclude_row(struct table *table, const struct row *row, size_t ordi
 
 void table_conclude(struct table *table) {
     struct case_result *result = table->result;
+    needs_guess(table);
     result->mutant_total = result->broad_waivers.count = 0;
     result->mutants.count = result->stale_waivers.count = result->notes.count = 0;
     LIST_EACH (row, table->rows) {

@@ -81,8 +81,9 @@ static void merge_harm(struct harm_list *whole, const struct harm_list *part) {
     }
 }
 
-void diagnosis_merge(struct diagnosis *whole, const struct diagnosis *part) {
-    if (goes_further(part, whole)) {
+bool diagnosis_merge(struct diagnosis *whole, const struct diagnosis *part) {
+    bool is_further = goes_further(part, whole);
+    if (is_further) {
         whole->survival = part->survival;
         whole->change = part->change;
     }
@@ -91,4 +92,5 @@ void diagnosis_merge(struct diagnosis *whole, const struct diagnosis *part) {
     whole->is_sampled |= part->is_sampled;
     whole->launches += part->launches;
     whole->work += part->work;
+    return is_further;
 }

@@ -76,5 +76,5 @@ double change_relative(const struct change *change);
 // Whether it is more than a few rounding errors, which no tolerance should reject.
 bool change_exceeds_rounding(const struct change *change);
 
-// Adds the harm of `part`, and takes its change if that gets further.
-void diagnosis_merge(struct diagnosis *whole, const struct diagnosis *part);
+// Adds the harm of `part`, and takes its change if that gets further. Returns whether it did.
+bool diagnosis_merge(struct diagnosis *whole, const struct diagnosis *part);

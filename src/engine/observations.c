@@ -49,7 +49,7 @@ void observations_add_diagnosis(struct observations *seen, size_t input,
                                 const struct diagnosis *found) {
     seen->harm[input] |= found->harm.kinds;
     seen->had_hazard |= found->harm.kinds != 0;
-    diagnosis_merge(&seen->diagnosis, found);
+    seen->changed_on = diagnosis_merge(&seen->diagnosis, found) ? input : seen->changed_on;
 }
 
 void observations_skip(struct observations *seen, const char *reason, const char *evidence) {

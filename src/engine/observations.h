@@ -21,7 +21,8 @@ struct observations {
     bool had_hazard;    // in any run, examined or not
 
     struct diagnosis diagnosis;
-    size_t launches; // that there were to examine; 0 if all were
+    size_t changed_on; // the input that its change is from; SIZE_MAX if that is not known
+    size_t launches;   // that there were to examine; 0 if all were
 };
 
 // Forgets what it held. No input has been run, and none is in the order.

@@ -9,6 +9,7 @@
 enum {
     // A tolerance between two errors this far apart kills the mutant, and leaves the original room.
     TOLERANCE_ROOM = 16,
+    LAST_PLACES = 8, // of an output: an original that is exact here need not be on another machine
 };
 
 static const struct {
@@ -90,6 +91,10 @@ static const struct harm_instance *changed_input(const struct diagnosis *found) 
                : harm_find(&found->harm, 1U << HARM_INPUT_CHANGED);
 }
 
+bool survivor_changes_input(const struct diagnosis *found) {
+    return changed_input(found);
+}
+
 const char *survivor_reason(const struct diagnosis *found) {
     return changed_input(found) ? harm_name(HARM_INPUT_CHANGED) : survivals[found->survival].name;
 }
@@ -116,15 +121,18 @@ static void explain_change(struct arena *arena, const struct change *change,
     }
 }
 
+bool survivor_exceeds_original(const struct case_result *result,
+                               const struct mutant_result *survivor) {
+    double allowed = result->rtol > 0 ? result->rtol : result->atol;
+    return survivor->error > TOLERANCE_ROOM * case_result_original_error(result) &&
+           survivor->error * allowed > LAST_PLACES * result->last_place;
+}
+
 static void explain_error(struct case_result *result, struct mutant_result *survivor) {
-    double original_error = 0;
-    for (size_t i = 0; i < result->inputs.count; i++) {
-        original_error = fmax(original_error, result->inputs.items[i].error);
-    }
     survivor->diagnosis =
         arena_format(&result->arena, "the outputs change, but use only %.2g%% of the tolerance",
                      100 * survivor->error);
-    if (survivor->error > TOLERANCE_ROOM * original_error) {
+    if (survivor_exceeds_original(result, survivor)) {
         survivor->advice = "tighten the tolerance: the original's error is far smaller";
     }
 }

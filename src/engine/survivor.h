@@ -15,3 +15,10 @@ const char *survivor_reason(const struct diagnosis *found);
 // Sets the survivor's diagnosis and advice. Its `error` must be set.
 void survivor_explain(struct case_result *result, const struct mutator *mutator,
                       const struct observations *seen, struct mutant_result *survivor);
+
+// Whether what marks it is a store into an input.
+bool survivor_changes_input(const struct diagnosis *found);
+// Whether its error is so far above the original's, and above rounding, that a tolerance fits
+// between them.
+bool survivor_exceeds_original(const struct case_result *result,
+                               const struct mutant_result *survivor);

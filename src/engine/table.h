@@ -4,6 +4,7 @@
 #pragma once
 
 #include "engine/bench.h"
+#include "engine/findings/needs.h"
 #include "engine/findings/tested.h"
 #include "engine/listing.h"
 #include "engine/options.h"
@@ -59,6 +60,7 @@ struct row {
     unsigned assumes;         // what that leans on
     char *refutation;         // says that a run contradicted a proof; or NULL
     struct facts facts;
+    struct guess guess;
     struct mutant_result record; // all but the verdict
 };
 

@@ -25,6 +25,8 @@ bool settings_set(struct tileref_settings *settings, const char *name, const cha
         LIST_ADD(&settings->arena, settings->selection.mutants, value);
     } else if (strcmp(name, "verbose") == 0) {
         settings->is_verbose = true;
+    } else if (strcmp(name, "command") == 0) {
+        LIST_ADD(&settings->arena, settings->command, value);
     } else if (strcmp(name, "work") == 0) {
         hash_add_string(&settings->work, value);
     } else if (strcmp(name, "since") == 0) {

@@ -16,9 +16,10 @@ struct tileref_settings {
     name_list inputs; // the baseline's file, which may lie among the old reports
     const double *min_score;
     bool is_verbose;
-    const char *working_folder; // as a run's result has it
-    struct hash work;           // of what else the caller says that all shards must share
-    const char *cache;          // as a table has these two
+    const char *working_folder; // as a run's result has these two
+    name_list command;
+    struct hash work;  // of what else the caller says that all shards must share
+    const char *cache; // as a table has these two
     struct hash tool;
     atomic_bool is_stopped;
 };

@@ -1,8 +1,9 @@
 // annotations.txt: workflow commands of GitHub Actions. A step that prints them marks source lines
 // in the review, and needs no permission to. GitHub keeps only a step's first ten of each severity,
-// so the comments on one line share an annotation.
+// so the comments on one line share an annotation, whose title names the first one's finding.
 #include "base/utf8.h"
 #include "report/formats.h"
+#include "report/gaps.h"
 #include "report/review.h"
 
 #include <string.h>
@@ -12,6 +13,7 @@ enum {
     // GitHub cuts a message at 4,096 characters. These two keep the whole below that.
     MOST_COMMENTS = 5,
     LONGEST_COMMENT = 700,
+    LONGEST_TITLE = 200,
 };
 
 struct annotation {
@@ -43,7 +45,8 @@ static void append_escaped(struct buffer *text, const char *raw, const char *spe
     buffer_free(&visible);
 }
 
-static void write_annotation(struct buffer *text, const struct annotation *annotation) {
+static void write_annotation(struct arena *arena, struct buffer *text,
+                             const struct annotation *annotation) {
     static const char *const commands[] = {"error", "warning", "notice"};
     const struct review_comment *first = annotation->comments[0];
     struct place place = first->place;
@@ -54,7 +57,12 @@ static void write_annotation(struct buffer *text, const struct annotation *annot
         append_escaped(text, place.file, "%:,", SIZE_MAX);
         buffer_format(text, ",line=%d,", place.line > 0 ? place.line : 1);
     }
-    buffer_text(text, "title=tileref-mutate::");
+    buffer_text(text, "title=tileref-mutate");
+    if (first->gap) {
+        append_escaped(text, ": ", "%:,", SIZE_MAX);
+        append_escaped(text, first->gap->title, "%:,", LONGEST_TITLE);
+    }
+    buffer_text(text, "::");
     if (place.file && !is_in_repository) {
         append_escaped(text, place.file, "%", LONGEST_COMMENT / 2);
         buffer_format(text, ":%d%%0A", place.line > 0 ? place.line : 1);
@@ -64,6 +72,10 @@ static void write_annotation(struct buffer *text, const struct annotation *annot
         struct buffer line = {0};
         buffer_format(&line, "%s [%s]", comment->text,
                       comment->mutant ? comment->mutant->id : comment->rule.name);
+        if (comment->leads) {
+            buffer_format(&line, "; to close the finding (%s): %s", gaps_count(arena, comment->gap),
+                          gaps_remedy(arena, comment->gap));
+        }
         buffer_text(text, i ? "%0A" : "");
         append_escaped(text, line.data, "%", LONGEST_COMMENT);
         buffer_free(&line);
@@ -116,7 +128,7 @@ void report_annotations(const struct run_result *run, struct buffer *text) {
     }
     for (size_t i = 0; i < COUNT_OF(shelves); i++) {
         for (size_t j = 0; j < shelves[i].count; j++) {
-            write_annotation(text, &shelves[i].annotations[j]);
+            write_annotation(&arena, text, &shelves[i].annotations[j]);
         }
     }
     if (left) {

@@ -2,6 +2,7 @@
 
 #include "audit/amend.h"
 #include "report/findings.h"
+#include "report/gaps.h"
 
 static size_t count_remedy(const struct audit *audit, enum audit_remedy remedy) {
     size_t count = 0;
@@ -114,6 +115,7 @@ void report_audit(struct page *page, const struct audit *audit, bool written) {
         return;
     }
     write_headline(page, audit);
+    gaps_show(page, &audit->result, false);
     for (size_t i = 0; i < audit->survivors.count; i++) {
         write_survivor(page, audit, &audit->survivors.items[i]);
     }

@@ -43,10 +43,14 @@ static void write_line(struct page *page, enum ink ink, const char **text) {
     *text += length + ((*text)[length] != '\0');
 }
 
+const char *diagnostic_severity_name(enum severity severity) {
+    static const char *const words[] = {"error", "warning", "note", "defect", "gap", "review"};
+    return words[severity];
+}
+
 void diagnostic_heading(struct page *page, struct place place, enum severity severity,
                         const char *message) {
-    static const char *const words[] = {"error", "warning", "note", "defect"};
-    static const enum ink inks[] = {INK_RED, INK_MAGENTA, INK_CYAN, INK_RED};
+    static const enum ink inks[] = {INK_RED, INK_MAGENTA, INK_CYAN, INK_RED, INK_MAGENTA, INK_CYAN};
     if (!place.file || place.line <= 0) {
         page_write(page, INK_BOLD, "%s: ", place.file ? place.file : "tileref-mutate");
     } else if (place.column <= 0) {
@@ -54,7 +58,7 @@ void diagnostic_heading(struct page *page, struct place place, enum severity sev
     } else {
         page_write(page, INK_BOLD, "%s:%d:%d: ", place.file, place.line, place.column);
     }
-    page_write(page, inks[severity], "%s: ", words[severity]);
+    page_write(page, inks[severity], "%s: ", diagnostic_severity_name(severity));
     write_line(page, INK_BOLD, &message);
     while (*message) {
         page_write(page, INK_PLAIN, "  ");

@@ -26,7 +26,11 @@ enum severity {
     SEVERITY_WARNING,
     SEVERITY_NOTE,
     SEVERITY_DEFECT,
+    SEVERITY_GAP,
+    SEVERITY_REVIEW,
 };
+
+const char *diagnostic_severity_name(enum severity severity);
 
 // Part of a line. A newline at the end of the format ends the line; any other is spelt as an
 // escape.

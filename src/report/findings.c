@@ -1,6 +1,7 @@
 #include "report/findings.h"
 
 #include "report/defects.h"
+#include "report/gaps.h"
 #include "result/defect.h"
 #include "result/omission.h"
 
@@ -33,8 +34,8 @@ void findings_mutant(struct page *page, const struct case_result *result,
     }
 }
 
-static void report_mutant(struct page *page, const struct case_result *result,
-                          const struct mutant_result *mutant) {
+void findings_explain(struct page *page, const struct case_result *result,
+                      const struct mutant_result *mutant) {
     if (mutant->disagrees) {
         findings_mutant(page, result, mutant, SEVERITY_ERROR, "the backends disagree");
         diagnostic_detail(page, "note", "%s on the interpreter, %s on the GPU",
@@ -60,6 +61,9 @@ static void report_mutant(struct page *page, const struct case_result *result,
     } else {
         return;
     }
+    if (mutant->before && mutant->after) {
+        diagnostic_detail(page, "change", "%s  ->  %s", mutant->before, mutant->after);
+    }
     diagnostic_detail(page, "id", "%s", mutant->id);
     if (page->is_verbose) {
         LIST_EACH (alias, mutant->aliases) {
@@ -70,6 +74,39 @@ static void report_mutant(struct page *page, const struct case_result *result,
     page_end_line(page);
 }
 
+// What a note says of the mutant whose id it starts with; NULL for any other note.
+static const char *predicate_of(const struct remark *note) {
+    size_t length = note->subject ? strlen(note->subject) : 0;
+    return length && note->text && strncmp(note->text, note->subject, length) == 0
+               ? note->text + length
+               : NULL;
+}
+
+static bool say_the_same(const struct remark *a, const struct remark *b) {
+    return predicate_of(a) && predicate_of(b) && strcmp(predicate_of(a), predicate_of(b)) == 0;
+}
+
+static void show_notes(struct page *page, const struct case_result *result) {
+    LIST_EACH (note, result->notes) {
+        size_t earlier = 0;
+        size_t later = 0;
+        LIST_EACH (other, result->notes) {
+            bool is_alike = !page->is_verbose && say_the_same(note, other);
+            earlier += is_alike && other < note;
+            later += is_alike && other > note;
+        }
+        if (!earlier) {
+            show(page, result, note->place, SEVERITY_NOTE, note->text);
+        }
+        if (!earlier && later) {
+            diagnostic_detail(page, "note", "the same holds for %zu more", later);
+        }
+    }
+    if (result->notes.count) {
+        page_end_line(page);
+    }
+}
+
 void findings_of_case(struct page *page, const struct run_result *run,
                       const struct case_result *result) {
     LIST_EACH (warning, result->warnings) {
@@ -77,12 +114,13 @@ void findings_of_case(struct page *page, const struct run_result *run,
             show(page, result, warning->place, SEVERITY_WARNING, warning->text);
         }
     }
-    for (size_t i = 0; i < result->notes.count; i++) {
-        show(page, result, result->notes.items[i].place, SEVERITY_NOTE,
-             result->notes.items[i].text);
-    }
-    for (size_t i = 0; i < result->mutants.count; i++) {
-        report_mutant(page, result, &result->mutants.items[i]);
+    bool lists_all = page->is_verbose || tally_case(result).by_status[STATUS_SURVIVED] == 1;
+    gaps_show(page, result, lists_all);
+    show_notes(page, result);
+    LIST_EACH (mutant, result->mutants) {
+        if (mutant->status != STATUS_SURVIVED || (mutant->disagrees && !lists_all)) {
+            findings_explain(page, result, mutant);
+        }
     }
     struct arena arena = {0};
     fault_list faults = faults_of_case(&arena, run, result);
@@ -141,6 +179,18 @@ static void write_notes(struct page *page, const struct tally *tally) {
                        plural(notes[i].count), notes[i].what);
         }
     }
+}
+
+static void write_findings(struct page *page, const struct run_result *run,
+                           const struct tally *tally) {
+    struct arena arena = {0};
+    size_t count = gaps_of_run(&arena, run).count;
+    if (count) {
+        bool are_all_shown = page->is_verbose || tally->by_status[STATUS_SURVIVED] == 1;
+        page_write(page, INK_FAINT, "  %zu finding%s%s\n", count, plural(count),
+                   are_all_shown ? "" : "; -v lists every survivor, with its id");
+    }
+    arena_free(&arena);
 }
 
 static void write_obstacles(struct page *page, const struct tally *tally) {
@@ -232,6 +282,7 @@ void findings_summary(struct page *page, const struct run_result *run) {
                run->backend == BACKEND_BOTH ? "both backends" : backend_name(run->backend));
     findings_counts(page, &tally);
     page_end_line(page);
+    write_findings(page, run, &tally);
     write_notes(page, &tally);
     defects_count(page, run);
     write_never_launched(page, run);

@@ -8,6 +8,11 @@
 void findings_mutant(struct page *page, const struct case_result *result,
                      const struct mutant_result *mutant, enum severity severity, const char *what);
 
+// A survivor, or a mutant that is in error, with its id. Of any other it says nothing, unless that
+// is waived and the page is verbose.
+void findings_explain(struct page *page, const struct case_result *result,
+                      const struct mutant_result *mutant);
+
 // All that stands between the case and a certificate, and its warnings.
 void findings_of_case(struct page *page, const struct run_result *run,
                       const struct case_result *result);

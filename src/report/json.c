@@ -168,6 +168,31 @@ json_t *report_json_defects(const struct run_result *run) {
     return array;
 }
 
+json_t *report_json_finding(const struct gap *gap) {
+    json_t *object = json_pack("{ss}", "kind", need_table[gap->kind].name);
+    json_set_text(object, "title", gap->title);
+    json_set_text(object, "case", gap->result->name);
+    json_object_set_new(object, "location", location(gap_place(gap)));
+    json_t *ids = json_set_array(object, "mutants");
+    LIST_EACH (survivor, gap->survivors) {
+        json_array_append_new(ids, json_from_text((*survivor)->id));
+    }
+    json_set_text(object, "remedy", gap->remedy);
+    json_object_set_new(object, "verified", json_boolean(gap->is_verified));
+    return object;
+}
+
+static json_t *findings(const struct run_result *run) {
+    struct arena arena = {0};
+    gap_list gaps = gaps_of_run(&arena, run);
+    json_t *array = json_array();
+    LIST_EACH (gap, gaps) {
+        json_array_append_new(array, report_json_finding(gap));
+    }
+    arena_free(&arena);
+    return array;
+}
+
 static json_t *comparison(const struct run_result *run) {
     json_t *fresh = json_array();
     json_t *known = json_array();
@@ -206,6 +231,7 @@ void report_json(const struct run_result *run, struct buffer *text) {
         json_object_set_new(report, "against_baseline", comparison(run));
     }
     json_object_set_new(report, "defects", report_json_defects(run));
+    json_object_set_new(report, "findings", findings(run));
     json_object_set_new(report, "left_out", report_json_left_out(run));
     if (run->never_launched.count) {
         json_object_set_new(report, "never_launched", never_launched(run));

@@ -3,6 +3,8 @@
 #include "report/defects.h"
 #include "report/findings.h"
 #include "report/formats.h"
+#include "report/gaps.h"
+#include "report/json.h"
 #include "result/record.h"
 
 // The files of report/page, as the build embeds them.
@@ -57,22 +59,42 @@ static json_t *omissions(const struct run_result *run) {
     return texts;
 }
 
+// The most serious first, whatever their case.
+static json_t *findings(const struct run_result *run) {
+    struct arena arena = {0};
+    json_t *all = json_array();
+    gap_list gaps = gaps_by_seriousness(&arena, run);
+    LIST_EACH (gap, gaps) {
+        json_t *object = report_json_finding(gap);
+        json_set_text(object, "label", diagnostic_severity_name(gaps_severity(gap)));
+        json_set_text(object, "count", gaps_count(&arena, gap));
+        json_t *ids = json_set_array(object, "examples");
+        survivor_list examples = gaps_examples(&arena, gap);
+        LIST_EACH (example, examples) {
+            json_array_append_new(ids, json_from_text((*example)->id));
+        }
+        json_array_append_new(all, object);
+    }
+    arena_free(&arena);
+    return all;
+}
+
 // The verdict and the names of the enums, so that page.js need not repeat any rule of the C code.
 static json_t *conclusions(const struct run_result *run) {
     json_t *statuses = json_array();
     for (enum status status = 0; status < STATUS_COUNT; status++) {
         json_array_append_new(statuses, json_string(status_name(status)));
     }
-    json_t *findings = json_array();
+    json_t *endings = json_array();
     for (enum finding finding = 0; finding <= FINDING_TIMEOUT; finding++) {
-        json_array_append_new(findings, json_string(finding_name(finding)));
+        json_array_append_new(endings, json_string(finding_name(finding)));
     }
     struct page page = {0};
     bool is_good = findings_verdict(&page, run);
     json_t *object =
-        json_pack("{ss sb ss so so so so}", "verdict", page.text.data, "good", is_good, "backend",
+        json_pack("{ss sb ss so so so so so}", "verdict", page.text.data, "good", is_good, "backend",
                   backend_name(run->backend), "problems", problems(run), "left_out", omissions(run),
-                  "statuses", statuses, "findings", findings);
+                  "statuses", statuses, "endings", endings, "findings", findings(run));
     buffer_free(&page.text);
     return object;
 }

@@ -1,5 +1,6 @@
 #include "report/review.h"
 
+#include "base/map.h"
 #include "mutators/catalogue.h"
 #include "report/defects.h"
 #include "report/findings.h"
@@ -34,7 +35,21 @@ static void set_rule(struct arena *arena, struct review_comment *comment, const 
     };
 }
 
-static void add_mutant(struct review *review, const struct mutant_result *mutant) {
+// A finding's best example stands for it, and comes before all other survivors.
+static void set_gap(struct review *review, struct review_comment *comment, const struct gap *gap) {
+    comment->gap = gap;
+    comment->leads = gap->survivors.items[0] == comment->mutant;
+    if (comment->leads) {
+        comment->rank = INT_MAX - 1 - (int)gap->kind;
+        for (size_t i = 1; i < gap->survivors.count; i++) {
+            LIST_ADD(review->arena, comment->others,
+                     from_root(review, gap->survivors.items[i]->place));
+        }
+    }
+}
+
+static void add_mutant(struct review *review, const struct mutant_result *mutant,
+                       const struct gap *gap) {
     bool is_error = mutant->disagrees || mutant->status == STATUS_INVALID;
     if (!is_error && mutant->status != STATUS_SURVIVED) {
         return;
@@ -53,6 +68,9 @@ static void add_mutant(struct review *review, const struct mutant_result *mutant
     };
     buffer_free(&text);
     set_rule(review->arena, &comment, mutant->mutator);
+    if (gap) {
+        set_gap(review, &comment, gap);
+    }
     LIST_EACH (caller, mutant->callers) {
         LIST_ADD(review->arena, comment.callers, from_root(review, *caller));
     }
@@ -93,9 +111,17 @@ review_comment_list review_comments(struct arena *arena, const struct run_result
     struct review review = {.arena = arena};
     LIST_EACH (result, run->cases) {
         review.repository = repository_of(arena, run, result);
-        LIST_EACH (mutant, result->mutants) {
-            add_mutant(&review, mutant);
+        gap_list gaps = gaps_of_case(arena, result);
+        struct map gap_of = {0};
+        LIST_EACH (gap, gaps) {
+            LIST_EACH (survivor, gap->survivors) {
+                map_put_pointer(&gap_of, *survivor, gap);
+            }
         }
+        LIST_EACH (mutant, result->mutants) {
+            add_mutant(&review, mutant, map_pointer(&gap_of, mutant));
+        }
+        map_free(&gap_of);
         add_faults(&review, result->name, faults_of_case(arena, run, result));
     }
     review.repository = repository_of(arena, run, run->cases.count ? run->cases.items : NULL);

@@ -1,14 +1,19 @@
 // report.sarif, in SARIF 2.1.0: a result for each survivor, error and omission. A mutant's rule is
-// its mutator. Where the standard leaves a choice, this does what GitHub's code scanning needs.
+// its mutator, and a finding is told by its best example. Where the standard leaves a choice, this
+// does what GitHub's code scanning needs.
 #include "base/json.h"
 #include "report/formats.h"
+#include "report/gaps.h"
+#include "report/json.h"
 #include "report/review.h"
 #include "result/tally.h"
 
 #include <ctype.h>
 
 enum {
-    MOST_RESULTS = 5000, // GitHub shows no more
+    // GitHub shows no more.
+    MOST_RESULTS = 5000,
+    MOST_RELATED = 100,
 };
 
 struct log {
@@ -65,18 +70,34 @@ static json_t *rules(struct log *log) {
     return all;
 }
 
-static void add_mutant(json_t *result, const struct review_comment *comment) {
+static void add_related(json_t *all, struct place place, const char *text) {
+    json_t *related = location(place);
+    json_set_count(related, "id", json_array_size(all) + 1);
+    json_object_set_new(related, "message", message(text));
+    json_array_append_new(all, related);
+}
+
+static void add_mutant(struct log *log, json_t *result, const struct review_comment *comment) {
     const struct mutant_result *mutant = comment->mutant;
+    const struct gap *gap = comment->gap;
     json_set_text(json_object_get(result, "partialFingerprints"), "mutantId/v1", mutant->id);
-    json_object_set_new(result, "properties",
-                        json_pack("{so ss}", "mutant", json_from_text(mutant->id), "status",
-                                  status_name(mutant->status)));
-    json_t *callers = json_set_array(result, "relatedLocations");
-    for (size_t i = 0; i < comment->callers.count; i++) {
-        json_t *caller = location(comment->callers.items[i]);
-        json_set_count(caller, "id", i + 1);
-        json_object_set_new(caller, "message", message("called from here"));
-        json_array_append_new(callers, caller);
+    json_t *properties = json_pack("{so ss}", "mutant", json_from_text(mutant->id), "status",
+                                   status_name(mutant->status));
+    json_object_set_new(result, "properties", properties);
+    json_t *related = json_set_array(result, "relatedLocations");
+    LIST_EACH (caller, comment->callers) {
+        add_related(related, *caller, "called from here");
+    }
+    if (comment->leads) {
+        json_object_set_new(properties, "finding", report_json_finding(gap));
+        json_object_set_new(result, "message",
+                            message(arena_format(&log->arena, "%s (%s). Fix: %s. For example, %s",
+                                                 gap->title, gaps_count(&log->arena, gap),
+                                                 gaps_remedy(&log->arena, gap), comment->text)));
+    }
+    for (size_t i = 0; i < comment->others.count && json_array_size(related) < MOST_RELATED; i++) {
+        add_related(related, comment->others.items[i],
+                    gaps_change(&log->arena, gap->survivors.items[i + 1]));
     }
 }
 
@@ -95,7 +116,7 @@ static json_t *result_of(struct log *log, const struct review_comment *comment) 
                       comment->severity == SEVERITY_NOTE ? "unchanged" : "new");
     }
     if (comment->mutant) {
-        add_mutant(result, comment);
+        add_mutant(log, result, comment);
     }
     return result;
 }

@@ -1,9 +1,10 @@
-// summary.md: the verdict, then tables of defects, problems, survivors, omissions and classes, each
-// cut to a few rows.
+// summary.md: the verdict, then tables of defects, problems, findings, survivors, omissions and
+// classes, each cut to a few rows.
 #include "base/utf8.h"
 #include "report/defects.h"
 #include "report/findings.h"
 #include "report/formats.h"
+#include "report/gaps.h"
 #include "result/omission.h"
 
 #include <ctype.h>
@@ -13,7 +14,7 @@
 // A comment on a pull request holds 65,536 characters.
 enum {
     MOST_ROWS = 25,
-    LONGEST_CELL = 200,
+    LONGEST_CELL = 250,
     MOST_CLASSES = 32,
 };
 
@@ -115,6 +116,23 @@ static const char *place_text(struct arena *arena, struct place place) {
     return place.line ? arena_format(arena, "%s:%d", place.file, place.line) : place.file;
 }
 
+static void write_gaps(struct arena *arena, struct buffer *markdown, const struct run_result *run) {
+    struct table table = {run->is_compared ? "Findings with new survivors" : "Findings",
+                          "| Where | Finding | Survivors | For example | What to do |\n"
+                          "|---|---|---|---|---|",
+                          .count = 0};
+    gap_list gaps = gaps_by_seriousness(arena, run);
+    LIST_EACH (gap, gaps) {
+        if (gap->new_count) {
+            add_row(&table, 5,
+                    (const char *[]){
+                        place_text(arena, gap_place(gap)), gap->title, gaps_count(arena, gap),
+                        gaps_change(arena, gap->survivors.items[0]), gaps_remedy(arena, gap)});
+        }
+    }
+    write_table(markdown, &table);
+}
+
 static void write_findings(struct buffer *markdown, const struct run_result *run) {
     struct table defects = {"Defects", "| Where | Kind | What |\n|---|---|---|", .count = 0};
     struct table problems = {"Problems", "| Where | What |\n|---|---|", .count = 0};
@@ -157,7 +175,11 @@ static void write_findings(struct buffer *markdown, const struct run_result *run
     }
     write_table(markdown, &defects);
     write_table(markdown, &problems);
+    write_gaps(&arena, markdown, run);
+    bool folds = survivors.count;
+    buffer_text(markdown, folds ? "\n<details><summary>Each survivor</summary>\n" : "");
     write_table(markdown, &survivors);
+    buffer_text(markdown, folds ? "\n</details>\n" : "");
     write_table(markdown, &left_out);
     write_table(markdown, &unlaunched);
     arena_free(&arena);

@@ -31,6 +31,7 @@ struct field {
     int largest;
     const struct field *fields; // of a struct, or of a list's items; ends with no name
     size_t item_size;
+    bool is_optional; // a struct that is left out too, if all its fields are
 };
 
 typedef LIST(char) any_list;
@@ -62,6 +63,21 @@ static const struct field cell_fields[] = {
     {0},
 };
 
+static const struct field clue_fields[] = {
+    FIELD(clue, name, NAME),
+    FIELD(clue, seen, TEXT),
+    FIELD(clue, wanted, TEXT),
+    {0},
+};
+
+static const struct field need_fields[] = {
+    FIELD(need, kind, TEXT),        ITEMS(need, clues, clue_fields),
+    FIELD(need, output, TEXT),      FIELD(need, type, TEXT),
+    FIELD(need, test, TEXT),        FIELD(need, change, REAL),
+    FIELD(need, magnitude, REAL),   FIELD(need, remedy, TEXT),
+    FIELD(need, is_verified, FLAG), {0},
+};
+
 static const struct field mutant_fields[] = {
     FIELD(mutant_result, ordinal, SIZE),
     FIELD(mutant_result, id, NAME),
@@ -82,6 +98,8 @@ static const struct field mutant_fields[] = {
     ITEMS(mutant_result, assumes, text_fields),
     FIELD(mutant_result, diagnosis, TEXT),
     FIELD(mutant_result, advice, TEXT),
+    {"need", offsetof(struct mutant_result, need), FIELD_STRUCT, .fields = need_fields,
+     .is_optional = true},
     FIELD(mutant_result, error, REAL),
     ITEMS(mutant_result, cells, cell_fields),
     FIELD(mutant_result, interpreter_only, FLAG),
@@ -186,29 +204,18 @@ static const struct field omission_fields[] = {
 };
 
 static const struct field run_fields[] = {
-    NUMBER(run_result, backend, BACKEND_BOTH),
-    STRUCT(run_result, machine, machine_fields),
-    FIELD(run_result, tool_version, NAME),
-    FIELD(run_result, tool_hash, NAME),
-    FIELD(run_result, work_hash, NAME),
-    ITEMS(run_result, options, text_fields),
-    FIELD(run_result, narrowed, FLAG),
-    FIELD(run_result, whole_corpus, FLAG),
-    FIELD(run_result, interrupted, FLAG),
-    NUMBER(run_result, shard, INT_MAX),
-    NUMBER(run_result, shard_count, INT_MAX),
-    FIELD(run_result, case_total, SIZE),
-    ITEMS(run_result, cases, case_fields),
-    FIELD(run_result, is_compared, FLAG),
-    ITEMS(run_result, fixed, text_fields),
-    FIELD(run_result, seconds, REAL),
-    FIELD(run_result, compiler_seconds, REAL),
-    ITEMS(run_result, left_out, omission_fields),
-    FIELD(run_result, working_folder, TEXT),
-    FIELD(run_result, since, TEXT),
-    ITEMS(run_result, defects, defect_fields),
-    ITEMS(run_result, never_launched, remark_fields),
-    {0},
+    NUMBER(run_result, backend, BACKEND_BOTH), STRUCT(run_result, machine, machine_fields),
+    FIELD(run_result, tool_version, NAME),     FIELD(run_result, tool_hash, NAME),
+    FIELD(run_result, work_hash, NAME),        ITEMS(run_result, options, text_fields),
+    FIELD(run_result, narrowed, FLAG),         FIELD(run_result, whole_corpus, FLAG),
+    FIELD(run_result, interrupted, FLAG),      NUMBER(run_result, shard, INT_MAX),
+    NUMBER(run_result, shard_count, INT_MAX),  FIELD(run_result, case_total, SIZE),
+    ITEMS(run_result, cases, case_fields),     FIELD(run_result, is_compared, FLAG),
+    ITEMS(run_result, fixed, text_fields),     FIELD(run_result, seconds, REAL),
+    FIELD(run_result, compiler_seconds, REAL), ITEMS(run_result, left_out, omission_fields),
+    FIELD(run_result, working_folder, TEXT),   FIELD(run_result, since, TEXT),
+    ITEMS(run_result, defects, defect_fields), ITEMS(run_result, never_launched, remark_fields),
+    ITEMS(run_result, command, text_fields),   {0},
 };
 
 static json_t *write_struct(const struct field *fields, const char *object);
@@ -249,7 +256,9 @@ static json_t *write_struct(const struct field *fields, const char *object) {
     json_t *json = json_object();
     for (const struct field *field = fields; field->name; field++) {
         json_t *value = write_field(field, object + field->offset);
-        if (value) {
+        if (field->is_optional && json_object_size(value) == 0) {
+            json_decref(value);
+        } else if (value) {
             json_object_set_new_nocheck(json, field->name, value);
         }
     }

@@ -1,5 +1,6 @@
 #include "result/result.h"
 
+#include <math.h>
 #include <string.h>
 
 const char *status_name(enum status status) {
@@ -38,6 +39,14 @@ const char *finding_name(enum finding finding) {
 bool mutant_result_answers_to(const struct mutant_result *mutant, const char *id) {
     return strcmp(mutant->id, id) == 0 || list_has_name(&mutant->aliases, id) ||
            list_has_name(&mutant->unlisted_ids, id);
+}
+
+double case_result_original_error(const struct case_result *result) {
+    double error = 0;
+    LIST_EACH (input, result->inputs) {
+        error = fmax(error, input->error);
+    }
+    return error;
 }
 
 static int by_place(const void *first, const void *second) {

@@ -4,6 +4,7 @@
 
 #include "base/list.h"
 #include "exec/memory/outcome.h"
+#include "result/need.h"
 #include "subject/place.h"
 
 enum status {
@@ -72,6 +73,7 @@ struct mutant_result {
     name_list assumes;       // what the proof of an equivalent mutant leans on
     const char *diagnosis;   // why it survived, in a sentence
     const char *advice;      // what would kill it, in a line
+    struct need need;        // of a survivor
     double error;            // the largest in `cells`
     LIST(struct cell) cells; // one for each input; empty if it was never run
     bool interpreter_only;   // trapped by harm that no reference rejected
@@ -152,6 +154,7 @@ struct case_result {
     bool exact;
     double rtol;
     double atol;
+    double last_place; // one unit in it, of 1 in the coarsest float output; never stored
     LIST(struct hashed_file) files; // the case file, and each file that it names
     LIST(struct input_result) inputs;
 
@@ -202,6 +205,7 @@ struct run_result {
     const char *working_folder;
     // The options that narrowed the run or changed its verdicts, as they were typed.
     name_list options;
+    name_list command; // under pytest: what runs the same tests again, with no choice of mutants
     bool narrowed;
     const char *since; // the commit that `--since` named
     bool whole_corpus; // `--all`, under which a case that the GPU cannot run is passed over
@@ -223,6 +227,14 @@ struct run_result {
 
 // Whether that is any of its ids.
 bool mutant_result_answers_to(const struct mutant_result *mutant, const char *id);
+
+// Whether tests judged it, in the place of a case file.
+static inline bool case_result_is_function(const struct case_result *result) {
+    return result->files.count == 0;
+}
+
+// The largest, over its inputs.
+double case_result_original_error(const struct case_result *result);
 
 // Puts the remarks on waivers in the order of the case file.
 void case_result_sort_waivers(struct case_result *result);

@@ -186,6 +186,37 @@ static void find_stale_waivers(struct case_claims *cases, size_t count) {
     map_free(&seen);
 }
 
+// Another build may have written no findings.
+static void recount_findings(struct case_claims *whole, const struct case_claims *cases,
+                             size_t count) {
+    if (whole->scope->is_of_another_build && !json_object_get(whole->report, "findings")) {
+        return;
+    }
+    json_t *unplaced = json_object();
+    const json_t *entry;
+    for (size_t i = 0; i < count; i++) {
+        CLAIMS_EACH (entry, cases[i].receipt, "mutants") {
+            if (claims_say(entry, "status", "survived")) {
+                json_object_set_new(unplaced, json_get_text(entry, "id"), json_true());
+            }
+        }
+    }
+    CLAIMS_EACH (entry, whole->report, "findings") {
+        const json_t *id;
+        CLAIMS_EACH (id, entry, "mutants") {
+            const char *text = json_is_string(id) ? json_string_value(id) : "";
+            if (json_object_del(unplaced, text) != 0) {
+                claims_refute(whole, "a finding has %s, which is no survivor or is in another too",
+                              text);
+            }
+        }
+    }
+    for (void *at = json_object_iter(unplaced); at; at = json_object_iter_next(unplaced, at)) {
+        claims_refute(whole, "%s survives, but is in no finding", json_object_iter_key(at));
+    }
+    json_decref(unplaced);
+}
+
 bool recount_run(struct case_claims *whole, struct case_claims *cases, size_t count) {
     if (!whole->scope->is_interrupted) {
         find_stale_waivers(cases, count);
@@ -210,6 +241,7 @@ bool recount_run(struct case_claims *whole, struct case_claims *cases, size_t co
     check_count(whole, "mutants", known);
     check_count(whole, "cases", count);
     check_score(whole, cases, count);
+    recount_findings(whole, cases, count);
     bool certified = certified_cases > 0 && certified_cases + passed_over == count &&
                      !whole->scope->is_interrupted && !withholding.from_run;
     check_certificate(whole, whole->report, certified);

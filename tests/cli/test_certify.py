@@ -28,7 +28,7 @@ def waive(tool, case, mutant):
 
 
 def test_a_weak_corpus_lets_the_missing_maximum_survive(softmax):
-    run = softmax("weak.yaml", status=2)
+    run = softmax("weak.yaml", "--verbose", status=2)
     (mutant,) = run.mutants("softmax-no-max-subtract")
     assert (mutant["status"], mutant["reason"]) == ("survived", "within-tolerance")
     assert mutant["killed_by"] == []

@@ -1,5 +1,6 @@
 """report.html in headless Chromium."""
 
+import re
 import shlex
 import shutil
 
@@ -51,6 +52,19 @@ def test_it_opens_on_the_verdict_and_the_survivors(page, run):
     expect(page.locator("details[open] .diff")).to_be_visible()
 
 
+def test_findings_come_first_and_each_lists_its_survivors_at_an_address(page, run):
+    first = run.report["findings"][0]
+    card = page.locator("main > section:first-child article", has_text=first["title"]).first
+    expect(card).to_contain_text(first["remedy"])
+    card.get_by_role("button").click()
+    assert set(listed(page)) == set(first["mutants"])
+    address = page.url
+    page.keyboard.press("Escape")
+    assert page.url != address and len(listed(page)) == len(run.mutants())
+    page.goto(address)
+    expect(page.locator("details")).to_have_count(len(first["mutants"]))
+
+
 def test_it_lists_what_was_left_out(browser, tool):
     run = tool("relu", "--tolerance", "1e-6,0")
     page = browser.new_page()
@@ -95,6 +109,7 @@ def test_a_case_shows_its_source_its_matrix_and_its_errors(page, run):
     live = [m for m in case["mutants"] if m["status"] not in ("equivalent", "duplicate")]
     expect(page.locator("#sources .mark")).to_have_count(len(case["mutants"]))
     expect(page.locator("#plot circle")).to_have_count(len(live))
+    expect(page.locator("#plot")).to_contain_text(re.compile(r"tolerance: rtol [\d.e-]*[1-9]"))
     filled = page.locator("#matrix .mark:not(.accepted):not(.not-run)")
     expect(filled).to_have_count(sum(len(mutant["killed_by"]) for mutant in live))
 

@@ -32,6 +32,10 @@ class Forger:
 
     def recount(self):
         statuses = [m["status"] for case in self.report["cases"] for m in case["mutants"]]
+        mutants = [m for case in self.report["cases"] for m in case["mutants"]]
+        survivors = {m["id"] for m in mutants if m["status"] == "survived"}
+        for finding in self.report["findings"]:
+            finding["mutants"] = [id for id in finding["mutants"] if id in survivors]
         counts = {status: statuses.count(status) for status in STATUSES}
         for document in (self.report, self.receipt):
             document["summary"].update(counts, mutants=len(statuses), cases=len(document["cases"]))
@@ -231,7 +235,18 @@ def change_a_built_in_kernels_hash(f):
     return "relu.mlir is not the file that was judged"
 
 
+def leave_a_survivor_out_of_the_findings(f):
+    f.report["findings"][0]["mutants"].pop()
+    return "is in no finding"
+
+
+def put_a_survivor_in_two_findings(f):
+    f.report["findings"][0]["mutants"].append(f.report["findings"][1]["mutants"][0])
+    return "is in another too"
+
+
 WRONG_FOR_ANY_BUILD = [
+    *(leave_a_survivor_out_of_the_findings, put_a_survivor_in_two_findings),
     *(change_a_status_in_the_report, inflate_a_count, inflate_the_score, claim_a_certificate),
     *(claim_a_certificate_for_a_case, repeat_a_kill, drop_a_case, judge_nothing),
     *(call_a_survivor_waived, claim_a_kill_with_no_evidence, claim_a_kill_by_an_unknown_input),

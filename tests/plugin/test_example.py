@@ -41,7 +41,7 @@ def test_weak_tests_leave_survivors_at_python_lines_as_the_readme_shows(example)
 
     unstable = run.only("softmax-no-max-subtract")
     assert unstable["status"] == "survived" and "overflow" in unstable["advice"]
-    assert f"kernels.py:{line_of('ct.exp(')}:15: warning: survived" in run.text
+    assert f"kernels.py:{line_of('ct.exp(')}:15: gap: " in run.text
     assert run.only("epsilon-dropped", line_of("ct.rsqrt("))["reason"] == "within-tolerance"
     assert run.only("tail-tile-skipped", line_of("for k in"))["reason"] == "not-infected"
     assert {mutant["status"] for mutant in run.mutants("store-dropped")} == {"killed"}

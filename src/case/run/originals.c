@@ -4,6 +4,7 @@
 #include "case/run/selection.h"
 #include "engine/device.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 bool originals_prepare(struct case_state *state, struct error *error) {
@@ -14,6 +15,12 @@ bool originals_prepare(struct case_state *state, struct error *error) {
     result->exact = tolerance.exact;
     result->rtol = tolerance.rtol;
     result->atol = tolerance.atol;
+    LIST_EACH (buffer, file->subject.buffers) {
+        if (subject_is_output(buffer) && format_is_float(buffer->format)) {
+            double unit = ldexp(1, -format_table[buffer->format].fraction_bits);
+            result->last_place = fmax(result->last_place, unit);
+        }
+    }
     if (!bench_open(&state->bench, &file->subject, error)) {
         return false;
     }
