@@ -85,7 +85,8 @@ static struct code write_value(const struct writer *writer, MlirValue value);
 static struct code write_op(const struct writer *writer, MlirOperation op) {
     struct code operands[MOST_OPERANDS];
     int64_t signedness = ir_number(op, IR_ATTR_SIGNEDNESS);
-    int64_t written = ir_number(writer->own->op, IR_ATTR_SIGNEDNESS);
+    int64_t written =
+        writer->own->op.ptr ? ir_number(writer->own->op, IR_ATTR_SIGNEDNESS) : IR_ABSENT;
     if (ir_operand_count(op) > MOST_OPERANDS || !divides_as_python(writer, op) ||
         (signedness != IR_ABSENT && signedness != (written == IR_ABSENT ? IR_SIGNED : written))) {
         return (struct code){0};
