@@ -61,20 +61,20 @@ void mutate_stale_output_read(struct site *site) {
     }
 }
 
-// Stores the value's first lane to the first element of the input.
+// Stores the value's first lane to the first element of the input. A mask picks that lane, since
+// tileiras takes most of a minute to `extract` one from a large matrix product.
 static void clobber_first_element(struct site *site, MlirValue input, MlirValue value) {
     const struct ir_builder *after = site->after;
     const struct ir_type *type = ir_type_of(value);
-    MlirValue operands[] = {
-        ir_make_reshape(after, value, 1, &type->lanes),
-        ir_make_bits(after, ir_type_scalar(type->context, FORMAT_I32), 0),
-    };
-    MlirValue lane =
-        ir_make(after, IR_EXTRACT, ir_type_shaped(type, 1, (int64_t[]){1}), 2, operands);
-    lane = ir_make_convert(after, ir_make_reshape(after, lane, 0, NULL), ir_type_of(input)->format);
+    const struct ir_type *line =
+        ir_type_shaped(ir_type_scalar(type->context, FORMAT_I32), 1, &type->lanes);
+    MlirValue lanes = ir_make_lane_index(after, line, 0);
+    lanes = ir_make_reshape(after, lanes, type->rank, type->shape);
+    MlirValue zero = ir_make_bits(after, ir_type_of(lanes), 0);
     struct ir_draft draft = {.opcode = IR_STORE_PTR_TKO};
-    ir_draft_add(&draft, IR_POINTER, input);
-    ir_draft_add(&draft, IR_VALUE, lane);
+    ir_draft_add(&draft, IR_POINTER, ir_make_splat(after, input, type));
+    ir_draft_add(&draft, IR_VALUE, ir_make_convert(after, value, ir_type_of(input)->format));
+    ir_draft_add(&draft, IR_MASK, ir_make_compare(after, IR_EQUAL, lanes, zero));
     ir_draft_add(&draft, IR_TOKEN, site_result(site));
     ir_draft_result(&draft, site_type(site));
     ir_build(after, &draft);

@@ -20,6 +20,7 @@ enum {
     TILEREF_TEXT_SIZE = 256,
     TILEREF_MESSAGE_SIZE = 4096,
     TILEREF_LOG_WORDS = 1024,
+    TILEREF_MAX_REPLAYS = 64, // in one job
 };
 
 struct tileref_error {
@@ -432,6 +433,32 @@ const char *tileref_schedule_complaint(const struct tileref_schedule *schedule, 
 bool tileref_kernel_substitute(struct tileref_kernel *kernel, const char *site, bool examines,
                                const struct tileref_launch *launch, struct tileref_log *log,
                                struct tileref_outcome *outcome, struct tileref_error *error);
+
+// ---- Replays. A mutant that leaves the same bytes as the original in every launch of a test
+// passes that test, so one run with the original can speak for many. Such a job is a control whose
+// launches go to tileref_kernel_replay. The caller must compare their digests under poison too.
+
+// Before the first job. Says that a worker which gets no job while the schedule is busy asks again
+// once another's result is recorded. Tests with large launches then take turns, to save memory.
+void tileref_schedule_allow_waiting(struct tileref_schedule *schedule);
+// Whether a job is out, and there is time left.
+bool tileref_schedule_is_busy(const struct tileref_schedule *schedule);
+// Before the first job. It allows waiting too.
+void tileref_schedule_allow_replays(struct tileref_schedule *schedule);
+
+// Gives a site and a log for each mutant that the worker's job replays, and returns their number,
+// which is 0 for any other job. Both arrays must have room for TILEREF_MAX_REPLAYS.
+size_t tileref_schedule_replays(const struct tileref_schedule *schedule, size_t worker,
+                                const char **sites, struct tileref_log *logs);
+// As tileref_kernel_substitute of the original, but each of those mutants runs on a copy first.
+bool tileref_kernel_replay(struct tileref_kernel *kernel, struct tileref_log *replays, size_t count,
+                           bool examines, const struct tileref_launch *launch,
+                           struct tileref_log *log, struct tileref_outcome *outcome,
+                           struct tileref_error *error);
+// As tileref_schedule_record, with all those logs.
+void tileref_schedule_record_replays(struct tileref_schedule *schedule, size_t worker,
+                                     const struct tileref_result *result,
+                                     const struct tileref_log *replays, size_t count);
 
 // ---- A precompiler: threads that compile kernels' mutants into schemata, many to a cubin, while
 // the caller does other work. Workers whose device has the same cache find them there. Any thread

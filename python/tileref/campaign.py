@@ -19,6 +19,7 @@ from tileref.recorder import Recorder
 from tileref.schedule import Schedule
 from tileref.scope import Scope
 from tileref.selection import Selection
+from tileref.stamp import Stamp
 from tileref.study import Study, Target, find_targets
 
 MOST_DEFAULT_JOBS = 8
@@ -38,12 +39,14 @@ class Campaign:
         self._recorder = recorder
         self._invocation = invocation
         processors = len(os.sched_getaffinity(0))
-        self._jobs: int = config.option.tileref_jobs or min(processors, MOST_DEFAULT_JOBS)
+        jobs: int = config.option.tileref_jobs or min(processors, MOST_DEFAULT_JOBS)
+        self._threads: int = config.option.tileref_jobs or processors
         self._budget: float = config.option.tileref_budget or math.inf
         self._scope = scope
         if recorder.cache:
             scope.use_cache(recorder.cache)
-        self._workers = Workers(invocation, recorder.folder, self._jobs)
+        self._workers = Workers(invocation, recorder.folder, jobs)
+        self._stamp = Stamp(recorder.cache, invocation)
         self._schedule: Schedule | None = None
         self._studies: list[Study] = []
         self._omissions: list[Omission] = []
@@ -59,7 +62,7 @@ class Campaign:
             return (yield)
         start, is_interrupted, is_refused = None, True, False
         try:
-            if session.items and not session.testsfailed:
+            if session.items and not session.testsfailed and not self._stamp.holds(self._project):
                 self._workers.start_early()
             result = yield
             start = time.monotonic()
@@ -103,7 +106,9 @@ class Campaign:
 
     def _open_studies(self, targets: list[Target], is_whole: bool, deadline: float) -> None:
         for target in targets:
-            options = target.options(self._invocation.folder, self._jobs, _seconds_until(deadline))
+            options = target.options(
+                self._invocation.folder, self._threads, _seconds_until(deadline)
+            )
             try:
                 self._studies.append(Study(target, options, self._scope))
             except library.LibraryError as error:
@@ -116,7 +121,8 @@ class Campaign:
 
     def _judge(self, deadline: float) -> None:
         self._schedule = Schedule(
-            self._studies, self._recorder, self._workers, _seconds_until(deadline)
+            *(self._studies, self._recorder, self._workers, _seconds_until(deadline)),
+            replays=not self._config.option.tileref_no_replay,
         )
         recorder = self._recorder
         if recorder.cache and self._studies:
@@ -140,6 +146,8 @@ class Campaign:
             budget = f"--tileref-budget is {self._budget:g} s"
             resumes = "; run it again to go on" if recorder.cache else ""
             self._lines.append(f"the run stopped for want of time ({budget}){resumes}")
+        else:
+            self._stamp.renew(self._project)
 
     def _left_out(self) -> Iterator[Omission]:
         if narrowing := self._selection.narrowing():

@@ -74,7 +74,6 @@ class Launcher(ABC):
         self._pins = ", ".join(options.tileref_pin).encode()
         self._work_limit: int = options.tileref_work_limit
         self._kernels: dict[Hashable, int] = {}
-        self._functions: dict[int, Function] = {}  # of each of those
         self._folder = tempfile.TemporaryDirectory(prefix="tileref-", dir=folder)
         # Workers find the precompiler's cubins there, so there must be one even with no cache.
         self.cubins = self.cache or library.encode(folder or self.folder)
@@ -204,7 +203,6 @@ class Launcher(ABC):
             )
             first = call.first_launch(device, self.first_scalars)
             kernel = self._kernels[key] = library.call("kernel_open", options, first)
-            self._functions[kernel] = Function.of(call.kernel)
             library.call("kernel_limit_work", kernel, self._work_limit)
             self.exports[kernel] = signature, path
         return self._kernels[key], launch
@@ -243,10 +241,28 @@ class Launcher(ABC):
         self.conclude(kernel, outcome)
         return outcome
 
+    def replay(
+        self,
+        kernel: int,
+        launch: library.Launch,
+        replays: list[library.Log],
+        examines: bool,
+        log: library.Log,
+    ) -> None:
+        """Runs the original, after the mutant of each of those logs, which it replaces."""
+        __tracebackhide__ = True
+        outcome, (logs, count) = Outcome(), library.array(library.Log, replays)
+        try:
+            library.call("kernel_replay", kernel, logs, count, examines, launch, log, outcome)
+        finally:
+            replays[:] = logs
+        self.conclude(kernel, outcome)
+
     def conclude(self, kernel: int, outcome: Outcome) -> None:
         """Raises KernelError or UnsupportedError unless the kernel finished."""
         __tracebackhide__ = True
-        function, evidence = self._functions[kernel], library.decode(outcome.evidence)
+        (function, *_), _ = self.exports[kernel]
+        evidence = library.decode(outcome.evidence)
         if outcome.ending == Outcome.PAST_WORK_LIMIT:
             raise UnsupportedError(
                 f"a launch of {function.name} is past the interpreter's limit of "

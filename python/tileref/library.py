@@ -130,6 +130,7 @@ class Progress(Structure):
 
 class Log(Structure):
     OTHER_BYTES, HUNG = range(2)
+    MAX_REPLAYS = 64
     _fields_ = (("is_device_lost", c_bool), ("opaque", c_uint64 * 1024))
 
 
@@ -190,6 +191,10 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
         *(c_bool, c_void_p, c_char_p, c_bool),
         *(POINTER(Launch), POINTER(Log), POINTER(Outcome), _ERROR),
     ),
+    "kernel_replay": (
+        *(c_bool, c_void_p, POINTER(Log), c_size_t, c_bool),
+        *(POINTER(Launch), POINTER(Log), POINTER(Outcome), _ERROR),
+    ),
     "kernel_record": (c_bool, c_void_p, POINTER(Launch), _ERROR),
     "kernel_hash": (c_uint64, c_void_p),
     "kernel_digest": (c_bool, c_void_p, POINTER(Launch), POINTER(c_uint64), _ERROR),
@@ -224,7 +229,11 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "schedule_forbid_schemata": (None, c_void_p),
     "schedule_terms": (Terms, c_void_p, c_size_t),
     "log_note": (None, POINTER(Log), c_int),
-    "schedule_record": (None, c_void_p, c_size_t, POINTER(Result)),
+    "schedule_allow_waiting": (None, c_void_p),
+    "schedule_allow_replays": (None, c_void_p),
+    "schedule_is_busy": (c_bool, c_void_p),
+    "schedule_replays": (c_size_t, c_void_p, c_size_t, POINTER(c_char_p), POINTER(Log)),
+    "schedule_record_replays": (None, c_void_p, c_size_t, POINTER(Result), POINTER(Log), c_size_t),
     "schedule_use_cache": (None, c_void_p, c_char_p, c_void_p, POINTER(c_char_p)),
     "schedule_freeze_cache": (None, c_void_p),
     "schedule_progress": (Progress, c_void_p),

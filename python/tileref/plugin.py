@@ -138,6 +138,11 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     )
     add("--tileref-no-cache", action="store_true", help="neither read nor write the cache")
     add("--tileref-no-schemata", action="store_true", help="on a GPU, compile each mutant alone")
+    add(
+        "--tileref-no-replay",
+        action="store_true",
+        help="rerun a test with a mutant even where that leaves the original's bytes",
+    )
     parser.addini(
         "tileref_waivers", "waivers: an id or a glob of ids, and a reason, a line", type="linelist"
     )

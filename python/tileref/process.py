@@ -17,7 +17,7 @@ from tileref.protocol import Reply, Request
 
 START_SECONDS = 600
 DYING_SECONDS = 10  # even a killed process does not end inside a driver that has hung
-POLL_SECONDS = 0.2
+POLL_SECONDS = 0.05
 # Workers share the processors, so their threads must not spin. And each makes the same large arrays
 # again and again, so freed memory is kept for that.
 TUNING = {
@@ -58,18 +58,17 @@ class WorkerProcess:
         self._process: subprocess.Popen[bytes] | None = None
 
     def run(
-        self, request: Request, seconds: float, budget: float, is_compiled: Callable[[float], bool]
+        self,
+        request: Request,
+        seconds: float,
+        deadline: float,
+        is_compiled: Callable[[float], bool],
     ) -> Reply:
-        """Raises StoppedError once the budget ends, or the run is interrupted. `is_compiled` waits
-        up to so many seconds for what the request needs."""
-        self._deadline = time.monotonic() + budget
-        self._check_stop()
-        if not self._process:
-            self.start()
+        """As await_start, at first. `is_compiled` waits up to so many seconds for what the request
+        needs."""
+        self.await_start(deadline)
         while not is_compiled(POLL_SECONDS):
             self._check_stop()
-        if not self._is_ready:
-            self._await_start()
         with contextlib.suppress(OSError):  # a worker that has gone is noticed below
             self._connection.send(request)
         reply = self._receive(seconds)
@@ -115,8 +114,14 @@ class WorkerProcess:
                 start_new_session=True,
             )
 
-    def _await_start(self) -> None:
-        if trouble := self._receive(START_SECONDS).trouble:
+    def await_start(self, deadline: float) -> None:
+        """Starts it if need be. Raises StoppedError once the run is interrupted, or
+        time.monotonic() passes the deadline."""
+        self._deadline = deadline
+        self._check_stop()
+        if not self._process:
+            self.start()
+        if not self._is_ready and (trouble := self._receive(START_SECONDS).trouble):
             self.end()
             raise StartError(f"{trouble}\n{self._log.read_text(errors='replace')[-2000:]}")
         self._is_ready = True
@@ -140,9 +145,9 @@ class Workers:
         self.all = [WorkerProcess(invocation, folder / f"{i}.log", self.stop) for i in range(count)]
 
     def start_early(self) -> None:
-        """Importing a large project takes seconds. One worker is held back, since a user asks for
-        only one if no two pytest processes may run at once."""
-        for worker in self.all[1:]:
+        """Importing a large project takes seconds. But a user asks for only one worker if no two
+        pytest processes may run at once."""
+        for worker in self.all if len(self.all) > 1 else []:
             worker.start()
 
     def end(self) -> None:

@@ -33,6 +33,7 @@ class Script:
 class Request:
     script: Script
     site: bytes | None  # None for a control
+    replays: list[Log]  # one for each mutant that a control also launches
     examines: bool
     terms: Terms
     exports: dict[Signature, Path]  # so that a worker need not make them again
@@ -46,3 +47,4 @@ class Reply:
     trouble: str | None = None  # why the run says nothing of the mutant
     is_last: bool = False  # the worker can do no more
     log: Log = field(default_factory=Log)
+    replays: list[Log] = field(default_factory=list)  # the request's, as the run left them

@@ -2,13 +2,16 @@
 
 import contextlib
 import functools
+import math
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor, wait
 from ctypes import c_char_p, c_void_p
 from typing import Any
 
 from tileref import library
 from tileref.keys import Keys
+from tileref.library import Log
 from tileref.process import StoppedError, WorkerProcess, Workers
 from tileref.progress import Display
 from tileref.protocol import Reply, Request
@@ -20,21 +23,28 @@ PROGRESS_SECONDS = 0.2
 
 class Schedule:
     def __init__(
-        self, studies: list[Study], recorder: Recorder, workers: Workers, budget: float
+        self,
+        studies: list[Study],
+        recorder: Recorder,
+        workers: Workers,
+        budget: float,
+        replays: bool,
     ) -> None:
         """`budget` is in seconds, or 0 for no limit."""
         self.runs = 0
         self._studies = studies
         self._recorder = recorder
         self._workers = workers
+        self._deadline = time.monotonic() + (budget or math.inf)
         self._keys: Keys | None = None
-        self._lock = threading.Lock()
+        self._lock = threading.Condition()  # notified when a result is recorded
         handles = library.array(c_void_p, [study.handle for study in studies])
         uses = [use for position, study in enumerate(studies) for use in study.uses(position)]
         self._handle = library.call(
             "schedule_create", *handles, *library.array(library.Use, uses), len(workers.all), budget
         )
         self.call("allow_poison")
+        self.call("allow_replays" if replays else "allow_waiting")
         if not recorder.uses_schemata:
             self.call("forbid_schemata")
 
@@ -53,8 +63,10 @@ class Schedule:
 
     def run(self, display: Display | None) -> None:
         self._steer_precompiler()
+        progress = self.call("progress")
+        needed = self._workers.all[: progress.total - progress.recalled]
         with ThreadPoolExecutor(len(self._workers.all)) as threads:
-            servers = [threads.submit(self._serve, *each) for each in enumerate(self._workers.all)]
+            servers = [threads.submit(self._serve, *each) for each in enumerate(needed)]
             try:
                 while wait(servers, PROGRESS_SECONDS).not_done:
                     self._steer_precompiler()
@@ -70,32 +82,59 @@ class Schedule:
             self._recorder.precompiler.follow(self._handle)
 
     def _serve(self, worker: int, process: WorkerProcess) -> None:
+        """It takes no job while its process starts, unless that job asked for a new one."""
         job = library.Job()
         with contextlib.suppress(StoppedError), contextlib.ExitStack() as cleanup:
             cleanup.callback(process.end)
-            while self.call("next", worker, job):
+            cleanup.callback(self._stop)
+            process.await_start(self._deadline)
+            while self._take_job(worker, job):
                 if job.needs_new_worker:
                     process.end()
                 self.runs += 1
-                reply = self._run_job(job, self.call("terms", worker), process)
-                if self._keys and not self._keys.are_true():
-                    self.call("freeze_cache")
-                texts = [text and library.encode(text) for text in (reply.failure, reply.trouble)]
-                self.call(
-                    "record", worker, library.Result(reply.passed, *texts, reply.is_last, reply.log)
-                )
+                self._record(worker, self._run_job(worker, job, process))
+                process.await_start(self._deadline)
 
-    def _run_job(self, job: library.Job, terms: library.Terms, process: WorkerProcess) -> Reply:
+    def _stop(self) -> None:
+        """A worker gets no job only once none is out, or there is no time left."""
+        with self._lock:
+            self._workers.stop.set()
+            self._lock.notify_all()
+
+    def _take_job(self, worker: int, job: library.Job) -> bool:
+        with self._lock:
+            while not self.call("next", worker, job):
+                if self._workers.stop.is_set() or not self.call("is_busy"):
+                    return False
+                self._lock.wait(PROGRESS_SECONDS)
+            self._lock.notify()  # there may be another
+            return True
+
+    def _record(self, worker: int, reply: Reply) -> None:
+        if self._keys and not self._keys.are_true():
+            self.call("freeze_cache")
+        texts = [text and library.encode(text) for text in (reply.failure, reply.trouble)]
+        result = library.Result(reply.passed, *texts, reply.is_last, reply.log)
+        with self._lock:
+            self.call("record_replays", worker, result, *library.array(Log, reply.replays))
+            self._lock.notify()
+
+    def _run_job(self, worker: int, job: library.Job, process: WorkerProcess) -> Reply:
         study, recorder = self._studies[job.study], self._recorder
         tests = study.chain(job.test)
+        sites, logs = (c_char_p * Log.MAX_REPLAYS)(), (Log * Log.MAX_REPLAYS)()
+        count = self.call("replays", worker, sites, logs)
         request = Request(
-            *(study.script(job.test), job.site, job.examines, terms),
-            *(recorder.exports_of(tests), recorder.first_scalars),
+            *(study.script(tests), job.site, logs[:count], job.examines),
+            *(self.call("terms", worker), recorder.exports_of(tests), recorder.first_scalars),
         )
         needs = [
-            (kernel, job.site if function == study.function else None)
+            (kernel, site)
             for test in tests
             for function, kernel in test.launches
+            for site in (sites[:count] or [job.site] if function == study.function else [None])
         ]
         is_compiled = functools.partial(recorder.precompiler.wait, needs)
-        return process.run(request, job.seconds, job.budget, is_compiled)
+        reply = process.run(request, job.seconds, self._deadline, is_compiled)
+        reply.replays = reply.replays or request.replays
+        return reply

@@ -6,12 +6,13 @@ fixture's value, leads to the same object in both.
 """
 
 import contextlib
+import ctypes
 import pickle
 import sys
-from collections.abc import Hashable, Iterable, Iterator, Mapping
-from operator import methodcaller
-from types import FunctionType, ModuleType, SimpleNamespace
-from typing import Any, cast
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from operator import attrgetter, methodcaller
+from types import BuiltinFunctionType, FunctionType, ModuleType, NoneType, SimpleNamespace
+from typing import Any, NamedTuple, cast
 
 from tileref import memory
 from tileref.arrays import View
@@ -22,6 +23,10 @@ SEED = 0
 DEEPEST_PATH = 4
 MOST_ITEMS = 256  # of a container that is looked into
 MOST_ARRAY_BYTES = 64 << 20  # of all the arrays together
+
+# Most of what a project holds is of these types. The first hold nothing, and the rest are no state.
+ATOMS = frozenset({str, bytes, int, float, bool, NoneType, ModuleType, BuiltinFunctionType})
+INERT = frozenset({FunctionType, dict, list, tuple, staticmethod, classmethod, property})
 
 Route = tuple[Hashable, ...]
 Saved = dict[Route, bytes]
@@ -40,35 +45,45 @@ def seed_global_generators() -> None:
         when_imported(module, methodcaller(function, SEED))
 
 
-def _is_a(value: object, module: str, name: str) -> bool:
-    """Unlike isinstance, it runs none of the value's own code."""
-    kind = getattr(sys.modules.get(module), name, None)  # a test may have put a mock there
-    return issubclass(type(kind), type) and issubclass(type(value), cast(type, kind))
+def _get_torch_state(generator: Any) -> bytes:
+    state = generator.get_state()
+    return ctypes.string_at(state.data_ptr(), len(state))
 
 
-def _generator_state(value: Any) -> object:
-    """None for a value that is no generator."""
-    if _is_a(value, "random", "Random") and not _is_a(value, "random", "SystemRandom"):
-        return value.getstate()
-    if _is_a(value, "numpy.random", "Generator"):
-        return value.bit_generator.state
-    if _is_a(value, "numpy.random", "RandomState"):
-        return value.get_state(legacy=False)
-    if _is_a(value, "torch", "Generator"):
-        return bytes(value.get_state().tolist())
+def _set_torch_state(generator: Any, state: bytes) -> None:
+    torch = sys.modules["torch"]
+    generator.set_state(torch.frombuffer(bytearray(state), dtype=torch.uint8))
+
+
+class Access(NamedTuple):
+    """To the state of one kind of generator."""
+
+    get: Callable[[Any], object]
+    set: Callable[[Any, Any], object]
+
+
+# By module and class. The first that fits counts.
+ACCESSES = {
+    ("random", "SystemRandom"): None,
+    ("random", "Random"): Access(methodcaller("getstate"), lambda it, state: it.setstate(state)),
+    ("numpy.random", "Generator"): Access(
+        attrgetter("bit_generator.state"),
+        lambda it, state: setattr(it.bit_generator, "state", state),
+    ),
+    ("numpy.random", "RandomState"): Access(
+        methodcaller("get_state", legacy=False), lambda it, state: it.set_state(state)
+    ),
+    ("torch", "Generator"): Access(_get_torch_state, _set_torch_state),
+}
+
+
+def _access(value: object) -> Access | None:
+    """None for a value that is no generator. Unlike isinstance, it runs no code of the value."""
+    for (module, name), access in ACCESSES.items():
+        kind = getattr(sys.modules.get(module), name, None)  # a test may have put a mock there
+        if issubclass(type(kind), type) and issubclass(type(value), cast(type, kind)):
+            return access
     return None
-
-
-def _set_generator_state(value: Any, state: Any) -> None:
-    if _is_a(value, "random", "Random"):
-        value.setstate(state)
-    elif _is_a(value, "numpy.random", "Generator"):
-        value.bit_generator.state = state
-    elif _is_a(value, "numpy.random", "RandomState"):
-        value.set_state(state)
-    elif _is_a(value, "torch", "Generator"):
-        torch = sys.modules["torch"]
-        value.set_state(torch.frombuffer(bytearray(state), dtype=torch.uint8))
 
 
 class State:
@@ -87,28 +102,36 @@ class State:
         seen: set[int] = set()
         for name in filter(self._is_project_module, list(sys.modules)):
             for route, value in self._walk((name,), sys.modules[name], seen):
+                if type(value) in INERT or issubclass(type(value), type):
+                    continue
                 view = None if route in self._arrays else memory.plain_view(value)
                 if view and view.allocation[1] <= room:
                     self._arrays[route] = memory.read(view)
                     room -= view.allocation[1]
-                elif _generator_state(value) is not None:
+                elif _access(value):
                     self._generators.append(route)
 
     def save_generators(self) -> Saved:
         routes = [*GLOBAL_GENERATORS, *self._generators, *self._gpu_generators()]
         for key, value in self.fixtures.items():
             routes += [route for route, _ in self._walk((key,), value, set())]
-        states = ((route, _generator_state(self._find(route))) for route in routes)
-        return {route: self._share(pickle.dumps(state)) for route, state in states if state}
+        values = ((route, self._find(route)) for route in routes)
+        return {
+            route: self._share(pickle.dumps(access.get(value)))
+            for route, value in values
+            if (access := _access(value))
+        }
 
     def restore_generators(self, saved: Saved) -> None:
         """A library that was not yet imported then gets the seed that its import gave it."""
         self._gpu_generators()
         for route, (module, function) in GLOBAL_GENERATORS.items():
-            if route not in saved and _generator_state(self._find(route)) is not None:
+            if route not in saved and _access(self._find(route)):
                 getattr(sys.modules[module], function)(SEED)
         for route, state in saved.items():
-            _set_generator_state(self._find(route), pickle.loads(state))
+            value = self._find(route)
+            if access := _access(value):
+                access.set(value, pickle.loads(state))
 
     def save_arrays(self) -> Saved:
         """Those that have changed since they were first seen."""
@@ -176,7 +199,7 @@ class State:
         yield route, value
         children = self._children(route, value) if len(route) <= DEEPEST_PATH else {}
         for key, child in list(children.items()):
-            if id(child) not in seen and key != "__builtins__":
+            if type(child) not in ATOMS and id(child) not in seen and key != "__builtins__":
                 seen.add(id(child))
                 yield from self._walk((*route, key), child, seen)
 

@@ -58,6 +58,17 @@ def find_targets(recorder: Recorder, files: Iterable[Path], is_whole: bool) -> l
     ]
 
 
+def _rerun_costs(tests: list[Test]) -> dict[Test, float]:
+    """A first run may also start CUDA, import or tune. So no test is taken to cost more than
+    another case of the same test function whose launches are larger."""
+    least: dict[str, float] = {}
+    costs = {}
+    for test in sorted(tests, key=lambda test: (-test.size, test.cost)):
+        name = test.name.partition("[")[0]
+        costs[test] = least[name] = min(test.cost, least.get(name, test.cost))
+    return costs
+
+
 class Study:
     def __init__(self, target: Target, options: library.StudyOptions, scope: Scope) -> None:
         self.function = target.function
@@ -68,8 +79,9 @@ class Study:
 
     def uses(self, position: int) -> list[library.Use]:
         """`position` is this study's in the schedule."""
+        costs = _rerun_costs(self.tests)
         return [
-            library.Use(position, index, self._kernels.index(kernel), count, test.size, test.cost)
+            library.Use(position, index, self._kernels.index(kernel), count, test.size, costs[test])
             for index, test in enumerate(self.tests)
             for (function, kernel), count in test.launches.items()
             if function == self.function
@@ -95,8 +107,9 @@ class Study:
         given = {address for function, address, _ in test.allocations if function == self.function}
         return given & set(test.routes)
 
-    def script(self, index: int) -> Script:
-        test, tests, function = self.tests[index], self.chain(index), self.function
+    def script(self, tests: list[Test]) -> Script:
+        """Of a chain."""
+        test, function = tests[-1], self.function
         return Script(
             function,
             [Start(each.name, each.generators, each.arrays) for each in tests],

@@ -15,7 +15,7 @@ from typing import Any, NoReturn
 
 import pytest
 
-from tileref import empties, library
+from tileref import empties, library, memory
 from tileref.arguments import is_on_host
 from tileref.cutile import Call, Function, Problem
 from tileref.journal import Journal
@@ -38,10 +38,15 @@ class Rerun:
     has_run_mutant: bool = False
     digests: set[Hashable] = field(default_factory=set)  # up to the mutant's first launch
 
+    def is_compared(self) -> bool:
+        """With the ordinary run. Poison may change what a launch is given, which only a replay
+        needs to know."""
+        return bool(self.request.replays) or not self.request.terms.poisons
+
     def differs(self) -> bool:
         """Whether the original's part of it was not as in the ordinary run."""
         request = self.request
-        if request.terms.poisons or self.reply.trouble:
+        if not self.is_compared() or self.reply.trouble:
             return False
         is_whole = not request.site and self.reply.passed and self.digests
         return (
@@ -106,7 +111,7 @@ class Worker(Launcher):
         if rerun:
             self._journal.note(call.views)
         if rerun and Function.of(kernel) == rerun.request.script.function:
-            if not (rerun.has_run_mutant or rerun.request.terms.poisons or self.is_tearing_down):
+            if rerun.is_compared() and not (rerun.has_run_mutant or self.is_tearing_down):
                 rerun.digests.add(self.digest(handle, launch, values))
             if rerun.substitutes:
                 self._substitute(rerun, handle, launch)
@@ -126,12 +131,15 @@ class Worker(Launcher):
         request, reply = rerun.request, rerun.reply
         rerun.has_substituted = True
         try:
-            outcome = self.run(handle, launch, request.site, request.examines, reply.log)
+            if reply.replays:
+                self.replay(handle, launch, reply.replays, request.examines, reply.log)
+            else:
+                outcome = self.run(handle, launch, request.site, request.examines, reply.log)
+                rerun.has_run_mutant |= outcome.ran_mutant
         finally:
             reply.is_last |= reply.log.is_device_lost
             if request.site:
                 self._watchdog.start(request.terms, rerun.control)
-        rerun.has_run_mutant |= outcome.ran_mutant
 
     def recall_tuning(self, problem: Problem) -> int | None:
         """A project may reuse a choice for other shapes, so the function's latest stands in."""
@@ -207,7 +215,8 @@ class Worker(Launcher):
             return Reply(trouble="a second pytest process does not collect it")
         self.first_scalars |= request.first_scalars
         self.lent_exports = request.exports
-        rerun = self._repeat(Rerun(request, True, Reply(log=request.terms.log)))
+        start = Reply(log=request.terms.log, replays=list(request.replays))
+        rerun = self._repeat(Rerun(request, True, start))
         reply, differs = rerun.reply, rerun.differs()
         # The library's build of the original may round otherwise than cuTile's, and so hand other
         # bytes to a later launch. That is no fault of the test's.
@@ -216,6 +225,7 @@ class Worker(Launcher):
             differs = self._repeat(Rerun(plain, False, Reply())).differs()
         if differs:
             library.call("log_note", reply.log, library.Log.OTHER_BYTES)
+        if differs and not request.replays:
             reply.is_last = True
             reply.trouble = (
                 f"its rerun gives {request.script.function.name} other bytes than the ordinary "
@@ -247,6 +257,7 @@ class Worker(Launcher):
         self._rerun = None
         if not reply.is_last:
             self._journal.restore()
+            memory.release_cached()
         reply.passed &= not reply.failure
         return rerun
 

@@ -28,7 +28,8 @@ bool tileref_inspector_run(struct tileref_inspector *inspector, struct tileref_k
     struct inspection inspection = {inspector, source, .kernel = kernel};
     bool ok = launch->device
                   ? error_set(&cause, ERROR_INPUT, "an inspector runs no launch on a device")
-                  : launch_run(kernel, NULL, launch, &inspection, &result, &cause);
+                  : launch_run(kernel, launch, (struct launch_options){.inspection = &inspection},
+                               &result, &cause);
     free(inspection.lanes.accesses.items);
     return export_error(export_outcome(kernel, ok, &result, outcome), &cause, error);
 }

@@ -6,16 +6,12 @@
 #include "launch/diagnose.h"
 #include "launch/digest.h"
 #include "launch/precompiler.h"
-#include "launch/run.h"
+#include "launch/replay.h"
 #include "launch/snapshot.h"
 #include "mutators/catalogue.h"
 
 #include <stdlib.h>
 #include <tileref/version.h>
-
-enum {
-    MOST_DIAGNOSED_LAUNCHES = 16, // in one run of a test
-};
 
 const char *tileref_version(void) {
     return TILEREF_VERSION;
@@ -125,34 +121,62 @@ bool export_outcome(const struct tileref_kernel *kernel, bool ok,
     return ok;
 }
 
+static bool examine(struct tileref_kernel *kernel, const char *site,
+                    const struct tileref_launch *launch, struct launch_log *log,
+                    struct error *error) {
+    struct examination examination;
+    bool ok = examination_open(&examination, kernel, launch, error) &&
+              examination_add(&examination, site, log, error);
+    examination_close(&examination);
+    return ok;
+}
+
+static void export_log(struct launch_log *own, const struct tileref_launch *launch,
+                       struct tileref_log *log) {
+    own->calls++;
+    memcpy(log->opaque, own, sizeof *own);
+    log->is_device_lost |= launch->device && resident_is_lost(&launch->device->gpu);
+}
+
 bool tileref_kernel_substitute(struct tileref_kernel *kernel, const char *site, bool examines,
                                const struct tileref_launch *launch, struct tileref_log *log,
                                struct tileref_outcome *outcome, struct tileref_error *error) {
     struct error cause = {0};
     struct launch_log own;
-    struct diagnosis found = {0};
     struct launch_result result = {0};
     memcpy(&own, log->opaque, sizeof own);
-    own.used_schema |=
-        kernel_use_schema(kernel, own.schema_site.text[0] ? own.schema_site.text : NULL,
-                          launch->device ? &launch->device->gpu : NULL);
-    bool ok = (!examines || own.examined++ >= MOST_DIAGNOSED_LAUNCHES ||
-               launch_diagnose(kernel, site, launch,
-                               own.examines_any_size && !own.diagnosis.launches, &found, &cause));
-    kernel->original_finishes = found.launches || (own.is_as_recorded && !own.launches);
-    ok = ok && launch_run(kernel, site, launch, NULL, &result, &cause);
-    kernel->original_finishes = false;
-    kernel_use_schema(kernel, NULL, NULL);
+    size_t diagnosed = own.diagnosis.launches;
+    bool ok = !examines || examine(kernel, site, launch, &own, &cause);
+    struct launch_options options = {site, kernel_find_schema(kernel, launch, &own),
+                                     .original_finishes = own.diagnosis.launches > diagnosed ||
+                                                          (own.is_as_recorded && !own.launches)};
+    ok = ok && launch_run(kernel, launch, options, &result, &cause);
     enum finding finding = result.outcome.finding;
-    diagnosis_merge(&own.diagnosis, &found);
-    own.calls++;
+    own.used_schema |= options.schema.selector != 0;
     own.launches += ok && (result.ran_mutant || !site);
     if (result.blames_mutant && !own.trap) {
         own.trap = finding;
         own.trap_evidence = result.outcome.evidence;
     }
-    memcpy(log->opaque, &own, sizeof own);
-    log->is_device_lost |= launch->device && resident_is_lost(&launch->device->gpu);
+    export_log(&own, launch, log);
+    return export_error(export_outcome(kernel, ok, &result, outcome), &cause, error);
+}
+
+bool tileref_kernel_replay(struct tileref_kernel *kernel, struct tileref_log *replays, size_t count,
+                           bool examines, const struct tileref_launch *launch,
+                           struct tileref_log *log, struct tileref_outcome *outcome,
+                           struct tileref_error *error) {
+    struct error cause = {0};
+    struct launch_log own;
+    struct launch_result result = {0};
+    struct replay replay = {import_logs(replays, count), .count = count};
+    bool ok =
+        (examines ? replay_examine : replay_compare)(kernel, launch, &replay, &result, &cause);
+    export_logs(replay.logs, count, replays);
+    memcpy(&own, log->opaque, sizeof own);
+    own.launches += ok && result.outcome.finding == FINDING_ACCEPTED;
+    own.has_gaps |= replay.has_gaps;
+    export_log(&own, launch, log);
     return export_error(export_outcome(kernel, ok, &result, outcome), &cause, error);
 }
 
@@ -182,8 +206,9 @@ bool tileref_kernel_examine(struct tileref_kernel *kernel, const char *site,
                             const struct tileref_launch *launch,
                             struct tileref_examination *examination, struct tileref_error *error) {
     struct error cause = {0};
-    struct diagnosis found;
-    bool ok = launch_diagnose(kernel, site, launch, false, &found, &cause);
+    struct launch_log log = {0};
+    bool ok = examine(kernel, site, launch, &log, &cause);
+    struct diagnosis found = log.diagnosis;
     const struct harm_instance *harm =
         harm_find(&found.harm, verdict_trapping_harm(found.original_harm.kinds));
     harm = harm ? harm : harm_find(&found.harm, ~found.original_harm.kinds);

@@ -29,3 +29,8 @@ static inline bool export_error(bool ok, const struct error *error, struct tiler
     }
     return ok;
 }
+
+// Copies of the logs, which the caller frees or exports.
+struct launch_log *import_logs(const struct tileref_log *logs, size_t count);
+// Frees `own`.
+void export_logs(struct launch_log *own, size_t count, struct tileref_log *logs);

@@ -41,14 +41,46 @@ struct tileref_terms tileref_schedule_terms(const struct tileref_schedule *sched
 void tileref_log_note(struct tileref_log *log, enum tileref_event event) {
     struct launch_log own;
     memcpy(&own, log->opaque, sizeof own);
-    own.differs |= event == TILEREF_OTHER_BYTES;
+    own.has_other_bytes |= event == TILEREF_OTHER_BYTES;
     own.has_hung |= event == TILEREF_HUNG;
     memcpy(log->opaque, &own, sizeof own);
 }
 
+struct launch_log *import_logs(const struct tileref_log *logs, size_t count) {
+    struct launch_log *own = heap_alloc(count + 1, sizeof *own);
+    for (size_t i = 0; i < count; i++) {
+        memcpy(&own[i], logs[i].opaque, sizeof *own);
+    }
+    return own;
+}
+
+void export_logs(struct launch_log *own, size_t count, struct tileref_log *logs) {
+    for (size_t i = 0; i < count; i++) {
+        memcpy(logs[i].opaque, &own[i], sizeof *own);
+    }
+    free(own);
+}
+
+size_t tileref_schedule_replays(const struct tileref_schedule *schedule, size_t worker,
+                                const char **sites, struct tileref_log *logs) {
+    size_t count = schedule_replayed_sites(schedule, worker, sites);
+    struct launch_log *own = heap_alloc(count + 1, sizeof *own);
+    schedule_start_replays(schedule, worker, own);
+    export_logs(own, count, logs);
+    return count;
+}
+
 void tileref_schedule_record(struct tileref_schedule *schedule, size_t worker,
                              const struct tileref_result *result) {
+    tileref_schedule_record_replays(schedule, worker, result, NULL, 0);
+}
+
+void tileref_schedule_record_replays(struct tileref_schedule *schedule, size_t worker,
+                                     const struct tileref_result *result,
+                                     const struct tileref_log *replays, size_t count) {
     struct launch_log log;
+    struct launch_log *own = import_logs(replays, count);
     memcpy(&log, result->log.opaque, sizeof log);
-    schedule_record(schedule, worker, result, &log);
+    schedule_record(schedule, worker, result, &log, own, count);
+    free(own);
 }

@@ -75,7 +75,7 @@ static bool goes_further(const struct diagnosis *a, const struct diagnosis *b) {
                                       : change_relative(&a->change) > change_relative(&b->change);
 }
 
-static void merge_harm(struct harm_list *whole, const struct harm_list *part) {
+void harm_merge(struct harm_list *whole, const struct harm_list *part) {
     for (size_t i = 0; i < part->count; i++) {
         harm_add(whole, part->items[i].kind, "%s", part->items[i].evidence.text);
     }
@@ -87,8 +87,8 @@ bool diagnosis_merge(struct diagnosis *whole, const struct diagnosis *part) {
         whole->survival = part->survival;
         whole->change = part->change;
     }
-    merge_harm(&whole->harm, &part->harm);
-    merge_harm(&whole->original_harm, &part->original_harm);
+    harm_merge(&whole->harm, &part->harm);
+    harm_merge(&whole->original_harm, &part->original_harm);
     whole->is_sampled |= part->is_sampled;
     whole->launches += part->launches;
     whole->work += part->work;

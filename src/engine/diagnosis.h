@@ -62,6 +62,7 @@ const char *harm_name(enum harm harm);
 void harm_add(struct harm_list *list, enum harm kind, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 void harm_add_hazards(struct harm_list *list, const struct outcome *outcome);
+void harm_merge(struct harm_list *whole, const struct harm_list *part);
 // The first that is of one of these kinds, or NULL. A stray write goes before all others, as it
 // does in a case's check.
 const struct harm_instance *harm_find(const struct harm_list *list, unsigned kinds);

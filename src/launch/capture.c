@@ -279,6 +279,25 @@ bool capture_tighten(struct capture *tight, struct capture *wide, struct error *
     return capture_move(tight, wide, &wide->arena, addresses, error);
 }
 
+bool capture_has_gaps(const struct capture *capture) {
+    bool has = false;
+    LIST_EACH (array, capture->arrays) {
+        has |= (!array->buffer || array->buffer->role != ROLE_OUT) &&
+               ((size_t)array->count < array->span / format_size(array->type.format) ||
+                capture->storages.items[array->storage].size != array->span);
+    }
+    return has;
+}
+
+size_t capture_least_element(const struct capture *capture) {
+    size_t least = sizeof(uint64_t);
+    LIST_EACH (array, capture->arrays) {
+        size_t size = format_size(array->type.format);
+        least = !array->is_input && size < least ? size : least;
+    }
+    return least;
+}
+
 size_t capture_locate(const struct capture_array *array, int64_t index) {
     const struct tileref_argument *argument = array->argument;
     int64_t slot = array->is_dense ? index : 0;

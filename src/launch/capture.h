@@ -55,5 +55,15 @@ bool capture_move(struct capture *moved, const struct capture *capture, struct a
 // An access that leaves its array but not the allocation shows only then.
 bool capture_tighten(struct capture *tight, struct capture *wide, struct error *error);
 
+static inline bool capture_is_written_back(const struct capture *capture, size_t storage) {
+    return capture->storages.items[storage].size && !capture->storages.items[storage].is_read_only;
+}
+
+// Whether an array that the subject reads has other bytes beside it, or between its elements.
+bool capture_has_gaps(const struct capture *capture);
+
+// The bytes in the smallest element of the arrays that the subject writes.
+size_t capture_least_element(const struct capture *capture);
+
 // Where an element, numbered in row-major order, lies in its storage, in bytes.
 size_t capture_locate(const struct capture_array *array, int64_t index);

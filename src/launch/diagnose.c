@@ -9,166 +9,207 @@
 
 #include <stdlib.h>
 
-// Of a launch whose memory is a GPU's.
 enum {
+    MOST_DIAGNOSED_LAUNCHES = 16, // in one run of a test
+    // Of a launch whose memory is a GPU's:
     MOST_COMPARED_BYTES = 128 << 20, // unless a mutant has no smaller launch
     MOST_SAMPLED_WORK = 1 << 28,     // in lanes
 };
 
-struct comparison {
-    struct tileref_kernel *kernel;
-    struct executable *executable;
-    struct capture capture;
-    struct diagnosis *found;
-};
+bool examination_open(struct examination *examination, struct tileref_kernel *kernel,
+                      const struct tileref_launch *launch, struct error *error) {
+    *examination = (struct examination){.kernel = kernel};
+    return capture_create(&examination->capture, &kernel->subject, launch, error);
+}
 
-static bool find_near_reads(struct comparison *comparison, struct error *error) {
-    struct capture *wide = &comparison->capture;
-    struct capture tight;
-    struct executable *executables[] = {&comparison->kernel->original, comparison->executable};
-    struct harm_list *lists[] = {&comparison->found->original_harm, &comparison->found->harm};
-    bool ok = capture_tighten(&tight, wide, error);
-    for (size_t i = 0;
-         ok && tight.bytes < wide->bytes && i < (comparison->executable->mutant ? 2 : 1); i++) {
-        struct image after = {0};
-        struct launch_result result = {0};
-        ok = launch_interpret(comparison->kernel, executables[i], &tight, &after, &result, error);
-        if (result.outcome.hazards[HAZARD_STRAY_READ].text[0]) {
-            harm_add(lists[i], HARM_STRAY_READ, "%s",
-                     result.outcome.hazards[HAZARD_STRAY_READ].text);
-        }
-        image_free(&after);
+void examination_close(struct examination *examination) {
+    while (examination->bench.inputs.count) {
+        bench_drop_last_input(&examination->bench);
     }
-    capture_free(&tight);
+    free(examination->bench.inputs.items);
+    image_free(&examination->after_on_device);
+    capture_free(&examination->tight);
+    capture_free(&examination->capture);
+}
+
+static bool is_sampled(const struct examination *examination) {
+    return examination->capture.launch->device && examination->capture.bytes > CAPTURE_SMALL_BYTES;
+}
+
+static bool find_near_reads(struct examination *examination, struct executable *executable,
+                            struct harm_list *harm, struct error *error) {
+    struct capture *tight = &examination->tight;
+    const struct capture *wide = &examination->capture;
+    struct image after = {0};
+    struct launch_result result = {0};
+    bool ok = !(tight->launch && tight->bytes < wide->bytes) ||
+              launch_interpret(examination->kernel, executable, tight, &after, &result, error);
+    if (result.outcome.hazards[HAZARD_STRAY_READ].text[0]) {
+        harm_add(harm, HARM_STRAY_READ, "%s", result.outcome.hazards[HAZARD_STRAY_READ].text);
+    }
+    image_free(&after);
     return ok;
 }
 
-static void blame_lanes(struct comparison *comparison, const struct bench_input *input,
-                        const struct outcome *outcome, const struct image *after) {
-    const struct capture *capture = &comparison->capture;
-    struct zeroed_run mutant = {&comparison->executable->interpreted, capture, outcome, after};
-    struct zeroed_run original = {&comparison->kernel->original.interpreted, capture,
+// The examination's bench shares the programs of the kernel's.
+static bool interpret_original(struct examination *examination, struct error *error) {
+    struct tileref_kernel *kernel = examination->kernel;
+    struct bench *bench = &examination->bench;
+    struct diagnosis *found = &examination->original;
+    if (!kernel_lower(kernel, &kernel->original, error)) {
+        return false;
+    }
+    *bench = kernel->bench;
+    bench->edges_only = is_sampled(examination);
+    bench->work = bench->edges_only ? MOST_SAMPLED_WORK : bench->work;
+    LIST_PUSH(bench->inputs, (struct bench_input){.oracle = examination->capture.oracle});
+    bench_run_original(bench, 0);
+    const struct bench_input *input = &bench->inputs.items[0];
+    found->work = input->outcome.work;
+    harm_add_hazards(&found->original_harm, &input->outcome);
+    arrays_find_stores(&examination->capture, &input->after, &found->original_harm);
+    return input->outcome.finding != FINDING_ACCEPTED || bench->edges_only ||
+           (capture_tighten(&examination->tight, &examination->capture, error) &&
+            find_near_reads(examination, &kernel->original, &found->original_harm, error));
+}
+
+static void blame_lanes(const struct examination *examination, const struct zeroed_run *mutant,
+                        struct diagnosis *found) {
+    const struct bench_input *input = &examination->bench.inputs.items[0];
+    struct zeroed_run original = {&examination->kernel->original.interpreted, mutant->capture,
                                   &input->outcome, &input->after};
     struct open_lanes lanes = {.fills_new = true};
-    const char *output = dependence_find(&mutant, &lanes, &original);
+    const char *output = dependence_find(mutant, &lanes, &original);
     if (output) {
-        harm_add(&comparison->found->harm, HARM_LUCKY,
-                 "an unspecified lane is used: %s depends on it", output);
+        harm_add(&found->harm, HARM_LUCKY, "an unspecified lane is used: %s depends on it", output);
     }
     free(lanes.accesses.items);
 }
 
-static void interpret_mutant(struct comparison *comparison, const struct bench_input *input) {
-    struct diagnosis *found = comparison->found;
+static void interpret_mutant(const struct examination *examination,
+                             const struct executable *executable, struct diagnosis *found) {
+    const struct capture *capture = &examination->capture;
+    const struct bench_input *input = &examination->bench.inputs.items[0];
+    struct interpreted mutant = executable->interpreted;
+    mutant.bench = &examination->bench;
     struct image after = {0};
-    struct outcome outcome =
-        interpreted_diagnose(&comparison->executable->interpreted, input, found, &after);
+    struct outcome outcome = interpreted_diagnose(&mutant, input, found, &after);
     if (outcome.finding == FINDING_ACCEPTED) {
-        arrays_find_stores(&comparison->capture, &after, &found->harm);
-        found->change = arrays_measure(&comparison->capture, &input->after, &after);
-        // The original may depend on such lanes in blocks that were not run.
-        if (!found->is_sampled) {
-            blame_lanes(comparison, input, &outcome, &after);
-        }
+        arrays_find_stores(capture, &after, &found->harm);
     } else {
         found->survival = SURVIVAL_NOT_EXAMINED;
     }
+    // Other blocks may write what these left unwritten, and the original may depend on
+    // undetermined lanes there.
+    if (outcome.finding == FINDING_ACCEPTED && !is_sampled(examination)) {
+        found->change = arrays_measure(capture, &input->after, &after);
+        blame_lanes(examination, &(struct zeroed_run){&mutant, capture, &outcome, &after}, found);
+    } else if (found->survival == SURVIVAL_WITHIN_TOLERANCE) {
+        found->survival = SURVIVAL_NOT_PROPAGATED;
+    }
+    found->is_sampled = is_sampled(examination) && found->survival;
     image_free(&after);
 }
 
-static bool interpret(struct comparison *comparison, struct error *error) {
-    struct bench *bench = &comparison->kernel->bench;
-    struct diagnosis *found = comparison->found;
-    if (!kernel_lower(comparison->kernel, &comparison->kernel->original, error)) {
+static bool interpret(struct examination *examination, struct executable *executable,
+                      struct diagnosis *found, struct error *error) {
+    if (!examination->bench.inputs.count && !interpret_original(examination, error)) {
         return false;
     }
-    LIST_PUSH(bench->inputs, (struct bench_input){.oracle = comparison->capture.oracle});
-    bench_run_original(bench, 0);
-    const struct bench_input *input = &bench->inputs.items[0];
-    bool has_finished = input->outcome.finding == FINDING_ACCEPTED;
-    found->work += input->outcome.work;
-    harm_add_hazards(&found->original_harm, &input->outcome);
-    arrays_find_stores(&comparison->capture, &input->after, &found->original_harm);
-    if (has_finished && comparison->executable->mutant) {
-        interpret_mutant(comparison, input);
+    *found = examination->original;
+    if (!executable->mutant ||
+        examination->bench.inputs.items[0].outcome.finding != FINDING_ACCEPTED) {
+        return true;
     }
-    bench_drop_last_input(bench);
-    return !has_finished || found->is_sampled || find_near_reads(comparison, error);
-}
-
-static bool interpret_edges(struct comparison *comparison, struct error *error) {
-    struct bench *bench = &comparison->kernel->bench;
-    struct diagnosis *found = comparison->found;
-    uint64_t work = bench->work;
-    bench->work = MOST_SAMPLED_WORK;
-    found->is_sampled = bench->edges_only = true;
-    bool ok = interpret(comparison, error);
-    bench->work = work;
-    bench->edges_only = false;
-    // Other blocks may write what these left unwritten.
-    found->survival =
-        found->survival == SURVIVAL_WITHIN_TOLERANCE ? SURVIVAL_NOT_PROPAGATED : found->survival;
-    found->is_sampled = found->survival;
-    return ok;
+    interpret_mutant(examination, executable, found);
+    return find_near_reads(examination, executable, &found->harm, error);
 }
 
 // The GPU says what the outputs are. The interpreter, where it can, says what lies behind them.
-static bool compare_on_gpu(struct comparison *comparison, struct resident *gpu,
-                           struct error *error) {
-    struct diagnosis *found = comparison->found;
-    struct image after[2] = {{0}};
-    struct launch_result result = {0};
-    bool ok = launch_on_gpu(comparison->kernel, comparison->executable, gpu, after, &result, error);
+static bool compare_on_gpu(struct examination *examination, struct executable *executable,
+                           struct diagnosis *found, struct error *error) {
+    const struct capture *capture = &examination->capture;
+    struct image *expected = &examination->after_on_device;
+    bool is_first = !expected->count;
+    struct outcome outcome;
     found->change = (struct change){0};
-    if (result.ran_mutant && !result.blames_mutant) {
-        arrays_find_stores(&comparison->capture, &after[0], &found->original_harm);
-        arrays_find_stores(&comparison->capture, &after[1], &found->harm);
-        if (result.outcome.finding == FINDING_GUARD) {
-            harm_add(&found->harm, HARM_STRAY_WRITE, "%s", result.outcome.evidence.text);
-        }
-        found->change = arrays_measure(&comparison->capture, &after[0], &after[1]);
+    bool ok = device_keep_original(&examination->device, expected, &outcome, error);
+    if (!ok || outcome.finding != FINDING_ACCEPTED) {
+        return ok;
+    }
+    if (is_first) {
+        arrays_find_stores(capture, expected, &examination->harm_on_device);
+    }
+    struct image after = {0};
+    struct image_difference difference;
+    ok = device_compare(&examination->device, executable, &difference, &after, &outcome, error);
+    if (ok && !finding_ends_launch(outcome.finding)) {
+        harm_merge(&found->original_harm, &examination->harm_on_device);
         found->survival = found->survival ? found->survival : SURVIVAL_SAME_OUTPUT;
     }
-    image_free(&after[0]);
-    image_free(&after[1]);
+    if (after.count) {
+        arrays_find_stores(capture, &after, &found->harm);
+        if (outcome.finding == FINDING_GUARD) {
+            harm_add(&found->harm, HARM_STRAY_WRITE, "%s", outcome.evidence.text);
+        }
+        found->change = arrays_measure(capture, expected, &after);
+    }
+    image_free(&after);
     return ok;
 }
 
-static bool diagnose_on_gpu(struct comparison *comparison, bool any_size, struct error *error) {
-    struct resident *gpu = &comparison->capture.launch->device->gpu;
-    struct capture *capture = &comparison->capture;
-    bool has_mutant = comparison->executable->mutant;
-    bool is_small = capture->bytes <= CAPTURE_SMALL_BYTES;
-    if (!is_small && (!has_mutant || (capture->bytes > MOST_COMPARED_BYTES && !any_size))) {
-        return true;
-    }
-    bool is_lowered = kernel_lower(comparison->kernel, comparison->executable, error);
-    return (!has_mutant || resident_load(gpu, &capture->oracle, error)) &&
-           resident_download(gpu, &capture->workload.initial, error) &&
-           (!is_lowered || (is_small ? interpret : interpret_edges)(comparison, error)) &&
-           (!has_mutant || compare_on_gpu(comparison, gpu, error));
+static bool diagnose_on_gpu(struct examination *examination, struct executable *executable,
+                            struct schema_place schema, struct diagnosis *found,
+                            struct error *error) {
+    struct capture *capture = &examination->capture;
+    struct device_launch *device = &examination->device;
+    bool is_lowered = kernel_lower(examination->kernel, executable, error);
+    bool ok = !executable->mutant || device->capture ||
+              device_load(device, examination->kernel, capture, error);
+    device->schema = schema;
+    return ok &&
+           resident_download(&capture->launch->device->gpu, &capture->workload.initial, error) &&
+           (!is_lowered || interpret(examination, executable, found, error)) &&
+           (!executable->mutant || compare_on_gpu(examination, executable, found, error));
 }
 
-bool launch_diagnose(struct tileref_kernel *kernel, const char *site,
-                     const struct tileref_launch *launch, bool any_size, struct diagnosis *found,
-                     struct error *error) {
-    struct comparison comparison = {kernel, kernel_select(kernel, site, error), .found = found};
+static bool diagnose(struct examination *examination, const char *site, struct schema_place schema,
+                     bool any_size, struct diagnosis *found, struct error *error) {
+    struct tileref_kernel *kernel = examination->kernel;
+    struct executable *executable = kernel_select(kernel, site, error);
+    size_t bytes = examination->capture.bytes;
     *found = (struct diagnosis){0};
-    bool ok = comparison.executable &&
-              capture_create(&comparison.capture, &kernel->subject, launch, error) &&
-              (launch->device ? diagnose_on_gpu(&comparison, any_size, error)
-                              : kernel_lower(kernel, comparison.executable, error) &&
-                                    interpret(&comparison, error));
+    bool ok = executable;
+    if (ok && !examination->capture.launch->device) {
+        ok = kernel_lower(kernel, executable, error) &&
+             interpret(examination, executable, found, error);
+    } else if (ok && (!is_sampled(examination) ||
+                      (executable->mutant && (bytes <= MOST_COMPARED_BYTES || any_size)))) {
+        ok = diagnose_on_gpu(examination, executable, schema, found, error);
+    }
     if (ok && !kernel_check_running(kernel, error)) {
         *found = (struct diagnosis){0};
         ok = false;
     }
-    if (ok && !comparison.executable->mutant) {
+    if (ok && !executable->mutant) {
         found->survival = SURVIVAL_NOT_REACHED;
     }
     found->survival = found->change.largest > 0 ? SURVIVAL_WITHIN_TOLERANCE : found->survival;
     found->launches = found->survival || found->harm.count;
-    found->work += found->launches ? comparison.capture.bytes : 0;
-    capture_free(&comparison.capture);
+    found->work += found->launches ? bytes : 0;
+    return ok;
+}
+
+bool examination_add(struct examination *examination, const char *site, struct launch_log *log,
+                     struct error *error) {
+    if (log->examined++ >= MOST_DIAGNOSED_LAUNCHES) {
+        return true;
+    }
+    struct schema_place schema =
+        kernel_find_schema(examination->kernel, examination->capture.launch, log);
+    bool any_size = log->examines_any_size && !log->diagnosis.launches;
+    struct diagnosis found;
+    bool ok = diagnose(examination, site, schema, any_size, &found, error);
+    diagnosis_merge(&log->diagnosis, &found);
     return ok;
 }

@@ -113,14 +113,17 @@ struct executable *kernel_select(struct tileref_kernel *kernel, const char *site
     return &kernel->original;
 }
 
-bool kernel_use_schema(struct tileref_kernel *kernel, const char *site, struct resident *gpu) {
+struct schema_place kernel_find_schema(struct tileref_kernel *kernel,
+                                       const struct tileref_launch *launch,
+                                       const struct launch_log *log) {
     struct error ignored; // whoever runs the mutant reports that
-    struct executable *executable = site && gpu ? kernel_select(kernel, site, &ignored) : NULL;
+    struct executable *executable = launch->device && log->may_use_schema
+                                        ? kernel_select(kernel, log->site.text, &ignored)
+                                        : NULL;
     if (executable && executable->variant.module && !executable->place.selector) {
-        executable->place = schema_index_find(gpu->compiler, executable->mutant);
+        executable->place = schema_index_find(launch->device->gpu.compiler, executable->mutant);
     }
-    kernel->schema = executable ? executable->place : (struct schema_place){0};
-    return kernel->schema.selector;
+    return executable ? executable->place : (struct schema_place){0};
 }
 
 bool kernel_check_running(const struct tileref_kernel *kernel, struct error *error) {

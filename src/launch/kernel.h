@@ -3,6 +3,7 @@
 
 #include "engine/findings/tested.h"
 #include "engine/interpretation.h"
+#include "engine/schedule/log.h"
 #include "engine/selection.h"
 #include "exec/gpu/resident.h"
 #include "exec/gpu/schema/index.h"
@@ -46,11 +47,9 @@ struct tileref_kernel {
     struct bench bench; // opened when the interpreter is first needed
 
     struct executable original;
-    struct executable latest;   // the mutant that ran last
-    struct schema_place schema; // see kernel_use_schema
-    struct map fuel;            // that sufficed on a GPU, for each form of launch
-    bool original_finishes;     // on the launch in hand, as is known already
-    char *printed;              // in the last run on the interpreter
+    struct executable latest; // the mutant that ran last
+    struct map fuel;          // that sufficed on a GPU, for each form of launch
+    char *printed;            // in the last run on the interpreter
 };
 
 // The caller closes the kernel either way.
@@ -70,9 +69,10 @@ bool kernel_record(struct tileref_kernel *kernel, const struct tileref_launch *l
 struct executable *kernel_select(struct tileref_kernel *kernel, const char *site,
                                  struct error *error);
 
-// If a cached schema holds the mutant at that site, runs on the GPU use it from now on, the
-// original's too. Returns whether one does. With a NULL site they go back to being compiled alone.
-bool kernel_use_schema(struct tileref_kernel *kernel, const char *site, struct resident *gpu);
+// The cached schema that the log says the launch is to run in. Its selector is 0 if there is none.
+struct schema_place kernel_find_schema(struct tileref_kernel *kernel,
+                                       const struct tileref_launch *launch,
+                                       const struct launch_log *log);
 
 // After runs on the interpreter: fails if they may have been cut short.
 bool kernel_check_running(const struct tileref_kernel *kernel, struct error *error);

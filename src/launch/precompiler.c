@@ -5,7 +5,6 @@
 #include "base/heap.h"
 #include "engine/schedule/schedule.h"
 #include "exec/gpu/schema/group.h"
-#include "exec/gpu/schema/size.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -14,10 +13,7 @@
 #include <unistd.h>
 
 enum {
-    NICENESS = 10, // so that the tests, which may be compiling too, are not slowed
-    // A test's kernel has several specialisations to keep the processors busy, so its schemata are
-    // this much larger than a case's, which costs less in all.
-    SHARING = 2,
+    NICENESS = 10,          // so that the tests, which may be compiling too, are not slowed
     COMPILE_SECONDS = 1500, // generous, since that may starve a compiler
 };
 
@@ -38,10 +34,11 @@ struct item {
 struct unit {
     const struct tileref_kernel *kernel;
     bool speculates;
-    enum progress progress; // of the original; the rest is set once that is done
+    enum progress original;
+    enum progress progress; // of finding the rest
+    struct schema_recipe recipe;
     struct mutant_set mutants;
     LIST(struct item) items;
-    size_t group_size;
 };
 
 struct tileref_precompiler {
@@ -56,12 +53,17 @@ struct tileref_precompiler {
     struct map open_sites;
 };
 
+static void compile_original(struct compiler *compiler, struct unit *unit) {
+    struct cubin cubin = {0};
+    resident_compile(compiler, &unit->kernel->subject, &(struct variant){0}, &cubin,
+                     &(struct error){0});
+    buffer_free(&cubin.bytes);
+}
+
 static void open_unit(struct compiler *compiler, struct unit *unit) {
     const struct subject *subject = &unit->kernel->subject;
-    struct cubin original = {0};
-    struct error ignored;
-    if (resident_compile(compiler, subject, &(struct variant){0}, &original, &ignored) &&
-        original.status == CUDA_DONE) {
+    unit->recipe = schema_find_recipe(compiler, subject->modules.items[0]);
+    if (unit->recipe.size) {
         selection_find_mutants(&unit->kernel->selection, subject, &unit->mutants);
     }
     LIST_EACH (mutant, unit->mutants.mutants) {
@@ -70,9 +72,7 @@ static void open_unit(struct compiler *compiler, struct unit *unit) {
             LIST_PUSH(unit->items, (struct item){mutant, site, PROGRESS_WAITING});
         }
     }
-    unit->speculates &= original.is_new;
-    unit->group_size = schema_size(original.seconds / SHARING);
-    buffer_free(&original.bytes);
+    unit->speculates &= unit->recipe.is_new;
 }
 
 static bool is_wanted(const struct tileref_precompiler *precompiler, const struct unit *unit,
@@ -89,7 +89,7 @@ static struct unit *choose_unit(const struct tileref_precompiler *precompiler) {
     int best = 0;
     LIST_EACH (each, precompiler->units) {
         struct unit *unit = *each;
-        int need = unit->progress < PROGRESS_TAKEN ? 3 : 0;
+        int need = unit->original < PROGRESS_TAKEN || unit->progress < PROGRESS_TAKEN ? 3 : 0;
         for (size_t i = 0; unit->progress == PROGRESS_DONE && i < unit->items.count; i++) {
             const struct item *item = &unit->items.items[i];
             int own = is_wanted(precompiler, unit, item) + (item->progress == PROGRESS_URGENT);
@@ -108,7 +108,7 @@ static size_t take_group(const struct tileref_precompiler *precompiler, struct u
     LIST_EACH (item, unit->items) {
         wanted += is_wanted(precompiler, unit, item);
     }
-    size_t groups = (wanted + unit->group_size - 1) / unit->group_size;
+    size_t groups = (wanted + unit->recipe.size - 1) / unit->recipe.size;
     size_t count = 0;
     for (int pass = 0; pass < 2; pass++) {
         LIST_EACH (item, unit->items) {
@@ -124,22 +124,25 @@ static size_t take_group(const struct tileref_precompiler *precompiler, struct u
 
 // The lock is held, except while it compiles.
 static void work_on(struct tileref_precompiler *precompiler, struct unit *unit) {
-    if (unit->progress != PROGRESS_DONE) {
-        unit->progress = PROGRESS_TAKEN;
+    if (unit->original < PROGRESS_TAKEN || unit->progress < PROGRESS_TAKEN) {
+        bool is_original = unit->original < PROGRESS_TAKEN;
+        enum progress *progress = is_original ? &unit->original : &unit->progress;
+        *progress = PROGRESS_TAKEN;
         pthread_mutex_unlock(&precompiler->lock);
-        open_unit(precompiler->compiler, unit);
+        (is_original ? compile_original : open_unit)(precompiler->compiler, unit);
         pthread_mutex_lock(&precompiler->lock);
-        unit->progress = PROGRESS_DONE;
+        *progress = PROGRESS_DONE;
         return;
     }
-    struct item **group = heap_alloc(unit->group_size, sizeof(struct item *));
-    struct mutant **mutants = heap_alloc(unit->group_size, sizeof(struct mutant *));
+    struct item **group = heap_alloc(unit->recipe.size, sizeof(struct item *));
+    struct mutant **mutants = heap_alloc(unit->recipe.size, sizeof(struct mutant *));
     size_t count = take_group(precompiler, unit, group);
     for (size_t i = 0; i < count; i++) {
         mutants[i] = group[i]->mutant;
     }
     pthread_mutex_unlock(&precompiler->lock);
-    schema_compile_group(precompiler->compiler, mutants, count, &precompiler->stop);
+    schema_compile_group(precompiler->compiler, unit->recipe.level, mutants, count,
+                         &precompiler->stop);
     pthread_mutex_lock(&precompiler->lock);
     for (size_t i = 0; i < count; i++) {
         group[i]->progress = PROGRESS_DONE;
@@ -238,7 +241,8 @@ static bool is_done(struct tileref_precompiler *precompiler, const struct tilere
                     const char *site) {
     LIST_EACH (each, precompiler->units) {
         struct unit *unit = *each;
-        if (unit->kernel == kernel && unit->progress != PROGRESS_DONE) {
+        if (unit->kernel == kernel &&
+            (unit->original != PROGRESS_DONE || unit->progress != PROGRESS_DONE)) {
             return false;
         }
         for (size_t i = 0; unit->kernel == kernel && site && i < unit->items.count; i++) {

@@ -1,21 +1,22 @@
 // Running the original or a mutant in the place of a test's launch.
 #pragma once
 
+#include "launch/device.h"
 #include "launch/inspector.h"
 
-struct launch_result {
-    struct outcome outcome; // if it finished, the evidence is of an access outside every allocation
-    bool ran_mutant;
-    bool blames_mutant; // it did not finish, and the original does on the same memory
-    // The original is past one of the interpreter's limits, which the outcome's evidence names.
-    bool is_refused;
+struct launch_options {
+    const char *site;              // NULL for the original
+    struct schema_place schema;    // to run in on a GPU; zeros for none
+    bool original_finishes;        // on this launch, as is known already
+    struct inspection *inspection; // for the original on the interpreter; may be NULL
 };
 
-// If the kernel finishes, what it wrote is copied into the launch's arrays. An `inspection`, which
-// may be NULL, is for the original on the interpreter.
-bool launch_run(struct tileref_kernel *kernel, const char *site,
-                const struct tileref_launch *launch, struct inspection *inspection,
-                struct launch_result *result, struct error *error);
+// If the kernel finishes, what it wrote is copied into the launch's arrays.
+bool launch_run(struct tileref_kernel *kernel, const struct tileref_launch *launch,
+                struct launch_options options, struct launch_result *result, struct error *error);
+
+// Copies what a run on the interpreter left into the launch's arrays.
+void launch_commit(const struct capture *capture, const struct image *after);
 
 // What the original may spend on the interpreter.
 struct cpu_request launch_request(const struct tileref_kernel *kernel);
@@ -24,10 +25,3 @@ struct cpu_request launch_request(const struct tileref_kernel *kernel);
 bool launch_interpret(struct tileref_kernel *kernel, struct executable *executable,
                       const struct capture *capture, struct image *after,
                       struct launch_result *result, struct error *error);
-
-// On a GPU that has the launch loaded: runs the original, which measures the fuel and shows that a
-// fault is the mutant's own, unless both are known; and then the mutant. `after`, if not NULL,
-// receives what each left.
-bool launch_on_gpu(struct tileref_kernel *kernel, struct executable *executable,
-                   struct resident *gpu, struct image after[2], struct launch_result *result,
-                   struct error *error);

@@ -135,7 +135,7 @@ def test_mutants_share_a_schema_and_a_survivor_is_not_compiled_again(project):
     project.tests(TOTAL)
     run = project.mutate(options=["--tileref-no-cache"], jobs=2)
     assert len(run.mutants()) > 15 and {"killed", "survived"} <= run.statuses()
-    assert compiles(project) == 2  # the original, and the schema
+    assert compiles(project) == 3  # the original, a schema of no mutants, and one of them all
 
 
 def test_with_no_schemata_none_is_compiled_or_taken_from_the_cache(project):
@@ -146,7 +146,7 @@ def test_with_no_schemata_none_is_compiled_or_taken_from_the_cache(project):
     ran = sum(
         mutant["status"] in ("killed", "trapped", "survived") for mutant in together.mutants()
     )
-    assert ran > 1 and compiles(project) == 2
+    assert ran > 1 and compiles(project) == 3
     for options, originals in (([], 0), (["--tileref-no-cache"], 1)):
         log.write_text("")
         alone = project.mutate("store-*", options=["--tileref-no-schemata", *options])

@@ -7,13 +7,17 @@
 // a new process, and a test that fails there is unreliable: its kills are judged again. A failure
 // under poison takes the same path, with poison in the controls too.
 //
-// A test whose controls launch now more and now less keeps a result from run to run, and may hold
-// the original's against the mutant. So the mutant's second run has a new process to itself.
-#include "base/clock.h"
-#include "base/die.h"
-#include "engine/schedule/memo.h"
+// A test whose runs with the original launch now more and now less keeps a result from run to run,
+// and may hold the original's against the mutant. So the mutant's second run has a new process to
+// itself.
+#include "engine/schedule/controls.h"
 
-// A series has at least so many controls, and then as many as fit the time.
+#include "base/clock.h"
+#include "engine/schedule/memo.h"
+#include "engine/schedule/task.h"
+
+// A series has at least so many controls, and then as many as fit the time. Workers that are in a
+// series of the same test share the most among them.
 enum {
     LEAST_CONTROLS = 3,
     MOST_CONTROLS = 20,
@@ -23,13 +27,15 @@ enum {
 static void distrust(struct tileref_schedule *schedule, const char *test, const char *complaint) {
     LIST_ADD(&schedule->arena, schedule->complaints, (struct complaint){test, complaint});
     memo_forget_test(schedule, test);
-    for (size_t t = 0; t < schedule->taken; t++) {
-        struct task task = schedule->tasks.items[t];
-        struct observations *seen = &task.row->facts.seen;
-        for (size_t i = 0; seen->cells && i < task.suite->table->result->inputs.count; i++) {
-            if (seen->cells[i].detects && strcmp(task.suite->judges[i].name, test) == 0) {
+    for (size_t t = 0, count = schedule->tasks.count; t < count; t++) {
+        const struct task *task = schedule->tasks.items[t];
+        struct observations *seen = &task->row->facts.seen;
+        for (size_t i = 0; seen->cells && i < task->suite->table->result->inputs.count; i++) {
+            if (seen->cells[i].detects && strcmp(task->suite->judges[i].name, test) == 0) {
+                struct task again = {task->suite, task->row, .cohort = SIZE_MAX};
                 observations_free(seen);
-                LIST_ADD(&schedule->arena, schedule->tasks, task);
+                LIST_ADD(&schedule->arena, schedule->tasks,
+                         arena_copy(&schedule->arena, &again, sizeof again));
             }
         }
     }
@@ -49,6 +55,15 @@ static const char *complaint_of(struct arena *arena, const struct table *table,
                : arena_format(arena, "its rerun does not launch %s", table->function.name);
 }
 
+// Call it after each control of a series has passed.
+static bool ends_series(struct worker *worker) {
+    worker->judge->series_controls++;
+    worker->series_start = ++worker->controls == 1 ? clock_seconds() : worker->series_start;
+    return worker->controls >= LEAST_CONTROLS &&
+           (worker->judge->series_controls >= MOST_CONTROLS ||
+            clock_seconds() - worker->series_start > SERIES_SECONDS);
+}
+
 static void record_control(struct tileref_schedule *schedule, struct worker *worker,
                            const char *complaint) {
     struct judge *judge = worker->judge;
@@ -59,6 +74,7 @@ static void record_control(struct tileref_schedule *schedule, struct worker *wor
         worker->was_damaged = complaint && worker->has_failed;
         worker->step = needs_series ? STEP_SERIES : STEP_MUTANT;
         worker->controls = 0;
+        judge->series_controls = complaint ? 0 : judge->series_controls;
     } else if (complaint && worker->poisons) {
         judge->fails_on_poison = true;
         worker->poisons = false;
@@ -66,21 +82,22 @@ static void record_control(struct tileref_schedule *schedule, struct worker *wor
     } else if (complaint) {
         distrust(schedule, judge->name, complaint);
         worker->judge = NULL;
-    } else if (++worker->controls == 1) {
-        worker->series_start = clock_seconds();
-    } else if (worker->controls == MOST_CONTROLS ||
-               (worker->controls >= LEAST_CONTROLS &&
-                clock_seconds() - worker->series_start > SERIES_SECONDS)) {
+    } else if (ends_series(worker)) {
         judge->is_trusted = true;
         worker->step = STEP_MUTANT;
     }
 }
 
+void controls_count_calls(struct judge *judge, const struct launch_log *log) {
+    judge->keeps_results |= log->calls < judge->use.launches ||
+                            (judge->control_calls && log->calls != judge->control_calls);
+    judge->control_calls = log->calls;
+}
+
 // Call it after a control has passed. A hang stays by its control, which sets the limits on it.
 static void guard_against_kept_results(struct worker *worker, const struct launch_log *log) {
     struct judge *judge = worker->judge;
-    judge->keeps_results |= judge->control_calls && log->calls != judge->control_calls;
-    judge->control_calls = log->calls;
+    controls_count_calls(judge, log);
     if (judge->keeps_results && worker->step == STEP_MUTANT && worker->has_failed &&
         !worker->has_hung) {
         worker->needs_replacing = worker->was_damaged = true;
@@ -89,7 +106,7 @@ static void guard_against_kept_results(struct worker *worker, const struct launc
 
 static void record_kill(struct worker *worker, const struct tileref_result *result,
                         const struct launch_log *log) {
-    struct observations *seen = &worker->task.row->facts.seen;
+    struct observations *seen = &worker->tasks[0]->row->facts.seen;
     enum finding finding = log->trap       ? log->trap
                            : log->has_hung ? FINDING_TIMEOUT
                                            : FINDING_MISMATCH;
@@ -101,16 +118,16 @@ static void record_kill(struct worker *worker, const struct tileref_result *resu
 static void record_mutant(struct tileref_schedule *schedule, struct worker *worker,
                           const struct tileref_result *result, const struct launch_log *log) {
     const struct judge *judge = worker->judge;
-    struct observations *seen = &worker->task.row->facts.seen;
+    struct observations *seen = &worker->tasks[0]->row->facts.seen;
     const char *trouble = result->trouble;
     if (!trouble && !log->launches && (!result->failure || worker->has_failed)) {
         trouble = result->failure ? "it fails before it launches the mutant"
                                   : "the rerun did not launch the mutant";
     }
     // A test that keeps results or state from run to run passes its first control, and no more.
-    bool may_be_the_tests =
-        !judge->is_trusted &&
-        (log->differs || (!result->failure && log->calls && log->calls < judge->use.launches));
+    bool may_be_the_tests = !judge->is_trusted &&
+                            (log->has_other_bytes ||
+                             (!result->failure && log->calls && log->calls < judge->use.launches));
     if ((may_be_the_tests || (trouble && result->is_worker_lost)) && !worker->was_doubted &&
         !worker->has_failed) {
         worker->was_doubted = true;
@@ -126,14 +143,14 @@ static void record_mutant(struct tileref_schedule *schedule, struct worker *work
         return;
     }
     if (trouble) {
-        worker->trouble = arena_format(&schedule->arena, "%s: %s", judge->name, trouble);
+        worker->tasks[0]->trouble = arena_format(&schedule->arena, "%s: %s", judge->name, trouble);
     } else if (result->failure) {
         record_kill(worker, result, log);
     } else {
         observations_add_finding(seen, judge->use.test, FINDING_ACCEPTED, NULL);
     }
     if (!trouble) {
-        memo_keep(schedule, worker);
+        memo_keep(schedule, worker->tasks[0], &worker->examination);
     }
     worker->needs_replacing = worker->was_damaged;
     worker->judge = NULL;
@@ -141,7 +158,7 @@ static void record_mutant(struct tileref_schedule *schedule, struct worker *work
 
 static void record_examination(struct tileref_schedule *schedule, struct worker *worker,
                                const struct tileref_result *result, const struct launch_log *log) {
-    observations_add_diagnosis(&worker->task.row->facts.seen, worker->judge->use.test,
+    observations_add_diagnosis(&worker->tasks[0]->row->facts.seen, worker->judge->use.test,
                                &log->diagnosis);
     worker->examination = *log;
     if (worker->poisons && result->failure && !result->trouble) {
@@ -151,7 +168,7 @@ static void record_examination(struct tileref_schedule *schedule, struct worker 
         return;
     }
     if (!result->trouble) {
-        memo_keep(schedule, worker);
+        memo_keep(schedule, worker->tasks[0], &worker->examination);
     }
     worker->judge = NULL;
 }
@@ -160,16 +177,16 @@ static void record_examination(struct tileref_schedule *schedule, struct worker 
 // it is first repeated in a new process, since the mutant may have damaged the last one.
 static bool must_leave_schema(const struct worker *worker, const struct tileref_result *result,
                               const struct launch_log *log) {
-    return log->used_schema && (worker->step == STEP_SERIES ? result->trouble || result->failure
-                                                            : worker->step >= STEP_MUTANT &&
-                                                                  result->trouble && !log->differs);
+    return log->used_schema &&
+           (worker->step == STEP_SERIES
+                ? result->trouble || result->failure
+                : worker->step >= STEP_MUTANT && result->trouble && !log->has_other_bytes);
 }
 
 static void leave_schema(struct worker *worker) {
-    bool has_passed_all = worker->task.row->facts.seen.finding == FINDING_ACCEPTED;
     worker->runs_alone = true;
     worker->has_failed = false;
-    worker->step = has_passed_all ? STEP_DIAGNOSE : STEP_MUTANT;
+    worker->step = task_is_in_second_round(worker->tasks[0]) ? STEP_DIAGNOSE : STEP_MUTANT;
 }
 
 void controls_note_original(struct table *table, const struct judge *judge,
@@ -181,11 +198,9 @@ void controls_note_original(struct table *table, const struct judge *judge,
     }
 }
 
-void schedule_record(struct tileref_schedule *schedule, size_t index,
+void controls_record(struct tileref_schedule *schedule, struct worker *worker,
                      const struct tileref_result *result, const struct launch_log *log) {
-    REQUIRE(index < schedule->worker_count && schedule->workers[index].judge);
-    struct worker *worker = &schedule->workers[index];
-    struct table *table = worker->task.suite->table;
+    struct table *table = worker->tasks[0]->suite->table;
     controls_note_original(table, worker->judge, log);
     if (tileref_schedule_complaint(schedule, worker->judge->name)) {
         worker->judge = NULL;
@@ -205,7 +220,7 @@ void schedule_record(struct tileref_schedule *schedule, size_t index,
             guard_against_kept_results(worker, log);
         }
     }
-    if (finding_detects(worker->task.row->facts.seen.finding)) {
-        worker->task.row = NULL;
+    if (!worker->judge) {
+        task_go_on(schedule, worker->tasks[0]);
     }
 }

@@ -1,11 +1,14 @@
 #include "engine/schedule/memo.h"
 
 #include "base/store.h"
+#include "engine/schedule/controls.h"
+#include "engine/schedule/task.h"
 
 // A key covers the build of the library, so the layout may change freely. The evidence follows it.
 struct entry {
     enum finding finding;
     bool needed_poison;
+    bool ignores_poison;
     int line; // of the mutant, since the evidence of a race names a line
     struct launch_log log;
 };
@@ -58,10 +61,6 @@ void memo_forget_test(const struct tileref_schedule *schedule, const char *test)
     }
 }
 
-static bool is_second_round(const struct task *task) {
-    return task->row->facts.seen.finding == FINDING_ACCEPTED;
-}
-
 // The specialisations are numbered in the order in which a run meets them, so theirs is a sum.
 struct hash memo_key(const struct task *task, const struct judge *judge) {
     struct hash members = {0};
@@ -73,20 +72,21 @@ struct hash memo_key(const struct task *task, const struct judge *judge) {
     }
     struct hash key = judge->key;
     hash_add(&key, members);
-    hash_add_word(&key, is_second_round(task));
-    hash_add_word(&key, is_second_round(task) && schedule_may_examine(task));
+    hash_add_word(&key, task_is_in_second_round(task));
+    hash_add_word(&key, task_is_in_second_round(task) && task_may_examine(task));
     return key;
 }
 
-void memo_keep(const struct tileref_schedule *schedule, const struct worker *worker) {
-    const struct row *row = worker->task.row;
-    const struct observations *seen = &row->facts.seen;
-    struct entry entry = {seen->cells[worker->judge->use.test].finding, seen->needed_poison,
-                          row->record.place.line, worker->examination};
+void memo_keep(const struct tileref_schedule *schedule, const struct task *task,
+               const struct launch_log *examination) {
+    const struct observations *seen = &task->row->facts.seen;
+    size_t test = task->judge->use.test;
+    struct entry entry = {seen->cells[test].finding, seen->needed_poison,
+                          task->ignores_poison[test], task->row->record.place.line, *examination};
     struct buffer bytes = {0};
     buffer_append(&bytes, &entry, sizeof entry);
     buffer_text(&bytes, seen->evidence ? seen->evidence : "");
-    put(schedule, worker->key, bytes.data, bytes.size);
+    put(schedule, task->key, bytes.data, bytes.size);
     buffer_free(&bytes);
 }
 
@@ -100,13 +100,14 @@ bool memo_recall(const struct tileref_schedule *schedule, const struct task *tas
                     (entry.line == task->row->record.place.line ||
                      !(entry.log.diagnosis.harm.kinds & 1U << HARM_RACE));
     if (is_known) {
-        if (is_second_round(task)) {
+        if (task_is_in_second_round(task)) {
             controls_note_original(task->suite->table, judge, &entry.log);
             observations_add_diagnosis(seen, judge->use.test, &entry.log.diagnosis);
         }
         observations_add_finding(seen, judge->use.test, entry.finding,
                                  buffer_string(&bytes) + sizeof entry);
         seen->needed_poison = entry.needed_poison;
+        task->ignores_poison[judge->use.test] = entry.ignores_poison;
     }
     buffer_free(&bytes);
     return is_known;

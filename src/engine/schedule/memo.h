@@ -16,7 +16,8 @@ void memo_forget_test(const struct tileref_schedule *schedule, const char *test)
 // Of the entry for the round that the task is in.
 struct hash memo_key(const struct task *task, const struct judge *judge);
 // Keeps what the worker's test has just made of its mutant.
-void memo_keep(const struct tileref_schedule *schedule, const struct worker *worker);
+void memo_keep(const struct tileref_schedule *schedule, const struct task *task,
+               const struct launch_log *examination);
 // Adds to the task's observations what the judge made of it in this round, if that is known. With
 // `only_kill`, an acceptance is passed over.
 bool memo_recall(const struct tileref_schedule *schedule, const struct task *task,

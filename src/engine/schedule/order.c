@@ -5,17 +5,14 @@
 #include <stdlib.h>
 
 enum {
-    FAR_SMALLER = 16, // times, in bytes
+    // The first cohorts of all the tables have about so many tasks, and later ones twice the last.
+    FIRST_COHORTS = 64,
+    LEAST_COHORT = 2,
+    MOST_COHORT = 128,
 };
 
 static int compare(double a, double b, const void *first, const void *second) {
     return a != b ? (a > b) - (a < b) : (first > second) - (first < second);
-}
-
-static int by_cost(const void *first, const void *second) {
-    const struct judge *a = *(struct judge *const *)first;
-    const struct judge *b = *(struct judge *const *)second;
-    return compare(a->use.seconds, b->use.seconds, a, b);
 }
 
 static int by_size(const void *first, const void *second) {
@@ -24,10 +21,19 @@ static int by_size(const void *first, const void *second) {
     return compare((double)a->use.bytes, (double)b->use.bytes, a, b);
 }
 
+static int by_cost(const void *first, const void *second) {
+    const struct judge *a = *(struct judge *const *)first;
+    const struct judge *b = *(struct judge *const *)second;
+    return a->use.seconds == b->use.seconds ? by_size(first, second)
+                                            : compare(a->use.seconds, b->use.seconds, a, b);
+}
+
 static int by_turn(const void *first, const void *second) {
-    const struct task *a = first;
-    const struct task *b = second;
-    return compare((double)a->turn, (double)b->turn, a->suite, b->suite);
+    const struct task *a = *(struct task *const *)first;
+    const struct task *b = *(struct task *const *)second;
+    return a->cohort != b->cohort || a->suite != b->suite
+               ? compare((double)a->cohort, (double)b->cohort, a->suite, b->suite)
+               : compare((double)a->turn, (double)b->turn, a, b);
 }
 
 static void add_judges(struct arena *arena, struct suite *suite, size_t index,
@@ -55,15 +61,6 @@ static void add_judges(struct arena *arena, struct suite *suite, size_t index,
         }
     }
     qsort(suite->cheapest_first, count, sizeof(struct judge *), by_cost);
-    // The first test's time includes starting CUDA and importing, so its size says more.
-    struct judge **order = suite->cheapest_first;
-    for (size_t i = count; i-- > 1;) {
-        if (order[i] == suite->judges &&
-            order[i]->use.bytes * FAR_SMALLER < order[i - 1]->use.bytes) {
-            order[i] = order[i - 1];
-            order[i - 1] = suite->judges;
-        }
-    }
     qsort(suite->smallest_first, count, sizeof(struct judge *), by_size);
 }
 
@@ -110,7 +107,9 @@ static void add_tasks(struct tileref_schedule *schedule, struct suite *suite) {
         }
         struct candidate taken = *best;
         memmove(best, best + 1, (size_t)(left.items + --left.count - best) * sizeof *best);
-        LIST_ADD(&schedule->arena, schedule->tasks, (struct task){suite, taken.row, turn});
+        struct task task = {suite, taken.row, turn, .cohort = turn};
+        LIST_ADD(&schedule->arena, schedule->tasks,
+                 arena_copy(&schedule->arena, &task, sizeof task));
         LIST_EACH (each, left) {
             each->shared +=
                 (each->line == taken.line) + (strcmp(each->class_name, taken.class_name) == 0);
@@ -130,4 +129,29 @@ void order_work(struct tileref_schedule *schedule, struct table *const *tables,
     }
     LIST_SORT(schedule->tasks, by_turn);
     count_all_launches(schedule);
+}
+
+void order_cohorts(struct tileref_schedule *schedule) {
+    struct task **open = schedule->tasks.items + schedule->recalled;
+    size_t count = schedule->tasks.count - schedule->recalled;
+    struct cohort {
+        size_t first;
+        size_t size;
+        size_t taken; // of its table's open tasks, in all its cohorts
+    } *latest = ARENA_NEW(&schedule->arena, struct cohort, schedule->suite_count + 1);
+    for (size_t i = 0; i < count; i++) {
+        struct cohort *cohort = &latest[open[i]->suite - schedule->suites];
+        if (cohort->taken == cohort->first + cohort->size) {
+            size_t size = cohort->size ? 2 * cohort->size : FIRST_COHORTS / schedule->suite_count;
+            cohort->first = cohort->taken;
+            cohort->size = size < LEAST_COHORT  ? LEAST_COHORT
+                           : size > MOST_COHORT ? MOST_COHORT
+                                                : size;
+        }
+        open[i]->cohort = cohort->first;
+        cohort->taken++;
+    }
+    if (count) {
+        qsort(open, count, sizeof(struct task *), by_turn);
+    }
 }

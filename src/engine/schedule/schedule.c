@@ -1,14 +1,18 @@
-// Hands out jobs. Each worker takes one mutant through its tests, the cheapest first, and
-// controls.c says when a test is done with. A mutant that passes them all goes round again, the
-// smallest launches first, to be examined and to meet poison in the tests' uninitialised arrays.
+// Hands out jobs and takes their results. task.c says which test a mutant meets next, dispatch.c
+// which mutants a worker takes, and controls.c and replays.c what a result means.
+#include "engine/schedule/schedule.h"
 
 #include "base/clock.h"
 #include "base/die.h"
 #include "base/heap.h"
 #include "base/map.h"
 #include "base/store.h"
+#include "engine/schedule/controls.h"
+#include "engine/schedule/dispatch.h"
 #include "engine/schedule/memo.h"
 #include "engine/schedule/order.h"
+#include "engine/schedule/replays.h"
+#include "engine/schedule/task.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -21,9 +25,6 @@ enum {
     HOST_GRACE_SECONDS = 3,
     // The original is checked for harm in the first control of a test that launches no more.
     MOST_CHECKED_BYTES = 2 << 20,
-    // No more tests are examined for a mutant after this many lanes. Seconds would make its verdict
-    // depend on the machine's load.
-    MOST_DIAGNOSED_WORK = 1 << 27,
 };
 
 struct tileref_schedule *schedule_create(struct table *const *tables, size_t table_count,
@@ -49,6 +50,14 @@ void tileref_schedule_destroy(struct tileref_schedule *schedule) {
 
 void tileref_schedule_allow_poison(struct tileref_schedule *schedule) {
     schedule->may_poison = true;
+}
+
+void tileref_schedule_allow_replays(struct tileref_schedule *schedule) {
+    schedule->may_replay = schedule->may_wait = true;
+}
+
+void tileref_schedule_allow_waiting(struct tileref_schedule *schedule) {
+    schedule->may_wait = true;
 }
 
 void tileref_schedule_forbid_schemata(struct tileref_schedule *schedule) {
@@ -83,108 +92,28 @@ size_t tileref_schedule_remaining(const struct tileref_schedule *schedule) {
     return progress.total - progress.done;
 }
 
-static bool launches_mutant(const struct task *task, const struct judge *judge) {
-    for (size_t k = 0; k < task->suite->table->specialisations.count; k++) {
-        if (judge->launches[k] && task->row->members[k]) {
-            return true;
-        }
-    }
-    return false;
-}
-
-// No test has killed it. Says whether that makes it a survivor, which is then examined.
-static bool has_survived(struct worker *worker) {
-    const struct suite *suite = worker->task.suite;
-    struct observations *seen = &worker->task.row->facts.seen;
-    for (size_t i = 0; i < suite->table->result->inputs.count; i++) {
-        seen->launches +=
-            seen->cells[i].finding == FINDING_ACCEPTED ? suite->judges[i].use.launches : 0;
-    }
-    if (worker->trouble) {
-        observations_skip(seen, "not-run", worker->trouble);
-    } else if (!seen->launches) {
-        observations_skip(seen, "no-test", "no reliable test launches it");
-    } else {
-        observations_finish(seen);
-    }
-    return !seen->skip;
-}
-
-bool schedule_may_examine(const struct task *task) {
-    return task->row->facts.seen.diagnosis.work <= MOST_DIAGNOSED_WORK;
-}
-
-// Takes up the task's next test if that has a part to play, or else ends the task.
-static void advance(struct tileref_schedule *schedule, struct worker *worker) {
-    struct task task = worker->task;
-    const struct observations *seen = &task.row->facts.seen;
-    bool has_passed_all = seen->finding == FINDING_ACCEPTED;
-    size_t position = worker->position++;
-    if (position == task.suite->table->result->inputs.count) {
-        worker->position = 0;
-        worker->task.row = !has_passed_all && has_survived(worker) ? task.row : NULL;
-        return;
-    }
-    struct judge *judge =
-        (has_passed_all ? task.suite->smallest_first : task.suite->cheapest_first)[position];
-    worker->poisons = has_passed_all && schedule->may_poison && !judge->fails_on_poison;
-    bool has_part = has_passed_all ? seen->cells[judge->use.test].finding == FINDING_ACCEPTED &&
-                                         (worker->poisons || schedule_may_examine(&task))
-                                   : launches_mutant(&task, judge);
-    if (!has_part || tileref_schedule_complaint(schedule, judge->name)) {
-        return;
-    }
-    if (memo_recall(schedule, &task, judge, false)) {
-        worker->task.row = finding_detects(seen->finding) ? NULL : task.row;
-        return;
-    }
-    worker->judge = judge;
-    worker->key = memo_key(&task, judge);
-    worker->step = has_passed_all         ? STEP_DIAGNOSE
-                   : judge->is_controlled ? STEP_MUTANT
-                                          : STEP_CONTROL;
-    worker->runs_alone = worker->has_failed = worker->was_doubted = worker->was_damaged = false;
-}
-
-// A test that is known to kill it goes first, whichever is now the cheapest.
-static void take_task(struct tileref_schedule *schedule, struct worker *worker, struct task task) {
-    size_t count = task.suite->table->result->inputs.count;
-    *worker = (struct worker){task, .needs_replacing = worker->needs_replacing};
-    observations_start(&task.row->facts.seen, count);
-    for (size_t i = 0; worker->task.row && i < count; i++) {
-        const struct judge *judge = &task.suite->judges[i];
-        if (!tileref_schedule_complaint(schedule, judge->name) &&
-            memo_recall(schedule, &task, judge, true)) {
-            worker->task.row = NULL;
-        }
-    }
-}
-
-// The tasks that need no run move to the front, as taken.
+// The tasks that need no run move to the front.
 static void settle_from_cache(struct tileref_schedule *schedule) {
-    LIST(struct task) open = {0};
-    LIST_EACH (task, schedule->tasks) {
-        struct worker worker = {0};
-        take_task(schedule, &worker, *task);
-        while (worker.task.row && !worker.judge) {
-            advance(schedule, &worker);
-        }
-        if (worker.judge) {
-            observations_free(&task->row->facts.seen);
-            LIST_ADD(&schedule->arena, open, *task);
+    LIST(struct task *) open = {0};
+    LIST_EACH (each, schedule->tasks) {
+        struct task *task = *each;
+        task_start(schedule, task);
+        if (task->state == TASK_DONE) {
+            schedule->tasks.items[schedule->recalled++] = task;
         } else {
-            schedule->tasks.items[schedule->taken++] = *task;
+            task->state = TASK_NEW;
+            observations_free(&task->row->facts.seen);
+            LIST_ADD(&schedule->arena, open, task);
         }
     }
-    schedule->recalled = schedule->taken;
     for (size_t i = 0; i < open.count; i++) {
-        schedule->tasks.items[schedule->taken + i] = open.items[i];
+        schedule->tasks.items[schedule->recalled + i] = open.items[i];
     }
 }
 
 void schedule_use_cache(struct tileref_schedule *schedule, const char *cache, struct hash machine,
                         const char *const *keys) {
-    REQUIRE(!schedule->cache && !schedule->taken);
+    REQUIRE(!schedule->cache && !schedule->has_begun);
     schedule->cache = arena_format(&schedule->arena, "%s/" VERDICT_STORE, cache);
     for (struct suite *suite = schedule->suites; suite < schedule->suites + schedule->suite_count;
          suite++) {
@@ -201,18 +130,34 @@ void tileref_schedule_freeze_cache(struct tileref_schedule *schedule) {
     schedule->is_cache_frozen = true;
 }
 
+static size_t replay_count(const struct worker *worker) {
+    return worker->step == STEP_REPLAY ? worker->task_count : 0;
+}
+
+static bool examines(const struct worker *worker) {
+    const struct task *task = worker->tasks[0];
+    switch (worker->step) {
+    case STEP_REPLAY:
+        return task_is_in_second_round(task);
+    case STEP_DIAGNOSE:
+        return task_may_examine(task);
+    default:
+        return !worker->judge->is_controlled && worker->judge->use.bytes <= MOST_CHECKED_BYTES;
+    }
+}
+
 bool tileref_schedule_next(struct tileref_schedule *schedule, size_t index,
                            struct tileref_job *job) {
     REQUIRE(index < schedule->worker_count);
     struct worker *worker = &schedule->workers[index];
-    while (!worker->judge && (worker->task.row || schedule->taken < schedule->tasks.count)) {
-        if (worker->task.row) {
-            advance(schedule, worker);
-        } else {
-            take_task(schedule, worker, schedule->tasks.items[schedule->taken++]);
-        }
+    if (!schedule->has_begun && schedule->may_replay) {
+        order_cohorts(schedule);
     }
+    schedule->has_begun = true;
     double left = schedule->deadline - clock_seconds();
+    if (!worker->judge && left > 0) {
+        dispatch_tasks(schedule, worker);
+    }
     if (!worker->judge || left <= 0) {
         return false;
     }
@@ -220,16 +165,23 @@ bool tileref_schedule_next(struct tileref_schedule *schedule, size_t index,
     *job = (struct tileref_job){
         .study = use->study,
         .test = use->test,
-        .site = worker->step >= STEP_MUTANT ? worker->task.row->key.text : NULL,
-        .examines = worker->step == STEP_DIAGNOSE
-                        ? schedule_may_examine(&worker->task)
-                        : !worker->judge->is_controlled && use->bytes <= MOST_CHECKED_BYTES,
+        .site = worker->step >= STEP_MUTANT ? worker->tasks[0]->row->key.text : NULL,
+        .examines = examines(worker),
         .needs_new_worker = worker->needs_replacing,
-        .seconds = GRACE_SECONDS + SLOWDOWN * fmax(use->seconds, 0),
+        .seconds =
+            (double)(1 + replay_count(worker)) * (GRACE_SECONDS + SLOWDOWN * fmax(use->seconds, 0)),
         .budget = left,
     };
     worker->needs_replacing = false;
     return true;
+}
+
+bool tileref_schedule_is_busy(const struct tileref_schedule *schedule) {
+    bool is_busy = false;
+    for (size_t i = 0; i < schedule->worker_count; i++) {
+        is_busy |= schedule->workers[i].judge != NULL;
+    }
+    return is_busy && clock_seconds() < schedule->deadline;
 }
 
 struct tileref_terms schedule_terms(const struct tileref_schedule *schedule, size_t index) {
@@ -242,23 +194,57 @@ struct tileref_terms schedule_terms(const struct tileref_schedule *schedule, siz
     };
 }
 
+static struct launch_log start_log(const struct task *task, bool may_use_schema) {
+    return (struct launch_log){.site = task->row->key,
+                               .may_use_schema = may_use_schema,
+                               .examines_any_size = !task->row->facts.seen.diagnosis.launches};
+}
+
 // A control after a failure runs in the mutant's schema, which may be what fails the test.
 struct launch_log schedule_start_log(const struct tileref_schedule *schedule, size_t index) {
     const struct worker *worker = &schedule->workers[index];
     bool is_in_schema = !schedule->forbids_schemata && !worker->runs_alone &&
                         (worker->step >= STEP_MUTANT || worker->has_failed);
-    return (struct launch_log){
-        .schema_site = is_in_schema ? worker->task.row->key : (struct hash_hex){""},
-        .is_as_recorded = !worker->poisons,
-        .examines_any_size = !worker->task.row->facts.seen.diagnosis.launches,
-    };
+    struct launch_log log = start_log(worker->tasks[0], is_in_schema);
+    log.is_as_recorded = !worker->poisons;
+    return log;
+}
+
+size_t schedule_replayed_sites(const struct tileref_schedule *schedule, size_t index,
+                               const char **sites) {
+    REQUIRE(index < schedule->worker_count && schedule->workers[index].judge);
+    const struct worker *worker = &schedule->workers[index];
+    for (size_t i = 0; i < replay_count(worker); i++) {
+        sites[i] = worker->tasks[i]->row->key.text;
+    }
+    return replay_count(worker);
+}
+
+void schedule_start_replays(const struct tileref_schedule *schedule, size_t index,
+                            struct launch_log *logs) {
+    const struct worker *worker = &schedule->workers[index];
+    for (size_t i = 0; i < replay_count(worker); i++) {
+        logs[i] = start_log(worker->tasks[i], !schedule->forbids_schemata);
+    }
+}
+
+void schedule_record(struct tileref_schedule *schedule, size_t index,
+                     const struct tileref_result *result, const struct launch_log *log,
+                     const struct launch_log *replays, size_t count) {
+    REQUIRE(index < schedule->worker_count && schedule->workers[index].judge);
+    struct worker *worker = &schedule->workers[index];
+    REQUIRE(count == replay_count(worker));
+    if (count) {
+        replays_record(schedule, worker, result, log, replays);
+    } else {
+        controls_record(schedule, worker, result, log);
+    }
 }
 
 void schedule_find_open_sites(const struct tileref_schedule *schedule, struct map *sites) {
     LIST_EACH (task, schedule->tasks) {
-        const struct observations *seen = &task->row->facts.seen;
-        if (seen->finding == FINDING_NOT_RUN && !seen->skip) {
-            map_add(sites, schedule_site_word(task->row->key.text));
+        if ((*task)->state != TASK_DONE) {
+            map_add(sites, schedule_site_word((*task)->row->key.text));
         }
     }
 }

@@ -3,27 +3,10 @@
 // failure a kill, and the budget are decided here. tileref.h declares the rest of its functions.
 #pragma once
 
+#include "engine/schedule/log.h"
 #include "engine/table.h"
 
 #include <tileref/tileref.h>
-
-// What the launches of one run of a test showed. It may be copied between processes.
-struct launch_log {
-    // Set by the schedule: the mutant in whose schema the launches are to run, if there is one.
-    struct hash_hex schema_site;
-    bool is_as_recorded;    // up to the mutant's first launch, or else the caller will say so
-    bool examines_any_size; // nothing smaller has been examined
-    // Of the run:
-    bool used_schema;
-    size_t launches;   // of the mutant; or of the original, in a control
-    size_t calls;      // of the function, in any specialisation
-    bool differs;      // the original was to see other bytes than in the ordinary run
-    bool has_hung;     // the caller ended it, by the job's terms
-    size_t examined;   // the launches that were looked at, to any avail or not
-    enum finding trap; // how the mutant first ended, where the original finishes
-    struct incident trap_evidence;
-    struct diagnosis diagnosis;
-};
 
 // The tables must be built, and outlast the schedule. `seconds` is the budget, or 0 for none.
 struct tileref_schedule *schedule_create(struct table *const *tables, size_t table_count,
@@ -36,6 +19,12 @@ void schedule_use_cache(struct tileref_schedule *schedule, const char *cache, st
 struct tileref_terms schedule_terms(const struct tileref_schedule *schedule, size_t index);
 // The log that the worker's job starts with.
 struct launch_log schedule_start_log(const struct tileref_schedule *schedule, size_t index);
+// The sites of the mutants that the worker's job replays. Returns how many there are.
+size_t schedule_replayed_sites(const struct tileref_schedule *schedule, size_t index,
+                               const char **sites);
+// The logs that those start with.
+void schedule_start_replays(const struct tileref_schedule *schedule, size_t index,
+                            struct launch_log *logs);
 // Adds schedule_site_word of each mutant that some test has yet to judge.
 void schedule_find_open_sites(const struct tileref_schedule *schedule, struct map *sites);
 
@@ -45,4 +34,5 @@ static inline uint64_t schedule_site_word(const char *key) {
 }
 
 void schedule_record(struct tileref_schedule *schedule, size_t index,
-                     const struct tileref_result *result, const struct launch_log *log);
+                     const struct tileref_result *result, const struct launch_log *log,
+                     const struct launch_log *replays, size_t count);

@@ -1,7 +1,14 @@
-// What schedule.c, which hands out jobs, shares with controls.c, which weighs their results.
+// What the files of the schedule share.
 #pragma once
 
 #include "engine/schedule/schedule.h"
+
+// What a test's uninitialised arrays hold in its replays. It takes the next way when one fails.
+enum replay_way {
+    REPLAY_UNDER_POISON, // which speaks for zeros too, unless the original reads any of it
+    REPLAY_UNDER_ZEROS,
+    REPLAY_NEVER,
+};
 
 // One test, as it bears on one table.
 struct judge {
@@ -13,10 +20,12 @@ struct judge {
     uint64_t lapses;        // the runs that have found it unreliable
     struct hash key;        // of both
     size_t control_calls;   // of the function, in its latest control
-    bool keeps_results;     // that number has changed
+    int series_controls;    // that it has passed on all workers, since it was last in doubt
+    bool keeps_results;     // that number of calls has changed
     bool is_controlled;
     bool is_trusted;      // it has passed a series
     bool fails_on_poison; // even with the original
+    enum replay_way replay;
 };
 
 // The tests of one table.
@@ -27,24 +36,42 @@ struct suite {
     struct judge **smallest_first;
 };
 
+enum task_state {
+    TASK_NEW,
+    TASK_AWAITS_REPLAY,
+    TASK_AWAITS_RUN,
+    TASK_IN_HAND,
+    TASK_DONE,
+};
+
+// One mutant, on its way through its table's tests.
 struct task {
     struct suite *suite;
     struct row *row;
-    size_t turn; // among its table's tasks
+    size_t turn;   // among its table's tasks
+    size_t cohort; // the first turn of those that are replayed together
+
+    enum task_state state;
+    size_t progress;      // the tests that it has taken up, in both rounds
+    struct judge *judge;  // the last of those
+    struct hash key;      // under which that one's word is to be kept
+    bool *ignores_poison; // for each test: a replay has shown that poison would change nothing
+    const char *trouble;  // why some test said nothing of it
 };
 
 enum step {
     STEP_CONTROL,
     STEP_SERIES,
+    STEP_REPLAY,
     STEP_MUTANT,
     STEP_DIAGNOSE,
 };
 
+// It stays with one task, or with those of one replay, until their test has had its say.
 struct worker {
-    struct task task;              // with no row between tasks
-    size_t position;               // of the next test to take up
+    struct task *tasks[TILEREF_MAX_REPLAYS];
+    size_t task_count;
     struct judge *judge;           // the test in hand, or NULL
-    struct hash key;               // under which its word is to be kept
     struct launch_log examination; // of the mutant in that test
     enum step step;
     int controls; // in this series
@@ -55,8 +82,7 @@ struct worker {
     bool was_doubted; // a run with this mutant said nothing, and is being repeated
     bool was_damaged; // by it
     bool needs_replacing;
-    bool runs_alone;     // a run in its schema went wrong
-    const char *trouble; // why some test said nothing of this mutant
+    bool runs_alone; // a run in its schema went wrong
 };
 
 struct complaint {
@@ -68,22 +94,18 @@ struct tileref_schedule {
     struct arena arena;
     double deadline;
     bool may_poison;
+    bool may_replay;
+    bool may_wait; // a worker that is given no job, until another's is recorded
+    bool has_begun;
     bool forbids_schemata;
     const char *cache;    // the store's folder, or NULL
     bool is_cache_frozen; // nothing more is kept
-    size_t recalled;      // the tasks that the cache settled
     struct suite *suites;
     size_t suite_count;
-    LIST(struct task) tasks;
-    size_t taken;
+    LIST(struct task *) tasks;
+    size_t recalled; // so many of the first were settled by the cache
+    size_t finished; // likewise, are done
     struct worker *workers;
     size_t worker_count;
     LIST(struct complaint) complaints;
 };
-
-// Whether the mutant has work left for a diagnosis.
-bool schedule_may_examine(const struct task *task);
-
-// Takes from a log what it says of the original.
-void controls_note_original(struct table *table, const struct judge *judge,
-                            const struct launch_log *log);

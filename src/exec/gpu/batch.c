@@ -101,13 +101,15 @@ static struct ir_module *schema_of(const struct unit *unit, size_t index) {
 }
 
 // Returns false, with no job run, if the schema does not compile or does not pass the inputs.
-static bool process_schema(const struct unit *unit, size_t index, int opt_level) {
+static bool process_schema(const struct unit *unit, size_t index, bool is_quick) {
     struct builds *builds = unit->builds;
+    int opt_level = is_quick ? 0 : builds->subject->opt_level;
     struct build build = builds->subject->modules.count > 1 ? build_from_schemata(builds)
                                                             : build_create(builds, opt_level);
     build.opt_level = opt_level;
     struct ir_module *schema = schema_of(unit, index);
-    build_module(builds, &build, index, schema, INSTRUMENT_SCHEMA);
+    build_module(builds, &build, index, schema,
+                 is_quick ? INSTRUMENT_QUICK_SCHEMA : INSTRUMENT_SCHEMA);
     ir_module_destroy(schema);
     struct session session = builds->session;
     build_check(builds, &session, &build);
@@ -131,9 +133,8 @@ static bool process_schema(const struct unit *unit, size_t index, int opt_level)
 // The optimiser unrolls loops with every arm in them, which can cost twenty times as much, and it
 // is known to miscompile some. So it gets a schema only if that fails without it.
 static bool share_schema(const struct unit *unit, size_t index) {
-    int opt_level = unit->builds->subject->opt_level;
-    return (unit->splits == 0 && opt_level > 0 && process_schema(unit, index, 0)) ||
-           process_schema(unit, index, opt_level);
+    return process_schema(unit, index, true) ||
+           (unit->splits == 0 && process_schema(unit, index, false));
 }
 
 static void process_unit(void *context, size_t index);

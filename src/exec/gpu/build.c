@@ -136,7 +136,7 @@ static void compile_instrumented(void *context, size_t index) {
     struct ir_module *schema = assembly->schemata ? assembly->schemata[index] : NULL;
     part->opt_level = schema ? 0 : part->opt_level;
     if (schema) {
-        build_module(assembly->builds, part, index, schema, INSTRUMENT_SCHEMA);
+        build_module(assembly->builds, part, index, schema, INSTRUMENT_QUICK_SCHEMA);
         ir_module_destroy(schema);
     } else {
         build_module(assembly->builds, part, index, assembly->builds->subject->modules.items[index],

@@ -162,6 +162,8 @@ static bool perform(struct resident *gpu, const struct gpu_run *run, struct gpu_
     struct buffer steps = {0};
     gpu_run_write_steps(&gpu->layout, run, &steps);
     struct request request = {.kind = run->after ? REQUEST_RUN : REQUEST_RUN_IN_PLACE,
+                              .keeps = run->keeps,
+                              .element_size = run->difference ? (uint32_t)run->element_size : 0,
                               .index = gpu->input};
     answer->reply = runner_perform(&gpu->runner, &request, &steps, &answer->pages);
     buffer_free(&steps);
@@ -178,6 +180,11 @@ bool resident_run(struct resident *gpu, struct gpu_run run, struct outcome *outc
               load(gpu, run.cubins[0], &run.first_module, error) &&
               perform(gpu, &run, &answer, error);
     runner_leave(&gpu->runner);
+    if (run.difference) {
+        *run.difference =
+            (struct image_difference){answer.reply.differs, answer.reply.leaves_unwritten};
+        run.after = answer.reply.differs ? run.after : NULL;
+    }
     if (ok && run.after && !gpu->layout.bytes) {
         layout_fill(&gpu->layout);
     }
@@ -188,15 +195,16 @@ bool resident_run(struct resident *gpu, struct gpu_run run, struct outcome *outc
     return ok;
 }
 
-bool resident_commit(struct resident *gpu, const bool *is_wanted, struct error *error) {
+bool resident_commit(struct resident *gpu, const bool *is_wanted, bool takes_kept,
+                     struct error *error) {
     struct driver *driver = &gpu->runner.driver;
+    device_address from = takes_kept ? gpu->runner.stage.kept.address : gpu->runner.stage.base;
     const struct image *home = &gpu->layout.oracle->workload->initial;
     bool is_entered = runner_enter(&gpu->runner, error);
     bool ok = is_entered;
     for (size_t i = 0; ok && i < home->count; i++) {
-        ok = !is_wanted[i] ||
-             DRIVER_CALL(driver, copy, home->storages[i].device_address,
-                         gpu->runner.stage.base + gpu->layout.offsets[i], home->storages[i].size);
+        ok = !is_wanted[i] || DRIVER_CALL(driver, copy, home->storages[i].device_address,
+                                          from + gpu->layout.offsets[i], home->storages[i].size);
     }
     ok = is_entered && ((ok && driver_wait(driver)) || driver_explain(driver, error));
     runner_leave(&gpu->runner);

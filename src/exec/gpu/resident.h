@@ -43,8 +43,10 @@ bool resident_load(struct resident *gpu, const struct oracle *oracle, struct err
 bool resident_run(struct resident *gpu, struct gpu_run run, struct outcome *outcome,
                   struct error *error);
 
-// Copies what the last run left in each wanted storage back to where that came from.
-bool resident_commit(struct resident *gpu, const bool *is_wanted, struct error *error);
+// Copies what the last run left in each wanted storage, or the last that was kept, back to where
+// that came from.
+bool resident_commit(struct resident *gpu, const bool *is_wanted, bool takes_kept,
+                     struct error *error);
 
 // Whether a fault or a failure of the driver has ended CUDA for this process.
 static inline bool resident_is_lost(const struct resident *gpu) {

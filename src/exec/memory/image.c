@@ -43,6 +43,35 @@ void image_free(struct image *image) {
     *image = (struct image){0};
 }
 
+// The size is a constant where this is inlined, so that the loop is vectorised.
+__attribute__((always_inline)) static inline bool any_unwritten(const uint8_t *const bytes[3],
+                                                                size_t count, size_t size) {
+    bool any = false;
+    for (size_t i = 0; i < count; i++) {
+        const uint8_t *got = bytes[0] + i * size;
+        any |= (memcmp(got, bytes[1] + i * size, size) != 0) &
+               (memcmp(got, bytes[2] + i * size, size) == 0);
+    }
+    return any;
+}
+
+struct image_difference image_compare(const struct image *image, const struct image *expected,
+                                      const struct image *start, size_t element_size) {
+    struct image_difference found = {0};
+    for (size_t i = 0; i < image->count && !found.leaves_unwritten; i++) {
+        const uint8_t *bytes[] = {image->storages[i].bytes, expected->storages[i].bytes,
+                                  start->storages[i].bytes};
+        size_t size = image->storages[i].size;
+        if (bytes[0] != bytes[1] && memcmp(bytes[0], bytes[1], size) != 0) {
+            found.differs = true;
+            found.leaves_unwritten = element_size >= 4   ? any_unwritten(bytes, size / 4, 4)
+                                     : element_size == 2 ? any_unwritten(bytes, size / 2, 2)
+                                                         : any_unwritten(bytes, size, 1);
+        }
+    }
+    return found;
+}
+
 uint8_t *image_guards(struct image *image, size_t storage) {
     struct image_storage *memory = &image->storages[storage];
     if (!memory->guards) {

@@ -35,6 +35,16 @@ struct image {
 void image_copy(struct image *copy, const struct image *image);
 void image_free(struct image *image);
 
+// How what one run left differs from what another did, from the same start.
+struct image_difference {
+    bool differs;
+    bool leaves_unwritten; // an element that the other run changed is as it was at the start
+};
+
+// Of the storages, and not their bands. No element is smaller than `element_size` bytes.
+struct image_difference image_compare(const struct image *image, const struct image *expected,
+                                      const struct image *start, size_t element_size);
+
 // The storage's two bands, made if need be.
 uint8_t *image_guards(struct image *image, size_t storage);
 

@@ -1,6 +1,7 @@
 // A double of libcuda. Device memory is host memory, mapped and protected as the real driver would,
 // and an error in a kernel is reported late and then for ever.
 #include "exec/gpu/device/stage.h"
+#include "exec/gpu/device/stage_kernels.h"
 #include "exec/memory/image.h"
 #include "tests/cuda/doubles/device.h"
 #include "tests/cuda/doubles/script.h"
@@ -42,8 +43,10 @@ static _Thread_local int *current;
 // The memory that a test says is on the second GPU.
 static struct device_range on_second_gpu;
 
-// Stands for both the module and the function of the sweep.
+// Stand for the module of the stage's kernels, and for each of them.
+static char stage_handle;
 static char sweep_handle;
+static char compare_handle;
 
 static void *host(device_address address) {
     return (void *)(uintptr_t)address;
@@ -152,7 +155,7 @@ int cuCtxSynchronize(void) {
 
 int cuModuleLoadData(void **module, const void *image) {
     if (memcmp(image, ".version", strlen(".version")) == 0) {
-        *module = &sweep_handle;
+        *module = &stage_handle;
         return DRIVER_SUCCESS;
     }
     if (script_wants("out-of-memory")) {
@@ -169,8 +172,11 @@ int cuModuleUnload(void *module) {
 
 int cuModuleGetFunction(void **function, void *module, const char *name) {
     *function = module;
-    if (module == &sweep_handle) {
-        return strcmp(name, STAGE_SWEEP) == 0 ? DRIVER_SUCCESS : NOT_FOUND;
+    if (module == &stage_handle) {
+        *function = strcmp(name, STAGE_SWEEP) == 0     ? &sweep_handle
+                    : strcmp(name, STAGE_COMPARE) == 0 ? &compare_handle
+                                                       : NULL;
+        return *function ? DRIVER_SUCCESS : NOT_FOUND;
     }
     state.module = module;
     snprintf(state.entry, sizeof state.entry, "%s", name);
@@ -202,11 +208,34 @@ static void sweep(size_t pages, void **arguments) {
     }
 }
 
+// As the sweep does, it passes over the filler that no kernel of this double can reach.
+static void compare(void **arguments) {
+    uint8_t *words[4];
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        words[i] = host(*(device_address *)arguments[i]);
+    }
+    size_t used = *(uint64_t *)arguments[4];
+    size_t size = *(uint64_t *)arguments[5];
+    size_t width = 8 / (size_t)__builtin_popcountll(*(uint64_t *)arguments[6]);
+    words[3][0] = memcmp(words[0], words[2], used) != 0;
+    for (size_t at = 0; words[3][0] && at < used; at += width) {
+        words[3][1] |= memcmp(words[0] + at, words[2] + at, width) != 0 &&
+                       memcmp(words[0] + at, words[1] + at, width) == 0;
+    }
+    for (size_t i = 0; i < IMAGE_GUARD; i++) {
+        words[3][0] |= words[0][used + i] != STAGE_FILLER || words[0][size - 1 - i] != STAGE_FILLER;
+    }
+}
+
 int cuLaunchKernel(void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
                    unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
                    void *stream, void **arguments, void **extra) {
     if (status()) {
         return status();
+    }
+    if (function == &compare_handle) {
+        compare(arguments);
+        return DRIVER_SUCCESS;
     }
     if (function == &sweep_handle) {
         sweep(grid_x, arguments);

@@ -151,7 +151,7 @@ bool compiler_check(struct compiler *compiler, struct error *error) {
 }
 
 static bool is_schema(const struct compiler_request *request) {
-    return request->level == INSTRUMENT_SCHEMA;
+    return instrument_is_schema(request->level);
 }
 
 static enum cuda_status attempt(struct compiler *compiler, const struct compiler_request *request,
@@ -219,7 +219,7 @@ bool compiler_fetch(struct compiler *compiler, struct cubin *cubin) {
 static bool keep(struct compiler *compiler, struct cubin *cubin, struct error *error) {
     struct error cause;
     // Schemata are sized by it, so a later run must find the same.
-    if (cubin->seconds > SCHEMA_QUICK_SECONDS && !cubin->is_schema) {
+    if (cubin->seconds > SCHEMA_QUICK_SECONDS) {
         compiler_keep_note(compiler, cubin->key, &cubin->seconds, sizeof cubin->seconds);
     }
     buffer_byte(&cubin->bytes, (uint8_t)cubin->status);

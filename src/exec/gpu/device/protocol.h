@@ -33,6 +33,9 @@ enum request_kind {
 struct request {
     uint32_t kind;
     uint32_t has_globals; // of a module
+    // Of a run:
+    uint32_t keeps;        // what it leaves is what later runs are compared with
+    uint32_t element_size; // if not 0 it is compared, and pages come back only if it differs
     uint64_t index;
     uint64_t size; // of what follows
 };
@@ -72,7 +75,9 @@ struct reply {
     uint32_t status;
     struct status_word status_word;
     uint64_t strayed; // something was written outside the input's memory
-    uint64_t base;    // the address of an input's memory, until the next REQUEST_CLEAR
+    uint32_t differs; // these two are as in `struct image_difference`
+    uint32_t leaves_unwritten;
+    uint64_t base; // the address of an input's memory, until the next REQUEST_CLEAR
     uint64_t printed_size;
     uint64_t page_count;
     char text[PROTOCOL_TEXT]; // of a fault or a failure

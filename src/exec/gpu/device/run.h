@@ -14,6 +14,13 @@ struct gpu_run {
     uint32_t fuel;
     bool may_trap;       // if not, a fault counts only when a second worker has it too
     struct image *after; // if not NULL, it is replaced when the launches all finish
+
+    // Only for resident_run:
+    bool keeps; // what it leaves is what later runs on this input are compared with
+    // If not NULL, receives that comparison, which covers all memory. `after` is then replaced only
+    // if it differs.
+    struct image_difference *difference;
+    size_t element_size; // for that
 };
 
 struct gpu_answer {

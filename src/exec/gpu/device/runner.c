@@ -174,6 +174,16 @@ static bool take_steps(struct runner *runner, struct buffer *steps) {
     return ok;
 }
 
+static bool run(struct runner *runner, const struct request *request, struct buffer *steps,
+                struct reply *reply, struct buffer *pages) {
+    struct stage *stage = &runner->stage;
+    bool ok = reset_globals(runner) && stage_begin(stage, request->index) &&
+              take_steps(runner, steps) && (!request->keeps || stage_keep(stage)) &&
+              (!request->element_size || stage_compare(stage, request->element_size, reply));
+    bool sends_pages = request->kind == REQUEST_RUN && (!request->element_size || reply->differs);
+    return ok && (sends_pages ? stage_end(stage, reply, pages) : stage_leave(stage));
+}
+
 static bool perform(struct runner *runner, const struct request *request, struct buffer *body,
                     struct reply *reply, struct buffer *pages) {
     struct stage *stage = &runner->stage;
@@ -189,9 +199,7 @@ static bool perform(struct runner *runner, const struct request *request, struct
         return keep_module(runner, request, body);
     case REQUEST_RUN:
     case REQUEST_RUN_IN_PLACE:
-        return reset_globals(runner) && stage_begin(stage, request->index) &&
-               take_steps(runner, body) &&
-               (request->kind == REQUEST_RUN ? stage_end(stage, reply, pages) : stage_leave(stage));
+        return run(runner, request, body, reply, pages);
     }
     return false;
 }

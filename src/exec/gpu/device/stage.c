@@ -7,57 +7,16 @@
 #include "exec/gpu/device/stage.h"
 
 #include "base/die.h"
+#include "exec/gpu/device/stage_kernels.h"
 
 enum {
     FIRST_CAPACITY = 8 << 20,
     GUARD_PIECE = 32 << 20,
     GUARD_PIECES = 256, // on each side: as far as any i32 index reaches among f32s
     SWEEP_THREADS = PROTOCOL_PAGE / 16,
+    COMPARE_BLOCKS = 1024,
+    COMPARE_THREADS = 256,
 };
-
-// One block a page. It compares the page with the input's, or with filler from page `count` on. If
-// they differ it restores the page, copies what it found to the mirror, and sets the page's mark.
-// All the pages from `count` on share one mark, and have no mirror.
-static const char sweep_source[] =
-    ".version 7.0\n"
-    ".target sm_80\n"
-    ".address_size 64\n"
-    ".visible .entry " STAGE_SWEEP "(.param .u64 p_stage, .param .u64 p_input,\n"
-    "    .param .u64 p_mirror, .param .u64 p_marks, .param .u64 p_count) {\n"
-    "  .reg .pred inside, differs, any, first;\n"
-    "  .reg .u32 block, thread, one;\n"
-    "  .reg .u64 page, count, at, lane, here, there, got0, got1, want0, want1;\n"
-    "  mov.u32 block, %ctaid.x;\n"
-    "  mov.u32 thread, %tid.x;\n"
-    "  cvt.u64.u32 page, block;\n"
-    "  mul.wide.u32 lane, thread, 16;\n"
-    "  mad.lo.u64 at, page, 4096, lane;\n"
-    "  ld.param.u64 count, [p_count];\n"
-    "  setp.lt.u64 inside, page, count;\n"
-    "  ld.param.u64 here, [p_stage];\n"
-    "  add.u64 here, here, at;\n"
-    "  ld.global.v2.u64 {got0, got1}, [here];\n"
-    "  mov.u64 want0, 0xffffffffffffffff;\n"
-    "  mov.u64 want1, 0xffffffffffffffff;\n"
-    "  ld.param.u64 there, [p_input];\n"
-    "  add.u64 there, there, at;\n"
-    "  @inside ld.global.v2.u64 {want0, want1}, [there];\n"
-    "  setp.ne.u64 differs, got0, want0;\n"
-    "  setp.ne.or.u64 differs, got1, want1, differs;\n"
-    "  bar.red.or.pred any, 0, differs;\n"
-    "  @!any ret;\n"
-    "  st.global.v2.u64 [here], {want0, want1};\n"
-    "  ld.param.u64 there, [p_mirror];\n"
-    "  add.u64 there, there, at;\n"
-    "  @inside st.global.v2.u64 [there], {got0, got1};\n"
-    "  min.u64 page, page, count;\n"
-    "  ld.param.u64 there, [p_marks];\n"
-    "  add.u64 there, there, page;\n"
-    "  setp.eq.u32 first, thread, 0;\n"
-    "  mov.u32 one, 1;\n"
-    "  @first st.global.u8 [there], one;\n"
-    "  ret;\n"
-    "}\n";
 
 static const size_t guard_region_size = (size_t)GUARD_PIECE * GUARD_PIECES;
 
@@ -111,13 +70,15 @@ static bool unmap_stage(struct stage *stage) {
     size_t size = stage->capacity + 2 * guard_region_size;
     return driver_wait(driver) && DRIVER_CALL(driver, unmap, start, size) &&
            DRIVER_CALL(driver, unreserve, start, size) &&
-           unshare_memory(driver, &stage->status_word) && unshare_memory(driver, &stage->mirror);
+           unshare_memory(driver, &stage->status_word) && unshare_memory(driver, &stage->mirror) &&
+           unshare_memory(driver, &stage->flags);
 }
 
 bool stage_open(struct stage *stage, struct driver *driver) {
     *stage = (struct stage){.driver = driver};
     void *module = NULL;
-    return DRIVER_CALL(driver, module_load, &module, sweep_source) &&
+    return DRIVER_CALL(driver, module_load, &module, stage_kernels) &&
+           DRIVER_CALL(driver, module_function, &stage->compare, module, STAGE_COMPARE) &&
            DRIVER_CALL(driver, module_function, &stage->sweep, module, STAGE_SWEEP) &&
            map_stage(stage, FIRST_CAPACITY);
 }
@@ -155,7 +116,8 @@ bool stage_seal_input(struct stage *stage, size_t index) {
 
 bool stage_clear(struct stage *stage, size_t size) {
     stage->shown = (struct stage_copy){0};
-    bool ok = destroy_copy(stage->driver, &stage->aside);
+    bool ok =
+        destroy_copy(stage->driver, &stage->aside) && destroy_copy(stage->driver, &stage->kept);
     while (ok && stage->inputs.count > 0) {
         ok = destroy_copy(stage->driver, &stage->inputs.items[--stage->inputs.count]);
     }
@@ -186,15 +148,17 @@ bool stage_begin(struct stage *stage, size_t index) {
            (!stale || DRIVER_CALL(driver, fill, stage->base + input.size, STAGE_FILLER, stale));
 }
 
+// Growing loses its contents.
+static bool make_room(struct driver *driver, struct stage_copy *copy, size_t size) {
+    return copy->size >= size ||
+           (driver_wait(driver) && destroy_copy(driver, copy) && create_copy(driver, copy, size));
+}
+
 // `aside` is twice the input's size: the saved bytes, and then room for stage_exchange to work in.
 bool stage_save(struct stage *stage, size_t offset, size_t size) {
     struct driver *driver = stage->driver;
-    if (stage->aside.size < 2 * stage->used &&
-        !(driver_wait(driver) && destroy_copy(driver, &stage->aside) &&
-          create_copy(driver, &stage->aside, 2 * stage->used))) {
-        return false;
-    }
-    return DRIVER_CALL(driver, copy, stage->aside.address + offset, stage->base + offset, size);
+    return make_room(driver, &stage->aside, 2 * stage->used) &&
+           DRIVER_CALL(driver, copy, stage->aside.address + offset, stage->base + offset, size);
 }
 
 bool stage_exchange(struct stage *stage, size_t offset, size_t size) {
@@ -205,6 +169,38 @@ bool stage_exchange(struct stage *stage, size_t offset, size_t size) {
     return DRIVER_CALL(driver, copy, room, stage->base + offset, size) &&
            DRIVER_CALL(driver, copy, stage->base + offset, saved, size) &&
            DRIVER_CALL(driver, copy, saved, room, size);
+}
+
+bool stage_keep(struct stage *stage) {
+    return make_room(stage->driver, &stage->kept, stage->used) &&
+           DRIVER_CALL(stage->driver, copy, stage->kept.address, stage->base, stage->used);
+}
+
+bool stage_compare(struct stage *stage, size_t element_size, struct reply *reply) {
+    struct driver *driver = stage->driver;
+    REQUIRE(stage->kept.size >= stage->used);
+    if (!share_memory(driver, &stage->flags, 2)) {
+        return false;
+    }
+    uint64_t tops = 0;
+    for (size_t bit = 8 * element_size; bit <= 64; bit += 8 * element_size) {
+        tops |= UINT64_C(1) << (bit - 1);
+    }
+    uint8_t *flags = memset(stage->flags.bytes, 0, 2);
+    uint64_t size = stage->capacity + GUARD_PIECE;
+    void *arguments[] = {&stage->base,
+                         &stage->shown.address,
+                         &stage->kept.address,
+                         &stage->flags.address,
+                         &stage->used,
+                         &size,
+                         &tops};
+    bool ok = DRIVER_CALL(driver, launch, stage->compare, COMPARE_BLOCKS, 1, 1, COMPARE_THREADS, 1,
+                          1, 0, NULL, arguments, NULL) &&
+              driver_wait(driver);
+    reply->differs = flags[0];
+    reply->leaves_unwritten = flags[1];
+    return ok;
 }
 
 static bool sweep(struct stage *stage) {

@@ -11,9 +11,6 @@
 #include "exec/gpu/device/driver.h"
 #include "exec/gpu/device/protocol.h"
 
-// The entry that compares and restores the stage. A test double of the driver knows it by name.
-#define STAGE_SWEEP "tileref_sweep"
-
 enum {
     STAGE_FILLER = 0xff, // a NaN in every float format that has one
 };
@@ -33,14 +30,17 @@ struct stage_shared {
 struct stage {
     struct driver *driver;
     void *sweep;
+    void *compare;
     device_address base;
     size_t capacity;
     LIST(struct stage_copy) inputs;
     struct stage_copy shown; // the input that the stage holds
     size_t used;             // past this many bytes, it holds filler
     struct stage_copy aside; // for saves and exchanges
+    struct stage_copy kept;  // what one run left, to compare others with
     bool is_left;            // the last run was not swept, so anything may be dirty
     struct stage_shared status_word;
+    struct stage_shared flags;  // of a comparison
     struct stage_shared mirror; // a copy of each page that changed, then a mark for each page
 };
 
@@ -63,6 +63,11 @@ bool stage_begin(struct stage *stage, size_t index);
 // The steps PLAN_SAVE and PLAN_EXCHANGE, on these bytes of the stage.
 bool stage_save(struct stage *stage, size_t offset, size_t size);
 bool stage_exchange(struct stage *stage, size_t offset, size_t size);
+
+// Copies what the run leaves to `kept`.
+bool stage_keep(struct stage *stage);
+// Waits for the run, and says in the reply how it differs from the kept one, of the same input.
+bool stage_compare(struct stage *stage, size_t element_size, struct reply *reply);
 
 // Waits for the run. Appends the pages that it changed, describes them in the reply, and puts the
 // stage back as it was.

@@ -5,4 +5,4 @@
 
 #include "exec/gpu/instrument/instrument.h"
 
-void hints_add(struct ir_module *module, struct instrument_target target, bool is_schema);
+void hints_add(struct ir_module *module, struct instrument_target target, bool is_quick);

@@ -3,6 +3,7 @@
 #include "exec/gpu/instrument/assertion.h"
 #include "exec/gpu/instrument/fuel.h"
 #include "exec/gpu/instrument/hints.h"
+#include "exec/gpu/instrument/padding.h"
 #include "ir/verify.h"
 #include "ir/walk.h"
 
@@ -12,8 +13,11 @@ bool instrument_is_needed(const struct ir_module *module) {
 
 bool instrument_module(struct ir_module *module, enum instrument_level level,
                        struct instrument_target target, struct error *error) {
+    if (instrument_is_schema(level)) {
+        padding_add_zeros(module);
+    }
     if (level != INSTRUMENT_ORIGINAL) {
-        hints_add(module, target, level == INSTRUMENT_SCHEMA);
+        hints_add(module, target, level == INSTRUMENT_QUICK_SCHEMA);
     } else if (!ir_holds(module->op, IR_ASSERT)) {
         return true;
     }

@@ -6,9 +6,14 @@
 
 enum instrument_level {
     INSTRUMENT_FULLY,
-    INSTRUMENT_SCHEMA,   // fully, and to compile soon
-    INSTRUMENT_ORIGINAL, // with no hints, and not at all unless it has an assertion
+    INSTRUMENT_ORIGINAL,     // with no hints, and not at all unless it has an assertion
+    INSTRUMENT_SCHEMA,       // fully, and with zeros in the lanes that a load leaves undetermined
+    INSTRUMENT_QUICK_SCHEMA, // the same, with hints that make it compile soon
 };
+
+static inline bool instrument_is_schema(enum instrument_level level) {
+    return level >= INSTRUMENT_SCHEMA;
+}
 
 // What will compile the module.
 struct instrument_target {

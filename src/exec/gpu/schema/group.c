@@ -3,6 +3,7 @@
 #include "base/heap.h"
 #include "bytecode/writer.h"
 #include "exec/gpu/schema/schema.h"
+#include "exec/gpu/schema/size.h"
 
 #include <stdlib.h>
 
@@ -10,8 +11,33 @@ static const struct ir_module *original_of(const struct mutant *mutant) {
     return mutant->subject->modules.items[mutant->variant.module_index];
 }
 
-static void compile_together(struct compiler *compiler, struct mutant *const *mutants,
-                             size_t count) {
+// The caller frees the cubin's bytes either way.
+static bool compile(struct compiler *compiler, enum instrument_level level,
+                    const struct ir_module *original, const struct ir_module *const *mutants,
+                    size_t count, struct cubin *cubin) {
+    struct ir_module *schema = schema_build(original, mutants, count);
+    struct compiler_request request = {schema, bytecode_default_version(original), .level = level};
+    bool ok = compiler_compile(compiler, &request, cubin, &(struct error){0});
+    ir_module_destroy(schema);
+    return ok;
+}
+
+struct schema_recipe schema_find_recipe(struct compiler *compiler,
+                                        const struct ir_module *original) {
+    static const enum instrument_level levels[] = {INSTRUMENT_QUICK_SCHEMA, INSTRUMENT_SCHEMA};
+    struct schema_recipe recipe = {0};
+    for (size_t i = 0; i < COUNT_OF(levels) && !recipe.size; i++) {
+        struct cubin cubin;
+        if (compile(compiler, levels[i], original, NULL, 0, &cubin) && cubin.status == CUDA_DONE) {
+            recipe = (struct schema_recipe){levels[i], schema_size(cubin.seconds), cubin.is_new};
+        }
+        buffer_free(&cubin.bytes);
+    }
+    return recipe;
+}
+
+static void compile_together(struct compiler *compiler, enum instrument_level level,
+                             struct mutant *const *mutants, size_t count) {
     if (count < 2) {
         return;
     }
@@ -19,27 +45,21 @@ static void compile_together(struct compiler *compiler, struct mutant *const *mu
     for (size_t i = 0; i < count; i++) {
         modules[i] = mutants[i]->variant.module;
     }
-    const struct ir_module *original = original_of(mutants[0]);
-    struct ir_module *schema = schema_build(original, modules, count);
-    struct compiler_request request = {schema, bytecode_default_version(original),
-                                       .level = INSTRUMENT_SCHEMA};
     struct cubin cubin;
-    struct error ignored;
-    bool ok = compiler_compile(compiler, &request, &cubin, &ignored);
-    ir_module_destroy(schema);
+    bool ok = compile(compiler, level, original_of(mutants[0]), modules, count, &cubin);
     buffer_free(&cubin.bytes);
     free(modules);
     for (size_t i = 0; ok && cubin.status == CUDA_DONE && i < count; i++) {
         schema_index_add(compiler, mutants[i], &cubin, (uint32_t)i + 1);
     }
     if (ok && (cubin.status == CUDA_REFUSED || cubin.status == CUDA_UNSUPPORTED)) {
-        compile_together(compiler, mutants, count / 2);
-        compile_together(compiler, mutants + count / 2, count - count / 2);
+        compile_together(compiler, level, mutants, count / 2);
+        compile_together(compiler, level, mutants + count / 2, count - count / 2);
     }
 }
 
-void schema_compile_group(struct compiler *compiler, struct mutant **mutants, size_t count,
-                          const atomic_bool *stop) {
+void schema_compile_group(struct compiler *compiler, enum instrument_level level,
+                          struct mutant **mutants, size_t count, const atomic_bool *stop) {
     size_t kept = 0;
     for (size_t i = 0; i < count && !*stop; i++) {
         struct mutant *mutant = mutants[i];
@@ -51,7 +71,7 @@ void schema_compile_group(struct compiler *compiler, struct mutant **mutants, si
             mutant_release(mutant);
         }
     }
-    compile_together(compiler, mutants, *stop ? 0 : kept);
+    compile_together(compiler, level, mutants, *stop ? 0 : kept);
     for (size_t i = 0; i < kept; i++) {
         mutant_release(mutants[i]);
     }

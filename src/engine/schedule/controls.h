@@ -1,0 +1,15 @@
+// What a run of a test says of one mutant, and which run must follow before that counts.
+#pragma once
+
+#include "engine/schedule/state.h"
+
+// Sets the worker's next step, or clears its `judge` once that test has had its say.
+void controls_record(struct tileref_schedule *schedule, struct worker *worker,
+                     const struct tileref_result *result, const struct launch_log *log);
+
+// Call it after a test has passed with the original, to learn whether it keeps results.
+void controls_count_calls(struct judge *judge, const struct launch_log *log);
+
+// Takes from a log what it says of the original.
+void controls_note_original(struct table *table, const struct judge *judge,
+                            const struct launch_log *log);

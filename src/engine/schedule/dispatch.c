@@ -1,0 +1,123 @@
+// The tasks of a cohort keep in step, so that one replay of a test serves them all. The earliest
+// cohort that has any work gets the worker, and a new one starts only when none has. So a run that
+// is cut short has whole verdicts for the first cohorts, which order.c has spread widely.
+#include "engine/schedule/dispatch.h"
+
+#include "engine/schedule/task.h"
+
+#include <stdlib.h>
+
+enum {
+    // The launches of a larger test outweigh the rest of it, so its replays are shared out.
+    LIGHT_TEST_BYTES = 2 << 20,
+    MOST_HEAVY_REPLAYS = 12,
+    // In the launches of all the tests that run at once. A test holds many times as much.
+    MOST_BYTES_AT_ONCE = 3 << 29,
+};
+
+static bool has_room(const struct tileref_schedule *schedule, const struct judge *judge) {
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < schedule->worker_count; i++) {
+        bytes += schedule->workers[i].judge ? schedule->workers[i].judge->use.bytes : 0;
+    }
+    return !schedule->may_wait || judge->use.bytes <= LIGHT_TEST_BYTES || !bytes ||
+           bytes + judge->use.bytes <= MOST_BYTES_AT_ONCE;
+}
+
+static void hand_over(struct worker *worker, struct task *task) {
+    task->state = TASK_IN_HAND;
+    worker->tasks[worker->task_count++] = task;
+    worker->judge = task->judge;
+}
+
+static void start_run(const struct tileref_schedule *schedule, struct worker *worker,
+                      struct task *task) {
+    hand_over(worker, task);
+    worker->poisons = task_needs_poison(schedule, task);
+    worker->step = task_is_in_second_round(task) ? STEP_DIAGNOSE
+                   : task->judge->is_controlled  ? STEP_MUTANT
+                                                 : STEP_CONTROL;
+}
+
+// Schemata are filled in this order, and each that a replay enters costs a run of the original.
+static int by_ordinal(const void *first, const void *second) {
+    size_t a = (*(struct task *const *)first)->row->record.ordinal;
+    size_t b = (*(struct task *const *)second)->row->record.ordinal;
+    return (a > b) - (a < b);
+}
+
+static bool awaits_replay(const struct task *task, size_t progress) {
+    return task->state == TASK_AWAITS_REPLAY && task->progress == progress;
+}
+
+// Of the tasks that have got least far. The replays that they need come out equal in size.
+static void start_replay(const struct tileref_schedule *schedule, struct worker *worker,
+                         struct task **cohort, size_t count) {
+    size_t least = SIZE_MAX;
+    for (size_t i = 0; i < count; i++) {
+        least = cohort[i]->state != TASK_DONE && cohort[i]->progress < least ? cohort[i]->progress
+                                                                             : least;
+    }
+    size_t waiting = 0;
+    const struct judge *judge = NULL;
+    for (size_t i = 0; i < count; i++) {
+        waiting += awaits_replay(cohort[i], least);
+        judge = awaits_replay(cohort[i], least) ? cohort[i]->judge : judge;
+    }
+    if (!judge || !has_room(schedule, judge)) {
+        return;
+    }
+    size_t most = judge->use.bytes <= LIGHT_TEST_BYTES ? TILEREF_MAX_REPLAYS : MOST_HEAVY_REPLAYS;
+    size_t replays = (waiting + most - 1) / most;
+    for (size_t i = 0; worker->task_count * replays < waiting; i++) {
+        if (awaits_replay(cohort[i], least)) {
+            hand_over(worker, cohort[i]);
+        }
+    }
+    qsort(worker->tasks, worker->task_count, sizeof(struct task *), by_ordinal);
+    worker->step = STEP_REPLAY;
+    worker->poisons = schedule->may_poison && judge->replay == REPLAY_UNDER_POISON;
+}
+
+// Its test may have been left out while it waited, or have failed a replay.
+static bool is_outdated(const struct tileref_schedule *schedule, const struct task *task) {
+    return (task->state == TASK_AWAITS_REPLAY && task->judge->replay == REPLAY_NEVER) ||
+           ((task->state == TASK_AWAITS_REPLAY || task->state == TASK_AWAITS_RUN) &&
+            tileref_schedule_complaint(schedule, task->judge->name));
+}
+
+static void serve_cohort(struct tileref_schedule *schedule, struct worker *worker,
+                         struct task **cohort, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (cohort[i]->state == TASK_NEW) {
+            task_start(schedule, cohort[i]);
+        } else if (is_outdated(schedule, cohort[i])) {
+            task_reconsider(schedule, cohort[i]);
+        }
+    }
+    for (size_t i = 0; i < count && !worker->judge; i++) {
+        if (cohort[i]->state == TASK_AWAITS_RUN && has_room(schedule, cohort[i]->judge)) {
+            start_run(schedule, worker, cohort[i]);
+        }
+    }
+    if (!worker->judge) {
+        start_replay(schedule, worker, cohort, count);
+    }
+}
+
+void dispatch_tasks(struct tileref_schedule *schedule, struct worker *worker) {
+    struct task **tasks = schedule->tasks.items;
+    size_t count = schedule->tasks.count;
+    *worker = (struct worker){.needs_replacing = worker->needs_replacing};
+    while (schedule->finished < count && tasks[schedule->finished]->state == TASK_DONE) {
+        schedule->finished++;
+    }
+    for (size_t first = schedule->finished, end = first; first < count && !worker->judge;
+         first = end) {
+        while (end < count && tasks[end]->suite == tasks[first]->suite &&
+               tasks[end]->cohort == tasks[first]->cohort) {
+            end++;
+        }
+        serve_cohort(schedule, worker, tasks + first, end - first);
+    }
+}

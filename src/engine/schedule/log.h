@@ -1,0 +1,31 @@
+// What the launches of one run of a test showed of one mutant, or of the original. It may be copied
+// between processes.
+#pragma once
+
+#include "base/hash.h"
+#include "engine/diagnosis.h"
+
+struct launch_log {
+    // Set by the schedule:
+    struct hash_hex site;   // of the mutant that the run is about, be it as its control
+    bool may_use_schema;    // the launches are to run in that mutant's schema, if there is one
+    bool is_as_recorded;    // up to the mutant's first launch, or else the caller will say so
+    bool examines_any_size; // nothing smaller has been examined
+
+    // Of the run:
+    bool used_schema;
+    size_t launches;      // of the mutant; or of the original, in a control
+    size_t calls;         // of the function, in any specialisation
+    bool has_other_bytes; // for the original than in the ordinary run
+    bool has_gaps;        // beside or within an array that the original reads, where poison may lie
+    bool has_hung;        // the caller ended it, by the job's terms
+    size_t examined;      // the launches that were looked at, to any avail or not
+    enum finding trap;    // how the mutant first ended, where the original finishes
+    struct incident trap_evidence;
+    struct diagnosis diagnosis;
+
+    // Of a mutant that was replayed:
+    bool differs;      // it left other bytes than the original, or may have
+    bool meets_poison; // it reads an output, or leaves a part of one as it was; or it may
+    bool is_fatal;     // it ended CUDA for the process
+};

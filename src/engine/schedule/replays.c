@@ -1,0 +1,60 @@
+// A replay can only spare runs of a test. It kills nothing, and if anything is amiss with it, its
+// mutants are replayed in another way or are run.
+#include "engine/schedule/replays.h"
+
+#include "engine/schedule/controls.h"
+#include "engine/schedule/memo.h"
+#include "engine/schedule/task.h"
+
+// The test passed, and launched what it did in the ordinary run.
+static bool is_sound(const struct worker *worker, const struct tileref_result *result,
+                     const struct launch_log *log) {
+    return result->passed && !result->failure && !result->trouble && !log->has_other_bytes &&
+           !(worker->poisons && log->has_gaps) && log->launches == log->calls &&
+           log->calls >= worker->judge->use.launches;
+}
+
+static void record_task(struct tileref_schedule *schedule, const struct worker *worker,
+                        struct task *task, const struct launch_log *log) {
+    struct observations *seen = &task->row->facts.seen;
+    size_t test = worker->judge->use.test;
+    if (task_is_in_second_round(task)) {
+        controls_note_original(task->suite->table, worker->judge, log);
+        observations_add_diagnosis(seen, test, &log->diagnosis);
+    } else {
+        task->ignores_poison[test] = worker->poisons && log->launches && !log->meets_poison;
+        if (log->differs || !log->launches) {
+            task->state = TASK_AWAITS_RUN;
+            return;
+        }
+        observations_add_finding(seen, test, FINDING_ACCEPTED, NULL);
+    }
+    memo_keep(schedule, task, log);
+    task_go_on(schedule, task);
+}
+
+void replays_record(struct tileref_schedule *schedule, struct worker *worker,
+                    const struct tileref_result *result, const struct launch_log *log,
+                    const struct launch_log *replays) {
+    struct judge *judge = worker->judge;
+    bool counts = is_sound(worker, result, log);
+    bool is_explained = counts;
+    for (size_t i = 0; i < worker->task_count; i++) {
+        is_explained |= replays[i].is_fatal;
+    }
+    if (result->passed) {
+        controls_count_calls(judge, log);
+    }
+    enum replay_way next = worker->poisons ? REPLAY_UNDER_ZEROS : REPLAY_NEVER;
+    judge->replay = !is_explained && next > judge->replay ? next : judge->replay;
+    for (size_t i = 0; i < worker->task_count; i++) {
+        if (counts) {
+            record_task(schedule, worker, worker->tasks[i], &replays[i]);
+        } else if (replays[i].is_fatal) {
+            worker->tasks[i]->state = TASK_AWAITS_RUN;
+        } else {
+            task_reconsider(schedule, worker->tasks[i]);
+        }
+    }
+    worker->judge = NULL;
+}
