@@ -185,7 +185,7 @@ static void describe_tolerance(struct wording *wording) {
     }
     gap->title =
         SAY(wording,
-            "rtol %g and atol %g hide errors of up to %.2g%% of that tolerance; the "
+            "rtol %g and atol %g hide errors of up to %.3g%% of that tolerance; the "
             "original needs %.2g%%",
             result->rtol, result->atol, 100 * most, 100 * case_result_original_error(result));
     double scale = round_down(least / TOLERANCE_MARGIN);
@@ -228,7 +228,11 @@ static void describe_trips(struct wording *wording) {
     name_list bounds = {0};
     name_list sizes = {0};
     LIST_EACH (clue, wording->clues) {
-        add_once(wording, &bounds, clue->seen);
+        for (const char *at = clue->seen; at && *at; at += strspn(at, "; ")) {
+            size_t length = strcspn(at, ";");
+            add_once(wording, &bounds, arena_substring(wording->arena, at, length));
+            at += length;
+        }
         add_once(wording, &sizes, clue->wanted);
     }
     const char *example =
@@ -308,7 +312,7 @@ static void describe_by_clues(struct wording *wording) {
         gap->title = "the tested sizes hide changes to the index arithmetic";
         gap->remedy = SAY(wording,
                           "%sadd %s with several times as many tiles on each axis, and sizes that "
-                          "differ from one another; other values in the arrays will not help",
+                          "differ from one another",
                           preamble(wording, "is", "are"), a_test);
         break;
     case NEED_SCALAR:

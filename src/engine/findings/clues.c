@@ -129,7 +129,8 @@ clue_list clues_sizes(struct inquiry *inquiry, const struct upstream *upstream, 
     clue_list clues = {0};
     LIST_EACH (value, upstream->values) {
         MlirOperation op = ir_definer(*value);
-        const char *name = op.ptr ? NULL : clues_name(inquiry, inquiry->first, *value);
+        bool is_size = !op.ptr && ir_type_is_integer(ir_type_of(*value));
+        const char *name = !is_size ? NULL : clues_name(inquiry, inquiry->first, *value);
         const char *shape = name ? strstr(name, ".shape[") : NULL;
         with_grid |= ir_is(op, IR_GET_TILE_BLOCK_ID) || ir_is(op, IR_GET_NUM_TILE_BLOCKS);
         if (shape) {

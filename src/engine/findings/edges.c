@@ -252,8 +252,12 @@ static bool decide_passed(struct inquiry *inquiry) {
         clues_add_arrays(inquiry);
         return inquiry_decide(inquiry, NEED_VALUES);
     }
+    // A mask that also goes into values may wait for the right data, as that of a count does.
+    const struct mutant *mutant = inquiry->first->mutant;
+    bool is_only_a_mask = !ir_is(inquiry->op, IR_ANDI) ||
+                          flow_of(mutant->flow, ir_result(inquiry->op, 0)).uses == FLOW_MASK;
     inquiry->guess->is_of_spare_lanes =
-        strcmp(inquiry->first->mutant->mutator->class_name, "boundary") == 0;
+        strcmp(mutant->mutator->class_name, "boundary") == 0 && is_only_a_mask;
     return inquiry->guess->is_of_spare_lanes && inquiry_decide(inquiry, NEED_OTHER);
 }
 

@@ -53,6 +53,11 @@ static bool decide_kept_inputs(struct inquiry *inquiry) {
     if (!inquiry_is_of(inquiry, "input-clobbered")) {
         return false;
     }
+    // A case always checks its inputs.
+    if (!inquiry->has_tests) {
+        inquiry->guess->advice = "add values for which the result differs from the input";
+        return inquiry_decide(inquiry, NEED_OTHER);
+    }
     LIST_EACH (buffer, inquiry->first->background->subject->buffers) {
         clues_add(inquiry, buffer->role == ROLE_IN ? buffer->name : NULL, NULL, NULL);
     }
@@ -107,12 +112,13 @@ static bool decide_epsilon(struct inquiry *inquiry) {
 }
 
 // The value that says whether the site computes an index, or is steered by one.
-static MlirValue steering(MlirOperation op) {
-    static const enum ir_role roles[] = {IR_INDICES, IR_UPPER};
-    for (size_t i = 0; i < COUNT_OF(roles); i++) {
-        if (ir_operand(op, roles[i]).ptr) {
-            return ir_operand(op, roles[i]);
-        }
+static MlirValue steering(const struct inquiry *inquiry) {
+    MlirOperation op = inquiry->op;
+    if (access_target(op).ptr) {
+        return is_of_class(inquiry, "index") ? ir_operand(op, IR_INDICES) : (MlirValue){NULL};
+    }
+    if (inquiry_is_of(inquiry, "loop-signedness-flipped")) {
+        return ir_operand(op, IR_UPPER);
     }
     if (ir_is(op, IR_IF) ||
         (ir_is(op, IR_SELECT) && ir_type_is_float(ir_type_of(ir_result(op, 0))))) {
@@ -126,14 +132,20 @@ static MlirValue steering(MlirOperation op) {
     return (MlirValue){NULL};
 }
 
-// No loaded value goes into it. Large constants mark a hash, whose bits are data.
+// No float and no loaded value goes into it. Large constants mark a hash, whose bits are data.
 static bool is_of_index(const struct inquiry *inquiry) {
-    MlirValue value = steering(inquiry->op);
-    if (!value.ptr || ir_type_is_float(ir_type_of(value))) {
+    MlirValue value = steering(inquiry);
+    if (!value.ptr) {
         return false;
     }
-    struct flow_facts facts = flow_of(inquiry->first->mutant->flow, value);
-    return !facts.loads && !facts.may_be_large && (facts.uses & ~(unsigned)FLOW_DATA);
+    struct upstream upstream = {.stops_at = clues_is_read};
+    upstream_add(&upstream, value);
+    bool is_index = !flow_of(inquiry->first->mutant->flow, value).may_be_large;
+    LIST_EACH (each, upstream.values) {
+        is_index &= !ir_type_is_float(ir_type_of(*each)) && !clues_is_read(NULL, ir_definer(*each));
+    }
+    upstream_free(&upstream);
+    return is_index;
 }
 
 static bool decide_negative_index(struct inquiry *inquiry) {
@@ -311,7 +323,7 @@ static bool decide_by_sizes(struct inquiry *inquiry) {
     struct upstream upstream = {.stops_at = clues_is_read};
     if (inquiry->op.ptr) {
         upstream_add_operands(&upstream, inquiry->op);
-        upstream_add(&upstream, steering(inquiry->op));
+        upstream_add(&upstream, steering(inquiry));
     }
     clue_list sizes = clues_sizes(inquiry, &upstream, !inquiry->op.ptr);
     upstream_free(&upstream);
@@ -333,6 +345,7 @@ static bool decide_sizes(struct inquiry *inquiry) {
     }
     inquiry->guess->counts_trips = ir_result_count(inquiry->op) == 1 &&
                                    ir_is(match_sole_user(ir_result(inquiry->op, 0)), IR_FOR);
+    inquiry->guess->is_of_address = ir_is(inquiry->op, IR_OFFSET);
     return decide_by_sizes(inquiry);
 }
 

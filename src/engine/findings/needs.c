@@ -66,6 +66,10 @@ void needs_settle(struct case_result *result, const struct guess *guess,
         seen->diagnosis.launches < seen->launches) {
         kind = NEED_OTHER;
         advice = guess->advice_if_unexamined;
+    } else if (holds && guess->is_of_address &&
+               seen->diagnosis.survival == SURVIVAL_NOT_PROPAGATED) {
+        kind = NEED_OTHER;
+        advice = "add data that differs from one element to the next, in ways that reach an output";
     }
     struct need *need = &survivor->need;
     *need =
