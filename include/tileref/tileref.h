@@ -94,6 +94,8 @@ struct tileref_kernel_options {
 
 // Fails unless the glob matches a mutator of the catalogue.
 bool tileref_mutator_check(const char *glob, struct tileref_error *error);
+// Fails if a launch with this grid would be refused for its size, as it is on a GPU.
+bool tileref_grid_check(const uint32_t grid[3], struct tileref_error *error);
 
 // Later launches must have arguments of the same names, types and ranks. A mutant that freezes a
 // scalar takes its value from this one.

@@ -7,12 +7,14 @@ no array in the host's memory. The interpreter does, and for those a stream of N
 import dataclasses
 import sys
 from collections.abc import Iterator
+from ctypes import c_uint32
 from dataclasses import dataclass
 from typing import Any
 
 import cuda.tile as ct
 from cuda.tile import _cext, compilation
 
+from tileref import library
 from tileref.arrays import View, claims_gpu, view_of
 
 STREAM_CLASSES = {
@@ -21,7 +23,6 @@ STREAM_CLASSES = {
     "numba.cuda.cudadrv.driver": "Stream",
 }
 LARGEST_AXIS = (1 << 24) - 1  # of a grid, in cuTile
-LARGEST_Y_OR_Z = 65535  # in the driver
 ARRAY_TYPES = frozenset(
     {"bool", "bfloat16", "float8_e4m3fn", "float8_e5m2", "float8_e8m0fnu"}
     | {f"{kind}{bits}" for kind in ("int", "uint") for bits in (8, 16, 32, 64)}
@@ -95,10 +96,10 @@ def check(*arguments: Any, **options: Any) -> None:
             raise TypeError(f"{name} must be a bool, not {_kind(value)}")
     if len({view.gpu is None for view in _views(parameters(kernel, values))}) > 1:
         raise ValueError("the arrays of a launch must all be on a GPU, or all on the host")
-    if max(grid[1:], default=1) > LARGEST_Y_OR_Z:
-        raise ValueError(
-            f"the grid {grid} is past a GPU's limit of {LARGEST_Y_OR_Z} blocks in y and z"
-        )
+    try:
+        library.call("grid_check", (c_uint32 * 3)(*(max(size, 1) for size in (*grid, 1, 1, 1)[:3])))
+    except library.LibraryError as error:
+        raise ValueError(str(error)) from None
     if 0 in grid:
         raise RuntimeError(f"no GPU launches the grid {grid}: it has no blocks")
 

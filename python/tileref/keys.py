@@ -14,6 +14,7 @@ import os
 import re
 import sys
 import time
+from argparse import Namespace
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -168,9 +169,14 @@ class Keys:
             yield repr(config.getini(name)).replace(str(config.rootpath), "")
         yield config.option.pythonwarnings, config.getoption("runxfail", False)
         yield sys.warnoptions, sys.flags.optimize
-        for name, value in sorted(vars(config.option).items()):
-            if name.startswith("tileref_") and not HARMLESS_OPTIONS.fullmatch(name):
-                yield name, value
+        yield from deciding_options(config.option)
+
+
+def deciding_options(options: Namespace) -> Iterator[tuple[str, object]]:
+    """The name and value of each of the plugin's options that a verdict may depend on."""
+    for name, value in sorted(vars(options).items()):
+        if name.startswith("tileref_") and not HARMLESS_OPTIONS.fullmatch(name):
+            yield name, value
 
 
 def _distributions() -> Iterator[Path]:

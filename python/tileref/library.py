@@ -177,6 +177,7 @@ _ERROR = POINTER(Error)
 _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "cache_folder": (c_void_p,),
     "mutator_check": (c_bool, c_char_p, _ERROR),
+    "grid_check": (c_bool, POINTER(c_uint32), _ERROR),
     "device_open": (c_void_p, c_int, c_char_p, _ERROR),
     "device_close": (None, c_void_p),
     "device_arch": (c_char_p, c_void_p),

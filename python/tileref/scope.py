@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from tileref import library
-from tileref.keys import HARMLESS_OPTIONS, hash_of_library
+from tileref.keys import deciding_options, hash_of_library
 from tileref.library import encode
 from tileref.settings import Settings, waivers_of_ini
 
@@ -45,9 +45,8 @@ class Scope:
             self.set("verbose", "")
         for word in _command(config.invocation_params.args):
             self.set("command", word)
-        for name, value in sorted(options.items()):
-            if name.startswith("tileref_") and not HARMLESS_OPTIONS.fullmatch(name):
-                self.set("work", f"{name}={value}")
+        for name, setting in deciding_options(config.known_args_namespace):
+            self.set("work", f"{name}={setting}")
         for text, file, line in settings.waivers + waivers_of_ini(config):
             try:
                 library.call("settings_waive", self.handle, encode(text), encode(file), line)

@@ -30,6 +30,11 @@ bool tileref_mutator_check(const char *glob, struct tileref_error *error) {
     return export_error(catalogue_check_glob(glob, &cause), &cause, error);
 }
 
+bool tileref_grid_check(const uint32_t grid[3], struct tileref_error *error) {
+    struct error cause = {0};
+    return export_error(plan_check_grid(grid, &cause), &cause, error);
+}
+
 struct tileref_device *tileref_device_open(int ordinal, const char *cache,
                                            struct tileref_error *error) {
     struct tileref_device *device = heap_alloc(1, sizeof *device);

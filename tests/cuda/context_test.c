@@ -86,6 +86,15 @@ static void every_call_leaves_the_context_that_it_found(void **state) {
     }
 }
 
+// Returns the caller's own context, which is current.
+static void *open_beside_first_gpu(struct saxpy *saxpy) {
+    void *context = NULL;
+    cuda.retain(&context, 0);
+    cuda.set(context);
+    open_saxpy(saxpy);
+    return context;
+}
+
 // Returns the context that the thread is left with.
 static void *run_on_thread(void *saxpy) {
     run(saxpy);
@@ -95,10 +104,7 @@ static void *run_on_thread(void *saxpy) {
 static void another_thread_may_run_and_keeps_having_none(void **state) {
     (void)state;
     struct saxpy saxpy;
-    void *context = NULL;
-    cuda.retain(&context, 0);
-    cuda.set(context);
-    open_saxpy(&saxpy);
+    void *context = open_beside_first_gpu(&saxpy);
     assert_true(run(&saxpy));
     pthread_t thread;
     pthread_create(&thread, NULL, run_on_thread, &saxpy);
@@ -111,10 +117,7 @@ static void another_thread_may_run_and_keeps_having_none(void **state) {
 static void a_failure_leaves_the_context_too(void **state) {
     (void)state;
     struct saxpy saxpy;
-    void *context = NULL;
-    cuda.retain(&context, 0);
-    cuda.set(context);
-    open_saxpy(&saxpy);
+    void *context = open_beside_first_gpu(&saxpy);
     setenv("DOUBLE_TROUBLE", "out-of-memory", true);
     for (int attempt = 0; attempt < 2; attempt++) {
         assert_false(run(&saxpy));
