@@ -42,6 +42,8 @@ struct tileref_device;
 struct tileref_device *tileref_device_open(int ordinal, const char *cache,
                                            struct tileref_error *error);
 void tileref_device_close(struct tileref_device *device);
+// Gives back the GPU memory that a large launch took, which is otherwise kept for the next.
+bool tileref_device_trim(struct tileref_device *device, struct tileref_error *error);
 // Such as "sm_90".
 const char *tileref_device_arch(const struct tileref_device *device);
 // Finds the GPU whose memory holds the address. Fails for one that the driver does not know.

@@ -31,6 +31,7 @@ HARMLESS_OPTIONS = re.compile(
 )
 LOOKING_SHARE = 10  # looking for edits takes at most one part in so many of the time
 QUOTED_WORD = re.compile(rb"""["'](\w+)["']""")
+TEST_WORD = re.compile(rb"\b\w*test\w*")
 OWN_OPTION = re.compile(rb"""\baddoption\(\s*["']([-\w]+)["']""")
 NOT_DATA = re.compile(r"\.pyc$|/\.pytest_cache/|/\.git/")
 
@@ -89,7 +90,8 @@ class Keys:
         now = time.time_ns()
         self._was_edited = any(project.start <= self._times[path] <= now for path in modules)
         self._next_look = 0.0
-        self._texts = {path: path.read_bytes() for path in modules if path.is_file()}
+        sources = {path for path in modules if path.suffix == ".py" and path.is_file()}
+        self._texts = {path: path.read_bytes() for path in sources}
         self._test_files = {test.file for test in tests} & set(self._texts)
         self._kernels: dict[Path, list[tuple[int, int]]] = {path: [] for path in self._texts}
         for function, last in project.kernels.items():
@@ -97,6 +99,7 @@ class Keys:
         self._of_tests: dict[tuple[Path, str], str] = {}
         self._of_project = _hash(
             sorted(self._of_module(path, []) for path in set(self._texts) - self._test_files),
+            sorted(f"{path.name}{_hash_file(path)}" for path in modules - sources),
             [(os.path.relpath(path, project.root), _hash_file(path)) for path in sorted(data)],
             list(self._of_settings(config)),
             sorted(each.name for each in _distributions()),
@@ -125,8 +128,7 @@ class Keys:
         )
 
     def _of_module(self, path: Path, spans: list[tuple[int, int]]) -> str:
-        text = self._texts[path]
-        text = _without_lines(text, spans + self._kernels[path]) if path.suffix == ".py" else text
+        text = _without_lines(self._texts[path], spans + self._kernels[path])
         return path.name + hashlib.sha256(text).hexdigest()
 
     def _of_test_code(self, test: Test) -> str:
@@ -139,7 +141,7 @@ class Keys:
                     min([node.lineno, *(each.lineno for each in node.decorator_list)]),
                     node.end_lineno or 0,
                 )
-                for node in (_find_tests(ast.parse(text).body) if test.file.suffix == ".py" else ())
+                for node in _find_tests(ast.parse(text).body)
                 if node.name != name and len(re.findall(rb"\b%b\b" % node.name.encode(), text)) == 1
             ]
             self._of_tests[test.file, name] = _hash(
@@ -149,7 +151,7 @@ class Keys:
 
     @functools.cached_property
     def _mentioned(self) -> list[str]:
-        words = {word for text in self._texts.values() for word in re.findall(rb"\w*test\w*", text)}
+        words = {word for text in self._texts.values() for word in TEST_WORD.findall(text)}
         return sorted(
             self._of_module(path, [])
             for path in self._test_files

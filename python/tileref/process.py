@@ -54,6 +54,7 @@ class WorkerProcess:
         self._log = log
         self._stop = stop
         self._is_ready = False
+        self._is_used = False  # it has been sent a request
         self._deadline = 0.0  # of the budget, on time.monotonic()
         self._process: subprocess.Popen[bytes] | None = None
 
@@ -69,12 +70,18 @@ class WorkerProcess:
         self.await_start(deadline)
         while not is_compiled(POLL_SECONDS):
             self._check_stop()
+        self._is_used = True
         with contextlib.suppress(OSError):  # a worker that has gone is noticed below
             self._connection.send(request)
         reply = self._receive(seconds)
         if reply.is_last:
             self.end()
         return reply
+
+    def renew(self) -> None:
+        """The next request goes to a process that has run no test."""
+        if self._is_used:
+            self.end()
 
     def kill(self) -> None:
         """The process, and any compiler that it started."""
@@ -99,7 +106,7 @@ class WorkerProcess:
         invocation = self._invocation
         program = f"import sys; sys.path[:] = {invocation.path!r}; import pytest; pytest.main()"
         self._connection, theirs = Pipe()
-        self._is_ready = False
+        self._is_ready = self._is_used = False
         with theirs, self._log.open("wb") as log:
             setting = {WORKER_VARIABLE: f"{theirs.fileno()}:{self._log.parent}"}
             setting["TMPDIR"] = str(self._log.parent)  # a killed process tidies nothing

@@ -90,7 +90,7 @@ class Schedule:
             process.await_start(self._deadline)
             while self._take_job(worker, job):
                 if job.needs_new_worker:
-                    process.end()
+                    process.renew()
                 self.runs += 1
                 self._record(worker, self._run_job(worker, job, process))
                 process.await_start(self._deadline)

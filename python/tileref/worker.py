@@ -258,6 +258,8 @@ class Worker(Launcher):
         if not reply.is_last:
             self._journal.restore()
             memory.release_cached()
+            for device in self.devices.values():
+                library.call("device_trim", device)
         reply.passed &= not reply.failure
         return rerun
 

@@ -53,6 +53,11 @@ void tileref_device_close(struct tileref_device *device) {
     }
 }
 
+bool tileref_device_trim(struct tileref_device *device, struct tileref_error *error) {
+    struct error cause = {0};
+    return export_error(resident_trim(&device->gpu, &cause), &cause, error);
+}
+
 const char *tileref_device_arch(const struct tileref_device *device) {
     return device->gpu.description.arch;
 }
@@ -180,7 +185,7 @@ bool tileref_kernel_replay(struct tileref_kernel *kernel, struct tileref_log *re
     export_logs(replay.logs, count, replays);
     memcpy(&own, log->opaque, sizeof own);
     own.launches += ok && result.outcome.finding == FINDING_ACCEPTED;
-    own.has_gaps |= replay.has_gaps;
+    own.meets_poison |= replay.meets_poison;
     export_log(&own, launch, log);
     return export_error(export_outcome(kernel, ok, &result, outcome), &cause, error);
 }

@@ -11,7 +11,7 @@ enum survival {
     SURVIVAL_NOT_REACHED,
     SURVIVAL_NOT_INFECTED,
     SURVIVAL_NOT_PROPAGATED,
-    SURVIVAL_SAME_OUTPUT, // one of the last three: only the GPU ran it
+    SURVIVAL_SAME_OUTPUT, // one of the last three: only its outputs were seen
     SURVIVAL_WITHIN_TOLERANCE,
 };
 

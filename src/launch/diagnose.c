@@ -1,6 +1,7 @@
 // Runs the original and the mutant on copies of one launch, and compares what they did. The
-// interpreter sees harm and how far the change got. Of a large launch on a GPU it runs only the
-// blocks at the edges of the grid, and the GPU says whether any output changes.
+// interpreter sees harm and how far the change got. Of a large launch it looks so closely only at
+// the blocks at the edges of the grid, and a whole run, on the GPU if the memory is there, says
+// whether any output changes.
 #include "launch/diagnose.h"
 
 #include "launch/arrays.h"
@@ -10,9 +11,8 @@
 #include <stdlib.h>
 
 enum {
-    MOST_DIAGNOSED_LAUNCHES = 16, // in one run of a test
-    // Of a launch whose memory is a GPU's:
-    MOST_COMPARED_BYTES = 128 << 20, // unless a mutant has no smaller launch
+    MOST_DIAGNOSED_LAUNCHES = 16,    // in one run of a test
+    MOST_COMPARED_BYTES = 128 << 20, // on a GPU, unless a mutant has no smaller launch
     MOST_SAMPLED_WORK = 1 << 28,     // in lanes
 };
 
@@ -27,13 +27,13 @@ void examination_close(struct examination *examination) {
         bench_drop_last_input(&examination->bench);
     }
     free(examination->bench.inputs.items);
-    image_free(&examination->after_on_device);
+    image_free(&examination->whole.after);
     capture_free(&examination->tight);
     capture_free(&examination->capture);
 }
 
 static bool is_sampled(const struct examination *examination) {
-    return examination->capture.launch->device && examination->capture.bytes > CAPTURE_SMALL_BYTES;
+    return examination->capture.bytes > CAPTURE_SMALL_BYTES;
 }
 
 static bool find_near_reads(struct examination *examination, struct executable *executable,
@@ -68,18 +68,18 @@ static bool interpret_original(struct examination *examination, struct error *er
     found->work = input->outcome.work;
     harm_add_hazards(&found->original_harm, &input->outcome);
     arrays_find_stores(&examination->capture, &input->after, &found->original_harm);
-    return input->outcome.finding != FINDING_ACCEPTED || bench->edges_only ||
+    return input->outcome.finding != FINDING_ACCEPTED ||
+           (bench->edges_only && examination->capture.launch->device) ||
            (capture_tighten(&examination->tight, &examination->capture, error) &&
             find_near_reads(examination, &kernel->original, &found->original_harm, error));
 }
 
-static void blame_lanes(const struct examination *examination, const struct zeroed_run *mutant,
-                        struct diagnosis *found) {
-    const struct bench_input *input = &examination->bench.inputs.items[0];
-    struct zeroed_run original = {&examination->kernel->original.interpreted, mutant->capture,
-                                  &input->outcome, &input->after};
+// Both are runs of every block.
+static void compare_outputs(const struct zeroed_run *mutant, const struct zeroed_run *original,
+                            struct diagnosis *found) {
+    found->change = arrays_measure(mutant->capture, original->after, mutant->after);
     struct open_lanes lanes = {.fills_new = true};
-    const char *output = dependence_find(mutant, &lanes, &original);
+    const char *output = dependence_find(mutant, &lanes, original);
     if (output) {
         harm_add(&found->harm, HARM_LUCKY, "an unspecified lane is used: %s depends on it", output);
     }
@@ -102,8 +102,10 @@ static void interpret_mutant(const struct examination *examination,
     // Other blocks may write what these left unwritten, and the original may depend on
     // undetermined lanes there.
     if (outcome.finding == FINDING_ACCEPTED && !is_sampled(examination)) {
-        found->change = arrays_measure(capture, &input->after, &after);
-        blame_lanes(examination, &(struct zeroed_run){&mutant, capture, &outcome, &after}, found);
+        compare_outputs(&(struct zeroed_run){&mutant, capture, &outcome, &after},
+                        &(struct zeroed_run){&examination->kernel->original.interpreted, capture,
+                                             &input->outcome, &input->after},
+                        found);
     } else if (found->survival == SURVIVAL_WITHIN_TOLERANCE) {
         found->survival = SURVIVAL_NOT_PROPAGATED;
     }
@@ -125,26 +127,68 @@ static bool interpret(struct examination *examination, struct executable *execut
     return find_near_reads(examination, executable, &found->harm, error);
 }
 
+// Runs every block, but looks neither for races nor at the values within.
+static struct outcome run_whole(const struct examination *examination,
+                                const struct executable *executable, struct cpu_request request,
+                                struct image *after, struct harm_list *harm) {
+    request.after = after;
+    struct outcome outcome =
+        interpreted_run(&executable->interpreted, &examination->capture.oracle, request);
+    harm_add_hazards(harm, &outcome);
+    if (outcome.finding == FINDING_ACCEPTED) {
+        arrays_find_stores(&examination->capture, after, harm);
+    }
+    return outcome;
+}
+
+static void compare_on_host(struct examination *examination, const struct executable *executable,
+                            struct diagnosis *found) {
+    const struct capture *capture = &examination->capture;
+    const struct executable *original = &examination->kernel->original;
+    struct whole_run *whole = &examination->whole;
+    if (!whole->is_made) {
+        whole->is_made = true;
+        whole->outcome = run_whole(examination, original, launch_request(examination->kernel),
+                                   &whole->after, &whole->harm);
+    }
+    harm_merge(&found->original_harm, &whole->harm);
+    if (!executable->mutant || whole->outcome.finding != FINDING_ACCEPTED) {
+        return;
+    }
+    struct image after = {0};
+    struct outcome outcome = run_whole(
+        examination, executable, cpu_request_for_mutant(&whole->outcome), &after, &found->harm);
+    found->work += whole->outcome.work + outcome.work;
+    if (outcome.finding == FINDING_ACCEPTED) {
+        found->survival = found->survival ? found->survival : SURVIVAL_SAME_OUTPUT;
+        compare_outputs(
+            &(struct zeroed_run){&executable->interpreted, capture, &outcome, &after},
+            &(struct zeroed_run){&original->interpreted, capture, &whole->outcome, &whole->after},
+            found);
+    }
+    image_free(&after);
+}
+
 // The GPU says what the outputs are. The interpreter, where it can, says what lies behind them.
 static bool compare_on_gpu(struct examination *examination, struct executable *executable,
                            struct diagnosis *found, struct error *error) {
     const struct capture *capture = &examination->capture;
-    struct image *expected = &examination->after_on_device;
-    bool is_first = !expected->count;
+    struct image *expected = &examination->whole.after;
     struct outcome outcome;
     found->change = (struct change){0};
     bool ok = device_keep_original(&examination->device, expected, &outcome, error);
     if (!ok || outcome.finding != FINDING_ACCEPTED) {
         return ok;
     }
-    if (is_first) {
-        arrays_find_stores(capture, expected, &examination->harm_on_device);
+    if (!examination->whole.is_made) {
+        examination->whole.is_made = true;
+        arrays_find_stores(capture, expected, &examination->whole.harm);
     }
     struct image after = {0};
     struct image_difference difference;
     ok = device_compare(&examination->device, executable, &difference, &after, &outcome, error);
     if (ok && !finding_ends_launch(outcome.finding)) {
-        harm_merge(&found->original_harm, &examination->harm_on_device);
+        harm_merge(&found->original_harm, &examination->whole.harm);
         found->survival = found->survival ? found->survival : SURVIVAL_SAME_OUTPUT;
     }
     if (after.count) {
@@ -183,6 +227,9 @@ static bool diagnose(struct examination *examination, const char *site, struct s
     if (ok && !examination->capture.launch->device) {
         ok = kernel_lower(kernel, executable, error) &&
              interpret(examination, executable, found, error);
+        if (ok && is_sampled(examination)) {
+            compare_on_host(examination, executable, found);
+        }
     } else if (ok && (!is_sampled(examination) ||
                       (executable->mutant && (bytes <= MOST_COMPARED_BYTES || any_size)))) {
         ok = diagnose_on_gpu(examination, executable, schema, found, error);

@@ -13,8 +13,12 @@ struct examination {
     struct capture tight;
     struct diagnosis original; // its harm and its work on the interpreter
     struct device_launch device;
-    struct image after_on_device;
-    struct harm_list harm_on_device;
+    struct whole_run { // of every block, where the bench has only a sample or the GPU decides
+        bool is_made;
+        struct outcome outcome; // on the host
+        struct image after;
+        struct harm_list harm;
+    } whole;
 };
 
 // The caller closes it either way.

@@ -28,6 +28,7 @@ struct item {
     struct mutant *mutant;
     uint64_t site;
     enum progress progress;
+    bool is_alone; // it has no place in a schema, so it is compiled only if a worker waits for it
 };
 
 // One specialisation.
@@ -53,23 +54,30 @@ struct tileref_precompiler {
     struct map open_sites;
 };
 
-static void compile_original(struct compiler *compiler, struct unit *unit) {
+// The original, if `mutant` is NULL.
+static void compile_alone(struct compiler *compiler, const struct unit *unit,
+                          struct mutant *mutant) {
     struct cubin cubin = {0};
-    resident_compile(compiler, &unit->kernel->subject, &(struct variant){0}, &cubin,
-                     &(struct error){0});
+    struct error ignored; // the worker that runs it reports that
+    if (!mutant || mutant_build(mutant, &ignored)) {
+        resident_compile(compiler, &unit->kernel->subject,
+                         mutant ? &mutant->variant : &(struct variant){0}, &cubin, &ignored);
+    }
+    if (mutant) {
+        mutant_release(mutant);
+    }
     buffer_free(&cubin.bytes);
 }
 
 static void open_unit(struct compiler *compiler, struct unit *unit) {
     const struct subject *subject = &unit->kernel->subject;
     unit->recipe = schema_find_recipe(compiler, subject->modules.items[0]);
-    if (unit->recipe.size) {
-        selection_find_mutants(&unit->kernel->selection, subject, &unit->mutants);
-    }
+    selection_find_mutants(&unit->kernel->selection, subject, &unit->mutants);
     LIST_EACH (mutant, unit->mutants.mutants) {
         if (mutant->mutator->at_op) {
             uint64_t site = schedule_site_word(hash_hex(mutant->source_key).text);
-            LIST_PUSH(unit->items, (struct item){mutant, site, PROGRESS_WAITING});
+            LIST_PUSH(unit->items,
+                      (struct item){mutant, site, PROGRESS_WAITING, !unit->recipe.size});
         }
     }
     unit->speculates &= unit->recipe.is_new;
@@ -78,7 +86,7 @@ static void open_unit(struct compiler *compiler, struct unit *unit) {
 static bool is_wanted(const struct tileref_precompiler *precompiler, const struct unit *unit,
                       const struct item *item) {
     return item->progress == PROGRESS_URGENT ||
-           (item->progress == PROGRESS_WAITING &&
+           (item->progress == PROGRESS_WAITING && !item->is_alone &&
             (precompiler->follows_schedule ? map_find(&precompiler->open_sites, item->site, NULL)
                                            : unit->speculates));
 }
@@ -122,33 +130,53 @@ static size_t take_group(const struct tileref_precompiler *precompiler, struct u
     return count;
 }
 
-// The lock is held, except while it compiles.
-static void work_on(struct tileref_precompiler *precompiler, struct unit *unit) {
-    if (unit->original < PROGRESS_TAKEN || unit->progress < PROGRESS_TAKEN) {
-        bool is_original = unit->original < PROGRESS_TAKEN;
-        enum progress *progress = is_original ? &unit->original : &unit->progress;
-        *progress = PROGRESS_TAKEN;
-        pthread_mutex_unlock(&precompiler->lock);
-        (is_original ? compile_original : open_unit)(precompiler->compiler, unit);
-        pthread_mutex_lock(&precompiler->lock);
-        *progress = PROGRESS_DONE;
-        return;
-    }
+// The lock is held in these two, except while they compile.
+static void work_on_group(struct tileref_precompiler *precompiler, struct unit *unit) {
     struct item **group = heap_alloc(unit->recipe.size, sizeof(struct item *));
     struct mutant **mutants = heap_alloc(unit->recipe.size, sizeof(struct mutant *));
+    bool *is_placed = heap_alloc(unit->recipe.size, sizeof *is_placed);
     size_t count = take_group(precompiler, unit, group);
     for (size_t i = 0; i < count; i++) {
         mutants[i] = group[i]->mutant;
     }
     pthread_mutex_unlock(&precompiler->lock);
-    schema_compile_group(precompiler->compiler, unit->recipe.level, mutants, count,
+    schema_compile_group(precompiler->compiler, unit->recipe.level, mutants, count, is_placed,
                          &precompiler->stop);
     pthread_mutex_lock(&precompiler->lock);
     for (size_t i = 0; i < count; i++) {
-        group[i]->progress = PROGRESS_DONE;
+        group[i]->progress = is_placed[i] ? PROGRESS_DONE : PROGRESS_WAITING;
+        group[i]->is_alone = !is_placed[i];
     }
     free(group);
     free(mutants);
+    free(is_placed);
+}
+
+static void work_on(struct tileref_precompiler *precompiler, struct unit *unit) {
+    enum progress *progress = unit->original < PROGRESS_TAKEN   ? &unit->original
+                              : unit->progress < PROGRESS_TAKEN ? &unit->progress
+                                                                : NULL;
+    struct mutant *alone = NULL;
+    for (size_t i = 0; !progress && i < unit->items.count; i++) {
+        struct item *item = &unit->items.items[i];
+        if (item->is_alone && item->progress == PROGRESS_URGENT) {
+            progress = &item->progress;
+            alone = item->mutant;
+        }
+    }
+    if (!progress) {
+        work_on_group(precompiler, unit);
+        return;
+    }
+    *progress = PROGRESS_TAKEN;
+    pthread_mutex_unlock(&precompiler->lock);
+    if (progress == &unit->progress) {
+        open_unit(precompiler->compiler, unit);
+    } else {
+        compile_alone(precompiler->compiler, unit, alone);
+    }
+    pthread_mutex_lock(&precompiler->lock);
+    *progress = PROGRESS_DONE;
 }
 
 static void *serve(void *context) {

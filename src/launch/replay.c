@@ -27,7 +27,12 @@ static void give_up(struct launch_log *log) {
     log->differs = log->meets_poison = true;
 }
 
-// The mutant, if this launch can add to its replay. A test may also read what a kernel prints.
+// A test may read what a kernel prints, and an address that was an integer may lie anywhere.
+static bool reaches_past_arrays(const struct ir_module *module) {
+    return ir_holds(module->op, IR_PRINT_TKO) || ir_holds(module->op, IR_INT_TO_PTR);
+}
+
+// The mutant, if this launch can add to its replay.
 static struct executable *take_up(struct tileref_kernel *kernel, struct launch_log *log) {
     if (log->meets_poison) {
         return NULL;
@@ -35,7 +40,7 @@ static struct executable *take_up(struct tileref_kernel *kernel, struct launch_l
     const struct ir_module *original = kernel->subject.modules.items[0];
     struct executable *mutant = kernel_select(kernel, log->site.text, &(struct error){0});
     const struct ir_module *module = mutant ? mutant->variant.module : NULL;
-    if (!mutant || ir_holds(original->op, IR_PRINT_TKO) ||
+    if (!mutant || reaches_past_arrays(original) ||
         (module && reads_output(&kernel->subject, module))) {
         give_up(log);
         return NULL;
@@ -49,6 +54,28 @@ static void note(struct launch_log *log, bool has_finished, struct image_differe
     if (!has_finished || difference.leaves_unwritten) {
         give_up(log);
     }
+}
+
+// Where the original stores what an output held already, such as True over poison, a mutant that
+// stores nothing leaves the same bytes. `after` is NULL for the run that the GPU has kept.
+static bool find_hidden_stores(const struct capture *capture, const struct image *after,
+                               struct replay *replay, struct error *error) {
+    bool ok = true;
+    LIST_EACH (array, capture->arrays) {
+        size_t i = array->storage;
+        if (!ok || replay->meets_poison || !array->span || !array->buffer ||
+            array->buffer->role != ROLE_OUT) {
+            continue;
+        }
+        if (after) {
+            replay->meets_poison =
+                image_keeps_value(&after->storages[i], &capture->workload.initial.storages[i]);
+        } else {
+            ok = resident_keeps_value(&capture->launch->device->gpu, i, &replay->meets_poison,
+                                      error);
+        }
+    }
+    return ok;
 }
 
 static bool compare_on_device(struct tileref_kernel *kernel, const struct capture *capture,
@@ -76,7 +103,8 @@ static bool compare_on_device(struct tileref_kernel *kernel, const struct captur
         }
     }
     return ok && device_keep_original(&launch, NULL, outcome, error) &&
-           (outcome->finding != FINDING_ACCEPTED || device_commit(&launch, error));
+           (outcome->finding != FINDING_ACCEPTED ||
+            (find_hidden_stores(capture, NULL, replay, error) && device_commit(&launch, error)));
 }
 
 static bool compare_on_host(struct tileref_kernel *kernel, const struct capture *capture,
@@ -107,6 +135,7 @@ static bool compare_on_host(struct tileref_kernel *kernel, const struct capture 
     }
     ok = ok && kernel_check_running(kernel, error);
     if (ok && has_finished) {
+        ok = find_hidden_stores(capture, &expected, replay, error);
         launch_commit(capture, &expected);
     }
     free(kernel->printed);
@@ -120,7 +149,7 @@ bool replay_compare(struct tileref_kernel *kernel, const struct tileref_launch *
                     struct replay *replay, struct launch_result *result, struct error *error) {
     struct capture capture;
     bool ok = capture_create(&capture, &kernel->subject, launch, error);
-    replay->has_gaps = ok && capture_has_gaps(&capture);
+    replay->meets_poison = ok && capture_has_gaps(&capture);
     ok = ok && (launch->device ? compare_on_device : compare_on_host)(kernel, &capture, replay,
                                                                       result, error);
     capture_free(&capture);

@@ -9,7 +9,7 @@
 struct replay {
     struct launch_log *logs; // one for each mutant
     size_t count;
-    bool has_gaps; // set as capture_has_gaps says
+    bool meets_poison; // is set if the original may, as a log says it
 };
 
 // Makes the launch with each mutant, adds what that showed to its log, and then does as launch_run

@@ -11,16 +11,20 @@ enum {
     // The launches of a larger test outweigh the rest of it, so its replays are shared out.
     LIGHT_TEST_BYTES = 2 << 20,
     MOST_HEAVY_REPLAYS = 12,
-    // In the launches of all the tests that run at once. A test holds many times as much.
+    // In the launches of all the heavy tests that run at once. A test holds many times as much.
     MOST_BYTES_AT_ONCE = 3 << 29,
 };
+
+static bool is_heavy(const struct judge *judge) {
+    return judge && judge->use.bytes > LIGHT_TEST_BYTES;
+}
 
 static bool has_room(const struct tileref_schedule *schedule, const struct judge *judge) {
     uint64_t bytes = 0;
     for (size_t i = 0; i < schedule->worker_count; i++) {
-        bytes += schedule->workers[i].judge ? schedule->workers[i].judge->use.bytes : 0;
+        bytes += is_heavy(schedule->workers[i].judge) ? schedule->workers[i].judge->use.bytes : 0;
     }
-    return !schedule->may_wait || judge->use.bytes <= LIGHT_TEST_BYTES || !bytes ||
+    return !schedule->may_wait || !is_heavy(judge) || !bytes ||
            bytes + judge->use.bytes <= MOST_BYTES_AT_ONCE;
 }
 
@@ -67,7 +71,7 @@ static void start_replay(const struct tileref_schedule *schedule, struct worker 
     if (!judge || !has_room(schedule, judge)) {
         return;
     }
-    size_t most = judge->use.bytes <= LIGHT_TEST_BYTES ? TILEREF_MAX_REPLAYS : MOST_HEAVY_REPLAYS;
+    size_t most = is_heavy(judge) ? MOST_HEAVY_REPLAYS : TILEREF_MAX_REPLAYS;
     size_t replays = (waiting + most - 1) / most;
     for (size_t i = 0; worker->task_count * replays < waiting; i++) {
         if (awaits_replay(cohort[i], least)) {

@@ -17,15 +17,16 @@ struct launch_log {
     size_t launches;      // of the mutant; or of the original, in a control
     size_t calls;         // of the function, in any specialisation
     bool has_other_bytes; // for the original than in the ordinary run
-    bool has_gaps;        // beside or within an array that the original reads, where poison may lie
     bool has_hung;        // the caller ended it, by the job's terms
     size_t examined;      // the launches that were looked at, to any avail or not
     enum finding trap;    // how the mutant first ended, where the original finishes
     struct incident trap_evidence;
     struct diagnosis diagnosis;
 
+    // Of a replay. Zeros in the place of poison may change what this one does, or hide a
+    // difference.
+    bool meets_poison;
     // Of a mutant that was replayed:
-    bool differs;      // it left other bytes than the original, or may have
-    bool meets_poison; // it reads an output, or leaves a part of one as it was; or it may
-    bool is_fatal;     // it ended CUDA for the process
+    bool differs;  // it left other bytes than the original, or may have
+    bool is_fatal; // it ended CUDA for the process
 };

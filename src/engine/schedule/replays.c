@@ -10,7 +10,7 @@
 static bool is_sound(const struct worker *worker, const struct tileref_result *result,
                      const struct launch_log *log) {
     return result->passed && !result->failure && !result->trouble && !log->has_other_bytes &&
-           !(worker->poisons && log->has_gaps) && log->launches == log->calls &&
+           !(worker->poisons && log->meets_poison) && log->launches == log->calls &&
            log->calls >= worker->judge->use.launches;
 }
 
@@ -22,7 +22,9 @@ static void record_task(struct tileref_schedule *schedule, const struct worker *
         controls_note_original(task->suite->table, worker->judge, log);
         observations_add_diagnosis(seen, test, &log->diagnosis);
     } else {
-        task->ignores_poison[test] = worker->poisons && log->launches && !log->meets_poison;
+        // Once it has differed, later launches were not given what they would be in its own run.
+        task->ignores_poison[test] = worker->poisons && log->launches && !log->meets_poison &&
+                                     (!log->differs || log->launches == 1);
         if (log->differs || !log->launches) {
             task->state = TASK_AWAITS_RUN;
             return;
@@ -37,20 +39,21 @@ void replays_record(struct tileref_schedule *schedule, struct worker *worker,
                     const struct tileref_result *result, const struct launch_log *log,
                     const struct launch_log *replays) {
     struct judge *judge = worker->judge;
-    bool counts = is_sound(worker, result, log);
-    bool is_explained = counts;
+    bool has_passed = is_sound(worker, result, log);
+    bool counts = has_passed && !tileref_schedule_complaint(schedule, judge->name);
+    bool is_fatal = false;
     for (size_t i = 0; i < worker->task_count; i++) {
-        is_explained |= replays[i].is_fatal;
+        is_fatal |= replays[i].is_fatal;
     }
     if (result->passed) {
         controls_count_calls(judge, log);
     }
     enum replay_way next = worker->poisons ? REPLAY_UNDER_ZEROS : REPLAY_NEVER;
-    judge->replay = !is_explained && next > judge->replay ? next : judge->replay;
+    judge->replay = !has_passed && !is_fatal && next > judge->replay ? next : judge->replay;
     for (size_t i = 0; i < worker->task_count; i++) {
         if (counts) {
             record_task(schedule, worker, worker->tasks[i], &replays[i]);
-        } else if (replays[i].is_fatal) {
+        } else if (replays[i].is_fatal || (is_fatal && replays[i].differs)) {
             worker->tasks[i]->state = TASK_AWAITS_RUN;
         } else {
             task_reconsider(schedule, worker->tasks[i]);

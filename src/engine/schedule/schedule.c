@@ -169,7 +169,7 @@ bool tileref_schedule_next(struct tileref_schedule *schedule, size_t index,
         .examines = examines(worker),
         .needs_new_worker = worker->needs_replacing,
         .seconds =
-            (double)(1 + replay_count(worker)) * (GRACE_SECONDS + SLOWDOWN * fmax(use->seconds, 0)),
+            GRACE_SECONDS + (double)(1 + replay_count(worker)) * SLOWDOWN * fmax(use->seconds, 0),
         .budget = left,
     };
     worker->needs_replacing = false;

@@ -5,7 +5,7 @@
 
 // What a test's uninitialised arrays hold in its replays. It takes the next way when one fails.
 enum replay_way {
-    REPLAY_UNDER_POISON, // which speaks for zeros too, unless the original reads any of it
+    REPLAY_UNDER_POISON, // which speaks for zeros too, unless the original meets any of it
     REPLAY_UNDER_ZEROS,
     REPLAY_NEVER,
 };

@@ -5,6 +5,7 @@
 
 enum {
     MOST_INPUT_BYTES = 128 << 20, // that the stage keeps for launches to come
+    MOST_IDLE_CAPACITY = 512 << 20,
 };
 
 bool resident_open(struct resident *gpu, int ordinal, const char *cache, struct error *error) {
@@ -192,6 +193,27 @@ bool resident_run(struct resident *gpu, struct gpu_run run, struct outcome *outc
         *outcome = (run.after ? gpu_run_conclude : gpu_run_ending)(&gpu->layout, &run, &answer);
     }
     gpu_answer_free(&answer);
+    return ok;
+}
+
+bool resident_keeps_value(struct resident *gpu, size_t storage, bool *keeps, struct error *error) {
+    const struct image_storage *own = &gpu->layout.oracle->workload->initial.storages[storage];
+    bool ok = runner_enter(&gpu->runner, error) &&
+              (stage_keeps_value(&gpu->runner.stage, gpu->layout.offsets[storage], own->size,
+                                 format_size(own->format), keeps) ||
+               driver_explain(&gpu->runner.driver, error));
+    runner_leave(&gpu->runner);
+    return ok;
+}
+
+bool resident_trim(struct resident *gpu, struct error *error) {
+    if (gpu->runner.stage.capacity <= MOST_IDLE_CAPACITY) {
+        return true;
+    }
+    map_free(&gpu->inputs);
+    bool ok = runner_enter(&gpu->runner, error) &&
+              (stage_clear(&gpu->runner.stage, 0) || driver_explain(&gpu->runner.driver, error));
+    runner_leave(&gpu->runner);
     return ok;
 }
 

@@ -43,6 +43,12 @@ bool resident_load(struct resident *gpu, const struct oracle *oracle, struct err
 bool resident_run(struct resident *gpu, struct gpu_run run, struct outcome *outcome,
                   struct error *error);
 
+// As image_keeps_value says of one storage of the run that was kept.
+bool resident_keeps_value(struct resident *gpu, size_t storage, bool *keeps, struct error *error);
+
+// Gives back the memory that a large workload took. The next run needs a new resident_load.
+bool resident_trim(struct resident *gpu, struct error *error);
+
 // Copies what the last run left in each wanted storage, or the last that was kept, back to where
 // that came from.
 bool resident_commit(struct resident *gpu, const bool *is_wanted, bool takes_kept,

@@ -72,6 +72,31 @@ struct image_difference image_compare(const struct image *image, const struct im
     return found;
 }
 
+// As any_unwritten is.
+__attribute__((always_inline)) static inline bool any_kept(const uint8_t *got, const uint8_t *start,
+                                                           size_t count, size_t size) {
+    static const uint8_t zeros[sizeof(uint64_t)];
+    bool any = false;
+    for (size_t at = 0; at < count * size; at += size) {
+        any |= (memcmp(got + at, start + at, size) == 0) & (memcmp(got + at, zeros, size) != 0);
+    }
+    return any;
+}
+
+bool image_keeps_value(const struct image_storage *storage, const struct image_storage *start) {
+    const uint8_t *got = storage->bytes;
+    switch (format_size(storage->format)) {
+    case 1:
+        return any_kept(got, start->bytes, storage->size, 1);
+    case 2:
+        return any_kept(got, start->bytes, storage->size / 2, 2);
+    case 4:
+        return any_kept(got, start->bytes, storage->size / 4, 4);
+    default:
+        return any_kept(got, start->bytes, storage->size / 8, 8);
+    }
+}
+
 uint8_t *image_guards(struct image *image, size_t storage) {
     struct image_storage *memory = &image->storages[storage];
     if (!memory->guards) {

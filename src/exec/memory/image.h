@@ -45,6 +45,9 @@ struct image_difference {
 struct image_difference image_compare(const struct image *image, const struct image *expected,
                                       const struct image *start, size_t element_size);
 
+// Whether an element that was not zero at the start is still as it was.
+bool image_keeps_value(const struct image_storage *storage, const struct image_storage *start);
+
 // The storage's two bands, made if need be.
 uint8_t *image_guards(struct image *image, size_t storage);
 

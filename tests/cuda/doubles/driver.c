@@ -47,6 +47,7 @@ static struct device_range on_second_gpu;
 static char stage_handle;
 static char sweep_handle;
 static char compare_handle;
+static char find_kept_handle;
 
 static void *host(device_address address) {
     return (void *)(uintptr_t)address;
@@ -173,9 +174,10 @@ int cuModuleUnload(void *module) {
 int cuModuleGetFunction(void **function, void *module, const char *name) {
     *function = module;
     if (module == &stage_handle) {
-        *function = strcmp(name, STAGE_SWEEP) == 0     ? &sweep_handle
-                    : strcmp(name, STAGE_COMPARE) == 0 ? &compare_handle
-                                                       : NULL;
+        *function = strcmp(name, STAGE_SWEEP) == 0       ? &sweep_handle
+                    : strcmp(name, STAGE_COMPARE) == 0   ? &compare_handle
+                    : strcmp(name, STAGE_FIND_KEPT) == 0 ? &find_kept_handle
+                                                         : NULL;
         return *function ? DRIVER_SUCCESS : NOT_FOUND;
     }
     state.module = module;
@@ -227,14 +229,25 @@ static void compare(void **arguments) {
     }
 }
 
+static void find_kept(void **arguments) {
+    const uint8_t *got = host(*(device_address *)arguments[0]);
+    const uint8_t *start = host(*(device_address *)arguments[1]);
+    uint8_t *flag = host(*(device_address *)arguments[2]);
+    size_t width = *(uint64_t *)arguments[4];
+    for (size_t at = 0; at < *(uint64_t *)arguments[3] * width; at += width) {
+        *flag |= memcmp(got + at, start + at, width) == 0 &&
+                 memcmp(got + at, &(uint64_t){0}, width) != 0;
+    }
+}
+
 int cuLaunchKernel(void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
                    unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
                    void *stream, void **arguments, void **extra) {
     if (status()) {
         return status();
     }
-    if (function == &compare_handle) {
-        compare(arguments);
+    if (function == &compare_handle || function == &find_kept_handle) {
+        (function == &compare_handle ? compare : find_kept)(arguments);
         return DRIVER_SUCCESS;
     }
     if (function == &sweep_handle) {

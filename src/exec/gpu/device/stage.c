@@ -11,6 +11,7 @@
 
 enum {
     FIRST_CAPACITY = 8 << 20,
+    MOST_SPARE_CAPACITY = 256 << 20, // every run sweeps it, and other processes may need it
     GUARD_PIECE = 32 << 20,
     GUARD_PIECES = 256, // on each side: as far as any i32 index reaches among f32s
     SWEEP_THREADS = PROTOCOL_PAGE / 16,
@@ -77,8 +78,15 @@ static bool unmap_stage(struct stage *stage) {
 bool stage_open(struct stage *stage, struct driver *driver) {
     *stage = (struct stage){.driver = driver};
     void *module = NULL;
-    return DRIVER_CALL(driver, module_load, &module, stage_kernels) &&
+    struct buffer text = {0};
+    for (const char *const *part = stage_kernels; *part; part++) {
+        buffer_append(&text, *part, strlen(*part));
+    }
+    bool is_loaded = DRIVER_CALL(driver, module_load, &module, buffer_string(&text));
+    buffer_free(&text);
+    return is_loaded &&
            DRIVER_CALL(driver, module_function, &stage->compare, module, STAGE_COMPARE) &&
+           DRIVER_CALL(driver, module_function, &stage->find_kept, module, STAGE_FIND_KEPT) &&
            DRIVER_CALL(driver, module_function, &stage->sweep, module, STAGE_SWEEP) &&
            map_stage(stage, FIRST_CAPACITY);
 }
@@ -114,20 +122,25 @@ bool stage_seal_input(struct stage *stage, size_t index) {
            driver_protect(driver, copy.address, driver_round(driver, copy.size), DRIVER_READ);
 }
 
-bool stage_clear(struct stage *stage, size_t size) {
+static bool destroy_copies(struct stage *stage) {
     stage->shown = (struct stage_copy){0};
     bool ok =
         destroy_copy(stage->driver, &stage->aside) && destroy_copy(stage->driver, &stage->kept);
     while (ok && stage->inputs.count > 0) {
         ok = destroy_copy(stage->driver, &stage->inputs.items[--stage->inputs.count]);
     }
-    return ok &&
-           (size <= stage->capacity ||
-            (unmap_stage(stage) && map_stage(stage, driver_round(stage->driver, size + size / 2))));
+    return ok;
+}
+
+bool stage_clear(struct stage *stage, size_t size) {
+    size_t wanted = size + size / 2 > FIRST_CAPACITY ? size + size / 2 : FIRST_CAPACITY;
+    bool fits = size <= stage->capacity && stage->capacity <= 2 * wanted + MOST_SPARE_CAPACITY;
+    return destroy_copies(stage) &&
+           (fits || (unmap_stage(stage) && map_stage(stage, driver_round(stage->driver, wanted))));
 }
 
 void stage_close(struct stage *stage) {
-    stage_clear(stage, 0);
+    destroy_copies(stage);
     unmap_stage(stage);
 }
 
@@ -200,6 +213,24 @@ bool stage_compare(struct stage *stage, size_t element_size, struct reply *reply
               driver_wait(driver);
     reply->differs = flags[0];
     reply->leaves_unwritten = flags[1];
+    return ok;
+}
+
+bool stage_keeps_value(struct stage *stage, size_t offset, size_t size, size_t element_size,
+                       bool *keeps) {
+    struct driver *driver = stage->driver;
+    REQUIRE(stage->shown.address && offset + size <= stage->kept.size);
+    if (!share_memory(driver, &stage->flags, 2)) {
+        return false;
+    }
+    uint8_t *flag = memset(stage->flags.bytes, 0, 1);
+    uint64_t words[] = {stage->kept.address + offset, stage->shown.address + offset,
+                        stage->flags.address, size / element_size, element_size};
+    void *arguments[] = {&words[0], &words[1], &words[2], &words[3], &words[4]};
+    bool ok = DRIVER_CALL(driver, launch, stage->find_kept, COMPARE_BLOCKS, 1, 1, COMPARE_THREADS,
+                          1, 1, 0, NULL, arguments, NULL) &&
+              driver_wait(driver);
+    *keeps = *flag;
     return ok;
 }
 

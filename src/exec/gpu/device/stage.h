@@ -31,6 +31,7 @@ struct stage {
     struct driver *driver;
     void *sweep;
     void *compare;
+    void *find_kept;
     device_address base;
     size_t capacity;
     LIST(struct stage_copy) inputs;
@@ -50,7 +51,8 @@ void stage_close(struct stage *stage);
 // Makes room for an input in `inputs`. The caller fills it, and then seals it.
 bool stage_add_input(struct stage *stage, size_t index, size_t size);
 bool stage_seal_input(struct stage *stage, size_t index);
-// Forgets every input, and makes room for one of that size. This may move the stage.
+// Forgets every input, and makes room for one of that size, but not for many times as much. This
+// may move the stage.
 bool stage_clear(struct stage *stage, size_t size);
 
 // Says that an input which was not sealed has changed.
@@ -68,6 +70,9 @@ bool stage_exchange(struct stage *stage, size_t offset, size_t size);
 bool stage_keep(struct stage *stage);
 // Waits for the run, and says in the reply how it differs from the kept one, of the same input.
 bool stage_compare(struct stage *stage, size_t element_size, struct reply *reply);
+// As image_keeps_value says of the kept run, in `size` bytes from `offset` on.
+bool stage_keeps_value(struct stage *stage, size_t offset, size_t size, size_t element_size,
+                       bool *keeps);
 
 // Waits for the run. Appends the pages that it changed, describes them in the reply, and puts the
 // stage back as it was.

@@ -1,6 +1,8 @@
 #include "exec/gpu/device/stage_kernels.h"
 
-const char stage_kernels[] =
+#include <stddef.h>
+
+const char *const stage_kernels[] = {
     ".version 7.0\n"
     ".target sm_80\n"
     ".address_size 64\n"
@@ -42,7 +44,7 @@ const char stage_kernels[] =
     "  mov.u32 one, 1;\n"
     "  @first st.global.u8 [there], one;\n"
     "  ret;\n"
-    "}\n"
+    "}\n",
     // Compares `size` bytes of the stage with the kept run, or with filler from `used` on, a word
     // at a time. It sets the first flag if they differ, and the second if an element that differs
     // is as the input has it. `tops` has the top bit of each element; adding all the other bits to
@@ -110,4 +112,51 @@ const char stage_kernels[] =
     "  setp.eq.and.u32 first, thread, 0, any;\n"
     "  @first st.global.u8 [flags+1], one;\n"
     "  ret;\n"
-    "}\n";
+    "}\n",
+    // Sets the flag if one of `count` elements, of `width` bytes each, is not zero and is the same
+    // in both arrays. It reads bytes, since they need not be aligned.
+    ".visible .entry " STAGE_FIND_KEPT "(.param .u64 p_got, .param .u64 p_start,\n"
+    "    .param .u64 p_flag, .param .u64 p_count, .param .u64 p_width) {\n"
+    "  .reg .pred done, more, kept;\n"
+    "  .reg .u32 block, thread, blocks, threads, one, two, bits, changes;\n"
+    "  .reg .u64 element, step, got, start, flag, count, width, at, end, here;\n"
+    "  mov.u32 block, %ctaid.x;\n"
+    "  mov.u32 thread, %tid.x;\n"
+    "  mov.u32 blocks, %nctaid.x;\n"
+    "  mov.u32 threads, %ntid.x;\n"
+    "  mad.lo.u32 block, block, threads, thread;\n"
+    "  cvt.u64.u32 element, block;\n"
+    "  mul.wide.u32 step, blocks, threads;\n"
+    "  ld.param.u64 got, [p_got];\n"
+    "  ld.param.u64 start, [p_start];\n"
+    "  ld.param.u64 count, [p_count];\n"
+    "  ld.param.u64 width, [p_width];\n"
+    "next_element:\n"
+    "  setp.ge.u64 done, element, count;\n"
+    "  @done ret;\n"
+    "  mul.lo.u64 at, element, width;\n"
+    "  add.u64 end, at, width;\n"
+    "  mov.u32 bits, 0;\n"
+    "  mov.u32 changes, 0;\n"
+    "next_byte:\n"
+    "  add.u64 here, got, at;\n"
+    "  ld.global.u8 one, [here];\n"
+    "  add.u64 here, start, at;\n"
+    "  ld.global.u8 two, [here];\n"
+    "  or.b32 bits, bits, one;\n"
+    "  xor.b32 two, two, one;\n"
+    "  or.b32 changes, changes, two;\n"
+    "  add.u64 at, at, 1;\n"
+    "  setp.lt.u64 more, at, end;\n"
+    "  @more bra next_byte;\n"
+    "  add.u64 element, element, step;\n"
+    "  setp.ne.u32 kept, bits, 0;\n"
+    "  setp.eq.and.u32 kept, changes, 0, kept;\n"
+    "  @!kept bra next_element;\n"
+    "  ld.param.u64 flag, [p_flag];\n"
+    "  mov.u32 one, 1;\n"
+    "  st.global.u8 [flag], one;\n"
+    "  ret;\n"
+    "}\n",
+    NULL,
+};

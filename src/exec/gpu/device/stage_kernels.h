@@ -3,5 +3,7 @@
 
 #define STAGE_SWEEP "tileref_sweep"
 #define STAGE_COMPARE "tileref_compare"
+#define STAGE_FIND_KEPT "tileref_find_kept"
 
-extern const char stage_kernels[];
+// The parts of one module, and then NULL. C limits the length of a string.
+extern const char *const stage_kernels[];

@@ -59,20 +59,22 @@ static void compile_together(struct compiler *compiler, enum instrument_level le
 }
 
 void schema_compile_group(struct compiler *compiler, enum instrument_level level,
-                          struct mutant **mutants, size_t count, const atomic_bool *stop) {
-    size_t kept = 0;
+                          struct mutant *const *mutants, size_t count, bool *is_placed,
+                          const atomic_bool *stop) {
+    LIST(struct mutant *) lacking = {0};
     for (size_t i = 0; i < count && !*stop; i++) {
         struct mutant *mutant = mutants[i];
-        struct error ignored;
-        if (mutant_build(mutant, &ignored) && !schema_index_find(compiler, mutant).selector &&
+        if (mutant_build(mutant, &(struct error){0}) &&
+            !schema_index_find(compiler, mutant).selector &&
             schema_accepts(original_of(mutant), mutant->variant.module)) {
-            mutants[kept++] = mutant;
-        } else {
-            mutant_release(mutant);
+            LIST_PUSH(lacking, mutant);
         }
     }
-    compile_together(compiler, level, mutants, *stop ? 0 : kept);
-    for (size_t i = 0; i < kept; i++) {
+    compile_together(compiler, level, lacking.items, *stop ? 0 : lacking.count);
+    free(lacking.items);
+    for (size_t i = 0; i < count; i++) {
+        is_placed[i] =
+            mutants[i]->variant.module && schema_index_find(compiler, mutants[i]).selector;
         mutant_release(mutants[i]);
     }
 }

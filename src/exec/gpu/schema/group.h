@@ -14,7 +14,8 @@ struct schema_recipe schema_find_recipe(struct compiler *compiler,
                                         const struct ir_module *original);
 
 // Builds the mutants, which are of one module, and releases them again. Those that the index lacks
-// are compiled as one schema, which is halved while tileiras refuses it. One that ends up with no
-// place in a schema is left to be compiled alone. It overwrites `mutants`.
+// are compiled as one schema, which is halved while tileiras refuses it. `is_placed` receives
+// whether each has a place in a schema; one that has none is left to be compiled alone.
 void schema_compile_group(struct compiler *compiler, enum instrument_level level,
-                          struct mutant **mutants, size_t count, const atomic_bool *stop);
+                          struct mutant *const *mutants, size_t count, bool *is_placed,
+                          const atomic_bool *stop);

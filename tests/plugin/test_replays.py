@@ -1,0 +1,54 @@
+"""A replay spares runs of tests, and changes no verdict."""
+
+import re
+
+import pytest
+
+TESTS = """
+from pretend_gpu import DeviceArray
+
+@ct.kernel
+def total(x, out):
+    ct.store(out, (0,), ct.sum(ct.load(x, (0,), (16,), padding_mode=ct.PaddingMode.ZERO), 0)[None])
+
+def test_a_sum_that_is_the_poison():
+    x, out = np.arange(1, 14, dtype=np.int32), np.empty(1, np.int32)
+    ct.launch(0, (1,), total, ({0}(x), {0}(out)))
+    assert out[0] == 91
+
+@pytest.mark.parametrize("size", [16, 32, 48])
+def test_zeros_doubled_twice(size):
+    x, once, twice = np.zeros(size), np.empty(size), np.empty(size)
+    run({0}(x), {0}(once))
+    run({0}(once), {0}(twice))
+    assert not twice.any()
+"""
+
+
+def verdicts(run):
+    return {m["id"]: (m["status"], m["reason"], m.get("needed_poison")) for m in run.mutants()}
+
+
+def runs(run):
+    return int(re.search(r"(\d+) runs of tests", run.text)[1])
+
+
+@pytest.mark.parametrize("wrapper", ["DeviceArray", ""])
+def test_the_verdicts_are_those_of_running_every_test(project, wrapper):
+    project.use_doubles()
+    project.tests(TESTS.format(wrapper))
+    replayed, run = project.mutate(), project.mutate(options=["--tileref-no-replay"])
+    assert verdicts(replayed) == verdicts(run)
+    assert {m["status"] for m in replayed.mutants("store-dropped")} == {"killed"}
+    assert "survived" in replayed.statuses() and runs(replayed) < runs(run)
+
+
+def test_a_store_that_the_middle_of_a_large_launch_loses_is_measured(project):
+    project.tests("""
+        def test_loosely():
+            x = np.zeros(1 << 19, np.float32)
+            x[1 << 18] = 3
+            run(x, np.zeros_like(x), 4096)
+    """)
+    mutant = project.mutate("store-dropped").only("store-dropped")
+    assert mutant["reason"] == "within-tolerance" and "6" in mutant["diagnosis"]
