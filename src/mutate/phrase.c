@@ -1,6 +1,7 @@
 #include "mutate/phrase.h"
 
 #include "mutate/wording/code.h"
+#include "mutate/wording/spelling.h"
 #include "numeric/codec.h"
 
 #include <ctype.h>
@@ -298,6 +299,11 @@ const char *phrase_new_constant(struct site *site, int position, uint64_t bits) 
     uint64_t sign = slot.is_negated ? UINT64_C(1) << (format_bits(format) - 1) : 0;
     uint64_t old = 0;
     match_bits(site_operand(site, position), &old);
+    if (spelling_is_unsigned(slot.node, site_operand(site, position))) {
+        return arena_format(site->arena, "%s becomes %s in %s", slot.node->word,
+                            spelling_unsigned(site->arena, bits & format_mask(format)).text,
+                            describe_use(site, position));
+    }
     const char *subject = phrase_number(site, format, old ^ sign);
     const char *name =
         syntax_is_literal(slot.node) ? NULL : code_brief(site->arena, slot.node).text;

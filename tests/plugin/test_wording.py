@@ -163,6 +163,36 @@ def test_the_edited_source_computes_what_the_mutant_does(mixed):
     assert wrong == []
 
 
+def test_only_what_is_left_of_a_fused_product_is_quoted(project):
+    project.write(
+        "test_it.py",
+        """
+        import cuda.tile as ct, numpy as np
+        C = 1.5
+
+        @ct.kernel
+        def fused(x, bytes, n):
+            a = ct.load(x, (0,), (4,))
+            b = ct.load(x, (1,), (4,))
+            scaled = a * b * C
+            outer = b * b
+            r = scaled + b
+            r = r - a / b * r
+            if n > 0:
+                r = r / (outer + C * C)
+            ct.store(x, (0,), r)
+            ct.store(bytes, (0,), ct.minimum(ct.load(bytes, (0,), (4,)), 200))
+
+        def test_fused():
+            ct.launch(None, (1,), fused, (np.arange(1.0, 9), np.zeros(4, "u1"), 1))
+        """,
+    )
+    found = rewrites(project.mutate("float-op-replaced", "constant-perturbed"))
+    assert found >= {("a * b", "a / b"), ("a / b", "a * b")}
+    assert not [after for _, after in found if "a * b / C" in after or "outer *" in after]
+    assert any(after.endswith(", 201)") for _, after in found)
+
+
 @pytest.mark.parametrize("route", ["pytest", "case"])
 def test_a_renamed_variable_is_not_recalled_from_the_cache(project, route):
     project.tests("""

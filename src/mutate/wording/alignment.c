@@ -181,10 +181,11 @@ static const struct syntax *find_product(struct aligner *aligner, MlirOperation 
     }
     // One that still has an op of its own was not fused.
     MlirOperation addend = ir_definer(ir_operand_at(sum, 2));
-    while (ir_is(addend, IR_NEGF) || match_is_transparent(addend)) {
+    while (ir_is(addend, IR_NEGF) || match_is_transparent(addend) || is_conversion(addend)) {
         addend = ir_definer(ir_operand_at(addend, 0));
     }
-    const struct syntax *start = ir_is(addend, IR_MULF) ? node_at(aligner, addend) : NULL;
+    const struct syntax *start =
+        ir_is(addend, IR_MULF) || ir_is(addend, IR_MULI) ? node_at(aligner, addend) : NULL;
     bool is_apart = start && start->text.start == operand->text.start;
     for (int i = 0; is_apart && i < 2; i++) {
         // In `a * b * c` the inner product has the same place.
@@ -194,6 +195,17 @@ static const struct syntax *find_product(struct aligner *aligner, MlirOperation 
                    !may_give(operand_node(operand, 1), ir_operand_at(sum, 1))
                ? NULL
                : operand;
+}
+
+// Whether the operand of a sum may be a product that the source does not show.
+static bool may_hide_product(struct aligner *aligner, MlirOperation sum,
+                             const struct syntax *operand) {
+    const struct ir_location *frame = frame_of(sum);
+    struct syntax_file *file = file_of(aligner, frame);
+    return syntax_is(operand, SYNTAX_NAME, NULL)
+               ? syntax_is_local(file, (int)frame->line, operand->word) &&
+                     !syntax_definition(file, (int)frame->line, operand->word)
+               : syntax_is(operand, SYNTAX_CALL, NULL);
 }
 
 // The front end fuses a product into a sum even from another statement, and drops its place.
@@ -207,6 +219,12 @@ static void fill_multiply_add(struct aligner *aligner, struct aligned_op *own) {
     MlirOperation negation = ir_definer(ir_operand_at(own->op, negated));
     bool subtracts = strcmp(own->node->word, "-") == 0 || strcmp(own->node->word, "sub") == 0;
     if (!products[side] || products[!side] || (subtracts && !ir_is(negation, IR_NEGF))) {
+        return;
+    }
+    // A product of constants is folded, and is then what is added.
+    MlirValue addend = subtracts && !side ? ir_operand_at(negation, 0) : ir_operand_at(own->op, 2);
+    if (match_is_constant(addend) &&
+        may_hide_product(aligner, own->op, operand_node(own->node, !side))) {
         return;
     }
     own->product = operand_node(own->node, side);
@@ -377,8 +395,44 @@ static void align_loop(struct aligner *aligner, const struct syntax *statement,
     align_slots(aligner, own);
 }
 
+// The slot of a multiply-add that takes the value as a factor, with or without a sign; or NULL.
+static const struct slot *find_factor(const struct alignment *alignment, MlirValue value) {
+    const struct slot *found = NULL;
+    IR_EACH_USE (use, value) {
+        MlirOperation user = mlirOpOperandGetOwner(use);
+        unsigned position = mlirOpOperandGetOperandNumber(use);
+        if (!found && ir_is(user, IR_FMA) && position < 2) {
+            found = &entry_of(alignment, user)->slots[position];
+        } else if (!found && ir_is(user, IR_NEGF)) {
+            found = find_factor(alignment, ir_result(user, 0));
+        }
+    }
+    return found;
+}
+
+// A product that was fused has no op. What is left at its place is its first factor, or a
+// broadcast of its second.
+static const struct syntax *root_node(struct aligner *aligner, MlirOperation op) {
+    const struct syntax *node = node_at(aligner, op);
+    const struct slot *factor = syntax_is(node, SYNTAX_BINARY, "*") && ir_result_count(op) == 1
+                                    ? find_factor(aligner->alignment, ir_result(op, 0))
+                                    : NULL;
+    if (!factor) {
+        return node;
+    }
+    const struct syntax *first = node->children.items[0];
+    if (factor->node) {
+        return factor->node->parent != node                   ? node
+               : factor->node->text.start == node->text.start ? first
+                                                              : NULL;
+    }
+    MlirOperation own = ir_definer(unadapted(ir_result(op, 0), frame_of(op)));
+    bool is_whole = frame_of(own) == frame_of(op) && spelling_fits(own, node);
+    return is_whole && !spelling_fits(own, first) ? node : NULL;
+}
+
 static void align_root(struct aligner *aligner, struct aligned_op *own) {
-    const struct syntax *node = node_at(aligner, own->op);
+    const struct syntax *node = root_node(aligner, own->op);
     if (!node) {
         return;
     }

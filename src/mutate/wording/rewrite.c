@@ -147,6 +147,10 @@ static struct code write_value(const struct writer *writer, MlirValue value) {
 static struct code write_neighbour(const struct writer *writer, const struct syntax *node,
                                    MlirValue old, MlirValue new) {
     struct arena *arena = writer->arena;
+    uint64_t bits;
+    if (spelling_is_unsigned(node, old) && match_bits(new, &bits)) {
+        return spelling_unsigned(arena, bits);
+    }
     struct code code = code_of(arena, syntax_is_literal(node) ? NULL : node);
     double step = match_number(new) - match_number(old);
     double ratio = match_number(new) / match_number(old);
@@ -246,7 +250,8 @@ static const struct syntax *choose_shown(const struct writer *writer, const code
     if (!holds_all(shown, edits)) {
         shown = edits->items[0].node->parent;
     }
-    if (shown->kind == SYNTAX_CALL && strlen(code_quote(writer->arena, shown)) > LONG_CALL) {
+    if (syntax_is(shown, SYNTAX_CALL, NULL) &&
+        strlen(code_quote(writer->arena, shown)) > LONG_CALL) {
         for (size_t i = 1; i < shown->children.count; i++) {
             if (holds_all(shown->children.items[i], edits) &&
                 !syntax_is_literal(shown->children.items[i])) {

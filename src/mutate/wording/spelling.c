@@ -224,6 +224,15 @@ struct code spelling_number(struct arena *arena, enum format format, uint64_t bi
     return code;
 }
 
+bool spelling_is_unsigned(const struct syntax *node, MlirValue constant) {
+    return syntax_is(node, SYNTAX_NUMBER, NULL) && !ir_type_is_float(ir_type_of(constant)) &&
+           ir_type_of(constant)->format != FORMAT_I1 && match_number(constant) < 0;
+}
+
+struct code spelling_unsigned(struct arena *arena, uint64_t bits) {
+    return code_atom(arena_format(arena, "%" PRIu64, bits));
+}
+
 struct code spelling_padding(enum ir_padding padding) {
     static const char *const modes[IR_PADDING_COUNT] = {
         "ct.PaddingMode.UNDETERMINED", "ct.PaddingMode.ZERO",    "ct.PaddingMode.NEG_ZERO",

@@ -21,4 +21,8 @@ bool spelling_fits(MlirOperation op, const struct syntax *node);
 struct code spelling_write(struct arena *arena, MlirOperation op, const struct code *operands,
                            const struct syntax *like);
 struct code spelling_number(struct arena *arena, enum format format, uint64_t bits);
+// Tile IR's integers have no sign. One that reads as negative is unsigned if the source gives it as
+// a number with no sign.
+bool spelling_is_unsigned(const struct syntax *node, MlirValue constant);
+struct code spelling_unsigned(struct arena *arena, uint64_t bits);
 struct code spelling_padding(enum ir_padding padding);

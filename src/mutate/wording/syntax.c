@@ -1,6 +1,7 @@
 #include "mutate/wording/syntax.h"
 
 #include "base/buffer.h"
+#include "base/utf8.h"
 #include "mutate/wording/parser.h"
 
 // What has been read of one line.
@@ -23,6 +24,15 @@ struct syntax_file *syntax_open(struct arena *arena, const char *path, const cha
     return file;
 }
 
+// Python counts columns in the bytes of UTF-8, whatever the file's encoding.
+static bool is_utf8(const char *text) {
+    bool is_valid = true;
+    while (is_valid && *text) {
+        is_valid = utf8_next(&text) != UTF8_REPLACEMENT;
+    }
+    return is_valid;
+}
+
 static struct reading read_line(struct syntax_file *file, int number) {
     const struct source_line *line = lines_at(&file->lines, number);
     if (!line || file->readings[number].text) {
@@ -35,7 +45,8 @@ static struct reading read_line(struct syntax_file *file, int number) {
     }
     const char *text = arena_string(file->arena, buffer_string(&code));
     buffer_free(&code);
-    const struct syntax *statement = parser_read_statement(file->arena, text);
+    const struct syntax *statement =
+        is_utf8(text) ? parser_read_statement(file->arena, text) : NULL;
     for (int at = line->first; at <= line->last; at++) {
         file->readings[at] = (struct reading){text, statement};
         text += lines_at(&file->lines, at)->code + 1;
@@ -79,6 +90,22 @@ static bool mentions(const struct syntax *node, const char *name) {
     return is_found;
 }
 
+static bool assigns(const struct syntax *statement, const char *name) {
+    return (statement->kind == SYNTAX_ASSIGNMENT || statement->kind == SYNTAX_FOR ||
+            statement->is_augmented) &&
+           mentions(statement->children.items[0], name);
+}
+
+bool syntax_is_local(struct syntax_file *file, int line, const char *name) {
+    for (int at = line - 1; at > 0 && !strstr(read_line(file, at).text, "def "); at--) {
+        const struct syntax *statement = read_line(file, at).statement;
+        if (statement && assigns(statement, name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static size_t indent_of(const struct source_line *line) {
     return strspn(line->text, " \t");
 }
@@ -97,9 +124,7 @@ const struct syntax *syntax_definition(struct syntax_file *file, int line, const
         if (!statement || indent < own) {
             return NULL;
         }
-        bool assigns = statement->kind == SYNTAX_ASSIGNMENT || statement->kind == SYNTAX_FOR ||
-                       statement->is_augmented;
-        if (assigns && mentions(statement->children.items[0], name)) {
+        if (assigns(statement, name)) {
             const struct syntax *value =
                 statement->is_augmented ? statement : statement->children.items[1];
             return indent == own && syntax_assigned_name(value) ? value : NULL;

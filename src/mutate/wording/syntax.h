@@ -68,6 +68,8 @@ struct syntax_file *syntax_open(struct arena *arena, const char *path, const cha
 const struct syntax *syntax_at(struct syntax_file *file, int line, int column);
 // Whether that line is part of the heading of a function of that name.
 bool syntax_defines(struct syntax_file *file, int line, const char *name);
+// Whether its function assigns to the name before that line.
+bool syntax_is_local(struct syntax_file *file, int line, const char *name);
 // What the name was last given before that line, if that is certain; or NULL.
 const struct syntax *syntax_definition(struct syntax_file *file, int line, const char *name);
 
