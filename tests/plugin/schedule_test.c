@@ -267,6 +267,61 @@ static void a_failure_under_poison_is_a_kill_only_if_the_original_passes_there(v
     finish(rig, "is killed only by the poison");
 }
 
+// Such as "replay of 2 quick" or "examine replay of 1 slow".
+static void play_replay(struct rig *rig, const char *wanted, enum ending ending) {
+    const char *sites[TILEREF_MAX_REPLAYS];
+    struct tileref_log *logs = calloc(TILEREF_MAX_REPLAYS, sizeof *logs);
+    assert_true(tileref_schedule_next(rig->schedule, 0, &rig->job));
+    size_t count = tileref_schedule_replays(rig->schedule, 0, sites, logs);
+    char got[100];
+    snprintf(got, sizeof got, "%sreplay of %zu %s", rig->job.examines ? "examine " : "", count,
+             tests[rig->job.test]);
+    assert_string_equal(got, wanted);
+    struct tileref_result result = {.passed = ending == PASSES,
+                                    .failure = ending == FAILS ? "wrong" : NULL};
+    struct tileref_outcome outcome;
+    struct tileref_error error;
+    assert_true(tileref_kernel_replay(rig->kernel, logs, count, rig->job.examines, &rig->launch,
+                                      &result.log, &outcome, &error));
+    tileref_schedule_record_replays(rig->schedule, 0, &result, logs, count);
+    free(logs);
+}
+
+// On zeros, neither mutant changes a byte.
+static void mutants_that_leave_the_same_bytes_share_each_run_of_a_test(void **state) {
+    struct rig *rig = *state;
+    start(rig, 0);
+    tileref_schedule_allow_replays(rig->schedule);
+    play_replay(rig, "replay of 2 quick", PASSES);
+    play_replay(rig, "replay of 2 slow", PASSES);
+    play_replay(rig, "examine replay of 2 slow", PASSES);
+    play_replay(rig, "examine replay of 2 quick", PASSES);
+    finish(rig, "2 mutants: 2 survived\n");
+}
+
+static void other_bytes_in_a_replay_are_no_kill(void **state) {
+    struct rig *rig = *state;
+    rig->memory[1][0] = 1; // which only the store that accumulates changes
+    start(rig, 0);
+    tileref_schedule_allow_replays(rig->schedule);
+    play_replay(rig, "replay of 2 quick", PASSES);
+    play(rig, "control quick", PASSES);
+    play(rig, "A quick", PASSES);
+    play_replay(rig, "replay of 2 slow", PASSES);
+    assert_int_equal(tileref_schedule_progress(rig->schedule).detected, 0);
+}
+
+static void a_test_that_fails_its_replay_is_run_with_each_mutant(void **state) {
+    struct rig *rig = *state;
+    start(rig, 0);
+    tileref_schedule_allow_replays(rig->schedule);
+    play_replay(rig, "replay of 2 quick", FAILS);
+    play(rig, "control quick", PASSES);
+    play(rig, "A quick", PASSES);
+    play(rig, "B quick", PASSES);
+    play_replay(rig, "replay of 2 slow", PASSES);
+}
+
 int main(void) {
     const struct CMUnitTest all[] = {
         TEST(the_cheapest_test_goes_first_and_the_smallest_is_examined_first),
@@ -279,6 +334,9 @@ int main(void) {
         TEST(a_pass_without_the_mutant_is_no_survival),
         TEST(a_failure_under_poison_is_a_kill_only_if_the_original_passes_there),
         TEST(no_job_starts_once_the_budget_is_spent),
+        TEST(mutants_that_leave_the_same_bytes_share_each_run_of_a_test),
+        TEST(other_bytes_in_a_replay_are_no_kill),
+        TEST(a_test_that_fails_its_replay_is_run_with_each_mutant),
     };
     return cmocka_run_group_tests(all, NULL, NULL);
 }
