@@ -235,3 +235,21 @@ def test_changes_that_hide_from_a_list_of_modules_and_tests_are_noticed(project)
         edit(project, name, old, new)
         assert statuses() == {"survived"}, name
         edit(project, name, new, old)
+
+
+def test_an_unchanged_rerun_starts_no_worker(project, tmp_path_factory):
+    starts = tmp_path_factory.mktemp("elsewhere") / "starts"
+    project.tests(f"""
+        import time
+        open({str(starts)!r}, "a").write("x")
+
+        def test_double():
+            time.sleep(1 if len(open({str(starts)!r}).read()) == 1 else 0)
+            run(np.ones(16), out := np.ones(16))
+            assert out[0] == 2
+    """)
+    project.mutate("store-dropped", jobs=2)
+    assert len(starts.read_text()) > 1
+    starts.unlink()
+    assert counts(project.mutate("store-dropped", jobs=2)) == (0, 1)
+    assert starts.read_text() == "x"
