@@ -146,7 +146,7 @@ bool tileref_kernel_run(struct tileref_kernel *kernel, const char *site,
                         const struct tileref_launch *launch, struct tileref_outcome *outcome,
                         struct tileref_error *error);
 
-// A hash of the original's code, which leaves out its source lines.
+// A hash of the original's code, without its source lines, and of which arrays are readonly.
 uint64_t tileref_kernel_hash(const struct tileref_kernel *kernel);
 // A hash of what the original is given: the grid, the scalars, the arrays' shapes, and the elements
 // of those that it reads. It is the same in every process.
@@ -199,6 +199,38 @@ bool tileref_kernel_record(struct tileref_kernel *kernel, const struct tileref_l
 // The case expects what the original gives on the interpreter. Fails if it would reject that.
 bool tileref_kernel_save(struct tileref_kernel *kernel, const struct tileref_launch *launch,
                          const char *folder, const char *name, struct tileref_error *error);
+
+// ---- A contract: what holds of every launch of a function. Proofs may assume it.
+
+struct tileref_contract;
+
+struct tileref_contract *tileref_contract_create(void);
+void tileref_contract_destroy(struct tileref_contract *contract);
+
+// `text` is a condition, such as "grid[0] == x.shape[0]". It is written in `file`, at `line` or 0.
+bool tileref_contract_require(struct tileref_contract *contract, const char *text, const char *file,
+                              int line, struct tileref_error *error);
+// A mutant that changes the array of that name is then trapped.
+void tileref_contract_make_readonly(struct tileref_contract *contract, const char *name,
+                                    const char *file, int line);
+
+// A launch as a contract sees it. No address or device is used.
+struct tileref_call {
+    struct tileref_launch launch;
+    const struct tileref_argument *constants; // scalars, whose values are compiled into the kernel
+    size_t constant_count;
+};
+
+// Call it before every launch. If the launch breaks a requirement, `breach` says which, and with
+// what values, and proofs no longer assume that one. Otherwise its message is empty. Fails if the
+// contract names something that the launch lacks.
+bool tileref_contract_check(struct tileref_contract *contract, const struct tileref_call *call,
+                            struct tileref_error *breach, struct tileref_error *error);
+
+// Once, before the kernel is used. It takes its constants from `call`, and keeps `contract`, which
+// may be NULL. Fails if the kernel has a store into an array that is to be readonly.
+bool tileref_kernel_declare(struct tileref_kernel *kernel, const struct tileref_contract *contract,
+                            const struct tileref_call *call, struct tileref_error *error);
 
 // ---- Settings: which mutants a run judges, and what lets it pass.
 
@@ -330,6 +362,36 @@ void tileref_study_skip(struct tileref_study *study, size_t site, const char *re
                         const char *evidence);
 void tileref_study_survive(struct tileref_study *study, size_t site,
                            const struct tileref_examination *launches, size_t launch_count);
+
+// ---- A proposal: a contract that the user might declare. It changes no verdict.
+
+struct tileref_proposal_options {
+    const struct tileref_study_options *function; // as the study was opened with
+    const struct tileref_call *calls; // every launch that was seen, by tests or variants
+    size_t call_count;
+    const char *const *survivors; // the ids of those that no test or variant killed
+    size_t survivor_count;
+    bool has_tried_views; // a variant gave the wrapper arrays that are not contiguous
+};
+
+struct tileref_texts {
+    const char *const *items;
+    size_t count;
+};
+
+// It owns its strings. All are empty if there is nothing to propose.
+struct tileref_proposal {
+    struct tileref_texts requirements; // each held in every call
+    struct tileref_texts proved;       // the survivors that are equivalent once those are declared
+    struct tileref_texts readonly;     // arrays that the original only reads
+    struct tileref_texts trapped;      // the survivors that were seen to change one of those
+};
+
+// The study's kernels must still be open, and declared. The function's `proof_seconds` limits the
+// search, and what is returned then is true but may be longer.
+struct tileref_proposal *tileref_study_propose(const struct tileref_study *study,
+                                               const struct tileref_proposal_options *options);
+void tileref_proposal_destroy(struct tileref_proposal *proposal);
 
 // ---- A schedule: it judges the live sites of several studies, in place of the four calls above.
 // Each of the caller's workers asks it for a job, runs that test, and records the result. It

@@ -32,6 +32,7 @@ ARRAY_TYPES = frozenset(
 
 @dataclass(frozen=True)
 class Constant:
+    name: str
     constraint: Any
 
 
@@ -185,7 +186,7 @@ def _parameter(name: str, annotation: Any, value: Any, taken: set[str]) -> Param
         fields = _fields(value).items()
         return Group(type(value), [_member(name, k, annotation, v, taken) for k, v in fields])
     if annotation.constant:
-        return Constant(_constant(name, value))
+        return Constant(name, _constant(name, value))
     if isinstance(value, int | float):
         return _scalar(name, annotation, value)
     if isinstance(value, list):

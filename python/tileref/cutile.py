@@ -55,7 +55,8 @@ class Call:
         self.grid = (*map(int, grid), 1, 1, 1)[:3]
         self.views: list[View] = []
         self._arguments: list[Argument] = []
-        self._constraints = list(map(self._add, arguments.parameters(kernel, values)))
+        self.parameters = arguments.parameters(kernel, values)
+        self._constraints = list(map(self._add, self.parameters))
         places = {view.gpu for view in self.views} or {None}
         if len(places - {ANY_GPU}) > 1:
             raise TypeError("the arrays of a launch must be on one device")
@@ -115,7 +116,7 @@ class Call:
     def _add(self, parameter: Parameter) -> Any:
         """Returns the parameter's constraint."""
         match parameter:
-            case Constant(constraint):
+            case Constant(_, constraint):
                 return constraint
             case Scalar(name, dtype, value):
                 self._add_scalar(name, dtype, value)

@@ -16,6 +16,7 @@ import pytest
 from _pytest.outcomes import Skipped
 
 from tileref import arguments, cutile, library
+from tileref.contracts import Contracts
 from tileref.cutile import Call, Function, Problem, Signature
 from tileref.imports import when_imported
 from tileref.library import Outcome
@@ -68,6 +69,7 @@ class Launcher(ABC):
         # A mutant that freezes a scalar must be the same in every specialisation and process.
         self.first_scalars: cutile.Scalars = {}
         self.is_tearing_down = False
+        self.contracts = Contracts()
         self.cache = _cache_folder(options)
         self._backend, self._arch = options.tileref_backend, options.tileref_arch
         self._mutators = [library.encode(glob) for glob in options.tileref_mutator]
@@ -99,6 +101,7 @@ class Launcher(ABC):
             library.call("kernel_close", kernel)
         for device in self.devices.values():
             library.call("device_close", device)
+        self.contracts.close()
         self._kernels.clear()
         self.devices.clear()
         self._folder.cleanup()
@@ -205,7 +208,11 @@ class Launcher(ABC):
             kernel = self._kernels[key] = library.call("kernel_open", options, first)
             library.call("kernel_limit_work", kernel, self._work_limit)
             self.exports[kernel] = signature, path
+            self.declare(kernel, call)
         return self._kernels[key], launch
+
+    def declare(self, kernel: int, call: Call) -> None:
+        self.contracts.declare(kernel, call)
 
     def digest(self, kernel: int, launch: library.Launch, values: Any) -> Hashable:
         """Of what the original is given, its constants included."""

@@ -56,6 +56,10 @@ class Launch(Structure):
     )
 
 
+class Call(Structure):
+    _fields_ = (("launch", Launch), ("constants", POINTER(Argument)), ("constant_count", c_size_t))
+
+
 class KernelOptions(Structure):
     _fields_ = (
         ("path", c_char_p),
@@ -97,6 +101,25 @@ class StudyOptions(Structure):
         ("threads", c_int),
         ("proof_seconds", c_double),
     )
+
+
+class ProposalOptions(Structure):
+    _fields_ = (
+        ("function", POINTER(StudyOptions)),
+        ("calls", POINTER(Call)),
+        ("call_count", c_size_t),
+        ("survivors", POINTER(c_char_p)),
+        ("survivor_count", c_size_t),
+        ("has_tried_views", c_bool),
+    )
+
+
+class Texts(Structure):
+    _fields_ = (("items", POINTER(c_char_p)), ("count", c_size_t))
+
+
+class Proposal(Structure):
+    _fields_ = tuple((name, Texts) for name in ("requirements", "proved", "readonly", "trapped"))
 
 
 class Use(Structure):
@@ -201,6 +224,14 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "kernel_hash": (c_uint64, c_void_p),
     "kernel_digest": (c_bool, c_void_p, POINTER(Launch), POINTER(c_uint64), _ERROR),
     "kernel_save": (c_bool, c_void_p, POINTER(Launch), c_char_p, c_char_p, _ERROR),
+    "kernel_declare": (c_bool, c_void_p, c_void_p, POINTER(Call), _ERROR),
+    "contract_create": (c_void_p,),
+    "contract_destroy": (None, c_void_p),
+    "contract_require": (c_bool, c_void_p, c_char_p, c_char_p, c_int, _ERROR),
+    "contract_make_readonly": (None, c_void_p, c_char_p, c_char_p, c_int),
+    "contract_check": (c_bool, c_void_p, POINTER(Call), POINTER(Error), _ERROR),
+    "study_propose": (POINTER(Proposal), c_void_p, POINTER(ProposalOptions)),
+    "proposal_destroy": (None, POINTER(Proposal)),
     "inspector_create": (c_void_p, c_char_p, c_bool),
     "inspector_destroy": (None, c_void_p),
     "inspector_run": (

@@ -16,6 +16,7 @@ import pytest
 from tileref import clock, interruptible, library
 from tileref.arguments import is_on_host
 from tileref.cutile import Call, Function, Problem, Signature
+from tileref.enforcement import Enforcement
 from tileref.launcher import Launcher, UnsupportedError
 from tileref.names import name_test
 from tileref.precompiler import Precompiler
@@ -28,10 +29,16 @@ BYTES_A_SECOND = 1e9
 
 class Recorder(Launcher):
     def __init__(
-        self, options: Namespace, root: Path, cases: Path | None, state: State | None
+        self,
+        options: Namespace,
+        root: Path,
+        cases: Path | None,
+        state: State | None,
+        enforcement: Enforcement,
     ) -> None:
         """With a `state`, it keeps all that reruns need. Defects are placed relative to `root`."""
         super().__init__(options)
+        self.enforcement, self.contracts = enforcement, enforcement.contracts
         self.inspector: int = library.call(
             "inspector_create", library.encode(root), options.tileref_strict
         )
@@ -111,6 +118,9 @@ class Recorder(Launcher):
     def leave_out(self, kernel: Any, cause: str) -> None:
         self.unreadable.setdefault(Function.of(kernel), cause)
 
+    def declare(self, kernel: int, call: Call) -> None:
+        self.enforcement.declare(kernel, call)
+
     def note_tuning(self, problem: Problem, index: int) -> None:
         # A new dictionary, since earlier tests keep the old one. The latest choice is last.
         self._tunings = {key: kept for key, kept in self._tunings.items() if key != problem}
@@ -126,6 +136,8 @@ class Recorder(Launcher):
         return library.Source(library.encode(name), library.encode(file), line, test)
 
     def _note(self, call: Call, values: Any) -> tuple[int, library.Launch]:
+        __tracebackhide__ = True
+        self.enforcement.check(call)
         handle, launch = self.prepare(call)
         function, span = Function.of(call.kernel), self._span
         if os.getpid() != self._process:

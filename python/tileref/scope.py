@@ -47,6 +47,8 @@ class Scope:
             self.set("command", word)
         for name, setting in deciding_options(config.known_args_namespace):
             self.set("work", f"{name}={setting}")
+        for clause in settings.clauses:
+            self.set("work", f"{clause.kernel} {clause.key} {clause.text}")
         for text, file, line in settings.waivers + waivers_of_ini(config):
             try:
                 library.call("settings_waive", self.handle, encode(text), encode(file), line)

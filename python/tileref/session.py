@@ -1,20 +1,23 @@
 """Gives this pytest process its part: the run that the user started, or one of its workers."""
 
+import json
 import os
 import signal
 import threading
 
 import pytest
 
-from tileref import WORKER_VARIABLE, empties, library
+from tileref import CONTRACTS_VARIABLE, WORKER_VARIABLE, empties, library
 from tileref.campaign import Campaign
+from tileref.contracts import Contracts
 from tileref.defects import Defects
 from tileref.emulation.backend import Backend
+from tileref.enforcement import Enforcement
 from tileref.process import Invocation
 from tileref.project import Project
 from tileref.recorder import Recorder
 from tileref.scope import Scope
-from tileref.settings import Settings
+from tileref.settings import Clause, Settings
 from tileref.stages import Stages
 from tileref.state import State, seed_global_generators
 from tileref.study import find_targets
@@ -85,6 +88,11 @@ def start(
 ) -> None:
     options, folder = config.known_args_namespace, config.invocation_params.dir
     setting = os.environ.pop(WORKER_VARIABLE, None)
+    contracts = Contracts(settings.clauses)
+    try:
+        contracts.check_syntax()
+    except library.LibraryError as error:
+        raise pytest.UsageError(str(error)) from None
     scope = Scope(config, settings) if options.tileref_mutate and not setting else None
     if scope and not (options.collectonly or options.help):
         try:
@@ -102,13 +110,19 @@ def start(
         empties.install()
     if setting:
         worker = Worker(options, setting, state)
+        clauses = json.loads(os.environ.pop(CONTRACTS_VARIABLE))
+        worker.contracts = Contracts(Clause(*each) for each in clauses)
         config.pluginmanager.register(worker)
         config.pluginmanager.register(Backend(options, worker))
         config.pluginmanager.register(Stages(state, worker.reach))
         return
     _interrupt_on_signals(config)
     cases = folder / options.tileref_save_cases if options.tileref_save_cases else None
-    recorder = Recorder(options, folder, cases, state if options.tileref_mutate else None)
+    enforcement = Enforcement(config, contracts, settings.kernels)
+    config.pluginmanager.register(enforcement)
+    recorder = Recorder(
+        options, folder, cases, state if options.tileref_mutate else None, enforcement
+    )
     config.add_cleanup(recorder.close)
     config.pluginmanager.register(recorder)
     backend = Backend(options, recorder)
@@ -118,5 +132,6 @@ def start(
     # pytest takes an option's value for a test if that path exists, as it may by then.
     roots = [f"--rootdir={config.rootpath}", *(["-c", config.inipath] if config.inipath else [])]
     arguments = tuple(map(str, [*roots, *settings.words, *config.invocation_params.args]))
+    environment = environment | {CONTRACTS_VARIABLE: json.dumps(settings.clauses)}
     invocation = Invocation(arguments, folder, environment, path)
     config.pluginmanager.register(Session(recorder, invocation, config, scope))

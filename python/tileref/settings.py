@@ -2,11 +2,13 @@
 
 import contextlib
 import difflib
+import functools
+import operator
 import os
 import re
 import tomllib
 from argparse import ArgumentTypeError
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,12 +18,30 @@ import pytest
 PREFIX = "--tileref-"
 PATHS = ("DIR", "FILE", "PATH", "REPORT")  # what the help calls the value of such an option
 MARK = "-marked"
+CLAUSES = ("require", "readonly")
 
 # What each option was declared with, by its name without the prefix.
 Options = Mapping[str, Mapping[str, Any]]
 
 
 class Waiver(NamedTuple):
+    text: str
+    file: str
+    line: int  # 0 if it is not known
+
+
+class Kernel(NamedTuple):
+    """One that has a table of its own."""
+
+    name: str
+    place: str
+
+
+class Clause(NamedTuple):
+    """One item of a kernel's contract."""
+
+    kernel: str
+    key: str  # one of CLAUSES
     text: str
     file: str
     line: int  # 0 if it is not known
@@ -34,6 +54,8 @@ class Settings:
     words: list[str] = field(default_factory=list)
     places: dict[str, str] = field(default_factory=dict)  # of each option among those
     waivers: list[Waiver] = field(default_factory=list)
+    kernels: list[Kernel] = field(default_factory=list)
+    clauses: list[Clause] = field(default_factory=list)
 
     def refuse(self, name: str, cause: object) -> pytest.UsageError:
         """For a bad value of an option, wherever that was given."""
@@ -57,16 +79,33 @@ class Document:
             line = int(found[1]) if found else self.text.rstrip().count("\n") + 1
             raise pytest.UsageError(f"{path}:{line}: this is not TOML: {error}") from None
 
-    def place(self, key: str) -> str:
-        """tomllib keeps no lines. So each mention of the key is renamed in turn, until the table
-        gains a key of the new name."""
-        for found in re.finditer(re.escape(key), self.text):
-            with contextlib.suppress(tomllib.TOMLDecodeError):
-                table = _table_in(self.text[: found.end()] + MARK + self.text[found.end() :])
-                if table is None if key == "tileref" else key + MARK in (table or ()):
-                    line = self.text.count("\n", 0, found.start()) + 1
-                    return f"{self.path}:{line}"
-        return str(self.path)
+    def _line_of(self, text: str, is_it: Callable[[Any], bool]) -> int:
+        """tomllib keeps no lines. So each mention of the text is marked in turn, until the table
+        has the mark where `is_it` looks for it. Returns 0 if it never does."""
+        for found in re.finditer(re.escape(text), self.text):
+            with contextlib.suppress(tomllib.TOMLDecodeError, LookupError, TypeError):
+                if is_it(_table_in(self.text[: found.end()] + MARK + self.text[found.end() :])):
+                    return self.text.count("\n", 0, found.start()) + 1
+        return 0
+
+    def line(self, *keys: str) -> int:
+        """Of the last key, which lies within those before it. With none it is the table's own."""
+        if not keys:
+            return self._line_of("tileref", lambda table: table is None)
+        return self._line_of(keys[-1], lambda table: keys[-1] + MARK in _follow(table, keys[:-1]))
+
+    def line_of_item(self, keys: tuple[str, ...], index: int) -> int:
+        """Of a string in a list, or of the list's key if the string is written with escapes."""
+        text = _follow(self.table, keys)[index]
+        found = self._line_of(text, lambda table: _follow(table, keys)[index] == text + MARK)
+        return found or self.line(*keys)
+
+    def place(self, *keys: str) -> str:
+        return f"{self.path}:{line}" if (line := self.line(*keys)) else str(self.path)
+
+
+def _follow(table: Any, keys: tuple[str, ...]) -> Any:
+    return functools.reduce(operator.getitem, keys, table)
 
 
 def _table_in(text: str) -> Any:
@@ -115,7 +154,7 @@ def _spell(option: Mapping[str, Any], value: object, folder: Path) -> str:
     read = kind(str(value)) if kind else value
     if (choices := option.get("choices")) and read not in choices:
         listed = ", ".join(map(str, choices))
-        raise ValueError(f"must be one of {listed}, not {_shown(value)}{_hint(value, choices)}")
+        raise ValueError(f"must be one of {listed}, not {_shown(value)}{hint(value, choices)}")
     return str(folder / str(value) if option.get("metavar") in PATHS else value)
 
 
@@ -130,8 +169,14 @@ def _words(name: str, option: Mapping[str, Any], value: object, folder: Path) ->
 
 def _as_list(value: object) -> list[object]:
     if not isinstance(value, list):
-        hint = f"; write [{_shown(value)}]" if isinstance(value, str) else ""
-        raise ValueError(f"must be a list, not {_shown(value)}{hint}")
+        advice = f"; write [{_shown(value)}]" if isinstance(value, str) else ""
+        raise ValueError(f"must be a list, not {_shown(value)}{advice}")
+    return value
+
+
+def _as_table(value: object) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise ValueError(f"must be a table, not {_shown(value)}")
     return value
 
 
@@ -141,7 +186,7 @@ def _shown(value: object) -> str:
     return f'"{value}"' if isinstance(value, str) else str(value).lower()
 
 
-def _hint(typed: object, known: Collection[object]) -> str:
+def hint(typed: object, known: Collection[object]) -> str:
     near = difflib.get_close_matches(str(typed).lower(), [str(each) for each in known], 1)
     return f"; did you mean '{near[0]}'?" if near else ""
 
@@ -156,33 +201,57 @@ def _locate(texts: list[str], file: Path, source: str) -> Iterator[Waiver]:
         yield Waiver(text, str(file), next(numbers, 0))
 
 
+@contextlib.contextmanager
+def _blaming(document: Document, *keys: str) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, ArgumentTypeError) as error:
+        raise pytest.UsageError(f"{document.place(*keys)}: '{keys[-1]}' {error}") from None
+
+
+def _read_contracts(document: Document, kernels: dict[str, Any], settings: Settings) -> None:
+    for name, contract in kernels.items():
+        with _blaming(document, "kernels", name):
+            _as_table(contract)
+        settings.kernels.append(Kernel(name, document.place("kernels", name)))
+        for key, value in contract.items():
+            with _blaming(document, *(keys := ("kernels", name, key))):
+                if key not in CLAUSES:
+                    quoted = f'; for a kernel with its file, write kernels."{name}.{key}"'
+                    near = quoted if isinstance(value, dict) else hint(key, CLAUSES)
+                    raise ValueError(f"is neither 'require' nor 'readonly'{near}")
+                texts = [_spell({}, each, Path()) for each in _as_list(value)]
+            settings.clauses += [
+                Clause(name, key, text, str(document.path), document.line_of_item(keys, index))
+                for index, text in enumerate(texts)
+            ]
+
+
 def read(document: Document | None, options: Options, given: Collection[str]) -> Settings:
     """`given` names the options of the command line, which wins. Every key is checked anyway."""
     settings = Settings()
     if not document:
         return settings
     if not isinstance(document.table, dict):
-        raise pytest.UsageError(f"{document.place('tileref')}: tool.tileref must be a table")
+        raise pytest.UsageError(f"{document.place()}: tool.tileref must be a table")
     folder = document.path.parent
     for key, value in document.table.items():
-        place = document.place(key)
-        try:
+        with _blaming(document, key):
             if key == "kernels":
-                raise ValueError("holds contracts, which this release does not take")
-            if key == "waivers":
+                _read_contracts(document, _as_table(value), settings)
+            elif key == "waivers":
                 texts = [_spell({}, each, folder) for each in _as_list(value)]
                 settings.waivers += _locate(texts, document.path, document.text)
             elif key not in options:
                 bare = re.sub("^-*(tileref[-_])?", "", key)
-                hint = _hint(bare, [*options, "waivers"]) or "; `pytest --help` lists the options"
-                raise ValueError(f"is not a setting of [tool.tileref]{hint}")
+                near = hint(bare, [*options, "waivers", "kernels"])
+                near = near or "; `pytest --help` lists the options"
+                raise ValueError(f"is not a setting of [tool.tileref]{near}")
             elif (words := _words(key, options[key], value, folder)) and not _is_overruled(
                 key, given
             ):
                 settings.words += words
-                settings.places[key] = place
-        except (ValueError, ArgumentTypeError) as error:
-            raise pytest.UsageError(f"{place}: '{key}' {error}") from None
+                settings.places[key] = document.place(key)
     return settings
 
 

@@ -193,6 +193,11 @@ bool tileref_kernel_replay(struct tileref_kernel *kernel, struct tileref_log *re
 uint64_t tileref_kernel_hash(const struct tileref_kernel *kernel) {
     struct hash hash = ir_module_hash(kernel->subject.modules.items[0]);
     hash_add_word(&hash, (uint64_t)kernel->subject.opt_level);
+    LIST_EACH (buffer, kernel->subject.buffers) {
+        if (buffer->is_read_only) {
+            hash_add_string(&hash, buffer->name);
+        }
+    }
     return hash.low;
 }
 

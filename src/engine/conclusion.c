@@ -25,16 +25,17 @@ void table_add_original_harm(struct table *table, size_t input, enum harm kind,
     }
 }
 
-// A launch's domain holds nothing but the bounds of its sizes.
+// A launch's domain holds nothing but the bounds of its sizes, and the contract.
 static void name_assumptions(const struct table *table, unsigned assumes, name_list *names) {
+    bool is_case = !table->function.name;
     const char *const all[] = {
         !(assumes & ASSUME_NO_NAN) ? NULL
         : assumes & ASSUME_FINITE  ? ASSUMES_FINITE
                                    : ASSUMES_NO_NAN,
         assumes & ASSUME_ANY_ZERO ? ASSUMES_ANY_ZERO : NULL,
-        !(assumes & ASSUME_DOMAIN) ? NULL
-        : table->function.name     ? "sizes from 1 to 2^24"
-                                   : "the case's domain",
+        is_case && assumes & (ASSUME_DOMAIN | ASSUME_REQUIRED) ? "the case's domain" : NULL,
+        !is_case && assumes & ASSUME_DOMAIN ? "sizes from 1 to 2^24" : NULL,
+        !is_case && assumes & ASSUME_REQUIRED ? "the contract" : NULL,
         assumes & ASSUME_APART ? "arrays that do not overlap" : NULL,
         assumes & ASSUME_CONSTANTS ? "the tests' ct.Constant values" : NULL,
     };

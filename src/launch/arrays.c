@@ -6,8 +6,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-// Takes back what was stored into the storage's inputs, or into its other arrays. Returns the last
-// of them that had changed, or NULL.
+static bool is_read_only(const struct capture_array *array) {
+    return array && array->buffer && array->buffer->is_read_only;
+}
+
+// Takes back what was stored into the storage's inputs, or into its other arrays. Returns one of
+// them that had changed, or NULL: a read-only one if there is any.
 static const struct capture_array *undo_stores(const struct capture *capture, size_t storage,
                                                bool inputs, uint8_t *bytes) {
     const uint8_t *before = capture->workload.initial.storages[storage].bytes;
@@ -19,7 +23,8 @@ static const struct capture_array *undo_stores(const struct capture *capture, si
                                                                               : array->count;
         for (int64_t i = 0; i < runs; i++) {
             size_t at = capture_locate(array, i);
-            changed = memcmp(bytes + at, before + at, run) != 0 ? array : changed;
+            bool has_changed = memcmp(bytes + at, before + at, run) != 0;
+            changed = has_changed && !is_read_only(changed) ? array : changed;
             memcpy(bytes + at, before + at, run);
         }
     }
@@ -35,8 +40,11 @@ void arrays_find_stores(const struct capture *capture, const struct image *after
             memcpy(heap_resize(NULL, storage->size + 1, 1), storage->bytes, storage->size);
         undo_stores(capture, i, false, bytes);
         const struct capture_array *input = undo_stores(capture, i, true, bytes);
-        if (input) {
-            harm_add(harm, HARM_INPUT_CHANGED, "a store into %s", input->argument->name);
+        if (is_read_only(input)) {
+            harm_add(harm, HARM_STRAY_WRITE, "a store into %s, which the contract makes readonly",
+                     input->argument->name);
+        } else if (input) {
+            harm_add(harm, HARM_INPUT_CHANGED, ARRAYS_STORE_INTO "%s", input->argument->name);
         }
         if (storage->guards ||
             memcmp(bytes, capture->workload.initial.storages[i].bytes, storage->size) != 0) {

@@ -5,6 +5,9 @@
 #include "engine/diagnosis.h"
 #include "launch/capture.h"
 
+// The evidence of a changed input is this, and its name.
+#define ARRAYS_STORE_INTO "a store into "
+
 // Adds each store that lies outside every array, or in one that the original only reads.
 void arrays_find_stores(const struct capture *capture, const struct image *after,
                         struct harm_list *harm);

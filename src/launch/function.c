@@ -6,6 +6,7 @@
 #include "base/json.h"
 #include "case/yaml/document.h"
 #include "engine/places.h"
+#include "launch/contracts.h"
 #include "mutators/catalogue.h"
 #include "subject/symbol.h"
 
@@ -52,13 +53,17 @@ static bool has_constants(const struct subject *subject) {
     return has;
 }
 
-// A kernel that was never saved gets the name that the plugin would save it under. What one launch
-// contradicts is assumed in no specialisation.
-static void add_kernels(struct table *table, const struct tileref_study_options *options) {
+unsigned function_contradicted(const struct tileref_study_options *options) {
     unsigned contradicted = 0;
     for (size_t k = 0; k < options->kernel_count; k++) {
         contradicted |= options->kernels[k]->premises.contradicted;
     }
+    return contradicted;
+}
+
+// A kernel that was never saved gets the name that the plugin would save it under.
+static void add_kernels(struct table *table, const struct tileref_study_options *options) {
+    unsigned contradicted = function_contradicted(options);
     bool pins_nan = reads_nan(options);
     for (size_t k = 0; k < options->kernel_count; k++) {
         const struct tileref_kernel *kernel = options->kernels[k];
@@ -68,7 +73,7 @@ static void add_kernels(struct table *table, const struct tileref_study_options 
             .subject = pins_nan ? &kernel->with_nan : &kernel->subject,
             .selection = &kernel->selection,
             .name = kernel->case_name ? kernel->case_name : name,
-            .legal = &kernel->premises.legal,
+            .legal = contracts_apply(&table->result->arena, kernel, NULL),
             .contradicted = contradicted,
             .has_constants = has_constants(&kernel->subject),
             .inputs = recording_hash(&kernel->recording),

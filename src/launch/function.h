@@ -20,5 +20,8 @@ bool function_open_table(struct tileref_study *study, const struct tileref_study
                          const struct tileref_settings *settings, const char *other_name,
                          struct error *error);
 
+// The assumptions that some launch contradicts, which are then made in no specialisation.
+unsigned function_contradicted(const struct tileref_study_options *options);
+
 // Adds the mutants' ids to each case that one of the kernels was saved as.
 bool function_save_aliases(const struct tileref_study_options *options, struct error *error);

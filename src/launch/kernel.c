@@ -83,11 +83,7 @@ void kernel_close(struct tileref_kernel *kernel) {
     free(kernel->printed);
 }
 
-struct executable *kernel_select(struct tileref_kernel *kernel, const char *site,
-                                 struct error *error) {
-    if (!site) {
-        return &kernel->original;
-    }
+struct mutant *kernel_find_mutant(struct tileref_kernel *kernel, const char *site) {
     bool is_marked = site[0] == KERNEL_NAN_MARK;
     struct kernel_mutants *own = &kernel->mutants[is_marked];
     if (!own->are_found) {
@@ -99,18 +95,26 @@ struct executable *kernel_select(struct tileref_kernel *kernel, const char *site
                                &own->set);
     }
     LIST_EACH (mutant, own->set.mutants) {
-        if (strcmp(hash_hex(mutant->source_key).text + is_marked, site + is_marked) != 0) {
-            continue;
+        if (strcmp(hash_hex(mutant->source_key).text + is_marked, site + is_marked) == 0) {
+            return mutant;
         }
-        if (kernel->latest.mutant != mutant) {
-            release(&kernel->latest);
-        }
-        bool is_built = mutant_build(mutant, error);
-        kernel->latest.mutant = mutant;
-        kernel->latest.variant = mutant->variant;
-        return is_built ? &kernel->latest : NULL;
     }
-    return &kernel->original;
+    return NULL;
+}
+
+struct executable *kernel_select(struct tileref_kernel *kernel, const char *site,
+                                 struct error *error) {
+    struct mutant *mutant = site ? kernel_find_mutant(kernel, site) : NULL;
+    if (!mutant) {
+        return &kernel->original;
+    }
+    if (kernel->latest.mutant != mutant) {
+        release(&kernel->latest);
+    }
+    bool is_built = mutant_build(mutant, error);
+    kernel->latest.mutant = mutant;
+    kernel->latest.variant = mutant->variant;
+    return is_built ? &kernel->latest : NULL;
 }
 
 struct schema_place kernel_find_schema(struct tileref_kernel *kernel,

@@ -9,6 +9,7 @@
 #include "exec/gpu/schema/index.h"
 #include "launch/premises.h"
 #include "launch/recording.h"
+#include "subject/contract.h"
 
 struct tileref_device {
     struct resident gpu;
@@ -32,6 +33,9 @@ struct tileref_kernel {
     uint64_t work; // of the original on the interpreter, as in a request; 0 unless it was set
     atomic_bool is_stopped;  // the bench's stop
     uint64_t inspected_work; // spent on finding defects in launches that a GPU ran
+
+    const struct contract *contract; // the caller's, or NULL
+    struct bindings constants;       // that were compiled in, if they have been declared
 
     // Of the launches that have been recorded:
     struct premises premises;
@@ -65,6 +69,8 @@ bool kernel_record(struct tileref_kernel *kernel, const struct tileref_launch *l
 // recorded nothing knows where to look.
 #define KERNEL_NAN_MARK 'n'
 
+// NULL if it has none at that site. The kernel owns it, and it may not be built.
+struct mutant *kernel_find_mutant(struct tileref_kernel *kernel, const char *site);
 // The mutant at that site, or the original if there is none. NULL if it cannot be built.
 struct executable *kernel_select(struct tileref_kernel *kernel, const char *site,
                                  struct error *error);

@@ -5,6 +5,7 @@
 #include "case/generate/npy.h"
 #include "exec/memory/poison.h"
 #include "launch/arrays.h"
+#include "launch/contracts.h"
 #include "launch/run.h"
 #include "launch/signature.h"
 
@@ -88,6 +89,33 @@ static void write_subject(struct snapshot *snapshot) {
         write_list(text, ": ", (const struct expression *[]){range->low, range->high}, 2);
         buffer_text(text, "\n");
     }
+}
+
+// An expression has a limit on its length, so each part of a conjunction gets a line.
+static void write_condition(struct buffer *text, const struct expression *condition) {
+    if (condition->kind == EXPRESSION_AND) {
+        write_condition(text, condition->left);
+        write_condition(text, condition->right);
+        return;
+    }
+    buffer_text(text, "    - '");
+    expression_write(text, condition);
+    buffer_text(text, "'\n");
+}
+
+static bool write_contract(struct snapshot *snapshot, struct error *error) {
+    struct subject *subject = &snapshot->subject;
+    contracts_require(&subject->arena, snapshot->kernel, subject);
+    if (!subject->domain.requirements.count) {
+        return true;
+    }
+    buffer_text(&snapshot->text, "  require: # the kernel's contract\n");
+    LIST_EACH (requirement, subject->domain.requirements) {
+        write_condition(&snapshot->text, requirement->condition);
+    }
+    return !(bindings_find(&subject->params, "require") ||
+             subject_find_buffer(subject, "require")) ||
+           error_set(error, ERROR_INPUT, "a case cannot have a contract and an argument 'require'");
 }
 
 // Appends `BUFFER: {npy: FILE}`.
@@ -253,7 +281,8 @@ bool snapshot_write(struct tileref_kernel *kernel, const struct tileref_launch *
     if (ok) {
         keep_partial_outputs(&snapshot, after);
         write_subject(&snapshot);
-        ok = file_write(path_of(&snapshot, "tileirbc"), bytecode.data, bytecode.size, error) &&
+        ok = write_contract(&snapshot, error) &&
+             file_write(path_of(&snapshot, "tileirbc"), bytecode.data, bytecode.size, error) &&
              write_input(&snapshot, &after[0], error) &&
              file_write(path_of(&snapshot, "yaml"), snapshot.text.data, snapshot.text.size, error);
     }

@@ -24,14 +24,14 @@ enum {
 struct lazy_model {
     pthread_mutex_t lock;
     struct model *model;
+    struct subject *subject; // a shallow copy, without the parts of the domain that are lifted
 };
 
 struct prover {
     const struct subject *subject;
-    struct subject unrestricted; // a shallow copy with no domain
-    bool is_known;               // all that the kernels hold; if not, there are no models
-    unsigned lifted;             // in every model
-    struct lazy_model *models;   // for each subset of LIFTABLE
+    bool is_known;             // all that the kernels hold; if not, there are no models
+    unsigned lifted;           // in every model
+    struct lazy_model *models; // for each subset of LIFTABLE
     const atomic_bool *stop;
 };
 
@@ -42,8 +42,16 @@ static const struct model *model_without(const struct prover *prover, unsigned a
     pthread_mutex_lock(&lazy->lock);
     if (!lazy->model) {
         lazy->model = heap_alloc(1, sizeof *lazy->model);
-        model_create(lazy->model, lifted & ASSUME_DOMAIN ? &prover->unrestricted : prover->subject,
-                     lifted);
+        lazy->subject = heap_alloc(1, sizeof *lazy->subject);
+        *lazy->subject = *prover->subject;
+        struct subject_domain *domain = &lazy->subject->domain;
+        if (lifted & ASSUME_DOMAIN) {
+            domain->ranges.count = domain->structures.count = 0;
+        }
+        if (lifted & ASSUME_REQUIRED) {
+            domain->requirements.count = 0;
+        }
+        model_create(lazy->model, lazy->subject, lifted);
     }
     pthread_mutex_unlock(&lazy->lock);
     return lazy->model;
@@ -52,22 +60,16 @@ static const struct model *model_without(const struct prover *prover, unsigned a
 // What the subject pins is not assumed, and neither is what could make no difference to it.
 static unsigned never_assumed(const struct subject *subject) {
     const struct subject_domain *domain = &subject->domain;
-    bool has_domain =
-        domain->structures.count || domain->ranges.count || domain->requirements.count;
     return (subject->pins & PIN_NAN ? ALL_FINITE : 0) |
            (subject->pins & PIN_SIGNED_ZERO ? ASSUME_ANY_ZERO : 0) |
-           (has_domain ? 0 : ASSUME_DOMAIN);
+           (domain->structures.count || domain->ranges.count ? 0 : ASSUME_DOMAIN) |
+           (domain->requirements.count ? 0 : ASSUME_REQUIRED);
 }
 
 struct prover *prover_create_without(const struct subject *subject, unsigned assumptions) {
     struct prover *prover = heap_alloc(1, sizeof *prover);
-    *prover = (struct prover){subject,
-                              *subject,
-                              true,
-                              assumptions | never_assumed(subject),
-                              heap_alloc(LIFTABLE + 1, sizeof *prover->models),
-                              NULL};
-    prover->unrestricted.domain = (struct subject_domain){0};
+    *prover = (struct prover){subject, true, assumptions | never_assumed(subject),
+                              heap_alloc(LIFTABLE + 1, sizeof *prover->models), NULL};
     for (size_t i = 0; i < subject->modules.count; i++) {
         prover->is_known &= known_module(subject->modules.items[i]);
     }
@@ -93,6 +95,7 @@ void prover_destroy(struct prover *prover) {
         if (lazy->model) {
             graph_free(&lazy->model->graph);
             free(lazy->model);
+            free(lazy->subject);
         }
         pthread_mutex_destroy(&lazy->lock);
     }
@@ -252,8 +255,9 @@ const char *prover_equivalent(const struct prover *prover, const struct variant 
         return NULL;
     }
     int tactic = prove_without(prover, 0, variant, TACTIC_EXHAUSTIVE);
-    if (tactic == TACTIC_ALGEBRA && prove_without(prover, ASSUME_DOMAIN | ALL_FINITE, variant,
-                                                  TACTIC_ALGEBRA) == TACTIC_ALGEBRA) {
+    if (tactic == TACTIC_ALGEBRA &&
+        prove_without(prover, ASSUME_DOMAIN | ASSUME_REQUIRED | ALL_FINITE, variant,
+                      TACTIC_ALGEBRA) == TACTIC_ALGEBRA) {
         return "canonical-form";
     }
     return tactic < 0 ? NULL : names[tactic];
@@ -263,7 +267,8 @@ const char *prover_equivalent(const struct prover *prover, const struct variant 
 // proof that needs either of two would name neither.
 unsigned prover_assumptions(const struct prover *prover, const struct variant *variant,
                             unsigned known) {
-    static const unsigned steps[] = {ALL_FINITE, ASSUME_ANY_ZERO, ASSUME_DOMAIN, ASSUME_APART};
+    static const unsigned steps[] = {ALL_FINITE, ASSUME_ANY_ZERO, ASSUME_REQUIRED, ASSUME_DOMAIN,
+                                     ASSUME_APART};
     unsigned open = LIFTABLE & ~(prover->lifted | known);
     if (prove_without(prover, open, variant, TACTIC_ALGEBRA) >= 0) {
         return known;

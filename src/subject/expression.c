@@ -18,6 +18,11 @@ const struct expression *expression_number(struct arena *arena, struct number nu
     return arena_copy(arena, &made, sizeof made);
 }
 
+const struct expression *expression_name(struct arena *arena, const char *name) {
+    struct expression made = {.kind = EXPRESSION_NAME, .name = name};
+    return arena_copy(arena, &made, sizeof made);
+}
+
 const struct expression *expression_binary(struct arena *arena, enum expression_kind kind,
                                            const struct expression *left,
                                            const struct expression *right) {

@@ -1,6 +1,7 @@
-// The expressions of a case file: sizes, grids, launch arguments and preconditions.
+// The expressions of a case file or a contract: sizes, grids, launch arguments and preconditions.
 #pragma once
 
+#include "base/buffer.h"
 #include "base/error.h"
 #include "base/list.h"
 #include "subject/number.h"
@@ -43,6 +44,9 @@ enum expression_kind {
     EXPRESSION_ABS,
     EXPRESSION_FLOOR, // an integer
     EXPRESSION_SQRT,  // a real
+    // Only in a contract that is not yet bound: `left.name[right]`. The grid has no `left`, and a
+    // member with no index no `right`. `contiguous(x)` is the member "contiguous" of x.
+    EXPRESSION_MEMBER,
 };
 
 struct expression {
@@ -53,9 +57,14 @@ struct expression {
     const struct expression *right;
 };
 
-// The errors of both have no place: the caller knows it.
+// The errors of these have no place: the caller knows it.
 const struct expression *expression_parse(struct arena *arena, const char *text,
                                           struct error *error);
+// It also takes members, which contract.h binds, and has `//` in the place of `/`.
+const struct expression *expression_parse_contract(struct arena *arena, const char *text,
+                                                   struct error *error);
+// Appends it as a case file would have it. It must have no members.
+void expression_write(struct buffer *text, const struct expression *expression);
 // Fails on an unknown name, an overflow or a division by zero.
 bool expression_evaluate(const struct expression *expression, const struct bindings *bindings,
                          struct number *value, struct error *error);
@@ -65,6 +74,7 @@ bool expression_integer(const struct expression *expression, const struct bindin
                         int64_t *value, struct error *error);
 
 const struct expression *expression_number(struct arena *arena, struct number number);
+const struct expression *expression_name(struct arena *arena, const char *name);
 const struct expression *expression_binary(struct arena *arena, enum expression_kind kind,
                                            const struct expression *left,
                                            const struct expression *right);

@@ -21,6 +21,7 @@ struct parser {
     const char *text;
     const char *at;
     int depth;
+    bool is_contract;
     struct error *error;
 };
 
@@ -97,9 +98,11 @@ static const struct expression *expected(struct parser *parser, const char *what
         error_set(parser->error, ERROR_INPUT, "expected %s at '%.20s' in '%s'%s%s", what,
                   parser->at, parser->text, *name.text ? ", found " : "", name.text);
     } else {
-        error_set(
-            parser->error, ERROR_INPUT, "expected %s at the end of '%s'%s", what, parser->text,
-            strcmp(what, "','") == 0 ? "; inside [...], quote an expression with a comma" : "");
+        error_set(parser->error, ERROR_INPUT, "expected %s at the end of '%s'%s", what,
+                  parser->text,
+                  !parser->is_contract && strcmp(what, "','") == 0
+                      ? "; inside [...], quote an expression with a comma"
+                      : "");
     }
     return NULL;
 }
@@ -125,8 +128,69 @@ static const struct expression *parse_number(struct parser *parser) {
 
 static const struct expression *parse_infix(struct parser *parser, int precedence);
 
+// NULL if there is none.
+static const char *take_word(struct parser *parser) {
+    accept(parser, "");
+    const char *start = parser->at;
+    while (in_word(parser->at)) {
+        parser->at += in_word(parser->at);
+    }
+    return parser->at == start
+               ? NULL
+               : arena_substring(parser->arena, start, (size_t)(parser->at - start));
+}
+
+static const struct expression *make_member(struct parser *parser, const char *owner,
+                                            const char *member, const struct expression *index) {
+    struct expression made = {EXPRESSION_MEMBER, .name = member, .right = index,
+                              .left = owner ? expression_name(parser->arena, owner) : NULL};
+    return arena_copy(parser->arena, &made, sizeof made);
+}
+
+static const struct expression *parse_index(struct parser *parser, const char *owner,
+                                            const char *member) {
+    const struct expression *index = parse_infix(parser, 1);
+    if (index && (index->kind != EXPRESSION_NUMBER || index->number.is_real)) {
+        error_set(parser->error, ERROR_INPUT, "an axis must be a whole number in '%s'",
+                  parser->text);
+        return NULL;
+    }
+    return !index                ? NULL
+           : accept(parser, "]") ? make_member(parser, owner, member, index)
+                                 : expected(parser, "']'");
+}
+
+static const struct expression *parse_member(struct parser *parser, const char *owner) {
+    static const char *const members[] = {"shape", "strides", "ndim", "size"};
+    const char *member = take_word(parser);
+    if (member && (strcmp(member, "shape") == 0 || strcmp(member, "strides") == 0) &&
+        accept(parser, "[")) {
+        return parse_index(parser, owner, member);
+    }
+    if (member && ARRAY_FIND_NAMED(members, member)) {
+        return make_member(parser, owner, member, NULL);
+    }
+    error_set(parser->error, ERROR_INPUT,
+              "an array has no '%s' in '%s'; it has shape, strides, ndim and size",
+              member ? member : "", parser->text);
+    return NULL;
+}
+
+static const struct expression *parse_contiguous(struct parser *parser) {
+    const char *owner = take_word(parser);
+    return !owner                ? expected(parser, "the name of an array")
+           : accept(parser, ")") ? make_member(parser, owner, "contiguous", NULL)
+                                 : expected(parser, "')'");
+}
+
 static const struct expression *parse_call(struct parser *parser, const char *name) {
     struct suggestion suggestion = {.typed = name};
+    if (parser->is_contract) {
+        suggest_offer(&suggestion, "contiguous");
+        if (strcmp(name, "contiguous") == 0) {
+            return parse_contiguous(parser);
+        }
+    }
     for (const struct function *each = functions; each < functions + COUNT_OF(functions); each++) {
         suggest_offer(&suggestion, each->name);
         if (strcmp(each->name, name) != 0) {
@@ -178,22 +242,23 @@ static const struct expression *parse_term(struct parser *parser) {
             return expression_number(parser->arena, constants[i].value);
         }
     }
-    const char *start = parser->at;
-    if (*start == '.' || (*start >= '0' && *start <= '9')) {
+    if (*parser->at == '.' || (*parser->at >= '0' && *parser->at <= '9')) {
         return parse_number(parser);
     }
-    while (in_word(parser->at)) {
-        parser->at += in_word(parser->at);
-    }
-    if (parser->at == start) {
+    const char *name = take_word(parser);
+    if (!name) {
         return expected(parser, "a number or a name");
     }
-    const char *name = arena_substring(parser->arena, start, (size_t)(parser->at - start));
     if (accept(parser, "(")) {
         return parse_call(parser, name);
     }
-    struct expression named = {.kind = EXPRESSION_NAME, .name = name};
-    return arena_copy(parser->arena, &named, sizeof named);
+    if (parser->is_contract && accept(parser, ".")) {
+        return parse_member(parser, name);
+    }
+    if (parser->is_contract && strcmp(name, "grid") == 0 && accept(parser, "[")) {
+        return parse_index(parser, NULL, "grid");
+    }
+    return expression_name(parser->arena, name);
 }
 
 static const struct infix *accept_infix(struct parser *parser, int precedence) {
@@ -220,22 +285,77 @@ static const struct expression *parse_infix(struct parser *parser, int precedenc
             return NULL;
         }
         has_compared = infix->precedence == COMPARISON;
+        // A contract is read as Python, where `/` does not round.
+        bool rounds = parser->is_contract && infix->kind == EXPRESSION_DIVIDE;
+        if (rounds && *parser->at++ != '/') {
+            error_set(parser->error, ERROR_INPUT, "a contract divides with // or cdiv, in '%s'",
+                      parser->text);
+            return NULL;
+        }
         const struct expression *right = parse_infix(parser, infix->precedence + 1);
         left = right ? expression_binary(parser->arena, infix->kind, left, right) : NULL;
+        if (left && rounds) {
+            left = expression_binary(parser->arena, EXPRESSION_FLOOR, left,
+                                     expression_number(parser->arena, number_of_integer(0)));
+        }
     }
     parser->depth--;
     return left;
 }
 
-const struct expression *expression_parse(struct arena *arena, const char *text,
-                                          struct error *error) {
+static const struct expression *parse(struct arena *arena, const char *text, bool is_contract,
+                                      struct error *error) {
     if (strnlen(text, MAX_LENGTH + 1) > MAX_LENGTH) {
         error_set(error, ERROR_INPUT, "an expression is past the limit of %d characters",
                   MAX_LENGTH);
         return NULL;
     }
-    struct parser parser = {.arena = arena, .text = text, .at = text, .error = error};
+    struct parser parser = {arena, text, .at = text, .is_contract = is_contract, .error = error};
     const struct expression *expression = parse_infix(&parser, 1);
     accept(&parser, "");
     return !expression || *parser.at == '\0' ? expression : expected(&parser, "an operator");
+}
+
+const struct expression *expression_parse(struct arena *arena, const char *text,
+                                          struct error *error) {
+    return parse(arena, text, false, error);
+}
+
+const struct expression *expression_parse_contract(struct arena *arena, const char *text,
+                                                   struct error *error) {
+    return parse(arena, text, true, error);
+}
+
+static void write_operand(struct buffer *text, const struct expression *expression, int least) {
+    const struct infix *infix = NULL;
+    for (size_t i = 0; i < COUNT_OF(infixes); i++) {
+        infix = infixes[i].kind == expression->kind ? &infixes[i] : infix;
+    }
+    if (infix) {
+        bool is_enclosed = infix->precedence < least;
+        buffer_text(text, is_enclosed ? "(" : "");
+        write_operand(text, expression->left,
+                      infix->precedence + (infix->precedence == COMPARISON));
+        buffer_format(text, " %s ", infix->spelling);
+        write_operand(text, expression->right, infix->precedence + 1);
+        buffer_text(text, is_enclosed ? ")" : "");
+    } else if (!expression->left) {
+        buffer_text(text,
+                    expression->name ? expression->name : number_text(expression->number).text);
+    }
+    for (const struct function *each = functions; each < functions + COUNT_OF(functions); each++) {
+        if (each->kind == expression->kind) {
+            buffer_format(text, "%s(", each->name);
+            write_operand(text, expression->left, 1);
+            if (each->is_binary) {
+                buffer_text(text, ", ");
+                write_operand(text, expression->right, 1);
+            }
+            buffer_text(text, ")");
+        }
+    }
+}
+
+void expression_write(struct buffer *text, const struct expression *expression) {
+    write_operand(text, expression, 1);
 }

@@ -52,7 +52,7 @@ static void add_module(struct hash *hash, const struct ir_module *module) {
 static void add_buffer(struct hash *hash, const struct subject_buffer *buffer) {
     add_name(hash, buffer->name);
     ADD_WORDS(hash, buffer->format, buffer->is_unsigned, buffer->role, (uint64_t)buffer->rank,
-              buffer->storage, buffer->is_flat);
+              buffer->storage, buffer->is_flat, buffer->is_read_only);
     for (int axis = 0; axis < buffer->rank; axis++) {
         add_expression(hash, buffer->shape[axis]);
         add_expression(hash, buffer->strides[axis]);

@@ -51,7 +51,8 @@ struct subject_buffer {
     // the buffer's own index, and `offset` is NULL.
     size_t storage;
     const struct expression *offset;
-    bool is_flat; // passed as a bare pointer under every ABI
+    bool is_flat;      // passed as a bare pointer under every ABI
+    bool is_read_only; // by a contract: under pytest, no other `in` has to stay as it was
 };
 
 // A scalar among the subject's arguments: the param of that name, in a type.

@@ -50,6 +50,13 @@ def test_a_waiver_knows_its_line_with_crlf_and_a_byte_order_mark(read):
     assert [(each.text, each.line) for each in waivers] == [("k/a/1 one", 8), ('k/* "two"', 9)]
 
 
+def test_a_clause_of_a_contract_knows_its_own_line(read):
+    text = HEAD + 'kernels.j.require = ["n > é"]\nkernels.k.require = [\n"n > é",\n"\\u006e",\n]\n'
+    clauses = read(b"\xef\xbb\xbf" + text.replace("\n", "\r\n").encode()).clauses
+    found = [(each.kernel, each.text, each.line) for each in clauses]
+    assert found == [("j", "n > é", 6), ("k", "n > é", 8), ("k", "n", 7)]
+
+
 @pytest.mark.parametrize(
     ("text", "line", "cause"),
     [
@@ -64,7 +71,12 @@ def test_a_waiver_knows_its_line_with_crlf_and_a_byte_order_mark(read):
         (HEAD + 'mutator = "a"', 6, 'must be a list, not "a"; write ["a"]'),
         (HEAD + 'pin = ["NaN"]', 6, "did you mean 'nan'?"),
         (HEAD + "waivers = [{id = 1}]", 6, "must be a string, not a table"),
-        (HEAD + "jobs = 1\n[tool.tileref.kernels.k]\nrequire = []", 7, "holds contracts"),
+        (HEAD + "kernels = 1", 6, "'kernels' must be a table, not 1"),
+        (HEAD + "[tool.tileref.kernels]\nk = []", 7, "'k' must be a table, not a list"),
+        (HEAD + "[tool.tileref.kernels.k]\nrequires = []", 7, "did you mean 'require'?"),
+        (HEAD + "[tool.tileref.kernels.file.k]", 6, 'write kernels."file.k"'),
+        (HEAD + 'kernels.j.require = []\nkernels.k.require = "n"', 7, 'write ["n"]'),
+        (HEAD + "kernels.k.readonly = [1]", 6, "'readonly' must be a string, not 1"),
         (HEAD + "jobs = 1\nout = reports", 7, "this is not TOML"),
         (HEAD + 'pin = ["nan"\n', 6, "this is not TOML"),
         (HEAD.encode() + b'out = "\xe9"', 6, "this is not UTF-8"),

@@ -180,6 +180,8 @@ void translate_access(struct translator *translator, MlirOperation op) {
     } else {
         locate_by_pointer(translator, &access);
     }
+    access.address = environment_untie(translator->graph, translator->request->environment,
+                                       access.address, access.mask);
     access.storages = environment_with_overlaps(translator->request->environment, access.storages);
     translator_use_taints(translator, op, access.mask);
     access.signature = signature_of(&access);

@@ -6,6 +6,7 @@ enum assumption {
     ASSUME_NO_NAN = 1 << 1,    // in data or scalars; to lift it lifts the one above too
     ASSUME_ANY_ZERO = 1 << 2,  // in an output, either zero will do for the other
     ASSUME_APART = 1 << 3,     // buffers overlap only where the subject says so
-    ASSUME_DOMAIN = 1 << 4,    // the subject's ranges, requirements and structures
-    ASSUME_CONSTANTS = 1 << 5, // that were compiled into the kernel, so no prover can lift it
+    ASSUME_DOMAIN = 1 << 4,    // the subject's ranges and structures
+    ASSUME_REQUIRED = 1 << 5,  // its requirements, which under pytest are the contract
+    ASSUME_CONSTANTS = 1 << 6, // that were compiled into the kernel, so no prover can lift it
 };

@@ -1,7 +1,7 @@
 // What is known of the inputs. A param becomes a variable with its range, and a requirement becomes
-// a fact. Two kinds are built into the terms instead, where rewriting can use them: under `n % 32
-// == 0`, n is 32 times a variable, and under `m == n`, m is n. An expression that has no form as a
-// term gives no fact, or an unknown value, which is always sound.
+// a fact. Some are built into the terms too, where rewriting can use them: under `n % 32 == 0`, n
+// is 32 times a variable, under `m == n`, m is n, and `n <= 128` narrows its range. An expression
+// that has no form as a term gives no fact, or an unknown value, which is always sound.
 #include "prove/translate/domain.h"
 
 #include "prove/term/integer.h"
@@ -61,32 +61,12 @@ struct float_range domain_range(struct domain *domain, const char *name, enum fo
         codec_round(format, float_end(domain, range->high, 1), ROUND_NEAREST_EVEN));
 }
 
-static wide constant_step(const struct expression *step) {
-    struct number number;
-    return domain_constant(step, &number) && !number.is_real && number.integer > 0 ? number.integer
-                                                                                   : 1;
-}
-
-// What the requirement says that a param is a multiple of, or equal to.
-static void read_requirement(const struct expression *condition, const char *name, wide *step,
-                             const struct expression **equal) {
-    if (condition->kind == EXPRESSION_AND) {
-        read_requirement(condition->left, name, step, equal);
-        read_requirement(condition->right, name, step, equal);
-    } else if (condition->kind == EXPRESSION_EQUAL) {
-        const struct expression *left = condition->left;
-        struct number right;
-        if (params_is_name(left, name)) {
-            *equal = condition->right;
-        } else if (left->kind == EXPRESSION_REMAINDER && params_is_name(left->left, name) &&
-                   domain_constant(condition->right, &right) && number_real(right) == 0) {
-            *step = wide_max(*step, constant_step(left->right));
-        }
-    }
-}
-
-static const struct term *free_param(struct domain *domain, const char *name, wide step) {
+static const struct term *free_param(struct domain *domain, const char *name) {
+    wide step = requirements_step(&domain->requirements, name);
     struct interval range = domain_interval(domain, name, params_span(&domain->params, name));
+    struct interval bounded =
+        interval_meet(range, requirements_bounds(&domain->requirements, name));
+    range = bounded.low <= bounded.high ? bounded : range;
     struct term draft = {.label = {.kind = TERM_PARAM, .key = hash_text(name)}};
     draft.interval =
         interval_between(-wide_floor_divide(-range.low, step), wide_floor_divide(range.high, step));
@@ -98,19 +78,12 @@ static const struct term *free_param(struct domain *domain, const char *name, wi
 }
 
 static const struct term *define_name(struct domain *domain, const char *name) {
-    const struct subject *subject = domain->subject;
-    const struct subject_derived *derived = subject_find_derived(subject, name);
-    const struct expression *equal = NULL;
-    wide step = 1;
-    for (size_t i = 0; i < subject->domain.requirements.count; i++) {
-        read_requirement(subject->domain.requirements.items[i].condition, name, &step, &equal);
-    }
-    equal = derived ? derived->value : equal;
+    const struct expression *equal = requirements_definition(&domain->requirements, name);
     const struct term *value = equal ? domain_try_integer(domain, equal) : NULL;
     if (value || !params_is_whole(&domain->params, name)) {
         return value;
     }
-    return free_param(domain, name, step);
+    return free_param(domain, name);
 }
 
 static const struct term *name_term(struct domain *domain, const char *name) {
@@ -258,14 +231,43 @@ const struct term *domain_float(struct domain *domain, const struct expression *
 }
 
 static void assume_condition(struct domain *domain, const struct expression *condition) {
-    if (condition->kind == EXPRESSION_AND) {
-        assume_condition(domain, condition->left);
-        assume_condition(domain, condition->right);
-        return;
-    }
     const struct term *term = domain_try_integer(domain, condition);
     if (term) {
         graph_assume(domain->graph, is_true(domain->graph, term));
+    }
+}
+
+static bool is_stride(const struct subject *subject, const struct expression *expression) {
+    bool found = false;
+    LIST_EACH (buffer, subject->buffers) {
+        for (int axis = 0; expression->kind == EXPRESSION_NAME && axis < buffer->rank; axis++) {
+            found |= params_is_name(buffer->strides[axis], expression->name);
+        }
+    }
+    return found;
+}
+
+// Reads `stride == value or ...`, which is how contiguity is said. The solver would spend its few
+// splits on such a fact, so it is given one only if the other cases cannot arise.
+static void assume_requirement(struct domain *domain, const struct expression *condition) {
+    struct graph *graph = domain->graph;
+    struct tie tie = {.unless = term_integer(graph, 0)};
+    const struct expression *first = condition;
+    for (; first->kind == EXPRESSION_OR && tie.unless; first = first->left) {
+        const struct term *other = domain_try_integer(domain, first->right);
+        tie.unless = other ? logic_or(graph, tie.unless, is_true(graph, other)) : NULL;
+    }
+    if (first != condition && tie.unless && first->kind == EXPRESSION_EQUAL &&
+        is_stride(domain->subject, first->left)) {
+        tie.stride = domain_try_integer(domain, first->left);
+        tie.value = domain_try_integer(domain, first->right);
+    }
+    bool is_tie = tie.stride && tie.value && term_is(tie.stride, TERM_PARAM);
+    if (is_tie) {
+        LIST_ADD(&graph->arena, domain->ties, tie);
+    }
+    if (!is_tie || term_is_integer(tie.unless, 0)) {
+        assume_condition(domain, condition);
     }
 }
 
@@ -287,11 +289,12 @@ void domain_open(struct domain *domain, struct graph *graph, const struct subjec
                  unsigned lifted) {
     *domain = (struct domain){.graph = graph, .subject = subject, .lifted = lifted};
     params_open(&domain->params, &graph->arena, subject);
+    domain->requirements = requirements_read(&domain->params);
     for (size_t i = 0; i < subject->domain.ranges.count; i++) {
         assume_range(domain, &subject->domain.ranges.items[i]);
     }
-    for (size_t i = 0; i < subject->domain.requirements.count; i++) {
-        assume_condition(domain, subject->domain.requirements.items[i].condition);
+    LIST_EACH (condition, domain->requirements.conditions) {
+        assume_requirement(domain, *condition);
     }
 }
 

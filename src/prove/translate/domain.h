@@ -3,12 +3,22 @@
 
 #include "prove/term/term.h"
 #include "prove/translate/assumption.h"
-#include "prove/translate/params.h"
+#include "prove/translate/requirements.h"
 
 struct domain_name {
     const char *name;
     const struct term *term; // NULL while it is being worked out
 };
+
+// A stride that equals a value, unless a condition holds. That of a contiguous array is free on an
+// axis of one element.
+struct tie {
+    const struct term *stride; // a TERM_PARAM
+    const struct term *value;
+    const struct term *unless;
+};
+
+typedef LIST(struct tie) tie_list;
 
 struct domain {
     struct graph *graph;
@@ -16,7 +26,9 @@ struct domain {
     unsigned lifted; // the assumptions that are not made
 
     struct params params;
+    struct requirements requirements;
     LIST(struct domain_name) names;
+    tie_list ties;
 };
 
 // Adds what holds of every legal input to the graph's facts.

@@ -4,7 +4,6 @@
 #include "prove/translate/environment.h"
 
 #include "prove/term/integer.h"
-#include "prove/translate/domain.h"
 #include "subject/plan.h"
 
 enum {
@@ -64,6 +63,24 @@ static void describe_elements(struct domain *domain, size_t index, struct enviro
     }
 }
 
+static bool holds_where(struct graph *graph, const struct term *where,
+                        const struct term *condition) {
+    return logic_holds(graph, logic_or(graph, logic_not(graph, where), condition));
+}
+
+// One that gives the buffer the same elements: on an axis of one element, any stride does.
+static const struct term *plain_stride(struct domain *domain, const struct expression *stride,
+                                       const struct term *size) {
+    const struct term *own = domain_integer(domain, stride, interval_any());
+    LIST_EACH (tie, domain->ties) {
+        if (tie->stride == own && holds_where(domain->graph, tie->unless,
+                                              logic_compare_to(domain->graph, IR_LESS, size, 2))) {
+            return tie->value;
+        }
+    }
+    return own;
+}
+
 static void describe_layout(struct domain *domain, size_t index,
                             struct environment_buffer *buffers) {
     struct graph *graph = domain->graph;
@@ -79,7 +96,7 @@ static void describe_layout(struct domain *domain, size_t index,
         out->shape[axis] =
             domain_integer(domain, buffer->shape[axis], interval_between(0, UINT64_MAX));
         out->strides[axis] = buffer->strides[axis]
-                                 ? domain_integer(domain, buffer->strides[axis], interval_any())
+                                 ? plain_stride(domain, buffer->strides[axis], out->shape[axis])
                                  : out->count;
         out->is_dense &= out->strides[axis] == out->count;
         out->count = poly_times(graph, out->count, out->shape[axis]);
@@ -146,6 +163,7 @@ struct environment environment_create(struct graph *graph, const struct subject 
     };
     struct domain domain;
     domain_open(&domain, graph, subject, lifted);
+    environment.ties = domain.ties;
     for (size_t i = 0; i < subject->buffers.count; i++) {
         describe_layout(&domain, i, environment.buffers);
     }
@@ -202,6 +220,35 @@ const struct subject_buffer *environment_owner(const struct environment *environ
     storages found = environment_provenance(address);
     bool is_one = (found & (found - 1)) == 0 && found < storages_of(SIZE_MAX);
     return is_one ? &environment->subject->buffers.items[__builtin_ctzll(found)] : NULL;
+}
+
+// What the sum's monomials multiply the atom by.
+static const struct term *coefficient(struct graph *graph, const struct term *sum,
+                                      const struct term *atom) {
+    struct poly poly;
+    poly_load(&poly, sum);
+    const struct term *total = term_integer(graph, 0);
+    for (int i = 0; i < poly.count && !poly.is_lost; i++) {
+        const struct term *cofactor = poly_cofactor(graph, poly.monomials[i], atom);
+        total = cofactor ? poly_combine(graph, total, poly.factors[i], cofactor) : total;
+    }
+    return total;
+}
+
+// This adds index * (value - stride). That is 0 where the tie holds, and the index is shown to be 0
+// where it may not.
+const struct term *environment_untie(struct graph *graph, const struct environment *environment,
+                                     const struct term *address, const struct term *mask) {
+    LIST_EACH (tie, environment->ties) {
+        const struct term *index = coefficient(graph, address, tie->stride);
+        if (!term_is_integer(index, 0) &&
+            holds_where(graph, logic_and(graph, mask, tie->unless),
+                        logic_compare_to(graph, IR_EQUAL, index, 0))) {
+            const struct term *change = poly_minus(graph, tie->value, tie->stride);
+            address = poly_plus(graph, address, poly_times(graph, index, change));
+        }
+    }
+    return address;
 }
 
 static const struct term *is_index(struct graph *graph, const struct term *index,

@@ -2,9 +2,7 @@
 // terms.
 #pragma once
 
-#include "prove/term/term.h"
-#include "prove/translate/assumption.h"
-#include "subject/subject.h"
+#include "prove/translate/domain.h"
 
 // A set of storages. All memory past the first few storages has one bit, and so has all that is not
 // the case's: globals and allocations.
@@ -46,6 +44,7 @@ struct environment {
     unsigned lifted; // the assumptions that are not made
     struct environment_buffer *buffers;
     struct environment_launch *launches;
+    tie_list ties;
 };
 
 // Lives in the graph.
@@ -59,6 +58,10 @@ storages environment_with_overlaps(const struct environment *environment, storag
 // The buffer that owns the storage, if the address is plainly relative to one; else NULL.
 const struct subject_buffer *environment_owner(const struct environment *environment,
                                                const struct term *address);
+// A term that equals the address wherever the facts and the mask hold, and has the values of tied
+// strides in their place if it can.
+const struct term *environment_untie(struct graph *graph, const struct environment *environment,
+                                     const struct term *address, const struct term *mask);
 // Whether the facts show that the address is that of one of the buffer's elements.
 bool environment_contains(struct graph *graph, const struct environment *environment, size_t buffer,
                           const struct term *address);
