@@ -13,10 +13,10 @@ from typing import Any, ClassVar
 
 import cuda.tile as ct
 import pytest
-from _pytest.outcomes import Skipped
+from _pytest.outcomes import Failed, Skipped
 
 from tileref import arguments, cutile, library
-from tileref.contracts import Contracts
+from tileref.contracts import Contracts, Sizes
 from tileref.cutile import Call, Function, Problem, Signature
 from tileref.imports import when_imported
 from tileref.library import Outcome
@@ -25,6 +25,10 @@ from tileref.names import name_test
 
 class KernelError(RuntimeError):
     """A kernel faulted, failed an assertion or would not end."""
+
+
+class BreachError(Failed):
+    """A launch broke its kernel's contract, so the test fails."""
 
 
 class UnsupportedError(Skipped):
@@ -188,6 +192,8 @@ class Launcher(ABC):
             self.note_skip(report.nodeid, error)
 
     def prepare(self, call: Call) -> tuple[int, library.Launch]:
+        __tracebackhide__ = True
+        self.check(call)
         device = None if call.gpu is None else self.open_device(call.gpu)
         launch = call.launch(device)
         key = call.specialisation()
@@ -210,6 +216,14 @@ class Launcher(ABC):
             self.exports[kernel] = signature, path
             self.declare(kernel, call)
         return self._kernels[key], launch
+
+    def check(self, call: Call) -> None:
+        """A rerun's launches may differ from the ordinary run's, once a mutant has run."""
+        __tracebackhide__ = True
+        if self.contracts.clauses and (
+            breach := self.contracts.breach(Function.of(call.kernel), Sizes.of(call))
+        ):
+            raise BreachError(breach)
 
     def declare(self, kernel: int, call: Call) -> None:
         self.contracts.declare(kernel, call)

@@ -118,6 +118,10 @@ class Recorder(Launcher):
     def leave_out(self, kernel: Any, cause: str) -> None:
         self.unreadable.setdefault(Function.of(kernel), cause)
 
+    def check(self, call: Call) -> None:
+        __tracebackhide__ = True
+        self.enforcement.check(call)
+
     def declare(self, kernel: int, call: Call) -> None:
         self.enforcement.declare(kernel, call)
 
@@ -137,7 +141,6 @@ class Recorder(Launcher):
 
     def _note(self, call: Call, values: Any) -> tuple[int, library.Launch]:
         __tracebackhide__ = True
-        self.enforcement.check(call)
         handle, launch = self.prepare(call)
         function, span = Function.of(call.kernel), self._span
         if os.getpid() != self._process:

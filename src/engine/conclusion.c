@@ -37,6 +37,8 @@ static void name_assumptions(const struct table *table, unsigned assumes, name_l
         !is_case && assumes & ASSUME_DOMAIN ? "sizes from 1 to 2^24" : NULL,
         !is_case && assumes & ASSUME_REQUIRED ? "the contract" : NULL,
         assumes & ASSUME_APART ? "arrays that do not overlap" : NULL,
+        assumes & ASSUME_SATURATION ? "casts to 8-bit floats that saturate" : NULL,
+        assumes & ASSUME_BOUNDED ? "sin, cos and tanh within [-1, 1]" : NULL,
         assumes & ASSUME_CONSTANTS ? "the tests' ct.Constant values" : NULL,
     };
     for (size_t i = 0; i < COUNT_OF(all); i++) {

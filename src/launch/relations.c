@@ -9,6 +9,7 @@
 
 enum {
     LARGEST_TILE = 1 << 16, // that is tried as a literal
+    FEWEST_PROCESSORS = 20, // that a GPU has
     MOST_FACTORS = 256,     // whose products are tried
 };
 
@@ -322,6 +323,20 @@ static bool asks_for_blocks(const struct tileref_study_options *function, int ax
     return asks;
 }
 
+// A grid that never varied may be the number of processors, with a row of scratch for each block.
+// Returns such a size, if it is too odd to be the grid by chance and other sizes varied; or NULL.
+static const char *find_fixed_size(const struct search *search, const int64_t *blocks) {
+    bool has_varied = false;
+    LIST_EACH (each, search->quantities) {
+        has_varied |= each->kind == QUANTITY_SIZE && varies(search, each->values);
+    }
+    const struct quantity *size = first_like(search, blocks);
+    return has_varied && size && size->kind == QUANTITY_SIZE && is_representative(search, size) &&
+                   blocks[0] >= FEWEST_PROCESSORS && !are_powers_of_two(search, blocks)
+               ? size->text
+               : NULL;
+}
+
 // A kernel that asks how many blocks it has is meant to be given fewer than it has work for, so a
 // block for each piece of work says only that the tests are small.
 static void relate_grid(struct search *search) {
@@ -332,8 +347,8 @@ static void relate_grid(struct search *search) {
             blocks[i] = search->scopes[i].grid[axis]->number.integer;
         }
         bool is_persistent = asks_for_blocks(search->options->function, axis);
-        const char *formula =
-            varies(search, blocks) ? find_formula(search, &factors, blocks, true) : NULL;
+        const char *formula = varies(search, blocks) ? find_formula(search, &factors, blocks, true)
+                                                     : find_fixed_size(search, blocks);
         if (!formula && is_persistent) {
             formula = find_formula(search, &factors, blocks, false);
         }

@@ -57,13 +57,29 @@ static const struct model *model_without(const struct prover *prover, unsigned a
     return lazy->model;
 }
 
+// The assumptions about single ops that some op of the subject could use.
+static unsigned assumptions_of_ops(const struct subject *subject) {
+    unsigned found = 0;
+    LIST_EACH (module, subject->modules) {
+        IR_EACH_NESTED_OP (op, (*module)->op) {
+            bool narrows =
+                ir_is(op, IR_FTOF) && format_bits(ir_type_of(ir_result(op, 0))->format) == 8;
+            found |= narrows ? ASSUME_SATURATION : 0;
+            found |=
+                ir_is(op, IR_SIN) || ir_is(op, IR_COS) || ir_is(op, IR_TANH) ? ASSUME_BOUNDED : 0;
+        }
+    }
+    return found;
+}
+
 // What the subject pins is not assumed, and neither is what could make no difference to it.
 static unsigned never_assumed(const struct subject *subject) {
     const struct subject_domain *domain = &subject->domain;
     return (subject->pins & PIN_NAN ? ALL_FINITE : 0) |
            (subject->pins & PIN_SIGNED_ZERO ? ASSUME_ANY_ZERO : 0) |
            (domain->structures.count || domain->ranges.count ? 0 : ASSUME_DOMAIN) |
-           (domain->requirements.count ? 0 : ASSUME_REQUIRED);
+           (domain->requirements.count ? 0 : ASSUME_REQUIRED) |
+           ((ASSUME_SATURATION | ASSUME_BOUNDED) & ~assumptions_of_ops(subject));
 }
 
 struct prover *prover_create_without(const struct subject *subject, unsigned assumptions) {
@@ -267,7 +283,8 @@ const char *prover_equivalent(const struct prover *prover, const struct variant 
 // proof that needs either of two would name neither.
 unsigned prover_assumptions(const struct prover *prover, const struct variant *variant,
                             unsigned known) {
-    static const unsigned steps[] = {ALL_FINITE, ASSUME_ANY_ZERO, ASSUME_REQUIRED, ASSUME_DOMAIN,
+    static const unsigned steps[] = {ASSUME_SATURATION, ASSUME_BOUNDED,  ALL_FINITE,
+                                     ASSUME_ANY_ZERO,   ASSUME_REQUIRED, ASSUME_DOMAIN,
                                      ASSUME_APART};
     unsigned open = LIFTABLE & ~(prover->lifted | known);
     if (prove_without(prover, open, variant, TACTIC_ALGEBRA) >= 0) {

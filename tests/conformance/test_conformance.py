@@ -45,6 +45,17 @@ def test_every_op_is_run_or_listed_as_unconfirmed():
     assert all(f"`{op}`" in PAGE for op in UNCONFIRMED_OPS)
 
 
+def test_the_gpu_kept_sin_cos_and_tanh_within_one_as_proofs_assume():
+    [kernel] = [kernel for kernel in KERNELS if kernel.name == "functions"]
+    ones = {"f16": 0x3C00, "bf16": 0x3F80, "f32": 0x3F800000, "f64": 0x3FF << 52}
+    recorded = answers.read(kernel)
+    for function in ("sin", "cos", "tanh"):
+        for name, one in ones.items():
+            words = " ".join(recorded[f"{function} {name}"]).split()
+            sizes = [int(word, 16) % 2 ** (4 * len(word) - 1) for word in words if "n" not in word]
+            assert max(sizes) == one, (function, name)
+
+
 def test_every_recording_has_its_kernel():
     assert {path.stem for path in answers.GOLDEN.iterdir()} == {kernel.name for kernel in KERNELS}
 

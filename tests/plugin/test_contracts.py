@@ -132,6 +132,19 @@ def test_a_launch_that_breaks_a_contract_fails_even_a_test_that_hides_it(project
     assert "pyproject.toml:7: " in run.text and "x.strides is (8, 1), TILE is 8" in run.text
 
 
+def test_a_mutant_that_leads_a_test_to_break_the_contract_is_killed(project):
+    project.tests("""
+        def test_twice():
+            x, out = np.ones((2, 4), "f4"), np.zeros((2, 4), "f4")
+            run(x, out)
+            run(x, out, blocks=2 if out.min() > 2 else 1)
+    """)
+    run = project.mutate("store-dropped")
+    mutant = run.only("store-dropped")
+    assert mutant["status"] == "killed"
+    assert "a launch breaks 'grid[0] == x.shape[0]': grid is (1, 1, 1)" in mutant["evidence"]
+
+
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
@@ -141,8 +154,11 @@ def test_a_launch_that_breaks_a_contract_fails_even_a_test_that_hides_it(project
         ("idle", "idel", "1: no test launches a kernel 'idel', and no file defines one; did you"),
     ],
 )
-def test_a_bad_contract_ends_the_run(project, old, new, message):
-    project.write("pyproject.toml", CONTRACT.replace(old, new))
+def test_a_bad_contract_ends_the_run_at_its_line_with_crlf_and_a_byte_order_mark(
+    project, old, new, message
+):
+    text = CONTRACT.replace(old, new)
+    (project.folder / "pyproject.toml").write_text(text, encoding="utf-8-sig", newline="\r\n")
     run = project.pytest("--tileref-interpret")
     assert run.code == USAGE_ERROR and f"pyproject.toml:{message}" in run.text
 

@@ -252,6 +252,110 @@ static void a_running_maximum_is_finite_once_a_trip_has_seen_a_value(void **stat
     assert_proof(NONE, body, "n: [1, 64], k: [0, 4], a: [-9, 9]");
 }
 
+#define CLAMPED(bound, cast)                                                                       \
+    "%low = constant <f32: -" bound "> : !f\n %high = constant <f32: " bound "> : !f\n"            \
+    "%above = maxf %x, %low : !f\n %held = minf [%above|%x], %high : !f\n" cast
+
+static void a_cast_that_saturates_needs_no_clamp_to_its_own_ends(void **state) {
+    (void)state;
+#define THROUGH(type)                                                                              \
+    "%s = ftof %held : !f -> tile<8x" type ">\n %real = ftof %s : tile<8x" type "> -> !f"
+    assert_proof("ranges", CLAMPED("448.0", THROUGH("f8E4M3FN")), SIZES);
+    assert_proof(NONE, CLAMPED("416.0", THROUGH("f8E4M3FN")), SIZES);
+    assert_proof(NONE, CLAMPED("448.0", THROUGH("f8E5M2")), SIZES);
+    assert_proof(NONE, CLAMPED("65504.0", THROUGH("f16")), SIZES);
+    assert_pinned_proof(NONE, CLAMPED("448.0", THROUGH("f8E4M3FN")), "nan", SIZES);
+    // Finite data may still give a NaN, which the clamp replaces and the cast does not.
+#define QUOTIENT(rest) "%d = divf %x, %y : !f\n %low = constant <f32: -448.0> : !f\n" rest
+    assert_proof(NONE, QUOTIENT("%held = maxf %d, [%low|%d] : !f\n" THROUGH("f8E4M3FN")), SIZES);
+#define TO_BYTE(flag)                                                                              \
+    "%s = ftoi %held signed " flag                                                                 \
+    " : !f -> tile<8xi8>\n %whole = exti %s signed : tile<8xi8> -> !i"
+    assert_proof("ranges", CLAMPED("128.0", TO_BYTE("saturating")), SIZES);
+    assert_proof(NONE, CLAMPED("127.0", TO_BYTE("saturating")), SIZES);
+    assert_proof(NONE, CLAMPED("128.0", TO_BYTE("")), SIZES ", a: [-1000, 100]");
+}
+
+#define AT_MOST(bound, value)                                                                      \
+    "%one = constant <f32: 1.0> : !f\n %half = constant <f32: 0.5> : !f\n" value                   \
+    "\n %top = constant <f32: " bound "> : !f\n %real = minf %v, [%top|%v] : !f"
+
+static void cos_tanh_and_a_sigmoid_stay_within_their_ranges(void **state) {
+    (void)state;
+    assert_proof("ranges", AT_MOST("1.0", "%v = cos %x : !f"), SIZES);
+    assert_proof(NONE, AT_MOST("0.99999994", "%v = cos %x : !f"), SIZES);
+    assert_proof("ranges", AT_MOST("1.0", "%s = mulf %x, %y : !f\n %v = tanh %s : !f"), SIZES);
+    assert_proof(NONE, AT_MOST("1.0", "%s = mulf %x, %y : !f\n %v = cos %s : !f"), SIZES);
+    assert_proof(NONE, AT_MOST("1.0", "%v = tanh %x rounding<approx> : !f"), SIZES);
+#define HALVED "%t = tanh %x : !f\n %v = fma %t, %half, %half : !f"
+    assert_proof("ranges", AT_MOST("1.0", HALVED), SIZES);
+    assert_proof(NONE, AT_MOST("0.99999994", HALVED), SIZES);
+#define SIGMOID(top)                                                                               \
+    "%e = exp %x : !f\n %d = addf %e, %one : !f\n %v = divf " top ", %d rounding<approx> : !f"
+    assert_proof("ranges", AT_MOST("2.0", SIGMOID("%one")), SIZES);
+    assert_proof(NONE, AT_MOST("1.0", SIGMOID("%one")), SIZES);
+    assert_proof(NONE, AT_MOST("2.0", SIGMOID("%e")), SIZES);
+#define ROUNDED_SIGMOID "%e = exp %x : !f\n %d = addf %e, %one : !f\n %v = divf %one, %d : !f"
+    assert_proof("ranges", AT_MOST("1.0", ROUNDED_SIGMOID), SIZES);
+    assert_proof(NONE, AT_MOST("0.99999994", ROUNDED_SIGMOID), SIZES);
+}
+
+static void a_maximum_that_passes_over_nan_takes_it_for_minus_infinity(void **state) {
+    (void)state;
+#define BESIDE(padding, other, flag)                                                               \
+    PADDED("w", "a", padding)                                                                      \
+    "%r = reduce %w dim=0 identities=[0xFF800000 : f32] : !f -> tile<f32>\n"                       \
+    "(%u: tile<f32>, %v: tile<f32>) { %m = maxf %u, %v " flag                                      \
+    " : tile<f32>\n yield %m : tile<f32> }\n"                                                      \
+    "%r1 = reshape %r : tile<f32> -> tile<1xf32>\n %rs = broadcast %r1 : tile<1xf32> -> !f\n"      \
+    "%real = " other " : !f"
+#define TO_NAN "[0xFF800000|0x7FC00000]"
+    assert_pinned_proof("canonical-form", BESIDE(TO_NAN, "maxf %rs, %zero_f", ""), "nan", SIZES);
+    assert_pinned_proof(NONE, BESIDE(TO_NAN, "maxf %rs, %y", ""), "nan", SIZES);
+    assert_proof(NONE, BESIDE(TO_NAN, "maxf %rs, %y", "propagate_nan"), SIZES);
+    assert_pinned_proof(NONE, BESIDE(TO_NAN, "minf %rs, %zero_f", ""), "nan", SIZES);
+    assert_pinned_proof(NONE, BESIDE(TO_NAN, "maxf %rs, %zero_f propagate_nan", ""), "nan", SIZES);
+    // The first lane of every block is live, and so is a number unless the data may hold a NaN.
+    assert_proof("demanded-lanes", BESIDE(TO_NAN, "negf %rs", ""), SIZES);
+    assert_pinned_proof(NONE, BESIDE(TO_NAN, "negf %rs", ""), "nan", SIZES);
+}
+
+static void a_second_pass_may_go_over_a_tile_that_is_wholly_masked(void **state) {
+    (void)state;
+    const char *body =
+        "%least = constant <f32: 0xFF800000> : !f\n"
+        "%top = for %at in (%c0 to %k, step %c1) : tile<i32> iter_values(%old = %least) -> (!f) {\n"
+        "%new = maxf %old, %x : !f\n continue %new : !f }\n"
+        "%more = addi %k, [%c0|%c1] : tile<i32>\n"
+        "%real = for %at2 in (%c0 to %more, step %c1) : tile<i32> iter_values(%sum = %zero_f) -> "
+        "(!f) {\n"
+        "%trip = reshape %at2 : tile<i32> -> tile<1xi32>\n %ats = broadcast %trip : tile<1xi32> -> "
+        "!i\n"
+        "%inside = cmpi less_than %ats, %ks, signed : !i -> !b\n"
+        "%v = select %inside, %x, %least : !b, !f\n %d = subf %v, %top : !f\n %e = exp %d : !f\n"
+        "%next = addf %sum, %e : !f\n continue %next : !f }";
+    assert_proof("demanded-lanes", body, "n: [1, 64], k: [1, 4], a: [-9, 9]");
+    assert_proof(NONE, body, "n: [1, 64], k: [0, 4], a: [-9, 9]");
+}
+
+static void an_extra_trip_whose_store_is_wholly_masked_is_idle(void **state) {
+    (void)state;
+#define STORING(test, order)                                                                       \
+    "%more = addi %k, [%c0|%c1] : tile<i32>\n"                                                     \
+    "%last = for %at in (%c0 to %more, step %c1) : tile<i32> iter_values(%t = %q_read) -> "        \
+    "(token) {\n"                                                                                  \
+    "%trip = reshape %at : tile<i32> -> tile<1xi32>\n %ats = broadcast %trip : tile<1xi32> -> "    \
+    "!i\n"                                                                                         \
+    "%inside = cmpi " test " %ats, %ks, signed : !i -> !b\n %mask = andi %inside, %live : !b\n"    \
+    "%u = store_ptr_tko " order " %wholes_at, %ats, %mask token=%t : !pi, !i, !b -> token\n"       \
+    "continue %u : token }\n"                                                                      \
+    "%after = store_ptr_tko weak %reals_at, %x, %live token=%last : !pf, !f, !b -> token"
+    assert_proof("demanded-lanes", STORING("less_than", "weak"), SIZES);
+    assert_proof(NONE, STORING("less_than_or_equal", "weak"), SIZES);
+    // A release may order other accesses, whatever its mask.
+    assert_proof(NONE, STORING("less_than", "release device"), SIZES);
+}
+
 static void a_carried_value_keeps_to_what_every_trip_allows(void **state) {
     (void)state;
     const char *body = "%total = for %at in (%c0 to %k, step %c1) : tile<i32> "
@@ -414,6 +518,11 @@ int main(void) {
         cmocka_unit_test(an_assertion_that_cannot_fail_does_nothing),
         cmocka_unit_test(an_extra_trip_over_nothing_but_padding_is_idle),
         cmocka_unit_test(a_running_maximum_is_finite_once_a_trip_has_seen_a_value),
+        cmocka_unit_test(a_cast_that_saturates_needs_no_clamp_to_its_own_ends),
+        cmocka_unit_test(cos_tanh_and_a_sigmoid_stay_within_their_ranges),
+        cmocka_unit_test(a_maximum_that_passes_over_nan_takes_it_for_minus_infinity),
+        cmocka_unit_test(a_second_pass_may_go_over_a_tile_that_is_wholly_masked),
+        cmocka_unit_test(an_extra_trip_whose_store_is_wholly_masked_is_idle),
         cmocka_unit_test(a_carried_value_keeps_to_what_every_trip_allows),
         cmocka_unit_test(a_difference_in_a_loop_shows_in_later_trips),
         cmocka_unit_test(a_combiner_that_only_picks_stays_within_its_operands),

@@ -33,6 +33,38 @@ static const char *const recipes[] = {
     "f@ = {absf|negf|floor|ceil|sqrt|rsqrt|exp|exp2|log|tanh|sin|cos} $f : !f",
     "f@h = ftof $f : !f -> tile<8xf16>\n@ = ftof @h : tile<8xf16> -> !f",
     "f@h = ftof $f : !f -> tile<8xf8E4M3FN>\n@ = ftof @h : tile<8xf8E4M3FN> -> !f",
+    "f@l = constant <f32: {-448.0|-448.0|-416.0|-57344.0|-0.0}> : !f\n"
+    "@u = constant <f32: {448.0|448.0|416.0|57344.0|0.0}> : !f\n@k = constant <f32: {1.0|900.0}> : "
+    "!f\n"
+    "@s = {mulf|divf} $f, @k : !f\n@a = maxf @s, @l {||propagate_nan} : !f\n@b = minf @a, @u : !f\n"
+    "@h = ftof @b : !f -> tile<8xf8E4M3FN>\n@ = ftof @h : tile<8xf8E4M3FN> -> !f",
+    "i@l = constant <f32: {-128.0|-128.0|-127.0|0.0}> : !f\n@u = constant <f32: "
+    "{127.0|126.0|255.0}> : !f\n"
+    "@k = constant <f32: 300.0> : !f\n@s = mulf $f, @k : !f\n@a = minf @s, @u : !f\n@b = maxf @a, "
+    "@l : !f\n"
+    "@t = ftoi @b {signed|unsigned} {saturating|saturating|} : !f -> tile<8xi8>\n"
+    "@ = exti @t signed : tile<8xi8> -> !i",
+    "f@o = constant <f32: 1.0> : !f\n@h = constant <f32: 0.5> : !f\n@t = {tanh|cos|sin} $f : !f\n"
+    "@s = fma @t, @h, @{h|h|o} : !f\n@a = minf @s, @o : !f\n@ = maxf @a, %zero_f : !f",
+    "f@o = constant <f32: 1.0> : !f\n@e = exp $f : !f\n@d = addf @e, @o : !f\n"
+    "@s = divf @o, @d {|rounding<approx>|rounding<full>} : !f\n@ = {maxf @s, %zero_f|minf @s, @o} "
+    ": !f",
+    "f@k = constant <f32: {0xFF800000|0x7FC00000|0x7F800000}> : !f\n@v = select $b, $f, @k : !b, "
+    "!f\n"
+    "@ = {maxf|minf} $f, @v {||propagate_nan} : !f",
+    // Two passes over tiles of 8: a running maximum, and then stores that are ordered by a token.
+    "f@z = constant <f32: 0xFF800000> : !f\n"
+    "@ = for @n in (%c0 to %n, step %c8) : tile<i32> iter_values(@m = @z) -> (!f) $[\n"
+    "@p = maxf @m, $f : !f\ncontinue @p : !f $]\n"
+    "@s, @o = for @j in (%c0 to %k, step %c1) : tile<i32> iter_values(@u = %zero_f, @t = %q_read) "
+    "-> (!f, token) $[\n"
+    "@1 = reshape @j : tile<i32> -> tile<1xi32>\n@b = broadcast @1 : tile<1xi32> -> !i\n"
+    "@c = cmpi {less_than|less_than|less_than_or_equal} @b, %ks, signed : !i -> !b\n@l = andi @c, "
+    "%live : !b\n"
+    "@v = select @c, $f, @z : !b, !f\n@d = subf @v, @ : !f\n@e = exp @d : !f\n@a = addf @u, @e : "
+    "!f\n"
+    "@r = store_ptr_tko weak %b_at, @a, @l token=@t : !pf, !f, !b -> token\ncontinue @a, @r : !f, "
+    "token $]",
     "f@ = itof $i {signed|unsigned} : !i -> !f",
     "i@ = ftoi $f {signed|unsigned} : !f -> !i",
     "i@ = bitcast $f : !f -> !i",
@@ -149,9 +181,13 @@ static const char *const real_ranges[] = {"[0, 1]",    "[-1, 1]",       "[1, 2]"
 static const char *const integer_ranges[] = {
     "[0, 1]",         "[0, 7]", "[-3, 3]", "[1, 300]", "[0, n - 1]", "[-2147483648, 2147483647]",
     "[0, 2147483647]"};
-static const char *const sizes[] = {"n: [1, 16]", "n: [0, 40]", "n: [16, 16]",
+static const char *const sizes[] = {"n: [1, 16]",
+                                    "n: [0, 40]",
+                                    "n: [16, 16]",
                                     "n: [8, 32], require: ['n % 8 == 0']",
-                                    "n: [1, 24], require: ['k <= n']"};
+                                    "n: [1, 24], require: ['k <= n']",
+                                    "n: [0, 40], require: ['16 >= n and 7 < n']",
+                                    "n: [1, 40], require: ['8 * k == n']"};
 static const char *const counts[] = {"[0, 2]", "[1, 5]", "[2, 2]", "[-2, 9]"};
 static const char *const pins[] = {"", "", "signed-zero", "nan", "subnormal"};
 

@@ -17,9 +17,9 @@ enum {
 static const float edges[] = {0,       0x1p-149F,       0x1p-127F, FLT_MIN,  0x1p-70F, 0.1F, 0.5F,
                               1,       1 + FLT_EPSILON, 1.5F,      3,        88,       110,  255,
                               0x1p24F, 0x1p70F,         FLT_MAX,   INFINITY, NAN};
-static const enum ir_opcode opcodes[] = {IR_ADDF, IR_MULF, IR_DIVF, IR_FMA,  IR_SQRT,  IR_RSQRT,
-                                         IR_REMF, IR_MAXF, IR_MINF, IR_ABSF, IR_FLOOR, IR_CEIL,
-                                         IR_EXP,  IR_EXP2, IR_LOG,  IR_LOG2, IR_SIN,   IR_TANH};
+static const enum ir_opcode opcodes[] = {
+    IR_ADDF,  IR_MULF, IR_DIVF, IR_FMA,  IR_SQRT, IR_RSQRT, IR_REMF, IR_MAXF, IR_MINF, IR_ABSF,
+    IR_FLOOR, IR_CEIL, IR_EXP,  IR_EXP2, IR_LOG,  IR_LOG2,  IR_SIN,  IR_COS,  IR_TANH};
 static const int host_roundings[] = {FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
 
 static float flushed(struct operation operation, float value) {
@@ -37,14 +37,17 @@ static float evaluate(struct operation operation, const volatile float *x) {
     static float (*const functions[IR_OPCODE_COUNT])(float) = {
         [IR_SQRT] = sqrtf, [IR_ABSF] = fabsf, [IR_FLOOR] = floorf, [IR_CEIL] = ceilf,
         [IR_EXP] = expf,   [IR_EXP2] = exp2f, [IR_LOG] = logf,     [IR_LOG2] = log2f,
-        [IR_SIN] = sinf,   [IR_TANH] = tanhf};
+        [IR_SIN] = sinf,   [IR_COS] = cosf,   [IR_TANH] = tanhf};
     switch (operation.opcode) {
     case IR_ADDF:
         return x[0] + x[1];
     case IR_MULF:
         return x[0] * x[1];
     case IR_DIVF:
-        return x[0] / x[1];
+        // An approximate division multiplies by a reciprocal, which is flushed.
+        return operation.rounding == ROUND_APPROX
+                   ? x[0] * flushed((struct operation){.flushes = true}, 1 / x[1])
+                   : x[0] / x[1];
     case IR_FMA:
         return fmaf(x[0], x[1], x[2]);
     case IR_RSQRT:
@@ -65,7 +68,8 @@ static float on_host(struct operation operation, const float *operands) {
     for (int i = 0; i < 3; i++) {
         x[i] = flushed(operation, operands[i]);
     }
-    fesetround(host_roundings[operation.rounding]);
+    fesetround(operation.rounding == ROUND_APPROX ? FE_TONEAREST
+                                                  : host_roundings[operation.rounding]);
     volatile float result = evaluate(operation, x);
     fesetround(FE_TONEAREST);
     return flushed(operation, result);
@@ -84,6 +88,11 @@ static struct operation draw_operation(struct random *random) {
     operation.rounding = rounds ? (uint8_t)random_between(random, 0, 3) : ROUND_NEAREST_EVEN;
     operation.flushes = ir_find_attr_use(opcode, IR_ATTR_FLUSH) && !random_between(random, 0, 3);
     operation.keeps_nan = random_between(random, 0, 1);
+    operation.saturates =
+        (opcode == IR_SIN || opcode == IR_COS || opcode == IR_TANH) && random_between(random, 0, 1);
+    if (opcode == IR_DIVF && random_between(random, 0, 1)) {
+        operation.rounding = ROUND_APPROX;
+    }
     return operation;
 }
 

@@ -29,7 +29,7 @@ struct operation {
     bool is_signed;
     bool flushes;
     bool keeps_nan;
-    bool saturates;
+    bool saturates; // a conversion does; or `sin`, `cos` or `tanh` is taken to stay within [-1, 1]
 };
 
 // How a comparison of two floats may come out.

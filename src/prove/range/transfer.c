@@ -93,8 +93,10 @@ static struct float_range product(struct float_range a, struct float_range b) {
 // the format.
 static struct float_range quotient(struct float_range a, struct float_range b,
                                    bool is_approximate) {
-    bool is_extreme = b.peak > 0x1p100 || fmin(fabs(b.low), fabs(b.high)) < 0x1p-100;
-    if (is_approximate && is_extreme) {
+    bool may_vanish = is_approximate && b.peak > 0x1p100;
+    bool may_overflow = is_approximate && fmin(fabs(b.low), fabs(b.high)) < 0x1p-100;
+    if (may_overflow ||
+        (may_vanish && (float_range_has_infinity(a) || (b.low < 0 && b.high > 0)))) {
         return inexact(-INFINITY, INFINITY, true);
     }
     double corners[] = {a.low / b.low, a.low / b.high, a.high / b.low, a.high / b.high};
@@ -104,6 +106,13 @@ static struct float_range quotient(struct float_range a, struct float_range b,
         result.low = result.negative_zero ? -INFINITY : 0;
         result.high = result.positive_zero ? INFINITY : 0;
         result.nan = true;
+    }
+    // A finite number times a reciprocal that was flushed is a zero.
+    if (may_vanish) {
+        result.low = fmin(result.low, 0);
+        result.high = fmax(result.high, 0);
+        result.positive_zero = true;
+        result.negative_zero = true;
     }
     return result;
 }
@@ -273,8 +282,9 @@ static struct float_range before_rounding(const struct operation *operation,
         return logarithm(x[0], operation->opcode == IR_LOG ? log : log2);
     case IR_SIN:
     case IR_COS:
-    case IR_TANH:
         return inexact(-1, 1, x[0].nan || float_range_has_infinity(x[0]));
+    case IR_TANH:
+        return inexact(-1, 1, x[0].nan);
     case IR_FLOOR:
     case IR_CEIL:
         return whole(x[0], operation->opcode == IR_FLOOR ? floor : ceil);
@@ -324,6 +334,45 @@ static bool find_special(enum ir_opcode opcode, int count, const struct float_ra
     return float_range_is_zero(x[0]) && (gives_one || is_odd);
 }
 
+// The least value of a * b + c, if a double holds that sum exactly at every corner; or else -inf.
+static double least_multiply_add(struct float_range a, struct float_range b, double c) {
+    double least = INFINITY;
+    for (int corner = 0; corner < 4; corner++) {
+        double lhs = corner & 1 ? a.high : a.low;
+        double rhs = corner & 2 ? b.high : b.low;
+        double product = lhs * rhs;
+        double total = product + c;
+        bool underflows = fabs(product) < 0x1p-900 && lhs != 0 && rhs != 0;
+        if (!isfinite(total) || underflows || fma(lhs, rhs, -product) != 0 ||
+            total - product != c || total - c != product) {
+            return -INFINITY;
+        }
+        least = fmin(least, total);
+    }
+    return least;
+}
+
+// `rounded` goes outwards even from a bound that needs no rounding, but no rounding mode passes a
+// value of the format. This is what keeps 0.5 * x + 0.5 within [0, 1] for x in [-1, 1]. A function
+// that is not rounded correctly keeps its slack, unless it is taken to stay within [-1, 1].
+static struct float_range tightened(const struct operation *operation, const struct float_range *x,
+                                    struct float_range result) {
+    enum ir_opcode opcode = operation->opcode;
+    bool is_bounded =
+        operation->saturates && (opcode == IR_SIN || opcode == IR_COS || opcode == IR_TANH);
+    double low = -1;
+    double high = 1;
+    if (opcode == IR_FMA) {
+        low = least_multiply_add(x[0], x[1], x[2].low);
+        high = -least_multiply_add(float_range_negate(x[0]), x[1], -x[2].high);
+    } else if (!is_bounded) {
+        return result;
+    }
+    result.low = fmax(result.low, codec_round(operation->format, low, ROUND_NEGATIVE_INF));
+    result.high = fmin(result.high, codec_round(operation->format, high, ROUND_POSITIVE_INF));
+    return float_range_tidy(result);
+}
+
 struct float_range transfer_op(struct operation *operation, const struct float_range *operands) {
     enum ir_opcode opcode = operation->opcode;
     enum format format = operation->format;
@@ -353,6 +402,7 @@ struct float_range transfer_op(struct operation *operation, const struct float_r
     double slack = opcode == IR_FMA ? 0 : SLACK;
     struct float_range result =
         is_exact ? float_range_tidy(exact) : rounded(exact, format, to_nearest, slack);
+    result = tightened(operation, x, result);
     if (operation->flushes) {
         result.positive_zero |= result.high > 0;
         result.negative_zero |= result.low < 0;

@@ -72,6 +72,7 @@ static bool prove_claim(struct matcher *matcher, struct hypothesis claim,
                   match_at(matcher, &claim, claim.a->initial, claim.b->initial, number));
     if (holds && left->goes_on != right->goes_on && matcher->tactic >= TACTIC_CASES) {
         // One loop makes trips that the other does not, and those must be shown to be idle.
+        match_assume_results(matcher, trace_find_loop(matcher->original, left->site));
         match_assume_invariants(matcher, left);
         match_assume_invariants(matcher, right);
     }

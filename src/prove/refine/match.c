@@ -224,6 +224,37 @@ static bool facts_equate(struct graph *graph, const struct term *a, const struct
     return logic_holds(graph, logic_compare(graph, IR_EQUAL, a, b));
 }
 
+static bool stores_no_lane(struct matcher *matcher, const struct trace *trace,
+                           const struct term *token) {
+    size_t index = (size_t)token->label.extent - 1;
+    const struct event *store = index < trace->effects.count ? &trace->effects.items[index] : NULL;
+    if (!store || !store->token || !same_label(store->token, token) ||
+        (token->count > 1 && token->operands[1] != store->token->operands[1])) {
+        return false;
+    }
+    // The facts may speak of one lane of some tile, so this asks about another.
+    const struct term *lane = match_choose(matcher, store->tile->lanes);
+    return solver_refutes(matcher->graph,
+                          lanes_open(matcher->graph, store->guard, store->tile, lane));
+}
+
+// The token that a store takes, if this is its result and the facts leave it no lane to write, as
+// in a trip past the end of its array; or else the term. Both traces use the same term for that
+// result, so both are asked.
+static const struct term *skip_idle_store(struct matcher *matcher, const struct term *term) {
+    bool is_idle = term_is(term, TERM_OPAQUE) && matcher->tactic >= TACTIC_CASES &&
+                   stores_no_lane(matcher, matcher->mutant, term) &&
+                   stores_no_lane(matcher, matcher->original, term);
+    return is_idle ? term->operands[0] : term;
+}
+
+static bool match_past_idle_stores(struct matcher *matcher, const struct term *a,
+                                   const struct term *b, enum likeness likeness) {
+    const struct term *left = skip_idle_store(matcher, a);
+    const struct term *right = skip_idle_store(matcher, b);
+    return (left != a || right != b) && match(matcher, left, right, likeness);
+}
+
 // The condition of the nearest select, looking through the arithmetic on top.
 static const struct term *find_choice(const struct term *term, const struct term *other,
                                       int depth) {
@@ -247,6 +278,7 @@ static bool match_afresh(struct matcher *matcher, const struct term *a, const st
                          enum likeness likeness) {
     if (is_congruent(matcher, a, b, likeness) || match_crossed_selects(matcher, a, b, likeness) ||
         facts_equate(matcher->graph, a, b, likeness) ||
+        match_past_idle_stores(matcher, a, b, likeness) ||
         (matcher->tactic >= TACTIC_EXHAUSTIVE && match_exhaustively(matcher, a, b, likeness))) {
         return true;
     }

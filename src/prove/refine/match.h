@@ -39,6 +39,9 @@ bool match_loop_values(struct matcher *matcher, const struct term *a, const stru
 // Adds a TERM_INVARIANT to the facts for each slot of the loop that starts infinite and is finite
 // once the first trip is over. No fact may speak of the loop's current trip.
 void match_assume_invariants(struct matcher *matcher, const struct trace_loop *loop);
+// The same for the results of the `for` loops that end before this one of the original starts, and
+// are as deeply nested. No fact may speak of the current trip of any loop that deep.
+void match_assume_results(struct matcher *matcher, const struct trace_loop *later);
 // Tells apart the sets of hypotheses and facts.
 uint64_t match_context_key(const struct matcher *matcher);
 

@@ -9,6 +9,7 @@
 #include "prove/term/float_op.h"
 
 #include "prove/range/transfer.h"
+#include "prove/term/extreme.h"
 
 #include <math.h>
 
@@ -225,8 +226,13 @@ static struct interval truncated(struct float_range a) {
 
 static const struct term *to_integer(struct graph *graph, struct operation operation,
                                      const struct term *a) {
-    a = float_op_strip(graph, a, LIKE_NUMBER);
     enum format format = operation.format;
+    // To saturate is to clamp, where a double holds both ends. A GPU converts to i1 in its own way.
+    if (operation.saturates && !a->range.nan && format != FORMAT_I1 && format != FORMAT_I64) {
+        struct interval ends = interval_of_reading(format, operation.is_signed);
+        a = extreme_clamp(graph, a, (double)ends.low, (double)ends.high);
+    }
+    a = float_op_strip(graph, a, LIKE_NUMBER);
     struct term draft = draft_op(operation, &a);
     draft.label.operation.source = 0;
     term_set_format(&draft, format);
@@ -331,6 +337,33 @@ static const struct term *arithmetic(struct graph *graph, struct operation opera
     return float_op_strip(graph, term_settle(graph, &draft), LIKE_BITS);
 }
 
+// A maximum or minimum that does not flush gives one of its operands, whatever its format.
+static const struct term *extreme(struct graph *graph, struct operation operation,
+                                  const struct term *const *operands) {
+    // With no NaN there is none to propagate.
+    operation.keeps_nan &= operands[0]->range.nan || operands[1]->range.nan;
+    if (operation.flushes) {
+        transfer_op(&operation, (struct float_range[]){operands[0]->range, operands[1]->range});
+    }
+    if (operation.flushes) {
+        return arithmetic(graph, operation, operands);
+    }
+    operation.format = FORMAT_F64;
+    const struct term *simpler = extreme_simplify(graph, operation, operands);
+    return simpler ? simpler : arithmetic(graph, operation, operands);
+}
+
+// An `ftof` that saturates is a clamp and then a plain one, except for a NaN.
+static const struct term *to_float(struct graph *graph, struct operation operation,
+                                   const struct term *a) {
+    if (operation.saturates && !a->range.nan) {
+        double largest = codec_largest(operation.format);
+        a = extreme_clamp(graph, a, -largest, largest);
+        operation.saturates = false;
+    }
+    return arithmetic(graph, operation, &a);
+}
+
 const struct term *float_op_value(struct graph *graph, struct operation operation,
                                   const struct term *const *operands) {
     switch (operation.opcode) {
@@ -346,10 +379,11 @@ const struct term *float_op_value(struct graph *graph, struct operation operatio
         return to_integer(graph, operation, operands[0]);
     case IR_ITOF:
         return from_integer(graph, operation, operands[0]);
+    case IR_FTOF:
+        return to_float(graph, operation, operands[0]);
     case IR_MAXF:
-    case IR_MINF: // with no NaN there is none to propagate
-        operation.keeps_nan &= operands[0]->range.nan || operands[1]->range.nan;
-        return arithmetic(graph, operation, operands);
+    case IR_MINF:
+        return extreme(graph, operation, operands);
     default:
         return arithmetic(graph, operation, operands);
     }

@@ -120,7 +120,7 @@ static const struct term *pin_float(struct graph *graph, const struct term *term
     return term;
 }
 
-// Narrows a loop's variable by an invariant whose condition holds here.
+// Narrows a loop's variable or result by an invariant whose condition holds here.
 static const struct term *apply_invariants(struct graph *graph, const struct term *carried) {
     for (const struct facts *facts = graph->facts; facts; facts = facts->rest) {
         const struct term *fact = facts->condition;
@@ -139,7 +139,7 @@ static const struct term *apply_facts(struct graph *graph, const struct term *te
     if (term_is_condition(term)) {
         return logic_decide(graph, term);
     }
-    if (term_is(term, TERM_CARRIED)) {
+    if (term_is(term, TERM_CARRIED) || term_is(term, TERM_RESULT)) {
         term = apply_invariants(graph, term);
     }
     // The integer 0 converts to +0 in every rounding mode.

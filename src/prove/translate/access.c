@@ -163,12 +163,17 @@ static void translate_effect(struct translator *translator, const struct access 
     if (!ir_has_trait(op, IR_TRAIT_READS)) {
         event.likeness = stored_likeness(translator->request, access);
     }
+    int64_t number = (int64_t)translator->trace.effects.count + 1;
+    const struct term *token =
+        unknown(translator, access, UNKNOWN_EFFECT_TOKEN, number, access->token);
+    if (!ir_has_trait(op, IR_TRAIT_READS) && ir_number(op, IR_ATTR_ORDER) == IR_WEAK) {
+        event.tile = access->type;
+        event.token = token;
+    }
     translator_record(translator, &translator->trace.effects, event);
-    int64_t number = (int64_t)translator->trace.effects.count;
     const struct term *lane = lanes_own_number(graph, access->type);
     const struct term *answer = unknown(translator, access, UNKNOWN_ANSWER, number, lane);
-    define_results(translator, access, answer,
-                   unknown(translator, access, UNKNOWN_EFFECT_TOKEN, number, access->token));
+    define_results(translator, access, answer, token);
 }
 
 void translate_access(struct translator *translator, MlirOperation op) {

@@ -44,6 +44,17 @@ static const struct term *signed_rhs(struct graph *graph, MlirOperation op, cons
     return integer_read(graph, x[1], ir_type_of(ir_operand_at(op, 1))->format, true);
 }
 
+// Only what has been recorded on a GPU is assumed, which leaves out the other small formats. An
+// approximate `tanh` is the hardware's own, and may be off by hundreds of ulps.
+static bool is_taken_to_saturate(const struct translator *translator, struct operation operation) {
+    unsigned lifted = translator->request->environment->lifted;
+    if (operation.opcode == IR_FTOF) {
+        return !(lifted & ASSUME_SATURATION) && operation.rounding == ROUND_NEAREST_EVEN &&
+               (operation.format == FORMAT_E4M3 || operation.format == FORMAT_E5M2);
+    }
+    return !(lifted & ASSUME_BOUNDED) && operation.rounding != ROUND_APPROX;
+}
+
 // `undefined` is left alone if the op is always defined.
 static const struct term *value_of(struct translator *translator, MlirOperation op,
                                    const struct term **x, const struct term **undefined) {
@@ -72,6 +83,12 @@ static const struct term *value_of(struct translator *translator, MlirOperation 
         return float_op_value(graph, operation, x);
     case IR_FPOWI:
         x[1] = signed_rhs(graph, op, x);
+        break;
+    case IR_FTOF:
+    case IR_SIN:
+    case IR_COS:
+    case IR_TANH:
+        operation.saturates = is_taken_to_saturate(translator, operation);
         break;
     case IR_FTOI:
         *undefined = float_op_undefined(graph, operation, x[0]);

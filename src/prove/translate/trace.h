@@ -15,6 +15,9 @@ struct event {
     const struct term *const *operands;
     enum likeness likeness; // how alike the floats among them must be
     bool is_in_bounds;      // of a read
+    // Of a weak store, which only passes its token on if it has no lane to write:
+    const struct ir_type *tile; // whose lanes the guard speaks of
+    const struct term *token;   // its result; the first operand of that is the token that it takes
 };
 
 typedef LIST(struct event) event_list;
