@@ -553,6 +553,48 @@ bool tileref_precompiler_wait(struct tileref_precompiler *precompiler,
                               const struct tileref_kernel *kernel, const char *site,
                               double seconds);
 
+// ---- An audit: once the schedule is done, the caller varies its tests in search of ones that kill
+// the survivors, and says what it found.
+
+// Whether the site's mutant has passed every test, and no waiver covers it.
+bool tileref_study_survives(const struct tileref_study *study, size_t site);
+
+// Starts a log for tileref_kernel_replay, where that examines. Only the interpreter then runs the
+// mutant, unless the launch is on a GPU and too large for it.
+void tileref_log_open(struct tileref_log *log, const char *site);
+
+// What the launches of one run of a test showed.
+struct tileref_sighting {
+    size_t launches; // that tileref_kernel_substitute made with the mutant, or in a control
+    // Of those that were examined:
+    bool may_fail;    // the mutant did not finish, or changed memory by more than rounding
+    const char *trap; // the name of harm that it did and that would trap it, or NULL
+    bool original_harms;
+};
+
+struct tileref_sighting tileref_log_read(const struct tileref_log *log);
+
+// As tileref_inspector_try, but it only says whether there is a defect, and earlier launches do not
+// count against its limit.
+bool tileref_kernel_vet(struct tileref_kernel *kernel, const struct tileref_launch *launch,
+                        bool *has_defect, struct tileref_error *error);
+
+struct tileref_remedy {
+    const char *text;
+    const char *file; // with the line and the column, the finding's place; may be NULL
+    int line;
+    int column;
+    bool is_verified;    // with it, the original passed and this mutant failed
+    bool is_requirement; // it declares what every launch keeps to, so that the mutant has a proof
+};
+
+// Survivors whose remedies have the same text share a finding.
+void tileref_study_remedy(struct tileref_study *study, size_t site,
+                          const struct tileref_remedy *remedy);
+
+// The root of the git repository that the folder is in, or else the folder. Release it with free().
+char *tileref_repository_root(const char *folder);
+
 // ---- Reports.
 
 struct tileref_report_options {

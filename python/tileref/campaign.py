@@ -10,6 +10,8 @@ from pathlib import Path
 import pytest
 
 from tileref import interruptible, library, omissions
+from tileref.audit.audit import Audit
+from tileref.audit.layout import Layout
 from tileref.keys import Keys
 from tileref.omissions import Omission
 from tileref.process import Invocation, StartError, Workers
@@ -46,6 +48,8 @@ class Campaign:
         if recorder.cache:
             scope.use_cache(recorder.cache)
         self._workers = Workers(invocation, recorder.folder, jobs)
+        self._workers.are_kept = config.option.tileref_audit
+        self._audit: Audit | None = None
         self._stamp = Stamp(recorder.cache, invocation)
         self._schedule: Schedule | None = None
         self._studies: list[Study] = []
@@ -68,6 +72,8 @@ class Campaign:
             start = time.monotonic()
             self._plan(start + self._budget)
             self._judge(start + self._budget)
+            if self._config.option.tileref_audit:
+                self._run_audit(session.items)
             is_interrupted = False
             return result
         except pytest.UsageError:
@@ -107,7 +113,7 @@ class Campaign:
     def _open_studies(self, targets: list[Target], is_whole: bool, deadline: float) -> None:
         for target in targets:
             options = target.options(
-                self._invocation.folder, self._threads, _seconds_until(deadline)
+                self._invocation.folder, self._threads, library.seconds_until(deadline)
             )
             try:
                 self._studies.append(Study(target, options, self._scope))
@@ -121,7 +127,7 @@ class Campaign:
 
     def _judge(self, deadline: float) -> None:
         self._schedule = Schedule(
-            *(self._studies, self._recorder, self._workers, _seconds_until(deadline)),
+            *(self._studies, self._recorder, self._workers, library.seconds_until(deadline)),
             replays=not self._config.option.tileref_no_replay,
         )
         recorder = self._recorder
@@ -148,6 +154,20 @@ class Campaign:
             self._lines.append(f"the run stopped for want of time ({budget}){resumes}")
         else:
             self._stamp.renew(self._project)
+
+    def _run_audit(self, items: list[pytest.Item]) -> None:
+        """It has a budget of its own."""
+        if terminal := self._config.pluginmanager.get_plugin("terminalreporter"):
+            terminal.line("tileref-mutate: varying the tests")
+            terminal.flush()
+        root = self._config.rootpath
+        layout = Layout(
+            self._invocation.folder,
+            self._scope.settings_file or root / "pyproject.toml",
+            list(self._selection.python_files(root)),
+        )
+        self._audit = Audit(self._recorder, self._workers, layout, self._budget)
+        self._audit.run(self._studies, items, {name for name, _, _ in self._left_out()})
 
     def _left_out(self) -> Iterator[Omission]:
         if narrowing := self._selection.narrowing():
@@ -195,7 +215,9 @@ class Campaign:
         runs = self._schedule.runs if self._schedule else 0
         recalled = self._schedule.call("progress").recalled if self._schedule else 0
         cached = f", {recalled} verdicts from the cache" if recalled else ""
+        seconds -= self._audit.seconds if self._audit else 0
         self._lines.append(f"{runs} runs of tests in {seconds:.1f} s{cached}; {ending}")
+        self._lines += self._audit.conclude(option.tileref_out) if self._audit else []
         return bool(summary.is_clean)
 
     def _close(self) -> None:
@@ -203,8 +225,3 @@ class Campaign:
             self._schedule.call("destroy")
         for study in self._studies:
             study.close()
-
-
-def _seconds_until(deadline: float) -> float:
-    """As the library takes a budget, where 0 is no limit."""
-    return 0 if math.isinf(deadline) else max(deadline - time.monotonic(), 1e-9)

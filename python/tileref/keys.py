@@ -27,7 +27,7 @@ from tileref.record import Test
 # The plugin's options that choose mutants or shape the reports. Any other is part of the key.
 HARMLESS_OPTIONS = re.compile(
     "tileref_(budget|jobs|out|mutator|mutant|since|shard|baseline|min_score|strict|verbose|cache"
-    "|no_cache|save_cases)"
+    "|no_cache|save_cases|audit)"
 )
 LOOKING_SHARE = 10  # looking for edits takes at most one part in so many of the time
 QUOTED_WORD = re.compile(rb"""["'](\w+)["']""")

@@ -2,7 +2,9 @@
 
 import ctypes
 import functools
+import math
 import os
+import time
 from ctypes import (
     POINTER,
     Structure,
@@ -176,6 +178,30 @@ class Result(Structure):
     )
 
 
+class Site(Structure):
+    _fields_ = (("id", c_char_p), ("key", c_char_p), ("is_live", c_bool), ("rank", c_int))
+
+
+class Sighting(Structure):
+    _fields_ = (
+        ("launches", c_size_t),
+        ("may_fail", c_bool),
+        ("trap", c_char_p),
+        ("original_harms", c_bool),
+    )
+
+
+class Remedy(Structure):
+    _fields_ = (
+        ("text", c_char_p),
+        ("file", c_char_p),
+        ("line", c_int),
+        ("column", c_int),
+        ("is_verified", c_bool),
+        ("is_requirement", c_bool),
+    )
+
+
 class ReportOptions(Structure):
     _fields_ = (
         ("folder", c_char_p),
@@ -276,6 +302,15 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "precompiler_add": (None, c_void_p, c_void_p, c_bool),
     "precompiler_follow": (None, c_void_p, c_void_p),
     "precompiler_wait": (c_bool, c_void_p, c_void_p, c_char_p, c_double),
+    "study_site_count": (c_size_t, c_void_p),
+    "study_site": (Site, c_void_p, c_size_t),
+    "study_has_mutant": (c_bool, c_void_p, c_size_t, c_size_t),
+    "study_survives": (c_bool, c_void_p, c_size_t),
+    "study_remedy": (None, c_void_p, c_size_t, POINTER(Remedy)),
+    "log_open": (None, POINTER(Log), c_char_p),
+    "log_read": (Sighting, POINTER(Log)),
+    "kernel_vet": (c_bool, c_void_p, POINTER(Launch), POINTER(c_bool), _ERROR),
+    "repository_root": (c_void_p, c_char_p),
     "report_omitting": (
         *(c_bool, POINTER(c_void_p), c_size_t, POINTER(Omission), c_size_t),
         *(c_void_p, c_void_p, POINTER(ReportOptions), POINTER(Summary), _ERROR),
@@ -335,3 +370,8 @@ def take_text(address: int) -> bytes:
     text = ctypes.string_at(address)
     ctypes.CDLL(None).free(c_void_p(address))
     return text
+
+
+def seconds_until(deadline: float) -> float:
+    """From a time.monotonic() that may be infinite, to a budget, where 0 is no limit."""
+    return 0 if math.isinf(deadline) else max(deadline - time.monotonic(), 1e-9)

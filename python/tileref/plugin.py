@@ -34,6 +34,12 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         help="rerun each passing test with mutants in the place of its kernels",
     )
     add(
+        "--tileref-audit",
+        action="store_true",
+        help="with --tileref-mutate: vary the tests until they kill the survivors, and write "
+        "audit.patch",
+    )
+    add(
         "--tileref-interpret",
         action="store_true",
         help="only run the tests, on the interpreter if there is no GPU; mutate nothing",
@@ -171,6 +177,8 @@ def pytest_load_initial_conftests(
     options = early_config.known_args_namespace
     parsed = vars(parser.parse_known_args(args))
     vars(options).update({name: parsed[name] for name in parsed if name.startswith("tileref_")})
+    if "audit" in given and not options.tileref_mutate:
+        raise pytest.UsageError("--tileref-audit needs --tileref-mutate")
     if not (options.tileref_mutate or options.tileref_interpret or options.tileref_save_cases):
         return
     if not (options.tileref_budget >= 0 and options.tileref_jobs >= 0):

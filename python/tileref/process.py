@@ -8,6 +8,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from multiprocessing import Pipe
 from pathlib import Path
@@ -27,6 +28,8 @@ TUNING = {
 }
 # Such as -O and -W, which change what a test rejects. multiprocessing hands them on in this way.
 PYTHON_FLAGS = subprocess._args_from_interpreter_flags()  # type: ignore[attr-defined]
+# A worker asks to be killed when its parent ends, and Linux takes that to mean the parent's thread.
+_LASTING_THREAD = ThreadPoolExecutor(1)
 
 
 class StoppedError(Exception):
@@ -73,7 +76,11 @@ class WorkerProcess:
         self._is_used = True
         with contextlib.suppress(OSError):  # a worker that has gone is noticed below
             self._connection.send(request)
-        reply = self._receive(seconds)
+        try:
+            reply = self._receive(seconds)
+        except StoppedError:
+            self.end()  # or its reply would be taken for the next request's
+            raise
         if reply.is_last:
             self.end()
         return reply
@@ -127,7 +134,7 @@ class WorkerProcess:
         self._deadline = deadline
         self._check_stop()
         if not self._process:
-            self.start()
+            _LASTING_THREAD.submit(self.start).result()
         if not self._is_ready and (trouble := self._receive(START_SECONDS).trouble):
             self.end()
             raise StartError(f"{trouble}\n{self._log.read_text(errors='replace')[-2000:]}")
@@ -149,6 +156,7 @@ class WorkerProcess:
 class Workers:
     def __init__(self, invocation: Invocation, folder: Path, count: int) -> None:
         self.stop = threading.Event()
+        self.are_kept = False  # for an audit, once the schedule is done
         self.all = [WorkerProcess(invocation, folder / f"{i}.log", self.stop) for i in range(count)]
 
     def start_early(self) -> None:

@@ -85,7 +85,8 @@ class Schedule:
         """It takes no job while its process starts, unless that job asked for a new one."""
         job = library.Job()
         with contextlib.suppress(StoppedError), contextlib.ExitStack() as cleanup:
-            cleanup.callback(process.end)
+            if not self._workers.are_kept:
+                cleanup.callback(process.end)
             cleanup.callback(self._stop)
             process.await_start(self._deadline)
             while self._take_job(worker, job):

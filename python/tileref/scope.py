@@ -25,7 +25,7 @@ def _command(arguments: Iterable[str]) -> Iterator[str]:
     for word in words:
         if word in dropped:
             next(words, None)
-        elif word.partition("=")[0] not in (*dropped, "--tileref-mutate"):
+        elif word.partition("=")[0] not in (*dropped, "--tileref-mutate", "--tileref-audit"):
             yield word
 
 
@@ -34,6 +34,7 @@ class Scope:
 
     def __init__(self, config: pytest.Config, settings: Settings) -> None:
         self.handle = library.call("settings_create")
+        self.settings_file = settings.file
         self._settings = settings
         config.add_cleanup(lambda: library.call("settings_destroy", self.handle))
         options = vars(config.known_args_namespace)

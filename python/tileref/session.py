@@ -8,6 +8,7 @@ import threading
 import pytest
 
 from tileref import CONTRACTS_VARIABLE, WORKER_VARIABLE, empties, library
+from tileref.audit.worker import AuditWorker
 from tileref.campaign import Campaign
 from tileref.contracts import Contracts
 from tileref.defects import Defects
@@ -109,7 +110,7 @@ def start(
         seed_global_generators()
         empties.install()
     if setting:
-        worker = Worker(options, setting, state)
+        worker = (AuditWorker if options.tileref_audit else Worker)(options, setting, state)
         clauses = json.loads(os.environ.pop(CONTRACTS_VARIABLE))
         worker.contracts = Contracts(Clause(*each) for each in clauses)
         config.pluginmanager.register(worker)

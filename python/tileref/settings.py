@@ -56,6 +56,7 @@ class Settings:
     waivers: list[Waiver] = field(default_factory=list)
     kernels: list[Kernel] = field(default_factory=list)
     clauses: list[Clause] = field(default_factory=list)
+    file: Path | None = None
 
     def refuse(self, name: str, cause: object) -> pytest.UsageError:
         """For a bad value of an option, wherever that was given."""
@@ -234,7 +235,7 @@ def read(document: Document | None, options: Options, given: Collection[str]) ->
         return settings
     if not isinstance(document.table, dict):
         raise pytest.UsageError(f"{document.place()}: tool.tileref must be a table")
-    folder = document.path.parent
+    settings.file, folder = document.path, document.path.parent
     for key, value in document.table.items():
         with _blaming(document, key):
             if key == "kernels":

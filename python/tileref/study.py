@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tileref import library
+from tileref.contracts import Proposal, Sizes, propose
 from tileref.cutile import Function
 from tileref.library import encode
 from tileref.names import name_among_all
@@ -73,6 +74,7 @@ class Study:
     def __init__(self, target: Target, options: library.StudyOptions, scope: Scope) -> None:
         self.function = target.function
         self.tests = target.tests
+        self._options = options
         self._kernels = target.kernels()
         other_name = target.other_name and encode(target.other_name)
         self.handle = library.call("study_open", options, scope.handle, other_name)
@@ -116,6 +118,36 @@ class Study:
             {test.routes[address] for address in self._shared_arrays(test)},
             {digest for each in tests for owner, digest in each.digests if owner == function},
             test.tunings,
+        )
+
+    def _sites(self) -> list[library.Site]:
+        count = library.call("study_site_count", self.handle)
+        return [library.call("study_site", self.handle, index) for index in range(count)]
+
+    def live_count(self) -> int:
+        return sum(site.is_live for site in self._sites())
+
+    def survivors(self) -> dict[bytes, int]:
+        """The key of each one's site, and its index."""
+        sites = enumerate(self._sites())
+        return {site.key: i for i, site in sites if library.call("study_survives", self.handle, i)}
+
+    def id_of(self, site: int) -> str:
+        return library.decode(library.call("study_site", self.handle, site).id)
+
+    def propose(
+        self, launches: set[Sizes], sites: list[int], has_tried_views: bool, deadline: float
+    ) -> Proposal:
+        """A contract for the survivors at those sites. `contracts.propose` has the terms."""
+        self._options.proof_seconds = library.seconds_until(deadline)
+        ids = map(self.id_of, sites)
+        return propose(self.handle, self._options, launches, ids, has_tried_views)
+
+    def launches_mutant(self, test: Test, site: int) -> bool:
+        return any(
+            library.call("study_has_mutant", self.handle, site, self._kernels.index(kernel))
+            for function, kernel in test.launches
+            if function == self.function
         )
 
     def close(self) -> None:

@@ -132,12 +132,17 @@ static void weigh_broad_waiver(struct table *table, const struct waiver *waiver)
     LIST_ADD(&result->arena, result->broad_waivers, weighed);
 }
 
-static void conclude_row(struct table *table, const struct row *row, size_t ordinal) {
-    struct case_result *result = table->result;
+struct verdict table_verdict(const struct table *table, const struct row *row) {
     struct verdict verdict = row_verdict(table, row);
     LIST_EACH (waiver, table->waivers) {
         verdict = covers(waiver, &row->record) ? verdict_cover(verdict, waiver->reason) : verdict;
     }
+    return verdict;
+}
+
+static void conclude_row(struct table *table, const struct row *row, size_t ordinal) {
+    struct case_result *result = table->result;
+    struct verdict verdict = table_verdict(table, row);
     struct mutant_result record = record_verdict(table, row, &verdict);
     record.ordinal = ordinal;
     bool is_detected = status_detects(record.status);

@@ -90,6 +90,7 @@ bool diagnosis_merge(struct diagnosis *whole, const struct diagnosis *part) {
     harm_merge(&whole->harm, &part->harm);
     harm_merge(&whole->original_harm, &part->original_harm);
     whole->is_sampled |= part->is_sampled;
+    whole->is_unfinished |= part->is_unfinished;
     whole->launches += part->launches;
     whole->work += part->work;
     return is_further;

@@ -53,8 +53,10 @@ struct diagnosis {
     struct harm_list harm;
     struct harm_list original_harm; // on the same launches
     size_t launches;                // that it covers
-    bool is_sampled; // in one of them, the interpreter ran only the blocks at the grid's edges
-    uint64_t work;   // that this took, in lanes
+    bool is_sampled;    // in one of them, the interpreter ran only the blocks at the grid's edges
+    bool is_unfinished; // in one of them, the interpreter ran the original to its end and not the
+                        // mutant
+    uint64_t work;      // that this took, in lanes
 };
 
 // The name that reports use.

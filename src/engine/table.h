@@ -122,6 +122,9 @@ static inline struct verdict row_verdict(const struct table *table, const struct
     return verdict_decide(&row->facts, &table->policy, row->waiver ? row->waiver->reason : NULL);
 }
 
+// As row_verdict, once the waivers that are globs or comments have had their word.
+struct verdict table_verdict(const struct table *table, const struct row *row);
+
 // Records harm that the original does: as a warning once for each kind, and as a defect once for
 // each place. That kind then traps no mutant.
 void table_add_original_harm(struct table *table, size_t input, enum harm kind,

@@ -98,6 +98,7 @@ static void interpret_mutant(const struct examination *examination,
         arrays_find_stores(capture, &after, &found->harm);
     } else {
         found->survival = SURVIVAL_NOT_EXAMINED;
+        found->is_unfinished = true;
     }
     // Other blocks may write what these left unwritten, and the original may depend on
     // undetermined lanes there.
@@ -203,22 +204,25 @@ static bool compare_on_gpu(struct examination *examination, struct executable *e
 }
 
 static bool diagnose_on_gpu(struct examination *examination, struct executable *executable,
-                            struct schema_place schema, struct diagnosis *found,
+                            struct schema_place schema, bool spares_device, struct diagnosis *found,
                             struct error *error) {
     struct capture *capture = &examination->capture;
     struct device_launch *device = &examination->device;
     bool is_lowered = kernel_lower(examination->kernel, executable, error);
-    bool ok = !executable->mutant || device->capture ||
-              device_load(device, examination->kernel, capture, error);
+    bool compares =
+        executable->mutant && !(spares_device && is_lowered && !is_sampled(examination));
+    bool ok =
+        !compares || device->capture || device_load(device, examination->kernel, capture, error);
     device->schema = schema;
     return ok &&
            resident_download(&capture->launch->device->gpu, &capture->workload.initial, error) &&
            (!is_lowered || interpret(examination, executable, found, error)) &&
-           (!executable->mutant || compare_on_gpu(examination, executable, found, error));
+           (!compares || compare_on_gpu(examination, executable, found, error));
 }
 
 static bool diagnose(struct examination *examination, const char *site, struct schema_place schema,
-                     bool any_size, struct diagnosis *found, struct error *error) {
+                     const struct launch_log *log, struct diagnosis *found, struct error *error) {
+    bool any_size = log->examines_any_size && !log->diagnosis.launches;
     struct tileref_kernel *kernel = examination->kernel;
     struct executable *executable = kernel_select(kernel, site, error);
     size_t bytes = examination->capture.bytes;
@@ -232,7 +236,7 @@ static bool diagnose(struct examination *examination, const char *site, struct s
         }
     } else if (ok && (!is_sampled(examination) ||
                       (executable->mutant && (bytes <= MOST_COMPARED_BYTES || any_size)))) {
-        ok = diagnose_on_gpu(examination, executable, schema, found, error);
+        ok = diagnose_on_gpu(examination, executable, schema, log->spares_device, found, error);
     }
     if (ok && !kernel_check_running(kernel, error)) {
         *found = (struct diagnosis){0};
@@ -254,9 +258,8 @@ bool examination_add(struct examination *examination, const char *site, struct l
     }
     struct schema_place schema =
         kernel_find_schema(examination->kernel, examination->capture.launch, log);
-    bool any_size = log->examines_any_size && !log->diagnosis.launches;
     struct diagnosis found;
-    bool ok = diagnose(examination, site, schema, any_size, &found, error);
+    bool ok = diagnose(examination, site, schema, log, &found, error);
     diagnosis_merge(&log->diagnosis, &found);
     return ok;
 }

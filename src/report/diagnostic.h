@@ -28,6 +28,7 @@ enum severity {
     SEVERITY_DEFECT,
     SEVERITY_GAP,
     SEVERITY_REVIEW,
+    SEVERITY_CONTRACT,
 };
 
 const char *diagnostic_severity_name(enum severity severity);

@@ -65,7 +65,8 @@ static bool remove_report(const char *folder, const char *name, name_list inputs
 }
 
 bool report_clear_folder(const char *folder, name_list inputs, struct error *error) {
-    bool ok = remove_report(folder, "receipt.json", inputs, error);
+    bool ok = remove_report(folder, "receipt.json", inputs, error) &&
+              remove_report(folder, "audit.patch", inputs, error);
     for (size_t i = 0; ok && i < COUNT_OF(formats); i++) {
         ok = remove_report(folder, formats[i].name, inputs, error);
     }

@@ -9,7 +9,7 @@ enum {
 };
 
 enum severity gaps_severity(const struct gap *gap) {
-    return !gap->new_count ? SEVERITY_NOTE : gap_wants_test(gap) ? SEVERITY_GAP : SEVERITY_REVIEW;
+    return !gap->new_count ? SEVERITY_NOTE : gap_wants_test(gap) ? SEVERITY_GAP : gap->kind == NEED_CONTRACT ? SEVERITY_CONTRACT : SEVERITY_REVIEW;
 }
 
 const char *gaps_count(struct arena *arena, const struct gap *gap) {
@@ -83,7 +83,8 @@ static void show_example(struct arena *arena, struct page *page,
 static void show_examples(struct arena *arena, struct page *page, const struct gap *gap) {
     survivor_list examples = gaps_examples(arena, gap);
     if (!gap->survivors.items[0]->before) {
-        diagnostic_excerpt(page, gap_place(gap), diagnostic_source(gap->result, gap_place(gap)));
+        struct place place = gap->survivors.items[0]->place;
+        diagnostic_excerpt(page, place, diagnostic_source(gap->result, place));
     }
     LIST_EACH (example, examples) {
         show_example(arena, page, *example);

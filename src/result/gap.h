@@ -14,8 +14,8 @@ typedef LIST(const struct mutant_result *) survivor_list;
 struct gap {
     const struct case_result *result;
     enum need_kind kind;
-    // The best example is first, and gives the finding its place. New ones come before those that
-    // the baseline has.
+    // The best example is first, and gives the finding its place, or that of its remedy. New ones
+    // come before those that the baseline has.
     survivor_list survivors;
     size_t new_count;
     const char *title;
@@ -32,10 +32,12 @@ gap_list gaps_of_run(struct arena *arena, const struct run_result *run);
 gap_list gaps_by_seriousness(struct arena *arena, const struct run_result *run);
 
 static inline struct place gap_place(const struct gap *gap) {
-    return gap->survivors.items[0]->place;
+    const struct mutant_result *example = gap->survivors.items[0];
+    return example->need.place.file && gap->kind != NEED_REST ? example->need.place
+                                                              : example->place;
 }
 
-// Whether a test is likely to close it. The others are to be read, and then waived.
+// Whether a test is likely to close it. The others are to be read, and then declared or waived.
 static inline bool gap_wants_test(const struct gap *gap) {
-    return gap->kind < NEED_ROUNDING || gap->kind == NEED_REST || gap->is_verified;
+    return gap->kind < NEED_CONTRACT || gap->kind == NEED_REST || gap->is_verified;
 }

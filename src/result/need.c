@@ -29,6 +29,8 @@ const struct need_info need_table[NEED_KIND_COUNT] = {
                       "pass a slice of a wider array, so that its rows lie apart", false},
     [NEED_KEPT_INPUTS] = {"input-changed", "no test checks that the inputs keep their values",
                           "copy the inputs before the launch, and compare them after it", false},
+    [NEED_CONTRACT] = {"contract", "the change needs a launch that no test or variant made",
+                       "declare the kernel's contract", false},
     [NEED_ROUNDING] = {"rounding", "an output changes no more than rounding might",
                        "test in a wider type, or waive what rounding hides", false},
     [NEED_FAILED_BOUND] = {"idle-bound", "a check of a block's index against a size never fails",

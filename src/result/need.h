@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/list.h"
+#include "subject/place.h"
 
 // The most serious first. Records hold the names, so the order may change.
 enum need_kind {
@@ -21,6 +22,7 @@ enum need_kind {
     NEED_STRIDES,
     NEED_KEPT_INPUTS,
     // From here on, it is likely that no legal test kills it.
+    NEED_CONTRACT, // only an audit finds this one
     NEED_ROUNDING,
     NEED_FAILED_BOUND,
     NEED_NEGATIVE_INDEX,
@@ -60,7 +62,8 @@ struct need {
 
     // An audit sets these, and survivors that it gives one remedy then share a finding.
     const char *remedy;
-    bool is_verified; // with that remedy, the original passed and this mutant failed
+    bool is_verified;   // with that remedy, the original passed and this mutant failed
+    struct place place; // of the test that the remedy varies; it has no file if there is none
 };
 
 // NEED_OTHER for a kind that this release does not know, and for none.

@@ -71,11 +71,18 @@ static const struct field clue_fields[] = {
 };
 
 static const struct field need_fields[] = {
-    FIELD(need, kind, TEXT),        ITEMS(need, clues, clue_fields),
-    FIELD(need, output, TEXT),      FIELD(need, type, TEXT),
-    FIELD(need, test, TEXT),        FIELD(need, change, REAL),
-    FIELD(need, magnitude, REAL),   FIELD(need, remedy, TEXT),
-    FIELD(need, is_verified, FLAG), {0},
+    FIELD(need, kind, TEXT),
+    ITEMS(need, clues, clue_fields),
+    FIELD(need, output, TEXT),
+    FIELD(need, type, TEXT),
+    FIELD(need, test, TEXT),
+    FIELD(need, change, REAL),
+    FIELD(need, magnitude, REAL),
+    FIELD(need, remedy, TEXT),
+    FIELD(need, is_verified, FLAG),
+    {"place", offsetof(struct need, place), FIELD_STRUCT, .fields = place_fields,
+     .is_optional = true},
+    {0},
 };
 
 static const struct field mutant_fields[] = {

@@ -328,6 +328,10 @@ static void describe_by_clues(struct wording *wording) {
                                 a_test, clue_values(wording, true, "scaled by", "scaled by"))
                           : need_table[gap->kind].help;
         break;
+    case NEED_CONTRACT:
+        gap->title = "only a launch that no test or variant made would show these changes";
+        gap->remedy = need_table[gap->kind].help;
+        break;
     case NEED_STRIDES:
         gap->title = SAY(wording, "no %s passes %s with gaps between its rows", test,
                          clue_names(wording, " or ", "an array"));

@@ -24,6 +24,9 @@ static enum need_kind overrule(const struct case_result *result, const struct gu
     enum need_kind guessed = need_kind_of(&guess->need);
     bool is_beyond_rounding = found->change.output[0] ? change_exceeds_rounding(&found->change)
                                                       : survivor_exceeds_original(result, survivor);
+    if (need_kind_of(&survivor->need) == NEED_CONTRACT) {
+        return NEED_CONTRACT;
+    }
     if (survivor_changes_input(found)) {
         return NEED_KEPT_INPUTS;
     }
@@ -72,8 +75,8 @@ void needs_settle(struct case_result *result, const struct guess *guess,
         advice = "add data that differs from one element to the next, in ways that reach an output";
     }
     struct need *need = &survivor->need;
-    *need =
-        (struct need){need_table[kind].name, .clues = holds ? guess->need.clues : (clue_list){0}};
+    need->kind = need_table[kind].name;
+    need->clues = holds ? guess->need.clues : (clue_list){0};
     if (change->output[0]) {
         need->output = arena_string(&result->arena, change->output);
         need->type = type_of(change);

@@ -11,6 +11,7 @@ struct launch_log {
     bool may_use_schema;    // the launches are to run in that mutant's schema, if there is one
     bool is_as_recorded;    // up to the mutant's first launch, or else the caller will say so
     bool examines_any_size; // nothing smaller has been examined
+    bool spares_device;     // the interpreter alone examines what it can, so nothing is compiled
 
     // Of the run:
     bool used_schema;

@@ -1,0 +1,146 @@
+"""The audit's flow:
+
+    search for variants -> verify their text -> offer contracts -> remedies -> audit.patch
+
+Contracts come last, so they are offered only for what no variant killed, and hold in all variants.
+"""
+
+import os
+import time
+from collections import Counter
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from tileref.audit import bases, offers, patch, remedies
+from tileref.audit.delivery import Pick, deliver
+from tileref.audit.layout import Layout
+from tileref.audit.offers import Offer
+from tileref.audit.runner import Runner
+from tileref.audit.search import Search
+from tileref.audit.template import Template, find_templates
+from tileref.audit.trials import REPLAY_WORK, RUN_WORK, Trials
+from tileref.names import name_test
+from tileref.process import StartError, StoppedError, Workers
+from tileref.recorder import Recorder
+from tileref.study import Study
+
+LEAST_WORK = 600 * RUN_WORK  # of one kernel function's search
+RUNS_OF_A_KILL = 3
+SEARCH_SHARE = 0.6  # of --tileref-budget; the rest is for verifying what was found by then
+
+
+def _allowance(study: Study, survivors: int) -> int:
+    """About the work that judging its mutants takes with no cache."""
+    sizes = [test.size for test in study.tests]
+    kills = study.live_count() * RUNS_OF_A_KILL * (RUN_WORK + min(sizes))
+    return max(LEAST_WORK, kills + survivors * sum(REPLAY_WORK + size for size in sizes))
+
+
+class Audit:
+    def __init__(self, recorder: Recorder, workers: Workers, layout: Layout, budget: float) -> None:
+        """`budget` is in seconds, and may be infinite."""
+        self.seconds = 0.0
+        self._workers = workers
+        self._layout = layout
+        self._start = time.monotonic()
+        self._search_deadline = self._start + SEARCH_SHARE * budget
+        self._runner = Runner(recorder, workers, self._start + budget)
+        self._survivors: dict[Study, dict[bytes, int]] = {}
+        self._searches: dict[Study, Search] = {}
+        self._diffs: dict[Path, bytes] = {}
+        self._closed = 0  # by those
+        self._notes: list[str] = []
+
+    def run(self, studies: list[Study], items: list[pytest.Item], doubted: set[str]) -> None:
+        """`doubted` names the tests that are left out. An interruption leaves no remedy."""
+        self._survivors = {study: found for study in studies if (found := study.survivors())}
+        try:
+            self._remedy(self._vary(items, doubted))
+        except StoppedError:
+            self._notes.append("the audit ran out of time; raise --tileref-budget")
+        except StartError as error:
+            self._notes.append(f"the audit stopped, since no worker starts: {error}")
+        finally:
+            self.seconds = time.monotonic() - self._start
+
+    def _vary(self, items: list[pytest.Item], doubted: set[str]) -> list[Pick]:
+        names = {test.name for study in self._survivors for test in study.tests} - doubted
+        templates = find_templates([item for item in items if name_test(item) in names])
+        cases = {name_test(item): (item, template) for item, template in templates.items()}
+        self._workers.stop.clear()
+        with ThreadPoolExecutor(self._runner.width + 1) as threads:
+            try:
+                searches = threads.map(lambda study: self._search(study, cases), self._survivors)
+                picks = [pick for each in searches for pick in each]
+                return threads.submit(deliver, picks, self._runner).result()
+            finally:
+                self._workers.stop.set()
+
+    def _search(self, study: Study, cases: dict[str, tuple[pytest.Item, Template]]) -> list[Pick]:
+        survivors = self._survivors[study]
+        work = _allowance(study, len(survivors))
+        search = Search(Trials(study, self._runner), list(survivors), work, self._search_deadline)
+        self._searches[study] = search
+        picked = search.run(bases.choose(study, survivors, cases))
+        if search.is_late:
+            self._notes.append("the audit cut its search short; raise --tileref-budget")
+        elif not search.has_varied:
+            self._notes.append(f"the audit can vary no test of {study.function.name}")
+        return [Pick(study, variant, sites) for variant, sites in picked.items()]
+
+    def _offers(self) -> Iterator[Offer]:
+        """A search that did not try to break a relation is no ground for offering it."""
+        tested = self._runner.recorder.enforcement.launches
+        for study, survivors in self._survivors.items():
+            search, function = self._searches[study], study.function
+            sites = [survivors[key] for key in search.left()]
+            if search.is_late or not search.has_varied or not sites:
+                continue
+            launches = tested[function] | {s for f, s in self._runner.calls if f == function}
+            views = search.trials.has_tried_views
+            proposal = study.propose(launches, sites, views, self._runner.deadline)
+            if (proposal.proved or proposal.trapped) and (
+                name := offers.table_name(function, tested, self._layout.sources)
+            ):
+                yield Offer(study, name, proposal)
+
+    def _remedy(self, picks: list[Pick]) -> None:
+        layout, offered = self._layout, list(self._offers())
+        self._diffs = patch.of_tests(layout, (pick.test for pick in picks if pick.test))
+        self._diffs |= patch.of_contracts(layout, offered)
+        for study in self._survivors:
+            remedies.give_tests(study, [pick for pick in picks if pick.study is study], layout)
+        for pick in picks:
+            if remedies.is_in_patch(pick, layout):
+                self._closed += len(pick.killed) + len(pick.trapped)
+        for offer in offered:
+            remedies.give_contract(offer)
+            if offer.is_in_patch:
+                self._closed += len(offer.proposal.proved) + len(offer.proposal.trapped)
+
+    def conclude(self, out: str) -> list[str]:
+        """Writes the patch beside the reports in `out`, and returns the summary's last lines."""
+        total = sum(map(len, self._survivors.values()))
+        if not total:
+            return []
+        trials = [search.trials for search in self._searches.values()]
+        passed_over = sum((each.passed_over for each in trials), Counter[str]())
+        lines = [
+            f"the audit tried {sum(each.count for each in trials)} variants in "
+            f"{self.seconds:.1f} s; it passed over {passed_over['failure']} that the original "
+            f"fails, and {passed_over['harm']} on which it does harm",
+            *sorted(set(self._notes)),
+        ]
+        if not self._diffs:
+            return [*lines, f"there is no {patch.NAME}"]
+        file = os.path.join(out, patch.NAME)
+        try:
+            text = b"".join(diff for _, diff in sorted(self._diffs.items()))
+            (self._layout.folder / file).write_bytes(text)
+        except OSError as error:
+            return [*lines, f"error: {file} was not written: {error.strerror}"]
+        command = self._layout.command(file, self._diffs)
+        return [*lines, f"to close {self._closed} of the {total} survivors: {command}"]

@@ -1,0 +1,119 @@
+"""Other data than a test's generators give. Each expression suits NumPy and PyTorch alike."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from tileref.audit.messages import Array
+from tileref.audit.sites import ARRAYS, Kind, Site
+from tileref.audit.variant import Base, Change
+
+STRIDED = "strided"
+
+# The body of each function that an expression may call. A patch defines those that it needs.
+# A strided view keeps its last axis dense, as most kernels need it.
+HELPERS = {
+    "strided": ["return x.repeat_interleave(2, -2)[..., ::2, :]"],
+    "strided_array": ["return x.repeat(2, -2)[..., ::2, :]"],
+    "with_steps": ["return (x + 1).cumsum(-1) % 7 / 4"],
+    "with_zero_rows": ["x[::2] = 0", "return x"],
+    "with_infinities": ['x[..., ::2] = -float("inf")', "return x"],
+    "with_first_peak": ["x[..., 0] += 200", "return x"],
+    "with_last_peak": ["x[..., -1] += 200", "return x"],
+}
+
+
+class Theme(NamedTuple):
+    word: str
+    text: str
+    suits: Callable[[Array], bool] = lambda array: array.is_float
+    kind: Kind = Kind.DATA
+
+
+# The likeliest to kill come first. float32's exponential overflows at 89, and is 0 below -104.
+THEMES = (
+    Theme("signed", "{} * 4 - 2", lambda array: array.is_float and not array.is_signed),
+    Theme(
+        "uneven", "with_steps({})", lambda array: array.is_float and array.rank > 0, Kind.CONSTANT
+    ),
+    Theme("large", "{} * 200"),
+    Theme("tiny", "{} * 1e-3"),
+    Theme("far-below-zero", "{} - 200"),
+    Theme("huge", "{} * 10000"),
+    Theme("ties", "({} * 2).round()"),
+    Theme("zero-rows", "with_zero_rows({})", lambda array: array.rank > 0),
+    Theme("infinities", "with_infinities({})", lambda array: array.is_float and array.rank > 0),
+    Theme("last-peak", "with_last_peak({})", lambda array: array.is_float and array.rank > 0),
+    Theme("first-peak", "with_first_peak({})", lambda array: array.is_float and array.rank > 0),
+    Theme("wide", "{} * 10"),
+    Theme("negative", "-abs({}) - 1"),
+    Theme("far-above-zero", "{} + 200"),
+    Theme("ties", "{} % 3", lambda array: not array.is_float),
+    Theme("negative", "{} - 1", lambda array: not array.is_float),
+)
+
+
+def helper_source(name: str, indent: str) -> str:
+    return f"def {name}(x):\n" + "".join(f"{indent}{x}\n" for x in HELPERS[name])
+
+
+def helpers_in(text: str) -> list[str]:
+    return [word for word in re.findall(r"\w+", text) if word in HELPERS]
+
+
+def _keeping_gradient(text: str, array: Array) -> str:
+    """Only a leaf gets a gradient."""
+    if not array.needs_gradient:
+        return text
+    inner = text.format("{}.detach()")
+    return f"({inner}).requires_grad_()" if is_sum(text) else f"{inner}.requires_grad_()"
+
+
+def is_sum(text: str) -> bool:
+    """Whether an expression of this file binds less tightly than a call."""
+    return not text.endswith((")", "]"))
+
+
+def changes(base: Base) -> Iterator[Change]:
+    """Each is to all the arrays that it suits."""
+    names, source = base.template.names, base.template.source.text
+    for word, texts in [(STRIDED, _strided(base)), *((t.word, _themed(base, t)) for t in THEMES)]:
+        # An earlier patch may have defined a helper. A namesake of the user's own is not that.
+        helpers = helpers_in(" ".join(texts.values()))
+        if texts and all(name not in names or HELPERS[name][0] in source for name in helpers):
+            kept = {
+                site: _keeping_gradient(text, base.arrays[site]) for site, text in texts.items()
+            }
+            yield Change.of(word, kept)
+
+
+def _themed(base: Base, theme: Theme) -> dict[Site, str]:
+    arrays = base.arrays.items()
+    return {
+        site: theme.text for site, array in arrays if site.kind == theme.kind and theme.suits(array)
+    }
+
+
+def _strided(base: Base) -> dict[Site, str]:
+    """The arrays that kernels get. A wrapper may copy all, and then it is given the test's data."""
+    wide = {s: array for s, array in base.arrays.items() if s.kind in ARRAYS and array.rank > 1}
+    sites = [s for s in wide if wide[s].is_launched] or [s for s in wide if s.kind == Kind.DATA]
+    return {
+        site: "strided({})" if wide[site].is_tensor else "strided_array({})"
+        for site in sites
+        if not any(other.start <= site.start and site.end < other.end for other in sites)
+    }
+
+
+def parts(change: Change) -> list[Change]:
+    """For each array alone, if there are several."""
+    return [Change(change.word, (each,)) for each in change.texts if len(change.texts) > 1]
+
+
+def kept_inputs(base: Base) -> Change:
+    kept = (
+        s
+        for s, array in base.arrays.items()
+        if s.kind == Kind.INPUT and array.is_launched and array.is_kept
+    )
+    return Change.of("inputs", dict.fromkeys(kept, ""))

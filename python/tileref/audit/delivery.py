@@ -1,0 +1,82 @@
+"""Writes the picked variants as new tests, and verifies that very text.
+
+    control -> each mutant -> control
+
+all in one worker, and with other random data than the search had, unless the text fixes that.
+A row on which the original fails is dropped, and the rest are written and verified again.
+"""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+
+from tileref import library
+from tileref.audit import writing
+from tileref.audit.runner import Run, Runner, Sitting, passes
+from tileref.audit.variant import Variant
+from tileref.audit.writing import NewTest
+from tileref.study import Study
+
+
+@dataclass
+class Pick:
+    study: Study
+    variant: Variant
+    sites: set[bytes]
+    killed: set[bytes] = field(default_factory=set)
+    trapped: dict[bytes, str] = field(default_factory=dict)  # with the name of the harm
+    test: NewTest | None = None
+    row: int = 0
+
+
+def deliver(picks: list[Pick], runner: Runner) -> list[Pick]:
+    """Returns those that hold."""
+    groups: dict[object, list[Pick]] = {}
+    for pick in picks:
+        template = pick.variant.base.template
+        # unittest has no tables.
+        groups.setdefault(pick.variant if template.is_unittest else template, []).append(pick)
+    taken: dict[object, set[str]] = {}  # in each class or file
+    delivered = []
+    with ThreadPoolExecutor(runner.width) as threads:
+        for group in groups.values():
+            template = group[0].variant.base.template
+            names = taken.setdefault(template.scope, set())
+            name = writing.new_name(template, names)
+            while group:
+                _write(group, name)
+                holds = list(threads.map(lambda pick: _verify(pick, runner), group))
+                if all(holds):
+                    break
+                group = [pick for pick, held in zip(group, holds, strict=True) if held]
+            names |= {name} if group else set()
+            delivered += group
+    return delivered
+
+
+def _write(group: list[Pick], name: str) -> None:
+    """Variants that read the same share a row."""
+    texts = [writing.write([pick.variant], name).text for pick in group]
+    rows = {text: pick.variant for text, pick in zip(texts, group, strict=True)}
+    test = writing.write(list(rows.values()), name)
+    for text, pick in zip(texts, group, strict=True):
+        pick.test, pick.row = test, list(rows).index(text)
+
+
+def _verify(pick: Pick, runner: Runner) -> bool:
+    assert pick.test
+    run = Run(pick.study, pick.variant.base.test, pick.test.code(pick.row), reseeds=True)
+    sites = sorted(pick.sites)
+    with runner.sitting() as sitting:
+        first = sitting.control(run, vets=True)
+        if not passes(first) or not _others_pass(sitting, run, first.cases):
+            return False
+        pick.killed = {site for site in sites if sitting.kills(run, site)}
+        sightings = sitting.replay(run, [site for site in sites if site not in pick.killed])
+        pick.trapped = {s: library.decode(each.trap) for s, each in sightings.items() if each.trap}
+        return passes(sitting.control(run)) and bool(pick.killed or pick.trapped)
+
+
+def _others_pass(sitting: Sitting, run: Run, count: int) -> bool:
+    """The further cases that copied decorators and fixtures make of the row may be skipped."""
+    replies = (sitting.control(run._replace(case=case), vets=True) for case in range(1, count))
+    return not any(reply.failure or reply.is_last for reply in replies)

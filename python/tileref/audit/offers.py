@@ -1,0 +1,40 @@
+"""The contracts that an audit offers, for the survivors that no variant killed."""
+
+import contextlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from tileref.contracts import Proposal
+from tileref.cutile import Function
+from tileref.names import decorated_in, with_file
+from tileref.study import Study
+
+
+@dataclass
+class Offer:
+    study: Study
+    kernel: str  # the name of its table
+    proposal: Proposal
+    is_in_patch: bool = False
+
+
+def _namesakes(function: Function, files: Iterable[Path]) -> Iterator[Function]:
+    for file in files:
+        with contextlib.suppress(OSError):
+            if function.name.encode() in file.read_bytes():
+                yield from (each for each in decorated_in(file) if each.name == function.name)
+
+
+def table_name(function: Function, launched: Iterable[Function], files: list[Path]) -> str | None:
+    """One that no other kernel of the project answers to, or None if there is none."""
+    known = {*launched, *_namesakes(function, files)}
+    others = [
+        each
+        for each in known
+        if each.name == function.name
+        and (Path(each.file).resolve(), each.line) != (Path(function.file).resolve(), function.line)
+    ]
+    if not others:
+        return function.name
+    return None if with_file(function) in map(with_file, others) else with_file(function)

@@ -1,0 +1,160 @@
+"""The search for few variants that between them kill one kernel function's survivors.
+
+Each of a few cases gets a *stem*: itself, but small, with sizes that are ragged and unequal, and
+with a check of its inputs. Most candidates are a stem and one more change. The original runs each
+once while the library replays the survivors beside it, and only a mutant that changes some memory
+there costs a run of its own. Set cover then picks among the candidates that killed.
+"""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from tileref.audit import data, sizes, tolerance
+from tileref.audit.cover import cover
+from tileref.audit.messages import Launches
+from tileref.audit.sites import TOLERANCES
+from tileref.audit.sizes import Dial
+from tileref.audit.trials import Trials
+from tileref.audit.variant import Base, Variant
+
+
+@dataclass
+class _Stem:
+    variant: Variant
+    small: Variant  # before any size was made ragged
+    dials: list[Dial]
+    has_room: bool  # the user's own case is well within its tolerance
+
+
+class Search:
+    def __init__(self, trials: Trials, survivors: list[bytes], work: int, deadline: float) -> None:
+        """No candidate is begun once so much `work` is done, or time.monotonic() is `deadline`."""
+        self.is_late = False
+        self.has_varied = False
+        self.trials = trials
+        self._survivors = survivors
+        self._work = work
+        self._deadline = deadline
+        self._closed: dict[Variant, set[bytes]] = {}
+        self._loose: dict[Variant, Variant] = {}  # each of those, with the user's tolerance
+
+    def run(self, bases: list[Base]) -> dict[Variant, set[bytes]]:
+        """Gives each of the picked variants the survivors that it kills or traps."""
+        tried = set()
+        for stem, candidate in self._candidates(bases):
+            self.is_late = time.monotonic() > self._deadline
+            if self.is_late or self.trials.work > self._work or not self.left():
+                break
+            if candidate not in tried:
+                tried.add(candidate)
+                self._try(stem, candidate)
+        self._cross()
+        sizes = {variant: self._size(variant) for variant in self._closed}
+        shares = cover({v: self._closed[v] for v in sorted(sizes, key=sizes.__getitem__)})
+        picked: dict[Variant, set[bytes]] = {}
+        for variant, share in shares.items():
+            picked.setdefault(self._simplified(variant, share), set()).update(share)
+        return picked
+
+    def left(self) -> list[bytes]:
+        closed = set().union(*self._closed.values())
+        return [site for site in self._survivors if site not in closed]
+
+    def _size(self, variant: Variant) -> int:
+        return (self.trials.vet(self._loose.get(variant, variant)) or Launches()).size
+
+    def _candidates(self, bases: list[Base]) -> Iterator[tuple[_Stem, Variant]]:
+        """The likeliest first, for every case in turn. The first case has two turns at first."""
+        stems: list[_Stem] = []
+        for base in bases:
+            if stem := self._stem(base):
+                stems.append(stem)
+                self.has_varied = True
+                yield stem, stem.variant
+                yield from ((stem, each) for each in self._with_data(stem.variant, len(stems) == 1))
+        for stage in (self._resized, self._rest):
+            yield from ((stem, each) for stem in stems for each in stage(stem))
+
+    def _stem(self, base: Base) -> _Stem | None:
+        trials, plain = self.trials, Variant(base)
+        if not trials.probe(base) or not (launches := trials.vet(plain)):
+            return None
+        dials = sizes.find_dials(base, launches, trials.vet)
+        small = sizes.shrink(plain, dials, trials.vet)
+        ragged = sizes.make_ragged(small, dials, trials.vet)
+        checked = ragged.plus(data.kept_inputs(base))
+        has_room = tolerance.has_room(small, trials.passes)
+        return _Stem(checked if trials.vet(checked) else ragged, small, dials, has_room)
+
+    def _with_data(self, variant: Variant, is_thorough: bool) -> Iterator[Variant]:
+        for change in list(data.changes(variant.base))[: None if is_thorough else 3]:
+            yield variant.plus(change)
+            if is_thorough and not self.trials.vet(variant.plus(change)):
+                yield from map(variant.plus, data.parts(change))
+
+    def _resized(self, stem: _Stem) -> Iterator[Variant]:
+        yield stem.small
+        long = sizes.make_long(stem.variant, stem.dials, self.trials.vet)
+        yield long
+        launches = self.trials.vet(stem.variant) or Launches()
+        yield from map(stem.variant.plus, sizes.others(stem.variant, stem.dials, launches))
+        yield from self._with_data(long, False)
+
+    def _rest(self, stem: _Stem) -> Iterator[Variant]:
+        long = sizes.make_long(stem.variant, stem.dials, self.trials.vet)
+        for variant in (stem.variant, long, stem.small):
+            yield from self._with_data(variant, True)
+        for change in data.changes(stem.variant.base):
+            yield from map(stem.variant.plus, data.parts(change))
+
+    def _try(self, stem: _Stem, candidate: Variant) -> None:
+        trials = self.trials
+        if not (launches := trials.vet(candidate)):
+            return
+        suspects, trapped = trials.suspects(candidate, self.left())
+        if not suspects and not trapped:
+            return
+        variant = tolerance.tighten(candidate, launches, trials.passes)
+        if (
+            variant == candidate
+            and stem.has_room
+            and not tolerance.has_room(variant, trials.passes)
+        ):
+            return
+        if closed := trials.kills(variant, suspects, launches.size) | trapped:
+            self._closed[variant], self._loose[variant] = closed, candidate
+
+    def _closes(self, variant: Variant, loose: Variant, sites: list[bytes]) -> set[bytes]:
+        suspects, trapped = self.trials.suspects(loose, sites)
+        untrapped = [site for site in suspects if site not in trapped]
+        return self.trials.kills(variant, untrapped, self._size(loose)) | trapped
+
+    def _cross(self) -> None:
+        """A variant met only the survivors that were left by then, and may kill the others too."""
+        earlier: list[bytes] = []
+        for variant, closed in self._closed.items():
+            own = sorted(closed)
+            if earlier and time.monotonic() < self._deadline:
+                closed |= self._closes(variant, self._loose[variant], earlier)
+            earlier += own
+
+    def _simplified(self, variant: Variant, share: set[bytes]) -> Variant:
+        """Drops each change that none of those mutants needs, unless the test would then grow."""
+        trials = self.trials
+        for change in reversed(variant.changes):
+            if change.word == "small" or time.monotonic() > self._deadline:
+                continue
+            simpler = variant.minus([change])
+            loose = simpler.minus(each for each in simpler.changes if each.has(*TOLERANCES))
+            launches = trials.vet(loose)
+            if not launches or launches.size > max(2 * self._size(variant), sizes.SMALL_BYTES):
+                continue
+            suspects, trapped = trials.suspects(loose, sorted(share))
+            if share - trapped - set(suspects):
+                continue
+            if simpler != loose:
+                simpler = tolerance.tighten(loose, launches, trials.passes)
+            if all(trials.kills(simpler, [s], launches.size) for s in sorted(share - trapped)):
+                variant, self._loose[simpler] = simpler, loose
+        return variant

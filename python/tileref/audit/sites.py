@@ -1,0 +1,206 @@
+"""The places in a test, or in a helper of its file, that a variant may change."""
+
+import ast
+from collections.abc import Iterator, Mapping
+from enum import IntEnum
+from typing import NamedTuple
+
+from tileref.audit.source import Source, callee, last_line
+
+# fmt: off
+GENERATORS = {
+    "rand", "randn", "rand_like", "randn_like", "randint", "random", "standard_normal", "normal",
+    "uniform", "integers", "normal_", "uniform_",
+}
+FILLERS = {"zeros", "zeros_like", "ones", "ones_like", "full", "full_like"}
+MAKERS = GENERATORS | FILLERS | {"empty", "empty_like"}
+# The integers that these are given are axes or seeds.
+TAKE_NO_SIZE = {
+    "transpose", "permute", "swapaxes", "squeeze", "unsqueeze", "flatten", "size", "stride", "sum",
+    "mean", "max", "min", "amax", "argmax", "argmin", "softmax", "cat", "concatenate", "stack",
+    "default_rng", "manual_seed", "seed", "RandomState", "dim", "axis", "dims", "axes",
+}
+# fmt: on
+TAKE_SIZES_IN_ORDER = {"rand", "randn", "empty", "zeros", "ones"}
+TAKE_TOLERANCES_IN_ORDER = {"allclose", "isclose", "assert_allclose"}
+
+
+class Kind(IntEnum):
+    PARAMETER = 0  # of `parametrize`, or an element of one
+    NUMBER = 1  # written as an argument or a default, or assigned; or a module's constant
+    OPERAND = 2  # any other number, which changes only with a NUMBER that equals it
+    DATA = 3  # a call of a generator
+    CONSTANT = 4  # an array that holds one value
+    ARRAY = 5  # any other that is made or assigned; only its layout may change
+    RELATIVE = 6  # a tolerance
+    ABSOLUTE = 7
+    INPUT = 8  # the point after which a variable should keep its value
+
+
+NUMBERS = (Kind.NUMBER, Kind.OPERAND)
+ARRAYS = (Kind.DATA, Kind.CONSTANT, Kind.ARRAY)
+TOLERANCES = (Kind.RELATIVE, Kind.ABSOLUTE)
+TOLERANCE_KEYWORDS = {
+    **dict.fromkeys(("rtol", "rel", "rel_tol"), Kind.RELATIVE),
+    **dict.fromkeys(("atol", "abs", "abs_tol", "tol", "tolerance"), Kind.ABSOLUTE),
+}
+
+
+class Site(NamedTuple):
+    kind: Kind
+    name: str  # the keyword, variable or parameter that it goes to; may be empty
+    start: int = -1  # for a parameter, the index of the element, if it is one
+    end: int = -1
+    function: str = ""  # that it lies in
+    is_named: bool = False  # a NUMBER that is not just any argument: the test meant it as a choice
+    binds_tightly: bool = False  # a sum in its place would need parentheses
+
+
+def find(
+    source: Source, function: ast.FunctionDef, helpers: set[str], names: Mapping[str, object]
+) -> list[Site]:
+    """`names` are the module's."""
+    parts = [*function.args.defaults, *filter(None, function.args.kw_defaults), *function.body]
+    nodes = [node for part in parts for node in ast.walk(part)]
+    sites = [
+        Site(kind, name, *source.span(value))
+        for node in nodes
+        for kind, name, value in _tolerances(node)
+    ]
+    taken = list(sites)
+    local = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+    local |= {node.arg for node in ast.walk(function) if isinstance(node, ast.arg)}
+    constants = {name for name, value in names.items() if type(value) in (int, float)} - local
+    for node in nodes:
+        is_number = isinstance(node, ast.Constant) and type(node.value) in (int, float)
+        if not isinstance(node, ast.expr) or _is_within(source.span(node), taken):
+            continue
+        if _is_within_text(source, node):
+            continue
+        if is_number or (isinstance(node, ast.Name) and node.id in constants):
+            sites.append(_number(source, node, helpers))
+        elif _is_assigned(source, node) or (
+            callee(node) in MAKERS and not _is_refilled(source, node)
+        ):
+            sites.append(_array(source, node))
+    sites += _inputs(source, function)
+    return sorted((site._replace(function=function.name) for site in sites), key=lambda s: s.start)
+
+
+def _is_within(span: tuple[int, int], sites: list[Site]) -> bool:
+    return any(site.start <= span[0] and span[1] <= site.end for site in sites)
+
+
+def _ancestors(source: Source, node: ast.AST) -> Iterator[ast.AST]:
+    while node in source.parents:
+        node = source.parents[node]
+        yield node
+
+
+def _is_within_text(source: Source, node: ast.AST) -> bool:
+    return any(isinstance(each, ast.JoinedStr | ast.pattern) for each in _ancestors(source, node))
+
+
+def _tolerances(node: ast.AST) -> Iterator[tuple[Kind, str, ast.expr]]:
+    """Any call may take one by keyword, since a project's helpers hand them on."""
+    match node:
+        case ast.Call():
+            for keyword in node.keywords:
+                if keyword.arg and keyword.arg in TOLERANCE_KEYWORDS:
+                    yield TOLERANCE_KEYWORDS[keyword.arg], keyword.arg, keyword.value
+            if callee(node) in TAKE_TOLERANCES_IN_ORDER:
+                for name, value in zip(("rtol", "atol"), node.args[2:], strict=False):
+                    if not isinstance(value, ast.Starred):
+                        yield TOLERANCE_KEYWORDS[name], name, value
+        case ast.Assert(
+            ast.Compare(_, [ast.Lt() | ast.LtE()], [ast.Constant(float(bound)) as value])
+        ) if bound < 1:
+            yield Kind.ABSOLUTE, "bound", value
+
+
+def _number(source: Source, node: ast.expr, helpers: set[str]) -> Site:
+    holders = ast.Tuple | ast.List | ast.Starred
+    user = next(each for each in _ancestors(source, node) if not isinstance(each, holders))
+    name = getattr(node, "id", "").lower()
+    if isinstance(user, ast.keyword):
+        name, user = name or user.arg or "", source.parents[user]
+    elif isinstance(user, ast.arguments):
+        pairs = zip(reversed(user.args), reversed(user.defaults), strict=False)
+        name = next((argument.arg for argument, default in pairs if default is node), name)
+    elif isinstance(user, ast.Assign) and user.value is node:
+        name = getattr(user.targets[0], "id", name)
+    elif callee(user) in MAKERS:
+        name = name or _axis_name(source.parents[node], node)
+    is_free = isinstance(user, ast.Call | ast.Assign | ast.arguments | ast.comprehension | ast.For)
+    kind = Kind.NUMBER if is_free and not {name, callee(user)} & TAKE_NO_SIZE else Kind.OPERAND
+    is_named = isinstance(user, ast.Assign | ast.arguments) or callee(user) in helpers
+    return Site(kind, name, *source.span(node), is_named=is_named or isinstance(node, ast.Name))
+
+
+def _axis_name(shape: ast.AST, node: ast.expr) -> str:
+    sizes = list(getattr(shape, "elts", None) or getattr(shape, "args", ()))
+    is_shape = isinstance(shape, ast.Tuple | ast.List) or callee(shape) in TAKE_SIZES_IN_ORDER
+    names = dict(zip(reversed(sizes), ("columns", "rows"), strict=False))
+    return names.get(node, "") if is_shape and len(sizes) > 1 else ""
+
+
+def _is_assigned(source: Source, node: ast.expr) -> bool:
+    """Whether it is a call whose result goes to a variable."""
+    user = source.parents[node]
+    user = source.parents[user] if isinstance(user, ast.Tuple) else user
+    return isinstance(node, ast.Call) and isinstance(user, ast.Assign)
+
+
+def _is_refilled(source: Source, node: ast.expr) -> bool:
+    """As `torch.empty(n)` is in `torch.empty(n).normal_()`."""
+    parent = source.parents[node]
+    return isinstance(parent, ast.Attribute) and parent.attr in GENERATORS
+
+
+def _array(source: Source, node: ast.expr) -> Site:
+    names = []
+    if assignment := next((n for n in _ancestors(source, node) if isinstance(n, ast.Assign)), None):
+        targets, values = assignment.targets[0], assignment.value
+        pairs = zip(getattr(targets, "elts", ()), getattr(values, "elts", ()), strict=False)
+        target = next((target for target, value in pairs if node in ast.walk(value)), targets)
+        names = [each.id for each in ast.walk(target) if isinstance(each, ast.Name)]
+    kinds = dict.fromkeys(GENERATORS, Kind.DATA) | dict.fromkeys(FILLERS, Kind.CONSTANT)
+    operators = ast.Attribute | ast.Subscript | ast.BinOp | ast.UnaryOp
+    return Site(
+        kinds.get(callee(node), Kind.ARRAY),
+        ", ".join(names),
+        *source.span(node),
+        binds_tightly=isinstance(source.parents[node], operators),
+    )
+
+
+def _inputs(source: Source, function: ast.FunctionDef) -> Iterator[Site]:
+    """A variable's is after the last statement that assigns to it, or to a part of it."""
+    if any(isinstance(node, ast.Return | ast.Yield) for node in ast.walk(function)):
+        return
+    assigned: set[str] = set()
+    ends = {}
+    for statement in function.body:
+        if isinstance(statement, ast.Assign | ast.AnnAssign):
+            assigned |= {name for name, is_whole in _stores(statement) if is_whole}
+        for name, _ in _stores(statement):
+            ends[name] = source.line_start(last_line(statement) + 1)
+    for name, end in ends.items():
+        if name in assigned and end <= source.line_start(last_line(function)):
+            yield Site(Kind.INPUT, name, end, end)
+
+
+def _stores(statement: ast.stmt) -> Iterator[tuple[str, bool]]:
+    """Each name, and whether it is bound. The variable of a comprehension is not the function's."""
+    inner = {
+        node
+        for loop in ast.walk(statement)
+        if isinstance(loop, ast.comprehension)
+        for node in ast.walk(loop.target)
+    }
+    for node in ast.walk(statement):
+        match node:
+            case ast.Name(name, ast.Store()) if node not in inner:
+                yield name, True
+            case ast.Subscript(ast.Name(name), _, ast.Store()):
+                yield name, False

@@ -1,0 +1,180 @@
+"""Other sizes and scalars than a test has.
+
+A *dial* is a parameter, or the literals that must change together: the 32 rows of an input and of
+its output, say. Which those are is found by trial, since the test fails if they disagree.
+
+Tiles are powers of two. So a size that stays above the power of two below it keeps a second trip
+of any loop that had one. A size falls further only if the grid then shrinks and keeps its axes.
+"""
+
+import itertools
+import math
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from tileref.audit.messages import MOST_BYTES, Launches
+from tileref.audit.sites import Kind, Site
+from tileref.audit.spelling import number
+from tileref.audit.variant import Base, Change, Variant
+
+SMALL_BYTES = 32 << 10  # a test whose launches take no more is not worth shrinking
+MOST_SPLIT = 6  # equal literals among which to look for dials
+MOST_ELEMENTS = 6  # of a parameter that is a shape or a list
+MANY = 1201  # more blocks than a GPU runs at once
+
+# What the launches of a variant were, or None if the original does not pass it.
+Vet = Callable[[Variant], Launches | None]
+
+
+class Dial(NamedTuple):
+    sites: tuple[Site, ...]
+    value: float
+    is_extent: bool  # of an array or of the grid
+
+    def to(self, word: str, value: float) -> Change:
+        return Change.of(word, dict.fromkeys(self.sites, number(value)))
+
+    def within(self, variant: Variant) -> int:
+        return int(variant.texts.get(self.sites[0], self.value))
+
+
+def _below(size: int) -> int:
+    """The largest power of two that is smaller."""
+    return 1 << (size - 1).bit_length() - 1
+
+
+def _ragged(size: int) -> list[int]:
+    """The last ones are for kernels that need an even size, or a multiple of more."""
+    if size <= 4:
+        return [3, 5] if size == 4 else [each for each in (3, 5, 2, 6) if each > size]
+    low = _below(size)
+    if size & size - 1:
+        return [] if size % 2 else [size + 1]
+    odd = low + (low // 6 | 1)
+    return [each for each in (odd, odd + 2, odd + 4) if each < size] + [low + low // 2]
+
+
+def _first_step(dial: Dial) -> list[Change]:
+    if isinstance(dial.value, float):
+        is_epsilon = 0 < dial.value < 1e-2
+        return [dial.to("scalars", 0.25 if is_epsilon else round(dial.value * 0.75, 6) or 0.5)]
+    sizes = _ragged(int(dial.value)) if dial.value >= 0 else []
+    return [dial.to("ragged" if dial.is_extent else "scalars", size) for size in sizes]
+
+
+def find_dials(base: Base, launches: Launches, vet: Vet) -> list[Dial]:
+    extents = launches.extents | {size for grid in launches.grids for size in grid}
+    dials = [Dial((site,), value, value in extents) for site, value in _parameters(base)]
+    equal: dict[float, list[Site]] = {}
+    for site, value in base.numbers.items():
+        is_given = value in launches.scalars or (value in extents and value > 1)
+        if site.kind == Kind.NUMBER and site.is_named and (value < 2 or not is_given):
+            dials.append(Dial((site,), value, value in extents))
+        elif site.kind == Kind.NUMBER and is_given and value not in (0, 1):
+            equal.setdefault(value, []).append(site)
+    for value, sites in equal.items():
+        dials += _split(Dial(tuple(sites), value, value in extents), base, vet)
+    return dials
+
+
+def _parameters(base: Base) -> Iterator[tuple[Site, float]]:
+    for name, value in base.parameters.items():
+        if type(value) in (int, float) and math.isfinite(value) and "tol" not in name:
+            yield Site(Kind.PARAMETER, name), value
+        elif type(value) in (tuple, list) and len(value) <= MOST_ELEMENTS:
+            for index, element in enumerate(value):
+                if type(element) is int:
+                    yield Site(Kind.PARAMETER, name, index), element
+
+
+def _split(whole: Dial, base: Base, vet: Vet) -> list[Dial]:
+    """Into the smallest parts that can each change alone."""
+
+    def turns(dial: Dial) -> bool:
+        steps = _first_step(dial) or [dial.to("", dial.value + 2)]
+        return any(vet(Variant(base).plus(step)) for step in (steps[0], steps[-1]))
+
+    if not turns(whole):
+        operands = [
+            s for s, v in base.numbers.items() if s.kind == Kind.OPERAND and v == whole.value
+        ]
+        wider = whole._replace(sites=(*whole.sites, *operands))
+        return [wider] if operands and turns(wider) else []
+    dials, rest = [], list(whole.sites)
+    for count in range(1, len(rest) // 2 + 1) if len(rest) <= MOST_SPLIT else ():
+        for sites in itertools.combinations(list(rest), count):
+            part = whole._replace(sites=sites)
+            if set(sites) < set(rest) and count <= len(rest) // 2 and turns(part):
+                dials.append(part)
+                rest = [site for site in rest if site not in sites]
+    return [*dials, whole._replace(sites=tuple(rest))]
+
+
+def _is_fewer_blocks(after: Launches, before: Launches) -> bool:
+    pairs = list(zip(after.grids, before.grids, strict=False))
+    keeps_axes = all(a > 1 or b == 1 for new, old in pairs for a, b in zip(new, old, strict=True))
+    return keeps_axes and any(math.prod(new) < math.prod(old) for new, old in pairs)
+
+
+def shrink(variant: Variant, dials: list[Dial], vet: Vet) -> Variant:
+    for dial in sorted(dials, key=lambda dial: -dial.value):
+        before = vet(variant)
+        if not before or before.size <= SMALL_BYTES or type(dial.value) is not int:
+            continue
+        for size in (5, 75, 150, 300, 600):
+            smaller = variant.plus(dial.to("small", size))
+            if 2 * size < dial.value and (after := vet(smaller)):
+                if _is_fewer_blocks(after, before):
+                    variant = smaller
+                    break
+                if size > 5 and after.grids == before.grids:
+                    break
+    return variant
+
+
+def _add_first(variant: Variant, changes: list[Change], vet: Vet) -> Variant:
+    """Sizes that differ from the others are tried first."""
+    used = set(variant.texts.values())
+    ordered = sorted(changes, key=lambda change: change.texts[0][1] in used)
+    tried = (
+        variant.plus(change) for change in dict.fromkeys(ordered[:1] + changes[-1:] + changes[:1])
+    )
+    return next(filter(vet, tried), variant)
+
+
+def make_ragged(variant: Variant, dials: list[Dial], vet: Vet) -> Variant:
+    """Moves every dial that will move, so that no two sizes are equal and no tile is full."""
+    for dial in dials:
+        if dial.sites[0] not in variant.texts:
+            variant = _add_first(variant, _first_step(dial), vet)
+    return variant
+
+
+def make_long(variant: Variant, dials: list[Dial], vet: Vet) -> Variant:
+    """For several tiles, and several trips."""
+    for dial in sorted(dials, key=lambda dial: -dial.value):
+        if type(dial.value) is int and dial.value > 0 and dial.is_extent:
+            size = dial.within(variant)
+            steps = [dial.to("long", 4 * size + 3), dial.to("long", 3 * size)]
+            variant = _add_first(variant, steps, vet)
+    return variant
+
+
+def others(variant: Variant, dials: list[Dial], launches: Launches) -> Iterator[Change]:
+    """One dial at a time, each in turn: its edges, and values that mean something of their own."""
+    rounds = itertools.zip_longest(*(_others_of(variant, dial, launches) for dial in dials))
+    return (change for changes in rounds for change in changes if change)
+
+
+def _others_of(variant: Variant, dial: Dial, launches: Launches) -> list[Change]:
+    if isinstance(dial.value, float):
+        return [dial.to("scalars", value) for value in (-dial.value, dial.value * 8, 0.0)]
+    size = dial.within(variant)
+    whole = 2 * _below(max(size, 2))
+    changes = [dial.to("one-over", whole + 1), dial.to("whole", whole)]
+    changes += [dial.to("long", 4 * size + 3), dial.to("long", 8 * whole)]
+    changes += [dial.to("many", MANY)] if launches.size * MANY <= size * MOST_BYTES else []
+    changes += [dial.to("one-under", whole - 1)] if whole > 4 else []
+    if not dial.is_extent:
+        changes[:0] = [dial.to("edge", value) for value in (0, -1, 1)]
+    return [change for change in changes if change.texts[0][1] != str(size)]

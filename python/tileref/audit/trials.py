@@ -1,0 +1,106 @@
+"""What variants do to one kernel function and its mutants. Each question is run once."""
+
+import sys
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+
+from tileref.audit import writing
+from tileref.audit.data import STRIDED
+from tileref.audit.messages import Launches, VariantReply
+from tileref.audit.runner import Run, Runner, passes
+from tileref.audit.spelling import spell
+from tileref.audit.variant import Base, Variant
+from tileref.study import Study
+
+# Work is counted in bytes of launched arrays, so that the machine's load changes no result.
+RUN_WORK = 256 << 10  # what any run of a test costs beyond that
+REPLAY_WORK = 32 << 10  # likewise, of each mutant that is replayed
+
+SEEDS = {"torch": "manual_seed", "numpy": "random.seed", "random": "seed"}  # by library
+
+
+class Trials:
+    def __init__(self, study: Study, runner: Runner) -> None:
+        self.study = study
+        self.work = 0
+        self.passed_over: Counter[str] = Counter()  # variants, by what the original did there
+        self._runner = runner
+        self._vetted: dict[Variant, Launches | None] = {}
+        self._passing: dict[Variant, bool] = {}
+        self._closed: dict[Variant, dict[bytes, bool]] = {}
+
+    @property
+    def count(self) -> int:
+        return len(self._vetted)
+
+    @property
+    def has_tried_views(self) -> bool:
+        return any(each.word == STRIDED for variant in self._vetted for each in variant.changes)
+
+    def probe(self, base: Base) -> bool:
+        """Completes the base, and returns whether it can be varied."""
+        run = Run(self.study, base.test, writing.write_probe(base).code(0), reseeds=True)
+        reply = self._control(run, vets=True)
+        sites = base.template.sites
+        base.numbers = {sites[index]: value for index, value in sorted(reply.numbers.items())}
+        base.arrays = {sites[index]: array for index, array in sorted(reply.arrays.items())}
+        if not reply.is_as_recorded:
+            base.seeds = _seeds(base)
+        return passes(reply)
+
+    def vet(self, variant: Variant) -> Launches | None:
+        """None unless the original passes it, and shows no defect."""
+        if variant not in self._vetted:
+            reply = self._control(self._run(variant), vets=True)
+            self._vetted[variant] = reply.launches if passes(reply) else None
+            if reply.launches.has_defect or (reply.failure and not reply.trouble):
+                self.passed_over["harm" if reply.launches.has_defect else "failure"] += 1
+        return self._vetted[variant]
+
+    def passes(self, variant: Variant) -> bool:
+        """For one whose launches are those of a variant that was vetted."""
+        if variant not in self._passing:
+            self._passing[variant] = passes(self._control(self._run(variant), vets=False))
+        return self._passing[variant]
+
+    def suspects(self, variant: Variant, sites: list[bytes]) -> tuple[list[bytes], set[bytes]]:
+        """The mutants that might fail a vetted variant, and those that it traps."""
+        with self._runner.sitting() as sitting:
+            sightings = sitting.replay(self._run(variant), sites)
+        size = (self.vet(variant) or Launches()).size
+        self.work += RUN_WORK + size + len(sites) * (REPLAY_WORK + 2 * size)
+        trapped = {site for site, sighting in sightings.items() if sighting.trap}
+        return [site for site, sighting in sightings.items() if sighting.may_fail], trapped
+
+    def kills(self, variant: Variant, sites: list[bytes], size: int) -> set[bytes]:
+        """`size` is that of its launches."""
+        run, known = self._run(variant), self._closed.setdefault(variant, {})
+        new = [site for site in sites if site not in known]
+
+        def judge(site: bytes) -> bool:
+            with self._runner.sitting() as sitting:
+                return sitting.kills(run, site)
+
+        with ThreadPoolExecutor(self._runner.width) as threads:
+            known |= zip(new, threads.map(judge, new), strict=True)
+        self.work += len(new) * (RUN_WORK + size)
+        return {site for site in sites if known[site]}
+
+    def _run(self, variant: Variant) -> Run:
+        name = writing.new_name(variant.base.template, set())
+        return Run(self.study, variant.base.test, writing.write([variant], name).code(0))
+
+    def _control(self, run: Run, vets: bool) -> VariantReply:
+        with self._runner.sitting() as sitting:
+            reply = sitting.control(run, vets)
+        self.work += RUN_WORK + (1 + 2 * vets) * reply.launches.size
+        return reply
+
+
+def _seeds(base: Base) -> list[str]:
+    """For the libraries' own generators that the test draws from."""
+    libraries = {str(route[0]).partition(".")[0] for _, route, _ in base.test.drawn_from()}
+    names = {
+        name: spell(sys.modules[name], base.template.names) for name in SEEDS if name in libraries
+    }
+    return [f"{alias}.{SEEDS[name]}(0)" for name, alias in names.items() if alias]
