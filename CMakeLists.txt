@@ -49,7 +49,8 @@ set_source_files_properties(${cpu_sources} PROPERTIES
 add_library(tileref-core STATIC ${core_sources})
 target_include_directories(tileref-core PUBLIC include src .)
 target_link_libraries(tileref-core PUBLIC tileref-dependencies)
-embed_files(tileref-core src/report/page/page.html src/report/page/page.css src/report/page/page.js)
+file(GLOB page_files CONFIGURE_DEPENDS src/report/page/*)
+embed_files(tileref-core ${page_files})
 
 # The script that serves Python references is embedded, as a list of bytes.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/case/reference/driver.py)

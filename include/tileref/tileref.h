@@ -340,6 +340,19 @@ bool tileref_study_save_aliases(const struct tileref_study_options *options,
 // then stale only if its mutant is detected.
 void tileref_study_narrow(struct tileref_study *study);
 
+// What a test passes to one comparison. Reports show it, and no verdict rests on it.
+struct tileref_tolerance {
+    const char *text; // such as "rtol=0, atol=0.01"
+    const char *file;
+    int line;
+    int column;
+    double rtol; // each is 0 if it is not known
+    double atol;
+};
+
+void tileref_study_add_tolerance(struct tileref_study *study, size_t test,
+                                 const struct tileref_tolerance *tolerance);
+
 // The strings are the study's.
 struct tileref_site {
     const char *id;  // NAME/MUTATOR/SITE, which outlasts moved lines

@@ -57,6 +57,7 @@ class Campaign:
         self._lines: list[str] = []
         self._selection = Selection(config)
         config.pluginmanager.register(self._selection)
+        config.pluginmanager.register(recorder.tolerances)
         self._folder = library.encode(invocation.folder / config.option.tileref_out)
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
@@ -101,6 +102,7 @@ class Campaign:
         targets = find_targets(self._recorder, files, is_whole)
         interruptible.run(lambda: self._open_studies(targets, is_whole, deadline), self._scope.stop)
         self._scope.check_mutants(self._handles())
+        self._state_tolerances()
         for file, line, name in omissions.never_launched(self._recorder, self._project):
             path = library.encode(os.path.relpath(file, self._invocation.folder))
             library.call(
@@ -121,6 +123,12 @@ class Campaign:
                 raise pytest.UsageError(str(error)) from None
             if not is_whole:
                 library.call("study_narrow", self._studies[-1].handle)
+
+    def _state_tolerances(self) -> None:
+        for study in self._studies:
+            for index, test in enumerate(study.tests):
+                for each in self._recorder.tolerances.of_test.get(test.name, ()):
+                    library.call("study_add_tolerance", study.handle, index, each.for_library())
 
     def _handles(self) -> tuple[object, int]:
         return library.array(c_void_p, [study.handle for study in self._studies])

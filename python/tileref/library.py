@@ -191,6 +191,17 @@ class Sighting(Structure):
     )
 
 
+class Tolerance(Structure):
+    _fields_ = (
+        ("text", c_char_p),
+        ("file", c_char_p),
+        ("line", c_int),
+        ("column", c_int),
+        ("rtol", c_double),
+        ("atol", c_double),
+    )
+
+
 class Remedy(Structure):
     _fields_ = (
         ("text", c_char_p),
@@ -277,6 +288,7 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "study_open": (c_void_p, POINTER(StudyOptions), c_void_p, c_char_p, _ERROR),
     "study_save_aliases": (c_bool, POINTER(StudyOptions), _ERROR),
     "study_narrow": (None, c_void_p),
+    "study_add_tolerance": (None, c_void_p, c_size_t, POINTER(Tolerance)),
     "study_destroy": (None, c_void_p),
     "schedule_create": (
         *(c_void_p, POINTER(c_void_p), c_size_t),

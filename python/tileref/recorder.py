@@ -22,6 +22,7 @@ from tileref.names import name_test
 from tileref.precompiler import Precompiler
 from tileref.record import END, Span, Test
 from tileref.state import State
+from tileref.tolerances import Tolerances
 
 # To rank tests by cost without the compiler's time, which their first run also holds.
 BYTES_A_SECOND = 1e9
@@ -48,6 +49,7 @@ class Recorder(Launcher):
         self.skipped: dict[str, UnsupportedError] = {}  # by test or file
         self.warnings: dict[str, None] = {}  # in order, and each once
         self.saved: dict[int, str] = {}
+        self.tolerances = Tolerances()
         # A narrowed run needs few of the mutants.
         is_narrow = any(
             getattr(options, f"tileref_{name}", None) for name in ("mutant", "since", "shard")
@@ -148,6 +150,7 @@ class Recorder(Launcher):
                 file.write(json.dumps(function) + "\n")
             return handle, launch
         span.launches[function, handle] += 1
+        self.tolerances.note_launch()
         size = sum(view.size for view in call.views)
         span.size += size
         span.cost += size / BYTES_A_SECOND

@@ -15,11 +15,16 @@ from tileref.settings import Settings, waivers_of_ini
 SHARED_OPTIONS = ("mutant", "since", "shard", "baseline", "min-score")  # with tileref-mutate
 
 
+def _pytest() -> list[str]:
+    """As it was started, since only `python -m` puts the current folder on the path."""
+    is_script = Path(sys.argv[0]).name in ("pytest", "py.test")
+    return [sys.argv[0]] if is_script else [sys.executable, "-m", "pytest"]
+
+
 def _command(arguments: Iterable[str]) -> Iterator[str]:
     """What runs the same tests again, less the options that choose mutants or write files."""
     dropped = [f"--tileref-{name}" for name in (*SHARED_OPTIONS, "out", "save-cases")]
-    # Only `python -m` puts the current folder on the path.
-    yield from ["python", "-m", "pytest"] if Path(sys.argv[0]).stem == "__main__" else ["pytest"]
+    yield from _pytest()
     yield "--tileref-mutate"
     words = map(str, arguments)
     for word in words:

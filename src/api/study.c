@@ -42,6 +42,20 @@ void tileref_study_narrow(struct tileref_study *study) {
     study->table.lacks_inputs = true;
 }
 
+void tileref_study_add_tolerance(struct tileref_study *study, size_t test,
+                                 const struct tileref_tolerance *tolerance) {
+    struct case_result *result = &study->result;
+    REQUIRE(test < result->inputs.count && tolerance->text && tolerance->file);
+    const char *file = place_shorten(tolerance->file, result->root);
+    struct stated_tolerance stated = {
+        {arena_string(&result->arena, file), tolerance->line, tolerance->column},
+        arena_string(&result->arena, tolerance->text),
+        tolerance->rtol,
+        tolerance->atol,
+    };
+    LIST_ADD(&result->arena, result->inputs.items[test].tolerances, stated);
+}
+
 size_t tileref_study_site_count(const struct tileref_study *study) {
     return study->table.rows.count;
 }

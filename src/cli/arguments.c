@@ -113,6 +113,7 @@ static const struct option *find_option(const char *word, const char **value, st
 static bool read_option(struct arguments *arguments, char ***word, struct error *error) {
     const option_set bears_on_verdicts = OPTION(MUTATOR) | OPTION(MUTANT) | OPTION(INPUT) |
                                          OPTION(SINCE) | OPTION(TOLERANCE) | OPTION(FULL_MATRIX);
+    const option_set is_setup = OPTION(WORK_LIMIT) | OPTION(CACHE) | OPTION(NO_CACHE);
     const char *value = NULL;
     const struct option *option = find_option(**word, &value, error);
     if (!option) {
@@ -133,10 +134,13 @@ static bool read_option(struct arguments *arguments, char ***word, struct error 
     }
     option_set bit = (option_set)1 << (option - option_table);
     arguments->given |= bit;
-    if (bit & bears_on_verdicts) {
-        LIST_ADD(&arguments->arena, arguments->verdict_options, option->name);
+    name_list *kept = bit & bears_on_verdicts ? &arguments->verdict_options
+                      : bit & is_setup        ? &arguments->setup
+                                              : NULL;
+    if (kept) {
+        LIST_ADD(&arguments->arena, *kept, option->name);
         if (value) {
-            LIST_ADD(&arguments->arena, arguments->verdict_options, value);
+            LIST_ADD(&arguments->arena, *kept, value);
         }
     }
     return true;
@@ -161,6 +165,7 @@ static bool check_usage(const struct arguments *arguments, struct error *error) 
 bool arguments_read(struct arguments *arguments, int count, char **words, struct error *error) {
     *arguments = (struct arguments){
         .command = commands, .out = "reports/latest", .arch = "sm_90", .jobs = pool_processors()};
+    LIST_ADD(&arguments->arena, arguments->setup, count > 0 ? words[0] : "tileref-mutate");
     bool options_ended = false;
     for (char **word = words + 1; word < words + count; word++) {
         bool may_be_command =

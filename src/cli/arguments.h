@@ -32,6 +32,7 @@ struct arguments {
     name_list operands;
     option_set given;
     name_list verdict_options; // those that bear on verdicts, word by word
+    name_list setup;           // the program as it was called, and the options that a rerun needs
 
     bool all, full_matrix, strict, no_cache, no_schemata, write, replay, generic, verbose, help,
         version;

@@ -207,7 +207,8 @@ static void describe_function(struct case_result *result,
     result->path = arena_string(&result->arena, options->file);
     result->reference = "the tests' assertions";
     for (size_t i = 0; i < options->test_count; i++) {
-        struct input_result input = {arena_string(&result->arena, options->tests[i]), "", "", 0};
+        const char *name = arena_string(&result->arena, options->tests[i]);
+        struct input_result input = {name, .hash = "", .expected_hash = ""};
         LIST_ADD(&result->arena, result->inputs, input);
     }
 }

@@ -9,7 +9,7 @@ static const char *with_detail(struct arena *arena, const char *text, const stru
 }
 
 // A test's id starts with its file, which report.json has.
-static const char *where_seen(struct arena *arena, const struct defect *defect) {
+const char *defects_where_seen(struct arena *arena, const struct defect *defect) {
     const char *name = defect->input ? strstr(defect->input, "::") : NULL;
     const char *text =
         !defect->input ? "seen outside any test"
@@ -24,7 +24,7 @@ void defects_show(struct page *page, const struct run_result *run) {
     defect_list defects = defect_list_all(&arena, run);
     LIST_EACH (defect, defects) {
         diagnostic_heading(page, defect->place, SEVERITY_DEFECT, defect->message);
-        page_write(page, INK_PLAIN, "  %s\n", where_seen(&arena, defect));
+        page_write(page, INK_PLAIN, "  %s\n", defects_where_seen(&arena, defect));
         page_end_line(page);
     }
     arena_free(&arena);
@@ -67,7 +67,7 @@ fault_list defects_as_faults(struct arena *arena, const struct run_result *run) 
             arena_copy(arena, &kind, sizeof kind),
             defect->place,
             subject_of(arena, &defects, defect),
-            arena_format(arena, "%s; %s", defect->message, where_seen(arena, defect)),
+            arena_format(arena, "%s; %s", defect->message, defects_where_seen(arena, defect)),
             defect_fails(run, defect),
         };
         LIST_ADD(arena, faults, fault);

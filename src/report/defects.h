@@ -11,5 +11,7 @@ void defects_count(struct page *page, const struct run_result *run);
 
 // Its message, and what is known of the input.
 const char *defects_evidence(struct arena *arena, const struct defect *defect);
+// "seen in test_attend[100], where k has 100 rows and the tile 128"
+const char *defects_where_seen(struct arena *arena, const struct defect *defect);
 // For the formats that list faults.
 fault_list defects_as_faults(struct arena *arena, const struct run_result *run);

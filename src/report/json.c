@@ -90,6 +90,17 @@ static json_t *mutant(const struct run_result *run, const struct case_result *re
     return object;
 }
 
+static json_t *one_input(const struct input_result *input) {
+    json_t *object = json_pack("{so so}", "name", json_from_text(input->name), "error",
+                               json_from_double(input->error));
+    json_t *tolerances = input->tolerances.count ? json_set_array(object, "tolerances") : NULL;
+    LIST_EACH (each, input->tolerances) {
+        json_array_append_new(tolerances, json_pack("{so so}", "text", json_from_text(each->text),
+                                                    "location", location(each->place)));
+    }
+    return object;
+}
+
 static json_t *one_case(const struct run_result *run, const struct case_result *result) {
     json_t *object = json_object();
     json_set_text(object, "name", result->name);
@@ -104,8 +115,7 @@ static json_t *one_case(const struct run_result *run, const struct case_result *
     json_set_count(object, "unpinned_sites", result->unpinned);
     json_t *inputs = json_set_array(object, "inputs");
     LIST_EACH (input, result->inputs) {
-        json_array_append_new(inputs, json_pack("{so so}", "name", json_from_text(input->name),
-                                                "error", json_from_double(input->error)));
+        json_array_append_new(inputs, one_input(input));
     }
     json_object_set_new(object, "warnings", remarks(&result->warnings, "input"));
     json_object_set_new(object, "stale_waivers", remarks(&result->stale_waivers, "mutant"));

@@ -118,11 +118,20 @@ static const struct field mutant_fields[] = {
     {0},
 };
 
+static const struct field tolerance_fields[] = {
+    STRUCT(stated_tolerance, place, place_fields),
+    FIELD(stated_tolerance, text, NAME),
+    FIELD(stated_tolerance, rtol, REAL),
+    FIELD(stated_tolerance, atol, REAL),
+    {0},
+};
+
 static const struct field input_fields[] = {
     FIELD(input_result, name, NAME),
     FIELD(input_result, hash, NAME),
     FIELD(input_result, expected_hash, NAME),
     FIELD(input_result, error, REAL),
+    ITEMS(input_result, tolerances, tolerance_fields),
     {0},
 };
 

@@ -87,11 +87,20 @@ struct mutant_result {
     bool disagrees;
 };
 
+// What a test's source passes to one comparison. It is shown, and decides nothing.
+struct stated_tolerance {
+    struct place place;
+    const char *text; // such as "rtol=0, atol=0.01"
+    double rtol;      // each is 0 if it is not stated, or its value is not known
+    double atol;
+};
+
 struct input_result {
     const char *name;
     const char *hash; // of memory and the launches before the run
     const char *expected_hash;
     double error; // the original's
+    LIST(struct stated_tolerance) tolerances;
 };
 
 // Something to tell the user about a case, at a line.
@@ -205,7 +214,9 @@ struct run_result {
     const char *working_folder;
     // The options that narrowed the run or changed its verdicts, as they were typed.
     name_list options;
-    name_list command; // under pytest: what runs the same tests again, with no choice of mutants
+    // The program, as it was called. Under pytest: what runs the same tests again, with no choice
+    // of mutants.
+    name_list command;
     bool narrowed;
     const char *since; // the commit that `--since` named
     bool whole_corpus; // `--all`, under which a case that the GPU cannot run is passed over

@@ -1,11 +1,13 @@
 """report.html in headless Chromium."""
 
+import json
 import re
-import shlex
 import shutil
+import subprocess
 
 import hostile
 import pytest
+import test_defects
 from playwright.sync_api import expect, sync_playwright
 
 
@@ -44,8 +46,14 @@ def listed(page):
     )
 
 
+def paste(tool, command):
+    options = {"cwd": tool.folder, "env": tool.environment, "capture_output": True, "text": True}
+    return subprocess.run(["bash", "-c", command], **options)
+
+
 def test_it_opens_on_the_verdict_and_the_survivors(page, run):
     expect(page.locator("h1")).to_contain_text("not certified")
+    assert page.evaluate("document.documentElement.scrollHeight") < 4000
     survivors = [mutant for mutant in run.mutants() if mutant["status"] == "survived"]
     assert list(listed(page)) == [mutant["id"] for mutant in survivors]
     expect(page.locator("details[open]")).to_contain_text(survivors[0]["diagnosis"])
@@ -61,8 +69,26 @@ def test_findings_come_first_and_each_lists_its_survivors_at_an_address(page, ru
     address = page.url
     page.keyboard.press("Escape")
     assert page.url != address and len(listed(page)) == len(run.mutants())
+    page.go_back()
+    assert page.url == address
+    expect(page.locator("details")).to_have_count(len(first["mutants"]))
+    page.keyboard.press("Escape")
     page.goto(address)
     expect(page.locator("details")).to_have_count(len(first["mutants"]))
+
+
+def test_a_defect_comes_first_and_a_rerun_keeps_the_limit_on_work(browser, tool):
+    tool.write("clash.mlir", test_defects.KERNEL)
+    tool.write("clash.yaml", test_defects.CASE)
+    run = tool(*test_defects.WORDS, "--work-limit=0")
+    page = browser.new_page()
+    page.goto((run.folder / "report.html").as_uri())
+    card = page.locator("main > section:first-child article").first
+    expect(card).to_be_visible()
+    expect(card).to_contain_text("defect: race in the original")
+    expect(card).to_contain_text("clash.mlir:5 seen on input 'two' of clash")
+    expect(page.locator(".command")).to_contain_text(" --work-limit 0 clash.yaml ")
+    page.close()
 
 
 def test_it_lists_what_was_left_out(browser, tool):
@@ -125,8 +151,16 @@ def test_users_text_stays_text(page):
 
 def test_the_command_to_rerun_a_mutant_reruns_it(page, tool):
     mutant = page.get_attribute("details[open]", "data-id")
-    _, *words = shlex.split(page.inner_text("details[open] .command"))
-    assert [each["id"] for each in tool(*words, "--out", "again", status=2).mutants()] == [mutant]
+    page.get_by_role("button", name="Copy").click()
+    command = page.evaluate("getSelection().toString()")
+    assert paste(tool, command).returncode == 2
+    [case] = json.loads((tool.folder / "reports/rerun/report.json").read_text())["cases"]
+    assert [each["id"] for each in case["mutants"]] == [mutant]
+
+    words = ["a b", "it's", "$(pwd) `pwd` !! ~ *", "", "=a", "--k=v", "\\n\x1b[2J\n\t1'"]
+    quoted = page.evaluate("words => words.map(quoteWord).join(' ')", words)
+    assert quoted.isprintable()
+    assert paste(tool, f"printf '%s\\0' {quoted}").stdout.split("\0") == [*words, ""]
 
 
 def test_it_follows_the_system_theme_until_told_otherwise(page):

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shlex
 import shutil
 import subprocess
 
@@ -116,15 +115,22 @@ def test_the_page_folds_the_source_and_reruns_a_mutant_under_pytest(weak):
         page.goto(f"{(project.folder / 'reports/latest/report.html').as_uri()}#search={mutant}")
         expect(page.locator("#focus-facts")).to_have_text("kernels.py · 1 test")
         expect(page.locator("#plot circle")).to_have_count(1)
-        expect(page.locator("#plot")).not_to_contain_text("tolerance")
+        bar, dot = page.locator("#plot .limit"), page.locator("#plot circle")
+        expect(bar).to_have_text("rtol=0.01")
+        hundredth = page.locator("#plot g", has_text="1e-2").locator("line")
+        assert bar.get_attribute("y1") == hundredth.get_attribute("y1")
+        assert float(dot.get_attribute("cy")) > float(bar.get_attribute("y1"))
+        expect(page.locator("#tolerances li")).to_have_text(
+            "rtol=0.01 at test_it.py:17, in test_sum[16]"
+        )
         other_kernel = page.locator("#sources").get_by_text("def grouped")
         expect(other_kernel).to_be_hidden()
         page.locator("#sources .fold").first.click()
         expect(other_kernel).to_be_visible()
-        python, *words = shlex.split(page.inner_text(".command"))
-    assert python == "python" and "99" not in words
+        command = page.inner_text(".command")
+    assert "min-score" not in command and "99" not in command.split()
     done = subprocess.run(
-        [project.python, *words],
+        ["bash", "-c", command],
         cwd=project.folder,
         env=os.environ | project.environment,
         capture_output=True,

@@ -41,6 +41,9 @@ enum exit_code command_certify(struct invocation *invocation, struct error *erro
         run->whole_corpus = arguments->all;
         run->working_folder = repository_working_folder(&run->arena);
         add_omissions(invocation);
+        LIST_EACH (word, arguments->setup) {
+            LIST_ADD(&run->arena, run->command, *word);
+        }
         LIST_EACH (word, arguments->verdict_options) {
             LIST_ADD(&run->arena, run->options, *word);
         }
