@@ -1,8 +1,8 @@
 // Contracts, declared and proposed.
 #include "api/objects.h"
 #include "base/heap.h"
-#include "launch/contracts.h"
-#include "launch/excuses.h"
+#include "launch/contract/contracts.h"
+#include "launch/contract/excuses.h"
 
 struct tileref_contract *tileref_contract_create(void) {
     return heap_alloc(1, sizeof(struct tileref_contract));

@@ -6,7 +6,7 @@
 #include "base/json.h"
 #include "case/yaml/document.h"
 #include "engine/places.h"
-#include "launch/contracts.h"
+#include "launch/contract/contracts.h"
 #include "mutators/catalogue.h"
 #include "subject/symbol.h"
 

@@ -5,7 +5,7 @@
 #include "case/generate/npy.h"
 #include "exec/memory/poison.h"
 #include "launch/arrays.h"
-#include "launch/contracts.h"
+#include "launch/contract/contracts.h"
 #include "launch/run.h"
 #include "launch/signature.h"
 

@@ -9,7 +9,10 @@ enum {
 };
 
 enum severity gaps_severity(const struct gap *gap) {
-    return !gap->new_count ? SEVERITY_NOTE : gap_wants_test(gap) ? SEVERITY_GAP : gap->kind == NEED_CONTRACT ? SEVERITY_CONTRACT : SEVERITY_REVIEW;
+    return !gap->new_count              ? SEVERITY_NOTE
+           : gap_wants_test(gap)        ? SEVERITY_GAP
+           : gap->kind == NEED_CONTRACT ? SEVERITY_CONTRACT
+                                        : SEVERITY_REVIEW;
 }
 
 const char *gaps_count(struct arena *arena, const struct gap *gap) {

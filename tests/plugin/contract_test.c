@@ -1,8 +1,8 @@
 // Contracts through the library: what they say of a launch, what is proposed, and a property test
 // that attacks each proof which leans on one.
 #include "base/random.h"
+#include "launch/contract/relations.h"
 #include "launch/function.h"
-#include "launch/relations.h"
 #include "tests/prove/differential.h"
 #include "tests/support/unit.h"
 
@@ -189,7 +189,8 @@ static void a_gap_in_the_tests_is_not_proposed(void **state) {
     SPLAT(a, "ptr<f32>")                                                                           \
     SPLAT(a "0", "i32")                                                                            \
     SPLAT(a "1", "i32")                                                                            \
-    SPLAT(a "s0", "i32") SPLAT(a "s1", "i32") WIDE(a "s0")                                         \
+    SPLAT(a "s0", "i32")                                                                           \
+    SPLAT(a "s1", "i32") WIDE(a "s0")                                                              \
         WIDE(a "s1") "%" a "r = cmpi less_than %row_, %" a "0_, unsigned : !i -> !b\n"             \
                      "%" a "c = cmpi less_than %lane_, %" a "1_, unsigned : !i -> !b\n"            \
                      "%" a "m = andi %" a "r, %" a "c : !b\n"                                      \

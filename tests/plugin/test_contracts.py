@@ -159,7 +159,8 @@ def test_a_bad_contract_ends_the_run_at_its_line_with_crlf_and_a_byte_order_mark
 ):
     text = CONTRACT.replace(old, new)
     (project.folder / "pyproject.toml").write_text(text, encoding="utf-8-sig", newline="\r\n")
-    run = project.pytest("--tileref-interpret")
+    # pytest refuses the mark itself, unless it is told to read another file.
+    run = project.pytest("--tileref-interpret", "-c", "pytest.ini")
     assert run.code == USAGE_ERROR and f"pyproject.toml:{message}" in run.text
 
 

@@ -9,5 +9,5 @@ target_link_libraries(example-c-api PRIVATE tileref)
 add_test(NAME plugin/c-api COMMAND example-c-api
   ${PROJECT_SOURCE_DIR}/examples/cutile/saxpy.tileirbc ${CMAKE_CURRENT_BINARY_DIR}/c-api-report)
 set_tests_properties(plugin/c-api PROPERTIES
-  PASS_REGULAR_EXPRESSION "alpha is always 2, .*saxpy, [0-9]+ mutants: [0-9]+ killed"
+  PASS_REGULAR_EXPRESSION "in every test, alpha is 2 .*saxpy, [0-9]+ mutants: [0-9]+ killed"
   FAIL_REGULAR_EXPRESSION "Sanitizer|runtime error")

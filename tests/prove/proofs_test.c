@@ -302,8 +302,10 @@ static void cos_tanh_and_a_sigmoid_stay_within_their_ranges(void **state) {
 
 static void a_maximum_that_passes_over_nan_takes_it_for_minus_infinity(void **state) {
     (void)state;
-#define BESIDE(padding, other, flag)                                                               \
-    PADDED("w", "a", padding)                                                                      \
+#define BESIDE(padding, other, flag) UNDER("%live", padding, other, flag)
+#define UNDER(mask, padding, other, flag)                                                          \
+    "%pad = constant <f32: " padding "> : !f\n"                                                    \
+    "%w, %t = load_ptr_tko weak %a_at, " mask ", %pad : !pf, !b, !f -> !f, token\n"                \
     "%r = reduce %w dim=0 identities=[0xFF800000 : f32] : !f -> tile<f32>\n"                       \
     "(%u: tile<f32>, %v: tile<f32>) { %m = maxf %u, %v " flag                                      \
     " : tile<f32>\n yield %m : tile<f32> }\n"                                                      \
@@ -316,7 +318,12 @@ static void a_maximum_that_passes_over_nan_takes_it_for_minus_infinity(void **st
     assert_pinned_proof(NONE, BESIDE(TO_NAN, "minf %rs, %zero_f", ""), "nan", SIZES);
     assert_pinned_proof(NONE, BESIDE(TO_NAN, "maxf %rs, %zero_f propagate_nan", ""), "nan", SIZES);
     // The first lane of every block is live, and so is a number unless the data may hold a NaN.
-    assert_proof("demanded-lanes", BESIDE(TO_NAN, "negf %rs", ""), SIZES);
+    assert_proof("ranges", BESIDE(TO_NAN, "negf %rs", ""), SIZES);
+    // Under a mask that may leave a block no lane, the maximum is the padding.
+    assert_proof(NONE,
+                 "%few = cmpi less_than %index, %ks, signed : !i -> !b\n"
+                 "%some = andi %few, %live : !b\n" UNDER("%some", TO_NAN, "negf %rs", ""),
+                 SIZES);
     assert_pinned_proof(NONE, BESIDE(TO_NAN, "negf %rs", ""), "nan", SIZES);
 }
 

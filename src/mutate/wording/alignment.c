@@ -49,16 +49,48 @@ static void read_files(struct arena *arena, const struct subject *subject, size_
     }
 }
 
+static const struct ir_scope *function_of(const struct ir_scope *scope) {
+    while (scope->kind == IR_SCOPE_LEXICAL_BLOCK) {
+        scope = scope->parent;
+    }
+    return scope;
+}
+
+// From the function's heading up to the next function or class at the top level.
+static void hash_function(struct hash *hash, const char *source, const struct ir_scope *function) {
+    struct arena arena = {0};
+    source_lines lines = lines_scan(&arena, ".py", source);
+    bool has_begun = false;
+    const struct source_line *line;
+    for (int at = (int)(function->line & INT32_MAX); (line = lines_at(&lines, at)); at++) {
+        bool is_heading = line->first == at && (strncmp(line->text, "def ", 4) == 0 ||
+                                                strncmp(line->text, "class ", 6) == 0);
+        if (is_heading && has_begun) {
+            break;
+        }
+        has_begun |= is_heading;
+        hash_add_bytes(hash, line->text, line->length);
+    }
+    arena_free(&arena);
+}
+
 struct hash alignment_hash_sources(const struct subject *subject) {
     struct arena arena = {0};
     python_files files = {0};
+    struct map seen = {0};
     struct hash hash = {0};
     for (size_t i = 0; i < subject->modules.count; i++) {
         read_files(&arena, subject, i, &files);
+        IR_EACH_NESTED_OP (op, subject->modules.items[i]->op) {
+            const struct ir_location *frame = frame_of(op);
+            const struct python_file *file =
+                frame && frame->scope ? LIST_FIND_NAMED(files, frame->file) : NULL;
+            if (file && map_add(&seen, (uintptr_t)function_of(frame->scope))) {
+                hash_function(&hash, file->source, function_of(frame->scope));
+            }
+        }
     }
-    LIST_EACH (file, files) {
-        hash_add_string(&hash, file->source ? file->source : "");
-    }
+    map_free(&seen);
     arena_free(&arena);
     return hash;
 }
@@ -76,10 +108,8 @@ static struct syntax_file *file_of(struct aligner *aligner, const struct ir_loca
 
 // A file whose lines have moved since it was compiled no longer has the function where it was.
 static bool is_current(struct syntax_file *file, const struct ir_scope *scope) {
-    while (scope->kind == IR_SCOPE_LEXICAL_BLOCK) {
-        scope = scope->parent;
-    }
-    return syntax_defines(file, (int)(scope->line & INT32_MAX), scope->name);
+    const struct ir_scope *function = function_of(scope);
+    return syntax_defines(file, (int)(function->line & INT32_MAX), function->name);
 }
 
 // The outermost node that starts where the op does.

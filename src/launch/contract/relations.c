@@ -2,7 +2,7 @@
 // launch. To have held is not enough, since a gap in the tests holds too: a relation is taken only
 // if it held while its sides varied. Nothing is ever said of divisibility, or of one quantity
 // alone. What the templates find is then checked as a declared contract would be.
-#include "launch/relations.h"
+#include "launch/contract/relations.h"
 
 #include "ir/walk.h"
 #include "mutate/parameter.h"

@@ -2,13 +2,13 @@
 // contract can account for. Delta debugging then drops the relations that none of their proofs
 // needs. The proofs are those that a run would find once the contract is declared, and like those
 // they are checked on the recorded launches.
-#include "launch/excuses.h"
+#include "launch/contract/excuses.h"
 
 #include "base/clock.h"
 #include "base/pool.h"
 #include "engine/comparison.h"
 #include "launch/arrays.h"
-#include "launch/relations.h"
+#include "launch/contract/relations.h"
 
 struct survivor {
     const struct row *row;

@@ -1,4 +1,4 @@
-#include "launch/contracts.h"
+#include "launch/contract/contracts.h"
 
 static const struct expression *whole(struct arena *arena, int64_t value) {
     return expression_number(arena, number_of_integer(value));
