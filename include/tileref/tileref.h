@@ -380,11 +380,13 @@ void tileref_study_survive(struct tileref_study *study, size_t site,
 
 struct tileref_proposal_options {
     const struct tileref_study_options *function; // as the study was opened with
-    const struct tileref_call *calls; // every launch that was seen, by tests or variants
+    const struct tileref_call *calls; // every launch of the tests, and of variants that passed
     size_t call_count;
     const char *const *survivors; // the ids of those that no test or variant killed
     size_t survivor_count;
     bool has_tried_views; // a variant gave the wrapper arrays that are not contiguous
+    const struct tileref_call *failed_calls; // of variants on which the original was wrong
+    size_t failed_count;
 };
 
 struct tileref_texts {

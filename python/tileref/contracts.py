@@ -3,6 +3,7 @@
 The library parses, checks and proves them. This tells it of each launch.
 """
 
+import contextlib
 import struct
 from collections.abc import Collection, Iterable, Iterator
 from ctypes import c_char_p, pointer
@@ -126,17 +127,27 @@ class Proposal(NamedTuple):
     trapped: list[str]  # by `readonly`
 
 
+class Evidence(NamedTuple):
+    """What tests and variants have shown of one kernel function."""
+
+    launches: Collection[Sizes]  # of all that passed
+    failures: Collection[Sizes]  # the last launch of each variant on which the original was wrong
+    has_tried_views: bool  # a variant gave the wrapper arrays that are not contiguous
+
+
+def rules_out(require: list[str], function: Function, launches: Iterable[Sizes]) -> bool:
+    """Whether those conditions forbid any of the launches."""
+    contracts = Contracts(Clause(function.name, "require", text, "", 0) for text in require)
+    with contextlib.closing(contracts):
+        return any(contracts.breach(function, each) for each in launches)
+
+
 def propose(
-    study: int,
-    options: library.StudyOptions,
-    launches: Collection[Sizes],
-    survivors: Iterable[str],
-    has_tried_views: bool,
+    study: int, options: library.StudyOptions, evidence: Evidence, survivors: Iterable[str]
 ) -> Proposal:
-    """`launches` are all that were seen of the function, by tests and by variants, and `survivors`
-    the ids that none of those killed. Contiguity is proposed only if a variant `has_tried_views`:
-    it gave the wrapper arrays that are not contiguous."""
-    calls = [each.for_library() for each in sorted(launches, key=repr)]
+    """`survivors` are the ids that no test or variant killed."""
+    calls = [each.for_library() for each in sorted(evidence.launches, key=repr)]
+    failures = [each.for_library() for each in evidence.failures]
     found = library.call(
         "study_propose",
         study,
@@ -144,7 +155,8 @@ def propose(
             pointer(options),
             *library.array(library.Call, calls),
             *library.array(c_char_p, list(map(encode, survivors))),
-            has_tried_views,
+            evidence.has_tried_views,
+            *library.array(library.Call, failures),
         ),
     )
     try:

@@ -113,6 +113,8 @@ class ProposalOptions(Structure):
         ("survivors", POINTER(c_char_p)),
         ("survivor_count", c_size_t),
         ("has_tried_views", c_bool),
+        ("failed_calls", POINTER(Call)),
+        ("failed_count", c_size_t),
     )
 
 

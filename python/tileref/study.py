@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tileref import library
-from tileref.contracts import Proposal, Sizes, propose
+from tileref.contracts import Evidence, Proposal, propose
 from tileref.cutile import Function
 from tileref.library import encode
 from tileref.names import name_among_all
@@ -135,13 +135,10 @@ class Study:
     def id_of(self, site: int) -> str:
         return library.decode(library.call("study_site", self.handle, site).id)
 
-    def propose(
-        self, launches: set[Sizes], sites: list[int], has_tried_views: bool, deadline: float
-    ) -> Proposal:
-        """A contract for the survivors at those sites. `contracts.propose` has the terms."""
+    def propose(self, evidence: Evidence, sites: list[int], deadline: float) -> Proposal:
+        """A contract for the survivors at those sites."""
         self._options.proof_seconds = library.seconds_until(deadline)
-        ids = map(self.id_of, sites)
-        return propose(self.handle, self._options, launches, ids, has_tried_views)
+        return propose(self.handle, self._options, evidence, map(self.id_of, sites))
 
     def launches_mutant(self, test: Test, site: int) -> bool:
         return any(

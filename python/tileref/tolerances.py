@@ -90,7 +90,7 @@ class Tolerances:
 class _Function:
     def __init__(self, node: ast.FunctionDef) -> None:
         self.node = node
-        self.first_line = min(each.lineno for each in [node, *node.decorator_list])
+        self.first_line = min([node.lineno, *(each.lineno for each in node.decorator_list)])
         # For each of its variables, the last line that may change it.
         self.settled: dict[str, int] = {}
         self._settle(node, 0)

@@ -6,6 +6,13 @@
 
 #include <stdlib.h>
 
+// A mutant that takes more lanes than these allow is left to a run of its own, which a replay that
+// fails would need anyway.
+enum {
+    MOST_WORK_FACTOR = 8,
+    LEAST_WORK = 1 << 30,
+};
+
 // The original reads no output, so what a mutant reads there may be poison or zeros.
 static bool reads_output(const struct subject *subject, const struct ir_module *module) {
     IR_EACH_NESTED_OP (op, module->op) {
@@ -121,6 +128,7 @@ static bool compare_on_host(struct tileref_kernel *kernel, const struct capture 
         }
         struct image after = {0};
         struct cpu_request request = cpu_request_for_mutant(&result->outcome);
+        request.work = MOST_WORK_FACTOR * result->outcome.work + LEAST_WORK;
         request.after = &after;
         if (kernel_lower(kernel, mutant, &(struct error){0}) &&
             interpreted_run(&mutant->interpreted, &capture->oracle, request).finding ==

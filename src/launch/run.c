@@ -30,11 +30,13 @@ bool launch_interpret(struct tileref_kernel *kernel, struct executable *executab
         *result = (struct launch_result){original, .is_refused = true};
         return true;
     }
-    if (result->outcome.finding == FINDING_TIMEOUT && original.finding != FINDING_TIMEOUT) {
+    struct cpu_request full = cpu_request_for_mutant(&original);
+    bool would_end_alike = result->outcome.is_past_work_limit && full.work == request.work;
+    if (result->outcome.finding == FINDING_TIMEOUT && original.finding != FINDING_TIMEOUT &&
+        !would_end_alike) {
         image_free(after);
-        request = cpu_request_for_mutant(&original);
-        request.after = after;
-        result->outcome = interpreted_run(&executable->interpreted, &capture->oracle, request);
+        full.after = after;
+        result->outcome = interpreted_run(&executable->interpreted, &capture->oracle, full);
     }
     result->blames_mutant =
         result->outcome.finding != FINDING_ACCEPTED && original.finding == FINDING_ACCEPTED;

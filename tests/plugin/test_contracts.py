@@ -1,4 +1,4 @@
-"""Contracts in pyproject.toml: checked on every launch, used by proofs, saved, and proposed."""
+"""Contracts in pyproject.toml: checked on every launch, used by proofs, and saved."""
 
 import json
 
@@ -44,28 +44,6 @@ require = [
 readonly = ["x"]
 """
 MUTATORS = "mask-term-dropped", "stride-as-extent", "input-clobbered"
-# Stands in for an audit, which proposes while the study is open.
-PROPOSER = """
-    import json, pathlib
-    from tileref import campaign, contracts, study
-
-    close = campaign.Campaign._close
-
-    def propose_and_close(self):
-        [target] = study.find_targets(self._recorder, [], True)
-        [case] = json.loads(pathlib.Path("reports/latest/report.json").read_text())["cases"]
-        found = contracts.propose(
-            self._studies[0].handle,
-            target.options(pathlib.Path.cwd()),
-            self._recorder.enforcement.launches[target.function],
-            [mutant["id"] for mutant in case["mutants"]],
-            has_tried_views=True,
-        )
-        pathlib.Path("proposal.json").write_text(json.dumps(found._asdict()))
-        close(self)
-
-    campaign.Campaign._close = propose_and_close
-"""
 
 
 @pytest.fixture
@@ -80,24 +58,16 @@ def ids(run, status):
     return {mutant["id"] for mutant in run.mutants() if mutant["status"] == status}
 
 
-def test_a_proposal_does_what_it_says_once_declared_and_the_caches_notice(project):
+def test_a_contract_proves_and_traps_what_survived_without_it_and_the_caches_notice(project):
     project.write("pyproject.toml", "[tool.tileref]")
-    project.write("conftest.py", PROPOSER)
     before = project.mutate(*MUTATORS)
-    proposal = json.loads((project.folder / "proposal.json").read_text())
-    assert proposal["readonly"] == ["x"]
-    assert proposal["require"] == [
-        *("grid[0] == x.shape[0]", "out.shape == x.shape", "contiguous(x)", "contiguous(out)")
-    ]
-    assert {*proposal["proved"], *proposal["trapped"]} <= ids(before, "survived")
-
-    lines = [f"{key} = {json.dumps(proposal[key])}" for key in ("require", "readonly")]
-    project.write("pyproject.toml", "\n".join(["[tool.tileref.kernels.double]", *lines]))
+    project.write("pyproject.toml", CONTRACT)
     after = project.mutate(*MUTATORS)
-    assert ids(after, "equivalent") - ids(before, "equivalent") == set(proposal["proved"])
-    assert ids(after, "trapped") - ids(before, "trapped") == set(proposal["trapped"])
+    proved = ids(after, "equivalent") - ids(before, "equivalent")
+    assert {each.split("/")[1] for each in proved} == {"mask-term-dropped", "stride-as-extent"}
     for mutant in after.mutants():
-        assert ("the contract" in mutant.get("assumes", [])) == (mutant["id"] in proposal["proved"])
+        assert ("the contract" in mutant.get("assumes", [])) == (mutant["id"] in proved)
+    assert before.only("input-clobbered")["status"] == "survived"
     assert "x, which the contract makes readonly" in after.only("input-clobbered")["evidence"]
 
 

@@ -22,6 +22,7 @@ from tileref.audit.runner import Runner
 from tileref.audit.search import Search
 from tileref.audit.template import Template, find_templates
 from tileref.audit.trials import REPLAY_WORK, RUN_WORK, Trials
+from tileref.contracts import Evidence, rules_out
 from tileref.names import name_test
 from tileref.process import StartError, StoppedError, Workers
 from tileref.recorder import Recorder
@@ -100,12 +101,13 @@ class Audit:
             if search.is_late or not search.has_varied or not sites:
                 continue
             launches = tested[function] | {s for f, s in self._runner.calls if f == function}
-            views = search.trials.has_tried_views
-            proposal = study.propose(launches, sites, views, self._runner.deadline)
+            evidence = Evidence(launches, search.trials.failures, search.trials.has_tried_views)
+            proposal = study.propose(evidence, sites, self._runner.deadline)
             if (proposal.proved or proposal.trapped) and (
                 name := offers.table_name(function, tested, self._layout.sources)
             ):
-                yield Offer(study, name, proposal)
+                hides_failures = rules_out(proposal.require, function, evidence.failures)
+                yield Offer(study, name, proposal, hides_failures)
 
     def _remedy(self, picks: list[Pick]) -> None:
         layout, offered = self._layout, list(self._offers())

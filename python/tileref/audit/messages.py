@@ -52,7 +52,7 @@ class Launches:
     magnitude: float = 0  # of the largest finite output
     precision: float = 0  # the unit in the last place of 1, in the coarsest type of an output
     has_defect: bool = False
-    calls: set[tuple[Function, Sizes]] = field(default_factory=set)
+    calls: list[tuple[Function, Sizes]] = field(default_factory=list)
 
 
 @dataclass

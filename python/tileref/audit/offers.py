@@ -16,6 +16,7 @@ class Offer:
     study: Study
     kernel: str  # the name of its table
     proposal: Proposal
+    hides_failures: bool  # it forbids a launch on which the original was wrong
     is_in_patch: bool = False
 
 

@@ -57,6 +57,8 @@ def give_contract(offer: Offer) -> None:
     if proposal.proved:
         listed = wording.listed([f"`{each}`" for each in proposal.require])
         text = f"if every caller keeps to it, declare {listed}{where}"
+        if offer.hides_failures:
+            text += ". The kernel is wrong on a variant that breaks this: mend it if that is legal"
         place = encode(study.function.file), study.function.line, 1
         remedy = Remedy(encode(text), *place, is_requirement=True)
         _give(study, (sites[each] for each in proposal.proved), remedy)

@@ -94,12 +94,13 @@ def _split(whole: Dial, base: Base, vet: Vet) -> list[Dial]:
         steps = _first_step(dial) or [dial.to("", dial.value + 2)]
         return any(vet(Variant(base).plus(step)) for step in (steps[0], steps[-1]))
 
+    operands = [s for s, v in base.numbers.items() if s.kind == Kind.OPERAND and v == whole.value]
+    wider = whole._replace(sites=(*whole.sites, *operands))
+    # A loose tolerance may let a scalar change without its twin in the reference.
+    if operands and (not whole.is_extent or not turns(whole)) and turns(wider):
+        return [wider]
     if not turns(whole):
-        operands = [
-            s for s, v in base.numbers.items() if s.kind == Kind.OPERAND and v == whole.value
-        ]
-        wider = whole._replace(sites=(*whole.sites, *operands))
-        return [wider] if operands and turns(wider) else []
+        return []
     dials, rest = [], list(whole.sites)
     for count in range(1, len(rest) // 2 + 1) if len(rest) <= MOST_SPLIT else ():
         for sites in itertools.combinations(list(rest), count):

@@ -10,6 +10,7 @@ from tileref.audit.messages import Launches, VariantReply
 from tileref.audit.runner import Run, Runner, passes
 from tileref.audit.spelling import spell
 from tileref.audit.variant import Base, Variant
+from tileref.contracts import Sizes
 from tileref.study import Study
 
 # Work is counted in bytes of launched arrays, so that the machine's load changes no result.
@@ -24,6 +25,7 @@ class Trials:
         self.study = study
         self.work = 0
         self.passed_over: Counter[str] = Counter()  # variants, by what the original did there
+        self.failures: set[Sizes] = set()  # launches on which the original was wrong
         self._runner = runner
         self._vetted: dict[Variant, Launches | None] = {}
         self._passing: dict[Variant, bool] = {}
@@ -55,6 +57,10 @@ class Trials:
             self._vetted[variant] = reply.launches if passes(reply) else None
             if reply.launches.has_defect or (reply.failure and not reply.trouble):
                 self.passed_over["harm" if reply.launches.has_defect else "failure"] += 1
+            # Any other error is more likely the test's own, which has other sizes written in it.
+            if reply.launches.has_defect or (reply.failure or "").lower().startswith("assert"):
+                last = reply.launches.calls[-1:]
+                self.failures |= {s for function, s in last if function == self.study.function}
         return self._vetted[variant]
 
     def passes(self, variant: Variant) -> bool:

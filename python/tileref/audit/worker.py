@@ -79,7 +79,7 @@ class AuditWorker(Worker):
         if breach := self.contracts.breach(function, sizes):
             reply.trouble = breach
             pytest.fail(breach)
-        launches.calls.add((function, sizes))
+        launches.calls.append((function, sizes))
         if function == request.script.function:
             launches.grids.append(call.grid)
         has_defect = ctypes.c_bool()

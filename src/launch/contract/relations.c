@@ -1,11 +1,13 @@
 // Invariant detection by templates, as in Daikon. Each quantity is a column with a value for every
 // launch. To have held is not enough, since a gap in the tests holds too: a relation is taken only
-// if it held while its sides varied. Nothing is ever said of divisibility, or of one quantity
-// alone. What the templates find is then checked as a declared contract would be.
+// if it held while its sides varied, or the kernel went wrong where it did not. Nothing is ever
+// said of divisibility. What the templates find is then checked as a declared contract would be.
 #include "launch/contract/relations.h"
 
 #include "ir/walk.h"
 #include "mutate/parameter.h"
+
+#include <inttypes.h>
 
 enum {
     LARGEST_TILE = 1 << 16, // that is tried as a literal
@@ -359,17 +361,64 @@ static void relate_grid(struct search *search) {
     }
 }
 
-static bool always_held(const struct search *search, const char *text) {
+static bool holds_in(const struct contract_scope *scopes, size_t count, const char *text) {
     struct contract contract = {0};
     struct error breach = {0};
     struct error ignored = {0};
     bool has = contract_require(&contract, text, (struct place){0}, &ignored);
-    for (size_t i = 0; has && i < search->count; i++) {
-        has = contract_check(&contract, &search->scopes[i], &breach, &ignored) &&
-              breach.kind == ERROR_NONE;
+    for (size_t i = 0; has && i < count; i++) {
+        has = contract_check(&contract, &scopes[i], &breach, &ignored) && breach.kind == ERROR_NONE;
     }
     arena_free(&contract.arena);
     return has;
+}
+
+// Whether a launch that passed has the same grid and constants.
+static bool is_launched_alike(const struct search *search, const struct tileref_call *failed) {
+    for (size_t i = 0; i < search->count; i++) {
+        const struct tileref_call *passed = &search->options->calls[i];
+        bool is_alike =
+            passed->constant_count == failed->constant_count &&
+            !memcmp(passed->launch.grid, failed->launch.grid, sizeof passed->launch.grid);
+        for (size_t k = 0; is_alike && k < failed->constant_count; k++) {
+            is_alike = passed->constants[k].value == failed->constants[k].value;
+        }
+        if (is_alike) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// A kernel may be written for one size, such as a head of 64 that it loads as one tile. The sign of
+// that is a launch with another size, which the wrapper did not adapt and the kernel got wrong.
+static void relate_fixed_sizes(struct search *search) {
+    LIST_EACH (size, search->quantities) {
+        if (size->kind != QUANTITY_SIZE || varies(search, size->values) ||
+            !are_powers_of_two(search, size->values)) {
+            continue;
+        }
+        const char *text =
+            arena_format(&search->arena, "%s == %" PRId64, size->text, size->values[0]);
+        for (size_t i = 0; i < search->options->failed_count; i++) {
+            const struct tileref_call *failed = &search->options->failed_calls[i];
+            struct contract_scope scope = contracts_scope_of_call(&search->arena, failed);
+            if (is_launched_alike(search, failed) && !holds_in(&scope, 1, text)) {
+                LIST_ADD(&search->arena, search->texts, text);
+                break;
+            }
+        }
+    }
+}
+
+// Variants try -1 for a scalar, and it is a quantity only if none of those passed.
+static void relate_signs(struct search *search) {
+    LIST_EACH (scalar, search->quantities) {
+        if (scalar->kind == QUANTITY_SCALAR && is_representative(search, scalar) &&
+            varies(search, scalar->values)) {
+            offer(search, scalar->text, ">=", "0");
+        }
+    }
 }
 
 void relations_find(struct contract *found, const struct tileref_proposal_options *options) {
@@ -386,6 +435,8 @@ void relations_find(struct contract *found, const struct tileref_proposal_option
     name_list related = relate_shapes(&search);
     relate_tiles(&search);
     relate_equals(&search, &related);
+    relate_signs(&search);
+    relate_fixed_sizes(&search);
     LIST_EACH (argument, search.scopes[0].arguments) {
         if (options->has_tried_views && argument->rank > 0) {
             const char *text = arena_format(&search.arena, "contiguous(%s)", argument->name);
@@ -393,7 +444,7 @@ void relations_find(struct contract *found, const struct tileref_proposal_option
         }
     }
     LIST_EACH (text, search.texts) {
-        if (always_held(&search, *text)) {
+        if (holds_in(search.scopes, search.count, *text)) {
             contract_require(found, *text, (struct place){0}, &(struct error){0});
         }
     }

@@ -1,0 +1,143 @@
+"""`--tileref-audit`: its remedies hold, and its patch does what the findings say."""
+
+import subprocess
+import tomllib
+
+import pytest
+
+KERNELS = """\
+import cuda.tile as ct
+import numpy as np
+
+
+@ct.kernel
+def scale(x, out, factor: float):
+    row = ct.bid(0)
+    values = ct.load(x, (row, 0), (1, 16), padding_mode=ct.PaddingMode.ZERO)
+    ct.store(out, (row, 0), ct.maximum(values, 0.0) * factor + ct.sum(values))
+
+
+@ct.kernel
+def centre(x, out):
+    values = ct.load(x, (ct.bid(0), 0), (1, 8))
+    ct.store(out, (ct.bid(0), 0), values - ct.sum(values) / 8)
+
+
+def run(x, factor, copies=False):
+    x = np.ascontiguousarray(x) if copies else x
+    out = np.empty(x.shape, x.dtype)
+    ct.launch(None, (len(x),), scale, (x, out, factor))
+    return out
+
+
+def centred(x):
+    out = np.zeros(x.shape, x.dtype)
+    ct.launch(None, (len(x),), centre, (x, out))
+    return out
+"""
+WEAK = """\
+# Größen, die zu glatt sind
+import numpy as np
+import pytest
+
+from kernels import run
+
+
+@pytest.mark.parametrize("n, label", [(16, 'a "b"\\n$(c)')])
+def test_größe(n, label):
+    x = np.random.default_rng(0).random((4, n), np.float32)
+    expected = np.maximum(x, 0) * 3.0 + x.sum(1, keepdims=True)
+    np.testing.assert_allclose(run(x, 3.0{more}), expected, rtol=0.1, atol=0.1)"""
+PATCH = "reports/latest/audit.patch"
+
+
+@pytest.fixture
+def project(project):
+    project.write("kernels.py", KERNELS)
+    return project
+
+
+def audit(project, *mutators, jobs=1, options=()):
+    return project.mutate(*mutators, options=["--tileref-audit", *options], jobs=jobs)
+
+
+def apply_patch(project):
+    subprocess.run(["git", "apply", PATCH], cwd=project.folder, check=True)
+
+
+def required(project, kernel):
+    settings = tomllib.loads((project.folder / "pyproject.toml").read_text())
+    return settings["tool"]["tileref"]["kernels"][kernel]["require"]
+
+
+def test_the_patch_closes_what_the_findings_say_in_a_file_as_windows_saves_it(project):
+    file = project.folder / "test_it.py"
+    file.write_text(WEAK.format(more=""), encoding="utf-8-sig", newline="\r\n")
+    old = file.read_bytes()
+    before = audit(project)
+    patch = (project.folder / PATCH).read_bytes()
+    survivors = [m["id"] for m in before.mutants() if m["status"] == "survived"]
+    findings = before.report["findings"]
+    assert sorted(id for each in findings for id in each["mutants"]) == sorted(survivors)
+    assert len(findings) <= 7 < len(survivors)
+
+    audit(project, jobs=2, options=["--tileref-no-cache"])
+    assert (project.folder / PATCH).read_bytes() == patch
+
+    apply_patch(project)
+    new = file.read_bytes()
+    assert new.startswith(old) and new.count(b"\n") == new.count(b"\r\n")
+    assert b"tileref" not in new
+    after = project.mutate()
+    assert after.code == 0 and after.report["certified"] and "waived" not in after.statuses()
+    assert not (project.folder / PATCH).exists()
+    statuses = {mutant["id"]: mutant["status"] for mutant in after.mutants()}
+    verified = [id for each in findings if each["verified"] for id in each["mutants"]]
+    assert len(verified) > 5 and {statuses[id] for id in verified} <= {"killed", "trapped"}
+    # The wrapper hands a view of x on, so that is a gap and no ground for a contract.
+    assert "contiguous(x)" not in patch.decode()
+
+
+def test_what_the_wrapper_guarantees_is_offered_as_a_contract_and_proves_nothing_yet(project):
+    project.write("test_it.py", WEAK.format(more=", copies=True"))
+    before = audit(project, "stride-as-extent")
+    [finding] = before.report["findings"]
+    assert finding["kind"] == "contract" and not finding["verified"]
+    assert before.statuses() == {"survived"}
+    apply_patch(project)
+    assert "contiguous(x)" in required(project, "scale")
+    assert project.mutate("stride-as-extent").statuses() == {"equivalent"}
+
+
+def test_a_size_is_fixed_by_contract_only_where_the_kernel_is_wrong_with_another(project):
+    centres = """
+
+from kernels import centred
+
+def test_centred():
+    x = np.random.default_rng(0).random((4, 8), np.float32)
+    np.testing.assert_allclose(centred(x), x - x.mean(1, keepdims=True), atol=1e-5)
+"""
+    project.write("test_it.py", WEAK.format(more="") + centres)
+    run = audit(project, "view-extent-rounded-up")
+    [offer] = [each for each in run.report["findings"] if each["kind"] == "contract"]
+    assert "The kernel is wrong on a variant that breaks this" in offer["remedy"]
+    assert {id.split("/")[0] for id in offer["mutants"]} == {"centre"}
+    apply_patch(project)
+    assert "x.shape[1] == 8" in required(project, "centre")
+    assert "kernels.scale" not in (project.folder / "pyproject.toml").read_text()
+
+
+def test_a_test_that_checks_nothing_gets_no_verified_remedy(project):
+    project.tests("""
+        def test_it():
+            run(np.random.default_rng(0).random((4, 16), np.float32), 3.0)
+    """)
+    run = audit(project, "store-dropped")
+    [finding] = run.report["findings"]
+    assert not finding["verified"] and "there is no audit.patch" in run.text
+
+
+def test_an_audit_needs_mutants(project):
+    run = project.pytest("--tileref-audit")
+    assert run.code == 4 and "--tileref-audit needs --tileref-mutate" in run.text
