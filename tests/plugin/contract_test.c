@@ -192,13 +192,14 @@ static void a_gap_in_the_tests_is_not_proposed(void **state) {
     SPLAT(a "s0", "i32")                                                                           \
     SPLAT(a "s1", "i32")                                                                           \
     WIDE(a "s0")                                                                                   \
-    WIDE(a "s1") "%" a "r = cmpi less_than %row_, %" a "0_, unsigned : !i -> !b\n"                 \
-                 "%" a "c = cmpi less_than %lane_, %" a "1_, unsigned : !i -> !b\n"                \
-                 "%" a "m = andi %" a "r, %" a "c : !b\n"                                          \
-                 "%" a "i = muli %row_w, %" a "s0_w : tile<4xi64>\n"                               \
-                 "%" a "j = muli %lane_w, %" a "s1_w : tile<4xi64>\n"                              \
-                 "%" a "k = addi %" a "i, %" a "j : tile<4xi64>\n"                                 \
-                 "%" a "p = offset %" a "_, %" a "k : !ps, tile<4xi64> -> !ps\n"
+    WIDE(a "s1")                                                                                   \
+    "%" a "r = cmpi less_than %row_, %" a "0_, unsigned : !i -> !b\n"                              \
+    "%" a "c = cmpi less_than %lane_, %" a "1_, unsigned : !i -> !b\n"                             \
+    "%" a "m = andi %" a "r, %" a "c : !b\n"                                                       \
+    "%" a "i = muli %row_w, %" a "s0_w : tile<4xi64>\n"                                            \
+    "%" a "j = muli %lane_w, %" a "s1_w : tile<4xi64>\n"                                           \
+    "%" a "k = addi %" a "i, %" a "j : tile<4xi64>\n"                                              \
+    "%" a "p = offset %" a "_, %" a "k : !ps, tile<4xi64> -> !ps\n"
 #define VIEW(a)                                                                                    \
     "%" a "t = make_tensor_view %" a ", shape = [%" a "0, %" a "1], strides = [%" a "s0, %" a      \
     "s1] : !s -> !m\n %" a "v = make_partition_view %" a "t : !v\n"

@@ -21,6 +21,7 @@ SMALL_BYTES = 32 << 10  # a test whose launches take no more is not worth shrink
 MOST_SPLIT = 6  # equal literals among which to look for dials
 MOST_ELEMENTS = 6  # of a parameter that is a shape or a list
 MANY = 1201  # more blocks than a GPU runs at once
+PAST_16_BITS = 33001
 
 # What the launches of a variant were, or None if the original does not pass it.
 Vet = Callable[[Variant], Launches | None]
@@ -163,8 +164,12 @@ def make_long(variant: Variant, dials: list[Dial], vet: Vet) -> Variant:
 
 def others(variant: Variant, dials: list[Dial], launches: Launches) -> Iterator[Change]:
     """One dial at a time, each in turn: its edges, and values that mean something of their own."""
+    extents = [dial for dial in dials if dial.is_extent and type(dial.value) is int]
+    for dial, other in itertools.permutations(extents, 2):
+        if dial.value == 1:  # it may be broadcast along the other
+            yield dial.to("unshared", other.within(variant))
     rounds = itertools.zip_longest(*(_others_of(variant, dial, launches) for dial in dials))
-    return (change for changes in rounds for change in changes if change)
+    yield from (change for changes in rounds for change in changes if change)
 
 
 def _others_of(variant: Variant, dial: Dial, launches: Launches) -> list[Change]:
@@ -174,8 +179,9 @@ def _others_of(variant: Variant, dial: Dial, launches: Launches) -> list[Change]
     whole = 2 * _below(max(size, 2))
     changes = [dial.to("one-over", whole + 1), dial.to("whole", whole)]
     changes += [dial.to("long", 4 * size + 3), dial.to("long", 8 * whole)]
-    changes += [dial.to("many", MANY)] if launches.size * MANY <= size * MOST_BYTES else []
     changes += [dial.to("one-under", whole - 1)] if whole > 4 else []
+    for many in (MANY, PAST_16_BITS):
+        changes += [dial.to("many", many)] if launches.size * many <= size * MOST_BYTES else []
     if not dial.is_extent:
         changes[:0] = [dial.to("edge", value) for value in (0, -1, 1)]
     return [change for change in changes if change.texts[0][1] != str(size)]

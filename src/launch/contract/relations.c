@@ -392,9 +392,10 @@ static bool is_launched_alike(const struct search *search, const struct tileref_
 
 // A kernel may be written for one size, such as a head of 64 that it loads as one tile. The sign of
 // that is a launch with another size, which the wrapper did not adapt and the kernel got wrong.
+// An axis of one element may be broadcast, and then only certain other sizes are legal.
 static void relate_fixed_sizes(struct search *search) {
     LIST_EACH (size, search->quantities) {
-        if (size->kind != QUANTITY_SIZE || varies(search, size->values) ||
+        if (size->kind != QUANTITY_SIZE || varies(search, size->values) || size->values[0] == 1 ||
             !are_powers_of_two(search, size->values)) {
             continue;
         }
