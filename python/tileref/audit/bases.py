@@ -5,6 +5,8 @@ from collections.abc import Mapping
 import pytest
 
 from tileref.arguments import leaves
+from tileref.audit.sites import Site
+from tileref.audit.sizes import numbers_in
 from tileref.audit.template import Template, parameters_of
 from tileref.audit.variant import Base
 from tileref.record import Test
@@ -20,6 +22,11 @@ def _is_size(value: object) -> bool:
 def _count_ones(item: pytest.Item) -> int:
     """A size of 1 hides an axis or a loop."""
     return sum(type(each) is int and each == 1 for each in leaves([*parameters_of(item).values()]))
+
+
+def _largest(items: list[pytest.Item]) -> dict[Site, int]:
+    numbers = [pair for item in items for pair in numbers_in(parameters_of(item))]
+    return {site: int(value) for site, value in sorted(numbers, key=lambda pair: pair[1])}
 
 
 def choose(
@@ -53,7 +60,9 @@ def choose(
         key = max(best, key=lambda key: (len(reached[best[key]] & left), -used.count(key[0])))
         test, template = best[key], key[0]
         values = parameters_of(cases[test.name][0])
-        bases.append(Base(test, template, {name: values[name] for name in template.parameters}))
+        own = {name: values[name] for name in template.parameters}
+        siblings = [item for item, other in cases.values() if other is template]
+        bases.append(Base(test, template, own, _largest(siblings)))
         left -= reached[test]
         families[key] = [each for each in families[key] if reached[each] & left]
         families = {key: tests for key, tests in families.items() if tests}

@@ -16,6 +16,11 @@ HELPERS = {
     "strided": ["return x.repeat_interleave(2, -2)[..., ::2, :]"],
     "strided_array": ["return x.repeat(2, -2)[..., ::2, :]"],
     "with_steps": ["return (x + 1).cumsum(-1) % 7 / 4"],
+    "with_uneven_parameters": [
+        "for each in x.parameters():",
+        "\teach.data += each.new_ones(each.shape).float().cumsum(-1) % 7 / 4",
+        "return x",
+    ],
     "with_zero_rows": ["x[::2] = 0", "return x"],
     "with_infinities": ['x[..., ::2] = -float("inf")', "return x"],
     "with_first_peak": ["x[..., 0] += 200", "return x"],
@@ -36,6 +41,7 @@ THEMES = (
     Theme(
         "uneven", "with_steps({})", lambda array: array.is_float and array.rank > 0, Kind.CONSTANT
     ),
+    Theme("parameters", "with_uneven_parameters({})", lambda array: array.is_module, Kind.ARRAY),
     Theme("large", "{} * 200"),
     Theme("tiny", "{} * 1e-3"),
     Theme("far-below-zero", "{} - 200"),
@@ -54,7 +60,8 @@ THEMES = (
 
 
 def helper_source(name: str, indent: str) -> str:
-    return f"def {name}(x):\n" + "".join(f"{indent}{x}\n" for x in HELPERS[name])
+    body = "".join(f"\t{line}\n" for line in HELPERS[name])
+    return f"def {name}(x):\n" + body.replace("\t", indent)
 
 
 def helpers_in(text: str) -> list[str]:

@@ -11,10 +11,16 @@ from tileref.cutile import Call
 
 PRECISIONS = {"float64": 2**-52, "float32": 2**-23, "float16": 2**-10, "bfloat16": 2**-7}
 COARSEST = 2**-2  # of the types of 8 bits
+MODULE = Array(True, True, 0, False, False, False, False, is_module=True)
 
 
 def _is_tensor(value: object) -> bool:
     return isinstance(value, getattr(sys.modules.get("torch"), "Tensor", ()))
+
+
+def _has_float_parameters(value: Any) -> bool:
+    is_module = isinstance(value, getattr(sys.modules.get("torch.nn"), "Module", ()))
+    return is_module and {each.is_floating_point() for each in value.parameters()} == {True}
 
 
 def _as_floats(value: Any) -> Any:
@@ -42,6 +48,8 @@ class Probe:
         elif (view := memory.plain_view(value)) and "complex" not in view.type:
             self._arrays[site] = value, view, _as_floats(value)
             self._launched.discard(site)
+        elif _has_float_parameters(value):
+            self._reply.arrays[site] = MODULE
         return value
 
     def before_launch(self, call: Call, values: object) -> list[tuple[Any, float, float]]:

@@ -73,7 +73,7 @@ class Search:
                 self.has_varied = True
                 yield stem, stem.variant
                 yield from ((stem, each) for each in self._with_data(stem.variant, len(stems) == 1))
-        for stage in (self._resized, self._rest):
+        for stage in (self._resized, self._stretched, self._rest):
             yield from ((stem, each) for stem in stems for each in stage(stem))
 
     def _stem(self, base: Base) -> _Stem | None:
@@ -100,6 +100,11 @@ class Search:
         launches = self.trials.vet(stem.variant) or Launches()
         yield from map(stem.variant.plus, sizes.others(stem.variant, stem.dials, launches))
         yield from self._with_data(long, False)
+
+    def _stretched(self, stem: _Stem) -> Iterator[Variant]:
+        for variant in filter(self.trials.vet, sizes.stretched(stem.variant, stem.dials)):
+            yield variant
+            yield from self._with_data(variant, True)
 
     def _rest(self, stem: _Stem) -> Iterator[Variant]:
         long = sizes.make_long(stem.variant, stem.dials, self.trials.vet)

@@ -9,8 +9,8 @@ of any loop that had one. A size falls further only if the grid then shrinks and
 
 import itertools
 import math
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, NamedTuple
 
 from tileref.audit.messages import MOST_BYTES, Launches
 from tileref.audit.sites import Kind, Site
@@ -65,7 +65,7 @@ def _first_step(dial: Dial) -> list[Change]:
 
 def find_dials(base: Base, launches: Launches, vet: Vet) -> list[Dial]:
     extents = launches.extents | {size for grid in launches.grids for size in grid}
-    dials = [Dial((site,), value, value in extents) for site, value in _parameters(base)]
+    dials = [Dial((site,), value, value in extents) for site, value in numbers_in(base.parameters)]
     equal: dict[float, list[Site]] = {}
     for site, value in base.numbers.items():
         is_given = value in launches.scalars or (value in extents and value > 1)
@@ -78,8 +78,8 @@ def find_dials(base: Base, launches: Launches, vet: Vet) -> list[Dial]:
     return dials
 
 
-def _parameters(base: Base) -> Iterator[tuple[Site, float]]:
-    for name, value in base.parameters.items():
+def numbers_in(parameters: Mapping[str, Any]) -> Iterator[tuple[Site, float]]:
+    for name, value in parameters.items():
         if type(value) in (int, float) and math.isfinite(value) and "tol" not in name:
             yield Site(Kind.PARAMETER, name), value
         elif type(value) in (tuple, list) and len(value) <= MOST_ELEMENTS:
@@ -160,6 +160,15 @@ def make_long(variant: Variant, dials: list[Dial], vet: Vet) -> Variant:
             steps = [dial.to("long", 4 * size + 3), dial.to("long", 3 * size)]
             variant = _add_first(variant, steps, vet)
     return variant
+
+
+def stretched(variant: Variant, dials: list[Dial]) -> Iterator[Variant]:
+    """Each dial alone, near the most that the tests give it. A wrapper may grow its tile with a
+    size, and only such a test then makes a second trip."""
+    for dial in dials:
+        largest = variant.base.largest.get(dial.sites[0], 0)
+        if dial.is_extent and type(dial.value) is int and largest > 8 * dial.within(variant):
+            yield variant.plus(dial.to("long", [*_ragged(largest), largest][0]))
 
 
 def others(variant: Variant, dials: list[Dial], launches: Launches) -> Iterator[Change]:

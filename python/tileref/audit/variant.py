@@ -17,6 +17,7 @@ class Base:
     test: Test
     template: Template
     parameters: dict[str, Any]  # those that the template may change
+    largest: dict[Site, int]  # the most that any case of the test gives each of their integers
     # A probe finds the rest. It lacks the sites that the case does not reach.
     numbers: dict[Site, float] = field(default_factory=dict)
     arrays: dict[Site, Array] = field(default_factory=dict)

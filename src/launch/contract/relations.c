@@ -390,6 +390,11 @@ static bool is_launched_alike(const struct search *search, const struct tileref_
     return false;
 }
 
+static bool breaks(struct search *search, const struct tileref_call *call, const char *text) {
+    struct contract_scope scope = contracts_scope_of_call(&search->arena, call);
+    return !holds_in(&scope, 1, text);
+}
+
 // A kernel may be written for one size, such as a head of 64 that it loads as one tile. The sign of
 // that is a launch with another size, which the wrapper did not adapt and the kernel got wrong.
 // An axis of one element may be broadcast, and then only certain other sizes are legal.
@@ -403,10 +408,50 @@ static void relate_fixed_sizes(struct search *search) {
             arena_format(&search->arena, "%s == %" PRId64, size->text, size->values[0]);
         for (size_t i = 0; i < search->options->failed_count; i++) {
             const struct tileref_call *failed = &search->options->failed_calls[i];
-            struct contract_scope scope = contracts_scope_of_call(&search->arena, failed);
-            if (is_launched_alike(search, failed) && !holds_in(&scope, 1, text)) {
+            if (is_launched_alike(search, failed) && breaks(search, failed, text)) {
                 LIST_ADD(&search->arena, search->texts, text);
                 break;
+            }
+        }
+    }
+}
+
+// The most tiles that fit within the size in every launch, if they fill it in some; or else 0.
+static int64_t count_whole_tiles(const struct search *search, const int64_t *size,
+                                 const int64_t *tile) {
+    int64_t least = INT64_MAX;
+    for (size_t i = 0; i < search->count; i++) {
+        least = size[i] / tile[i] < least ? size[i] / tile[i] : least;
+    }
+    for (size_t i = 0; i < search->count; i++) {
+        if (size[i] == least * tile[i]) {
+            return least;
+        }
+    }
+    return 0;
+}
+
+// A kernel may need a tile or two to be whole, such as the halves of a rotation. The sign of that
+// is a tile that follows the size, and a wrong result where it overhangs.
+static void relate_whole_tiles(struct search *search) {
+    LIST_EACH (tile, search->quantities) {
+        if (tile->kind != QUANTITY_CONSTANT || !are_powers_of_two(search, tile->values) ||
+            !varies(search, tile->values)) {
+            continue;
+        }
+        LIST_EACH (size, search->quantities) {
+            int64_t tiles = size->kind == QUANTITY_SIZE && is_representative(search, size)
+                                ? count_whole_tiles(search, size->values, tile->values)
+                                : 0;
+            const char *text = arena_format(&search->arena, "%s >= %s%s", size->text,
+                                            tiles == 2 ? "2 * " : "", tile->text);
+            bool matters = false;
+            for (size_t i = 0; (tiles == 1 || tiles == 2) && i < search->options->failed_count;
+                 i++) {
+                matters |= breaks(search, &search->options->failed_calls[i], text);
+            }
+            if (matters) {
+                LIST_ADD(&search->arena, search->texts, text);
             }
         }
     }
@@ -438,6 +483,7 @@ void relations_find(struct contract *found, const struct tileref_proposal_option
     relate_equals(&search, &related);
     relate_signs(&search);
     relate_fixed_sizes(&search);
+    relate_whole_tiles(&search);
     LIST_EACH (argument, search.scopes[0].arguments) {
         if (options->has_tried_views && argument->rank > 0) {
             const char *text = arena_format(&search.arena, "contiguous(%s)", argument->name);
