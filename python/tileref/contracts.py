@@ -13,7 +13,7 @@ from tileref import library
 from tileref.arguments import Arrays, Constant, Group, Parameter, Scalar
 from tileref.cutile import Call, Function
 from tileref.library import Argument, encode
-from tileref.names import with_file
+from tileref.names import table_names
 from tileref.settings import Clause
 
 Numbers = tuple[tuple[str, float], ...]
@@ -68,11 +68,6 @@ def _number(name: str, value: float) -> Argument:
     return Argument(Argument.SCALAR, encode(name), b"i64" if value < 0 else b"u64", int(value))
 
 
-def answers_to(function: Function, name: str) -> bool:
-    """A kernel with a namesake may be named with its file, as its mutants' ids are."""
-    return name in (function.name, with_file(function))
-
-
 class Contracts:
     """Owns the library's contracts. Its methods raise LibraryError for a bad one."""
 
@@ -90,7 +85,7 @@ class Contracts:
 
     def _handle(self, function: Function) -> int | None:
         if function not in self._handles:
-            own = [each for each in self.clauses if answers_to(function, each.kernel)]
+            own = [each for each in self.clauses if each.kernel in table_names(function)]
             self._handles[function] = _create(own) if own else None
         return self._handles[function]
 

@@ -6,9 +6,9 @@ from collections.abc import Generator
 import pytest
 
 from tileref import library
-from tileref.contracts import Contracts, Sizes, answers_to
+from tileref.contracts import Contracts, Sizes
 from tileref.cutile import Call, Function
-from tileref.names import decorated_in
+from tileref.names import decorated_in, table_names
 from tileref.selection import Selection
 from tileref.settings import Kernel, hint
 
@@ -101,4 +101,5 @@ class Enforcement:
             )
 
     def _unknown(self, known: list[Function]) -> list[Kernel]:
-        return [each for each in self._kernels if not any(answers_to(f, each.name) for f in known)]
+        names = {name for function in known for name in table_names(function)}
+        return [each for each in self._kernels if each.name not in names]

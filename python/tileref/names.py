@@ -23,7 +23,7 @@ def name_test(item: pytest.Item) -> str:
 def name_functions(functions: list[Function]) -> list[str]:
     """A name that several share gets its file's too, and then a number. They must be in order."""
     counts = Counter(function.name for function in functions)
-    names = [f.name if counts[f.name] == 1 else with_file(f) for f in functions]
+    names = [f.name if counts[f.name] == 1 else _with_file(f) for f in functions]
     return [_numbered(name, names[:index].count(name)) for index, name in enumerate(names)]
 
 
@@ -38,22 +38,28 @@ def name_among_all(
     paths = {path.resolve(): path for path in [*(f for f in files if f.stem in stems), *own]}
     defined = {*functions, *(each for path in paths.values() for each in decorated_in(path))}
     full_names = [
-        _numbered(with_file(f), sum(g < f and with_file(g) == with_file(f) for g in defined))
+        _numbered(_with_file(f), sum(g < f and _with_file(g) == _with_file(f) for g in defined))
         for f in functions
     ]
     names = name_functions(functions)
     pairs = list(zip(functions, names, full_names, strict=True))
-    confused = {with_file(f) for f, name, full in pairs if name != full and name in full_names}
+    confused = {_with_file(f) for f, name, full in pairs if name != full and name in full_names}
     return [
         (name if is_whole else full, None)
-        if with_file(function) in confused
+        if _with_file(function) in confused
         else (name, full if full != name else None)
         for function, name, full in pairs
     ]
 
 
-def with_file(function: Function) -> str:
+def _with_file(function: Function) -> str:
     return f"{Path(function.file).stem}.{function.name}"
+
+
+def table_names(function: Function) -> list[str]:
+    """What its contract may call it, shortest first: its name, after its file's and folders'."""
+    parts = [*Path(function.file).absolute().with_suffix("").parts[1:], function.name]
+    return [".".join(parts[first:]) for first in reversed(range(len(parts)))]
 
 
 def _numbered(name: str, earlier: int) -> str:

@@ -7,8 +7,8 @@ import sys
 from harness import BUILD, ROOT
 
 
-def test_the_tutorial_ends_with_a_certified_case(tool):
-    page = (ROOT / "docs/guides/tutorial.md").read_text()
+def test_the_guide_to_case_files_ends_with_a_certified_case(tool):
+    page = (ROOT / "docs/guides/case-files.md").read_text()
     steps = re.findall(r"```sh\n(.*?)```(?:[^`]|`(?!``))*(?:```text\n(.*?)```)?", page, re.DOTALL)
     assert len(steps) == 4
     environment = {

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import subprocess
 import sys
 import textwrap
@@ -103,6 +104,11 @@ class Project:
 
     def pytest(self, *arguments):
         return self._run(self.command(*arguments))
+
+    def shell(self, script):
+        """`pytest` in it has this checkout's plugin, and two workers."""
+        own = shlex.join(map(str, self.command("--tileref-jobs=2")))
+        return self._run(["bash", "-e", "-c", f'pytest() {{ {own} "$@"; }}\n{script}'])
 
     def tool(self, *arguments):
         return self._run([BUILD / "tileref-mutate", *arguments])

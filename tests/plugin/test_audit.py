@@ -100,12 +100,14 @@ def test_the_patch_closes_what_the_findings_say_in_a_file_as_windows_saves_it(pr
 
 def test_what_the_wrapper_guarantees_is_offered_as_a_contract_and_proves_nothing_yet(project):
     project.write("test_it.py", WEAK.format(more=", copies=True"))
+    (project.folder / "old").mkdir()
+    project.write("old/kernels.py", KERNELS)
     before = audit(project, "stride-as-extent")
     [finding] = before.report["findings"]
     assert finding["kind"] == "contract" and not finding["verified"]
     assert before.statuses() == {"survived"}
     apply_patch(project)
-    assert "contiguous(x)" in required(project, "scale")
+    assert "contiguous(x)" in required(project, f"{project.folder.name}.kernels.scale")
     assert project.mutate("stride-as-extent").statuses() == {"equivalent"}
 
 

@@ -30,14 +30,16 @@ from tileref.study import Study
 
 LEAST_WORK = 600 * RUN_WORK  # of one kernel function's search
 RUNS_OF_A_KILL = 3
+TIMES_THE_MUTANTS = 1.5
 SEARCH_SHARE = 0.6  # of --tileref-budget; the rest is for verifying what was found by then
 
 
 def _allowance(study: Study, survivors: int) -> int:
-    """About the work that judging its mutants takes with no cache."""
+    """In proportion to the work that judging its mutants takes with no cache."""
     sizes = [test.size for test in study.tests]
     kills = study.live_count() * RUNS_OF_A_KILL * (RUN_WORK + min(sizes))
-    return max(LEAST_WORK, kills + survivors * sum(REPLAY_WORK + size for size in sizes))
+    replays = survivors * sum(REPLAY_WORK + size for size in sizes)
+    return max(LEAST_WORK, int(TIMES_THE_MUTANTS * (kills + replays)))
 
 
 class Audit:

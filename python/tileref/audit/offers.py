@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tileref.contracts import Proposal
 from tileref.cutile import Function
-from tileref.names import decorated_in, with_file
+from tileref.names import decorated_in, table_names
 from tileref.study import Study
 
 
@@ -36,6 +36,5 @@ def table_name(function: Function, launched: Iterable[Function], files: list[Pat
         if each.name == function.name
         and (Path(each.file).resolve(), each.line) != (Path(function.file).resolve(), function.line)
     ]
-    if not others:
-        return function.name
-    return None if with_file(function) in map(with_file, others) else with_file(function)
+    taken = {name for each in others for name in table_names(each)}
+    return next((name for name in table_names(function) if name not in taken), None)
