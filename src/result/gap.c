@@ -123,8 +123,16 @@ static void describe_remedied(struct arena *arena, struct gap *gap) {
     buffer_free(&title);
 }
 
+// A contract is one decision, and often accounts for the most survivors, so it stays apart.
 static void fold_rest(struct arena *arena, gap_list *gaps) {
     struct gap *first = &gaps->items[GAP_MOST - 1];
+    for (struct gap *gap = first; gap < gaps->items + gaps->count; gap++) {
+        if (gap->kind == NEED_CONTRACT) {
+            struct gap contract = *gap;
+            memmove(first, first - 1, (size_t)(gap - first + 1) * sizeof *gap);
+            first[-1] = contract;
+        }
+    }
     size_t count = gaps->count - (GAP_MOST - 1);
     struct gap rest = {first->result, NEED_REST, .is_verified = true};
     for (const struct gap *gap = first; gap < first + count; gap++) {

@@ -287,11 +287,12 @@ static const struct expression *parse_infix(struct parser *parser, int precedenc
         has_compared = infix->precedence == COMPARISON;
         // A contract is read as Python, where `/` does not round.
         bool rounds = parser->is_contract && infix->kind == EXPRESSION_DIVIDE;
-        if (rounds && *parser->at++ != '/') {
+        if (rounds && *parser->at != '/') {
             error_set(parser->error, ERROR_INPUT, "a contract divides with // or cdiv, in '%s'",
                       parser->text);
             return NULL;
         }
+        parser->at += rounds;
         const struct expression *right = parse_infix(parser, infix->precedence + 1);
         left = right ? expression_binary(parser->arena, infix->kind, left, right) : NULL;
         if (left && rounds) {

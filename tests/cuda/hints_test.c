@@ -14,8 +14,8 @@
 static const struct instrument_target hopper = {"sm_90", 5};
 
 // Whether the kernel's text holds `part` once it is instrumented.
-static bool gets(const char *part, enum instrument_level level, struct instrument_target target,
-                 const char *hints, const char *body) {
+static bool is_given(const char *part, enum instrument_level level, struct instrument_target target,
+                     const char *hints, const char *body) {
     struct ir_context *context = ir_context_create();
     char *source = heap_format(
         "cuda_tile.module @m {\nentry @k(%%p: tile<ptr<i32>>) %s {\n%sreturn\n}\n}\n", hints, body);
@@ -36,26 +36,26 @@ static bool gets(const char *part, enum instrument_level level, struct instrumen
 static void a_quick_schema_has_a_thread_for_each_lane_as_far_as_tileiras_allows(void **state) {
     (void)state;
     struct instrument_target older = {"sm_90", 4};
-    assert_true(gets(WARPS(16), INSTRUMENT_QUICK_SCHEMA, hopper, "", TILE(512)));
-    assert_true(gets(WARPS(32), INSTRUMENT_QUICK_SCHEMA, hopper, "", TILE(4096)));
-    assert_true(gets(WARPS(8), INSTRUMENT_QUICK_SCHEMA, older, "", TILE(4096)));
-    assert_false(gets("warps", INSTRUMENT_QUICK_SCHEMA, hopper, "", TILE(128)));
-    assert_false(gets("warps", INSTRUMENT_SCHEMA, hopper, "", TILE(4096)));
-    assert_false(gets("warps", INSTRUMENT_FULLY, hopper, "", TILE(4096)));
+    assert_true(is_given(WARPS(16), INSTRUMENT_QUICK_SCHEMA, hopper, "", TILE(512)));
+    assert_true(is_given(WARPS(32), INSTRUMENT_QUICK_SCHEMA, hopper, "", TILE(4096)));
+    assert_true(is_given(WARPS(8), INSTRUMENT_QUICK_SCHEMA, older, "", TILE(4096)));
+    assert_false(is_given("warps", INSTRUMENT_QUICK_SCHEMA, hopper, "", TILE(128)));
+    assert_false(is_given("warps", INSTRUMENT_SCHEMA, hopper, "", TILE(4096)));
+    assert_false(is_given("warps", INSTRUMENT_FULLY, hopper, "", TILE(4096)));
 }
 
 static void of_the_authors_hints_only_the_cluster_stays(void **state) {
     (void)state;
     const char *hints = "optimization_hints=<sm_90 = {num_cta_in_cga = 2, occupancy = 4}>";
-    assert_true(gets("num_cta_in_cga = 2", INSTRUMENT_QUICK_SCHEMA, hopper, hints, TILE(512)));
-    assert_false(gets("occupancy", INSTRUMENT_QUICK_SCHEMA, hopper, hints, TILE(512)));
+    assert_true(is_given("num_cta_in_cga = 2", INSTRUMENT_QUICK_SCHEMA, hopper, hints, TILE(512)));
+    assert_false(is_given("occupancy", INSTRUMENT_QUICK_SCHEMA, hopper, hints, TILE(512)));
 }
 
 static void blocks_that_may_wait_for_each_other_get_no_more_warps(void **state) {
     (void)state;
     const char *spins = TILE(512) "loop {\n%v, %t = load_ptr_tko acquire device %p\n"
                                   ": tile<ptr<i32>> -> tile<i32>, token\ncontinue\n}\n";
-    assert_false(gets("warps", INSTRUMENT_QUICK_SCHEMA, hopper, "", spins));
+    assert_false(is_given("warps", INSTRUMENT_QUICK_SCHEMA, hopper, "", spins));
 }
 
 static void only_a_schema_has_zeros_in_undetermined_lanes(void **state) {
@@ -70,10 +70,10 @@ static void only_a_schema_has_zeros_in_undetermined_lanes(void **state) {
                        "-> tile<8xi32>, token\n";
     const char *masked = "%m = constant <i1: 0> : tile<i1>\n%x, %k = load_ptr_tko weak %p, %m\n"
                          ": tile<ptr<i32>>, tile<i1> -> tile<i32>, token\n";
-    assert_true(gets("padding_value = zero", INSTRUMENT_SCHEMA, hopper, "", view));
-    assert_false(gets("padding_value", INSTRUMENT_FULLY, hopper, "", view));
-    assert_true(gets("tile<i1>, tile<i32> ->", INSTRUMENT_SCHEMA, hopper, "", masked));
-    assert_false(gets("tile<i1>, tile<i32> ->", INSTRUMENT_FULLY, hopper, "", masked));
+    assert_true(is_given("padding_value = zero", INSTRUMENT_SCHEMA, hopper, "", view));
+    assert_false(is_given("padding_value", INSTRUMENT_FULLY, hopper, "", view));
+    assert_true(is_given("tile<i1>, tile<i32> ->", INSTRUMENT_SCHEMA, hopper, "", masked));
+    assert_false(is_given("tile<i1>, tile<i32> ->", INSTRUMENT_FULLY, hopper, "", masked));
 }
 
 int main(void) {
