@@ -4,6 +4,7 @@ On the host it takes the first configuration. On a GPU the ordinary run searches
 what that chose: another search might choose otherwise, and its trials could meet a mutant's output.
 """
 
+import dataclasses
 import functools
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -79,6 +80,7 @@ class Autotuner:
         if (index := self._launcher.recall_tuning(problem)) is not None:
             return _result(search_space[min(index, len(search_space) - 1)])
         result = search_gpu()
-        index = next(i for i, each in enumerate(search_space) if each is result.best.config)
-        self._launcher.note_tuning(problem, index)
-        return result
+        indices = {id(config): index for index, config in enumerate(search_space)}
+        timed = {indices[id(each.config)]: each for each in (*result.successes, result.best)}
+        index = self._launcher.settle_tuning(problem, indices[id(result.best.config)], timed)
+        return dataclasses.replace(result, best=timed[index])

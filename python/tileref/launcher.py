@@ -6,7 +6,7 @@ import tempfile
 import threading
 from abc import ABC, abstractmethod
 from argparse import Namespace
-from collections.abc import Generator, Hashable, Sequence
+from collections.abc import Collection, Generator, Hashable, Sequence
 from ctypes import c_char_p, c_uint64
 from pathlib import Path
 from typing import Any, ClassVar
@@ -146,8 +146,9 @@ class Launcher(ABC):
         """The index of the configuration to take, or None if the autotuner is to search."""
         return None
 
-    def note_tuning(self, problem: Problem, index: int) -> None:  # noqa: B027
-        """Hears what the autotuner chose."""
+    def settle_tuning(self, problem: Problem, best: int, working: Collection[int]) -> int:
+        """Hears what the autotuner found, and returns the index of the configuration to take."""
+        return best
 
     @abstractmethod
     def launch(

@@ -7,13 +7,13 @@ import re
 import sys
 from argparse import Namespace
 from collections import Counter
-from collections.abc import Generator, Hashable, Iterator, Sequence
+from collections.abc import Collection, Generator, Hashable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import pytest
 
-from tileref import clock, interruptible, library
+from tileref import clock, interruptible, library, tunings
 from tileref.arguments import is_on_host
 from tileref.cutile import Call, Function, Problem, Signature
 from tileref.enforcement import Enforcement
@@ -127,10 +127,14 @@ class Recorder(Launcher):
     def declare(self, kernel: int, call: Call) -> None:
         self.enforcement.declare(kernel, call)
 
-    def note_tuning(self, problem: Problem, index: int) -> None:
+    def settle_tuning(self, problem: Problem, best: int, working: Collection[int]) -> int:
+        index = best
+        if self._state and self.cache:
+            index = tunings.settle(self.cache, problem, best, working)
         # A new dictionary, since earlier tests keep the old one. The latest choice is last.
         self._tunings = {key: kept for key, kept in self._tunings.items() if key != problem}
         self._tunings[problem] = index
+        return index
 
     def note_skip(self, name: str, error: UnsupportedError) -> None:
         self.skipped.setdefault(name, error)

@@ -212,10 +212,11 @@ def test_reruns_take_what_the_autotuner_chose_in_the_ordinary_run(project):
         def search(space, *given, **options):
             is_first = not os.path.exists("searched")
             print(file=open("searched", "a"))
-            best = tune.Measurement(
-                config=space[1 if is_first else 2], mean_us=1, num_samples=5, error_margin_us=0
-            )
-            return tune.TuningResult(best=best, successes=(best,), failures=())
+            timed = [
+                tune.Measurement(config=each, mean_us=1, num_samples=5, error_margin_us=0)
+                for each in space
+            ]
+            return tune.TuningResult(best=timed[1 if is_first else 2], successes=timed, failures=())
 
         tune.exhaustive_search = search
         """,
@@ -241,6 +242,9 @@ def test_reruns_take_what_the_autotuner_chose_in_the_ordinary_run(project):
     run = project.mutate("store-*", jobs=2)
     assert run.only("store-dropped")["status"] == "killed" and not run.left_out()
     assert (project.folder / "searched").read_text() == "\n"
+    # The next search finds another best, which would be another kernel.
+    assert "\n0 runs of tests" in project.mutate("store-*", jobs=2).text
+    assert (project.folder / "searched").read_text() == "\n\n"
 
 
 def test_a_mutant_does_not_start_on_what_the_original_left(project):
