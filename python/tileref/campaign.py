@@ -50,7 +50,6 @@ class Campaign:
         self._workers = Workers(invocation, recorder.folder, jobs)
         self._workers.are_kept = config.option.tileref_audit
         self._audit: Audit | None = None
-        self._stamp = Stamp(recorder.cache, invocation)
         self._schedule: Schedule | None = None
         self._studies: list[Study] = []
         self._omissions: list[Omission] = []
@@ -66,13 +65,15 @@ class Campaign:
         if self._config.option.collectonly:
             return (yield)
         start, is_interrupted, is_refused = None, True, False
+        stamp = Stamp(self._recorder.cache, session)
         try:
-            if session.items and not session.testsfailed and not self._stamp.holds(self._project):
+            needs_workers = self._config.option.tileref_audit or not stamp.holds(self._project)
+            if session.items and not session.testsfailed and needs_workers:
                 self._workers.start_early()
             result = yield
             start = time.monotonic()
             self._plan(start + self._budget)
-            self._judge(start + self._budget)
+            self._judge(start + self._budget, stamp)
             if self._config.option.tileref_audit:
                 self._run_audit(session.items)
             is_interrupted = False
@@ -133,7 +134,7 @@ class Campaign:
     def _handles(self) -> tuple[object, int]:
         return library.array(c_void_p, [study.handle for study in self._studies])
 
-    def _judge(self, deadline: float) -> None:
+    def _judge(self, deadline: float, stamp: Stamp) -> None:
         self._schedule = Schedule(
             *(self._studies, self._recorder, self._workers, library.seconds_until(deadline)),
             replays=not self._config.option.tileref_no_replay,
@@ -161,7 +162,7 @@ class Campaign:
             resumes = "; run it again to go on" if recorder.cache else ""
             self._lines.append(f"the run stopped for want of time ({budget}){resumes}")
         else:
-            self._stamp.renew(self._project)
+            stamp.renew(self._project)
 
     def _run_audit(self, items: list[pytest.Item]) -> None:
         """It has a budget of its own."""

@@ -8,16 +8,20 @@ import hashlib
 import os
 from pathlib import Path
 
-from tileref.process import Invocation
+import pytest
+
+from tileref.keys import deciding_options
 from tileref.project import Project
 
 
 class Stamp:
-    """An empty file in the cache, as old as the start of the command's last whole run."""
+    """An empty file in the cache, as old as the start of the last whole run of the same tests."""
 
-    def __init__(self, cache: bytes | None, invocation: Invocation) -> None:
-        name = hashlib.sha256(ascii((invocation.folder, invocation.arguments)).encode()).hexdigest()
-        self._path = cache and Path(os.fsdecode(cache), "commands", name)
+    def __init__(self, cache: bytes | None, session: pytest.Session) -> None:
+        config, tests = session.config, [item.nodeid for item in session.items]
+        work = config.rootpath, tests, [*deciding_options(config.option)]
+        name = hashlib.sha256(ascii(work).encode()).hexdigest()
+        self._path = cache and Path(os.fsdecode(cache), "stamps", name)
 
     def holds(self, project: Project) -> bool:
         """Whether no module of the project has been edited since."""

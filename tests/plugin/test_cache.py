@@ -251,5 +251,6 @@ def test_an_unchanged_rerun_starts_no_worker(project, tmp_path_factory):
     project.mutate("store-dropped", jobs=2)
     assert len(starts.read_text()) > 1
     starts.unlink()
-    assert counts(project.mutate("store-dropped", jobs=2)) == (0, 1)
+    rerun = project.mutate("store-dropped", jobs=2, options=["--junit-xml=elsewhere.xml"])
+    assert counts(rerun) == (0, 1)
     assert starts.read_text() == "x"
