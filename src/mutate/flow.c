@@ -16,7 +16,6 @@
 
 enum {
     OTHER_LOADS = 63,
-    LARGE_CONSTANT = 1 << 16,
 };
 
 struct flow {
@@ -180,7 +179,7 @@ static void seed_result(const struct analysis *analysis, MlirOperation op, MlirV
         for (size_t lane = 0; lane < ir_dense(op).count; lane++) {
             int64_t number = format_signed(format, ir_dense_bits(ir_dense(op), lane));
             seed->may_be_negative |= number < 0;
-            seed->may_be_large |= number >= LARGE_CONSTANT;
+            seed->may_be_large |= number >= FLOW_LARGE_CONSTANT;
         }
         break;
     case IR_MULI:

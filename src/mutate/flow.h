@@ -7,6 +7,10 @@
 
 #include "subject/subject.h"
 
+enum {
+    FLOW_LARGE_CONSTANT = 1 << 16, // an integer from here up is more likely bits than a size
+};
+
 enum flow_use {
     FLOW_DATA = 1 << 0,    // it goes into something stored or printed
     FLOW_ADDRESS = 1 << 1, // a pointer, a view or an index of an access

@@ -14,8 +14,8 @@ import cuda.tile as ct
 
 
 @ct.kernel
-def grouped(x, out, T: ct.Constant[int]):
-    rows, cols = ct.cdiv(x.shape[0], T), ct.cdiv(x.shape[1], T)
+def grouped(x, out, m: int, T: ct.Constant[int]):
+    rows, cols = ct.cdiv(m, T), ct.cdiv(x.shape[1], T)
     top = ct.bid(0) // (4 * cols) * 4
     height = min(rows - top, 4)
     at = (top + ct.bid(0) % height, ct.bid(0) % (4 * cols) // height)
@@ -40,7 +40,7 @@ from kernels import grouped
 def test_grouped():
     x = np.random.default_rng(0).normal(size=(16, 24)).astype("f")
     out = np.zeros_like(x)
-    ct.launch(0, (6,), grouped, (x, out, 8))
+    ct.launch(0, (6,), grouped, (x, out, 16, 8))
     assert (out == x).all()
 
 @pytest.mark.parametrize("n", {sizes})

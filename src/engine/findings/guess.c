@@ -132,7 +132,12 @@ static MlirValue steering(const struct inquiry *inquiry) {
     return (MlirValue){NULL};
 }
 
-// No float and no loaded value goes into it. Large constants mark a hash, whose bits are data.
+static bool marks_hash(MlirValue value) {
+    return (match_is_constant(value) && fabs(match_number(value)) >= FLOW_LARGE_CONSTANT) ||
+           (ir_is(ir_definer(value), IR_XORI) && ir_type_of(value)->format != FORMAT_I1);
+}
+
+// No float and no loaded value goes into it, and it is no hash, whose bits are data.
 static bool is_of_index(const struct inquiry *inquiry) {
     MlirValue value = steering(inquiry);
     if (!value.ptr) {
@@ -140,8 +145,10 @@ static bool is_of_index(const struct inquiry *inquiry) {
     }
     struct upstream upstream = {.stops_at = clues_is_read};
     upstream_add(&upstream, value);
-    bool is_index = !flow_of(inquiry->first->mutant->flow, value).may_be_large;
+    bool may_be_large = flow_of(inquiry->first->mutant->flow, value).may_be_large;
+    bool is_index = true;
     LIST_EACH (each, upstream.values) {
+        is_index &= !(may_be_large && marks_hash(*each));
         is_index &= !ir_type_is_float(ir_type_of(*each)) && !clues_is_read(NULL, ir_definer(*each));
     }
     upstream_free(&upstream);
