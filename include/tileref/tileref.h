@@ -589,10 +589,10 @@ struct tileref_sighting {
 
 struct tileref_sighting tileref_log_read(const struct tileref_log *log);
 
-// As tileref_inspector_try, but it only says whether there is a defect, and earlier launches do not
-// count against its limit.
-bool tileref_kernel_vet(struct tileref_kernel *kernel, const struct tileref_launch *launch,
-                        bool *has_defect, struct tileref_error *error);
+// As tileref_inspector_try, but earlier launches do not count against its limit. Returns a line for
+// each defect, with its kind and place, which the caller must free; or NULL on an error.
+char *tileref_kernel_vet(struct tileref_kernel *kernel, const struct tileref_launch *launch,
+                         struct tileref_error *error);
 
 struct tileref_remedy {
     const char *text;

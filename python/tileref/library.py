@@ -323,7 +323,7 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "study_remedy": (None, c_void_p, c_size_t, POINTER(Remedy)),
     "log_open": (None, POINTER(Log), c_char_p),
     "log_read": (Sighting, POINTER(Log)),
-    "kernel_vet": (c_bool, c_void_p, POINTER(Launch), POINTER(c_bool), _ERROR),
+    "kernel_vet": (c_void_p, c_void_p, POINTER(Launch), _ERROR),
     "repository_root": (c_void_p, c_char_p),
     "report_omitting": (
         *(c_bool, POINTER(c_void_p), c_size_t, POINTER(Omission), c_size_t),

@@ -4,6 +4,7 @@
 #include "base/die.h"
 #include "base/heap.h"
 #include "report/repository.h"
+#include "result/defect.h"
 
 #include <stdlib.h>
 
@@ -52,17 +53,23 @@ struct tileref_sighting tileref_log_read(const struct tileref_log *log) {
     };
 }
 
-bool tileref_kernel_vet(struct tileref_kernel *kernel, const struct tileref_launch *launch,
-                        bool *has_defect, struct tileref_error *error) {
+char *tileref_kernel_vet(struct tileref_kernel *kernel, const struct tileref_launch *launch,
+                         struct tileref_error *error) {
     struct tileref_inspector *inspector = tileref_inspector_create(NULL, false);
     uint64_t spent = kernel->inspected_work;
     kernel->inspected_work = 0;
     bool ok = tileref_inspector_try(inspector, kernel, launch,
                                     &(struct tileref_source){.function = "", .file = ""}, error);
     kernel->inspected_work = spent;
-    *has_defect = inspector->defects.count > 0;
+    struct buffer lines = {0};
+    LIST_EACH (defect, inspector->defects) {
+        buffer_format(&lines, "%s %s:%d\n", defect_table[defect->kind].name,
+                      defect->place.file ? defect->place.file : "", defect->place.line);
+    }
+    char *text = ok ? heap_string(buffer_string(&lines)) : NULL;
+    buffer_free(&lines);
     tileref_inspector_destroy(inspector);
-    return ok;
+    return text;
 }
 
 char *tileref_repository_root(const char *folder) {

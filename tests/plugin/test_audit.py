@@ -130,6 +130,14 @@ def test_centred():
     assert "kernels.scale" not in (project.folder / "pyproject.toml").read_text()
 
 
+def test_a_defect_that_the_test_already_shows_does_not_stop_the_audit(project):
+    project.write("kernels.py", KERNELS.replace(", padding_mode=ct.PaddingMode.ZERO", ""))
+    project.write("test_it.py", WEAK.format(more="").replace("[(16,", "[(9,"))
+    run = audit(project, "stride-as-extent")
+    assert [each["kind"] for each in run.report["defects"]] == ["undetermined-lanes"]
+    assert any(each["verified"] for each in run.report["findings"])
+
+
 def test_a_test_that_checks_nothing_gets_no_verified_remedy(project):
     project.tests("""
         def test_it():

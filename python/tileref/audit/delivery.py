@@ -64,7 +64,7 @@ def _write(group: list[Pick], name: str) -> None:
 
 def _verify(pick: Pick, runner: Runner) -> bool:
     assert pick.test
-    run = Run(pick.study, pick.variant.base.test, pick.test.code(pick.row), reseeds=True)
+    run = Run(pick.study, pick.variant.base, pick.test.code(pick.row), reseeds=True)
     sites = sorted(pick.sites)
     with runner.sitting() as sitting:
         first = sitting.control(run, vets=True)

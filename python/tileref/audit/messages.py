@@ -38,6 +38,7 @@ class VariantRequest(Request):
     code: Code
     case: int  # a copied decorator or a fixture may make several of a row; 0 is like the original
     vets: bool  # the originals' launches are described, and searched for defects
+    tolerated: set[bytes] | None  # the defects that do not fail it then; None for any
     most_bytes: int  # of the arrays in all its launches
 
 
@@ -52,7 +53,8 @@ class Launches:
     scalars: set[float] = field(default_factory=set)
     magnitude: float = 0  # of the largest finite output
     precision: float = 0  # the unit in the last place of 1, in the coarsest type of an output
-    has_defect: bool = False
+    defects: set[bytes] = field(default_factory=set)  # the kind and place of each
+    has_defect: bool = False  # that is not tolerated
     calls: list[tuple[Function, Sizes]] = field(default_factory=list)
 
 

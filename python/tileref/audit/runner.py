@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from tileref import library
 from tileref.audit.messages import MOST_BYTES, Code, VariantReply, VariantRequest
+from tileref.audit.variant import Base
 from tileref.contracts import Sizes
 from tileref.cutile import Function
 from tileref.library import Log, Sighting, Terms
 from tileref.process import WorkerProcess, Workers
-from tileref.record import END, Test
+from tileref.record import END
 from tileref.recorder import Recorder
 from tileref.study import Study
 
@@ -23,7 +24,7 @@ MOST_LAUNCHES = 1000  # once a mutant has run, beyond TIMES_THE_TEST
 
 class Run(NamedTuple):
     study: Study
-    test: Test  # whose state it starts from
+    base: Base  # whose state it starts from
     code: Code
     case: int = 0
     reseeds: bool = False  # the generators start as that test left them, and give other data
@@ -64,7 +65,7 @@ class Sitting:
         return {} if any(each.original_harms for each in sightings.values()) else sightings
 
     def _send(self, run: Run, site: bytes | None, replays: list[Log], vets: bool) -> VariantReply:
-        recorder, test = self._runner.recorder, run.test
+        recorder, test = self._runner.recorder, run.base.test
         script = run.study.script([test])
         if run.reseeds:
             ended = test.generators[END]
@@ -87,6 +88,7 @@ class Sitting:
             code=run.code,
             case=run.case,
             vets=vets,
+            tolerated=run.base.defects,
             most_bytes=max(MOST_BYTES, 2 * test.size),
         )
         seconds = (DEVICE_SECONDS if recorder.device else HOST_SECONDS) + slack * (1 + len(replays))

@@ -41,9 +41,9 @@ class Trials:
 
     def probe(self, base: Base) -> bool:
         """Completes the base, and returns whether it can be varied."""
-        run = Run(self.study, base.test, writing.write_probe(base).code(0), reseeds=True)
+        run = Run(self.study, base, writing.write_probe(base).code(0), reseeds=True)
         reply = self._control(run, vets=True)
-        sites = base.template.sites
+        sites, base.defects = base.template.sites, reply.launches.defects
         base.numbers = {sites[index]: value for index, value in sorted(reply.numbers.items())}
         base.arrays = {sites[index]: array for index, array in sorted(reply.arrays.items())}
         if not reply.is_as_recorded:
@@ -51,7 +51,7 @@ class Trials:
         return passes(reply)
 
     def vet(self, variant: Variant) -> Launches | None:
-        """None unless the original passes it, and shows no defect."""
+        """None unless the original passes it, and shows no new defect."""
         if variant not in self._vetted:
             reply = self._control(self._run(variant), vets=True)
             self._vetted[variant] = reply.launches if passes(reply) else None
@@ -94,7 +94,7 @@ class Trials:
 
     def _run(self, variant: Variant) -> Run:
         name = writing.new_name(variant.base.template, set())
-        return Run(self.study, variant.base.test, writing.write([variant], name).code(0))
+        return Run(self.study, variant.base, writing.write([variant], name).code(0))
 
     def _control(self, run: Run, vets: bool) -> VariantReply:
         with self._runner.sitting() as sitting:

@@ -21,6 +21,7 @@ class Base:
     # A probe finds the rest. It lacks the sites that the case does not reach.
     numbers: dict[Site, float] = field(default_factory=dict)
     arrays: dict[Site, Array] = field(default_factory=dict)
+    defects: set[bytes] | None = None  # that the case itself shows, and so a variant may too
     seeds: list[str] = field(default_factory=list)  # statements that fix its random data
 
 

@@ -5,7 +5,6 @@ import __future__
 
 import ast
 import contextlib
-import ctypes
 import dataclasses
 from argparse import Namespace
 from collections.abc import Generator, Iterator, Sequence
@@ -82,9 +81,9 @@ class AuditWorker(Worker):
         launches.calls.append((function, sizes))
         if function == request.script.function:
             launches.grids.append(call.grid)
-        has_defect = ctypes.c_bool()
-        library.call("kernel_vet", *self.prepare(call), has_defect)
-        if has_defect:
+        found = library.take_text(library.call("kernel_vet", *self.prepare(call)))
+        launches.defects.update(found.splitlines())
+        if request.tolerated is not None and launches.defects - request.tolerated:
             launches.has_defect = True
             pytest.fail("the original has a defect on this launch")
         floats = probe.before_launch(call, values)

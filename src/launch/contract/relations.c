@@ -28,6 +28,7 @@ struct quantity {
     enum quantity_kind kind;
     const char *array; // of a size or a stride
     int64_t *values;
+    const struct quantity *tile; // of a number of tiles, unless that is a literal
 };
 
 typedef LIST(struct quantity) quantity_list;
@@ -252,7 +253,7 @@ static void add_tile_count(struct search *search, quantity_list *factors,
     struct quantity count = {
         tile ? arena_format(&search->arena, "cdiv(%s, %s)", size->text, tile->text)
              : arena_format(&search->arena, "cdiv(%s, %d)", size->text, literal),
-        QUANTITY_FORMULA, .values = new_column(search)};
+        QUANTITY_FORMULA, .values = new_column(search), .tile = tile};
     for (size_t i = 0; i < search->count; i++) {
         int64_t extent = tile ? tile->values[i] : literal;
         if (extent == 0) {
@@ -289,15 +290,22 @@ static quantity_list list_factors(struct search *search) {
     return factors;
 }
 
-// The first factor, or else product of two, that `blocks` equals, or never exceeds; or NULL.
+static bool fits(const struct search *search, const int64_t *blocks, const int64_t *formula,
+                 bool is_exact) {
+    return is_exact ? same_column(search, blocks, formula)
+                    : is_tight_bound(search, blocks, formula, 1);
+}
+
+// The first factor, or else product of two, that `blocks` equals, or never exceeds; or NULL. Tiles
+// of equal extents are taken to go with the sizes in order, as in cdiv(m, TM) * cdiv(n, TN).
 static const char *find_formula(struct search *search, const quantity_list *factors,
                                 const int64_t *blocks, bool is_exact) {
     LIST_EACH (factor, *factors) {
-        if (is_exact ? same_column(search, blocks, factor->values)
-                     : is_tight_bound(search, blocks, factor->values, 1)) {
+        if (fits(search, blocks, factor->values, is_exact)) {
             return factor->text;
         }
     }
+    const char *found = NULL;
     int64_t *product = new_column(search);
     for (size_t second = 1; second < factors->count && second < MOST_FACTORS; second++) {
         const struct quantity *b = &factors->items[second];
@@ -305,13 +313,16 @@ static const char *find_formula(struct search *search, const quantity_list *fact
             for (size_t i = 0; i < search->count; i++) {
                 product[i] = a->values[i] * b->values[i];
             }
-            if (is_exact ? same_column(search, blocks, product)
-                         : is_tight_bound(search, blocks, product, 1)) {
-                return arena_format(&search->arena, "%s * %s", a->text, b->text);
+            if (fits(search, blocks, product, is_exact)) {
+                const char *text = arena_format(&search->arena, "%s * %s", a->text, b->text);
+                if (a->tile && b->tile && a->tile < b->tile) {
+                    return text;
+                }
+                found = found ? found : text;
             }
         }
     }
-    return NULL;
+    return found;
 }
 
 static bool asks_for_blocks(const struct tileref_study_options *function, int axis) {
@@ -460,8 +471,7 @@ static void relate_whole_tiles(struct search *search) {
 // Variants try -1 for a scalar, and it is a quantity only if none of those passed.
 static void relate_signs(struct search *search) {
     LIST_EACH (scalar, search->quantities) {
-        if (scalar->kind == QUANTITY_SCALAR && is_representative(search, scalar) &&
-            varies(search, scalar->values)) {
+        if (scalar->kind == QUANTITY_SCALAR && first_like(search, scalar->values) == scalar) {
             offer(search, scalar->text, ">=", "0");
         }
     }
