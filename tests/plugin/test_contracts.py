@@ -143,3 +143,30 @@ def test_a_saved_case_has_the_contract_as_its_domain(project):
     assert rows and all("the case's domain" in mutant["assumes"] for mutant in rows)
     case.write_text(case.read_text().replace("blocks_x: 3", "blocks_x: 2"))
     assert "requires blocks_x == x_shape0" in project.tool(case).text
+
+
+@pytest.mark.parametrize("required, status", [("x", "equivalent"), ("out", "survived")])
+def test_contiguity_is_used_where_a_stride_is_a_product_of_sizes(project, required, status):
+    kernels = """
+        import cuda.tile as ct
+
+        @ct.kernel
+        def double(x, out):
+            tile = ct.load(x, (ct.bid(0), 0, 0, 0), (1, 4, 4, 4))
+            ct.store(out, (ct.bid(0), 0, 0, 0), tile * 2)
+
+        def run(x, out):
+            ct.launch(0, (len(x),), double, (x, out))
+    """
+    project.write("kernels.py", kernels)
+    contract = f'[tool.tileref.kernels.double]\nrequire = ["contiguous({required})"]'
+    project.write("pyproject.toml", contract)
+    project.tests("""
+        def test_double():
+            x = np.arange(54, dtype="f4").reshape(2, 3, 3, 3)
+            out = np.zeros_like(x)
+            run(x, out)
+            np.testing.assert_array_equal(out, x * 2)
+    """)
+    mutants = project.mutate("stride-as-extent").mutants()
+    assert [m["status"] for m in mutants if m["description"].startswith("x is")] == [status]

@@ -247,6 +247,20 @@ static bool is_stride(const struct subject *subject, const struct expression *ex
     return found;
 }
 
+// A kernel may work the value out in 32 bits. That loses nothing where it equals a stride that
+// fits.
+static void add_tie(struct domain *domain, struct tie tie) {
+    struct graph *graph = domain->graph;
+    LIST_ADD(&graph->arena, domain->ties, tie);
+    if (interval_within(tie.stride->interval, interval_of_reading(FORMAT_I32, false))) {
+        tie.stride =
+            integer_read(graph, integer_wrap(graph, tie.value, FORMAT_I32), FORMAT_I32, false);
+        if (tie.stride != tie.value) {
+            LIST_ADD(&graph->arena, domain->ties, tie);
+        }
+    }
+}
+
 // Reads `stride == value or ...`, which is how contiguity is said. The solver would spend its few
 // splits on such a fact, so it is given one only if the other cases cannot arise.
 static void assume_requirement(struct domain *domain, const struct expression *condition) {
@@ -264,7 +278,7 @@ static void assume_requirement(struct domain *domain, const struct expression *c
     }
     bool is_tie = tie.stride && tie.value && term_is(tie.stride, TERM_PARAM);
     if (is_tie) {
-        LIST_ADD(&graph->arena, domain->ties, tie);
+        add_tie(domain, tie);
     }
     if (!is_tie || term_is_integer(tie.unless, 0)) {
         assume_condition(domain, condition);

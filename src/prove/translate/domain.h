@@ -13,7 +13,7 @@ struct domain_name {
 // A stride that equals a value, unless a condition holds. That of a contiguous array is free on an
 // axis of one element.
 struct tie {
-    const struct term *stride; // a TERM_PARAM
+    const struct term *stride; // a TERM_PARAM, or the value as 32 bits hold it
     const struct term *value;
     const struct term *unless;
 };
