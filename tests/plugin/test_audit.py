@@ -151,3 +151,68 @@ def test_a_test_that_checks_nothing_gets_no_verified_remedy(project):
 def test_an_audit_needs_mutants(project):
     run = project.pytest("--tileref-audit")
     assert run.code == 4 and "--tileref-audit needs --tileref-mutate" in run.text
+
+
+def test_a_tolerance_in_a_variable_is_never_loosened(project):
+    project.tests("""
+        def test_it():
+            atol = 1e-3
+            x = np.random.default_rng(0).random((4, 16), np.float32)
+            expected = np.maximum(x, 0) * 3.0 + x.sum(1, keepdims=True)
+            with open("tolerances", "a") as log:
+                print(atol, file=log)
+            np.testing.assert_allclose(run(x, 3.0), expected, atol=atol)
+    """)
+    assert any(each["verified"] for each in audit(project, "stride-as-extent").report["findings"])
+    assert set((project.folder / "tolerances").read_text().split()) == {"0.001"}
+
+
+def test_a_large_case_does_not_spend_the_whole_search_on_its_data(project):
+    kernels = """
+        import cuda.tile as ct
+
+        @ct.kernel
+        def shift(x, out, by: int):
+            values = ct.load(x, (ct.bid(0),), (1 << 16,))
+            ct.store(out, (ct.bid(0),), values + max(by, 1))
+
+        def run(x, out, by):
+            ct.launch(None, (len(x) >> 16,), shift, (x, out, by))
+    """
+    project.write("kernels.py", kernels)
+    project.tests("""
+        @pytest.mark.parametrize("by", [2])
+        def test_it(by):
+            x = np.random.default_rng(0).random(1 << 19, np.float32)
+            out = np.zeros_like(x)
+            run(x, out, by)
+            np.testing.assert_allclose(out, x + max(by, 1), rtol=1e-6)
+    """)
+    [finding] = audit(project, "signedness-flipped").report["findings"]
+    assert finding["verified"] and "by=-1" in finding["remedy"]
+
+
+def test_two_kernels_that_need_the_same_case_share_its_row(project):
+    third = """
+
+@ct.kernel
+def clamp(out, n: int):
+    ct.store(out, (0,), ct.full((1,), max(n, 1), ct.int32))
+"""
+    project.write("kernels.py", KERNELS + third)
+    project.tests("""
+        from kernels import centred, clamp, ct
+
+        @pytest.mark.parametrize("n", [2])
+        def test_it(n):
+            x, out = np.random.default_rng(0).random((4, 8), np.float32), np.zeros(1, "i4")
+            expected = x - x.mean(1, keepdims=True) + x * 3.0 + x.sum(1, keepdims=True)
+            np.testing.assert_allclose(centred(x.copy()) + run(x, 3.0), expected, atol=0.1)
+            ct.launch(None, (1,), clamp, (out, n))
+            assert out[0] == max(n, 1)
+    """)
+    run = audit(project, "input-clobbered", "result-narrowed", "signedness-flipped")
+    verified = [id for each in run.report["findings"] if each["verified"] for id in each["mutants"]]
+    assert {id.split("/")[0] for id in verified} == {"scale", "centre", "clamp"}
+    patch = (project.folder / PATCH).read_text()
+    assert "x_before" in patch and patch.count("pytest.param(") == 2

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from tileref import library
 from tileref.audit import writing
 from tileref.audit.runner import Run, Runner, Sitting, passes
+from tileref.audit.sites import Kind
 from tileref.audit.variant import Variant
 from tileref.audit.writing import NewTest
 from tileref.study import Study
@@ -53,10 +54,17 @@ def deliver(picks: list[Pick], runner: Runner) -> list[Pick]:
     return delivered
 
 
+def _unchecked(variant: Variant) -> Variant:
+    return variant.minus(change for change in variant.changes if change.has(Kind.INPUT))
+
+
 def _write(group: list[Pick], name: str) -> None:
-    """Variants that read the same share a row."""
-    texts = [writing.write([pick.variant], name).text for pick in group]
-    rows = {text: pick.variant for text, pick in zip(texts, group, strict=True)}
+    """Variants that read the same share a row. A check of the inputs serves every row."""
+    texts = [writing.write([_unchecked(pick.variant)], name).text for pick in group]
+    rows: dict[str, Variant] = {}
+    for text, pick in zip(texts, group, strict=True):
+        if text not in rows or pick.variant != _unchecked(pick.variant):
+            rows[text] = pick.variant
     test = writing.write(list(rows.values()), name)
     for text, pick in zip(texts, group, strict=True):
         pick.test, pick.row = test, list(rows).index(text)

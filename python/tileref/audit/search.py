@@ -4,6 +4,9 @@ Each of a few cases gets a *stem*: itself, but small, with sizes that are ragged
 with a check of its inputs. Most candidates are a stem and one more change. The original runs each
 once while the library replays the survivors beside it, and only a mutant that changes some memory
 there costs a run of its own. Set cover then picks among the candidates that killed.
+
+Each case has a *line* of candidates for its data, and one for its sizes. The lines share the work
+by fair queuing, so that a large case cannot starve a small one, nor data the sizes.
 """
 
 import time
@@ -15,7 +18,7 @@ from tileref.audit.cover import cover
 from tileref.audit.messages import Launches
 from tileref.audit.sites import TOLERANCES
 from tileref.audit.sizes import Dial
-from tileref.audit.trials import Trials
+from tileref.audit.trials import Trials, replay_work
 from tileref.audit.variant import Base, Variant
 
 
@@ -27,6 +30,13 @@ class _Stem:
     has_room: bool  # the user's own case is well within its tolerance
 
 
+@dataclass(eq=False)
+class _Line:
+    candidates: Iterator[tuple[_Stem, Variant]]
+    cost: int  # the work that the next one is expected to take
+    spent: int = 0  # on those that closed nothing
+
+
 class Search:
     def __init__(self, trials: Trials, survivors: list[bytes], work: int, deadline: float) -> None:
         """No candidate is begun once so much `work` is done, or time.monotonic() is `deadline`."""
@@ -36,19 +46,19 @@ class Search:
         self._survivors = survivors
         self._work = work
         self._deadline = deadline
+        self._lines: list[_Line] = []
+        self._tried: set[Variant] = set()
         self._closed: dict[Variant, set[bytes]] = {}
         self._loose: dict[Variant, Variant] = {}  # each of those, with the user's tolerance
 
     def run(self, bases: list[Base]) -> dict[Variant, set[bytes]]:
         """Gives each of the picked variants the survivors that it kills or traps."""
-        tried = set()
-        for stem, candidate in self._candidates(bases):
+        for index, base in enumerate(bases):
+            cost = replay_work(base.test.size, len(self._survivors)) if index else 0
+            self._lines.append(_Line(self._opening(base), cost))
+        while self._lines and self.left() and self.trials.work <= self._work and not self.is_late:
+            self._advance(min(self._lines, key=lambda line: line.spent + line.cost))
             self.is_late = time.monotonic() > self._deadline
-            if self.is_late or self.trials.work > self._work or not self.left():
-                break
-            if candidate not in tried:
-                tried.add(candidate)
-                self._try(stem, candidate)
         self._cross()
         sizes = {variant: self._size(variant) for variant in self._closed}
         shares = cover({v: self._closed[v] for v in sorted(sizes, key=sizes.__getitem__)})
@@ -64,17 +74,29 @@ class Search:
     def _size(self, variant: Variant) -> int:
         return (self.trials.vet(self._loose.get(variant, variant)) or Launches()).size
 
-    def _candidates(self, bases: list[Base]) -> Iterator[tuple[_Stem, Variant]]:
-        """The likeliest first, for every case in turn. The first case has two turns at first."""
-        stems: list[_Stem] = []
-        for base in bases:
-            if stem := self._stem(base):
-                stems.append(stem)
-                self.has_varied = True
-                yield stem, stem.variant
-                yield from ((stem, each) for each in self._with_data(stem.variant, len(stems) == 1))
-        for stage in (self._resized, self._stretched, self._rest):
-            yield from ((stem, each) for stem in stems for each in stage(stem))
+    def _advance(self, line: _Line) -> None:
+        """Tries its next candidate, which is free if it closes something."""
+        work, closing = self.trials.work, len(self._closed)
+        for stem, candidate in line.candidates:
+            if candidate not in self._tried:
+                self._tried.add(candidate)
+                self._try(stem, candidate)
+                line.cost = self.trials.work - work
+                line.spent += line.cost if len(self._closed) == closing else 0
+                return
+        self._lines.remove(line)
+
+    def _opening(self, base: Base) -> Iterator[tuple[_Stem, Variant]]:
+        """The stem and then its data, the likeliest first. Its sizes get a line of their own."""
+        if not (stem := self._stem(base)):
+            return
+        self.has_varied = True
+        stages = (self._resized, self._stretched, self._rest)
+        resized = ((stem, each) for stage in stages for each in stage(stem))
+        cost = replay_work(self._size(stem.variant), len(self.left()))
+        self._lines.append(_Line(resized, cost, spent=cost))
+        yield stem, stem.variant
+        yield from ((stem, each) for each in self._with_data(stem.variant, True))
 
     def _stem(self, base: Base) -> _Stem | None:
         trials, plain = self.trials, Variant(base)
@@ -108,7 +130,7 @@ class Search:
 
     def _rest(self, stem: _Stem) -> Iterator[Variant]:
         long = sizes.make_long(stem.variant, stem.dials, self.trials.vet)
-        for variant in (stem.variant, long, stem.small):
+        for variant in (long, stem.small):
             yield from self._with_data(variant, True)
         for change in data.changes(stem.variant.base):
             yield from map(stem.variant.plus, data.parts(change))

@@ -56,6 +56,11 @@ class Site(NamedTuple):
     binds_tightly: bool = False  # a sum in its place would need parentheses
 
 
+def names_tolerance(name: str) -> bool:
+    """Such a number is no size or scalar to vary: a larger one would let a wrong result pass."""
+    return "tol" in name.lower()
+
+
 def find(
     source: Source, function: ast.FunctionDef, helpers: set[str], names: Mapping[str, object]
 ) -> list[Site]:
@@ -78,7 +83,8 @@ def find(
         if _is_within_text(source, node):
             continue
         if is_number or (isinstance(node, ast.Name) and node.id in constants):
-            sites.append(_number(source, node, helpers))
+            site = _number(source, node, helpers)
+            sites += [] if names_tolerance(site.name) else [site]
         elif _is_assigned(source, node) or (
             callee(node) in MAKERS and not _is_refilled(source, node)
         ):

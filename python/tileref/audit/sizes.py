@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from tileref.audit.messages import MOST_BYTES, Launches
-from tileref.audit.sites import Kind, Site
+from tileref.audit.sites import Kind, Site, names_tolerance
 from tileref.audit.spelling import number
 from tileref.audit.variant import Base, Change, Variant
 
@@ -80,7 +80,7 @@ def find_dials(base: Base, launches: Launches, vet: Vet) -> list[Dial]:
 
 def numbers_in(parameters: Mapping[str, Any]) -> Iterator[tuple[Site, float]]:
     for name, value in parameters.items():
-        if type(value) in (int, float) and math.isfinite(value) and "tol" not in name:
+        if type(value) in (int, float) and math.isfinite(value) and not names_tolerance(name):
             yield Site(Kind.PARAMETER, name), value
         elif type(value) in (tuple, list) and len(value) <= MOST_ELEMENTS:
             for index, element in enumerate(value):

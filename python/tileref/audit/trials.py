@@ -20,6 +20,11 @@ REPLAY_WORK = 32 << 10  # likewise, of each mutant that is replayed
 SEEDS = {"torch": "manual_seed", "numpy": "random.seed", "random": "seed"}  # by library
 
 
+def replay_work(size: int, mutants: int) -> int:
+    """`size` is that of the launches."""
+    return RUN_WORK + size + mutants * (REPLAY_WORK + 2 * size)
+
+
 class Trials:
     def __init__(self, study: Study, runner: Runner) -> None:
         self.study = study
@@ -74,7 +79,7 @@ class Trials:
         with self._runner.sitting() as sitting:
             sightings = sitting.replay(self._run(variant), sites)
         size = (self.vet(variant) or Launches()).size
-        self.work += RUN_WORK + size + len(sites) * (REPLAY_WORK + 2 * size)
+        self.work += replay_work(size, len(sites))
         trapped = {site for site, sighting in sightings.items() if sighting.trap}
         return [site for site, sighting in sightings.items() if sighting.may_fail], trapped
 
