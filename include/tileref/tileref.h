@@ -215,7 +215,7 @@ void tileref_contract_make_readonly(struct tileref_contract *contract, const cha
                                     const char *file, int line);
 
 // A launch as a contract sees it. No address or device is used.
-struct tileref_call {
+struct tileref_sizes {
     struct tileref_launch launch;
     const struct tileref_argument *constants; // scalars, whose values are compiled into the kernel
     size_t constant_count;
@@ -224,13 +224,13 @@ struct tileref_call {
 // Call it before every launch. If the launch breaks a requirement, `breach` says which, and with
 // what values, and proofs no longer assume that one. Otherwise its message is empty. Fails if the
 // contract names something that the launch lacks.
-bool tileref_contract_check(struct tileref_contract *contract, const struct tileref_call *call,
+bool tileref_contract_check(struct tileref_contract *contract, const struct tileref_sizes *call,
                             struct tileref_error *breach, struct tileref_error *error);
 
 // Once, before the kernel is used. It takes its constants from `call`, and keeps `contract`, which
 // may be NULL. Fails if the kernel has a store into an array that is to be readonly.
 bool tileref_kernel_declare(struct tileref_kernel *kernel, const struct tileref_contract *contract,
-                            const struct tileref_call *call, struct tileref_error *error);
+                            const struct tileref_sizes *call, struct tileref_error *error);
 
 // ---- Settings: which mutants a run judges, and what lets it pass.
 
@@ -380,12 +380,12 @@ void tileref_study_survive(struct tileref_study *study, size_t site,
 
 struct tileref_proposal_options {
     const struct tileref_study_options *function; // as the study was opened with
-    const struct tileref_call *calls; // every launch of the tests, and of variants that passed
+    const struct tileref_sizes *calls; // every launch of the tests, and of variants that passed
     size_t call_count;
     const char *const *survivors; // the ids of those that no test or variant killed
     size_t survivor_count;
     bool has_tried_views; // a variant gave the wrapper arrays that are not contiguous
-    const struct tileref_call *failed_calls; // of variants on which the original was wrong
+    const struct tileref_sizes *failed_calls; // of variants on which the original was wrong
     size_t failed_count;
 };
 

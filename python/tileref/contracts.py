@@ -45,14 +45,14 @@ class Sizes(NamedTuple):
             ),
         )
 
-    def for_library(self) -> library.Call:
+    def for_library(self) -> library.Sizes:
         arrays = [
             Argument(Argument.ARRAY, encode(name), None, 0, len(shape), shape, strides)
             for name, shape, strides in self.arrays
         ]
         given = library.array(Argument, arrays + [_number(*each) for each in self.scalars])
         constants = library.array(Argument, [_number(*each) for each in self.constants])
-        return library.Call(library.Launch(self.grid, *given), *constants)
+        return library.Sizes(library.Launch(self.grid, *given), *constants)
 
 
 def _flatten(parameters: list[Parameter]) -> Iterator[Parameter]:
@@ -148,10 +148,10 @@ def propose(
         study,
         library.ProposalOptions(
             pointer(options),
-            *library.array(library.Call, calls),
+            *library.array(library.Sizes, calls),
             *library.array(c_char_p, list(map(encode, survivors))),
             evidence.has_tried_views,
-            *library.array(library.Call, failures),
+            *library.array(library.Sizes, failures),
         ),
     )
     try:

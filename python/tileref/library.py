@@ -58,7 +58,7 @@ class Launch(Structure):
     )
 
 
-class Call(Structure):
+class Sizes(Structure):
     _fields_ = (("launch", Launch), ("constants", POINTER(Argument)), ("constant_count", c_size_t))
 
 
@@ -108,12 +108,12 @@ class StudyOptions(Structure):
 class ProposalOptions(Structure):
     _fields_ = (
         ("function", POINTER(StudyOptions)),
-        ("calls", POINTER(Call)),
+        ("calls", POINTER(Sizes)),
         ("call_count", c_size_t),
         ("survivors", POINTER(c_char_p)),
         ("survivor_count", c_size_t),
         ("has_tried_views", c_bool),
-        ("failed_calls", POINTER(Call)),
+        ("failed_calls", POINTER(Sizes)),
         ("failed_count", c_size_t),
     )
 
@@ -263,12 +263,12 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "kernel_hash": (c_uint64, c_void_p),
     "kernel_digest": (c_bool, c_void_p, POINTER(Launch), POINTER(c_uint64), _ERROR),
     "kernel_save": (c_bool, c_void_p, POINTER(Launch), c_char_p, c_char_p, _ERROR),
-    "kernel_declare": (c_bool, c_void_p, c_void_p, POINTER(Call), _ERROR),
+    "kernel_declare": (c_bool, c_void_p, c_void_p, POINTER(Sizes), _ERROR),
     "contract_create": (c_void_p,),
     "contract_destroy": (None, c_void_p),
     "contract_require": (c_bool, c_void_p, c_char_p, c_char_p, c_int, _ERROR),
     "contract_make_readonly": (None, c_void_p, c_char_p, c_char_p, c_int),
-    "contract_check": (c_bool, c_void_p, POINTER(Call), POINTER(Error), _ERROR),
+    "contract_check": (c_bool, c_void_p, POINTER(Sizes), POINTER(Error), _ERROR),
     "study_propose": (POINTER(Proposal), c_void_p, POINTER(ProposalOptions)),
     "proposal_destroy": (None, POINTER(Proposal)),
     "inspector_create": (c_void_p, c_char_p, c_bool),

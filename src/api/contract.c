@@ -27,7 +27,7 @@ void tileref_contract_make_readonly(struct tileref_contract *contract, const cha
     contract_make_readonly(&contract->contract, name, (struct place){file, line, 0});
 }
 
-bool tileref_contract_check(struct tileref_contract *contract, const struct tileref_call *call,
+bool tileref_contract_check(struct tileref_contract *contract, const struct tileref_sizes *call,
                             struct tileref_error *breach, struct tileref_error *error) {
     struct arena arena = {0};
     struct error broken = {0};
@@ -41,7 +41,7 @@ bool tileref_contract_check(struct tileref_contract *contract, const struct tile
 }
 
 bool tileref_kernel_declare(struct tileref_kernel *kernel, const struct tileref_contract *contract,
-                            const struct tileref_call *call, struct tileref_error *error) {
+                            const struct tileref_sizes *call, struct tileref_error *error) {
     struct error cause = {0};
     bool ok = contracts_declare(kernel, contract ? &contract->contract : NULL, call, &cause);
     return export_error(ok, &cause, error);

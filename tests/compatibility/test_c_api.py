@@ -62,6 +62,10 @@ def test_every_function_is_still_exported_with_its_type():
     compile_against_today("tileref.h", prototypes())
 
 
+def test_one_file_may_still_include_both_headers():
+    compile_against_today("tileref.h", ["#include <tileref/reference.h>"])
+
+
 def test_the_example_still_finds_what_it_found(tmp_path):
     findings = output(BUILD / "saxpy-0.1", OLD / "saxpy.tileirbc", tmp_path)
     [case] = json.loads((tmp_path / "report.json").read_text())["cases"]

@@ -16,7 +16,7 @@ enum {
 struct call {
     struct tileref_argument arguments[3];
     struct tileref_argument tile;
-    struct tileref_call call;
+    struct tileref_sizes call;
 };
 
 static struct tileref_argument matrix(const char *name, int64_t rows, int64_t columns) {
@@ -123,7 +123,7 @@ static void a_written_expression_reads_back_the_same(void **state) {
 // Each launch is its blocks, rows, columns and tile. The relations are joined by semicolons.
 static void expect_relations(const char *expected, size_t count, const int (*launches)[4]) {
     struct call own[4];
-    struct tileref_call calls[4];
+    struct tileref_sizes calls[4];
     for (size_t i = 0; i < count; i++) {
         const int *sizes = launches[i];
         describe(&own[i], (uint32_t)sizes[0], sizes[1], sizes[2], (uint64_t)sizes[3]);

@@ -33,7 +33,7 @@ static void add_argument(struct arena *arena, struct contract_scope *scope,
 }
 
 struct contract_scope contracts_scope_of_call(struct arena *arena,
-                                              const struct tileref_call *call) {
+                                              const struct tileref_sizes *call) {
     struct contract_scope scope = {0};
     for (int axis = 0; axis < 3; axis++) {
         scope.grid[axis] = whole(arena, call->launch.grid[axis]);
@@ -75,7 +75,7 @@ static struct contract_scope scope_of_subject(struct arena *arena, const struct 
 }
 
 bool contracts_declare(struct tileref_kernel *kernel, const struct contract *contract,
-                       const struct tileref_call *call, struct error *error) {
+                       const struct tileref_sizes *call, struct error *error) {
     struct subject *subject = &kernel->subject;
     for (size_t i = 0; i < call->constant_count; i++) {
         struct binding constant = {.name = arena_string(&subject->arena, call->constants[i].name)};

@@ -9,10 +9,11 @@ struct tileref_contract {
 
 // Of numbers. It lives in `arena`, and has the call's names. It leaves out lists, and whatever
 // argument is not well formed.
-struct contract_scope contracts_scope_of_call(struct arena *arena, const struct tileref_call *call);
+struct contract_scope contracts_scope_of_call(struct arena *arena,
+                                              const struct tileref_sizes *call);
 
 bool contracts_declare(struct tileref_kernel *kernel, const struct contract *contract,
-                       const struct tileref_call *call, struct error *error);
+                       const struct tileref_sizes *call, struct error *error);
 
 // Adds to the domain of `subject`, which is one of the kernel's launches, each requirement of its
 // contract that no launch has broken.

@@ -89,7 +89,7 @@ static void add_quantity(struct search *search, const struct contract_argument *
     LIST_ADD(&search->arena, search->quantities, quantity);
 }
 
-static bool is_constant(const struct tileref_call *call, const char *name) {
+static bool is_constant(const struct tileref_sizes *call, const char *name) {
     bool found = false;
     for (size_t i = 0; i < call->constant_count; i++) {
         found |= strcmp(call->constants[i].name, name) == 0;
@@ -385,9 +385,9 @@ static bool holds_in(const struct contract_scope *scopes, size_t count, const ch
 }
 
 // Whether a launch that passed has the same grid and constants.
-static bool is_launched_alike(const struct search *search, const struct tileref_call *failed) {
+static bool is_launched_alike(const struct search *search, const struct tileref_sizes *failed) {
     for (size_t i = 0; i < search->count; i++) {
-        const struct tileref_call *passed = &search->options->calls[i];
+        const struct tileref_sizes *passed = &search->options->calls[i];
         bool is_alike =
             passed->constant_count == failed->constant_count &&
             !memcmp(passed->launch.grid, failed->launch.grid, sizeof passed->launch.grid);
@@ -401,7 +401,7 @@ static bool is_launched_alike(const struct search *search, const struct tileref_
     return false;
 }
 
-static bool breaks(struct search *search, const struct tileref_call *call, const char *text) {
+static bool breaks(struct search *search, const struct tileref_sizes *call, const char *text) {
     struct contract_scope scope = contracts_scope_of_call(&search->arena, call);
     return !holds_in(&scope, 1, text);
 }
@@ -418,7 +418,7 @@ static void relate_fixed_sizes(struct search *search) {
         const char *text =
             arena_format(&search->arena, "%s == %" PRId64, size->text, size->values[0]);
         for (size_t i = 0; i < search->options->failed_count; i++) {
-            const struct tileref_call *failed = &search->options->failed_calls[i];
+            const struct tileref_sizes *failed = &search->options->failed_calls[i];
             if (is_launched_alike(search, failed) && breaks(search, failed, text)) {
                 LIST_ADD(&search->arena, search->texts, text);
                 break;
