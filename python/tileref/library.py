@@ -1,4 +1,4 @@
-"""The declarations that the plugin needs of include/tileref/tileref.h, and where libtileref is."""
+"""The declarations that the plugin needs of include/tileref, and where libtileref is."""
 
 import ctypes
 import functools

@@ -1,5 +1,5 @@
-// Compiles a test's kernels and their mutants ahead of need. tileref.h declares the rest of its
-// functions.
+// Compiles a test's kernels and their mutants ahead of need. tileref/precompiler.h declares the
+// rest of its functions.
 #pragma once
 
 #include "launch/kernel.h"

@@ -61,5 +61,6 @@ def test_an_existing_folder_for_reports_does_not_mislead_the_workers(project, tm
 def test_the_library_exports_its_header_and_nothing_else():
     listing = subprocess.check_output(["nm", "-Dj", "--defined-only", BUILD / "libtileref.so"])
     exported = listing.decode().split()
-    header = (ROOT / "include/tileref/tileref.h").read_text()
+    command = ["cc", "-E", "-I", ROOT / "include", ROOT / "include/tileref/tileref.h"]
+    header = subprocess.check_output(command, text=True)
     assert len(exported) > 15 and [name for name in exported if f"{name}(" not in header] == []

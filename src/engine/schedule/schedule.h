@@ -1,6 +1,6 @@
 // Judging tables by tests that only the caller can run. The caller pulls a job for each of its
 // workers, runs that test, and records what came of it. The order of work, the controls that make a
-// failure a kill, and the budget are decided here. tileref.h declares the rest of its functions.
+// failure a kill, and the budget are decided here. tileref/schedule.h declares the rest.
 #pragma once
 
 #include "engine/schedule/log.h"

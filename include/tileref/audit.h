@@ -1,0 +1,88 @@
+// An audit: once the schedule is done, the caller varies its tests in search of ones that kill
+// the survivors, and says what it found.
+#ifndef TILEREF_AUDIT_H
+#define TILEREF_AUDIT_H
+
+#include "contract.h"
+#include "schedule.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// Whether the site's mutant has passed every test, and no waiver covers it.
+bool tileref_study_survives(const struct tileref_study *study, size_t site);
+
+// Starts a log for tileref_kernel_replay, where that examines. Only the interpreter then runs the
+// mutant, unless the launch is on a GPU and too large for it.
+void tileref_log_open(struct tileref_log *log, const char *site);
+
+// What the launches of one run of a test showed.
+struct tileref_sighting {
+    size_t launches; // that tileref_kernel_substitute made with the mutant, or in a control
+    // Of those that were examined:
+    bool may_fail;    // the mutant did not finish, or changed memory by more than rounding
+    const char *trap; // the name of harm that it did and that would trap it, or NULL
+    bool original_harms;
+};
+
+struct tileref_sighting tileref_log_read(const struct tileref_log *log);
+
+// As tileref_inspector_try, but earlier launches do not count against its limit. Returns a line for
+// each defect, with its kind and place, which the caller must free; or NULL on an error.
+char *tileref_kernel_vet(struct tileref_kernel *kernel, const struct tileref_launch *launch,
+                         struct tileref_error *error);
+
+struct tileref_remedy {
+    const char *text;
+    const char *file; // with the line and the column, the finding's place; may be NULL
+    int line;
+    int column;
+    bool is_verified;    // with it, the original passed and this mutant failed
+    bool is_requirement; // it declares what every launch keeps to, so that the mutant has a proof
+};
+
+// Survivors whose remedies have the same text share a finding.
+void tileref_study_remedy(struct tileref_study *study, size_t site,
+                          const struct tileref_remedy *remedy);
+
+// The root of the git repository that the folder is in, or else the folder. Release it with free().
+char *tileref_repository_root(const char *folder);
+
+// ---- A proposal: a contract that the user might declare. It changes no verdict.
+
+struct tileref_proposal_options {
+    const struct tileref_study_options *function; // as the study was opened with
+    const struct tileref_sizes *calls; // every launch of the tests, and of variants that passed
+    size_t call_count;
+    const char *const *survivors; // the ids of those that no test or variant killed
+    size_t survivor_count;
+    bool has_tried_views; // a variant gave the wrapper arrays that are not contiguous
+    const struct tileref_sizes *failed_calls; // of variants on which the original was wrong
+    size_t failed_count;
+};
+
+struct tileref_texts {
+    const char *const *items;
+    size_t count;
+};
+
+// It owns its strings. All are empty if there is nothing to propose.
+struct tileref_proposal {
+    struct tileref_texts requirements; // each held in every call
+    struct tileref_texts proved;       // the survivors that are equivalent once those are declared
+    struct tileref_texts readonly;     // arrays that the original only reads
+    struct tileref_texts trapped;      // the survivors that were seen to change one of those
+};
+
+// The study's kernels must still be open, and declared. The function's `proof_seconds` limits the
+// search, and what is returned then is true but may be longer.
+struct tileref_proposal *tileref_study_propose(const struct tileref_study *study,
+                                               const struct tileref_proposal_options *options);
+void tileref_proposal_destroy(struct tileref_proposal *proposal);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
