@@ -78,7 +78,7 @@ const struct subject_buffer *generator_address(struct arena *arena, const struct
         if (buffer && !rest && operand->kind == EXPRESSION_ADD) {
             rest = operand->right;
         } else if (buffer) {
-            rest = rest ? rest : expression_number(arena, number_of_integer(0));
+            rest = rest ? rest : expression_whole(arena, 0);
             rest = expression_binary(arena, operand->kind, rest, operand->right);
         }
     }

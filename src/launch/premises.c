@@ -55,10 +55,10 @@ static void admit_size(struct premises *premises, const struct expression **size
     struct subject_range *range =
         (struct subject_range *)subject_find_range(&premises->legal, (*size)->name);
     if (range && value < range->low->number.integer) {
-        range->low = expression_number(&premises->arena, number_of_integer(value));
+        range->low = expression_whole(&premises->arena, value);
     }
     if (range && value > range->high->number.integer) {
-        range->high = expression_number(&premises->arena, number_of_integer(INT64_MAX));
+        range->high = expression_whole(&premises->arena, INT64_MAX);
     }
 }
 

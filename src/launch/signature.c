@@ -85,7 +85,7 @@ static const struct expression *add_size(struct signature *signature, const char
 }
 
 static const struct expression *constant(struct signature *signature, int64_t value) {
-    return expression_number(signature->arena, number_of_integer(value));
+    return expression_whole(signature->arena, value);
 }
 
 static void add_buffer(struct signature *signature, struct subject_buffer buffer) {

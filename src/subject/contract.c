@@ -89,7 +89,7 @@ static const struct contract_argument *find(const struct binder *binder, const c
 }
 
 static const struct expression *whole(const struct binder *binder, int64_t value) {
-    return expression_number(binder->arena, number_of_integer(value));
+    return expression_whole(binder->arena, value);
 }
 
 // `left` may be NULL, to start a chain.

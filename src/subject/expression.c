@@ -18,6 +18,10 @@ const struct expression *expression_number(struct arena *arena, struct number nu
     return arena_copy(arena, &made, sizeof made);
 }
 
+const struct expression *expression_whole(struct arena *arena, int64_t value) {
+    return expression_number(arena, number_of_integer(value));
+}
+
 const struct expression *expression_name(struct arena *arena, const char *name) {
     struct expression made = {.kind = EXPRESSION_NAME, .name = name};
     return arena_copy(arena, &made, sizeof made);

@@ -74,6 +74,7 @@ bool expression_integer(const struct expression *expression, const struct bindin
                         int64_t *value, struct error *error);
 
 const struct expression *expression_number(struct arena *arena, struct number number);
+const struct expression *expression_whole(struct arena *arena, int64_t value);
 const struct expression *expression_name(struct arena *arena, const char *name);
 const struct expression *expression_binary(struct arena *arena, enum expression_kind kind,
                                            const struct expression *left,

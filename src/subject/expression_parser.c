@@ -197,7 +197,7 @@ static const struct expression *parse_call(struct parser *parser, const char *na
             continue;
         }
         const struct expression *left = parse_infix(parser, 1);
-        const struct expression *right = expression_number(parser->arena, number_of_integer(0));
+        const struct expression *right = expression_whole(parser->arena, 0);
         if (left && each->is_binary) {
             right = accept(parser, ",") ? parse_infix(parser, 1) : expected(parser, "','");
         }
@@ -215,11 +215,10 @@ static const struct expression *parse_call(struct parser *parser, const char *na
 static const struct expression *negate(struct arena *arena, const struct expression *operand) {
     struct number number = operand->number;
     if (operand->kind != EXPRESSION_NUMBER || (!number.is_real && number.integer == INT64_MIN)) {
-        return expression_binary(arena, EXPRESSION_SUBTRACT,
-                                 expression_number(arena, number_of_integer(0)), operand);
+        return expression_binary(arena, EXPRESSION_SUBTRACT, expression_whole(arena, 0), operand);
     }
     if (number.is_wide && number.integer == INT64_MIN) {
-        return expression_number(arena, number_of_integer(INT64_MIN));
+        return expression_whole(arena, INT64_MIN);
     }
     return expression_number(arena, number.is_real ? number_of_real(-number.real)
                                                    : number_of_integer(-number.integer));
@@ -297,7 +296,7 @@ static const struct expression *parse_infix(struct parser *parser, int precedenc
         left = right ? expression_binary(parser->arena, infix->kind, left, right) : NULL;
         if (left && rounds) {
             left = expression_binary(parser->arena, EXPRESSION_FLOOR, left,
-                                     expression_number(parser->arena, number_of_integer(0)));
+                                     expression_whole(parser->arena, 0));
         }
     }
     parser->depth--;

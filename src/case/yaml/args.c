@@ -34,7 +34,7 @@ static bool read_layout(struct reader *reader, const struct node *arg,
                reader_fail(reader, strides, "'%s' has %zu sizes but %zu strides", buffer->name,
                            shape->items.count, strides->items.count);
     }
-    const struct expression *stride = expression_number(reader->arena, number_of_integer(1));
+    const struct expression *stride = expression_whole(reader->arena, 1);
     for (int axis = buffer->rank - 1; axis >= 0; axis--) {
         buffer->strides[axis] = stride;
         stride = axis == buffer->rank - 1 ? buffer->shape[axis]
@@ -62,7 +62,7 @@ static bool read_alias(struct reader *reader, const struct node *arg,
                            format_name(owner->format));
     }
     buffer->storage = owner->storage;
-    buffer->offset = expression_number(reader->arena, number_of_integer(0));
+    buffer->offset = expression_whole(reader->arena, 0);
     bool ok = reader_expression(reader, offset, &buffer->offset);
     if (ok && owner->offset) {
         buffer->offset =

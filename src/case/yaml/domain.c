@@ -44,7 +44,7 @@ static bool read_param_step(struct reader *reader, struct subject *subject,
         struct expression *param = ARENA_NEW(arena, struct expression, 1);
         *param = (struct expression){EXPRESSION_NAME, .name = entry->key->text};
         const struct expression *rest = expression_binary(arena, EXPRESSION_REMAINDER, param, step);
-        const struct expression *zero = expression_number(arena, number_of_integer(0));
+        const struct expression *zero = expression_whole(arena, 0);
         const char *text = arena_format(arena, step->left ? "%s %% (%s) == 0" : "%s %% %s == 0",
                                         param->name, node->text);
         LIST_ADD(

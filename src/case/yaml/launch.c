@@ -114,7 +114,7 @@ static bool read_grid(struct launch_reader *state) {
         return false;
     }
     for (size_t axis = 0; axis < 3; axis++) {
-        state->launch.grid[axis] = expression_number(reader->arena, number_of_integer(1));
+        state->launch.grid[axis] = expression_whole(reader->arena, 1);
         if (axis < grid->items.count &&
             !reader_expression(reader, grid->items.items[axis], &state->launch.grid[axis])) {
             return false;

@@ -1,9 +1,5 @@
 #include "launch/contract/contracts.h"
 
-static const struct expression *whole(struct arena *arena, int64_t value) {
-    return expression_number(arena, number_of_integer(value));
-}
-
 static bool read_scalar(const struct tileref_argument *argument, struct number *value) {
     struct element_type type;
     if (argument->kind != TILEREF_SCALAR ||
@@ -26,8 +22,8 @@ static void add_argument(struct arena *arena, struct contract_scope *scope,
         return;
     }
     for (int axis = 0; axis < own.rank; axis++) {
-        own.shape[axis] = whole(arena, argument->shape[axis]);
-        own.strides[axis] = whole(arena, argument->strides[axis]);
+        own.shape[axis] = expression_whole(arena, argument->shape[axis]);
+        own.strides[axis] = expression_whole(arena, argument->strides[axis]);
     }
     LIST_ADD(arena, scope->arguments, own);
 }
@@ -36,7 +32,7 @@ struct contract_scope contracts_scope_of_call(struct arena *arena,
                                               const struct tileref_sizes *call) {
     struct contract_scope scope = {0};
     for (int axis = 0; axis < 3; axis++) {
-        scope.grid[axis] = whole(arena, call->launch.grid[axis]);
+        scope.grid[axis] = expression_whole(arena, call->launch.grid[axis]);
     }
     for (size_t i = 0; i < call->constant_count; i++) {
         add_argument(arena, &scope, &call->constants[i]);
