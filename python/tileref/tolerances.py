@@ -18,6 +18,7 @@ import pytest
 
 from tileref import library
 from tileref.names import name_test
+from tileref.syntax import callee, first_line
 
 RELATIVE = ("rtol", "rel", "rel_tol")
 ABSOLUTE = ("atol", "abs", "abs_tol")
@@ -90,7 +91,7 @@ class Tolerances:
 class _Function:
     def __init__(self, node: ast.FunctionDef) -> None:
         self.node = node
-        self.first_line = min([node.lineno, *(each.lineno for each in node.decorator_list)])
+        self.first_line = first_line(node)
         # For each of its variables, the last line that may change it.
         self.settled: dict[str, int] = {}
         self._settle(node, 0)
@@ -156,23 +157,25 @@ class _Scope(NamedTuple):
             pending += reversed(children)
 
 
-def _state(call: ast.Call, scope: _Scope, file: str) -> Tolerance | None:
+def passed_to(call: ast.Call) -> dict[str, ast.expr]:
     """Any call may take a tolerance by keyword, since a project's helpers hand them on."""
-    callee = getattr(call.func, "attr", None) or getattr(call.func, "id", "")
-    in_order = call.args[2:] if callee in TAKE_TOLERANCES_IN_ORDER else []
-    terms = dict(zip(("rtol", "atol"), in_order, strict=False))
-    terms |= {k.arg: k.value for k in call.keywords if k.arg in (*RELATIVE, *ABSOLUTE, *VAGUE)}
+    in_order = call.args[2:] if callee(call) in TAKE_TOLERANCES_IN_ORDER else []
+    named = {k.arg: k.value for k in call.keywords if k.arg in (*RELATIVE, *ABSOLUTE, *VAGUE)}
+    return dict(zip(("rtol", "atol"), in_order, strict=False)) | named
+
+
+def _state(call: ast.Call, scope: _Scope, file: str) -> Tolerance | None:
     words, rtol, atol = [], 0.0, 0.0
-    for name, node in terms.items():
+    for name, node in passed_to(call).items():
         value = scope.value(node)
         if isinstance(value, int | float) and 0 <= value < math.inf:
             words.append(f"{name}={value:g}")
             rtol, atol = value if name in RELATIVE else rtol, value if name in ABSOLUTE else atol
         else:
             words.append(f"{name}={ast.unparse(node)}")
-    if callee in HAVE_DEFAULTS:
+    if callee(call) in HAVE_DEFAULTS:
         words += [ast.unparse(keyword) for keyword in call.keywords if not keyword.arg]
-        words = words or [f"the default of {callee}"]
+        words = words or [f"the default of {callee(call)}"]
     if not words:
         return None
     return Tolerance(", ".join(words), file, call.lineno, call.col_offset + 1, rtol, atol)

@@ -8,8 +8,9 @@ from pathlib import Path
 from tileref.audit import declaration, diff
 from tileref.audit.layout import Layout
 from tileref.audit.offers import Offer
-from tileref.audit.source import Source, last_line
+from tileref.audit.source import Source
 from tileref.audit.writing import IMPORT, NewTest
+from tileref.syntax import last_line
 
 NAME = "audit.patch"
 

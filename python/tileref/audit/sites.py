@@ -5,7 +5,9 @@ from collections.abc import Iterator, Mapping
 from enum import IntEnum
 from typing import NamedTuple
 
-from tileref.audit.source import Source, callee, last_line
+from tileref import tolerances
+from tileref.audit.source import Source
+from tileref.syntax import callee, last_line
 
 # fmt: off
 GENERATORS = {
@@ -22,7 +24,6 @@ TAKE_NO_SIZE = {
 }
 # fmt: on
 TAKE_SIZES_IN_ORDER = {"rand", "randn", "empty", "zeros", "ones"}
-TAKE_TOLERANCES_IN_ORDER = {"allclose", "isclose", "assert_allclose"}
 
 
 class Kind(IntEnum):
@@ -40,10 +41,6 @@ class Kind(IntEnum):
 NUMBERS = (Kind.NUMBER, Kind.OPERAND)
 ARRAYS = (Kind.DATA, Kind.CONSTANT, Kind.ARRAY)
 TOLERANCES = (Kind.RELATIVE, Kind.ABSOLUTE)
-TOLERANCE_KEYWORDS = {
-    **dict.fromkeys(("rtol", "rel", "rel_tol"), Kind.RELATIVE),
-    **dict.fromkeys(("atol", "abs", "abs_tol", "tol", "tolerance"), Kind.ABSOLUTE),
-}
 
 
 class Site(NamedTuple):
@@ -108,16 +105,12 @@ def _is_within_text(source: Source, node: ast.AST) -> bool:
 
 
 def _tolerances(node: ast.AST) -> Iterator[tuple[Kind, str, ast.expr]]:
-    """Any call may take one by keyword, since a project's helpers hand them on."""
     match node:
         case ast.Call():
-            for keyword in node.keywords:
-                if keyword.arg and keyword.arg in TOLERANCE_KEYWORDS:
-                    yield TOLERANCE_KEYWORDS[keyword.arg], keyword.arg, keyword.value
-            if callee(node) in TAKE_TOLERANCES_IN_ORDER:
-                for name, value in zip(("rtol", "atol"), node.args[2:], strict=False):
-                    if not isinstance(value, ast.Starred):
-                        yield TOLERANCE_KEYWORDS[name], name, value
+            for name, value in tolerances.passed_to(node).items():
+                if not isinstance(value, ast.Starred):
+                    kind = Kind.RELATIVE if name in tolerances.RELATIVE else Kind.ABSOLUTE
+                    yield kind, name, value
         case ast.Assert(
             ast.Compare(_, [ast.Lt() | ast.LtE()], [ast.Constant(float(bound)) as value])
         ) if bound < 1:

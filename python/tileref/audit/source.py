@@ -8,6 +8,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from tileref.syntax import last_line
+
 
 class Edit(NamedTuple):
     start: int
@@ -54,17 +56,3 @@ class Source:
             pieces += [self._bytes[start : edit.start].decode(), edit.text]
             start = edit.end
         return "".join(pieces) + self._bytes[start:end].decode()
-
-
-def first_line(node: ast.stmt) -> int:
-    return min(each.lineno for each in [node, *getattr(node, "decorator_list", ())])
-
-
-def last_line(node: ast.stmt | ast.expr) -> int:
-    return node.end_lineno or node.lineno
-
-
-def callee(node: ast.AST) -> str:
-    """The last name of what a call calls, or "" for any other node."""
-    function = node.func if isinstance(node, ast.Call) else None
-    return str(getattr(function, "attr", None) or getattr(function, "id", ""))

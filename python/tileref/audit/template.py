@@ -9,8 +9,10 @@ from typing import Any
 import pytest
 
 from tileref.audit import sites
-from tileref.audit.source import Source, callee
+from tileref.audit.source import Source
 from tileref.audit.spelling import spell
+from tileref.syntax import callee
+from tileref.tolerances import TAKE_TOLERANCES_IN_ORDER
 
 
 class Template:
@@ -106,7 +108,7 @@ def _definition(scope: ast.AST, name: str) -> ast.FunctionDef | None:
 def _is_part_of_test(helper: ast.FunctionDef) -> bool:
     """An `assert` does not tell, since wrappers have those too."""
     names = set(map(callee, ast.walk(helper)))
-    checks = sites.TAKE_TOLERANCES_IN_ORDER | {"approx", "equal", "array_equal"}
+    checks = {*TAKE_TOLERANCES_IN_ORDER, "approx", "equal", "array_equal"}
     return bool(names & (sites.GENERATORS | checks)) or any(n.startswith("assert") for n in names)
 
 

@@ -14,10 +14,11 @@ from dataclasses import dataclass, field
 from tileref.audit import data
 from tileref.audit.messages import NOTE, Code
 from tileref.audit.sites import ARRAYS, TOLERANCES, Kind, Site
-from tileref.audit.source import Edit, first_line, last_line
+from tileref.audit.source import Edit
 from tileref.audit.spelling import number, spell, unused
 from tileref.audit.template import Template
 from tileref.audit.variant import Base, Variant
+from tileref.syntax import first_line, last_line
 
 WIDTH = 100
 IMPORT = "import pytest\n"
