@@ -36,7 +36,7 @@ OWN_OPTION = re.compile(rb"""\baddoption\(\s*["']([-\w]+)["']""")
 NOT_DATA = re.compile(r"\.pyc$|/\.pytest_cache/|/\.git/")
 
 
-def _hash(*parts: object) -> str:
+def hash_of(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode(errors="backslashreplace")).hexdigest()
 
 
@@ -97,7 +97,7 @@ class Keys:
         for function, last in project.kernels.items():
             self._kernels.get(Path(function.file), []).append((function.line, last))
         self._of_tests: dict[tuple[Path, str], str] = {}
-        self._of_project = _hash(
+        self._of_project = hash_of(
             sorted(self._of_module(path, []) for path in set(self._texts) - self._test_files),
             sorted(f"{path.name}{_hash_file(path)}" for path in modules - sources),
             [(os.path.relpath(path, project.root), _hash_file(path)) for path in sorted(data)],
@@ -121,7 +121,7 @@ class Keys:
             (f.name, library.call("kernel_hash", k), n) for (f, k), n in test.launches.items()
         )
         digests = sorted(repr((function.name, digest)) for function, digest in test.digests)
-        return _hash(
+        return hash_of(
             *(self._of_project, self._of_test_code(test), test.name, kernels, digests),
             sorted(map(repr, test.drawn_from())),
             sorted(map(repr, test.arrays.items())),
@@ -144,7 +144,7 @@ class Keys:
                 for node in _find_tests(ast.parse(text).body)
                 if node.name != name and len(re.findall(rb"\b%b\b" % node.name.encode(), text)) == 1
             ]
-            self._of_tests[test.file, name] = _hash(
+            self._of_tests[test.file, name] = hash_of(
                 self._of_module(test.file, others), self._mentioned
             )
         return self._of_tests.get((test.file, name)) or str(_hash_file(test.file))

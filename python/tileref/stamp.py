@@ -4,13 +4,12 @@ Workers that start early would then only slow the tests. A wrong guess costs tim
 """
 
 import contextlib
-import hashlib
 import os
 from pathlib import Path
 
 import pytest
 
-from tileref.keys import deciding_options
+from tileref.keys import deciding_options, hash_of
 from tileref.project import Project
 
 
@@ -19,8 +18,7 @@ class Stamp:
 
     def __init__(self, cache: bytes | None, session: pytest.Session) -> None:
         config, tests = session.config, [item.nodeid for item in session.items]
-        work = config.rootpath, tests, [*deciding_options(config.option)]
-        name = hashlib.sha256(ascii(work).encode()).hexdigest()
+        name = hash_of(config.rootpath, tests, *deciding_options(config.option))
         self._path = cache and Path(os.fsdecode(cache), "stamps", name)
 
     def holds(self, project: Project) -> bool:

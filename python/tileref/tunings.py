@@ -5,19 +5,18 @@ make every cached verdict useless.
 """
 
 import contextlib
-import hashlib
 import os
 from collections.abc import Collection
 from pathlib import Path
 
 from tileref.cutile import Problem
+from tileref.keys import hash_of
 
 
 def settle(cache: bytes, problem: Problem, best: int, working: Collection[int]) -> int:
     """Returns the earlier choice if that still works, or else keeps and returns the best."""
     function, arrays = problem
-    name = hashlib.sha256(ascii((function.file, function.name, arrays)).encode()).hexdigest()
-    path = Path(os.fsdecode(cache), "tunings", name)
+    path = Path(os.fsdecode(cache), "tunings", hash_of(function.file, function.name, arrays))
     with contextlib.suppress(OSError, ValueError):
         if (kept := int(path.read_text())) in working:
             return kept
