@@ -19,7 +19,8 @@ class Enforcement:
 
     def __init__(self, config: pytest.Config, contracts: Contracts, kernels: list[Kernel]) -> None:
         """`kernels` are those that have a table."""
-        self.launches: defaultdict[Function, set[Sizes]] = defaultdict(set)  # of the ordinary run
+        # Of the ordinary run, if there is a contract or an audit.
+        self.launches: defaultdict[Function, set[Sizes]] = defaultdict(set)
         self._config = config
         self.contracts = contracts
         self._kernels = kernels
@@ -31,6 +32,8 @@ class Enforcement:
 
     def check(self, call: Call) -> None:
         __tracebackhide__ = True
+        if not self._kernels and not self._config.known_args_namespace.tileref_audit:
+            return
         function, sizes = Function.of(call.kernel), Sizes.of(call)
         self.launches[function].add(sizes)
         try:

@@ -46,7 +46,6 @@ class VariantRequest(Request):
 class Launches:
     """Of a run that vets."""
 
-    count: int = 0
     size: int = 0  # in bytes
     grids: list[tuple[int, ...]] = field(default_factory=list)  # of the script's function
     extents: set[int] = field(default_factory=set)

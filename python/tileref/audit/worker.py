@@ -67,7 +67,6 @@ class AuditWorker(Worker):
             return super()._takes(kernel, grid, values)
         request, reply, probe = self._variant
         call, launches = Call(kernel, grid, values), reply.launches
-        launches.count += 1
         launches.size += sum(view.size for view in call.views)
         if launches.size > request.most_bytes:
             reply.trouble = "it is too large"
