@@ -15,6 +15,19 @@ const struct defect_info defect_table[DEFECT_KIND_COUNT] = {
     [DEFECT_UNDETERMINED_LANES] = {"undetermined-lanes", true,
                                    "An output depends on lanes that a load leaves undetermined.",
                                    "Give the load a padding value, or select those lanes away."},
+    [DEFECT_OVERLAP] = {"overlap", true,
+                        "The unmutated kernel writes an array that overlaps another, which its "
+                        "front end assumes that it does not.",
+                        "Give the kernel arrays that are apart, or one parameter for both."},
+    [DEFECT_FAILS_INPUT] = {"fails-input", true,
+                            "The reference rejects the unmutated kernel inside its domain.",
+                            "Mend the kernel, the tolerance or the domain, whichever is wrong."},
+    [DEFECT_FAILS_VARIANT] = {"fails-variant", false,
+                              "The unmutated kernel fails a variant of its test.",
+                              "Mend the kernel, or make its wrapper refuse such an input."},
+    [DEFECT_LARGE_ERROR] = {"large-error", false,
+                            "The unmutated kernel's error is far above what its types explain.",
+                            "Look for a value that is rounded too early."},
 };
 
 bool defect_is_listed(const defect_list *list, enum defect_kind kind, struct place place) {
