@@ -4,6 +4,7 @@
 #define TILEREF_AUDIT_H
 
 #include "contract.h"
+#include "inspector.h"
 #include "schedule.h"
 
 #ifdef __cplusplus
@@ -12,6 +13,11 @@ extern "C" {
 
 // Whether the site's mutant has passed every test, and no waiver covers it.
 bool tileref_study_survives(const struct tileref_study *study, size_t site);
+
+// Whether it is equivalent by a proof that holds only for the tests' constants.
+bool tileref_study_leans_on_constants(const struct tileref_study *study, size_t site);
+// Makes such a mutant a survivor, once a variant with other constants has killed it.
+void tileref_study_revive(struct tileref_study *study, size_t site);
 
 // Starts a log for tileref_kernel_replay, where that examines. Only the interpreter then runs the
 // mutant, unless the launch is on a GPU and too large for it.
@@ -28,10 +34,23 @@ struct tileref_sighting {
 
 struct tileref_sighting tileref_log_read(const struct tileref_log *log);
 
-// As tileref_inspector_try, but earlier launches do not count against its limit. Returns a line for
-// each defect, with its kind and place, which the caller must free; or NULL on an error.
+// As tileref_inspector_try, but the kernel's earlier launches do not count against its limit.
+// `trips` receives the most loop trips that one block made.
+bool tileref_inspector_vet(struct tileref_inspector *inspector, struct tileref_kernel *kernel,
+                           const struct tileref_launch *launch, const struct tileref_source *source,
+                           uint64_t *trips, struct tileref_error *error);
+// The same with an inspector of its own. Returns a line for each defect, with its kind and place,
+// which the caller must free; or NULL on an error.
 char *tileref_kernel_vet(struct tileref_kernel *kernel, const struct tileref_launch *launch,
                          struct tileref_error *error);
+
+// The unit in the last place of 1, in the coarsest type that the kernel's matrix products take. It
+// is 0 if there are none of floats.
+double tileref_kernel_product_precision(const struct tileref_kernel *kernel);
+// Finds the last op that writes the array of that name. Returns its file, which the caller must
+// free, or NULL if no op with a known place does.
+char *tileref_kernel_find_store(const struct tileref_kernel *kernel, const char *array, int *line,
+                                int *column);
 
 struct tileref_remedy {
     const char *text;

@@ -27,11 +27,33 @@ struct tileref_source {
 bool tileref_inspector_run(struct tileref_inspector *inspector, struct tileref_kernel *kernel,
                            const struct tileref_launch *launch, const struct tileref_source *source,
                            struct tileref_outcome *outcome, struct tileref_error *error);
-// Before a launch that the caller makes itself, as on a GPU. It interprets a copy, and passes over
-// a launch of more than 2 MiB, and all of a kernel's after 2^28 lanes of work or 64 launches.
+// Before a launch that the caller makes itself, as on a GPU. It interprets a copy of a launch of up
+// to 2 MiB, until a kernel has had 2^28 lanes of work or 64 launches. Of a few larger launches of
+// each function, up to 128 MiB, it interprets the blocks at the edges of the grid.
 bool tileref_inspector_try(struct tileref_inspector *inspector, struct tileref_kernel *kernel,
                            const struct tileref_launch *launch, const struct tileref_source *source,
                            struct tileref_error *error);
+
+struct tileref_defect {
+    const char *kind; // as reports name it
+    const char *file; // with the line and the column, its place
+    int line;
+    int column;
+    const char *message;
+    const char *detail;  // of the launch; may be NULL
+    const char *variant; // what was changed in the source's test; may be NULL
+    bool is_doubted;     // that may not be legal, so the defect is only suspected
+    bool is_sampled;
+};
+
+// They are numbered in the order in which they were found. The strings are the inspector's.
+size_t tileref_inspector_count(const struct tileref_inspector *inspector);
+struct tileref_defect tileref_inspector_defect(const struct tileref_inspector *inspector,
+                                               size_t index);
+// Adds a copy of one that was found in another way, unless its place has one of that kind. With no
+// file, its place is the function's. Fails for a kind that does not exist.
+bool tileref_inspector_add(struct tileref_inspector *inspector, const struct tileref_source *source,
+                           const struct tileref_defect *defect, struct tileref_error *error);
 
 #ifdef __cplusplus
 }

@@ -29,7 +29,7 @@ class Sizes(NamedTuple):
 
     @staticmethod
     def of(call: Call) -> "Sizes":
-        items = list(_flatten(call.parameters))
+        items = list(flatten(call.parameters))
         return Sizes(
             call.grid,
             tuple(
@@ -55,9 +55,9 @@ class Sizes(NamedTuple):
         return library.Sizes(library.Launch(self.grid, *given), *constants)
 
 
-def _flatten(parameters: list[Parameter]) -> Iterator[Parameter]:
+def flatten(parameters: list[Parameter]) -> Iterator[Parameter]:
     for each in parameters:
-        yield from _flatten(each.items) if isinstance(each, Group) else [each]
+        yield from flatten(each.items) if isinstance(each, Group) else [each]
 
 
 def _number(name: str, value: float) -> Argument:

@@ -38,6 +38,10 @@ class Function(NamedTuple):
         code = kernel._pyfunc.__code__
         return Function(code.co_filename, code.co_firstlineno, code.co_name)
 
+    def as_source(self, test: str = "") -> library.Source:
+        name, file = library.encode(self.name), library.encode(self.file)
+        return library.Source(name, file, self.line, library.encode(test) or None)
+
 
 # A specialisation, as other processes can name it. Two closures of one function may share one.
 Signature = tuple[Function, int | None, str]

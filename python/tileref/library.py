@@ -87,6 +87,20 @@ class Source(Structure):
     _fields_ = (("function", c_char_p), ("file", c_char_p), ("line", c_int), ("test", c_char_p))
 
 
+class Defect(Structure):
+    _fields_ = (
+        ("kind", c_char_p),
+        ("file", c_char_p),
+        ("line", c_int),
+        ("column", c_int),
+        ("message", c_char_p),
+        ("detail", c_char_p),
+        ("variant", c_char_p),
+        ("is_doubted", c_bool),
+        ("is_sampled", c_bool),
+    )
+
+
 class StudyOptions(Structure):
     _fields_ = (
         ("name", c_char_p),
@@ -278,6 +292,13 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
         *(POINTER(Launch), POINTER(Source), POINTER(Outcome), _ERROR),
     ),
     "inspector_try": (c_bool, c_void_p, c_void_p, POINTER(Launch), POINTER(Source), _ERROR),
+    "inspector_vet": (
+        *(c_bool, c_void_p, c_void_p),
+        *(POINTER(Launch), POINTER(Source), POINTER(c_uint64), _ERROR),
+    ),
+    "inspector_count": (c_size_t, c_void_p),
+    "inspector_defect": (Defect, c_void_p, c_size_t),
+    "inspector_add": (c_bool, c_void_p, POINTER(Source), POINTER(Defect), _ERROR),
     "inspector_summary": (Summary, c_void_p, c_bool),
     "settings_create": (c_void_p,),
     "settings_destroy": (None, c_void_p),
@@ -320,10 +341,13 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "study_site": (Site, c_void_p, c_size_t),
     "study_has_mutant": (c_bool, c_void_p, c_size_t, c_size_t),
     "study_survives": (c_bool, c_void_p, c_size_t),
+    "study_leans_on_constants": (c_bool, c_void_p, c_size_t),
+    "study_revive": (None, c_void_p, c_size_t),
     "study_remedy": (None, c_void_p, c_size_t, POINTER(Remedy)),
     "log_open": (None, POINTER(Log), c_char_p),
     "log_read": (Sighting, POINTER(Log)),
-    "kernel_vet": (c_void_p, c_void_p, POINTER(Launch), _ERROR),
+    "kernel_product_precision": (c_double, c_void_p),
+    "kernel_find_store": (c_void_p, c_void_p, c_char_p, POINTER(c_int), POINTER(c_int)),
     "repository_root": (c_void_p, c_char_p),
     "report_omitting": (
         *(c_bool, POINTER(c_void_p), c_size_t, POINTER(Omission), c_size_t),

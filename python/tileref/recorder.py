@@ -105,7 +105,7 @@ class Recorder(Launcher):
             return
         try:
             handle, launch = self._note(Call(kernel, grid, values), values)
-            if self._state and not _is_capturing_graph():
+            if not _is_capturing_graph():
                 library.call("inspector_try", self.inspector, handle, launch, self._source(kernel))
         except Exception as error:  # cuTile may still take it, and the test must go on as it would
             self.cutile_launch(stream, grid, kernel, values, **options)
@@ -141,9 +141,7 @@ class Recorder(Launcher):
         self._test.has_failed = True
 
     def _source(self, kernel: Any) -> library.Source:
-        file, line, name = Function.of(kernel)
-        test = library.encode(self._test.name) or None
-        return library.Source(library.encode(name), library.encode(file), line, test)
+        return Function.of(kernel).as_source(self._test.name)
 
     def _note(self, call: Call, values: Any) -> tuple[int, library.Launch]:
         __tracebackhide__ = True

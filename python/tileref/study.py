@@ -124,13 +124,18 @@ class Study:
         count = library.call("study_site_count", self.handle)
         return [library.call("study_site", self.handle, index) for index in range(count)]
 
-    def live_count(self) -> int:
-        return sum(site.is_live for site in self._sites())
-
     def survivors(self) -> dict[bytes, int]:
         """The key of each one's site, and its index."""
         sites = enumerate(self._sites())
         return {site.key: i for i, site in sites if library.call("study_survives", self.handle, i)}
+
+    def leaning_on_constants(self) -> dict[bytes, int]:
+        """Likewise, of the mutants that are equivalent only for the tests' constants."""
+        sites, leans = enumerate(self._sites()), "study_leans_on_constants"
+        return {site.key: i for i, site in sites if library.call(leans, self.handle, i)}
+
+    def live(self) -> dict[bytes, int]:
+        return {site.key: i for i, site in enumerate(self._sites()) if site.is_live}
 
     def id_of(self, site: int) -> str:
         return library.decode(library.call("study_site", self.handle, site).id)

@@ -57,6 +57,7 @@ static struct run_result gather(struct tileref_study *const *studies, size_t cou
 static void add_defects(struct run_result *run, const struct tileref_inspector *inspector,
                         struct tileref_study *const *studies, size_t count) {
     run->is_strict = inspector->is_strict;
+    run->scrutiny = inspector->scrutiny;
     for (size_t i = 0; i < inspector->defects.count; i++) {
         struct defect defect = inspector->defects.items[i];
         for (size_t s = 0; s < count; s++) {

@@ -298,6 +298,30 @@ size_t capture_least_element(const struct capture *capture) {
     return least;
 }
 
+// Takes as many steps as fit along each axis, the one with the longest stride first.
+bool capture_holds(const struct capture_array *array, size_t storage, size_t offset) {
+    const struct tileref_argument *argument = array->argument;
+    if (array->storage != storage || offset - array->offset >= array->span) {
+        return false;
+    }
+    int64_t rest = (int64_t)((offset - array->offset) / format_size(array->type.format));
+    for (unsigned taken = 0; rest;) {
+        int next = -1;
+        for (int axis = 0; axis < argument->rank; axis++) {
+            bool is_longer = next < 0 || argument->strides[axis] > argument->strides[next];
+            next = !(taken & 1U << axis) && argument->strides[axis] && is_longer ? axis : next;
+        }
+        if (next < 0) {
+            return false;
+        }
+        int64_t steps = rest / argument->strides[next];
+        steps = steps < argument->shape[next] ? steps : argument->shape[next] - 1;
+        rest -= steps * argument->strides[next];
+        taken |= 1U << next;
+    }
+    return true;
+}
+
 size_t capture_locate(const struct capture_array *array, int64_t index) {
     const struct tileref_argument *argument = array->argument;
     int64_t slot = array->is_dense ? index : 0;

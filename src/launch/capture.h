@@ -65,5 +65,9 @@ bool capture_has_gaps(const struct capture *capture);
 // The bytes in the smallest element of the arrays that the subject writes.
 size_t capture_least_element(const struct capture *capture);
 
+// Whether one of the array's elements starts at that byte. It may miss one of an array whose own
+// axes interleave.
+bool capture_holds(const struct capture_array *array, size_t storage, size_t offset);
+
 // Where an element, numbered in row-major order, lies in its storage, in bytes.
 size_t capture_locate(const struct capture_array *array, int64_t index);

@@ -1,20 +1,26 @@
 #include "launch/inspector.h"
 
 #include "launch/arrays.h"
+#include "launch/undetermined.h"
 #include "result/defect.h"
-#include "subject/vocabulary.h"
 
-#include <inttypes.h>
-
-// In lanes, for the launches of one specialisation that a GPU runs.
+// In lanes, for the copies of one specialisation's small launches.
 enum {
     MOST_TRIED_WORK = 1 << 28,
     LEAST_WORK_OF_TRY = 1 << 22,
 };
 
-// With no location it is the function's start.
-static struct place place_at(const struct inspection *inspection, struct arena *arena,
-                             const struct ir_location *location) {
+// For the large launches of one function.
+enum {
+    MOST_SAMPLES = 8,
+    MOST_ALIKE_SAMPLES = 2,
+    MOST_SAMPLED_BYTES = 128 << 20, // of each
+    MOST_SAMPLED_WORK = 1 << 27,    // likewise
+    WIDEST_TILE = 256,
+};
+
+struct place inspection_place(const struct inspection *inspection, struct arena *arena,
+                              const struct ir_location *location) {
     struct place place =
         location ? place_of(arena, &inspection->kernel->subject, location)
                  : (struct place){inspection->source->file, inspection->source->line, 1};
@@ -22,20 +28,24 @@ static struct place place_at(const struct inspection *inspection, struct arena *
     return place;
 }
 
-// After a stop, the runs that were to narrow a defect down have not been made.
-static void add(const struct inspection *inspection, struct arena *arena, struct defect defect) {
-    if (stop_is_set(&inspection->kernel->is_stopped)) {
-        return;
-    }
-    struct tileref_inspector *inspector = inspection->inspector;
-    defect.case_name = inspection->source->function;
-    defect.input = inspection->source->test;
+void inspector_add(struct tileref_inspector *inspector, const struct tileref_source *source,
+                   struct defect defect) {
+    defect.case_name = source->function;
+    defect.input = source->test;
     defect.is_test = true;
     defect_add(&inspector->arena, &inspector->defects, defect);
     if (inspector->functions.count < inspector->defects.count) {
-        struct place start = place_at(inspection, arena, NULL);
-        start.file = arena_string(&inspector->arena, start.file);
-        LIST_ADD(&inspector->arena, inspector->functions, start);
+        const char *file = place_shorten(source->file, inspector->root);
+        LIST_ADD(&inspector->arena, inspector->functions,
+                 (struct place){arena_string(&inspector->arena, file), source->line, 1});
+    }
+}
+
+// After a stop, the runs that were to narrow a defect down have not been made.
+void inspection_add(const struct inspection *inspection, struct defect defect) {
+    defect.is_sampled = inspection->is_sampled;
+    if (!stop_is_set(&inspection->kernel->is_stopped)) {
+        inspector_add(inspection->inspector, inspection->source, defect);
     }
 }
 
@@ -43,9 +53,35 @@ static void add_harm(const struct inspection *inspection, struct arena *arena, e
                      const struct incident *incident) {
     struct defect defect = {0};
     if (incident->text[0] && harm_as_defect(arena, harm, incident->text, &defect)) {
-        defect.place = place_at(inspection, arena, incident->location);
-        add(inspection, arena, defect);
+        defect.place = inspection_place(inspection, arena, incident->location);
+        inspection_add(inspection, defect);
     }
+}
+
+// A front end orders a block's accesses to one array, and takes two arrays to be apart. So that is
+// the cause where a block races with itself on an element of two.
+static void add_race(const struct inspection *inspection, struct capture *capture,
+                     const struct outcome *outcome) {
+    const struct incident *race = &outcome->hazards[HAZARD_RACE];
+    const char *names[2] = {0};
+    LIST_EACH (array, capture->arrays) {
+        if (outcome->race.is_within_block && !names[1] &&
+            capture_holds(array, outcome->race.storage, outcome->race.offset)) {
+            names[names[0] ? 1 : 0] = array->argument->name;
+        }
+    }
+    if (!names[1]) {
+        add_harm(inspection, &capture->arena, HARM_RACE, race);
+        return;
+    }
+    struct defect defect = {
+        .kind = DEFECT_OVERLAP,
+        .place = inspection_place(inspection, &capture->arena, race->location),
+        .message = arena_format(&capture->arena,
+                                "%s and %s overlap, which the compiler assumes they do not: %s",
+                                names[0], names[1], race->text),
+    };
+    inspection_add(inspection, defect);
 }
 
 // Accesses that stay within an allocation. One into the gaps of a strided array has no op to blame.
@@ -69,171 +105,129 @@ static void find_near_harm(const struct inspection *inspection, struct capture *
     capture_free(&tight);
 }
 
-// The array that a view is of: the last to start at or before it, and of those one of its size.
-static const char *array_name(struct arena *arena, const struct capture *capture,
-                              const struct open_access *access) {
-    const struct capture_array *best = NULL;
-    LIST_EACH (array, capture->arrays) {
-        if (array->storage != access->storage || array->offset > access->offset) {
-            continue;
-        }
-        const struct tileref_argument *argument = array->argument;
-        if (array->offset == access->offset && argument->rank == access->rank &&
-            (uint64_t)argument->shape[access->axis] == access->size) {
-            return argument->name;
-        }
-        best = !best || array->offset > best->offset ? array : best;
-    }
-    return best ? arena_format(arena, "a slice of %s", best->argument->name) : "the array";
+static bool is_small(const struct capture *capture) {
+    return capture->bytes <= CAPTURE_SMALL_BYTES;
 }
 
-static const char *describe_edge(struct arena *arena, const struct capture *capture,
-                                 const struct open_access *access) {
-    const char *noun = access->rank != 2 ? "element" : access->axis == 0 ? "row" : "column";
-    const char *axis = access->rank > 2 ? arena_format(arena, " on axis %d", access->axis) : "";
-    return arena_format(arena, "%s has %" PRIu64 " %s%s%s and the tile %" PRIu64,
-                        array_name(arena, capture, access), access->size, noun,
-                        access->size == 1 ? "" : "s", axis, access->length);
-}
-
-static void name_access(const struct inspection *inspection, struct capture *capture,
-                        const struct open_access *access, struct place place, const char *output) {
+static void find_defects(struct inspection *inspection, struct capture *capture,
+                         const struct zeroed_run *run) {
+    const struct outcome *outcome = run->outcome;
     struct arena *arena = &capture->arena;
-    const struct vocabulary *vocabulary = vocabulary_of(inspection->kernel->subject.launches.items);
-    const char *op = vocabulary_op(vocabulary, access->opcode);
-    struct defect defect = {
-        .kind = DEFECT_UNDETERMINED_LANES,
-        .place = place,
-        .message = arena_format(arena, "%s depends on lanes that this %s%s leaves undetermined",
-                                output, strchr(op, ' ') ? "" : vocabulary->module, op),
-        .detail = access->length ? describe_edge(arena, capture, access) : NULL,
-    };
-    add(inspection, arena, defect);
+    add_harm(inspection, arena, HARM_STRAY_READ, &outcome->hazards[HAZARD_STRAY_READ]);
+    add_harm(inspection, arena, HARM_UNDEFINED, &outcome->hazards[HAZARD_UNDEFINED]);
+    add_race(inspection, capture, outcome);
+    add_harm(inspection, arena, HARM_STRAY_WRITE, &outcome->stray_write);
+    if (outcome->far_stray != FAR_NONE) {
+        add_harm(inspection, arena,
+                 outcome->far_stray == FAR_READ ? HARM_STRAY_READ : HARM_STRAY_WRITE,
+                 &outcome->evidence);
+    }
+    if (outcome->finding != FINDING_ACCEPTED) {
+        return;
+    }
+    if (is_small(capture)) {
+        find_near_harm(inspection, capture, outcome, run->after);
+    }
+    undetermined_find(inspection, capture, run);
 }
 
-// The accesses that gave undetermined lanes. Those at one place are copies of one load.
-struct suspects {
-    struct open_lanes *lanes;
-    size_t count; // a filling may reach more of them, which are left alone
-    struct place *places;
-};
-
-// Returns whether any access is then filled.
-static bool fill_copies(struct suspects *suspects, size_t index, bool is_filled) {
-    bool any = false;
-    for (size_t i = 0; i < suspects->count; i++) {
-        struct open_access *access = &suspects->lanes->accesses.items[i];
-        if (place_compare(suspects->places[i], suspects->places[index]) == 0) {
-            access->is_filled = is_filled;
-        }
-        any |= access->is_filled;
-    }
-    return any;
+// Runs a copy with every check on, and of a large launch only the blocks at the grid's edges.
+static struct outcome interpret(struct inspection *inspection, struct capture *capture,
+                                uint64_t work) {
+    inspection->is_sampled = !is_small(capture);
+    inspection->lanes.accesses.count = 0;
+    struct bench bench = inspection->kernel->bench;
+    bench.edges_only = inspection->is_sampled;
+    struct interpreted original = inspection->kernel->original.interpreted;
+    original.bench = &bench;
+    struct image after = {0};
+    struct cpu_request request = {.fuel = FUEL_ORIGINAL,
+                                  .work = work,
+                                  .find_races = true,
+                                  .open_lanes = &inspection->lanes,
+                                  .foresees = !inspection->is_sampled,
+                                  .after = &after};
+    struct outcome outcome = interpreted_run(&original, &capture->oracle, request);
+    find_defects(inspection, capture, &(struct zeroed_run){&original, capture, &outcome, &after});
+    image_free(&after);
+    inspection->trips = outcome.trips;
+    return outcome;
 }
 
-// Returns whether there is any.
-static bool fill_unnamed(struct suspects *suspects, const defect_list *named) {
-    bool any = false;
-    for (size_t i = 0; i < suspects->count; i++) {
-        bool is_named = defect_is_listed(named, DEFECT_UNDETERMINED_LANES, suspects->places[i]);
-        suspects->lanes->accesses.items[i].is_filled = !is_named;
-        any |= !is_named;
-    }
-    return any;
+// Counts one more under that key, and returns whether that is within the limit.
+static bool count_sample(struct map *samples, struct hash key, uint64_t most) {
+    uint64_t count = 0;
+    map_find(samples, key.low, &count);
+    map_put(samples, key.low, count + 1);
+    return count < most;
 }
 
-// Leaves only the loads filled without which the dependence goes. There may be several: the
-// product of two integers changes only if neither is zero.
-static const char *narrow(struct suspects *suspects, const struct zeroed_run *run,
-                          const char *output) {
-    for (size_t i = suspects->count; i-- > 0;) {
-        size_t first = 0;
-        while (place_compare(suspects->places[first], suspects->places[i]) != 0) {
-            first++;
-        }
-        if (first == i && suspects->lanes->accesses.items[i].is_filled) {
-            const char *still = fill_copies(suspects, i, false)
-                                    ? dependence_find(run, suspects->lanes, NULL)
-                                    : NULL;
-            fill_copies(suspects, i, !still);
-            output = still ? still : output;
+// Launches are alike if the same tiles would divide their sizes. A few of each sort are sampled.
+static bool takes_sample(const struct inspection *inspection, const struct capture *capture) {
+    struct hash function = hash_text(inspection->source->file);
+    hash_add_word(&function, (uint64_t)inspection->source->line);
+    struct hash sort = function;
+    LIST_EACH (array, capture->arrays) {
+        for (int axis = 0; axis < array->argument->rank; axis++) {
+            uint64_t size = (uint64_t)array->argument->shape[axis] | WIDEST_TILE;
+            hash_add_word(&sort, size & -size);
         }
     }
-    return output;
+    struct map *samples = &inspection->inspector->samples;
+    return capture->bytes <= MOST_SAMPLED_BYTES &&
+           count_sample(samples, sort, MOST_ALIKE_SAMPLES) &&
+           count_sample(samples, function, MOST_SAMPLES);
 }
 
-static void find_dependence(struct inspection *inspection, struct capture *capture,
-                            const struct zeroed_run *run) {
-    struct open_lanes *lanes = &inspection->lanes;
-    struct suspects suspects = {lanes, lanes->accesses.count,
-                                ARENA_NEW(&capture->arena, struct place, lanes->accesses.count)};
-    for (size_t i = 0; i < suspects.count; i++) {
-        suspects.places[i] =
-            place_at(inspection, &capture->arena, lanes->accesses.items[i].location);
-    }
-    const char *output;
-    while (fill_unnamed(&suspects, &inspection->inspector->defects) &&
-           (output = dependence_find(run, lanes, NULL))) {
-        output = narrow(&suspects, run, output);
-        for (size_t i = 0; i < suspects.count; i++) {
-            if (lanes->accesses.items[i].is_filled) {
-                name_access(inspection, capture, &lanes->accesses.items[i], suspects.places[i],
-                            output);
-            }
-        }
-    }
+// A run that passes its limit of work has seen only a part of what it was to see.
+static void count_launch(const struct inspection *inspection, const struct outcome *outcome) {
+    struct scrutiny *scrutiny = &inspection->inspector->scrutiny;
+    bool is_whole = !inspection->is_sampled && !outcome->is_past_work_limit;
+    *(!outcome->blocks ? &scrutiny->passed_over
+      : is_whole       ? &scrutiny->whole
+                       : &scrutiny->sampled) += 1;
 }
 
 void inspection_prepare(struct inspection *inspection, const struct capture *capture,
                         struct cpu_request *request) {
     request->open_lanes = &inspection->lanes;
-    request->find_races = capture->bytes <= CAPTURE_SMALL_BYTES;
+    request->find_races = is_small(capture);
 }
 
 void inspection_finish(struct inspection *inspection, struct capture *capture,
                        const struct outcome *outcome, const struct image *after) {
-    for (enum hazard hazard = 0; hazard < HAZARD_COUNT; hazard++) {
-        add_harm(inspection, &capture->arena, (enum harm)hazard, &outcome->hazards[hazard]);
+    const struct interpreted *original = &inspection->kernel->original.interpreted;
+    find_defects(inspection, capture, &(struct zeroed_run){original, capture, outcome, after});
+    struct outcome counted = *outcome;
+    if (!is_small(capture)) {
+        counted = takes_sample(inspection, capture)
+                      ? interpret(inspection, capture, MOST_SAMPLED_WORK)
+                      : (struct outcome){0};
     }
-    add_harm(inspection, &capture->arena, HARM_STRAY_WRITE, &outcome->stray_write);
-    if (outcome->finding != FINDING_ACCEPTED) {
-        return;
-    }
-    if (capture->bytes <= CAPTURE_SMALL_BYTES) {
-        find_near_harm(inspection, capture, outcome, after);
-    }
-    struct zeroed_run run = {&inspection->kernel->original.interpreted, capture, outcome, after};
-    find_dependence(inspection, capture, &run);
-}
-
-static void interpret(struct inspection *inspection, struct capture *capture) {
-    struct tileref_kernel *kernel = inspection->kernel;
-    struct image after = {0};
-    struct cpu_request request = {.fuel = FUEL_ORIGINAL,
-                                  .work = MOST_TRIED_WORK - kernel->inspected_work,
-                                  .foresees = true,
-                                  .after = &after};
-    inspection_prepare(inspection, capture, &request);
-    struct outcome outcome =
-        interpreted_run(&kernel->original.interpreted, &capture->oracle, request);
-    kernel->inspected_work += outcome.work > LEAST_WORK_OF_TRY ? outcome.work : LEAST_WORK_OF_TRY;
-    inspection_finish(inspection, capture, &outcome, &after);
-    image_free(&after);
+    count_launch(inspection, &counted);
 }
 
 bool inspection_try(struct inspection *inspection, const struct tileref_launch *launch,
                     struct error *error) {
     struct tileref_kernel *kernel = inspection->kernel;
     struct capture capture;
+    struct outcome outcome = {0};
     bool ok = capture_create(&capture, &kernel->subject, launch, error);
-    if (ok && capture.bytes <= CAPTURE_SMALL_BYTES && kernel->inspected_work < MOST_TRIED_WORK &&
+    if (ok &&
+        (is_small(&capture) ? kernel->inspected_work < MOST_TRIED_WORK
+                            : takes_sample(inspection, &capture)) &&
         kernel_lower(kernel, &kernel->original, &(struct error){0})) {
         ok = !launch->device ||
              resident_download(&launch->device->gpu, &capture.workload.initial, error);
-        if (ok) {
-            interpret(inspection, &capture);
+        if (ok && is_small(&capture)) {
+            outcome = interpret(inspection, &capture, MOST_TRIED_WORK - kernel->inspected_work);
+            kernel->inspected_work +=
+                outcome.work > LEAST_WORK_OF_TRY ? outcome.work : LEAST_WORK_OF_TRY;
+        } else if (ok) {
+            outcome = interpret(inspection, &capture, MOST_SAMPLED_WORK);
         }
     }
+    count_launch(inspection, &outcome);
     capture_free(&capture);
     return ok;
 }

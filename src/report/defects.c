@@ -16,14 +16,29 @@ const char *defects_where_seen(struct arena *arena, const struct defect *defect)
         : defect->is_test
             ? arena_format(arena, "seen in %s", name ? name + 2 : defect->input)
             : arena_format(arena, "seen on input '%s' of %s", defect->input, defect->case_name);
+    text = defect->variant ? arena_format(arena, "%s with %s", text, defect->variant) : text;
+    text = defect->is_sampled ? arena_format(arena, "%s, in sampled blocks", text) : text;
     return with_detail(arena, text, defect);
+}
+
+const char *defects_scrutiny(struct arena *arena, const struct run_result *run) {
+    const struct scrutiny *own = &run->scrutiny;
+    return own->sampled || own->passed_over
+               ? arena_format(arena,
+                              "of %zu launches, the search for defects covered %zu in full, and "
+                              "%zu by a sample of their blocks",
+                              own->whole + own->sampled + own->passed_over, own->whole,
+                              own->sampled)
+               : NULL;
 }
 
 void defects_show(struct page *page, const struct run_result *run) {
     struct arena arena = {0};
     defect_list defects = defect_list_all(&arena, run);
     LIST_EACH (defect, defects) {
-        diagnostic_heading(page, defect->place, SEVERITY_DEFECT, defect->message);
+        diagnostic_heading(page, defect->place,
+                           defect_is_certain(defect) ? SEVERITY_DEFECT : SEVERITY_SUSPICION,
+                           defect->message);
         page_write(page, INK_PLAIN, "  %s\n", defects_where_seen(&arena, defect));
         page_end_line(page);
     }
@@ -32,6 +47,10 @@ void defects_show(struct page *page, const struct run_result *run) {
 
 void defects_count(struct page *page, const struct run_result *run) {
     struct arena arena = {0};
+    const char *scrutiny = defects_scrutiny(&arena, run);
+    if (scrutiny) {
+        page_write(page, INK_FAINT, "%s\n", scrutiny);
+    }
     size_t count = defect_list_all(&arena, run).count;
     bool fails = defect_fails_run(run);
     if (count) {

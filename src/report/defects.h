@@ -6,8 +6,10 @@
 
 // Each as a diagnostic, with an empty line after it.
 void defects_show(struct page *page, const struct run_result *run);
-// A line that counts them, if there are any.
+// A line that counts them, if there are any, after that of defects_scrutiny.
 void defects_count(struct page *page, const struct run_result *run);
+// How much of the launches was searched, or NULL if all of each was.
+const char *defects_scrutiny(struct arena *arena, const struct run_result *run);
 
 // Its message, and what is known of the input.
 const char *defects_evidence(struct arena *arena, const struct defect *defect);

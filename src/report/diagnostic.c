@@ -44,15 +44,15 @@ static void write_line(struct page *page, enum ink ink, const char **text) {
 }
 
 const char *diagnostic_severity_name(enum severity severity) {
-    static const char *const words[] = {"error", "warning", "note",    "defect",
-                                        "gap",   "review",  "contract"};
+    static const char *const words[] = {"error", "warning", "note",     "defect",
+                                        "gap",   "review",  "contract", "suspected defect"};
     return words[severity];
 }
 
 void diagnostic_heading(struct page *page, struct place place, enum severity severity,
                         const char *message) {
     static const enum ink inks[] = {INK_RED,     INK_MAGENTA, INK_CYAN, INK_RED,
-                                    INK_MAGENTA, INK_CYAN,    INK_CYAN};
+                                    INK_MAGENTA, INK_CYAN,    INK_CYAN, INK_MAGENTA};
     if (!place.file || place.line <= 0) {
         page_write(page, INK_BOLD, "%s: ", place.file ? place.file : "tileref-mutate");
     } else if (place.column <= 0) {

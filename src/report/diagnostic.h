@@ -29,6 +29,7 @@ enum severity {
     SEVERITY_GAP,
     SEVERITY_REVIEW,
     SEVERITY_CONTRACT,
+    SEVERITY_SUSPICION,
 };
 
 const char *diagnostic_severity_name(enum severity severity);

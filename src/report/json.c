@@ -164,13 +164,18 @@ json_t *report_json_defects(const struct run_result *run) {
     json_t *array = json_array();
     LIST_EACH (defect, all) {
         const struct defect_info *info = &defect_table[defect->kind];
-        json_t *object = json_pack("{ss sb}", "kind", info->name, "certain", info->is_certain);
+        json_t *object =
+            json_pack("{ss sb}", "kind", info->name, "certain", defect_is_certain(defect));
         json_set_text(object, "case", defect->case_name);
         json_object_set_new(object, "location", location(defect->place));
         json_set_text(object, "evidence", defects_evidence(&arena, defect));
         json_set_text(object, "input", defect->input);
         if (defect->is_test) {
             json_set_text(object, "test", defect->input);
+        }
+        json_set_text_if_any(object, "variant", defect->variant);
+        if (defect->is_sampled) {
+            json_object_set_new(object, "sampled", json_true());
         }
         json_array_append_new(array, object);
     }
@@ -241,6 +246,13 @@ void report_json(const struct run_result *run, struct buffer *text) {
         json_object_set_new(report, "against_baseline", comparison(run));
     }
     json_object_set_new(report, "defects", report_json_defects(run));
+    const struct scrutiny *scrutiny = &run->scrutiny;
+    if (scrutiny->sampled || scrutiny->passed_over) {
+        json_object_set_new(report, "launches_inspected",
+                            json_pack("{sI sI sI}", "whole", (json_int_t)scrutiny->whole, "sampled",
+                                      (json_int_t)scrutiny->sampled, "passed_over",
+                                      (json_int_t)scrutiny->passed_over));
+    }
     json_object_set_new(report, "findings", findings(run));
     json_object_set_new(report, "left_out", report_json_left_out(run));
     if (run->never_launched.count) {

@@ -49,7 +49,7 @@ static json_t *defects(const struct run_result *run) {
     LIST_EACH (defect, listed) {
         const struct defect_info *info = &defect_table[defect->kind];
         json_t *object = json_pack("{si sb ss}", "line", defect->place.line, "certain",
-                                   info->is_certain, "help", info->help);
+                                   defect_is_certain(defect), "help", info->help);
         json_set_text(object, "file", defect->place.file);
         json_set_text(object, "message", defect->message);
         json_set_text(object, "seen", defects_where_seen(&arena, defect));

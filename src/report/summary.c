@@ -174,6 +174,10 @@ static void write_findings(struct buffer *markdown, const struct run_result *run
                 (const char *[]){place_text(&arena, kernel->place), kernel->subject});
     }
     write_table(markdown, &defects);
+    const char *scrutiny = defects_scrutiny(&arena, run);
+    if (scrutiny) {
+        buffer_format(markdown, "\nNote: %s.\n", scrutiny);
+    }
     write_table(markdown, &problems);
     write_gaps(&arena, markdown, run);
     bool folds = survivors.count;

@@ -43,18 +43,21 @@ void defect_add(struct arena *arena, defect_list *list, struct defect defect) {
     if (defect_is_listed(list, defect.kind, defect.place)) {
         return;
     }
-    const char **strings[] = {&defect.case_name, &defect.place.file, &defect.message, &defect.input,
-                              &defect.detail};
+    const char **strings[] = {&defect.case_name, &defect.place.file, &defect.message,
+                              &defect.input,     &defect.detail,     &defect.variant};
     for (size_t i = 0; i < COUNT_OF(strings); i++) {
         *strings[i] = arena_string(arena, *strings[i]);
     }
     LIST_ADD(arena, *list, defect);
 }
 
-// A rerun of a test knows only the function to blame, where its ordinary run knows the line.
+// A rerun of a test knows only the function to blame, where its ordinary run knows the line, and
+// whether a race comes of an overlap.
 static bool is_covered(const struct run_result *run, const struct defect *defect) {
     LIST_EACH (own, run->defects) {
-        if (own->kind == defect->kind && strcmp(own->case_name, defect->case_name) == 0) {
+        bool is_cause = own->kind == DEFECT_OVERLAP && defect->kind == DEFECT_RACE;
+        if ((own->kind == defect->kind || is_cause) &&
+            strcmp(own->case_name, defect->case_name) == 0) {
             return true;
         }
     }
@@ -87,8 +90,12 @@ bool defect_covers_warning(const struct case_result *result, const struct remark
     return false;
 }
 
+bool defect_is_certain(const struct defect *defect) {
+    return defect_table[defect->kind].is_certain && !defect->is_doubted;
+}
+
 bool defect_fails(const struct run_result *run, const struct defect *defect) {
-    return run->is_strict && defect_table[defect->kind].is_certain;
+    return run->is_strict && defect_is_certain(defect);
 }
 
 bool defect_fails_run(const struct run_result *run) {

@@ -5,7 +5,7 @@
 
 struct defect_info {
     const char *name;
-    bool is_certain;
+    bool is_certain; // on a legal input
     const char *meaning;
     const char *help;
 };
@@ -23,6 +23,7 @@ defect_list defect_list_all(struct arena *arena, const struct run_result *run);
 // Whether one of the case's defects says what that warning does.
 bool defect_covers_warning(const struct case_result *result, const struct remark *warning);
 
+bool defect_is_certain(const struct defect *defect);
 bool defect_fails(const struct run_result *run, const struct defect *defect);
 // Whether any defect does.
 bool defect_fails_run(const struct run_result *run);

@@ -113,6 +113,7 @@ static bool join_shard(struct run_result *whole, const struct run_result *shard,
     LIST_EACH (omission, shard->left_out) {
         omission_add(whole, *omission);
     }
+    whole->scrutiny = shard->scrutiny; // every shard runs all the tests
     LIST_EACH (defect, shard->defects) {
         defect_add(&whole->arena, &whole->defects, *defect);
     }

@@ -158,6 +158,16 @@ static const struct field defect_fields[] = {
     FIELD(defect, input, TEXT),
     FIELD(defect, is_test, FLAG),
     FIELD(defect, detail, TEXT),
+    FIELD(defect, variant, TEXT),
+    FIELD(defect, is_doubted, FLAG),
+    FIELD(defect, is_sampled, FLAG),
+    {0},
+};
+
+static const struct field scrutiny_fields[] = {
+    FIELD(scrutiny, whole, SIZE),
+    FIELD(scrutiny, sampled, SIZE),
+    FIELD(scrutiny, passed_over, SIZE),
     {0},
 };
 
@@ -220,18 +230,32 @@ static const struct field omission_fields[] = {
 };
 
 static const struct field run_fields[] = {
-    NUMBER(run_result, backend, BACKEND_BOTH), STRUCT(run_result, machine, machine_fields),
-    FIELD(run_result, tool_version, NAME),     FIELD(run_result, tool_hash, NAME),
-    FIELD(run_result, work_hash, NAME),        ITEMS(run_result, options, text_fields),
-    FIELD(run_result, narrowed, FLAG),         FIELD(run_result, whole_corpus, FLAG),
-    FIELD(run_result, interrupted, FLAG),      NUMBER(run_result, shard, INT_MAX),
-    NUMBER(run_result, shard_count, INT_MAX),  FIELD(run_result, case_total, SIZE),
-    ITEMS(run_result, cases, case_fields),     FIELD(run_result, is_compared, FLAG),
-    ITEMS(run_result, fixed, text_fields),     FIELD(run_result, seconds, REAL),
-    FIELD(run_result, compiler_seconds, REAL), ITEMS(run_result, left_out, omission_fields),
-    FIELD(run_result, working_folder, TEXT),   FIELD(run_result, since, TEXT),
-    ITEMS(run_result, defects, defect_fields), ITEMS(run_result, never_launched, remark_fields),
-    ITEMS(run_result, command, text_fields),   {0},
+    NUMBER(run_result, backend, BACKEND_BOTH),
+    STRUCT(run_result, machine, machine_fields),
+    FIELD(run_result, tool_version, NAME),
+    FIELD(run_result, tool_hash, NAME),
+    FIELD(run_result, work_hash, NAME),
+    ITEMS(run_result, options, text_fields),
+    FIELD(run_result, narrowed, FLAG),
+    FIELD(run_result, whole_corpus, FLAG),
+    FIELD(run_result, interrupted, FLAG),
+    NUMBER(run_result, shard, INT_MAX),
+    NUMBER(run_result, shard_count, INT_MAX),
+    FIELD(run_result, case_total, SIZE),
+    ITEMS(run_result, cases, case_fields),
+    FIELD(run_result, is_compared, FLAG),
+    ITEMS(run_result, fixed, text_fields),
+    FIELD(run_result, seconds, REAL),
+    FIELD(run_result, compiler_seconds, REAL),
+    ITEMS(run_result, left_out, omission_fields),
+    FIELD(run_result, working_folder, TEXT),
+    FIELD(run_result, since, TEXT),
+    ITEMS(run_result, defects, defect_fields),
+    ITEMS(run_result, never_launched, remark_fields),
+    ITEMS(run_result, command, text_fields),
+    {"scrutiny", offsetof(struct run_result, scrutiny), FIELD_STRUCT, .fields = scrutiny_fields,
+     .is_optional = true},
+    {0},
 };
 
 static json_t *write_struct(const struct field *fields, const char *object);

@@ -142,6 +142,16 @@ struct defect {
     const char *input;   // the first that showed it; NULL for a launch outside any test
     bool is_test;        // the input is a test
     const char *detail;  // of that input, such as "k has 100 rows and the tile 128"
+    const char *variant; // what an audit changed in that test, such as "n=100"; or NULL
+    bool is_doubted;     // nothing shows that the kernel's author would call that variant legal
+    bool is_sampled;     // in the blocks at the edges of a large launch's grid
+};
+
+// How closely the launches of the tests were searched for defects.
+struct scrutiny {
+    size_t whole;
+    size_t sampled;     // only some of the blocks
+    size_t passed_over; // not at all, or on the interpreter not for races
 };
 
 typedef LIST(struct defect) defect_list;
@@ -232,6 +242,7 @@ struct run_result {
     omission_list left_out; // any entry keeps the run from being certified
     // Those that the tests' ordinary run showed. Their kernels need not be among the cases.
     defect_list defects;
+    struct scrutiny scrutiny;
     bool is_strict;             // a certain defect fails the run
     remark_list never_launched; // kernels that the project defines; `text` is NULL
     bool is_compared;           // with an earlier report

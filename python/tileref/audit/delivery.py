@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 
 from tileref import library
 from tileref.audit import writing
+from tileref.audit.messages import Manner
 from tileref.audit.runner import Run, Runner, Sitting, passes
 from tileref.audit.sites import Kind
 from tileref.audit.variant import Variant
@@ -75,7 +76,7 @@ def _verify(pick: Pick, runner: Runner) -> bool:
     run = Run(pick.study, pick.variant.base, pick.test.code(pick.row), reseeds=True)
     sites = sorted(pick.sites)
     with runner.sitting() as sitting:
-        first = sitting.control(run, vets=True)
+        first = sitting.control(run, Manner.VETTED)
         if not passes(first) or not _others_pass(sitting, run, first.cases):
             return False
         pick.killed = {site for site in sites if sitting.kills(run, site)}
@@ -86,5 +87,5 @@ def _verify(pick: Pick, runner: Runner) -> bool:
 
 def _others_pass(sitting: Sitting, run: Run, count: int) -> bool:
     """The further cases that copied decorators and fixtures make of the row may be skipped."""
-    replies = (sitting.control(run._replace(case=case), vets=True) for case in range(1, count))
+    replies = (sitting.control(run._replace(case=case), Manner.VETTED) for case in range(1, count))
     return not any(reply.failure or reply.is_last for reply in replies)

@@ -1,6 +1,9 @@
 """What the audit and the workers say to each other, beyond `protocol.py`."""
 
+from array import array
+from collections.abc import Hashable
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import NamedTuple
 
 from tileref.contracts import Sizes
@@ -8,7 +11,10 @@ from tileref.cutile import Function
 from tileref.protocol import Reply, Request
 
 MOST_BYTES = 2 << 20  # that a variant may launch, or else twice what its test does
-NOTE = "__tileref_note__"  # a probe calls this with the index of a site and its value
+# The text of a variant that no patch will hold may call these.
+NOTE = "__tileref_note__"  # Probe.note
+EDIT = "__tileref_edit__"  # Probe.edit
+NUDGE = "__tileref_nudge__"  # elements.nudge
 
 
 class Code(NamedTuple):
@@ -31,20 +37,66 @@ class Array(NamedTuple):
     is_launched: bool  # a kernel was given it, or a view of it
     is_kept: bool  # it was the same at the end of the test
     is_module: bool = False  # no array, but a PyTorch module whose parameters are all floats
+    shapes: tuple[tuple[int, ...], ...] = ()  # at each visit; the other fields are of the last
+
+
+class Place(NamedTuple):
+    file: bytes
+    line: int
+    column: int
+
+
+class Defect(NamedTuple):
+    function: Function
+    kind: str
+    place: Place | None  # None for the function's own
+    message: str
+    detail: str | None = None
+    is_sampled: bool = False
+
+    @property
+    def key(self) -> Hashable:
+        return self.kind, self.place or self.function
+
+
+class Output(NamedTuple):
+    """An array that a launch wrote."""
+
+    function: Function
+    name: str
+    store: Place
+    largest: float  # of its finite values
+    is_spoilt: bool  # it has more values that are not finite than it had
+
+
+class Comparison(NamedTuple):
+    """Two arrays that a test compared. Either may be the reference's."""
+
+    sides: "tuple[array[float], array[float]]"
+    differs: bool  # by the test's own tolerance
+    precision: float  # of the coarser of their types; 0 for integers
+    limit: float  # the largest number that both types have
+
+
+class Manner(Enum):
+    PLAIN = auto()
+    VETTED = auto()  # its launches are described and searched for defects, which may end it
+    LENIENT = auto()  # every comparison is kept, and none fails
+    DRY = auto()  # likewise, and no kernel runs
 
 
 @dataclass(frozen=True)
 class VariantRequest(Request):
     code: Code
     case: int  # a copied decorator or a fixture may make several of a row; 0 is like the original
-    vets: bool  # the originals' launches are described, and searched for defects
-    tolerated: set[bytes] | None  # the defects that do not fail it then; None for any
+    manner: Manner
+    tolerated: set[Hashable] | None  # the keys of the defects that do not end it; None for any
     most_bytes: int  # of the arrays in all its launches
 
 
 @dataclass
 class Launches:
-    """Of a run that vets."""
+    """Of a run that is vetted."""
 
     size: int = 0  # in bytes
     grids: list[tuple[int, ...]] = field(default_factory=list)  # of the script's function
@@ -52,8 +104,13 @@ class Launches:
     scalars: set[float] = field(default_factory=set)
     magnitude: float = 0  # of the largest finite output
     precision: float = 0  # the unit in the last place of 1, in the coarsest type of an output
-    defects: set[bytes] = field(default_factory=set)  # the kind and place of each
+    product_precision: float = 0  # likewise, in that of an operand of a matrix product
+    types: set[str] = field(default_factory=set)  # of the arrays
+    outputs: list[Output] = field(default_factory=list)
+    defects: dict[Hashable, Defect] = field(default_factory=dict)  # by their keys
     has_defect: bool = False  # that is not tolerated
+    trips: list[int] = field(default_factory=list)  # the most that a block made, in each launch
+    digests: list[Hashable] = field(default_factory=list)  # of what each was given
     calls: list[tuple[Function, Sizes]] = field(default_factory=list)
 
 
@@ -64,3 +121,5 @@ class VariantReply(Reply):
     launches: Launches = field(default_factory=Launches)
     numbers: dict[int, float] = field(default_factory=dict)
     arrays: dict[int, Array] = field(default_factory=dict)
+    comparisons: dict[int, Comparison] = field(default_factory=dict)  # by their turn
+    has_mismatch: bool = False  # an `assert` ended it, once its launches were made

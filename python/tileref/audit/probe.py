@@ -2,20 +2,41 @@
 
 import math
 import sys
-from typing import Any
+from collections import Counter
+from collections.abc import Collection
+from ctypes import c_int
+from typing import Any, NamedTuple
 
-from tileref import arguments, memory
+from tileref import arguments, library, memory
+from tileref.arguments import Arrays
 from tileref.arrays import View
-from tileref.audit.messages import Array, Launches, VariantReply
-from tileref.cutile import Call
+from tileref.audit import elements, extremes
+from tileref.audit.messages import Array, Launches, Output, Place, VariantReply
+from tileref.contracts import flatten
+from tileref.cutile import Call, Function
 
-PRECISIONS = {"float64": 2**-52, "float32": 2**-23, "float16": 2**-10, "bfloat16": 2**-7}
-COARSEST = 2**-2  # of the types of 8 bits
 MODULE = Array(True, True, 0, False, False, False, False, is_module=True)
 
 
-def _is_tensor(value: object) -> bool:
-    return isinstance(value, getattr(sys.modules.get("torch"), "Tensor", ()))
+class Contents(NamedTuple):
+    """Enough of an array's values to tell that they have changed."""
+
+    largest: float  # of those that are finite
+    total: float  # likewise
+    others: int  # how many are not
+
+    @staticmethod
+    def of(value: Any) -> "Contents":
+        sizes = abs(elements.as_floats(value)).reshape(-1)
+        finite = sizes[sizes < math.inf]
+        largest = float(finite.max()) if len(finite) else 0
+        return Contents(largest, float((finite / (largest or 1)).sum()), len(sizes) - len(finite))
+
+
+class Given(NamedTuple):
+    value: Any
+    view: View
+    before: Contents
 
 
 def _has_float_parameters(value: Any) -> bool:
@@ -23,15 +44,10 @@ def _has_float_parameters(value: Any) -> bool:
     return is_module and {each.is_floating_point() for each in value.parameters()} == {True}
 
 
-def _as_floats(value: Any) -> Any:
-    """A copy, of a type that every operator takes."""
-    return value.detach().double().clone() if _is_tensor(value) else value.astype(float)
-
-
-def _largest(value: Any) -> float:
-    sizes = abs(_as_floats(value)).reshape(-1)
-    finite = sizes[sizes < math.inf]
-    return float(finite.max()) if len(finite) else 0
+def _find_store(kernel: int, array: str) -> Place | None:
+    line, column = c_int(), c_int()
+    file = library.call("kernel_find_store", kernel, library.encode(array), line, column)
+    return Place(library.take_text(file), line.value, column.value) if file else None
 
 
 class Probe:
@@ -40,54 +56,75 @@ class Probe:
         self._numbers: dict[int, set[float]] = {}
         # These keep their allocations, so that no other array comes to have the address.
         self._arrays: dict[int, tuple[Any, View, Any]] = {}
+        self._shapes: dict[int, list[tuple[int, ...]]] = {}
         self._launched: set[int] = set()
+        self._visits: Counter[int] = Counter()
 
     def note(self, site: int, value: Any) -> Any:
         if type(value) in (int, float):
             self._numbers.setdefault(site, set()).add(value)
         elif (view := memory.plain_view(value)) and "complex" not in view.type:
-            self._arrays[site] = value, view, _as_floats(value)
+            self._arrays[site] = value, view, elements.as_floats(value)
+            self._shapes.setdefault(site, []).append(view.shape)
             self._launched.discard(site)
         elif _has_float_parameters(value):
             self._reply.arrays[site] = MODULE
         return value
 
-    def before_launch(self, call: Call, values: object) -> list[tuple[Any, float, float]]:
+    def edit(self, site: int, visits: Collection[int], number: int, index: int, value: Any) -> Any:
+        """As extremes.apply, at those visits of the site. They count from 0."""
+        self._visits[site] += 1
+        return extremes.apply(number, value, index) if self._visits[site] - 1 in visits else value
+
+    def before_launch(self, call: Call, values: object) -> list[Given]:
         """Returns what `after_launch` needs."""
         launches = self._reply.launches
         launches.extents |= {size for view in call.views for size in view.shape}
-        given = {view.allocation for view in call.views}
+        launches.types |= {view.type for view in call.views}
+        allocations = {view.allocation for view in call.views}
         self._launched |= {
-            s for s, (_, view, _) in self._arrays.items() if view.allocation in given
+            s for s, (_, view, _) in self._arrays.items() if view.allocation in allocations
         }
-        floats = []
+        given = []
         for value in arguments.leaves(values):
             if isinstance(value, int | float):
                 launches.scalars.add(value)
-            elif (view := memory.plain_view(value)) and "float" in view.type:
-                floats.append((value, _largest(value), PRECISIONS.get(view.type, COARSEST)))
-        return floats
+            elif view := memory.plain_view(value):
+                given.append(Given(value, view, Contents.of(value)))
+        return given
 
-    def after_launch(self, floats: list[tuple[Any, float, float]]) -> None:
-        """An array is taken for an output if its largest value changed. If none did, all are."""
+    def after_launch(self, call: Call, kernel: int, given: list[Given]) -> None:
+        """An array is taken for an output if its values changed. If none did, all are."""
         launches: Launches = self._reply.launches
-        now = [(_largest(value), before, precision) for value, before, precision in floats]
-        for largest, _, precision in [each for each in now if each[0] != each[1]] or now:
-            launches.magnitude = max(launches.magnitude, largest)
-            launches.precision = max(launches.precision, precision)
+        now = [(each, Contents.of(each.value)) for each in given]
+        for each, after in [pair for pair in now if pair[0].before != pair[1]] or now:
+            if precision := elements.precision(each.view.type):
+                launches.magnitude = max(launches.magnitude, after.largest)
+                launches.precision = max(launches.precision, precision)
+            names = [
+                own.name
+                for own in flatten(call.parameters)
+                if isinstance(own, Arrays) and each.view.address in (v.address for v in own.views)
+            ]
+            for name in names:
+                if store := _find_store(kernel, name):
+                    is_spoilt = after.others > each.before.others
+                    output = Output(Function.of(call.kernel), name, store, after.largest, is_spoilt)
+                    launches.outputs.append(output)
 
     def finish(self) -> None:
         """Call it before anything undoes what the kernels wrote."""
         numbers = self._numbers.items()
         self._reply.numbers = {site: min(values) for site, values in numbers if len(values) == 1}
         for site, (value, view, before) in self._arrays.items():
-            now = _as_floats(value)
+            now = elements.as_floats(value)
             is_same = now.shape == before.shape and bool((now == before).all())
             self._reply.arrays[site] = Array(
-                *(_is_tensor(value), "float" in view.type, len(view.shape)),
+                *(elements.is_tensor(value), "float" in view.type, len(view.shape)),
                 is_signed=bool((before < 0).any()),
                 needs_gradient=getattr(value, "requires_grad", False),
                 is_launched=site in self._launched,
                 is_kept=is_same,
+                shapes=tuple(self._shapes[site]),
             )
         self._arrays.clear()

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from tileref import library
-from tileref.audit.messages import MOST_BYTES, Code, VariantReply, VariantRequest
+from tileref.audit.messages import MOST_BYTES, Code, Manner, VariantReply, VariantRequest
 from tileref.audit.variant import Base
 from tileref.contracts import Sizes
 from tileref.cutile import Function
@@ -37,14 +37,14 @@ class Sitting:
         self._runner = runner
         self._process = process
 
-    def control(self, run: Run, vets: bool = False) -> VariantReply:
-        reply = self._send(run, None, [], vets)
+    def control(self, run: Run, manner: Manner = Manner.PLAIN) -> VariantReply:
+        reply = self._send(run, None, [], manner)
         if passes(reply):
             self._runner.calls.update(reply.launches.calls)
         return reply
 
     def kills(self, run: Run, site: bytes) -> bool:
-        reply = self._send(run, site, [], False)
+        reply = self._send(run, site, [])
         has_run = library.call("log_read", reply.log).launches
         return bool(reply.failure and has_run and not reply.trouble)
 
@@ -56,7 +56,7 @@ class Sitting:
             logs = {site: Log() for site in sites[first : first + Log.MAX_REPLAYS]}
             for site, log in logs.items():
                 library.call("log_open", log, site)
-            reply = self._send(run, None, list(logs.values()), False)
+            reply = self._send(run, None, list(logs.values()))
             if passes(reply):
                 sightings |= {
                     site: library.call("log_read", log)
@@ -64,7 +64,9 @@ class Sitting:
                 }
         return {} if any(each.original_harms for each in sightings.values()) else sightings
 
-    def _send(self, run: Run, site: bytes | None, replays: list[Log], vets: bool) -> VariantReply:
+    def _send(
+        self, run: Run, site: bytes | None, replays: list[Log], manner: Manner = Manner.PLAIN
+    ) -> VariantReply:
         recorder, test = self._runner.recorder, run.base.test
         script = run.study.script([test])
         if run.reseeds:
@@ -87,7 +89,7 @@ class Sitting:
             first_scalars=recorder.first_scalars,
             code=run.code,
             case=run.case,
-            vets=vets,
+            manner=manner,
             tolerated=run.base.defects,
             most_bytes=max(MOST_BYTES, 2 * test.size),
         )

@@ -20,6 +20,14 @@ from tileref.audit.sites import TOLERANCES
 from tileref.audit.sizes import Dial
 from tileref.audit.trials import Trials, replay_work
 from tileref.audit.variant import Base, Variant
+from tileref.contracts import Numbers
+
+
+@dataclass
+class Wanted:
+    survivors: list[bytes]
+    leaning: list[bytes]  # equivalent for the tests' constants, and so tried only with others
+    constants: set[Numbers]  # of each launch of the tests
 
 
 @dataclass
@@ -38,13 +46,14 @@ class _Line:
 
 
 class Search:
-    def __init__(self, trials: Trials, survivors: list[bytes], work: int, deadline: float) -> None:
+    def __init__(self, trials: Trials, wanted: Wanted, work: int, deadline: float) -> None:
         """No candidate is begun once so much `work` is done, or time.monotonic() is `deadline`."""
         self.is_late = False
         self.has_varied = False
         self.trials = trials
-        self._survivors = survivors
-        self._work = work
+        self._survivors = wanted.survivors
+        self._wanted = wanted
+        self._work = trials.work + work
         self._deadline = deadline
         self._lines: list[_Line] = []
         self._tried: set[Variant] = set()
@@ -56,7 +65,8 @@ class Search:
         for index, base in enumerate(bases):
             cost = replay_work(base.test.size, len(self._survivors)) if index else 0
             self._lines.append(_Line(self._opening(base), cost))
-        while self._lines and self.left() and self.trials.work <= self._work and not self.is_late:
+        sought = self._survivors + self._wanted.leaning
+        while self._lines and self._unclosed(sought) and self._can_go_on():
             self._advance(min(self._lines, key=lambda line: line.spent + line.cost))
             self.is_late = time.monotonic() > self._deadline
         self._cross()
@@ -68,8 +78,19 @@ class Search:
         return picked
 
     def left(self) -> list[bytes]:
+        return self._unclosed(self._survivors)
+
+    def _unclosed(self, sites: list[bytes]) -> list[bytes]:
         closed = set().union(*self._closed.values())
-        return [site for site in self._survivors if site not in closed]
+        return [site for site in sites if site not in closed]
+
+    def _can_go_on(self) -> bool:
+        return self.trials.work <= self._work and not self.is_late
+
+    def _sought_on(self, launches: Launches) -> list[bytes]:
+        own = {s.constants for f, s in launches.calls if f == self.trials.study.function}
+        leaning = self._wanted.leaning if own - self._wanted.constants else []
+        return self._unclosed(self._survivors + leaning)
 
     def _size(self, variant: Variant) -> int:
         return (self.trials.vet(self._loose.get(variant, variant)) or Launches()).size
@@ -110,7 +131,9 @@ class Search:
         return _Stem(checked if trials.vet(checked) else ragged, small, dials, has_room)
 
     def _with_data(self, variant: Variant, is_thorough: bool) -> Iterator[Variant]:
-        for change in list(data.changes(variant.base))[: None if is_thorough else 3]:
+        launches = self.trials.vet(variant) or Launches()
+        changes = list(data.changes(variant.base)) if self._sought_on(launches) else []
+        for change in changes[: None if is_thorough else 3]:
             yield variant.plus(change)
             if is_thorough and not self.trials.vet(variant.plus(change)):
                 yield from map(variant.plus, data.parts(change))
@@ -132,14 +155,14 @@ class Search:
         long = sizes.make_long(stem.variant, stem.dials, self.trials.vet)
         for variant in (long, stem.small):
             yield from self._with_data(variant, True)
-        for change in data.changes(stem.variant.base):
+        for change in data.changes(stem.variant.base) if self.left() else ():
             yield from map(stem.variant.plus, data.parts(change))
 
     def _try(self, stem: _Stem, candidate: Variant) -> None:
         trials = self.trials
         if not (launches := trials.vet(candidate)):
             return
-        suspects, trapped = trials.suspects(candidate, self.left())
+        suspects, trapped = trials.suspects(candidate, self._sought_on(launches))
         if not suspects and not trapped:
             return
         variant = tolerance.tighten(candidate, launches, trials.passes)

@@ -25,6 +25,8 @@ TAKE_NO_SIZE = {
 # fmt: on
 TAKE_SIZES_IN_ORDER = {"rand", "randn", "empty", "zeros", "ones"}
 
+Helpers = Mapping[str, ast.FunctionDef]
+
 
 class Kind(IntEnum):
     PARAMETER = 0  # of `parametrize`, or an element of one
@@ -59,7 +61,7 @@ def names_tolerance(name: str) -> bool:
 
 
 def find(
-    source: Source, function: ast.FunctionDef, helpers: set[str], names: Mapping[str, object]
+    source: Source, function: ast.FunctionDef, helpers: Helpers, names: Mapping[str, object]
 ) -> list[Site]:
     """`names` are the module's."""
     parts = [*function.args.defaults, *filter(None, function.args.kw_defaults), *function.body]
@@ -117,7 +119,7 @@ def _tolerances(node: ast.AST) -> Iterator[tuple[Kind, str, ast.expr]]:
             yield Kind.ABSOLUTE, "bound", value
 
 
-def _number(source: Source, node: ast.expr, helpers: set[str]) -> Site:
+def _number(source: Source, node: ast.expr, helpers: Helpers) -> Site:
     holders = ast.Tuple | ast.List | ast.Starred
     user = next(each for each in _ancestors(source, node) if not isinstance(each, holders))
     name = getattr(node, "id", "").lower()
@@ -130,6 +132,9 @@ def _number(source: Source, node: ast.expr, helpers: set[str]) -> Site:
         name = getattr(user.targets[0], "id", name)
     elif callee(user) in MAKERS:
         name = name or _axis_name(source.parents[node], node)
+    elif isinstance(user, ast.Call) and callee(user) in helpers:
+        taken = [each.arg for each in helpers[callee(user)].args.args if each.arg != "self"]
+        name = name or dict(zip(user.args, taken, strict=False)).get(node, "")
     is_free = isinstance(user, ast.Call | ast.Assign | ast.arguments | ast.comprehension | ast.For)
     kind = Kind.NUMBER if is_free and not {name, callee(user)} & TAKE_NO_SIZE else Kind.OPERAND
     is_named = isinstance(user, ast.Assign | ast.arguments) or callee(user) in helpers

@@ -39,16 +39,16 @@ class Dial(NamedTuple):
         return int(variant.texts.get(self.sites[0], self.value))
 
 
-def _below(size: int) -> int:
+def power_below(size: int) -> int:
     """The largest power of two that is smaller."""
     return 1 << (size - 1).bit_length() - 1
 
 
-def _ragged(size: int) -> list[int]:
+def ragged(size: int) -> list[int]:
     """The last ones are for kernels that need an even size, or a multiple of more."""
     if size <= 4:
         return [3, 5] if size == 4 else [each for each in (3, 5, 2, 6) if each > size]
-    low = _below(size)
+    low = power_below(size)
     if size & size - 1:
         return [] if size % 2 else [size + 1]
     odd = low + (low // 6 | 1)
@@ -59,7 +59,7 @@ def _first_step(dial: Dial) -> list[Change]:
     if isinstance(dial.value, float):
         is_epsilon = 0 < dial.value < 1e-2
         return [dial.to("scalars", 0.25 if is_epsilon else round(dial.value * 0.75, 6) or 0.5)]
-    sizes = _ragged(int(dial.value)) if dial.value >= 0 else []
+    sizes = ragged(int(dial.value)) if dial.value >= 0 else []
     return [dial.to("ragged" if dial.is_extent else "scalars", size) for size in sizes]
 
 
@@ -166,9 +166,9 @@ def stretched(variant: Variant, dials: list[Dial]) -> Iterator[Variant]:
     """Each dial alone, near the most that the tests give it. A wrapper may grow its tile with a
     size, and only such a test then makes a second trip."""
     for dial in dials:
-        largest = variant.base.largest.get(dial.sites[0], 0)
+        largest = int(max(variant.base.tested.get(dial.sites[0], [0])))
         if dial.is_extent and type(dial.value) is int and largest > 8 * dial.within(variant):
-            yield variant.plus(dial.to("long", [*_ragged(largest), largest][0]))
+            yield variant.plus(dial.to("long", [*ragged(largest), largest][0]))
 
 
 def others(variant: Variant, dials: list[Dial], launches: Launches) -> Iterator[Change]:
@@ -185,7 +185,7 @@ def _others_of(variant: Variant, dial: Dial, launches: Launches) -> list[Change]
     if isinstance(dial.value, float):
         return [dial.to("scalars", value) for value in (-dial.value, dial.value * 8, 0.0)]
     size = dial.within(variant)
-    whole = 2 * _below(max(size, 2))
+    whole = 2 * power_below(max(size, 2))
     changes = [dial.to("one-over", whole + 1), dial.to("whole", whole)]
     changes += [dial.to("long", 4 * size + 3), dial.to("long", 8 * whole)]
     changes += [dial.to("one-under", whole - 1)] if whole > 4 else []

@@ -1,6 +1,7 @@
 """A Python file of the user's, and copies of its parts with edits."""
 
 import ast
+import bisect
 import io
 import itertools
 import tokenize
@@ -39,6 +40,9 @@ class Source:
 
     def line_start(self, line: int) -> int:
         return self._starts[line - 1]
+
+    def line_of(self, offset: int) -> int:
+        return bisect.bisect_right(self._starts, offset)
 
     def span(self, node: ast.expr) -> tuple[int, int]:
         end = self.line_start(last_line(node)) + (node.end_col_offset or 0)

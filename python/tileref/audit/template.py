@@ -40,10 +40,11 @@ class Template:
         self.parameters.sort(key=lambda name: order.index(name) if name in order else len(order))
         self.helpers: dict[str, ast.FunctionDef] = {}
         self._add_helpers(function)
+        own = (function, *self.helpers.values())
+        # It is its own wrapper.
+        self.launches = any(callee(node) == "launch" for each in own for node in ast.walk(each))
         self.sites = [
-            site
-            for each in (function, *self.helpers.values())
-            for site in sites.find(source, each, set(self.helpers), self.names)
+            site for each in own for site in sites.find(source, each, self.helpers, self.names)
         ]
 
     def calls(self, function: ast.FunctionDef) -> Iterator[tuple[ast.Call, ast.FunctionDef]]:

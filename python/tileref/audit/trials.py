@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from tileref.audit import writing
 from tileref.audit.data import STRIDED
-from tileref.audit.messages import Launches, VariantReply
+from tileref.audit.messages import Launches, Manner, VariantReply
 from tileref.audit.runner import Run, Runner, passes
 from tileref.audit.spelling import spell
 from tileref.audit.variant import Base, Variant
@@ -32,7 +32,8 @@ class Trials:
         self.passed_over: Counter[str] = Counter()  # variants, by what the original did there
         self.failures: set[Sizes] = set()  # launches on which the original was wrong
         self._runner = runner
-        self._vetted: dict[Variant, Launches | None] = {}
+        self._probed: dict[Base, bool] = {}
+        self._vetted: dict[Variant, VariantReply] = {}
         self._passing: dict[Variant, bool] = {}
         self._closed: dict[Variant, dict[bytes, bool]] = {}
 
@@ -46,20 +47,25 @@ class Trials:
 
     def probe(self, base: Base) -> bool:
         """Completes the base, and returns whether it can be varied."""
+        if base in self._probed:
+            return self._probed[base]
         run = Run(self.study, base, writing.write_probe(base).code(0), reseeds=True)
-        reply = self._control(run, vets=True)
-        sites, base.defects = base.template.sites, reply.launches.defects
+        reply = self._control(run, Manner.VETTED)
+        sites, base.defects = base.template.sites, set(reply.launches.defects)
         base.numbers = {sites[index]: value for index, value in sorted(reply.numbers.items())}
         base.arrays = {sites[index]: array for index, array in sorted(reply.arrays.items())}
         if not reply.is_as_recorded:
             base.seeds = _seeds(base)
-        return passes(reply)
+        return self._probed.setdefault(base, passes(reply))
 
     def vet(self, variant: Variant) -> Launches | None:
         """None unless the original passes it, and shows no new defect."""
+        reply = self.vetted(variant)
+        return reply.launches if passes(reply) else None
+
+    def vetted(self, variant: Variant) -> VariantReply:
         if variant not in self._vetted:
-            reply = self._control(self._run(variant), vets=True)
-            self._vetted[variant] = reply.launches if passes(reply) else None
+            reply = self._vetted[variant] = self._control(self._run(variant), Manner.VETTED)
             if reply.launches.has_defect or (reply.failure and not reply.trouble):
                 self.passed_over["harm" if reply.launches.has_defect else "failure"] += 1
             # Any other error is more likely the test's own, which has other sizes written in it.
@@ -68,14 +74,20 @@ class Trials:
                 self.failures |= {s for function, s in last if function == self.study.function}
         return self._vetted[variant]
 
+    def compare(self, variant: Variant, is_dry: bool = False) -> VariantReply:
+        """A run in which no comparison fails. If it is dry, no kernel runs."""
+        return self._control(self._run(variant), Manner.DRY if is_dry else Manner.LENIENT)
+
     def passes(self, variant: Variant) -> bool:
         """For one whose launches are those of a variant that was vetted."""
         if variant not in self._passing:
-            self._passing[variant] = passes(self._control(self._run(variant), vets=False))
+            self._passing[variant] = passes(self._control(self._run(variant), Manner.PLAIN))
         return self._passing[variant]
 
     def suspects(self, variant: Variant, sites: list[bytes]) -> tuple[list[bytes], set[bytes]]:
         """The mutants that might fail a vetted variant, and those that it traps."""
+        if not sites:
+            return [], set()
         with self._runner.sitting() as sitting:
             sightings = sitting.replay(self._run(variant), sites)
         size = (self.vet(variant) or Launches()).size
@@ -101,10 +113,10 @@ class Trials:
         name = writing.new_name(variant.base.template, set())
         return Run(self.study, variant.base, writing.write([variant], name).code(0))
 
-    def _control(self, run: Run, vets: bool) -> VariantReply:
+    def _control(self, run: Run, manner: Manner) -> VariantReply:
         with self._runner.sitting() as sitting:
-            reply = sitting.control(run, vets)
-        self.work += RUN_WORK + (1 + 2 * vets) * reply.launches.size
+            reply = sitting.control(run, manner)
+        self.work += RUN_WORK + (3 if manner == Manner.VETTED else 1) * reply.launches.size
         return reply
 
 

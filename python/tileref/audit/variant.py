@@ -1,6 +1,6 @@
 """One case of a test, and the changes that make another of it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -17,11 +17,11 @@ class Base:
     test: Test
     template: Template
     parameters: dict[str, Any]  # those that the template may change
-    largest: dict[Site, int]  # the most that any case of the test gives each of their integers
+    tested: dict[Site, set[float]]  # all that the cases of the test give each of their numbers
     # A probe finds the rest. It lacks the sites that the case does not reach.
     numbers: dict[Site, float] = field(default_factory=dict)
     arrays: dict[Site, Array] = field(default_factory=dict)
-    defects: set[bytes] | None = None  # that the case itself shows, and so a variant may too
+    defects: set[Hashable] | None = None  # that the case itself shows, and so a variant may too
     seeds: list[str] = field(default_factory=list)  # statements that fix its random data
 
 

@@ -15,6 +15,11 @@ def listed(items: list[str]) -> str:
 
 def describe(variant: Variant) -> str:
     """As "test_softmax[4-64] with n=37, `torch.rand(4, n) * 200` and atol=1e-6"."""
+    test = variant.base.test.name.partition("::")[2]
+    return f"{test} with {listed(differences(variant)) or 'other random data'}"
+
+
+def differences(variant: Variant) -> list[str]:
     base, texts = variant.base, variant.texts
     source = base.template.source
     before = writing.parameter_texts(Variant(base))
@@ -33,10 +38,10 @@ def describe(variant: Variant) -> str:
             if isinstance(call, ast.Call):
                 call.keywords = [k for k in call.keywords if k.arg not in ("device", "dtype")]
             parts.append(f"`{(text or '{}').format(ast.unparse(call))}`")
-            shown |= {texts[each] for each in inner}
+            shown |= {(base.numbers[each], texts[each]) for each in inner}
     for site in numbers:
-        if texts[site] not in shown:
-            shown.add(texts[site])
+        if (base.numbers[site], texts[site]) not in shown:
+            shown.add((base.numbers[site], texts[site]))
             own = number(base.numbers[site])
             parts.append(f"{site.name}={texts[site]}" if site.name else f"{texts[site]} for {own}")
     if names := list(dict.fromkeys(name for site in strided for name in site.name.split(", "))):
@@ -44,5 +49,4 @@ def describe(variant: Variant) -> str:
     parts += [f"{s.name}={texts[s]}" for s in sites if s.kind in TOLERANCES]
     if inputs := [site.name for site in sites if site.kind == Kind.INPUT]:
         parts.append(f"a check that {listed(inputs)} {'stay' if inputs[1:] else 'stays'} unchanged")
-    test = base.test.name.partition("::")[2]
-    return f"{test} with {listed(list(dict.fromkeys(parts))) or 'other random data'}"
+    return list(dict.fromkeys(parts))

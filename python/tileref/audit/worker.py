@@ -8,12 +8,26 @@ import contextlib
 import dataclasses
 from argparse import Namespace
 from collections.abc import Generator, Iterator, Sequence
-from typing import Any
+from ctypes import c_uint64
+from typing import Any, NamedTuple
 
 import pytest
 
 from tileref import library
-from tileref.audit.messages import NOTE, Code, VariantReply, VariantRequest
+from tileref.audit import elements
+from tileref.audit.comparisons import Watcher
+from tileref.audit.messages import (
+    EDIT,
+    NOTE,
+    NUDGE,
+    Code,
+    Defect,
+    Launches,
+    Manner,
+    Place,
+    VariantReply,
+    VariantRequest,
+)
 from tileref.audit.probe import Probe
 from tileref.audit.template import parameters_of
 from tileref.contracts import Sizes
@@ -25,10 +39,17 @@ from tileref.worker import Rerun, Worker
 VARIANT = "<variant>"  # the name that the item goes by here
 
 
+class Serving(NamedTuple):
+    request: VariantRequest
+    reply: VariantReply
+    probe: Probe
+    watcher: Watcher
+
+
 class AuditWorker(Worker):
     def __init__(self, options: Namespace, setting: str, state: State) -> None:
         super().__init__(options, setting, state)
-        self._variant: tuple[VariantRequest, VariantReply, Probe] | None = None
+        self._variant: Serving | None = None
 
     def _serve(self, request: Request) -> Reply:
         if not isinstance(request, VariantRequest):
@@ -40,17 +61,19 @@ class AuditWorker(Worker):
         self.lent_exports = request.exports
         with contextlib.ExitStack() as cleanup:
             try:
-                cases = cleanup.enter_context(_added(self._items[start.test], request.code, probe))
+                like: Any = self._items[start.test]
+                cases = cleanup.enter_context(_added(like, request.code, probe))
                 self._items[VARIANT], reply.cases = cases[request.case], len(cases)
             except (Exception, pytest.fail.Exception, pytest.skip.Exception) as error:
                 reply.trouble = f"pytest does not collect it: {error!r}"
                 return reply
             # Sizes that a kernel does not support may hang a GPU, unless the library launches it.
-            cleanup.enter_context(pytest.MonkeyPatch.context()).setattr(
-                self, "cutile_launch", _refuse
-            )
-            cleanup.callback(setattr, self, "_variant", None)
-            self._variant = request, reply, probe
+            patches = cleanup.enter_context(pytest.MonkeyPatch.context())
+            patches.setattr(self, "cutile_launch", _refuse)
+            watcher = Watcher(reply.comparisons, request.manner in (Manner.LENIENT, Manner.DRY))
+            if request.manner != Manner.PLAIN:
+                watcher.install(patches, vars(like.module))
+            patches.setattr(self, "_variant", Serving(request, reply, probe, watcher))
             script = dataclasses.replace(
                 request.script, starts=[dataclasses.replace(start, test=VARIANT)]
             )
@@ -65,14 +88,14 @@ class AuditWorker(Worker):
         __tracebackhide__ = True
         if not self._variant:
             return super()._takes(kernel, grid, values)
-        request, reply, probe = self._variant
+        request, reply, probe, _ = self._variant
         call, launches = Call(kernel, grid, values), reply.launches
         launches.size += sum(view.size for view in call.views)
         if launches.size > request.most_bytes:
             reply.trouble = "it is too large"
             pytest.fail(reply.trouble)
-        if not request.vets:
-            return super()._takes(kernel, grid, values)
+        if request.manner != Manner.VETTED:
+            return request.manner == Manner.DRY or super()._takes(kernel, grid, values)
         function, sizes = Function.of(kernel), Sizes.of(call)
         if breach := self.contracts.breach(function, sizes):
             reply.trouble = breach
@@ -80,14 +103,15 @@ class AuditWorker(Worker):
         launches.calls.append((function, sizes))
         if function == request.script.function:
             launches.grids.append(call.grid)
-        found = library.take_text(library.call("kernel_vet", *self.prepare(call)))
-        launches.defects.update(found.splitlines())
-        if request.tolerated is not None and launches.defects - request.tolerated:
+        handle, launch = self.prepare(call)
+        launches.digests.append(self.digest(handle, launch, values))
+        _inspect(function, handle, launch, launches)
+        if request.tolerated is not None and launches.defects.keys() - request.tolerated:
             launches.has_defect = True
             pytest.fail("the original has a defect on this launch")
-        floats = probe.before_launch(call, values)
+        given = probe.before_launch(call, values)
         super()._takes(kernel, grid, values)
-        probe.after_launch(floats)
+        probe.after_launch(call, handle, given)
         return True
 
     def recall_tuning(self, problem: Problem) -> int | None:
@@ -97,10 +121,34 @@ class AuditWorker(Worker):
 
     @pytest.hookimpl(wrapper=True, specname="pytest_runtest_call")
     def pytest_runtest_call_and_probe(self) -> Generator[None, object, object]:
-        result = yield
+        try:
+            result = yield
+        except AssertionError as error:
+            if self._variant and self._variant.request.manner != Manner.PLAIN:
+                self._variant.watcher.note_failure(error)
+                self._variant.reply.has_mismatch = bool(self._variant.reply.launches.size)
+            raise
         if self._variant:
-            self._variant[2].finish()
+            self._variant.probe.finish()
         return result
+
+
+def _inspect(function: Function, kernel: int, launch: library.Launch, launches: Launches) -> None:
+    inspector, trips = library.call("inspector_create", None, False), c_uint64()
+    try:
+        library.call("inspector_vet", inspector, kernel, launch, function.as_source(), trips)
+        for index in range(library.call("inspector_count", inspector)):
+            own = library.call("inspector_defect", inspector, index)
+            kind, message = library.decode(own.kind), library.decode(own.message)
+            detail = own.detail and library.decode(own.detail)
+            place = Place(own.file, own.line, own.column)
+            defect = Defect(function, kind, place, message, detail, own.is_sampled)
+            launches.defects.setdefault(defect.key, defect)
+    finally:
+        library.call("inspector_destroy", inspector)
+    launches.trips.append(trips.value)
+    precision = library.call("kernel_product_precision", kernel)
+    launches.product_precision = max(launches.product_precision, precision)
 
 
 def _refuse(*given: object, **options: object) -> None:
@@ -123,7 +171,8 @@ def _added(like: Any, code: Code, probe: Probe) -> Iterator[list[pytest.Item]]:
         return {name: value for name, value in own.items() if scope.get(name) is not value}
 
     with pytest.MonkeyPatch.context() as patches:
-        for name, value in {NOTE: probe.note, **define("\n".join(code.module), {})}.items():
+        own = {NOTE: probe.note, EDIT: probe.edit, NUDGE: elements.nudge}
+        for name, value in (own | define("\n".join(code.module), {})).items():
             patches.setitem(names, name, value)
         function = define(code.test, dict(vars(like.cls)) if like.cls else {})[code.name]
         patches.setattr(like.cls or like.module, code.name, function, raising=False)

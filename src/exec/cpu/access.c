@@ -122,6 +122,10 @@ static bool report_stray(const struct access *access, const struct region *regio
         offset < 0 ? -offset : offset + (int64_t)access->size - (int64_t)region->size;
     const char *side = offset < 0 ? "before the start" : "past the end";
     if (distance > IMAGE_GUARD) {
+        struct machine *machine = access->block->machine;
+        if (!machine_has_halted(machine)) {
+            machine->outcome->far_stray = access->stored ? FAR_WRITE : FAR_READ;
+        }
         block_halt(access->block, access->instruction, FINDING_FAULT,
                    "%s %" PRId64 " bytes %s of %s", verb, distance, side, region->name);
         return false;

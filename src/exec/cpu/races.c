@@ -203,6 +203,12 @@ static void check_against(const struct access *access, const struct region *regi
     char element[80];
     snprintf(element, sizeof element, "%s[%zu]", region->name,
              format_bits(region->format) == 4 ? 2 * offset : offset / format_size(region->format));
+    struct machine *machine = access->block->machine;
+    if (machine_lacks(machine, HAZARD_RACE)) {
+        machine->outcome->race.storage = (size_t)(region - machine->regions.items);
+        machine->outcome->race.offset = offset;
+        machine->outcome->race.is_within_block = same_block && earlier != access->event;
+    }
     report(access, other, element);
     races->has_given_up = true;
 }

@@ -36,6 +36,12 @@ enum hazard {
     HAZARD_COUNT,
 };
 
+enum far_stray {
+    FAR_NONE,
+    FAR_READ,
+    FAR_WRITE,
+};
+
 struct incident {
     const struct ir_location *location; // of the op to blame, or NULL
     char text[200];                     // one line for people; empty if nothing happened
@@ -47,6 +53,12 @@ struct outcome {
     struct incident evidence;
     struct incident hazards[HAZARD_COUNT]; // the first of each kind
     struct incident stray_write;           // the first into a guard band, which a check rejects
+    enum far_stray far_stray;              // of a fault that is an access beyond a guard band
+    struct {
+        size_t storage; // or a higher number, for a global or an alloca
+        size_t offset;  // in bytes
+        bool is_within_block;
+    } race;
 
     // Of a mismatch, a guard or a changed input: the first wrong element, row-major. An index in a
     // guard band counts from the storage's start.

@@ -1,0 +1,154 @@
+"""The changes that the hunt for defects tries. Each is one that the kernel seems meant to take.
+
+A size is *free* if the tests give it two values, if the original passes at half or at twice its
+value, or if the grid or a loop grows with it. Any other is taken to be built into the kernel. A
+free size goes above what has passed only if it is 1, or if the grid or a loop grows.
+"""
+
+import itertools
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tileref.audit import extremes, sizes
+from tileref.audit.extremes import Extreme, Sort
+from tileref.audit.messages import EDIT, Launches
+from tileref.audit.sites import Kind, Site
+from tileref.audit.sizes import Dial
+from tileref.audit.trials import Trials
+from tileref.audit.variant import Base, Change, Variant
+from tileref.audit.wording import listed
+
+MOST_ARRAYS = 8  # that are changed one at a time
+
+
+class Made(NamedTuple):
+    """One array from a generator."""
+
+    site: Site
+    visit: int
+
+
+class Candidate(NamedTuple):
+    change: Change
+    dial: Dial | None = None
+    is_between: bool = False  # the dial lies between two values that the tests give it
+    extreme: Extreme | None = None
+    arrays: tuple[Made, ...] = ()  # that the extreme changes
+
+    @property
+    def is_sentinel(self) -> bool:
+        if self.extreme:
+            return self.extreme.sort == Sort.SENTINEL
+        return self.change.word == "sentinel"
+
+    def with_index(self, base: Base, index: int) -> Change:
+        """Of a sentinel: the same, with another index in its place."""
+        if self.extreme:
+            return of_data(base, self.extreme, self.arrays, index).change
+        return Change.of("sentinel", {site: str(index) for site, _ in self.change.texts})
+
+    def words(self, base: Base) -> list[str]:
+        """For a change to the data."""
+        names = listed([_name(base, each) for each in self.arrays])
+        return [self.extreme.words.format(names)] if self.extreme else []
+
+
+def _name(base: Base, made: Made) -> str:
+    names, count = made.site.name.split(", "), len(base.arrays[made.site].shapes)
+    if made.site.name and len(names) == count:
+        return names[made.visit]
+    line = base.template.source.line_of(made.site.start)
+    return f"array {made.visit + 1} of line {line}" if count > 1 else f"the array of line {line}"
+
+
+def of_data(base: Base, extreme: Extreme, arrays: tuple[Made, ...], index: int = -1) -> Candidate:
+    texts, number = {}, extremes.EXTREMES.index(extreme)
+    for site in dict.fromkeys(each.site for each in arrays):
+        visits = [each.visit for each in arrays if each.site == site]
+        texts[site] = (
+            f"{EDIT}({base.template.sites.index(site)}, {visits}, {number}, {index}, {{}})"
+        )
+    return Candidate(Change.of("extreme", texts), extreme=extreme, arrays=arrays)
+
+
+def groups(base: Base, extreme: Extreme) -> list[tuple[Made, ...]]:
+    """All the arrays that it suits, then those of each shape, then each alone."""
+    shapes = {
+        Made(site, visit): shape
+        for site, array in base.arrays.items()
+        if site.kind == Kind.DATA and extreme.suits(array)
+        for visit, shape in enumerate(array.shapes)
+    }
+    alone: list[tuple[Made, ...]] = [(made,) for made in shapes][:MOST_ARRAYS]
+    if extreme.sort in (Sort.UNUSED, Sort.SENTINEL):
+        return alone
+    alike = [tuple(made for made in shapes if shapes[made] == own) for own in shapes.values()]
+    return list(dict.fromkeys(filter(None, [tuple(shapes), *alike[:MOST_ARRAYS], *alone])))
+
+
+def _turned(start: Variant, dial: Dial, trials: Trials) -> Launches:
+    """At twice its value, or at half if the test then gets to no launch."""
+    size = dial.within(start)
+    tried = (trials.vetted(start.plus(dial.to("long", v))) for v in (2 * size or 3, size // 2))
+    return next((each.launches for each in tried if each.launches.calls), Launches())
+
+
+def moves_only_data(start: Variant, dial: Dial, trials: Trials) -> bool:
+    """Whether the launches keep their sizes and scalars when it turns."""
+    if type(dial.value) is not int:
+        return False
+    calls = _turned(start, dial, trials).calls
+    return bool(calls) and calls == trials.vetted(start).launches.calls[: len(calls)]
+
+
+def of_data_dial(dial: Dial) -> list[Candidate]:
+    """An element of a list is likely an index, and another might be there twice."""
+    if dial.sites[0].kind == Kind.PARAMETER and dial.sites[0].start >= 0:
+        return [Candidate(dial.to("sentinel", -1), dial)]
+    return [Candidate(dial.to("scalars", int(dial.value) + step), dial) for step in (3, 15)]
+
+
+def _grows(start: Variant, dial: Dial, trials: Trials) -> bool:
+    def effort(launches: Launches) -> Iterator[tuple[tuple[int, ...], int]]:
+        return zip((each.grid for _, each in launches.calls), launches.trips, strict=False)
+
+    after, before = _turned(start, dial, trials), trials.vetted(start).launches
+    return any(a != b for a, b in zip(effort(after), effort(before), strict=False))
+
+
+def _around(size: int) -> list[int]:
+    """Sizes that fill no tile, with `size` between them."""
+    whole = 2 * sizes.power_below(max(size, 2))
+    return [*sizes.ragged(whole)[:1], whole - 1, whole + 1, *sizes.ragged(2 * whole)[:1]]
+
+
+def of_dial(start: Variant, dial: Dial, dials: list[Dial], trials: Trials) -> list[Candidate]:
+    """Those that lie between tested values come first."""
+    tested = start.base.tested.get(dial.sites[0], {dial.value})
+    if type(dial.value) is not int:
+        values: list[float] = [dial.value * 0.75, dial.value * 8] if dial.value else []
+    elif (size := dial.within(start)) < 1:
+        values = []
+    elif size == 1 and dial.is_extent:
+        others = [
+            each.within(start) for each in dials if each.is_extent and type(each.value) is int
+        ]
+        values = [*others, 3]
+    else:
+        near = {size // 2, 2 * size} - tested
+        passing = tested | {v for v in near if trials.vet(start.plus(dial.to("long", v)))} | {size}
+        grows = dial.is_extent and _grows(start, dial, trials)
+        most = max(*passing, 4 * size + 3 if grows else 0)
+        wanted = [*_around(size), *sizes.ragged(int(max(tested)))[:1], 4 * size + 3, 5, 1]
+        is_free = len(passing) > 1 or grows or not dial.is_extent
+        values = [each for each in wanted if 0 < each <= most and is_free]
+    found = [
+        Candidate(dial.to("ragged", value), dial, min(tested) < value < max(tested))
+        for value in dict.fromkeys(values)
+        if value != dial.value
+    ]
+    return sorted(found, key=lambda each: not each.is_between)
+
+
+def in_turn(lines: list[list[Candidate]]) -> Iterator[Candidate]:
+    return (each for turn in itertools.zip_longest(*lines) for each in turn if each)

@@ -1,0 +1,131 @@
+"""The search for variants that show a defect of the unmutated kernel.
+
+It does not wait for a survivor, since a guard that is missing leaves nothing to mutate. Each case
+is made small. Then come the numbers that only shape its data, its sizes, and last the extremes of
+data, on sizes that fill several tiles. The cases take turns, one candidate each.
+"""
+
+import time
+from collections.abc import Hashable, Iterator
+from typing import NamedTuple
+
+from tileref import library
+from tileref.audit import candidates, sizes, wording
+from tileref.audit.candidates import Candidate
+from tileref.audit.extremes import EXTREMES, Sort
+from tileref.audit.messages import Defect
+from tileref.audit.suspicion import Suspicion
+from tileref.audit.trials import Trials
+from tileref.audit.variant import Base, Variant
+
+MOST_SPREAD_BYTES = 256 << 10  # that a variant may grow to, for the sake of several tiles
+
+
+class Sighted(NamedTuple):
+    defect: Defect
+    test: str
+    variant: str | None  # in words
+    is_doubted: bool
+
+    def add_to(self, inspector: int) -> None:
+        own, encode = self.defect, library.encode
+        defect = library.Defect(
+            *(encode(own.kind), *(own.place or (None, 0, 0)), encode(own.message)),
+            *(text and encode(text) for text in (own.detail, self.variant)),
+            *(self.is_doubted, own.is_sampled),
+        )
+        library.call("inspector_add", inspector, own.function.as_source(self.test), defect)
+
+
+class Hunt:
+    def __init__(self, trials: Trials, deadline: float, is_on_device: bool) -> None:
+        """No candidate is begun once time.monotonic() is `deadline`."""
+        self.found: dict[Hashable, Sighted] = {}
+        self.is_late = False
+        self._trials = trials
+        self._suspicion = Suspicion(trials)
+        self._deadline = deadline
+        self._is_on_device = is_on_device
+
+    def run(self, bases: list[Base], work: int) -> None:
+        """`work` is for the candidates, once the cases are small."""
+        lines = [self._line(base) for base in bases]
+        spent = 0
+        while lines and spent <= work and not self.is_late:
+            line, before = lines.pop(0), self._trials.work
+            if (is_candidate := next(line, None)) is not None:
+                spent += (self._trials.work - before) * is_candidate
+                lines.append(line)
+            self.is_late = time.monotonic() > self._deadline
+
+    def _line(self, base: Base) -> Iterator[bool]:
+        """Yields after each step, and says whether that was a candidate."""
+        trials = self._trials
+        if not trials.probe(base) or not (launches := trials.vet(Variant(base))):
+            return
+        dials = sizes.find_dials(base, launches, trials.vet)
+        start = sizes.shrink(Variant(base), dials, trials.vet)
+        for defect in self._suspicion.large_errors(start):
+            self._add(defect, start, None)
+        of_data = [dial for dial in dials if candidates.moves_only_data(start, dial, trials)]
+        yield False
+        lines = list(map(candidates.of_data_dial, of_data))
+        yield from (self._try(start, each) for each in candidates.in_turn(lines))
+        for first, *_ in lines:
+            if not first.is_sentinel and trials.vet(start.plus(first.change)):
+                start = start.plus(first.change)
+        lines = [candidates.of_dial(start, d, dials, trials) for d in dials if d not in of_data]
+        yield True
+        yield from (self._try(start, each) for each in candidates.in_turn(lines))
+        # Of the sizes that can grow, the largest is the likeliest to span tiles.
+        for line in sorted(lines, key=lambda line: [-c.dial.value for c in line[:1] if c.dial]):
+            start = self._spread(start, line)
+        for extreme in EXTREMES:
+            for arrays in candidates.groups(base, extreme):
+                candidate = candidates.of_data(base, extreme, arrays)
+                yield self._try(start, candidate)
+                is_for_all = extreme.sort in (Sort.FINITE, Sort.VIEW)
+                if is_for_all and trials.vet(start.plus(candidate.change)):
+                    break
+
+    def _spread(self, start: Variant, line: list[Candidate]) -> Variant:
+        """With a size as large as is affordable, or a count as small as will do. Then there are
+        several tiles, and a window or a length leaves some of the data out."""
+        dial = line[0].dial if line else None
+        if not dial or type(dial.value) is not int:
+            return start
+        most = max(MOST_SPREAD_BYTES, self._trials.vetted(start).launches.size)
+        tried = {each: self._trials.vet(each) for each in (start.plus(c.change) for c in line)}
+        fits = [v for v, seen in tried.items() if seen and seen.size <= most and dial.within(v) > 1]
+        return (max if dial.is_extent else min)([start, *fits], key=dial.within)
+
+    def _try(self, start: Variant, candidate: Candidate) -> bool:
+        # A reference that is given a negative index may fail an assertion on the device.
+        if candidate.is_sentinel and self._is_on_device:
+            return False
+        for defect in self._suspicion.defects(start, candidate):
+            known = self.found.get(defect.key)
+            if not known or (known.is_doubted and candidate.is_between):
+                self._add(*self._simplified(start, candidate, defect), candidate)
+        return True
+
+    def _simplified(
+        self, start: Variant, candidate: Candidate, defect: Defect
+    ) -> tuple[Defect, Variant]:
+        """Drops each earlier change that the defect does not need, but for a smaller size."""
+        for change in start.changes:
+            simpler = start.minus([change])
+            if change.word != "small" and self._trials.vet(simpler):
+                found = self._suspicion.defects(simpler, candidate)
+                if same := next((each for each in found if each.key == defect.key), None):
+                    start, defect = simpler, same
+        return defect, start
+
+    def _add(self, defect: Defect, start: Variant, candidate: Candidate | None) -> None:
+        sized = start.plus(candidate.change) if candidate and candidate.dial else start
+        words = wording.differences(sized) + (candidate.words(start.base) if candidate else [])
+        is_legal = candidate and candidate.is_between
+        is_legal = is_legal and all(change.word == "small" for change in start.changes)
+        self.found[defect.key] = Sighted(
+            defect, start.base.test.name, wording.listed(words) or None, not is_legal
+        )

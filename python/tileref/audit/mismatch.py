@@ -1,0 +1,66 @@
+"""Whether two arrays that a test compares differ by more than rounding can explain.
+
+No bound is derived. The test runs again with its inputs moved by a unit in the last place, and the
+*noise* is how far the reference then moves, plus a unit in the last place of its largest value. A
+stable kernel errs by a small multiple of that, however ill-conditioned the data. The reference is
+the side that stays the same in a dry run, where no kernel is launched.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tileref.audit.messages import Comparison
+
+FEW = 0.1  # of integers, the share that rounding may put off by one
+
+
+class Mismatch(NamedTuple):
+    """At the element that is off by most."""
+
+    got: float
+    want: float
+    error: float  # infinite where the kernel's value is not finite
+    floor: float  # the noise, less the reference's own movement
+    largest: float  # of the kernel's finite values
+    side: int  # the reference's
+
+
+def are_same(first: Sequence[float], second: Sequence[float]) -> bool:
+    return bytes(first) == bytes(second)  # type: ignore[arg-type]
+
+
+def reference_side(seen: Comparison, dry: Comparison | None) -> int | None:
+    same = [are_same(*pair) for pair in zip(seen.sides, dry.sides, strict=True)] if dry else []
+    return same.index(True) if same.count(True) == 1 else None
+
+
+def _distance(got: float, want: float) -> float:
+    return 0 if got == want else abs(got - want) if math.isfinite(got) else math.inf
+
+
+def _largest(values: Sequence[float]) -> float:
+    return max(filter(math.isfinite, map(abs, values)), default=0)
+
+
+def measure(seen: Comparison, side: int, precision: float) -> Mismatch | None:
+    """`precision` is that of the launches' coarsest array. There is none unless the reference is
+    finite and fits the types, but for infinities that the kernel has too."""
+    wanted, gotten = seen.sides[side], seen.sides[1 - side]
+    pairs = list(zip(gotten, wanted, strict=True))
+    if not pairs or any(got != want and not 2 * abs(want) < seen.limit for got, want in pairs):
+        return None
+    errors = [_distance(*pair) for pair in pairs]
+    error = max(errors)
+    floor = max(precision, seen.precision) * _largest(wanted) if seen.precision else 0
+    if not seen.precision and precision and error == 1 and errors.count(1) <= FEW * len(errors):
+        floor = 1
+    return Mismatch(*pairs[errors.index(error)], error, floor, _largest(gotten), side)
+
+
+def noise(mismatch: Mismatch, seen: Comparison, nudged: Comparison | None) -> float:
+    """Infinite if the nudged run did not make that comparison."""
+    wanted = seen.sides[mismatch.side]
+    if not nudged or len(nudged.sides[0]) != len(wanted):
+        return math.inf
+    return mismatch.floor + max(map(_distance, nudged.sides[mismatch.side], wanted))
