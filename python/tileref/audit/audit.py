@@ -34,7 +34,7 @@ from tileref.study import Study
 LEAST_WORK = 600 * RUN_WORK  # of one kernel function's search
 RUNS_OF_A_KILL = 3
 TIMES_THE_MUTANTS = 1.5
-HUNT_SHARE = 0.4  # of the search's work, which the hunt gets beside it
+HUNT_WORK = 600 * RUN_WORK  # of one kernel function's hunt
 MOST_HUNTED = 4  # cases of one kernel function
 # The parts of --tileref-budget by which each must end. The rest is for verifying what was found.
 HUNT_END, SEARCH_END = 0.3, 0.7
@@ -112,7 +112,7 @@ class Audit:
 
     def _hunt(self, study: Study, own: list[Base]) -> None:
         hunt = self._hunts[study]
-        hunt.run(own, int(HUNT_SHARE * _allowance(study, len(self._survivors[study]))))
+        hunt.run(own, HUNT_WORK)
         if hunt.is_late:
             self._notes.append("the audit cut its hunt for defects short; raise --tileref-budget")
 

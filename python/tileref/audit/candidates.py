@@ -6,12 +6,12 @@ free size goes above what has passed only if it is 1, or if the grid or a loop g
 """
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from tileref.audit import extremes, sizes
 from tileref.audit.extremes import Extreme, Sort
-from tileref.audit.messages import EDIT, Launches
+from tileref.audit.messages import EDIT, MOST_BYTES, Launches
 from tileref.audit.sites import Kind, Site
 from tileref.audit.sizes import Dial
 from tileref.audit.trials import Trials
@@ -116,38 +116,58 @@ def _grows(start: Variant, dial: Dial, trials: Trials) -> bool:
     return any(a != b for a, b in zip(effort(after), effort(before), strict=False))
 
 
-def _around(size: int) -> list[int]:
-    """Sizes that fill no tile, with `size` between them."""
+def _below(size: int) -> list[int]:
+    """Between that and half of it, and no whole tiles: an odd one, and one that 8 may divide."""
+    ragged = sizes.ragged(2 * sizes.power_below(max(size, 2)))
+    return [*ragged[:1], *ragged[-1:]]
+
+
+def _of_count(start: Variant, dial: Dial, tested: set[float], trials: Trials) -> list[int]:
+    size = dial.within(start)
+    passing = {size, *map(int, tested)}
+    for other in (2 * size, size // 2):
+        if len(passing) == 1 and trials.vet(start.plus(dial.to("long", other))):
+            passing.add(other)
+    grows = dial.is_extent and _grows(start, dial, trials)
+    if dial.is_extent and len(passing) == 1 and not grows:
+        return []
+    least, most = int(min(tested)), max(*passing, 4 * size + 3 if grows else 0)
     whole = 2 * sizes.power_below(max(size, 2))
-    return [*sizes.ragged(whole)[:1], whole - 1, whole + 1, *sizes.ragged(2 * whole)[:1]]
+    wanted = [*_below(2 * least), 4 * size + 3, *_below(size), 5, whole + 1, 1, *_below(most)]
+    affordable = size * max(MOST_BYTES / trials.vetted(start).launches.size, 1)
+    return [each for each in wanted if each <= min(most, affordable if dial.is_extent else most)]
 
 
 def of_dial(start: Variant, dial: Dial, dials: list[Dial], trials: Trials) -> list[Candidate]:
-    """Those that lie between tested values come first."""
+    """The likeliest to show a defect come first."""
     tested = start.base.tested.get(dial.sites[0], {dial.value})
+    values: Sequence[float] = []
     if type(dial.value) is not int:
-        values: list[float] = [dial.value * 0.75, dial.value * 8] if dial.value else []
-    elif (size := dial.within(start)) < 1:
-        values = []
-    elif size == 1 and dial.is_extent:
-        others = [
-            each.within(start) for each in dials if each.is_extent and type(each.value) is int
-        ]
-        values = [*others, 3]
-    else:
-        near = {size // 2, 2 * size} - tested
-        passing = tested | {v for v in near if trials.vet(start.plus(dial.to("long", v)))} | {size}
-        grows = dial.is_extent and _grows(start, dial, trials)
-        most = max(*passing, 4 * size + 3 if grows else 0)
-        wanted = [*_around(size), *sizes.ragged(int(max(tested)))[:1], 4 * size + 3, 5, 1]
-        is_free = len(passing) > 1 or grows or not dial.is_extent
-        values = [each for each in wanted if 0 < each <= most and is_free]
+        values = [dial.value * 0.75, dial.value * 8]
+    elif dial.value == 1 and dial.is_extent:
+        values = [3, *(d.within(start) for d in dials if d.is_extent and type(d.value) is int)]
+    elif dial.value > 0:
+        values = _of_count(start, dial, tested, trials)
     found = [
         Candidate(dial.to("ragged", value), dial, min(tested) < value < max(tested))
         for value in dict.fromkeys(values)
         if value != dial.value
     ]
-    return sorted(found, key=lambda each: not each.is_between)
+    return sorted(found[:2], key=lambda each: not each.is_between) + found[2:]
+
+
+def smallest(start: Variant, dials: list[Dial], trials: Trials) -> Variant:
+    """Quarters the largest sizes while the original passes. Each will grow again on its own."""
+    start = sizes.shrink(start, dials, trials.vet)
+    left = [dial for dial in dials if dial.is_extent and type(dial.value) is int]
+    while left and trials.vetted(start).launches.size > sizes.SMALL_BYTES:
+        dial = max(left, key=lambda each: each.within(start))
+        smaller = start.plus(dial.to("small", dial.within(start) // 4))
+        if dial.within(start) >= 8 and trials.vet(smaller):
+            start = smaller
+        else:
+            left.remove(dial)
+    return start
 
 
 def in_turn(lines: list[list[Candidate]]) -> Iterator[Candidate]:

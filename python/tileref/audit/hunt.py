@@ -1,8 +1,9 @@
 """The search for variants that show a defect of the unmutated kernel.
 
 It does not wait for a survivor, since a guard that is missing leaves nothing to mutate. Each case
-is made small. Then come the numbers that only shape its data, its sizes, and last the extremes of
-data, on sizes that fill several tiles. The cases take turns, one candidate each.
+is made small. Then come the numbers that only shape its data, its likeliest sizes, the extremes of
+data on sizes that fill several tiles, and the other sizes. The cases share the work by fair
+queuing, in which the first has twice the share of the second, and so on.
 """
 
 import time
@@ -18,7 +19,8 @@ from tileref.audit.suspicion import Suspicion
 from tileref.audit.trials import Trials
 from tileref.audit.variant import Base, Variant
 
-MOST_SPREAD_BYTES = 256 << 10  # that a variant may grow to, for the sake of several tiles
+FIRST_SIZES = 3  # of each dial, which are tried before the data
+MOST_SPREAD_BYTES = 128 << 10  # that a variant may grow to, for the sake of several tiles
 
 
 class Sighted(NamedTuple):
@@ -49,13 +51,14 @@ class Hunt:
 
     def run(self, bases: list[Base], work: int) -> None:
         """`work` is for the candidates, once the cases are small."""
-        lines = [self._line(base) for base in bases]
-        spent = 0
-        while lines and spent <= work and not self.is_late:
-            line, before = lines.pop(0), self._trials.work
-            if (is_candidate := next(line, None)) is not None:
-                spent += (self._trials.work - before) * is_candidate
-                lines.append(line)
+        lines = {self._line(base): 1 << rank for rank, base in enumerate(bases)}
+        spent = dict.fromkeys(lines, 0)
+        while lines and sum(spent.values()) <= work and not self.is_late:
+            line = min(lines, key=lambda line: lines[line] * spent[line])
+            before, is_candidate = self._trials.work, next(line, None)
+            spent[line] += self._trials.work - before if is_candidate else 0
+            if is_candidate is None:
+                del lines[line]
             self.is_late = time.monotonic() > self._deadline
 
     def _line(self, base: Base) -> Iterator[bool]:
@@ -64,7 +67,7 @@ class Hunt:
         if not trials.probe(base) or not (launches := trials.vet(Variant(base))):
             return
         dials = sizes.find_dials(base, launches, trials.vet)
-        start = sizes.shrink(Variant(base), dials, trials.vet)
+        start = candidates.smallest(Variant(base), dials, trials)
         for defect in self._suspicion.large_errors(start):
             self._add(defect, start, None)
         of_data = [dial for dial in dials if candidates.moves_only_data(start, dial, trials)]
@@ -75,17 +78,23 @@ class Hunt:
             if not first.is_sentinel and trials.vet(start.plus(first.change)):
                 start = start.plus(first.change)
         lines = [candidates.of_dial(start, d, dials, trials) for d in dials if d not in of_data]
-        yield True
-        yield from (self._try(start, each) for each in candidates.in_turn(lines))
-        # Of the sizes that can grow, the largest is the likeliest to span tiles.
+        yield False
+        first = [line[:FIRST_SIZES] for line in lines]
+        yield from (self._try(start, each) for each in candidates.in_turn(first))
+        yield from self._with_extremes(start, first)
+        rest = [line[FIRST_SIZES:] for line in lines]
+        yield from (self._try(start, each) for each in candidates.in_turn(rest))
+
+    def _with_extremes(self, start: Variant, lines: list[list[Candidate]]) -> Iterator[bool]:
+        """`lines` have been tried. The largest size grows first, as the likeliest to span tiles."""
         for line in sorted(lines, key=lambda line: [-c.dial.value for c in line[:1] if c.dial]):
             start = self._spread(start, line)
         for extreme in EXTREMES:
-            for arrays in candidates.groups(base, extreme):
-                candidate = candidates.of_data(base, extreme, arrays)
+            for arrays in candidates.groups(start.base, extreme):
+                candidate = candidates.of_data(start.base, extreme, arrays)
                 yield self._try(start, candidate)
                 is_for_all = extreme.sort in (Sort.FINITE, Sort.VIEW)
-                if is_for_all and trials.vet(start.plus(candidate.change)):
+                if is_for_all and self._trials.vet(start.plus(candidate.change)):
                     break
 
     def _spread(self, start: Variant, line: list[Candidate]) -> Variant:
