@@ -25,9 +25,9 @@ const char *defects_scrutiny(struct arena *arena, const struct run_result *run) 
     const struct scrutiny *own = &run->scrutiny;
     return own->sampled || own->passed_over
                ? arena_format(arena,
-                              "of %zu launches, the search for defects covered %zu in full, and "
+                              "the search for defects covered %zu of the %zu launches in full, and "
                               "%zu by a sample of their blocks",
-                              own->whole + own->sampled + own->passed_over, own->whole,
+                              own->whole, own->whole + own->sampled + own->passed_over,
                               own->sampled)
                : NULL;
 }

@@ -3,6 +3,8 @@
 import json
 from xml.etree import ElementTree
 
+import pytest
+
 WEIGHTED = """\
 import cuda.tile as ct
 
@@ -176,3 +178,61 @@ def test_a_launch_on_a_gpu_is_inspected_and_strictness_alone_fails_it(project):
     run = project.mutate("store-dropped", options=["--tileref-strict"])
     assert run.code == 1 and run.statuses() == {"killed"} and not run.left_out()
     assert [defect["location"]["line"] for defect in run.report["defects"]] == [8]
+
+
+def test_a_race_through_two_arrays_is_an_overlap_and_an_unused_alias_is_none(project):
+    project.tests("""
+        @ct.kernel
+        def turn(x, out, unused):
+            ct.store(out, (0, 0), ct.load(x, (0, 0), (4, 4)).transpose())
+
+        def test_apart():
+            both = np.ones((4, 8), "f")
+            ct.launch(0, (1,), turn, (both[:, :4], both[:, 4:], both))
+            assert both.all()
+
+        def test_in_place():
+            x = np.ones((4, 4), "f")
+            ct.launch(0, (1,), turn, (x, x, np.ones(1, "f")))
+            assert x.all()
+    """)
+    [defect] = project.mutate("store-dropped").report["defects"]
+    assert (defect["kind"], defect["certain"]) == ("overlap", True)
+    assert defect["test"].endswith("test_in_place")
+    assert defect["evidence"].startswith("x and out overlap")
+
+
+@pytest.mark.parametrize("is_on_gpu", [False, True])
+def test_the_edges_of_the_grid_stand_for_a_large_launch_and_the_summary_says_so(project, is_on_gpu):
+    if is_on_gpu:
+        project.use_doubles()
+    project.tests(f"""
+        {"from pretend_gpu import DeviceArray as place" if is_on_gpu else "place = np.asarray"}
+
+        @ct.kernel
+        def sums(x, out, last):
+            total = ct.sum(ct.load(x, (ct.bid(0),), (4096,)), 0, keepdims=True)
+            ct.store(out, (ct.bid(0),), total)
+            ct.store(last, (0,), total)
+
+        def test_it():
+            arrays = np.ones(4096 * 200 - 1, "f"), np.zeros(200, "f"), np.zeros(1, "f")
+            ct.launch(0, (200,), sums, tuple(map(place, arrays)))
+    """)
+    run = project.pytest("--tileref-interpret")
+    assert "race in the original" in run.text and "seen in test_it, in sampled blocks" in run.text
+    assert "this ct.load leaves undetermined" in run.text
+    assert "covered 0 of the 1 launches in full, and 1 by a sample" in run.text
+
+
+def test_an_access_far_outside_an_array_is_a_defect_as_well_as_a_fault(project):
+    project.tests("""
+        @ct.kernel
+        def far(out):
+            out.get_raw_memory().store_offset(ct.full((1,), 1 << 20, ct.int32), 1)
+
+        def test_it():
+            ct.launch(0, (1,), far, (np.zeros(4, "i"),))
+    """)
+    run = project.pytest("--tileref-interpret")
+    assert "1 failed" in run.text and "test_it.py:6:5: defect: stray-write" in run.text

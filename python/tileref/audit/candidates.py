@@ -47,6 +47,10 @@ class Candidate(NamedTuple):
             return of_data(base, self.extreme, self.arrays, index).change
         return Change.of("sentinel", {site: str(index) for site, _ in self.change.texts})
 
+    def without(self, base: Base, made: Made) -> "Candidate":
+        rest = tuple(each for each in self.arrays if each != made)
+        return of_data(base, self.extreme, rest) if self.extreme else self
+
     def words(self, base: Base) -> list[str]:
         """For a change to the data."""
         names = listed([_name(base, each) for each in self.arrays])

@@ -46,7 +46,8 @@ class Watcher:
         @functools.wraps(compare)
         def watched(*arguments: Any, **options: Any) -> Any:
             __tracebackhide__ = True
-            pair = list(filter(elements.is_array, (*arguments, *options.values())))[:2]
+            given = (*map(elements.as_array, arguments[:2]), *arguments[2:], *options.values())
+            pair = list(filter(elements.is_array, given))[:2]
             if self._is_within or not _is_pair(pair):
                 return compare(*arguments, **options)
             self._is_within, differs = True, True
@@ -88,7 +89,8 @@ class Watcher:
 
 
 def _is_pair(arrays: list[Any]) -> bool:
-    return len(arrays) == 2 and tuple(arrays[0].shape) == tuple(arrays[1].shape)
+    shapes = [[size for size in each.shape if size != 1] for each in arrays]
+    return len(arrays) == 2 and shapes[0] == shapes[1]
 
 
 def _variables_of_statement(trace: TracebackType) -> list[object]:

@@ -2,6 +2,7 @@
 
 import math
 import sys
+from numbers import Real
 from typing import Any
 
 PRECISIONS = {"float64": 2**-52, "float32": 2**-23, "float16": 2**-10, "bfloat16": 2**-7}
@@ -20,6 +21,13 @@ def is_array(value: Any) -> bool:
     return (is_numpys or is_tensor(value)) and type_name(value).startswith(
         ("float", "bfloat", "int", "uint", "bool")
     )
+
+
+def as_array(value: Any) -> Any:
+    """Makes one of a number or a flat list of numbers, as NumPy's comparisons do."""
+    numpy, parts = sys.modules.get("numpy"), value if isinstance(value, list) else [value]
+    is_numbers = all(isinstance(each, Real) for each in parts)
+    return numpy.asarray(value) if numpy and is_numbers else value
 
 
 def type_name(value: Any) -> str:

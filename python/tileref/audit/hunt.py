@@ -115,20 +115,26 @@ class Hunt:
         for defect in self._suspicion.defects(start, candidate):
             known = self.found.get(defect.key)
             if not known or (known.is_doubted and candidate.is_between):
-                self._add(*self._simplified(start, candidate, defect), candidate)
+                self._add(*self._simplified(defect, start, candidate))
         return True
 
     def _simplified(
-        self, start: Variant, candidate: Candidate, defect: Defect
-    ) -> tuple[Defect, Variant]:
-        """Drops each earlier change that the defect does not need, but for a smaller size."""
+        self, defect: Defect, start: Variant, candidate: Candidate
+    ) -> tuple[Defect, Variant, Candidate]:
+        """Drops each array and earlier change that the defect does not need, but a smaller size."""
+
+        def again(start: Variant, candidate: Candidate) -> Defect | None:
+            found = self._suspicion.defects(start, candidate) if self._trials.vet(start) else []
+            return next((each for each in found if each.key == defect.key), None)
+
+        for made in candidate.arrays:
+            fewer = candidate.without(start.base, made)
+            if fewer.arrays and (same := again(start, fewer)):
+                defect, candidate = same, fewer
         for change in start.changes:
-            simpler = start.minus([change])
-            if change.word != "small" and self._trials.vet(simpler):
-                found = self._suspicion.defects(simpler, candidate)
-                if same := next((each for each in found if each.key == defect.key), None):
-                    start, defect = simpler, same
-        return defect, start
+            if change.word != "small" and (same := again(start.minus([change]), candidate)):
+                defect, start = same, start.minus([change])
+        return defect, start, candidate
 
     def _add(self, defect: Defect, start: Variant, candidate: Candidate | None) -> None:
         sized = start.plus(candidate.change) if candidate and candidate.dial else start

@@ -1,0 +1,223 @@
+"""The audit finds defects that no test shows, and is silent where the variant is at fault."""
+
+import pytest
+
+KERNELS = """\
+import cuda.tile as ct
+import numpy as np
+
+LOWEST = ct.PaddingMode.NEG_INF
+
+
+@ct.kernel
+def total(x, out):
+    sums = ct.zeros((16,), ct.float32)
+    for j in range(ct.cdiv(x.shape[0], 16)):
+        sums += ct.load(x, (j,), (16,))  # unpadded
+    ct.store(out, (0,), ct.sum(sums, 0, keepdims=True))
+
+
+@ct.kernel
+def one_tile(x, out):
+    values = ct.load(x, (ct.bid(0), 0), (1, 16))
+    ct.store(out, (ct.bid(0), 0), values - ct.sum(values) / 16)
+
+
+@ct.kernel
+def softmax(x, out, SHIFTS: ct.Constant[bool]):
+    values = ct.load(x, (ct.bid(0), 0), (1, 32), padding_mode=LOWEST)
+    weights = ct.exp(values - ct.max(values) if SHIFTS else values)
+    ct.store(out, (ct.bid(0), 0), weights / ct.sum(weights))  # softmax
+
+
+@ct.kernel
+def variance(x, out, ONE_PASS: ct.Constant[bool]):
+    values = ct.load(x, (ct.bid(0), 0), (1, 16))
+    mean = ct.sum(values, 1) / 16
+    if ONE_PASS:
+        result = ct.sum(values * values, 1) / 16 - mean * mean
+    else:
+        result = ct.sum((values - mean) * (values - mean), 1) / 16
+    ct.store(out, (ct.bid(0),), result)  # variance
+
+
+@ct.kernel
+def take(table, places, out):
+    ct.store(out, (0,), ct.gather(table, ct.load(places, (0,), (8,)), padding_value=1))  # take
+
+
+@ct.kernel
+def weighted(w, v, out):
+    kept = ct.arange(16, dtype=ct.int32) > 0
+    products = ct.where(kept, ct.load(w, (0,), (16,)), 0.0) * ct.load(v, (0,), (16,))
+    ct.store(out, (0,), ct.sum(products, 0, keepdims=True))  # weighted
+
+
+@ct.kernel
+def rows(x, out):
+    places = ct.bid(0) * x.shape[1] + ct.arange(8, dtype=ct.int32)
+    ct.store(out, (ct.bid(0), 0), x.get_raw_memory().load_offset(places)[None, :])  # rows
+
+
+@ct.kernel
+def coarse(x, out):
+    values = ct.load(x, (0,), (16,))
+    ct.store(out, (0,), (values * 3).astype(ct.bfloat16).astype(ct.float32))  # coarse
+
+
+def run(kernel, blocks, shape, *inputs, more=()):
+    out = np.zeros(shape, np.float32)
+    ct.launch(None, (blocks,), kernel, (*inputs, out, *more))
+    return out
+"""
+HEAD = """\
+import numpy as np, pytest
+from numpy.testing import assert_allclose
+import kernels
+from kernels import run
+"""
+
+
+@pytest.fixture
+def hunt(project):
+    def run(tests, *options):
+        project.write("kernels.py", KERNELS)
+        project.write("test_it.py", HEAD + tests)
+        return project.mutate("store-dropped", options=["--tileref-audit", *options])
+
+    return run
+
+
+def found(run):
+    """By the comment on the line of each defect."""
+    lines = KERNELS.splitlines()
+    return {
+        lines[each["location"]["line"] - 1].partition("# ")[2]: each
+        for each in run.report["defects"]
+    }
+
+
+TOTAL = """
+@pytest.mark.parametrize("n", {})
+def test_total(n):
+    x = np.random.default_rng(0).standard_normal(n, np.float32)
+    assert_allclose(run(kernels.total, 1, 1, x), [x.sum()], atol=1e-4)
+"""
+
+
+@pytest.mark.parametrize(("sizes", "is_certain"), [([32, 64], True), ([32], False)])
+def test_harm_is_certain_only_between_sizes_that_are_tested(hunt, sizes, is_certain):
+    run = hunt(TOTAL.format(sizes), "--tileref-strict")
+    [defect] = run.report["defects"]
+    assert found(run) == {"unpadded": defect} and run.statuses() == {"killed"}
+    assert (defect["kind"], defect["certain"]) == ("undetermined-lanes", is_certain)
+    assert (defect["test"], defect["variant"]) == ("test_it.py::test_total[32]", "n=37")
+    assert ("suspected defect: " in run.text, run.code) == (not is_certain, int(is_certain))
+
+
+def test_a_contract_keeps_the_hunt_from_sizes_that_are_not_legal(hunt, project):
+    project.write(
+        "pyproject.toml", '[tool.tileref.kernels.total]\nrequire = ["x.shape[0] % 16 == 0"]'
+    )
+    assert not hunt(TOTAL.format([32, 64])).report["defects"]
+
+
+PAIRS = """
+def test_softmax():
+    x = np.random.default_rng(0).standard_normal((4, 20), np.float32)
+    weights = np.exp(x - x.max(1, keepdims=True))
+    expected = weights / weights.sum(1, keepdims=True)
+    assert_allclose(expected, run(kernels.softmax, len(x), x.shape, x, more=[SOUND]), atol=1e-6)
+
+def test_variance():
+    x = np.random.default_rng(0).standard_normal((8, 16), np.float32)
+    got = run(kernels.variance, len(x), len(x), x, more=[not SOUND])
+    expected = x.astype(float).var(1)
+    assert abs(got - expected).max() < 1e-5
+
+def test_take():
+    rng = np.random.default_rng(0)
+    table, places = rng.standard_normal(11, np.float32), rng.integers(0, 11, 8, np.int32)
+    expected = table[places] if SOUND else np.where(places < 0, 0, table[places])
+    assert np.allclose(run(kernels.take, 1, 8, table, places), expected)
+
+def test_weighted():
+    w, v = (np.random.default_rng(seed).standard_normal(16, np.float32) for seed in (0, 1))
+    expected = (w * np.sign(np.arange(16))) @ v if SOUND else w[1:] @ v[1:]
+    assert_allclose(run(kernels.weighted, 1, 1, w, v), [expected], atol=1e-5)
+
+def test_rows():
+    x = np.random.default_rng(0).standard_normal((4, 8), np.float32)
+    np.testing.assert_array_equal(run(kernels.rows, 4, x.shape, x.copy() if SOUND else x), x)
+"""
+
+
+def test_each_kind_of_hard_data_shows_its_fault_at_the_store(hunt):
+    run = hunt("SOUND = False\n" + PAIRS, "--tileref-strict")
+    defects = {name: each for name, each in found(run).items() if each["kind"] == "fails-variant"}
+    assert {name: each["variant"].rpartition(" and ")[2] for name, each in defects.items()} == {
+        "softmax": "x times 200",
+        "variance": "x less 200",
+        "take": "-1 in the first element of places",
+        "weighted": "minus infinity in the first row of v",
+        "rows": "gaps between the rows of x",
+    }
+    assert defects["softmax"]["evidence"].startswith("out holds nan where the test expects")
+    assert run.code == 0 and not any(each["certain"] for each in run.report["defects"])
+
+
+def test_rounding_a_wrapped_index_and_a_reference_that_is_not_finite_are_passed_over(hunt):
+    """An `atol` does not scale with the data, and `one_tile` has its width built in."""
+    more = """
+def test_one_tile():
+    x = np.random.default_rng(0).standard_normal((4, 16), np.float32)
+    expected = x - x.astype(float).mean(1, keepdims=True)
+    assert_allclose(run(kernels.one_tile, len(x), x.shape, x), expected, atol=1e-6)
+"""
+    run = hunt("SOUND = True\n" + PAIRS + more)
+    assert not run.report["defects"] and "the original fails 0 " not in run.text
+
+
+def test_an_error_that_a_loose_tolerance_lets_through_is_suspected(hunt):
+    run = hunt("""
+def test_coarse():
+    x = np.random.default_rng(0).standard_normal(16, np.float32)
+    assert_allclose(run(kernels.coarse, 1, 16, x), x * 3, rtol=0.05)
+""")
+    [defect] = run.report["defects"]
+    assert found(run) == {"coarse": defect}
+    assert (defect["kind"], defect["certain"]) == ("large-error", False)
+
+
+def test_a_mutant_that_only_other_constants_tell_apart_is_a_survivor(project):
+    project.write(
+        "kernels.py",
+        """
+        import cuda.tile as ct
+
+        @ct.kernel
+        def head(x, out, WIDTH: ct.Constant[int], TILE: ct.Constant[int]):
+            kept = ct.arange(TILE, dtype=ct.int32) < WIDTH
+            loaded = ct.load(x, (0,), (TILE,), padding_mode=ct.PaddingMode.ZERO)
+            values = ct.where(kept, loaded, 0.0)
+            ct.store(out, (0,), ct.sum(values, 0, keepdims=True))
+
+        def run(x, out, width):
+            ct.launch(None, (1,), head, (x, out, width, 1 << (width - 1).bit_length()))
+        """,
+    )
+    project.tests("""
+        @pytest.mark.parametrize("width", [16, 32])
+        def test_it(width):
+            x, out = np.random.default_rng(0).random(64, np.float32), np.zeros(1, "f")
+            run(x, out, width)
+            np.testing.assert_allclose(out, [x[:width].sum()], rtol=1e-5)
+    """)
+    plain = project.mutate("select-forced")
+    [proved] = [each for each in plain.mutants() if each["status"] == "equivalent"]
+    assert plain.code == 0 and "the tests' ct.Constant values" in proved["assumes"]
+    audited = project.mutate("select-forced", options=["--tileref-audit"])
+    [finding] = audited.report["findings"]
+    assert audited.code == 1 and finding["verified"] and finding["mutants"] == [proved["id"]]
+    assert project.shell("git apply reports/latest/audit.patch").code == 0
+    assert project.mutate("select-forced").statuses() == {"killed"}
