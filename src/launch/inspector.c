@@ -60,9 +60,8 @@ static void add_harm(const struct inspection *inspection, struct arena *arena, e
 
 // A front end orders a block's accesses to one array, and takes two arrays to be apart. So that is
 // the cause where a block races with itself on an element of two.
-static void add_race(const struct inspection *inspection, struct capture *capture,
-                     const struct outcome *outcome) {
-    const struct incident *race = &outcome->hazards[HAZARD_RACE];
+static bool blame_overlap(struct capture *capture, const struct outcome *outcome,
+                          struct defect *defect) {
     const char *names[2] = {0};
     LIST_EACH (array, capture->arrays) {
         if (outcome->race.is_within_block && !names[1] &&
@@ -70,17 +69,34 @@ static void add_race(const struct inspection *inspection, struct capture *captur
             names[names[0] ? 1 : 0] = array->argument->name;
         }
     }
-    if (!names[1]) {
-        add_harm(inspection, &capture->arena, HARM_RACE, race);
-        return;
+    if (names[1]) {
+        defect->kind = DEFECT_OVERLAP;
+        defect->message = arena_format(
+            &capture->arena, "%s and %s overlap, which the compiler assumes they do not: %s",
+            names[0], names[1], outcome->hazards[HAZARD_RACE].text);
     }
-    struct defect defect = {
-        .kind = DEFECT_OVERLAP,
-        .place = inspection_place(inspection, &capture->arena, race->location),
-        .message = arena_format(&capture->arena,
-                                "%s and %s overlap, which the compiler assumes they do not: %s",
-                                names[0], names[1], race->text),
-    };
+    return names[1];
+}
+
+// Stores of one value race too, by the letter of the memory model. But kernels do that on purpose,
+// and the search ends at its first race, so a second run looks past those.
+static void add_race(const struct inspection *inspection, struct capture *capture,
+                     const struct zeroed_run *run) {
+    struct outcome worse = interpreted_run(run->variant, &capture->oracle,
+                                           (struct cpu_request){
+                                               .fuel = fuel_for_mutant(run->outcome->trips),
+                                               .work = 2 * run->outcome->work + 1,
+                                               .find_races = true,
+                                               .spares_repeats = true,
+                                           });
+    struct defect defect = {.is_doubted = !worse.hazards[HAZARD_RACE].text[0]};
+    const struct outcome *outcome = defect.is_doubted ? run->outcome : &worse;
+    const struct incident *race = &outcome->hazards[HAZARD_RACE];
+    if (!blame_overlap(capture, outcome, &defect)) {
+        harm_as_defect(&capture->arena, HARM_RACE, race->text, &defect);
+    }
+    defect.place = inspection_place(inspection, &capture->arena, race->location);
+    defect.detail = defect.is_doubted ? "both store the same value" : NULL;
     inspection_add(inspection, defect);
 }
 
@@ -115,7 +131,9 @@ static void find_defects(struct inspection *inspection, struct capture *capture,
     struct arena *arena = &capture->arena;
     add_harm(inspection, arena, HARM_STRAY_READ, &outcome->hazards[HAZARD_STRAY_READ]);
     add_harm(inspection, arena, HARM_UNDEFINED, &outcome->hazards[HAZARD_UNDEFINED]);
-    add_race(inspection, capture, outcome);
+    if (outcome->hazards[HAZARD_RACE].text[0]) {
+        add_race(inspection, capture, run);
+    }
     add_harm(inspection, arena, HARM_STRAY_WRITE, &outcome->stray_write);
     if (outcome->far_stray != FAR_NONE) {
         add_harm(inspection, arena,

@@ -30,17 +30,22 @@ const struct defect_info defect_table[DEFECT_KIND_COUNT] = {
                             "Look for a value that is rounded too early."},
 };
 
-bool defect_is_listed(const defect_list *list, enum defect_kind kind, struct place place) {
-    LIST_EACH (each, *list) {
-        if (each->kind == kind && place_compare(each->place, place) == 0) {
-            return true;
+static struct defect *find(const defect_list *list, enum defect_kind kind, struct place place) {
+    for (size_t i = 0; i < list->count; i++) {
+        if (list->items[i].kind == kind && place_compare(list->items[i].place, place) == 0) {
+            return &list->items[i];
         }
     }
-    return false;
+    return NULL;
+}
+
+bool defect_is_listed(const defect_list *list, enum defect_kind kind, struct place place) {
+    return find(list, kind, place);
 }
 
 void defect_add(struct arena *arena, defect_list *list, struct defect defect) {
-    if (defect_is_listed(list, defect.kind, defect.place)) {
+    struct defect *listed = find(list, defect.kind, defect.place);
+    if (listed && (defect.is_doubted || !listed->is_doubted)) {
         return;
     }
     const char **strings[] = {&defect.case_name, &defect.place.file, &defect.message,
@@ -48,7 +53,11 @@ void defect_add(struct arena *arena, defect_list *list, struct defect defect) {
     for (size_t i = 0; i < COUNT_OF(strings); i++) {
         *strings[i] = arena_string(arena, *strings[i]);
     }
-    LIST_ADD(arena, *list, defect);
+    if (listed) {
+        *listed = defect;
+    } else {
+        LIST_ADD(arena, *list, defect);
+    }
 }
 
 // A rerun of a test knows only the function to blame, where its ordinary run knows the line, and

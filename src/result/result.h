@@ -143,7 +143,7 @@ struct defect {
     bool is_test;        // the input is a test
     const char *detail;  // of that input, such as "k has 100 rows and the tile 128"
     const char *variant; // what an audit changed in that test, such as "n=100"; or NULL
-    bool is_doubted;     // nothing shows that the kernel's author would call that variant legal
+    bool is_doubted;     // that variant may not be legal, or the harm may be meant
     bool is_sampled;     // in the blocks at the edges of a large launch's grid
 };
 

@@ -213,7 +213,7 @@ def test_the_edges_of_the_grid_stand_for_a_large_launch_and_the_summary_says_so(
         def sums(x, out, last):
             total = ct.sum(ct.load(x, (ct.bid(0),), (4096,)), 0, keepdims=True)
             ct.store(out, (ct.bid(0),), total)
-            ct.store(last, (0,), total)
+            ct.store(last, (0,), total + ct.bid(0))
 
         def test_it():
             arrays = np.ones(4096 * 200 - 1, "f"), np.zeros(200, "f"), np.zeros(1, "f")
@@ -236,3 +236,23 @@ def test_an_access_far_outside_an_array_is_a_defect_as_well_as_a_fault(project):
     """)
     run = project.pytest("--tileref-interpret")
     assert "1 failed" in run.text and "test_it.py:6:5: defect: stray-write" in run.text
+
+
+@pytest.mark.parametrize("step", [0, 1])
+def test_stores_of_one_value_are_only_suspected_and_hide_no_other_race(project, step):
+    project.tests(f"""
+        @ct.kernel
+        def flags(same, other):
+            ct.store(same, (0,), ct.full((1,), 7, ct.int32))
+            ct.store(other, (0,), ct.full((1,), ct.bid(0) * {step}, ct.int32))
+
+        def test_it():
+            same = np.zeros(1, "i")
+            ct.launch(0, (2,), flags, (same, np.zeros(1, "i")))
+            assert same[0] == 7
+    """)
+    run = project.mutate("store-dropped", options=["--tileref-strict"])
+    [defect] = run.report["defects"]
+    assert (defect["kind"], defect["certain"]) == ("race", bool(step))
+    assert defect["location"]["line"] == 6 + step
+    assert ("both store the same value" in run.text) == (not step)

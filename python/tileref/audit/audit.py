@@ -81,9 +81,9 @@ class Audit:
         except StartError as error:
             self._notes.append(f"the audit stopped, since no worker starts: {error}")
         finally:
-            found = [each for hunt in self._hunts.values() for each in hunt.found.values()]
-            for each in sorted(found, key=lambda each: each.is_doubted):
-                each.add_to(recorder.inspector)
+            for hunt in self._hunts.values():
+                for each in hunt.found.values():
+                    each.add_to(recorder.inspector)
             self.seconds = time.monotonic() - self._start
 
     def _vary(self, items: list[pytest.Item], doubted: set[str]) -> list[Pick]:

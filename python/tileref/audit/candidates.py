@@ -58,11 +58,13 @@ class Candidate(NamedTuple):
 
 
 def _name(base: Base, made: Made) -> str:
-    names, count = made.site.name.split(", "), len(base.arrays[made.site].shapes)
-    if made.site.name and len(names) == count:
-        return names[made.visit]
-    line = base.template.source.line_of(made.site.start)
-    return f"array {made.visit + 1} of line {line}" if count > 1 else f"the array of line {line}"
+    visits = base.arrays[made.site].visits
+    holder = base.template.sites[visits[made.visit].holder]
+    names = holder.name.split(", ")
+    if holder.name and len(names) == len(base.arrays[holder].visits):
+        return names[made.visit] if holder == made.site else holder.name
+    which = f"array {made.visit + 1}" if visits[1:] else "the array"
+    return f"{which} of line {base.template.source.line_of(made.site.start)}"
 
 
 def of_data(base: Base, extreme: Extreme, arrays: tuple[Made, ...], index: int = -1) -> Candidate:
@@ -78,16 +80,27 @@ def of_data(base: Base, extreme: Extreme, arrays: tuple[Made, ...], index: int =
 def groups(base: Base, extreme: Extreme) -> list[tuple[Made, ...]]:
     """All the arrays that it suits, then those of each shape, then each alone."""
     shapes = {
-        Made(site, visit): shape
+        Made(site, index): visit.shape
         for site, array in base.arrays.items()
         if site.kind == Kind.DATA and extreme.suits(array)
-        for visit, shape in enumerate(array.shapes)
+        for index, visit in enumerate(array.visits)
     }
     alone: list[tuple[Made, ...]] = [(made,) for made in shapes][:MOST_ARRAYS]
     if extreme.sort in (Sort.UNUSED, Sort.SENTINEL):
         return alone
     alike = [tuple(made for made in shapes if shapes[made] == own) for own in shapes.values()]
     return list(dict.fromkeys(filter(None, [tuple(shapes), *alike[:MOST_ARRAYS], *alone])))
+
+
+def joined(dials: list[Dial]) -> list[Dial]:
+    """Equal literals with no name of their own are likely one size, written for each array."""
+    groups: dict[object, list[Dial]] = {}
+    for dial in dials:
+        groups.setdefault(dial if dial.sites[0].name else dial.value, []).append(dial)
+    return [
+        group[0]._replace(sites=tuple(site for dial in group for site in dial.sites))
+        for group in groups.values()
+    ]
 
 
 def _turned(start: Variant, dial: Dial, trials: Trials) -> Launches:

@@ -34,7 +34,7 @@ class Sighted(NamedTuple):
         defect = library.Defect(
             *(encode(own.kind), *(own.place or (None, 0, 0)), encode(own.message)),
             *(text and encode(text) for text in (own.detail, self.variant)),
-            *(self.is_doubted, own.is_sampled),
+            *(self.is_doubted or own.is_doubted, own.is_sampled),
         )
         library.call("inspector_add", inspector, own.function.as_source(self.test), defect)
 
@@ -66,7 +66,7 @@ class Hunt:
         trials = self._trials
         if not trials.probe(base) or not (launches := trials.vet(Variant(base))):
             return
-        dials = sizes.find_dials(base, launches, trials.vet)
+        dials = candidates.joined(sizes.find_dials(base, launches, trials.vet))
         start = candidates.smallest(Variant(base), dials, trials)
         for defect in self._suspicion.large_errors(start):
             self._add(defect, start, None)

@@ -26,6 +26,11 @@ class Code(NamedTuple):
     row: str | None  # the id of the row of its table to run, if it has a table
 
 
+class Visit(NamedTuple):
+    shape: tuple[int, ...]
+    holder: int  # the last site that had the same array, such as where a helper's result goes
+
+
 class Array(NamedTuple):
     """What a probe saw at a site."""
 
@@ -37,7 +42,7 @@ class Array(NamedTuple):
     is_launched: bool  # a kernel was given it, or a view of it
     is_kept: bool  # it was the same at the end of the test
     is_module: bool = False  # no array, but a PyTorch module whose parameters are all floats
-    shapes: tuple[tuple[int, ...], ...] = ()  # at each visit; the other fields are of the last
+    visits: tuple[Visit, ...] = ()  # the other fields are of the last
 
 
 class Place(NamedTuple):
@@ -52,6 +57,7 @@ class Defect(NamedTuple):
     place: Place | None  # None for the function's own
     message: str
     detail: str | None = None
+    is_doubted: bool = False
     is_sampled: bool = False
 
     @property

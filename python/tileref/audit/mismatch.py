@@ -26,12 +26,8 @@ class Mismatch(NamedTuple):
     side: int  # the reference's
 
 
-def are_same(first: Sequence[float], second: Sequence[float]) -> bool:
-    return bytes(first) == bytes(second)  # type: ignore[arg-type]
-
-
 def reference_side(seen: Comparison, dry: Comparison | None) -> int | None:
-    same = [are_same(*pair) for pair in zip(seen.sides, dry.sides, strict=True)] if dry else []
+    same = [bytes(a) == bytes(b) for a, b in zip(seen.sides, dry.sides, strict=True)] if dry else []
     return same.index(True) if same.count(True) == 1 else None
 
 
@@ -58,9 +54,8 @@ def measure(seen: Comparison, side: int, precision: float) -> Mismatch | None:
     return Mismatch(*pairs[errors.index(error)], error, floor, _largest(gotten), side)
 
 
-def noise(mismatch: Mismatch, seen: Comparison, nudged: Comparison | None) -> float:
+def movement(seen: Comparison, nudged: Comparison | None, side: int) -> float:
     """Infinite if the nudged run did not make that comparison."""
-    wanted = seen.sides[mismatch.side]
-    if not nudged or len(nudged.sides[0]) != len(wanted):
+    if not nudged or len(nudged.sides[side]) != len(seen.sides[side]):
         return math.inf
-    return mismatch.floor + max(map(_distance, nudged.sides[mismatch.side], wanted))
+    return max(map(_distance, nudged.sides[side], seen.sides[side]))

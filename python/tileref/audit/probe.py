@@ -11,7 +11,7 @@ from tileref import arguments, library, memory
 from tileref.arguments import Arrays
 from tileref.arrays import View
 from tileref.audit import elements, extremes
-from tileref.audit.messages import Array, Launches, Output, Place, VariantReply
+from tileref.audit.messages import Array, Launches, Output, Place, VariantReply, Visit
 from tileref.contracts import flatten
 from tileref.cutile import Call, Function
 
@@ -56,7 +56,8 @@ class Probe:
         self._numbers: dict[int, set[float]] = {}
         # These keep their allocations, so that no other array comes to have the address.
         self._arrays: dict[int, tuple[Any, View, Any]] = {}
-        self._shapes: dict[int, list[tuple[int, ...]]] = {}
+        self._views: dict[int, list[View]] = {}
+        self._holders: dict[int, int] = {}  # the last site of each address
         self._launched: set[int] = set()
         self._visits: Counter[int] = Counter()
 
@@ -65,7 +66,8 @@ class Probe:
             self._numbers.setdefault(site, set()).add(value)
         elif (view := memory.plain_view(value)) and "complex" not in view.type:
             self._arrays[site] = value, view, elements.as_floats(value)
-            self._shapes.setdefault(site, []).append(view.shape)
+            self._views.setdefault(site, []).append(view)
+            self._holders[view.address] = site
             self._launched.discard(site)
         elif _has_float_parameters(value):
             self._reply.arrays[site] = MODULE
@@ -125,6 +127,7 @@ class Probe:
                 needs_gradient=getattr(value, "requires_grad", False),
                 is_launched=site in self._launched,
                 is_kept=is_same,
-                shapes=tuple(self._shapes[site]),
+                visits=tuple(Visit(v.shape, self._holders[v.address]) for v in self._views[site]),
             )
         self._arrays.clear()
+        self._views.clear()

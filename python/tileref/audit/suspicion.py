@@ -57,7 +57,7 @@ class Suspicion:
         if launches.has_defect:
             known = start.base.defects or set()
             found = [each for key, each in launches.defects.items() if key not in known]
-            found = found if self._has_answer(variant) else []
+            found = found if self._has_answer(variant, candidate.is_between) else []
         else:
             found = list(self._failures(start, variant, candidate))[:1] if reply.failure else []
         return found if found and self._is_meant(start, candidate) else []
@@ -114,7 +114,9 @@ class Suspicion:
         return found if found.error > factor * self._noise(variant, turn, seen, found) else None
 
     def _noise(self, variant: Variant, turn: int, seen: Comparison, found: Mismatch) -> float:
-        step = _precision(self._trials.vetted(variant).launches)
+        """In narrow types, cancellation that no kernel avoids shows as the kernel's own noise."""
+        launches = self._trials.vetted(variant).launches
+        step = _precision(launches)
         texts = {
             site: f"{NUDGE}({variant.texts.get(site, '{}')}, {step})"
             for site, array in variant.base.arrays.items()
@@ -122,19 +124,25 @@ class Suspicion:
         }
         # A later change to a site hides an earlier one, and leaves that its other sites.
         nudged = Variant(variant.base, (*variant.changes, Change.of("nudged", texts)))
-        return mismatch.noise(found, seen, self._compare(nudged).comparisons.get(turn))
+        is_narrow = max(step, launches.product_precision) > elements.precision("float32")
+        sides = (0, 1) if is_narrow else (found.side,)
+        moved = self._compare(nudged).comparisons.get(turn)
+        return found.floor + max(mismatch.movement(seen, moved, side) for side in sides)
 
     def _answers(self, variant: Variant) -> list[bytes]:
         """All that a dry run compares, which holds what the reference gives."""
         comparisons = self._compare(variant, True).comparisons.values()
         return [bytes(side) for each in comparisons for side in each.sides]
 
-    def _has_answer(self, variant: Variant) -> bool:
-        """Whether the wrapper and the reference take it, and the reference is finite."""
+    def _has_answer(self, variant: Variant, is_between: bool) -> bool:
+        """Whether the wrapper and the reference take it, and the reference is finite. Without a
+        reference, only the tests' own sizes can vouch for it."""
         reply: VariantReply = self._compare(variant, True)
         values = (value for each in reply.comparisons.values() for s in each.sides for value in s)
         has_ended = reply.passed or (reply.has_mismatch and not reply.trouble)
-        return has_ended and all(map(math.isfinite, values))
+        return (
+            has_ended and bool(reply.comparisons or is_between) and all(map(math.isfinite, values))
+        )
 
     def _is_meant(self, start: Variant, candidate: Candidate) -> bool:
         """Whether the kernel and the reference were asked the same question."""

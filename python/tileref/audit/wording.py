@@ -42,7 +42,7 @@ def differences(variant: Variant) -> list[str]:
     for site in numbers:
         if (base.numbers[site], texts[site]) not in shown:
             shown.add((base.numbers[site], texts[site]))
-            own = number(base.numbers[site])
+            own = f"the {number(base.numbers[site])} of line {source.line_of(site.start)}"
             parts.append(f"{site.name}={texts[site]}" if site.name else f"{texts[site]} for {own}")
     if names := list(dict.fromkeys(name for site in strided for name in site.name.split(", "))):
         parts.append(f"gaps between the rows of {listed(names)}")

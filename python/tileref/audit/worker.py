@@ -142,7 +142,7 @@ def _inspect(function: Function, kernel: int, launch: library.Launch, launches: 
             kind, message = library.decode(own.kind), library.decode(own.message)
             detail = own.detail and library.decode(own.detail)
             place = Place(own.file, own.line, own.column)
-            defect = Defect(function, kind, place, message, detail, own.is_sampled)
+            defect = Defect(function, kind, place, message, detail, own.is_doubted, own.is_sampled)
             launches.defects.setdefault(defect.key, defect)
     finally:
         library.call("inspector_destroy", inspector)

@@ -211,6 +211,10 @@ static void write_element(const struct access *access, struct region *region, in
     }
 }
 
+static bool spares_repeats(const struct access *access) {
+    return access->block->machine->request->spares_repeats && access->form->kind == ACCESS_STORE;
+}
+
 // Kept out of line, so that the plain path stays small.
 __attribute__((noinline)) static void access_element(struct access *access, uint64_t address,
                                                      size_t lane) {
@@ -232,6 +236,8 @@ __attribute__((noinline)) static void access_element(struct access *access, uint
         writes = old == lane_load(comparands, access->size, lane);
     }
     if (access->event && lies_inside(region, offset, access->size)) {
+        access->is_repeat =
+            spares_repeats(access) && old == lane_load(access->stored, access->size, lane);
         races_touch_element(access, region, (size_t)offset, writes);
     }
     if (writes) {
@@ -302,7 +308,7 @@ void access_span(struct access *access, uint64_t address, uint64_t step, size_t 
     struct region *region = region_at(machine, address);
     size_t size = access->size;
     use_lanes(access, lane, count);
-    if (!is_plain(access, region, address, step, count, size)) {
+    if (!is_plain(access, region, address, step, count, size) || spares_repeats(access)) {
         for (size_t i = 0; i < count && !machine_has_halted(machine); i++) {
             access_element(access, address + i * step, lane + i);
         }

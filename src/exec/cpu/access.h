@@ -26,6 +26,7 @@ struct access {
     size_t size;           // of a lane
     uint8_t *loaded;       // NULL if the op gives no tile
     const uint8_t *stored; // NULL for a load
+    bool is_repeat;        // it stores what the element in hand holds, and the request spares that
     // Nodes of the race finder: the access itself, and the token that it gives.
     uint32_t event;
     uint32_t token;

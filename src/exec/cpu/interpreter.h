@@ -44,6 +44,7 @@ struct cpu_request {
 
     // Looking for races costs time, and matters only if the check accepts the run.
     bool find_races;
+    bool spares_repeats; // two stores do not race if the second leaves what the first did
     // Lanes that the specification leaves open hold zero, as they often do on a GPU, and not
     // poison.
     bool zero_unspecified;

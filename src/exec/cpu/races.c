@@ -215,7 +215,7 @@ static void check_against(const struct access *access, const struct region *regi
 
 static struct race_cell touch_cell(const struct access *access, const struct region *region,
                                    size_t offset, struct race_cell cell, bool writes) {
-    check_against(access, region, offset, cell.weak_write);
+    check_against(access, region, offset, access->is_repeat ? 0 : cell.weak_write);
     check_against(access, region, offset, cell.atomic_write);
     if (!writes) {
         uint32_t first = access->block->machine->races->first;
