@@ -98,7 +98,7 @@ jobs:
           options=()
           [ ! -f "$BASELINE" ] || options+=(--baseline "$BASELINE")
           [ -z "$MIN_SCORE" ] || options+=(--min-score "$MIN_SCORE")
-          tileref/bin/tileref-mutate merge artifacts/shard-* --out mutants "${options[@]}"
+          tileref/bin/tileref-mutate merge artifacts/shard-* --strict --out mutants "${options[@]}"
       - name: Annotate the lines and write the job summary
         if: ${{ !cancelled() && hashFiles('mutants/summary.md') != '' }}
         run: |

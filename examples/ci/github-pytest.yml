@@ -70,7 +70,7 @@ jobs:
           token=$(cat /proc/sys/kernel/random/uuid)
           echo "::stop-commands::$token"
           trap 'printf "\n::%s::\n" "$token"' EXIT
-          pytest "$TESTS" --tileref-mutate --tileref-since=HEAD^ \
+          pytest "$TESTS" --tileref-mutate --tileref-strict --tileref-since=HEAD^ \
             --tileref-cache="$RUNNER_TEMP/verdicts" --tileref-out="$RUNNER_TEMP/mutants" 2>&1
       - uses: actions/cache/save@v4
         if: always() && steps.verdicts.outcome == 'success'

@@ -36,8 +36,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add(
         "--tileref-audit",
         action="store_true",
-        help="with --tileref-mutate: vary the tests until they kill the survivors, and write "
-        "audit.patch",
+        help="with --tileref-mutate: vary the tests to find defects and to kill the survivors, and "
+        "write audit.patch",
     )
     add(
         "--tileref-interpret",

@@ -80,10 +80,14 @@ class Suspicion:
 
     def _failures(self, start: Variant, variant: Variant, candidate: Candidate) -> Iterator[Defect]:
         reply = self._trials.vetted(variant)
-        is_unused = candidate.extreme and candidate.extreme.sort == Sort.UNUSED
+        sort = candidate.extreme.sort if candidate.extreme else Sort.FINITE
         for turn, seen in reply.comparisons.items():
             found = self._beyond(variant, turn, seen, BEYOND_ROUNDING)
-            if not found or (is_unused and math.isfinite(found.error)):
+            if not found or (sort == Sort.UNUSED and math.isfinite(found.error)):
+                continue
+            # An infinity that the variant brought in is no mask, if the reference hands it on.
+            is_finite = all(map(math.isfinite, seen.sides[found.side]))
+            if not is_finite and sort in (Sort.INFINITE, Sort.UNUSED):
                 continue
             allowed = BEYOND_ROUNDING * self._own_error(start, turn)
             if allowed < math.inf and self._beyond(variant, turn, seen, allowed):
