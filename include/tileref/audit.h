@@ -34,11 +34,19 @@ struct tileref_sighting {
 
 struct tileref_sighting tileref_log_read(const struct tileref_log *log);
 
+// While this is on, the interpreter makes the original's small launches on a GPU's arrays, and
+// nothing is compiled for them. A search is then quick, but what it finds has yet to be confirmed.
+void tileref_kernel_spare_device(struct tileref_kernel *kernel, bool spares);
+
+struct tileref_effort {
+    uint64_t trips; // of loops, the most that one block made
+    double lanes;   // that the whole launch takes the interpreter; an estimate unless all of it ran
+};
+
 // As tileref_inspector_try, but the kernel's earlier launches do not count against its limit.
-// `trips` receives the most loop trips that one block made.
 bool tileref_inspector_vet(struct tileref_inspector *inspector, struct tileref_kernel *kernel,
                            const struct tileref_launch *launch, const struct tileref_source *source,
-                           uint64_t *trips, struct tileref_error *error);
+                           struct tileref_effort *effort, struct tileref_error *error);
 // The same with an inspector of its own. Returns a line for each defect, with its kind and place,
 // which the caller must free; or NULL on an error.
 char *tileref_kernel_vet(struct tileref_kernel *kernel, const struct tileref_launch *launch,

@@ -87,6 +87,10 @@ class Source(Structure):
     _fields_ = (("function", c_char_p), ("file", c_char_p), ("line", c_int), ("test", c_char_p))
 
 
+class Effort(Structure):
+    _fields_ = (("trips", c_uint64), ("lanes", c_double))
+
+
 class Defect(Structure):
     _fields_ = (
         ("kind", c_char_p),
@@ -294,7 +298,7 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "inspector_try": (c_bool, c_void_p, c_void_p, POINTER(Launch), POINTER(Source), _ERROR),
     "inspector_vet": (
         *(c_bool, c_void_p, c_void_p),
-        *(POINTER(Launch), POINTER(Source), POINTER(c_uint64), _ERROR),
+        *(POINTER(Launch), POINTER(Source), POINTER(Effort), _ERROR),
     ),
     "inspector_count": (c_size_t, c_void_p),
     "inspector_defect": (Defect, c_void_p, c_size_t),
@@ -346,6 +350,7 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "study_remedy": (None, c_void_p, c_size_t, POINTER(Remedy)),
     "log_open": (None, POINTER(Log), c_char_p),
     "log_read": (Sighting, POINTER(Log)),
+    "kernel_spare_device": (None, c_void_p, c_bool),
     "kernel_product_precision": (c_double, c_void_p),
     "kernel_find_store": (c_void_p, c_void_p, c_char_p, POINTER(c_int), POINTER(c_int)),
     "repository_root": (c_void_p, c_char_p),

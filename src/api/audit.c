@@ -77,16 +77,20 @@ struct tileref_sighting tileref_log_read(const struct tileref_log *log) {
     };
 }
 
+void tileref_kernel_spare_device(struct tileref_kernel *kernel, bool spares) {
+    kernel->spares_device = spares;
+}
+
 bool tileref_inspector_vet(struct tileref_inspector *inspector, struct tileref_kernel *kernel,
                            const struct tileref_launch *launch, const struct tileref_source *source,
-                           uint64_t *trips, struct tileref_error *error) {
+                           struct tileref_effort *effort, struct tileref_error *error) {
     struct error cause = {0};
     struct inspection inspection = {inspector, source, .kernel = kernel};
     uint64_t spent = kernel->inspected_work;
     kernel->inspected_work = 0;
     bool ok = inspection_try(&inspection, launch, &cause);
     kernel->inspected_work = spent;
-    *trips = inspection.trips;
+    *effort = inspection.effort;
     free(inspection.lanes.accesses.items);
     return export_error(ok, &cause, error);
 }
@@ -95,7 +99,8 @@ char *tileref_kernel_vet(struct tileref_kernel *kernel, const struct tileref_lau
                          struct tileref_error *error) {
     struct tileref_inspector *inspector = tileref_inspector_create(NULL, false);
     struct tileref_source source = {.function = "", .file = ""};
-    bool ok = tileref_inspector_vet(inspector, kernel, launch, &source, &(uint64_t){0}, error);
+    bool ok = tileref_inspector_vet(inspector, kernel, launch, &source, &(struct tileref_effort){0},
+                                    error);
     struct buffer lines = {0};
     LIST_EACH (defect, inspector->defects) {
         buffer_format(&lines, "%s %s:%d\n", defect_table[defect->kind].name,

@@ -4,6 +4,8 @@
 #include "launch/undetermined.h"
 #include "result/defect.h"
 
+#include <math.h>
+
 // In lanes, for the copies of one specialisation's small launches.
 enum {
     MOST_TRIED_WORK = 1 << 28,
@@ -168,7 +170,11 @@ static struct outcome interpret(struct inspection *inspection, struct capture *c
     struct outcome outcome = interpreted_run(&original, &capture->oracle, request);
     find_defects(inspection, capture, &(struct zeroed_run){&original, capture, &outcome, &after});
     image_free(&after);
-    inspection->trips = outcome.trips;
+    const uint32_t *grid = capture->launch->grid;
+    double share = (double)outcome.blocks / ((double)grid[0] * grid[1] * grid[2]);
+    double lanes = outcome.blocks ? (double)outcome.work / share : 0;
+    inspection->effort = (struct tileref_effort){
+        outcome.trips, outcome.is_past_work_limit ? fmax(lanes, (double)work) : lanes};
     return outcome;
 }
 

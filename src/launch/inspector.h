@@ -25,8 +25,8 @@ struct inspection {
     const struct tileref_source *source;
     struct tileref_kernel *kernel;
     struct open_lanes lanes;
-    bool is_sampled; // the run in hand is of the blocks at the grid's edges
-    uint64_t trips;  // the most that a block made, in a run of the inspection's own
+    bool is_sampled;              // the run in hand is of the blocks at the grid's edges
+    struct tileref_effort effort; // of a run of the inspection's own
 };
 
 // Of an op, or with no location of the function's start.

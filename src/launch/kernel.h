@@ -32,6 +32,7 @@ struct tileref_kernel {
     const char *case_path;
     uint64_t work; // of the original on the interpreter, as in a request; 0 unless it was set
     atomic_bool is_stopped;  // the bench's stop
+    bool spares_device;      // see tileref_kernel_spare_device
     uint64_t inspected_work; // spent on finding defects in small launches that a GPU ran
 
     const struct contract *contract; // the caller's, or NULL

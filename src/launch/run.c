@@ -3,6 +3,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+enum {
+    MOST_SPARING_WORK = 1 << 30, // in lanes; a second or so, where a compile may take ten
+};
+
 struct cpu_request launch_request(const struct tileref_kernel *kernel) {
     return (struct cpu_request){.fuel = FUEL_ORIGINAL, .work = kernel->work, .foresees = true};
 }
@@ -99,9 +103,42 @@ static bool run_on_host(struct tileref_kernel *kernel, struct executable *execut
     return ok;
 }
 
+// Leaves the result as it was if the launch is too much for the interpreter.
+static bool run_in_place_of_device(struct tileref_kernel *kernel, struct capture *capture,
+                                   struct launch_result *result, struct error *error) {
+    if (capture->bytes > CAPTURE_SMALL_BYTES ||
+        !kernel_lower(kernel, &kernel->original, &(struct error){0})) {
+        return true;
+    }
+    struct resident *gpu = &capture->launch->device->gpu;
+    struct image after = {0};
+    struct cpu_request request = {
+        .fuel = FUEL_ORIGINAL, .work = MOST_SPARING_WORK, .foresees = true, .after = &after};
+    bool ok = resident_download(gpu, &capture->workload.initial, error);
+    if (ok) {
+        struct outcome outcome =
+            interpreted_run(&kernel->original.interpreted, &capture->oracle, request);
+        result->outcome = outcome.is_past_work_limit ? result->outcome : outcome;
+    }
+    for (size_t i = 0; ok && result->outcome.finding == FINDING_ACCEPTED && i < after.count; i++) {
+        if (capture_is_written_back(capture, i) && !after.storages[i].is_borrowed) {
+            ok =
+                resident_upload(gpu, capture->storages.items[i].address, &after.storages[i], error);
+        }
+    }
+    image_free(&after);
+    return ok;
+}
+
 static bool run_on_device(struct tileref_kernel *kernel, struct executable *executable,
-                          const struct capture *capture, const struct launch_options *options,
+                          struct capture *capture, const struct launch_options *options,
                           struct launch_result *result, struct error *error) {
+    if (kernel->spares_device && !executable->mutant) {
+        bool ok = run_in_place_of_device(kernel, capture, result, error);
+        if (!ok || result->outcome.finding != FINDING_NOT_RUN) {
+            return ok;
+        }
+    }
     struct device_launch launch;
     bool ok = device_load(&launch, kernel, capture, error);
     launch.schema = options->schema;

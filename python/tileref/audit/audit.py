@@ -40,9 +40,9 @@ MOST_HUNTED = 4  # cases of one kernel function
 HUNT_END, SEARCH_END = 0.3, 0.7
 
 
-def _allowance(study: Study, survivors: int) -> int:
+def _allowance(study: Study, survivors: int, density: float) -> int:
     """In proportion to the work that judging its mutants takes with no cache."""
-    sizes = [test.size for test in study.tests]
+    sizes = [density * test.size for test in study.tests]
     kills = len(study.live()) * RUNS_OF_A_KILL * (RUN_WORK + min(sizes))
     replays = survivors * sum(REPLAY_WORK + size for size in sizes)
     return max(LEAST_WORK, int(TIMES_THE_MUTANTS * (kills + replays)))
@@ -73,7 +73,7 @@ class Audit:
             self._survivors[study] = study.survivors()
             self._trials[study] = Trials(study, self._runner)
             deadline = self._start + HUNT_END * self._budget
-            self._hunts[study] = Hunt(self._trials[study], deadline, bool(recorder.device))
+            self._hunts[study] = Hunt(self._trials[study], deadline)
         try:
             self._remedy(self._vary(items, doubted))
         except StoppedError:
@@ -90,7 +90,8 @@ class Audit:
         names = {test.name for study in self._survivors for test in study.tests} - doubted
         templates = find_templates([item for item in items if name_test(item) in names])
         cases = {name_test(item): (item, template) for item, template in templates.items()}
-        choosers = {study: bases.Chooser(study, cases) for study in self._survivors}
+        is_on_device = bool(self._runner.recorder.device)
+        choosers = {study: bases.Chooser(study, cases, is_on_device) for study in self._survivors}
         # A hunt looks at every launch of a test, so two kernels need not hunt in the same one.
         hunted: dict[str, tuple[Study, Base]] = {}
         for study, chooser in choosers.items():
@@ -120,8 +121,9 @@ class Audit:
         survivors, leaning = self._survivors[study], study.leaning_on_constants()
         tested = self._runner.recorder.enforcement.launches[study.function]
         wanted = Wanted(list(survivors), list(leaning), {each.constants for each in tested})
-        work, deadline = _allowance(study, len(survivors)), self._start + SEARCH_END * self._budget
-        search = self._searches[study] = Search(self._trials[study], wanted, work, deadline)
+        trials, deadline = self._trials[study], self._start + SEARCH_END * self._budget
+        work = _allowance(study, len(survivors), trials.density)
+        search = self._searches[study] = Search(trials, wanted, work, deadline)
         picked = search.run(chooser.choose(survivors or leaning))
         if search.is_late:
             self._notes.append("the audit cut its search short; raise --tileref-budget")

@@ -33,8 +33,11 @@ def _tested(items: list[pytest.Item]) -> dict[Site, set[float]]:
 
 
 class Chooser:
-    def __init__(self, study: Study, cases: Mapping[str, tuple[pytest.Item, Template]]) -> None:
+    def __init__(
+        self, study: Study, cases: Mapping[str, tuple[pytest.Item, Template]], is_on_device: bool
+    ) -> None:
         self._study = study
+        self._is_on_device = is_on_device
         self._cases = cases
         self._bases: dict[Test, Base] = {}  # so that what is learnt of one is kept
 
@@ -74,4 +77,5 @@ class Chooser:
         item, template = self._cases[test.name]
         own = {name: parameters_of(item)[name] for name in template.parameters}
         siblings = [item for item, other in self._cases.values() if other is template]
-        return self._bases.setdefault(test, Base(test, template, own, _tested(siblings)))
+        base = Base(test, template, own, _tested(siblings), not self._is_on_device)
+        return self._bases.setdefault(test, base)

@@ -85,7 +85,7 @@ def groups(base: Base, extreme: Extreme) -> list[tuple[Made, ...]]:
         if site.kind == Kind.DATA and extreme.suits(array)
         for index, visit in enumerate(array.visits)
     }
-    alone: list[tuple[Made, ...]] = [(made,) for made in shapes][:MOST_ARRAYS]
+    alone: list[tuple[Made, ...]] = [(made,) for made in list(shapes)[:MOST_ARRAYS]]
     if extreme.sort in (Sort.UNUSED, Sort.SENTINEL):
         return alone
     alike = [tuple(made for made in shapes if shapes[made] == own) for own in shapes.values()]
@@ -151,7 +151,7 @@ def _of_count(start: Variant, dial: Dial, tested: set[float], trials: Trials) ->
     least, most = int(min(tested)), max(*passing, 4 * size + 3 if grows else 0)
     whole = 2 * sizes.power_below(max(size, 2))
     wanted = [*_below(2 * least), 4 * size + 3, *_below(size), 5, whole + 1, 1, *_below(most)]
-    affordable = size * max(MOST_BYTES / trials.vetted(start).launches.size, 1)
+    affordable = size * max(MOST_BYTES / trials.vetted(start).launches.effort, 1)
     return [each for each in wanted if each <= min(most, affordable if dial.is_extent else most)]
 
 
@@ -171,20 +171,6 @@ def of_dial(start: Variant, dial: Dial, dials: list[Dial], trials: Trials) -> li
         if value != dial.value
     ]
     return sorted(found[:2], key=lambda each: not each.is_between) + found[2:]
-
-
-def smallest(start: Variant, dials: list[Dial], trials: Trials) -> Variant:
-    """Quarters the largest sizes while the original passes. Each will grow again on its own."""
-    start = sizes.shrink(start, dials, trials.vet)
-    left = [dial for dial in dials if dial.is_extent and type(dial.value) is int]
-    while left and trials.vetted(start).launches.size > sizes.SMALL_BYTES:
-        dial = max(left, key=lambda each: each.within(start))
-        smaller = start.plus(dial.to("small", dial.within(start) // 4))
-        if dial.within(start) >= 8 and trials.vet(smaller):
-            start = smaller
-        else:
-            left.remove(dial)
-    return start
 
 
 def in_turn(lines: list[list[Candidate]]) -> Iterator[Candidate]:

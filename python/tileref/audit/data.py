@@ -55,8 +55,8 @@ THEMES = (
     Theme("negative", "-abs({}) - 1"),
     Theme("far-above-zero", "{} + 200"),
     Theme("ties", "{} % 3", lambda array: not array.is_float),
-    Theme("negative", "{} - 1", lambda array: not array.is_float),
 )
+NEGATIVE_INTEGERS = Theme("negative", "{} - 1", lambda array: not array.is_float)
 
 
 def helper_source(name: str, indent: str) -> str:
@@ -84,7 +84,8 @@ def is_sum(text: str) -> bool:
 def changes(base: Base) -> Iterator[Change]:
     """Each is to all the arrays that it suits."""
     names, source = base.template.names, base.template.source.text
-    for word, texts in [(STRIDED, _strided(base)), *((t.word, _themed(base, t)) for t in THEMES)]:
+    themes = (*THEMES, NEGATIVE_INTEGERS) if base.takes_negative_indices else THEMES
+    for word, texts in [(STRIDED, _strided(base)), *((t.word, _themed(base, t)) for t in themes)]:
         # An earlier patch may have defined a helper. A namesake of the user's own is not that.
         helpers = helpers_in(" ".join(texts.values()))
         if texts and all(name not in names or HELPERS[name][0] in source for name in helpers):

@@ -40,14 +40,13 @@ class Sighted(NamedTuple):
 
 
 class Hunt:
-    def __init__(self, trials: Trials, deadline: float, is_on_device: bool) -> None:
+    def __init__(self, trials: Trials, deadline: float) -> None:
         """No candidate is begun once time.monotonic() is `deadline`."""
         self.found: dict[Hashable, Sighted] = {}
         self.is_late = False
         self._trials = trials
         self._suspicion = Suspicion(trials)
         self._deadline = deadline
-        self._is_on_device = is_on_device
 
     def run(self, bases: list[Base], work: int) -> None:
         """`work` is for the candidates, once the cases are small."""
@@ -67,16 +66,16 @@ class Hunt:
         if not trials.probe(base) or not (launches := trials.vet(Variant(base))):
             return
         dials = candidates.joined(sizes.find_dials(base, launches, trials.vet))
-        start = candidates.smallest(Variant(base), dials, trials)
+        start = sizes.shrink(Variant(base), dials, trials.vet, sizes.SMALL_BYTES)
         for defect in self._suspicion.large_errors(start):
             self._add(defect, start, None)
         of_data = [dial for dial in dials if candidates.moves_only_data(start, dial, trials)]
         yield False
         lines = list(map(candidates.of_data_dial, of_data))
         yield from (self._try(start, each) for each in candidates.in_turn(lines))
-        for first, *_ in lines:
-            if not first.is_sentinel and trials.vet(start.plus(first.change)):
-                start = start.plus(first.change)
+        for mild, *_ in lines:
+            if not mild.is_sentinel and trials.vet(start.plus(mild.change)):
+                start = start.plus(mild.change)
         lines = [candidates.of_dial(start, d, dials, trials) for d in dials if d not in of_data]
         yield False
         first = [line[:FIRST_SIZES] for line in lines]
@@ -103,14 +102,15 @@ class Hunt:
         dial = line[0].dial if line else None
         if not dial or type(dial.value) is not int:
             return start
-        most = max(MOST_SPREAD_BYTES, self._trials.vetted(start).launches.size)
+        most = max(MOST_SPREAD_BYTES, self._trials.vetted(start).launches.effort)
         tried = {each: self._trials.vet(each) for each in (start.plus(c.change) for c in line)}
-        fits = [v for v, seen in tried.items() if seen and seen.size <= most and dial.within(v) > 1]
+        fits = [
+            v for v, seen in tried.items() if seen and seen.effort <= most and dial.within(v) > 1
+        ]
         return (max if dial.is_extent else min)([start, *fits], key=dial.within)
 
     def _try(self, start: Variant, candidate: Candidate) -> bool:
-        # A reference that is given a negative index may fail an assertion on the device.
-        if candidate.is_sentinel and self._is_on_device:
+        if candidate.is_sentinel and not start.base.takes_negative_indices:
             return False
         for defect in self._suspicion.defects(start, candidate):
             known = self.found.get(defect.key)

@@ -11,6 +11,7 @@ from tileref.cutile import Function
 from tileref.protocol import Reply, Request
 
 MOST_BYTES = 2 << 20  # that a variant may launch, or else twice what its test does
+LANES_A_BYTE = 32  # the interpreter computes so many in the time that a byte of a launch costs
 # The text of a variant that no patch will hold may call these.
 NOTE = "__tileref_note__"  # Probe.note
 EDIT = "__tileref_edit__"  # Probe.edit
@@ -98,6 +99,8 @@ class VariantRequest(Request):
     manner: Manner
     tolerated: set[Hashable] | None  # the keys of the defects that do not end it; None for any
     most_bytes: int  # of the arrays in all its launches
+    most_effort: float  # of those, if it is vetted
+    spares_device: bool  # the interpreter makes the originals' launches, where it can
 
 
 @dataclass
@@ -105,6 +108,7 @@ class Launches:
     """Of a run that is vetted."""
 
     size: int = 0  # in bytes
+    lanes: float = 0  # that the interpreter computes
     grids: list[tuple[int, ...]] = field(default_factory=list)  # of the script's function
     extents: set[int] = field(default_factory=set)
     scalars: set[float] = field(default_factory=set)
@@ -118,6 +122,11 @@ class Launches:
     trips: list[int] = field(default_factory=list)  # the most that a block made, in each launch
     digests: list[Hashable] = field(default_factory=list)  # of what each was given
     calls: list[tuple[Function, Sizes]] = field(default_factory=list)
+
+    @property
+    def effort(self) -> int:
+        """Its size, or more for a kernel that computes much on little data."""
+        return max(self.size, int(self.lanes / LANES_A_BYTE))
 
 
 @dataclass

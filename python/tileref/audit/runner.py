@@ -19,6 +19,7 @@ from tileref.study import Study
 
 # After these a run has hung, and says nothing. A GPU's includes the compiler.
 HOST_SECONDS, DEVICE_SECONDS, TIMES_THE_TEST = 60, 600, 100
+MOST_EFFORT = 4 * MOST_BYTES  # of a variant, or else twice that of its test
 MOST_LAUNCHES = 1000  # once a mutant has run, beyond TIMES_THE_TEST
 
 
@@ -28,6 +29,7 @@ class Run(NamedTuple):
     code: Code
     case: int = 0
     reseeds: bool = False  # the generators start as that test left them, and give other data
+    spares_device: bool = False  # the interpreter stands in for a GPU, so nothing is compiled
 
 
 class Sitting:
@@ -92,6 +94,8 @@ class Sitting:
             manner=manner,
             tolerated=run.base.defects,
             most_bytes=max(MOST_BYTES, 2 * test.size),
+            most_effort=max(MOST_EFFORT, 2 * run.base.effort),
+            spares_device=run.spares_device,
         )
         seconds = (DEVICE_SECONDS if recorder.device else HOST_SECONDS) + slack * (1 + len(replays))
         reply = self._process.run(request, seconds, self._runner.deadline, lambda _: True)

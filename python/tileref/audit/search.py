@@ -15,12 +15,15 @@ from dataclasses import dataclass
 
 from tileref.audit import data, sizes, tolerance
 from tileref.audit.cover import cover
-from tileref.audit.messages import Launches
+from tileref.audit.messages import MOST_BYTES, Launches
 from tileref.audit.sites import TOLERANCES
 from tileref.audit.sizes import Dial
 from tileref.audit.trials import Trials, replay_work
 from tileref.audit.variant import Base, Variant
 from tileref.contracts import Numbers
+
+AFFORDABLE_BYTES = 256 << 10  # that a stem may launch; a larger one has even its tiles narrowed
+RAGGED_GROWTH, LONG_GROWTH = 2, 4  # of a costly variant's effort
 
 
 @dataclass
@@ -70,7 +73,7 @@ class Search:
             self._advance(min(self._lines, key=lambda line: line.spent + line.cost))
             self.is_late = time.monotonic() > self._deadline
         self._cross()
-        sizes = {variant: self._size(variant) for variant in self._closed}
+        sizes = {variant: self._effort(variant) for variant in self._closed}
         shares = cover({v: self._closed[v] for v in sorted(sizes, key=sizes.__getitem__)})
         picked: dict[Variant, set[bytes]] = {}
         for variant, share in shares.items():
@@ -92,8 +95,8 @@ class Search:
         leaning = self._wanted.leaning if own - self._wanted.constants else []
         return self._unclosed(self._survivors + leaning)
 
-    def _size(self, variant: Variant) -> int:
-        return (self.trials.vet(self._loose.get(variant, variant)) or Launches()).size
+    def _effort(self, variant: Variant) -> int:
+        return (self.trials.vet(self._loose.get(variant, variant)) or Launches()).effort
 
     def _advance(self, line: _Line) -> None:
         """Tries its next candidate, which is free if it closes something."""
@@ -114,7 +117,7 @@ class Search:
         self.has_varied = True
         stages = (self._resized, self._stretched, self._rest)
         resized = ((stem, each) for stage in stages for each in stage(stem))
-        cost = replay_work(self._size(stem.variant), len(self.left()))
+        cost = replay_work(self._effort(stem.variant), len(self.left()))
         self._lines.append(_Line(resized, cost, spent=cost))
         yield stem, stem.variant
         yield from ((stem, each) for each in self._with_data(stem.variant, True))
@@ -124,11 +127,26 @@ class Search:
         if not trials.probe(base) or not (launches := trials.vet(plain)):
             return None
         dials = sizes.find_dials(base, launches, trials.vet)
-        small = sizes.shrink(plain, dials, trials.vet)
-        ragged = sizes.make_ragged(small, dials, trials.vet)
+        small = sizes.shrink(plain, dials, trials.vet, AFFORDABLE_BYTES)
+        ragged = sizes.make_ragged(small, dials, self._vet_within(small, RAGGED_GROWTH))
         checked = ragged.plus(data.kept_inputs(base))
         has_room = tolerance.has_room(small, trials.passes)
         return _Stem(checked if trials.vet(checked) else ragged, small, dials, has_room)
+
+    def _vet_within(self, variant: Variant, growth: int) -> sizes.Vet:
+        """Passes only what takes at most so many times that one's effort, or is cheap anyway."""
+        most = max(growth * self._effort(variant), MOST_BYTES)
+
+        def vet(other: Variant) -> Launches | None:
+            launches = self.trials.vet(other)
+            return launches if launches and launches.effort <= most else None
+
+        return vet
+
+    def _long(self, stem: _Stem) -> Variant:
+        return sizes.make_long(
+            stem.variant, stem.dials, self._vet_within(stem.variant, LONG_GROWTH)
+        )
 
     def _with_data(self, variant: Variant, is_thorough: bool) -> Iterator[Variant]:
         launches = self.trials.vet(variant) or Launches()
@@ -139,8 +157,11 @@ class Search:
                 yield from map(variant.plus, data.parts(change))
 
     def _resized(self, stem: _Stem) -> Iterator[Variant]:
+        for tiled in sizes.tiled(stem.small, stem.dials, self.trials.vet):
+            yield tiled
+            yield from self._with_data(tiled, False)
         yield stem.small
-        long = sizes.make_long(stem.variant, stem.dials, self.trials.vet)
+        long = self._long(stem)
         yield long
         launches = self.trials.vet(stem.variant) or Launches()
         yield from map(stem.variant.plus, sizes.others(stem.variant, stem.dials, launches))
@@ -152,7 +173,7 @@ class Search:
             yield from self._with_data(variant, True)
 
     def _rest(self, stem: _Stem) -> Iterator[Variant]:
-        long = sizes.make_long(stem.variant, stem.dials, self.trials.vet)
+        long = self._long(stem)
         for variant in (long, stem.small):
             yield from self._with_data(variant, True)
         for change in data.changes(stem.variant.base) if self.left() else ():
@@ -172,13 +193,13 @@ class Search:
             and not tolerance.has_room(variant, trials.passes)
         ):
             return
-        if closed := trials.kills(variant, suspects, launches.size) | trapped:
+        if closed := trials.kills(variant, suspects, launches.effort) | trapped:
             self._closed[variant], self._loose[variant] = closed, candidate
 
     def _closes(self, variant: Variant, loose: Variant, sites: list[bytes]) -> set[bytes]:
         suspects, trapped = self.trials.suspects(loose, sites)
         untrapped = [site for site in suspects if site not in trapped]
-        return self.trials.kills(variant, untrapped, self._size(loose)) | trapped
+        return self.trials.kills(variant, untrapped, self._effort(loose)) | trapped
 
     def _cross(self) -> None:
         """A variant met only the survivors that were left by then, and may kill the others too."""
@@ -198,13 +219,13 @@ class Search:
             simpler = variant.minus([change])
             loose = simpler.minus(each for each in simpler.changes if each.has(*TOLERANCES))
             launches = trials.vet(loose)
-            if not launches or launches.size > max(2 * self._size(variant), sizes.SMALL_BYTES):
+            if not launches or launches.effort > max(2 * self._effort(variant), sizes.SMALL_BYTES):
                 continue
             suspects, trapped = trials.suspects(loose, sorted(share))
             if share - trapped - set(suspects):
                 continue
             if simpler != loose:
                 simpler = tolerance.tighten(loose, launches, trials.passes)
-            if all(trials.kills(simpler, [s], launches.size) for s in sorted(share - trapped)):
+            if all(trials.kills(simpler, [s], launches.effort) for s in sorted(share - trapped)):
                 variant, self._loose[simpler] = simpler, loose
         return variant

@@ -4,7 +4,8 @@ A *dial* is a parameter, or the literals that must change together: the 32 rows 
 its output, say. Which those are is found by trial, since the test fails if they disagree.
 
 Tiles are powers of two. So a size that stays above the power of two below it keeps a second trip
-of any loop that had one. A size falls further only if the grid then shrinks and keeps its axes.
+of any loop that had one. A size falls further only if the grid then shrinks and keeps its axes,
+or if the test is large and no axis or loop is left with one step.
 """
 
 import itertools
@@ -20,6 +21,7 @@ from tileref.audit.variant import Base, Change, Variant
 SMALL_BYTES = 32 << 10  # a test whose launches take no more is not worth shrinking
 MOST_SPLIT = 6  # equal literals among which to look for dials
 MOST_ELEMENTS = 6  # of a parameter that is a shape or a list
+LEAST_TILE = 8
 MANY = 1201  # more blocks than a GPU runs at once
 PAST_16_BITS = 33001
 
@@ -112,16 +114,31 @@ def _split(whole: Dial, base: Base, vet: Vet) -> list[Dial]:
     return [*dials, whole._replace(sites=tuple(rest))]
 
 
+def _keeps_form(after: Launches, before: Launches) -> bool:
+    """Whether the same kernels run, and every axis of a grid and every loop that had several steps
+    still has."""
+
+    def counts(launches: Launches) -> list[int]:
+        return [*(size for _, each in launches.calls for size in each.grid), *launches.trips]
+
+    is_same = [f for f, _ in after.calls] == [f for f, _ in before.calls]
+    return is_same and all(
+        a > 1 or b < 2 for a, b in zip(counts(after), counts(before), strict=True)
+    )
+
+
 def _is_fewer_blocks(after: Launches, before: Launches) -> bool:
     pairs = list(zip(after.grids, before.grids, strict=False))
     keeps_axes = all(a > 1 or b == 1 for new, old in pairs for a, b in zip(new, old, strict=True))
     return keeps_axes and any(math.prod(new) < math.prod(old) for new, old in pairs)
 
 
-def shrink(variant: Variant, dials: list[Dial], vet: Vet) -> Variant:
-    for dial in sorted(dials, key=lambda dial: -dial.value):
+def shrink(variant: Variant, dials: list[Dial], vet: Vet, wanted: int) -> Variant:
+    """First to fewer blocks. Above `wanted` bytes, the largest sizes are then quartered."""
+    counts = sorted((dial for dial in dials if type(dial.value) is int), key=lambda d: -d.value)
+    for dial in counts:
         before = vet(variant)
-        if not before or before.size <= SMALL_BYTES or type(dial.value) is not int:
+        if not before or before.size <= SMALL_BYTES:
             continue
         for size in (5, 75, 150, 300, 600):
             smaller = variant.plus(dial.to("small", size))
@@ -131,6 +148,15 @@ def shrink(variant: Variant, dials: list[Dial], vet: Vet) -> Variant:
                     break
                 if size > 5 and after.grids == before.grids:
                     break
+    left = {dial: dial.within(variant) for dial in counts if dial.is_extent}
+    while left and (before := vet(variant)) and before.size > wanted:
+        dial = max(left, key=left.__getitem__)
+        left[dial] //= 4
+        smaller = variant.plus(dial.to("small", left[dial]))
+        if left[dial] > 1 and (after := vet(smaller)) and _keeps_form(after, before):
+            variant = smaller
+        else:
+            del left[dial]
     return variant
 
 
@@ -149,6 +175,8 @@ def make_ragged(variant: Variant, dials: list[Dial], vet: Vet) -> Variant:
     for dial in dials:
         if dial.sites[0] not in variant.texts:
             variant = _add_first(variant, _first_step(dial), vet)
+        elif (size := dial.within(variant)) % 8 == 0:
+            variant = _add_first(variant, [dial.to("small", each) for each in ragged(size)], vet)
     return variant
 
 
@@ -160,6 +188,20 @@ def make_long(variant: Variant, dials: list[Dial], vet: Vet) -> Variant:
             steps = [dial.to("long", 4 * size + 3), dial.to("long", 3 * size)]
             variant = _add_first(variant, steps, vet)
     return variant
+
+
+def tiled(variant: Variant, dials: list[Dial], vet: Vet) -> Iterator[Variant]:
+    """Where no loop makes a second trip: the first size that does make one, at one over two tiles.
+    The kernels' constants are taken for the tiles."""
+    before = vet(variant) or Launches()
+    constants = {int(v) for _, each in before.calls for _, v in each.constants if v >= LEAST_TILE}
+    tiles = sorted(each for each in constants if each == 2 * power_below(each))
+    for dial in dials if max(before.trips, default=0) == 1 else ():
+        for tile in tiles if dial.is_extent and type(dial.value) is int else ():
+            longer = variant.plus(dial.to("tiles", 2 * tile + 1))
+            if tile > dial.within(variant) > 1 and (after := vet(longer)) and max(after.trips) > 1:
+                yield longer
+                break
 
 
 def stretched(variant: Variant, dials: list[Dial]) -> Iterator[Variant]:
@@ -190,7 +232,7 @@ def _others_of(variant: Variant, dial: Dial, launches: Launches) -> list[Change]
     changes += [dial.to("long", 4 * size + 3), dial.to("long", 8 * whole)]
     changes += [dial.to("one-under", whole - 1)] if whole > 4 else []
     for many in (MANY, PAST_16_BITS):
-        changes += [dial.to("many", many)] if launches.size * many <= size * MOST_BYTES else []
+        changes += [dial.to("many", many)] if launches.effort * many <= size * MOST_BYTES else []
     if not dial.is_extent:
         changes[:0] = [dial.to("edge", value) for value in (0, -1, 1)]
     return [change for change in changes if change.texts[0][1] != str(size)]

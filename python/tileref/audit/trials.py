@@ -1,7 +1,7 @@
 """What variants do to one kernel function and its mutants. Each question is run once."""
 
 import sys
-from collections import Counter
+from collections import ChainMap, Counter
 from concurrent.futures import ThreadPoolExecutor
 
 from tileref.audit import writing
@@ -11,24 +11,27 @@ from tileref.audit.runner import Run, Runner, passes
 from tileref.audit.spelling import spell
 from tileref.audit.variant import Base, Variant
 from tileref.contracts import Sizes
+from tileref.library import Sighting
 from tileref.study import Study
 
-# Work is counted in bytes of launched arrays, so that the machine's load changes no result.
+# Work is counted as the effort of launches, so that the machine's load changes no result.
 RUN_WORK = 256 << 10  # what any run of a test costs beyond that
 REPLAY_WORK = 32 << 10  # likewise, of each mutant that is replayed
+SHARED_WORK = 32 * RUN_WORK  # of replays, for which it pays to have another worker export a kernel
 
 SEEDS = {"torch": "manual_seed", "numpy": "random.seed", "random": "seed"}  # by library
 
 
-def replay_work(size: int, mutants: int) -> int:
-    """`size` is that of the launches."""
-    return RUN_WORK + size + mutants * (REPLAY_WORK + 2 * size)
+def replay_work(effort: int, mutants: int) -> int:
+    """`effort` is that of the launches."""
+    return RUN_WORK + effort + mutants * (REPLAY_WORK + 2 * effort)
 
 
 class Trials:
     def __init__(self, study: Study, runner: Runner) -> None:
         self.study = study
         self.work = 0
+        self.density = 1.0  # the most effort for a byte, in the cases that have been probed
         self.passed_over: Counter[str] = Counter()  # variants, by what the original did there
         self.failures: set[Sizes] = set()  # launches on which the original was wrong
         self._runner = runner
@@ -52,6 +55,8 @@ class Trials:
         run = Run(self.study, base, writing.write_probe(base).code(0), reseeds=True)
         reply = self._control(run, Manner.VETTED)
         sites, base.defects = base.template.sites, set(reply.launches.defects)
+        base.effort = reply.launches.effort
+        self.density = max(self.density, base.effort / (reply.launches.size or 1))
         base.numbers = {sites[index]: value for index, value in sorted(reply.numbers.items())}
         base.arrays = {sites[index]: array for index, array in sorted(reply.arrays.items())}
         if not reply.is_as_recorded:
@@ -65,7 +70,7 @@ class Trials:
 
     def vetted(self, variant: Variant) -> VariantReply:
         if variant not in self._vetted:
-            reply = self._vetted[variant] = self._control(self._run(variant), Manner.VETTED)
+            reply = self._vetted[variant] = self._control(self._trial(variant), Manner.VETTED)
             if reply.launches.has_defect or (reply.failure and not reply.trouble):
                 self.passed_over["harm" if reply.launches.has_defect else "failure"] += 1
             # Any other error is more likely the test's own, which has other sizes written in it.
@@ -76,7 +81,7 @@ class Trials:
 
     def compare(self, variant: Variant, is_dry: bool = False) -> VariantReply:
         """A run in which no comparison fails. If it is dry, no kernel runs."""
-        return self._control(self._run(variant), Manner.DRY if is_dry else Manner.LENIENT)
+        return self._control(self._trial(variant), Manner.DRY if is_dry else Manner.LENIENT)
 
     def passes(self, variant: Variant) -> bool:
         """For one whose launches are those of a variant that was vetted."""
@@ -88,15 +93,23 @@ class Trials:
         """The mutants that might fail a vetted variant, and those that it traps."""
         if not sites:
             return [], set()
-        with self._runner.sitting() as sitting:
-            sightings = sitting.replay(self._run(variant), sites)
-        size = (self.vet(variant) or Launches()).size
-        self.work += replay_work(size, len(sites))
+        run, width = self._trial(variant), self._runner.width
+        work = replay_work((self.vet(variant) or Launches()).effort, len(sites))
+        self.work += work
+        count = max(min(width, len(sites), work // SHARED_WORK), 1)
+
+        def replay(share: list[bytes]) -> dict[bytes, Sighting]:
+            with self._runner.sitting() as sitting:
+                return sitting.replay(run, share)
+
+        with ThreadPoolExecutor(count) as threads:
+            seen = ChainMap(*threads.map(replay, (sites[first::count] for first in range(count))))
+        sightings = {site: seen[site] for site in sites if site in seen}
         trapped = {site for site, sighting in sightings.items() if sighting.trap}
         return [site for site, sighting in sightings.items() if sighting.may_fail], trapped
 
-    def kills(self, variant: Variant, sites: list[bytes], size: int) -> set[bytes]:
-        """`size` is that of its launches."""
+    def kills(self, variant: Variant, sites: list[bytes], effort: int) -> set[bytes]:
+        """`effort` is that of its launches."""
         run, known = self._run(variant), self._closed.setdefault(variant, {})
         new = [site for site in sites if site not in known]
 
@@ -106,17 +119,21 @@ class Trials:
 
         with ThreadPoolExecutor(self._runner.width) as threads:
             known |= zip(new, threads.map(judge, new), strict=True)
-        self.work += len(new) * (RUN_WORK + size)
+        self.work += len(new) * (RUN_WORK + effort)
         return {site for site in sites if known[site]}
 
     def _run(self, variant: Variant) -> Run:
         name = writing.new_name(variant.base.template, set())
         return Run(self.study, variant.base, writing.write([variant], name).code(0))
 
+    def _trial(self, variant: Variant) -> Run:
+        """For a question that the interpreter can answer, since each size may need a compile."""
+        return self._run(variant)._replace(spares_device=True)
+
     def _control(self, run: Run, manner: Manner) -> VariantReply:
         with self._runner.sitting() as sitting:
             reply = sitting.control(run, manner)
-        self.work += RUN_WORK + (3 if manner == Manner.VETTED else 1) * reply.launches.size
+        self.work += RUN_WORK + (3 if manner == Manner.VETTED else 1) * reply.launches.effort
         return reply
 
 

@@ -1,5 +1,6 @@
 """One case of a test, and the changes that make another of it."""
 
+import math
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
@@ -18,10 +19,13 @@ class Base:
     template: Template
     parameters: dict[str, Any]  # those that the template may change
     tested: dict[Site, set[float]]  # all that the cases of the test give each of their numbers
+    # Not on a GPU, where a reference that is given one may fail a device assertion.
+    takes_negative_indices: bool
     # A probe finds the rest. It lacks the sites that the case does not reach.
     numbers: dict[Site, float] = field(default_factory=dict)
     arrays: dict[Site, Array] = field(default_factory=dict)
     defects: set[Hashable] | None = None  # that the case itself shows, and so a variant may too
+    effort: float = math.inf  # of the case itself
     seeds: list[str] = field(default_factory=list)  # statements that fix its random data
 
 

@@ -8,7 +8,6 @@ import contextlib
 import dataclasses
 from argparse import Namespace
 from collections.abc import Generator, Iterator, Sequence
-from ctypes import c_uint64
 from typing import Any, NamedTuple
 
 import pytest
@@ -90,10 +89,11 @@ class AuditWorker(Worker):
             return super()._takes(kernel, grid, values)
         request, reply, probe, _ = self._variant
         call, launches = Call(kernel, grid, values), reply.launches
-        launches.size += sum(view.size for view in call.views)
-        if launches.size > request.most_bytes:
+        size = launches.size + sum(view.size for view in call.views)
+        if size > request.most_bytes:
             reply.trouble = "it is too large"
             pytest.fail(reply.trouble)
+        launches.size = size
         if request.manner != Manner.VETTED:
             return request.manner == Manner.DRY or super()._takes(kernel, grid, values)
         function, sizes = Function.of(kernel), Sizes.of(call)
@@ -106,6 +106,9 @@ class AuditWorker(Worker):
         handle, launch = self.prepare(call)
         launches.digests.append(self.digest(handle, launch, values))
         _inspect(function, handle, launch, launches)
+        if launches.effort > request.most_effort:
+            reply.trouble = "it is too much work"
+            pytest.fail(reply.trouble)
         if request.tolerated is not None and launches.defects.keys() - request.tolerated:
             launches.has_defect = True
             pytest.fail("the original has a defect on this launch")
@@ -113,6 +116,13 @@ class AuditWorker(Worker):
         super()._takes(kernel, grid, values)
         probe.after_launch(call, handle, given)
         return True
+
+    def prepare(self, call: Call) -> tuple[int, library.Launch]:
+        __tracebackhide__ = True
+        handle, launch = super().prepare(call)
+        spares = bool(self._variant and self._variant.request.spares_device)
+        library.call("kernel_spare_device", handle, spares)
+        return handle, launch
 
     def recall_tuning(self, problem: Problem) -> int | None:
         """A search would launch through cuTile."""
@@ -134,9 +144,9 @@ class AuditWorker(Worker):
 
 
 def _inspect(function: Function, kernel: int, launch: library.Launch, launches: Launches) -> None:
-    inspector, trips = library.call("inspector_create", None, False), c_uint64()
+    inspector, effort = library.call("inspector_create", None, False), library.Effort()
     try:
-        library.call("inspector_vet", inspector, kernel, launch, function.as_source(), trips)
+        library.call("inspector_vet", inspector, kernel, launch, function.as_source(), effort)
         for index in range(library.call("inspector_count", inspector)):
             own = library.call("inspector_defect", inspector, index)
             kind, message = library.decode(own.kind), library.decode(own.message)
@@ -146,7 +156,8 @@ def _inspect(function: Function, kernel: int, launch: library.Launch, launches: 
             launches.defects.setdefault(defect.key, defect)
     finally:
         library.call("inspector_destroy", inspector)
-    launches.trips.append(trips.value)
+    launches.trips.append(effort.trips)
+    launches.lanes += effort.lanes
     precision = library.call("kernel_product_precision", kernel)
     launches.product_precision = max(launches.product_precision, precision)
 

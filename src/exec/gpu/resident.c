@@ -54,6 +54,17 @@ bool resident_download(struct resident *gpu, struct image *image, struct error *
     return ok;
 }
 
+bool resident_upload(struct resident *gpu, device_address to, const struct image_storage *storage,
+                     struct error *error) {
+    struct driver *driver = &gpu->runner.driver;
+    bool ok = runner_enter(&gpu->runner, error) &&
+              ((DRIVER_CALL(driver, upload, to, storage->bytes, storage->size) &&
+                driver_note(driver, "synchronize", driver->synchronize())) ||
+               driver_explain(driver, error));
+    runner_leave(&gpu->runner);
+    return ok;
+}
+
 // Builds on the GPU what layout_place builds on the host, so that no array crosses the bus. Every
 // copy from the host waits for the GPU, which other workers share, so bands are laid only once.
 static bool copy_storages(struct resident *gpu, device_address input, bool has_bands) {

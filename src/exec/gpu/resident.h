@@ -34,6 +34,10 @@ bool resident_compile(struct compiler *compiler, const struct subject *subject,
 // Waits for the caller's work, and gives each storage that is on the GPU a copy of its bytes.
 bool resident_download(struct resident *gpu, struct image *image, struct error *error);
 
+// Copies a storage of a run on the interpreter to that address.
+bool resident_upload(struct resident *gpu, device_address to, const struct image_storage *storage,
+                     struct error *error);
+
 // Waits likewise, and copies the oracle's workload for the runs that follow. It must outlast them.
 bool resident_load(struct resident *gpu, const struct oracle *oracle, struct error *error);
 
