@@ -171,6 +171,9 @@ void table_conclude(struct table *table) {
     needs_guess(table);
     result->mutant_total = result->broad_waivers.count = 0;
     result->mutants.count = result->stale_waivers.count = result->notes.count = 0;
+    LIST_EACH (note, table->notes) {
+        LIST_ADD(&result->arena, result->notes, *note);
+    }
     LIST_EACH (row, table->rows) {
         if (row->is_ours) {
             conclude_row(table, row, result->mutant_total);

@@ -5,6 +5,7 @@
 #include "engine/naming.h"
 #include "engine/places.h"
 #include "engine/row_cache.h"
+#include "engine/wrap/note.h"
 #include "mutate/wording/rewrite.h"
 
 #include <stdlib.h>
@@ -86,6 +87,10 @@ void table_find(struct table *table, struct mutant_share share) {
     }
     LIST_EACH (waiver, table->waivers) {
         place_waiver(table, waiver);
+    }
+    for (size_t k = 0; share.index == 0 && k < table->specialisations.count; k++) {
+        wrap_add_notes(&table->result->arena, table->specialisations.items[k].legal,
+                       !table->function.name, &table->notes);
     }
 }
 

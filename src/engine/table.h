@@ -85,6 +85,7 @@ struct table {
     void *bench_context;
 
     LIST(struct row) rows;
+    remark_list notes;   // on the original; only the first shard has them
     struct hash sources; // of the files that the rows' words come from; only a cache needs it
     size_t picked;       // of them
     bool keeps_modules;  // as a small case does; otherwise each is built only while it is needed

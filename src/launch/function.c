@@ -26,6 +26,9 @@ static void shorten_paths(struct table *table, const char *root) {
     for (size_t i = 0; i < table->waivers.count; i++) {
         shorten(&table->waivers.items[i].place.file, root);
     }
+    LIST_EACH (note, table->notes) {
+        shorten(&note->place.file, root);
+    }
     for (size_t i = 0; i < table->rows.count; i++) {
         struct mutant_result *record = &table->rows.items[i].record;
         shorten(&record->place.file, root);
