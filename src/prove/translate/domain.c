@@ -252,12 +252,18 @@ static bool is_stride(const struct subject *subject, const struct expression *ex
 static void add_tie(struct domain *domain, struct tie tie) {
     struct graph *graph = domain->graph;
     LIST_ADD(&graph->arena, domain->ties, tie);
-    if (interval_within(tie.stride->interval, interval_of_reading(FORMAT_I32, false))) {
-        tie.stride =
-            integer_read(graph, integer_wrap(graph, tie.value, FORMAT_I32), FORMAT_I32, false);
-        if (tie.stride != tie.value) {
-            LIST_ADD(&graph->arena, domain->ties, tie);
-        }
+    if (!interval_within(tie.stride->interval, interval_of_reading(FORMAT_I32, false))) {
+        return;
+    }
+    tie.stride = integer_read(graph, integer_wrap(graph, tie.value, FORMAT_I32), FORMAT_I32, false);
+    // A constant extent stays outside the wrapping, as a factor of both sides.
+    if (term_is(tie.stride, TERM_POLY) && tie.stride->count == 1 && tie.stride->factors[0] > 1 &&
+        tie.stride->factors[1] == 0) {
+        tie.value = integer_divide(graph, tie.value, term_integer(graph, tie.stride->factors[0]));
+        tie.stride = tie.stride->operands[0];
+    }
+    if (tie.stride != tie.value) {
+        LIST_ADD(&graph->arena, domain->ties, tie);
     }
 }
 
