@@ -171,6 +171,37 @@ static const char *const recipes[] = {
     "if @c $[ $! $]",
 };
 
+// One trip over a tile of a view. `rest` defines @n from the tile @v, its columns @c and @a.
+#define TRIP(result, range, initial, rest)                                                         \
+    result " = for @t in (" range ", step %c1) : tile<i32> iter_values(@a = " initial              \
+           ") -> (!f) $[\n"                                                                        \
+           "@v, @r = load_view_tko weak @p[@t] : !tiles, tile<i32> -> !f, token\n"                 \
+           "@1 = muli @t, %c8 : tile<i32>\n@2 = reshape @1 : tile<i32> -> tile<1xi32>\n"           \
+           "@3 = broadcast @2 : tile<1xi32> -> !i\n@c = addi @3, %lane : !i\n" rest                \
+           "\ncontinue @n : !f $]\n"
+#define TILES                                                                                      \
+    "f@x = make_tensor_view %{a|b}, shape = [%{n|n|n|c8}], strides = [1] : tile<i32> -> !vector\n" \
+    "@p = make_partition_view @x : !tiles\n@z = constant <f32: 0xFF800000> : !f\n"                 \
+    "@h = divi %n, %c8 signed rounding<positive_inf> : tile<i32>\n"
+#define MASK "@m = cmpi less_than @c, %{ns|ns|index|firsts}, signed : !i -> !b\n"
+#define POINT                                                                                      \
+    "@q = divi %{n|n|first|k}, %c8 signed : tile<i32>\n"                                           \
+    "@s = {subi|subi|addi} @q, %{c0|c0|c1|k} : tile<i32>\n"                                        \
+    "@e = mini @h, @s signed : tile<i32>\n@b = maxi %c0, @s signed : tile<i32>\n"
+#define SPLIT(op, masked)                                                                          \
+    TILES POINT TRIP("@y", "%c0 to @e", "$f", "@n = " op " @a, @v : !f")                           \
+        TRIP("@", "@b to @h", "@y", MASK masked "\n@n = " op " @a, @u : !f")
+
+// Loops that are split in two, and loops that could go on over masked tiles.
+static const char *const loop_recipes[] = {
+    SPLIT("addf", "@u = select @m, @v, %zero_f : !b, !f"),
+    SPLIT("maxf", "@u = select @m, @v, @z : !b, !f"),
+    SPLIT("maxf", "@k = select @m, %zero_f, @z : !b, !f\n@u = addf @v, @k : !f"),
+    TILES "@o = addi %block, %c1 : tile<i32>\n@e = mini @h, @o signed : tile<i32>\n" TRIP(
+        "@", "%c0 to @e", "$f",
+        MASK "@u = select @m, @v, {%zero_f|@z} : !b, !f\n@n = {addf|maxf} @a, @u : !f"),
+};
+
 static const char *const real_constants[] = {
     "0.0", "-0.0", "1.0", "-1.0", "0.5", "2.0", "3.0", "100.0", "-1.0e30", "0xFF800000", "1.0e-40"};
 static const char *const integer_constants[] = {"0",  "1",  "-1",  "2",   "3",     "7",         "8",
@@ -274,35 +305,38 @@ static const char *write_word(struct writer *writer, const char *at, const char 
     return at;
 }
 
+static void write_recipe(struct writer *writer, const char *recipe) {
+    const char *name = arena_format(&writer->arena, "%%v%d_", writer->names++);
+    int in_scope = writer->count;
+    for (const char *at = recipe + 1; *at; at++) {
+        if (*at == '{') {
+            at = write_choice(writer, at, name);
+        } else if (*at == '$') {
+            writer->count = at[1] == ')' ? in_scope : writer->count;
+            at = write_word(writer, at + 1, name);
+        } else if (*at == '@') {
+            buffer_text(&writer->body, name);
+        } else {
+            buffer_byte(&writer->body, *at);
+        }
+    }
+    buffer_byte(&writer->body, '\n');
+    add_value(writer, *recipe, name);
+    if (strstr(recipe, "@w")) {
+        add_value(writer, 'i', arena_format(&writer->arena, "%sw", name));
+    }
+}
+
 static void write_ops(struct writer *writer, int count) {
     for (int i = 0; i < count; i++) {
         const char *recipe = PICK(writer, recipes);
-        if (writer->depth > 1 && strstr(recipe, "$(")) {
-            continue;
-        }
-        const char *name = arena_format(&writer->arena, "%%v%d_", writer->names++);
-        int in_scope = writer->count;
-        for (const char *at = recipe + 1; *at; at++) {
-            if (*at == '{') {
-                at = write_choice(writer, at, name);
-            } else if (*at == '$') {
-                writer->count = at[1] == ')' ? in_scope : writer->count;
-                at = write_word(writer, at + 1, name);
-            } else if (*at == '@') {
-                buffer_text(&writer->body, name);
-            } else {
-                buffer_byte(&writer->body, *at);
-            }
-        }
-        buffer_byte(&writer->body, '\n');
-        add_value(writer, *recipe, name);
-        if (strstr(recipe, "@w")) {
-            add_value(writer, 'i', arena_format(&writer->arena, "%sw", name));
+        if (writer->depth <= 1 || !strstr(recipe, "$(")) {
+            write_recipe(writer, recipe);
         }
     }
 }
 
-static const char *write_case(uint64_t seed, const char *folder) {
+static const char *write_case(uint64_t seed, bool ends_in_loop, const char *folder) {
     struct writer writer = {.random = {hash_mix(seed)},
                             .count = 8,
                             .values = {{'i', "%lane"},
@@ -313,8 +347,12 @@ static const char *write_case(uint64_t seed, const char *folder) {
                                        {'f', "%y"},
                                        {'i', "%p"},
                                        {'i', "%q"}}};
-    write_ops(&writer, (int)random_between(&writer.random, 3, 14));
-    const char *real = pick_value(&writer, 'f');
+    write_ops(&writer, ends_in_loop ? 1 : (int)random_between(&writer.random, 3, 14));
+    if (ends_in_loop) {
+        write_recipe(&writer, PICK(&writer, loop_recipes));
+    }
+    const char *real =
+        ends_in_loop ? writer.values[writer.count - 1].name : pick_value(&writer, 'f');
     buffer_format(&writer.body, "%%real = reshape %s : !f -> !f\n", real);
     buffer_format(&writer.body, "%%whole = reshape %s : !i -> !i\n", pick_value(&writer, 'i'));
     struct buffer rest = {0};
@@ -341,8 +379,7 @@ static const char *write_case(uint64_t seed, const char *folder) {
 }
 
 // With $TILEREF_PROOF_FOLDER, the kernel that fails is left there.
-static void no_input_refutes_a_proof_about_a_random_kernel(void **state) {
-    (void)state;
+static void attack_kernels(bool end_in_loops) {
     const char *folder = getenv("TILEREF_PROOF_FOLDER");
     const char *start = getenv("TILEREF_PROOF_SEED");
     folder = folder ? folder : unit_folder();
@@ -350,7 +387,7 @@ static void no_input_refutes_a_proof_about_a_random_kernel(void **state) {
     struct differential_totals totals = {0};
     uint64_t first = start ? strtoull(start, NULL, 10) : 0;
     for (uint64_t seed = first; seed < first + KERNELS * differential_effort(); seed++) {
-        differential_test(write_case(seed, folder), TRIES, &totals);
+        differential_test(write_case(seed, end_in_loops, folder), TRIES, &totals);
     }
     print_message("%zu equivalent, %zu duplicates, %zu comparisons\n", totals.equivalent,
                   totals.duplicates, totals.comparisons);
@@ -358,9 +395,20 @@ static void no_input_refutes_a_proof_about_a_random_kernel(void **state) {
     assert_true(totals.comparisons > 10 * (totals.equivalent + totals.duplicates));
 }
 
+static void no_input_refutes_a_proof_about_a_random_kernel(void **state) {
+    (void)state;
+    attack_kernels(false);
+}
+
+static void no_input_refutes_a_proof_about_trips_that_move_or_are_added(void **state) {
+    (void)state;
+    attack_kernels(true);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_input_refutes_a_proof_about_a_random_kernel),
+        cmocka_unit_test(no_input_refutes_a_proof_about_trips_that_move_or_are_added),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,6 +4,8 @@
 // the same in both, so does every block.
 #include "prove/refine/refinement.h"
 
+#include "prove/solve/solver.h"
+
 static bool same_kind(const struct event *a, const struct event *b) {
     return hash_equal(a->signature, b->signature) && a->count == b->count && a->epoch == b->epoch;
 }
@@ -37,9 +39,25 @@ static bool covers(struct matcher *matcher, const struct event *a, const struct 
            match_operands(matcher, a, b, b->guard);
 }
 
-static bool never_happens(struct matcher *matcher, const struct event *event) {
-    return match_where(matcher, event->guard, term_integer(matcher->graph, 0), event->guard,
-                       LIKE_BITS);
+static bool never_holds(struct matcher *matcher, const struct term *condition) {
+    return match_where(matcher, condition, term_integer(matcher->graph, 0), condition, LIKE_BITS);
+}
+
+// Where two loops part may have moved, and then another op does in some trips what this one did.
+// Returns whether, wherever the event happens, one of `events` from the same loops does the same.
+static bool is_shared_out(struct matcher *matcher, const event_list *events,
+                          const struct event *event) {
+    struct graph *graph = matcher->graph;
+    const struct term *is_left = event->guard;
+    for (size_t i = 0; i < events->count; i++) {
+        const struct event *other = &events->items[i];
+        const struct term *both = logic_and(graph, event->guard, other->guard);
+        if (other->fused == event->fused && same_kind(other, event) &&
+            !solver_refutes(graph, both) && match_operands(matcher, other, event, both)) {
+            is_left = logic_and(graph, is_left, logic_not(graph, other->guard));
+        }
+    }
+    return never_holds(matcher, is_left);
 }
 
 // Whether `events` has one that stands for `event`. One of the mutant's needs only to be covered,
@@ -51,7 +69,10 @@ static bool has_event(struct matcher *matcher, const event_list *events, const s
             return true;
         }
     }
-    bool is_found = is_mutants && never_happens(matcher, event);
+    if (event->fused) {
+        return is_shared_out(matcher, events, event);
+    }
+    bool is_found = is_mutants && never_holds(matcher, event->guard);
     for (size_t i = 0; i < events->count && !is_found; i++) {
         const struct event *other = &events->items[i];
         is_found = other->site == event->site && (is_mutants ? covers(matcher, other, event)

@@ -8,6 +8,8 @@
 // may be added, dropped or moved.
 #include "prove/translate/access.h"
 
+#include "prove/translate/loop.h"
+
 static void locate_by_pointer(struct translator *translator, struct access *access) {
     struct graph *graph = translator->graph;
     MlirOperation op = access->op;
@@ -63,7 +65,10 @@ static void define_results(struct translator *translator, const struct access *a
     }
     const struct term *padding = access->padding;
     if (!padding) {
-        padding = unknown(translator, access, UNKNOWN_PADDING, translator_site(translator, op),
+        // Each load that is made may give other values. A trip makes those of only one part of a
+        // split loop, so the two parts can share their unknowns.
+        int site = translator_site(translator, split_counterpart(translator->fused, op));
+        padding = unknown(translator, access, UNKNOWN_PADDING, site,
                           lanes_own_number(graph, access->type));
     }
     translator_result(translator, op, logic_select(graph, access->mask, loaded, padding));
@@ -72,8 +77,8 @@ static void define_results(struct translator *translator, const struct access *a
 // Whether every lane that the access touches is an element of the buffer.
 static bool is_in_bounds(struct translator *translator, const struct access *access) {
     struct graph *graph = translator->graph;
-    if (!access->buffer) {
-        return false;
+    if (!access->buffer || access_stays_in_view(translator, access)) {
+        return access->buffer;
     }
     const struct facts *facts = graph->facts;
     bool was_patient = graph->is_thorough;

@@ -14,7 +14,13 @@ struct access {
     // The buffer that the address is relative to. NULL if that is not known, or has another format.
     const struct subject_buffer *buffer;
     struct hash signature;
+    // Of an access to a view, or NULL. Where the mask holds, each position is within its axis.
+    const struct view *view;
+    const struct term *positions[IR_MAX_RANK];
 };
 
-// Fills in the type, the address, the mask, the padding and the storages of an access to a view.
+// Fills in all but the token, the buffer and the signature of an access to a view.
 void access_locate_in_view(struct translator *translator, struct access *access);
+// Whether the access goes through a view that lays its buffer out as that is, so that the view's
+// mask keeps it in bounds. It has a buffer.
+bool access_stays_in_view(struct translator *translator, const struct access *access);

@@ -63,27 +63,54 @@ static bool check_form(const struct loop *loop, struct carried *carried) {
     return holds;
 }
 
-// Returns whether all that was assumed of the carried values holds.
-static bool translate_trip(struct loop *loop) {
+// Returns the values that it hands on, or NULL if it never does.
+static const struct term **translate_body(struct loop *loop, MlirOperation op,
+                                          const struct term *condition) {
     struct translator *translator = loop->translator;
-    struct graph *graph = translator->graph;
-    MlirBlock body = ir_body(loop->op, 0);
+    MlirBlock body = ir_body(op, 0);
     int first = ir_argument_count(body) - loop->count;
     if (first > 0) {
         enum format format = ir_type_of(ir_argument(body, 0))->format;
         translator_define(translator, ir_argument(body, 0),
-                          integer_wrap(graph, loop->counter, format));
+                          integer_wrap(translator->graph, loop->counter, format));
     }
+    for (int i = 0; i < loop->count; i++) {
+        translator_define(translator, ir_argument(body, first + i), loop->carried[i].value);
+    }
+    struct exit never = {term_integer(translator->graph, 0), NULL};
+    loop->exits = (struct exits){never, never, never};
+    translate_block(translator, body, condition);
+    return loop->exits.continues.values;
+}
+
+static const struct term **translate_both_parts(struct loop *loop) {
+    struct translator *translator = loop->translator;
+    struct graph *graph = translator->graph;
+    const struct loop *outer = translator->fused;
+    translator->fused = loop;
+    const struct term *is_early =
+        logic_decide(graph, logic_compare(graph, IR_LESS, loop->counter, loop->split));
+    const struct term **early = translate_body(loop, loop->first_part, is_early);
+    const struct term **late = translate_body(loop, loop->op, logic_not(graph, is_early));
+    translator->fused = outer;
+    for (int i = 0; early && late && i < loop->count; i++) {
+        late[i] = logic_select(graph, is_early, early[i], late[i]);
+    }
+    return late ? late : early;
+}
+
+// Returns whether all that was assumed of the carried values holds.
+static bool translate_trip(struct loop *loop) {
+    struct translator *translator = loop->translator;
+    struct graph *graph = translator->graph;
     for (int i = 0; i < loop->count; i++) {
         struct carried *carried = &loop->carried[i];
         carried->value = carried->form == FORM_LINEAR
                              ? linear_value(loop, carried, loop->record.done)
                              : make_variable(loop, TERM_CARRIED, i, carried->type, &carried->guess);
-        translator_define(translator, ir_argument(body, first + i), carried->value);
     }
-    struct exit never = {term_integer(graph, 0), NULL};
-    loop->exits = (struct exits){never, never, never};
-    translate_block(translator, body, term_integer(graph, 1));
+    const struct term **next = loop->split ? translate_both_parts(loop)
+                                           : translate_body(loop, loop->op, term_integer(graph, 1));
     if (translator->trace.is_lost) {
         return true;
     }
@@ -91,7 +118,6 @@ static bool translate_trip(struct loop *loop) {
     if (ir_is(loop->op, IR_LOOP)) {
         graph_assume(graph, loop->exits.continues.guard);
     }
-    const struct term **next = loop->exits.continues.values;
     bool holds = true;
     for (int i = 0; i < loop->count; i++) {
         loop->carried[i].next = next ? next[i] : NULL;
@@ -247,18 +273,41 @@ static void translate_started(struct loop *loop) {
     translator->goes_on = goes_on;
 }
 
-void translate_loop(struct translator *translator, MlirOperation op) {
+static struct loop open_loop(struct translator *translator, MlirOperation op) {
     struct loop loop = {translator, op, .record.site = translator_site(translator, op)};
     loop.hint = trace_find_loop(translator->request->original, loop.record.site);
-    struct ir_span span = ir_operands(op, IR_VALUES);
-    const struct term **initial = translator_operands(translator, op, span);
+    if (ir_is(op, IR_FOR)) {
+        loop.bounds = loop_read_bounds(translator, op);
+    }
+    return loop;
+}
+
+static void translate_opened(struct loop loop) {
+    struct translator *translator = loop.translator;
+    struct ir_span span = ir_operands(loop.op, IR_VALUES);
+    const struct term **initial =
+        translator_operands(translator, loop.split ? loop.first_part : loop.op, span);
     translator->trace.is_lost |= translator->depth == TERM_MAX_LOOPS;
     if (translator->trace.is_lost || !loop_count_trips(&loop)) {
         for (int i = 0; i < span.count && !translator->trace.is_lost; i++) {
-            translator_define(translator, ir_result(op, i), initial[i]);
+            translator_define(translator, ir_result(loop.op, i), initial[i]);
         }
         return;
     }
     start_carried(&loop, span, initial);
     translate_started(&loop);
+}
+
+void translate_loop(struct translator *translator, MlirOperation op) {
+    MlirOperation first_part = translator->waiting;
+    translator->waiting = (MlirOperation){NULL};
+    struct loop loop = open_loop(translator, op);
+    if (first_part.ptr && !split_fuse(&loop, first_part)) {
+        translate_opened(open_loop(translator, first_part));
+    }
+    if (!loop.split && split_is_first_part(op)) {
+        translator->waiting = op;
+    } else if (!translator->trace.is_lost) {
+        translate_opened(loop);
+    }
 }

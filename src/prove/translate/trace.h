@@ -9,6 +9,7 @@
 struct event {
     struct hash signature; // all of it that is not a term
     int site;              // the op, which has the same number in a mutant
+    int fused;             // the site of the nearest loop around it that stands for two, or 0
     size_t epoch;          // how many effects come before it
     const struct term *guard;
     int count;

@@ -8,6 +8,7 @@
 
 #include "ir/walk.h"
 #include "prove/translate/known.h"
+#include "prove/translate/loop.h"
 
 enum {
     FIRST_NEW_SITE = 2 * IR_MAX_OPS, // above every origin
@@ -63,6 +64,7 @@ void translator_record(struct translator *translator, event_list *events, struct
     struct graph *graph = translator->graph;
     event.guard =
         event.guard ? logic_and(graph, translator->guard, event.guard) : translator->guard;
+    event.fused = translator->fused ? translator->fused->record.site : 0;
     event.epoch = translator->trace.effects.count;
     event.operands =
         arena_copy(&graph->arena, event.operands, event.count * sizeof *event.operands);

@@ -38,6 +38,8 @@ struct translator {
     int depth;                // of loops
     const struct term *trip;  // of the nearest loop, or NULL
     struct exits *exits;      // of the nearest loop, or NULL
+    MlirOperation waiting;    // a loop that is translated with the next one, or a null op
+    const struct loop *fused; // the nearest loop that stands for two, or NULL
     const struct term **yielded;
     // The condition for going on after the op. It is 1 unless the op's translation sets it.
     const struct term *goes_on;

@@ -35,23 +35,29 @@ static const struct term *positive_step(struct loop *loop, const struct term *co
     return integer_extreme(graph, IR_MAXI, range[2], term_integer(graph, 1));
 }
 
+struct loop_bounds loop_read_bounds(struct translator *translator, MlirOperation op) {
+    enum format format = ir_type_of(ir_operand_at(op, 0))->format;
+    bool is_signed = !ir_number(op, IR_ATTR_UNSIGNED);
+    const struct term **range = translator_operands(translator, op, (struct ir_span){0, 3});
+    for (int i = 0; i < 3; i++) {
+        range[i] = integer_read(translator->graph, range[i], format, is_signed);
+    }
+    return (struct loop_bounds){range[0], range[1], range[2],
+                                interval_of_reading(format, is_signed)};
+}
+
 // Returns false if there can be no trip. With a step of 1 the trips are numbered by the counter, so
 // that loops with different lower bounds line up.
 static bool count_for(struct loop *loop) {
     struct translator *translator = loop->translator;
     struct graph *graph = translator->graph;
-    enum format format = ir_type_of(ir_operand_at(loop->op, 0))->format;
-    bool is_signed = !ir_number(loop->op, IR_ATTR_UNSIGNED);
-    const struct term **range = translator_operands(translator, loop->op, (struct ir_span){0, 3});
-    for (int i = 0; i < 3; i++) {
-        range[i] = integer_read(graph, range[i], format, is_signed);
-    }
+    const struct term *range[] = {loop->bounds.low, loop->bounds.high, loop->bounds.step};
     const struct term *runs = logic_compare(graph, IR_LESS, range[0], range[1]);
     if (logic_holds(graph, logic_not(graph, runs))) {
         return false;
     }
     const struct term *step = positive_step(loop, range, runs);
-    struct interval span = interval_of_reading(format, is_signed);
+    struct interval span = loop->bounds.span;
     wide least = wide_max(range[0]->interval.low, span.low);
     wide most = wide_max(least, wide_min(range[1]->interval.high, span.high) - 1);
     wide length = wide_min(most - least, poly_minus(graph, range[1], range[0])->interval.high - 1);

@@ -82,10 +82,12 @@ void access_locate_in_view(struct translator *translator, struct access *access)
     const struct ir_type *type = access->type = ir_type_of(value);
     struct lane lane = lanes_own(graph, type);
     const struct term *elements = term_integer(graph, 0);
+    access->view = view;
     access->mask = term_integer(graph, 1);
     for (int axis = 0; axis < type->rank; axis++) {
         const struct term *size = view->sizes[type->dim_map[axis]];
         const struct term *position = place_on_axis(translator, access, size, axis, lane.at[axis]);
+        access->positions[type->dim_map[axis]] = position;
         access->mask =
             logic_and(graph, access->mask,
                       logic_decide(graph, logic_compare(graph, IR_LESS, position, size)));
@@ -104,4 +106,26 @@ void access_locate_in_view(struct translator *translator, struct access *access)
                 : codec_encode(type->format, ir_padding_values[type->padding], ROUND_NEAREST_EVEN);
         access->padding = term_of_bits(graph, type->format, bits);
     }
+}
+
+// The positions are those of an element, and the address is the one that the buffer gives it.
+bool access_stays_in_view(struct translator *translator, const struct access *access) {
+    struct graph *graph = translator->graph;
+    const struct environment *environment = translator->request->environment;
+    const struct environment_buffer *layout = &environment->buffers[access->buffer->storage];
+    enum format format = access->type->format;
+    if (!access->view || access->type->rank != access->buffer->rank || format_bits(format) == 4) {
+        return false;
+    }
+    const struct term *elements = term_integer(graph, 0);
+    for (int axis = 0; axis < access->type->rank; axis++) {
+        if (!logic_holds(graph, logic_compare(graph, IR_LESS_EQUAL, access->view->sizes[axis],
+                                              layout->shape[axis]))) {
+            return false;
+        }
+        elements = poly_plus(graph, elements,
+                             poly_times(graph, access->positions[axis], layout->strides[axis]));
+    }
+    return access->address ==
+           poly_plus(graph, layout->base, integer_bytes(graph, elements, format));
 }
