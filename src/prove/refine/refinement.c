@@ -4,8 +4,6 @@
 // the same in both, so does every block.
 #include "prove/refine/refinement.h"
 
-#include "prove/solve/solver.h"
-
 static bool same_kind(const struct event *a, const struct event *b) {
     return hash_equal(a->signature, b->signature) && a->count == b->count && a->epoch == b->epoch;
 }
@@ -43,21 +41,25 @@ static bool never_holds(struct matcher *matcher, const struct term *condition) {
     return match_where(matcher, condition, term_integer(matcher->graph, 0), condition, LIKE_BITS);
 }
 
-// Where two loops part may have moved, and then another op does in some trips what this one did.
-// Returns whether, wherever the event happens, one of `events` from the same loops does the same.
-static bool is_shared_out(struct matcher *matcher, const event_list *events,
-                          const struct event *event) {
-    struct graph *graph = matcher->graph;
-    const struct term *is_left = event->guard;
-    for (size_t i = 0; i < events->count; i++) {
+// Whether one of `events` in the same loop happens wherever this one does and the condition holds.
+static bool is_covered_where(struct matcher *matcher, const event_list *events, struct event event,
+                             const struct term *condition) {
+    event.guard = logic_and(matcher->graph, event.guard, condition);
+    bool is_found = never_holds(matcher, event.guard);
+    for (size_t i = 0; i < events->count && !is_found; i++) {
         const struct event *other = &events->items[i];
-        const struct term *both = logic_and(graph, event->guard, other->guard);
-        if (other->fused == event->fused && same_kind(other, event) &&
-            !solver_refutes(graph, both) && match_operands(matcher, other, event, both)) {
-            is_left = logic_and(graph, is_left, logic_not(graph, other->guard));
-        }
+        is_found = other->fused == event.fused && covers(matcher, other, &event);
     }
-    return never_holds(matcher, is_left);
+    return is_found;
+}
+
+// The point at which a loop is split may have moved. In some trips an op of the other part then
+// does what this one did.
+static bool is_in_either_part(struct matcher *matcher, const event_list *events,
+                              const struct event *event, const struct trace *trace) {
+    const struct trace_loop *loop = event->fused ? trace_find_loop(trace, event->fused) : NULL;
+    return loop && loop->is_early && is_covered_where(matcher, events, *event, loop->is_early) &&
+           is_covered_where(matcher, events, *event, logic_not(matcher->graph, loop->is_early));
 }
 
 // Whether `events` has one that stands for `event`. One of the mutant's needs only to be covered,
@@ -69,16 +71,14 @@ static bool has_event(struct matcher *matcher, const event_list *events, const s
             return true;
         }
     }
-    if (event->fused) {
-        return is_shared_out(matcher, events, event);
-    }
     bool is_found = is_mutants && never_holds(matcher, event->guard);
     for (size_t i = 0; i < events->count && !is_found; i++) {
         const struct event *other = &events->items[i];
         is_found = other->site == event->site && (is_mutants ? covers(matcher, other, event)
                                                              : match_events(matcher, event, other));
     }
-    return is_found;
+    return is_found || is_in_either_part(matcher, events, event,
+                                         is_mutants ? matcher->original : matcher->mutant);
 }
 
 // A loop of the mutant's own might run for any length of time.

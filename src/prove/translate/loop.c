@@ -90,6 +90,7 @@ static const struct term **translate_both_parts(struct loop *loop) {
     translator->fused = loop;
     const struct term *is_early =
         logic_decide(graph, logic_compare(graph, IR_LESS, loop->counter, loop->split));
+    loop->record.is_early = is_early;
     const struct term **early = translate_body(loop, loop->first_part, is_early);
     const struct term **late = translate_body(loop, loop->op, logic_not(graph, is_early));
     translator->fused = outer;

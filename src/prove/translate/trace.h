@@ -34,9 +34,10 @@ struct trace_slot {
 struct trace_loop {
     int site;
     const struct term *trip;
-    const struct term *done;    // how many trips came before this one
-    const struct term *goes_on; // whether this trip is made, and gives the slots their next values
-    const struct term *again;   // of a `loop`: whether this trip leads to another
+    const struct term *done;     // how many trips came before this one
+    const struct term *goes_on;  // whether this trip is made, and gives the slots their next values
+    const struct term *again;    // of a `loop`: whether this trip leads to another
+    const struct term *is_early; // if it stands for two loops: whether the first makes this trip
     int slot_count;
     struct trace_slot *slots;
 };
