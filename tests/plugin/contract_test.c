@@ -1,16 +1,7 @@
-// Contracts through the library: what they say of a launch, what is proposed, and a property test
-// that attacks each proof which leans on one.
-#include "base/random.h"
+// Contracts through the library: what they say of a launch, and what is proposed.
 #include "launch/contract/relations.h"
 #include "launch/function.h"
-#include "tests/prove/differential.h"
 #include "tests/support/unit.h"
-
-enum {
-    ELEMENTS = 512, // of each array's allocation
-    CONTRACTS = 12,
-    LAUNCHES = 40,
-};
 
 // Two matrices, a scalar and a constant. x and out are contiguous and have one shape.
 struct call {
@@ -172,178 +163,6 @@ static void a_gap_in_the_tests_is_not_proposed(void **state) {
     assert_relations(SAME "; " WIDTH, {2, 2, 5, 8}, {3, 3, 20, 32}, {77, 4, 33, 32});
 }
 
-#define HEAD                                                                                       \
-    "!s = tile<i32>\n!i = tile<4xi32>\n!f = tile<4xf32>\n!b = tile<4xi1>\n!p = tile<ptr<f32>>\n"   \
-    "!ps = tile<4xptr<f32>>\n!m = tensor_view<?x?xf32, strides=[?,?]>\n"                           \
-    "!v = partition_view<tile=(1x4), padding_value = zero, !m>\n"                                  \
-    "cuda_tile.module @m { entry @k(%x: !p, %x0: !s, %x1: !s, %xs0: !s, %xs1: !s, %out: !p, "      \
-    "%out0: !s, %out1: !s, %outs0: !s, %outs1: !s, %n: !s) {\n"                                    \
-    "%row, %by, %bz = get_tile_block_id : !s\n %c0 = constant <i32: 0> : !s\n"                     \
-    "%c1 = constant <i32: 1> : !s\n %c4 = constant <i32: 4> : !s\n"
-#define SPLAT(name, element)                                                                       \
-    "%" name "_1 = reshape %" name " : tile<" element "> -> tile<1x" element ">\n"                 \
-    "%" name "_ = broadcast %" name "_1 : tile<1x" element "> -> tile<4x" element ">\n"
-#define WIDE(name) "%" name "_w = exti %" name "_ unsigned : !i -> tile<4xi64>\n"
-// The pointers and the mask of a gather from one row, as cuTile makes them.
-#define LOCATE(a)                                                                                  \
-    SPLAT(a, "ptr<f32>")                                                                           \
-    SPLAT(a "0", "i32")                                                                            \
-    SPLAT(a "1", "i32")                                                                            \
-    SPLAT(a "s0", "i32")                                                                           \
-    SPLAT(a "s1", "i32")                                                                           \
-    WIDE(a "s0")                                                                                   \
-    WIDE(a "s1")                                                                                   \
-    "%" a "r = cmpi less_than %row_, %" a "0_, unsigned : !i -> !b\n"                              \
-    "%" a "c = cmpi less_than %lane_, %" a "1_, unsigned : !i -> !b\n"                             \
-    "%" a "m = andi %" a "r, %" a "c : !b\n"                                                       \
-    "%" a "i = muli %row_w, %" a "s0_w : tile<4xi64>\n"                                            \
-    "%" a "j = muli %lane_w, %" a "s1_w : tile<4xi64>\n"                                           \
-    "%" a "k = addi %" a "i, %" a "j : tile<4xi64>\n"                                              \
-    "%" a "p = offset %" a "_, %" a "k : !ps, tile<4xi64> -> !ps\n"
-#define VIEW(a)                                                                                    \
-    "%" a "t = make_tensor_view %" a ", shape = [%" a "0, %" a "1], strides = [%" a "s0, %" a      \
-    "s1] : !s -> !m\n %" a "v = make_partition_view %" a "t : !v\n"
-
-static const char *const kernels[] = {
-    HEAD "%lane_ = iota : !i\n" SPLAT("row", "i32") SPLAT("n", "i32") WIDE("row") WIDE("lane")
-        LOCATE("x") LOCATE(
-            "out") "%zero = constant <f32: 0.0> : !f\n"
-                   "%a, %read = load_ptr_tko weak %xp, %xm, %zero : !ps, !b, !f -> !f, token\n"
-                   "%live = cmpi less_than %lane_, %n_, signed : !i -> !b\n"
-                   "%most = mini %xs0_, %x1_ signed : !i\n %real = itof %most signed : !i -> !f\n"
-                   "%sum = addf %a, %real : !f\n %b = select %live, %sum, %zero : !b, !f\n"
-                   "%written = store_ptr_tko weak %outp, %b, %outm : !ps, !f, !b -> token\n return "
-                   "} }",
-
-    HEAD VIEW("x") VIEW(
-        "out") "%tiles = divi %n, %c4 signed rounding<positive_inf> : !s\n"
-               "for %at in (%c0 to %tiles, step %c1) : !s {\n"
-               "%a, %read = load_view_tko weak %xv[%row, %at] : !v, !s -> tile<1x4xf32>, token\n"
-               "%b = negf %a : tile<1x4xf32>\n"
-               "%written = store_view_tko weak %b, %outv[%row, %at] : tile<1x4xf32>, !v, !s -> "
-               "token\n"
-               "continue }\n return } }",
-};
-
-static const char *const relations[] = {
-    "grid[0] == x.shape[0]",    "out.shape[0] >= grid[0]",
-    "out.shape == x.shape",     "contiguous(x)",
-    "contiguous(out)",          "x.shape[1] == n",
-    "TILE >= x.shape[1]",       "n % TILE == 0 or n < 3",
-    "out.strides == x.strides", "grid[0] == cdiv(x.shape[0], 1) and n // 1 <= out.shape[1]",
-};
-
-struct attack {
-    struct random random;
-    struct tileref_contract *contract;
-    struct tileref_kernel *kernel;
-    struct call own;
-    float memory[2][ELEMENTS];
-};
-
-static int64_t mostly(struct attack *attack, int64_t usual, int64_t least, int64_t most) {
-    return random_between(&attack->random, 0, 3) ? usual
-                                                 : random_between(&attack->random, least, most);
-}
-
-// Each number is what the relations would make it, but now and then it is not.
-static void draw_launch(struct attack *attack) {
-    int64_t rows = random_between(&attack->random, 1, 3);
-    int64_t columns = random_between(&attack->random, 1, 9);
-    describe(&attack->own, (uint32_t)mostly(attack, rows, 1, 4), rows, columns, 4);
-    attack->own.arguments[2].value = (uint64_t)mostly(attack, columns, 0, 9);
-    for (int i = 0; i < 2; i++) {
-        struct tileref_argument *array = &attack->own.arguments[i];
-        array->shape[0] = mostly(attack, rows, 1, 4);
-        array->shape[1] = mostly(attack, columns, 1, 9);
-        array->strides[0] = mostly(attack, array->shape[1], 0, 12);
-        array->strides[1] = mostly(attack, 1, 0, 3);
-        array->allocation = array->value = (uintptr_t)attack->memory[i];
-        array->allocation_size = sizeof attack->memory[i];
-    }
-}
-
-// A breach marks its requirement, so this asks a contract that no kernel has.
-static void draw_launch_that(struct attack *attack, struct tileref_contract *twin, bool keeps) {
-    struct tileref_error breach;
-    do {
-        draw_launch(attack);
-        assert_true(tileref_contract_check(twin, &attack->own.call, &breach, &breach));
-    } while (!breach.message[0] != keeps);
-}
-
-static bool is_refuted(struct attack *attack, const char *site) {
-    const struct tileref_launch *launch = &attack->own.call.launch;
-    struct tileref_examination seen;
-    struct tileref_outcome outcome;
-    struct tileref_error error;
-    assert_true(tileref_kernel_examine(attack->kernel, site, launch, &seen, &error));
-    assert_true(tileref_kernel_run(attack->kernel, site, launch, &outcome, &error));
-    for (int i = 0; i < 2 * ELEMENTS; i++) {
-        attack->memory[i % 2][i / 2] = (float)(i + 1);
-    }
-    return seen.reach == TILEREF_OUTPUT_CHANGED || seen.harm || outcome.blames_mutant;
-}
-
-struct totals {
-    size_t proofs;
-    size_t refuted_outside; // by a launch that breaks the contract, which shows the attack's reach
-};
-
-// No launch is recorded, so no run has had the chance to discard a false proof.
-static void attack_proofs(const char *text, uint64_t seed, struct totals *totals) {
-    struct attack attack = {.random = {hash_mix(seed)}, .contract = tileref_contract_create()};
-    struct tileref_contract *twin = tileref_contract_create();
-    struct tileref_error error;
-    for (size_t i = 0; i < COUNT_OF(relations); i++) {
-        if (i == seed % COUNT_OF(relations) || random_between(&attack.random, 0, 1)) {
-            assert_true(tileref_contract_require(attack.contract, relations[i], "", 0, &error) &&
-                        tileref_contract_require(twin, relations[i], "", 0, &error));
-        }
-    }
-    draw_launch_that(&attack, twin, true);
-    const char *path = unit_file(unit_folder(), "kernel.mlir", text);
-    attack.kernel = tileref_kernel_open(&(struct tileref_kernel_options){.path = path},
-                                        &attack.own.call.launch, &error);
-    assert_string_equal(attack.kernel ? "" : error.message, "");
-    assert_true(tileref_kernel_declare(attack.kernel, attack.contract, &attack.own.call, &error));
-    struct tileref_study *study = tileref_study_create(
-        &(struct tileref_study_options){"k", "k.py", .kernels = &attack.kernel, .kernel_count = 1});
-    for (size_t i = 0; i < study->result.mutants.count; i++) {
-        const struct mutant_result *mutant = &study->result.mutants.items[i];
-        const char *site = tileref_study_site(study, i).key;
-        bool leans = list_has_name(&mutant->assumes, "the contract");
-        bool is_refuted_outside = false;
-        for (int launch = 0; leans && launch < LAUNCHES; launch++) {
-            draw_launch_that(&attack, twin, true);
-            if (is_refuted(&attack, site)) {
-                fail_msg("seed %d refutes %s: %s", (int)seed, mutant->id, mutant->description);
-            }
-            draw_launch_that(&attack, twin, false);
-            is_refuted_outside = is_refuted_outside || is_refuted(&attack, site);
-        }
-        totals->proofs += leans;
-        totals->refuted_outside += is_refuted_outside;
-    }
-    tileref_study_destroy(study);
-    tileref_kernel_close(attack.kernel);
-    tileref_contract_destroy(attack.contract);
-    tileref_contract_destroy(twin);
-}
-
-static void no_launch_that_keeps_a_contract_refutes_a_proof_that_assumes_it(void **state) {
-    (void)state;
-    for (size_t k = 0; k < COUNT_OF(kernels); k++) {
-        struct totals totals = {0};
-        for (uint64_t seed = 0; seed < CONTRACTS * differential_effort(); seed++) {
-            attack_proofs(kernels[k], seed, &totals);
-        }
-        print_message("%zu proofs, %zu of them false outside their contracts\n", totals.proofs,
-                      totals.refuted_outside);
-        assert_true(totals.proofs > CONTRACTS && 2 * totals.refuted_outside > totals.proofs);
-    }
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_condition_means_what_it_would_in_python),
@@ -352,7 +171,6 @@ int main(void) {
         cmocka_unit_test(a_written_expression_reads_back_the_same),
         cmocka_unit_test(what_a_wrapper_derives_is_proposed),
         cmocka_unit_test(a_gap_in_the_tests_is_not_proposed),
-        cmocka_unit_test(no_launch_that_keeps_a_contract_refutes_a_proof_that_assumes_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

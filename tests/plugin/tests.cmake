@@ -3,6 +3,7 @@ target_link_libraries(test-plugin-report PRIVATE tileref)
 target_link_libraries(test-plugin-schedule PRIVATE tileref)
 target_link_libraries(test-plugin-recording PRIVATE tileref)
 target_link_libraries(test-plugin-contract PRIVATE tileref)
+target_link_libraries(test-plugin-contract_attack PRIVATE tileref)
 
 add_executable(example-c-api ${PROJECT_SOURCE_DIR}/examples/c-api/saxpy.c)
 target_link_libraries(example-c-api PRIVATE tileref)
