@@ -60,6 +60,11 @@ struct tileref_proposal_options {
     bool has_tried_views; // a variant gave the wrapper arrays that are not contiguous
     const struct tileref_sizes *failed_calls; // of variants on which the original was wrong
     size_t failed_count;
+    // Of variants that ended in another error, as when the front end refuses a tile's extent.
+    const struct tileref_sizes *refused_calls;
+    size_t refused_count;
+    const char *const *literals; // the scalars that every launch's source gives as a literal
+    size_t literal_count;
 };
 
 struct tileref_texts {

@@ -128,6 +128,8 @@ class Evidence(NamedTuple):
     launches: Collection[Sizes]  # of all that passed
     failures: Collection[Sizes]  # the last launch of each variant on which the original was wrong
     has_tried_views: bool  # a variant gave the wrapper arrays that are not contiguous
+    refusals: Collection[Sizes]  # the last launch of each variant that ended in another error
+    literals: Collection[str]  # the arguments that every launch's source gives as a literal
 
 
 def rules_out(require: list[str], function: Function, launches: Iterable[Sizes]) -> bool:
@@ -143,6 +145,7 @@ def propose(
     """`survivors` are the ids that no test or variant killed."""
     calls = [each.for_library() for each in sorted(evidence.launches, key=repr)]
     failures = [each.for_library() for each in evidence.failures]
+    refusals = [each.for_library() for each in evidence.refusals]
     found = library.call(
         "study_propose",
         study,
@@ -152,6 +155,8 @@ def propose(
             *library.array(c_char_p, list(map(encode, survivors))),
             evidence.has_tried_views,
             *library.array(library.Sizes, failures),
+            *library.array(library.Sizes, refusals),
+            *library.array(c_char_p, list(map(encode, sorted(evidence.literals)))),
         ),
     )
     try:

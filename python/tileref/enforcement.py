@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Generator
+from pathlib import Path
 
 import pytest
 
 from tileref import library
 from tileref.contracts import Contracts, Sizes
 from tileref.cutile import Call, Function
+from tileref.literals import hard_coded
 from tileref.names import decorated_in, table_names
 from tileref.selection import Selection
 from tileref.settings import Kernel, hint
@@ -21,6 +23,8 @@ class Enforcement:
         """`kernels` are those that have a table."""
         # Of the ordinary run, if there is a contract or an audit.
         self.launches: defaultdict[Function, set[Sizes]] = defaultdict(set)
+        self.literals: dict[Function, set[str]] = {}  # the arguments that all of those hard-code
+        self._test_files: set[Path] = set()
         self._config = config
         self.contracts = contracts
         self._kernels = kernels
@@ -36,6 +40,9 @@ class Enforcement:
             return
         function, sizes = Function.of(call.kernel), Sizes.of(call)
         self.launches[function].add(sizes)
+        if self._config.known_args_namespace.tileref_audit:
+            literals = hard_coded(call, self._test_files)
+            self.literals[function] = self.literals.get(function, literals) & literals
         try:
             breach = self.contracts.breach(function, sizes)
         except library.LibraryError as error:
@@ -56,6 +63,9 @@ class Enforcement:
         __tracebackhide__ = True
         self._breaches.append(f"{cause} (the contract of {function.name})")
         pytest.fail(self._breaches[-1])
+
+    def pytest_itemcollected(self, item: pytest.Item) -> None:
+        self._test_files.add(item.path)
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtest_makereport(self) -> Generator[None, pytest.TestReport, pytest.TestReport]:

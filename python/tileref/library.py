@@ -115,6 +115,10 @@ class ProposalOptions(Structure):
         ("has_tried_views", c_bool),
         ("failed_calls", POINTER(Sizes)),
         ("failed_count", c_size_t),
+        ("refused_calls", POINTER(Sizes)),
+        ("refused_count", c_size_t),
+        ("literals", POINTER(c_char_p)),
+        ("literal_count", c_size_t),
     )
 
 

@@ -103,7 +103,10 @@ class Audit:
             if search.is_late or not search.has_varied or not sites:
                 continue
             launches = tested[function] | {s for f, s in self._runner.calls if f == function}
-            evidence = Evidence(launches, search.trials.failures, search.trials.has_tried_views)
+            trials, literals = search.trials, self._runner.recorder.enforcement.literals[function]
+            evidence = Evidence(
+                launches, trials.failures, trials.has_tried_views, trials.refusals, literals
+            )
             proposal = study.propose(evidence, sites, self._runner.deadline)
             if (proposal.proved or proposal.trapped) and (
                 name := offers.table_name(function, tested, self._layout.sources)

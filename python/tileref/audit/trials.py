@@ -31,6 +31,7 @@ class Trials:
         self.work = 0
         self.passed_over: Counter[str] = Counter()  # variants, by what the original did there
         self.failures: set[Sizes] = set()  # launches on which the original was wrong
+        self.refusals: set[Sizes] = set()  # the last ones of variants that ended in another error
         self._runner = runner
         self._vetted: dict[Variant, Launches | None] = {}
         self._passing: dict[Variant, bool] = {}
@@ -66,6 +67,10 @@ class Trials:
             if reply.launches.has_defect or (reply.failure or "").lower().startswith("assert"):
                 last = reply.launches.calls[-1:]
                 self.failures |= {s for function, s in last if function == self.study.function}
+            # A change to several literals may itself have kept a tile equal to a size.
+            elif reply.failure and any(len(each.texts) == 1 for each in variant.changes[-1:]):
+                last = reply.launches.calls[-1:]
+                self.refusals |= {s for function, s in last if function == self.study.function}
         return self._vetted[variant]
 
     def passes(self, variant: Variant) -> bool:
