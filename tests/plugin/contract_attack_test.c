@@ -64,77 +64,67 @@ static const char negates[] = HEAD VIEW("x")
                 "token\n"
                 "continue }\n return } }";
 
+// clang-format off
 // Adds the tile of x in trip %at to %sum, after `mask` has made %kept of it.
 #define TRIP(result, range, initial, mask)                                                         \
     result " = for %at in (" range ", step %c1) : !s iter_values(%sum = " initial ") -> (!t) {\n"  \
-           "%a, %read = load_view_tko weak %keys[%at, %c0] : !k, !s -> !t, token\n" mask           \
-           "%next = addf %sum, %kept : !t\n continue %next : !t }\n"
+    "%a, %read = load_view_tko weak %keys[%at, %c0] : !k, !s -> !t, token\n"                       \
+    mask                                                                                           \
+    "%next = addf %sum, %kept : !t\n continue %next : !t }\n"
 
 // Row r of out is the sum of the rows of x up to n + r. Only the last tile of those is masked.
 static const char sums_prefixes[] =
-    "!t = tile<4x4xf32>\n!k = partition_view<tile=(4x4), tensor_view<?x?xf32, "
-    "strides=[?,?]>>\n" HEAD VIEW("x") VIEW(
-        "out") "%keys = make_partition_view %xt : !k\n %zero = constant <f32: 0.0> : !t\n"
-               "%last = addi %n, %row : !s\n %end = addi %last, %c1 : !s\n %stop = mini %end, %x0 "
-               "signed : !s\n"
-               "%tiles = divi %stop, %c4 signed rounding<positive_inf> : !s\n"
-               "%before = divi %last, %c4 signed rounding<negative_inf> : !s\n"
-               "%whole = divi %x0, %c4 signed : !s\n %split = mini %before, %whole signed : !s\n"
-               "%until = mini %tiles, %split signed : !s\n %from = maxi %c0, %split signed : !s\n"
-               "%lane = iota : !i\n" SPLAT("last", "i32") SPLAT("x0", "i32")
-                   TRIP("%early", "%c0 to %until", "%zero", "%kept = reshape %a : !t -> !t\n")
-                       TRIP(
-                           "%late", "%from to %tiles", "%early",
-                           "%first = muli %at, %c4 : !s\n" SPLAT(
-                               "first", "i32") "%key = addi %first_, %lane : !i\n %real = cmpi "
-                                               "less_than %key, %x0_, signed : !i -> !b\n"
-                                               "%seen = cmpi less_than_or_equal %key, %last_, "
-                                               "signed : !i -> !b\n"
-                                               "%both = andi %real, %seen : !b\n %rows = reshape "
-                                               "%both : !b -> tile<4x1xi1>\n"
-                                               "%mask = broadcast %rows : tile<4x1xi1> -> "
-                                               "tile<4x4xi1>\n"
-                                               "%kept = select %mask, %a, %zero : tile<4x4xi1>, "
-                                               "!t\n") "%total = reduce %late dim=0 "
-                                                       "identities=[0.0 : f32] : !t -> !f (%u: "
-                                                       "tile<f32>, %v: tile<f32>) {\n"
-                                                       "%w = addf %u, %v : tile<f32>\n yield %w : "
-                                                       "tile<f32> }\n"
-                                                       "%b = reshape %total : !f -> tile<1x4xf32>\n"
-                                                       "%written = store_view_tko weak %b, "
-                                                       "%outv[%row, %c0] : tile<1x4xf32>, !v, !s "
-                                                       "-> token\n"
-                                                       "return } }";
+    "!t = tile<4x4xf32>\n!k = partition_view<tile=(4x4), tensor_view<?x?xf32, strides=[?,?]>>\n"
+    HEAD VIEW("x") VIEW("out")
+    "%keys = make_partition_view %xt : !k\n %zero = constant <f32: 0.0> : !t\n"
+    "%last = addi %n, %row : !s\n %end = addi %last, %c1 : !s\n"
+    "%stop = mini %end, %x0 signed : !s\n"
+    "%tiles = divi %stop, %c4 signed rounding<positive_inf> : !s\n"
+    "%before = divi %last, %c4 signed rounding<negative_inf> : !s\n"
+    "%whole = divi %x0, %c4 signed : !s\n %split = mini %before, %whole signed : !s\n"
+    "%until = mini %tiles, %split signed : !s\n %from = maxi %c0, %split signed : !s\n"
+    "%lane = iota : !i\n" SPLAT("last", "i32") SPLAT("x0", "i32")
+    TRIP("%early", "%c0 to %until", "%zero", "%kept = reshape %a : !t -> !t\n")
+    TRIP("%late", "%from to %tiles", "%early",
+         "%first = muli %at, %c4 : !s\n" SPLAT("first", "i32")
+         "%key = addi %first_, %lane : !i\n"
+         "%real = cmpi less_than %key, %x0_, signed : !i -> !b\n"
+         "%seen = cmpi less_than_or_equal %key, %last_, signed : !i -> !b\n"
+         "%both = andi %real, %seen : !b\n %rows = reshape %both : !b -> tile<4x1xi1>\n"
+         "%mask = broadcast %rows : tile<4x1xi1> -> tile<4x4xi1>\n"
+         "%kept = select %mask, %a, %zero : tile<4x4xi1>, !t\n")
+    "%total = reduce %late dim=0 identities=[0.0 : f32] : !t -> !f\n"
+    "(%u: tile<f32>, %v: tile<f32>) { %w = addf %u, %v : tile<f32>\n yield %w : tile<f32> }\n"
+    "%b = reshape %total : !f -> tile<1x4xf32>\n"
+    "%written = store_view_tko weak %b, %outv[%row, %c0] : tile<1x4xf32>, !v, !s -> token\n"
+    "return } }";
 
 #define AXES_3(a, type) "%" a "0" type ", %" a "1" type ", %" a "2" type
 #define AXES_4(a, type) AXES_3(a, type) ", %" a "3" type
 #define ARRAY(axes, a) "%" a ": !p, " axes(a, ": !s") ", " axes(a "s", ": !s")
 #define VIEW_OF(axes, a)                                                                           \
-    "%" a "t = make_tensor_view %" a ", shape = [" axes(a, "") "], strides = [" axes(              \
-        a "s", "") "] : !s -> !m\n %" a "v = make_partition_view %" a "t : !v\n"
+    "%" a "t = make_tensor_view %" a ", shape = [" axes(a, "") "], "                               \
+    "strides = [" axes(a "s", "") "] : !s -> !m\n %" a "v = make_partition_view %" a "t : !v\n"
 // Each block adds a stride to its rows. A stride is free on an axis of one element, even in a
 // contiguous array.
 #define SHIFTS(axes, tensor, ones, index)                                                          \
-    "!s = tile<i32>\n!p = tile<ptr<f32>>\n!t = tile<" ones "2x4xf32>\n!m = tensor_view<" tensor    \
-    ">\n!v = partition_view<tile=(" ones "2x4), padding_value = zero, !m>\n"                       \
-    "cuda_tile.module @m { entry @k(" ARRAY(axes, "x") ", " ARRAY(                                 \
-        axes,                                                                                      \
-        "out") ", %n: !s) {\n"                                                                     \
-               "%bx, %by, %bz = get_tile_block_id : !s\n %c0 = constant <i32: 0> : !s\n"           \
-               "%c1 = constant <i32: 1> : !s\n %c2 = constant <i32: 2> : !s\n" VIEW_OF(axes, "x")  \
-                   VIEW_OF(axes,                                                                   \
-                           "out") "%tiles = divi %n, %c2 signed rounding<positive_inf> : !s\n"     \
-                                  "%most = maxi %xs0, %xs1 signed : !s\n %real = itof %most "      \
-                                  "signed : !s -> tile<f32>\n"                                     \
-                                  "%lone = reshape %real : tile<f32> -> tile<" ones "1x1xf32>\n"   \
-                                  "%shift = broadcast %lone : tile<" ones "1x1xf32> -> !t\n"       \
-                                  "for %at in (%c0 to %tiles, step %c1) : !s {\n"                  \
-                                  "%a, %read = load_view_tko weak %xv[" index                      \
-                                  ", %at, %c0] : !v, !s -> !t, token\n"                            \
-                                  "%b = addf %a, %shift : !t\n"                                    \
-                                  "%written = store_view_tko weak %b, %outv[" index                \
-                                  ", %at, %c0] : !t, !v, !s -> token\n"                            \
-                                  "continue }\n return } }"
+    "!s = tile<i32>\n!p = tile<ptr<f32>>\n!t = tile<" ones "2x4xf32>\n"                            \
+    "!m = tensor_view<" tensor ">\n"                                                               \
+    "!v = partition_view<tile=(" ones "2x4), padding_value = zero, !m>\n"                          \
+    "cuda_tile.module @m { entry @k(" ARRAY(axes, "x") ", " ARRAY(axes, "out") ", %n: !s) {\n"     \
+    "%bx, %by, %bz = get_tile_block_id : !s\n %c0 = constant <i32: 0> : !s\n"                      \
+    "%c1 = constant <i32: 1> : !s\n %c2 = constant <i32: 2> : !s\n"                                \
+    VIEW_OF(axes, "x") VIEW_OF(axes, "out")                                                        \
+    "%tiles = divi %n, %c2 signed rounding<positive_inf> : !s\n"                                   \
+    "%most = maxi %xs0, %xs1 signed : !s\n %real = itof %most signed : !s -> tile<f32>\n"          \
+    "%lone = reshape %real : tile<f32> -> tile<" ones "1x1xf32>\n"                                 \
+    "%shift = broadcast %lone : tile<" ones "1x1xf32> -> !t\n"                                     \
+    "for %at in (%c0 to %tiles, step %c1) : !s {\n"                                                \
+    "%a, %read = load_view_tko weak %xv[" index ", %at, %c0] : !v, !s -> !t, token\n"              \
+    "%b = addf %a, %shift : !t\n"                                                                  \
+    "%written = store_view_tko weak %b, %outv[" index ", %at, %c0] : !t, !v, !s -> token\n"        \
+    "continue }\n return } }"
+// clang-format on
 
 static const char shifts_3[] = SHIFTS(AXES_3, "?x?x?xf32, strides=[?,?,?]", "1x", "%bx");
 static const char shifts_4[] = SHIFTS(AXES_4, "?x?x?x?xf32, strides=[?,?,?,?]", "1x1x", "%bx, %by");

@@ -60,7 +60,7 @@ BROADCASTS = """
 
 
 def offered(project, kernel, *mutators):
-    """Applies the patch. Returns the contract, and the descriptions of the mutants that it proves."""
+    """Applies the patch. Returns the contract, and descriptions of the mutants that it proves."""
     run = project.mutate(*mutators, options=["--tileref-audit"])
     subprocess.run(["git", "apply", "reports/latest/audit.patch"], cwd=project.folder, check=True)
     settings = tomllib.loads((project.folder / "pyproject.toml").read_text())

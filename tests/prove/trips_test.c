@@ -34,14 +34,14 @@
     "%new = maxf %old, %w : !f"
 
 // As a front end splits it.
+#define ENDS(at)                                                                                   \
+    "%stop = mini %tiles, " at " signed : tile<i32>\n %start = maxi %c0, " at                      \
+    " signed : tile<i32>\n"
 #define SPLIT(type, source, at, step)                                                              \
     VIEW(type, source)                                                                             \
-    "%stop = mini %tiles, " at                                                                     \
-    " signed : tile<i32>\n" PART("%early", type, "%c0 to %stop, step %c1", "%least", "%ns",        \
-                                 PLAIN) "%start = maxi %c0, " at                                   \
-                                        " signed : tile<i32>\n" PART("%real", type,                \
-                                                                     "%start to %tiles, step %c1", \
-                                                                     "%early", "%ns", step)
+    ENDS(at)                                                                                       \
+    PART("%early", type, "%c0 to %stop, step %c1", "%least", "%ns", PLAIN)                         \
+    PART("%real", type, "%start to %tiles, step %c1", "%early", "%ns", step)
 
 static void a_trip_may_take_a_mask_that_is_true_in_every_lane(void **state) {
     (void)state;
@@ -82,6 +82,7 @@ static void two_loops_are_one_only_if_they_make_each_trip_once(void **state) {
     // The first part goes past the end of the second, or takes other steps.
     assert_proof(NONE, SUMS(TO("[%c0|%k]"), "[%c0|%k] to %c1, step %c1"), "n: [64, 64], k: [0, 4]");
     assert_proof(NONE, SUMS("%c0 to %whole_tiles, step [%c1|%c8]", FROM("%whole_tiles")), LONG);
+    assert_proof(NONE, SUMS(TO("%c1"), "%c1 to %tiles, step [%c1|%c8]"), LONG);
     // Read as unsigned, -1 is a long way off.
     assert_proof(NONE,
                  VIEW(PADDED, OWN) "%early = for [|unsigned] %t in (%c0 to %fewer, step %c1) : "
@@ -105,12 +106,15 @@ static void a_read_that_may_stray_may_move_with_its_trip(void **state) {
     (void)state;
     assert_proof("demanded-lanes",
                  SPLIT(UNPADDED, "%shifted, shape = [%n]", "[%whole_tiles|%c0]", MASKED), SIZES);
-    // Only the second part makes this one.
+    // Only one of the parts makes this one.
+#define STRAY                                                                                      \
+    "%far = offset %bs, %ns : !pf, !i -> !pf\n"                                                    \
+    "%stray, %u = load_ptr_tko weak %far : !pf -> !f, token\n"
     assert_proof(NONE,
-                 SPLIT(PADDED, OWN, AT,
-                       "%far = offset %bs, %ns : !pf, !i -> !pf\n"
-                       "%stray, %u = load_ptr_tko weak %far : !pf -> !f, token\n" MASKED),
-                 SIZES);
+                 VIEW(PADDED, OWN) PART("%early", PADDED, TO(AT), "%x", "%ns", STRAY SUM)
+                     PART("%real", PADDED, FROM(AT), "%early", "%ns", SUM),
+                 LONG);
+    assert_proof(NONE, SPLIT(PADDED, OWN, AT, STRAY MASKED), SIZES);
     assert_proof(NONE,
                  SPLIT(PADDED, OWN, AT,
                        "%d = divi %t, %k signed : tile<i32>\n"
