@@ -178,7 +178,7 @@ struct case_result {
     defect_list defects;
     remark_list stale_waivers;
     LIST(struct broad_waiver) broad_waivers;
-    remark_list notes;   // on needless waivers, discarded proofs and kills that needed poison
+    remark_list notes;   // on waivers, discarded proofs, poison, and products that may wrap
     size_t unpinned;     // sites left out for want of a pin
     size_t mutant_total; // in all shards
     LIST(struct mutant_result) mutants;
