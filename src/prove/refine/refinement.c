@@ -37,9 +37,29 @@ static bool covers(struct matcher *matcher, const struct event *a, const struct 
            match_operands(matcher, a, b, b->guard);
 }
 
-static bool never_happens(struct matcher *matcher, const struct event *event) {
-    return match_where(matcher, event->guard, term_integer(matcher->graph, 0), event->guard,
-                       LIKE_BITS);
+static bool never_holds(struct matcher *matcher, const struct term *condition) {
+    return match_where(matcher, condition, term_integer(matcher->graph, 0), condition, LIKE_BITS);
+}
+
+// Whether one of `events` in the same loop happens wherever this one does and the condition holds.
+static bool is_covered_where(struct matcher *matcher, const event_list *events, struct event event,
+                             const struct term *condition) {
+    event.guard = logic_and(matcher->graph, event.guard, condition);
+    bool is_found = never_holds(matcher, event.guard);
+    for (size_t i = 0; i < events->count && !is_found; i++) {
+        const struct event *other = &events->items[i];
+        is_found = other->fused == event.fused && covers(matcher, other, &event);
+    }
+    return is_found;
+}
+
+// The point at which a loop is split may have moved. In some trips an op of the other part then
+// does what this one did.
+static bool is_in_either_part(struct matcher *matcher, const event_list *events,
+                              const struct event *event, const struct trace *trace) {
+    const struct trace_loop *loop = event->fused ? trace_find_loop(trace, event->fused) : NULL;
+    return loop && loop->is_early && is_covered_where(matcher, events, *event, loop->is_early) &&
+           is_covered_where(matcher, events, *event, logic_not(matcher->graph, loop->is_early));
 }
 
 // Whether `events` has one that stands for `event`. One of the mutant's needs only to be covered,
@@ -51,13 +71,14 @@ static bool has_event(struct matcher *matcher, const event_list *events, const s
             return true;
         }
     }
-    bool is_found = is_mutants && never_happens(matcher, event);
+    bool is_found = is_mutants && never_holds(matcher, event->guard);
     for (size_t i = 0; i < events->count && !is_found; i++) {
         const struct event *other = &events->items[i];
         is_found = other->site == event->site && (is_mutants ? covers(matcher, other, event)
                                                              : match_events(matcher, event, other));
     }
-    return is_found;
+    return is_found || is_in_either_part(matcher, events, event,
+                                         is_mutants ? matcher->original : matcher->mutant);
 }
 
 // A loop of the mutant's own might run for any length of time.

@@ -9,6 +9,7 @@
 struct event {
     struct hash signature; // all of it that is not a term
     int site;              // the op, which has the same number in a mutant
+    int fused;             // the site of the nearest loop around it that stands for two, or 0
     size_t epoch;          // how many effects come before it
     const struct term *guard;
     int count;
@@ -33,9 +34,10 @@ struct trace_slot {
 struct trace_loop {
     int site;
     const struct term *trip;
-    const struct term *done;    // how many trips came before this one
-    const struct term *goes_on; // whether this trip is made, and gives the slots their next values
-    const struct term *again;   // of a `loop`: whether this trip leads to another
+    const struct term *done;     // how many trips came before this one
+    const struct term *goes_on;  // whether this trip is made, and gives the slots their next values
+    const struct term *again;    // of a `loop`: whether this trip leads to another
+    const struct term *is_early; // if it stands for two loops: whether the first makes this trip
     int slot_count;
     struct trace_slot *slots;
 };
