@@ -159,7 +159,8 @@ class Search:
     def _resized(self, stem: _Stem) -> Iterator[Variant]:
         for tiled in sizes.tiled(stem.small, stem.dials, self.trials.vet):
             yield tiled
-            yield from self._with_data(tiled, False)
+            if self._effort(tiled) > self._effort(stem.small):
+                yield from self._with_data(tiled, False)
         yield stem.small
         long = self._long(stem)
         yield long

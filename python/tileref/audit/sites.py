@@ -126,7 +126,8 @@ def _number(source: Source, node: ast.expr, helpers: Helpers) -> Site:
     if isinstance(user, ast.keyword):
         name, user = name or user.arg or "", source.parents[user]
     elif isinstance(user, ast.arguments):
-        pairs = zip(reversed(user.args), reversed(user.defaults), strict=False)
+        pairs = [*zip(reversed(user.args), reversed(user.defaults), strict=False)]
+        pairs += [(a, d) for a, d in zip(user.kwonlyargs, user.kw_defaults, strict=True) if d]
         name = next((argument.arg for argument, default in pairs if default is node), name)
     elif isinstance(user, ast.Assign) and user.value is node:
         name = getattr(user.targets[0], "id", name)

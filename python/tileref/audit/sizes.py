@@ -191,15 +191,16 @@ def make_long(variant: Variant, dials: list[Dial], vet: Vet) -> Variant:
 
 
 def tiled(variant: Variant, dials: list[Dial], vet: Vet) -> Iterator[Variant]:
-    """Where no loop makes a second trip: the first size that does make one, at one over two tiles.
-    The kernels' constants are taken for the tiles."""
+    """Each size that a loop follows, at one over two tiles. The tile is taken to be the least of
+    the kernels' constants that gives several trips."""
     before = vet(variant) or Launches()
     constants = {int(v) for _, each in before.calls for _, v in each.constants if v >= LEAST_TILE}
     tiles = sorted(each for each in constants if each == 2 * power_below(each))
-    for dial in dials if max(before.trips, default=0) == 1 else ():
-        for tile in tiles if dial.is_extent and type(dial.value) is int else ():
+    for dial in dials if any(before.trips) else ():
+        is_size = dial.is_extent and type(dial.value) is int and dial.value >= LEAST_TILE
+        for tile in tiles if is_size else ():
             longer = variant.plus(dial.to("tiles", 2 * tile + 1))
-            if tile > dial.within(variant) > 1 and (after := vet(longer)) and max(after.trips) > 1:
+            if (after := vet(longer)) and after.trips != before.trips and max(after.trips) > 1:
                 yield longer
                 break
 
