@@ -221,3 +221,29 @@ def test_a_mutant_that_only_other_constants_tell_apart_is_a_survivor(project):
     assert audited.code == 1 and finding["verified"] and finding["mutants"] == [proved["id"]]
     assert project.shell("git apply reports/latest/audit.patch").code == 0
     assert project.mutate("select-forced").statuses() == {"killed"}
+
+
+def test_on_a_gpu_the_hunt_compiles_nothing_for_its_variants(project):
+    project.use_doubles()
+    project.tests("""
+        from pretend_gpu import DeviceArray
+
+        @ct.kernel
+        def total(x, out, N: ct.Constant[int]):
+            sums = ct.zeros((16,), ct.float32)
+            for j in range(N // 16):
+                sums += ct.load(x, (j,), (16,))
+            ct.store(out, (0,), ct.sum(sums, 0, keepdims=True))
+
+        @pytest.mark.parametrize("n", [32, 64])
+        def test_total(n):
+            x, out = np.arange(n, dtype="f"), np.zeros(1, "f")
+            ct.launch(0, (1,), total, (DeviceArray(x), DeviceArray(out), n))
+            np.testing.assert_allclose(out, [n * (n - 1) / 2])
+    """)
+    assert project.mutate("store-dropped").code == 0
+    cubins = set(project.folder.glob("cache/cubins/*"))
+    [defect] = project.mutate("store-dropped", options=["--tileref-audit"]).report["defects"]
+    assert defect["evidence"] == "the result holds 496 where the test expects 666"
+    assert defect["variant"] == "n=37"
+    assert cubins and set(project.folder.glob("cache/cubins/*")) == cubins

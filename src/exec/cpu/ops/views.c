@@ -59,12 +59,13 @@ struct window {
     struct window_axis axes[IR_MAX_RANK];
 };
 
+// Of several edges it notes the last, along which a product or a reduction most often runs.
 static void note_edge(const struct window *window, struct open_access *open) {
     const struct machine *machine = window->access.block->machine;
     size_t storage = (size_t)(window->base >> REGION_SHIFT) - 1;
     for (int number = 0; storage < machine->image.count && number < window->type->rank; number++) {
         const struct window_axis *axis = &window->axes[number];
-        if (!open->length && !axis->sparse && axis->inside < axis->length) {
+        if (!axis->sparse && axis->inside < axis->length) {
             open->length = axis->length;
             open->size = axis->size;
             open->axis = (int)window->type->dim_map[number];
