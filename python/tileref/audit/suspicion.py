@@ -18,7 +18,6 @@ BEYOND_ROUNDING = 16  # for a test that fails, and times what its own case needs
 FAR_BEYOND_ROUNDING = 64  # for one that passes, and times the square root of its sums' length
 SHORT_SUM = 64  # which that leaves out
 FEWEST_ELEMENTS = 8  # a test that compares fewer may be comparing statistics
-MOST_EXTENTS = 6  # that a negative index may wrap around
 
 
 def _precision(launches: Launches) -> float:
@@ -153,8 +152,8 @@ class Suspicion:
         variant = start.plus(candidate.change)
         before, after = (self._trials.vetted(each).launches for each in (start, variant))
         if candidate.is_sentinel:
-            ends = sorted(before.extents, reverse=True)[:MOST_EXTENTS]
-            wrapped = (start.plus(candidate.with_index(start.base, size - 1)) for size in ends)
+            ends = (size - 1 for size in sorted(before.extents) if size)
+            wrapped = (start.plus(candidate.with_index(start.base, end)) for end in ends)
             return all(self._answers(each) != self._answers(variant) for each in wrapped)
         if candidate.extreme and candidate.extreme.sort == Sort.VIEW:
             return not start.base.template.launches or (
