@@ -113,6 +113,7 @@ class Launches:
     extents: set[int] = field(default_factory=set)
     scalars: set[float] = field(default_factory=set)
     magnitude: float = 0  # of the largest finite output
+    largest_input: float = 0  # likewise, of the floats that it was given
     precision: float = 0  # the unit in the last place of 1, in the coarsest type of an output
     product_precision: float = 0  # likewise, in that of an operand of a matrix product
     types: set[str] = field(default_factory=set)  # of the arrays

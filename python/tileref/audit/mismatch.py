@@ -40,7 +40,7 @@ def _largest(values: Sequence[float]) -> float:
 
 
 def measure(seen: Comparison, side: int, precision: float) -> Mismatch | None:
-    """`precision` is that of the launches' coarsest array. There is none unless the reference is
+    """`precision` is the relative error that rounding may cause. There is none unless the reference is
     finite and fits the types, but for infinities that the kernel has too."""
     wanted, gotten = seen.sides[side], seen.sides[1 - side]
     pairs = list(zip(gotten, wanted, strict=True))

@@ -93,6 +93,8 @@ class Probe:
                 launches.scalars.add(value)
             elif view := memory.plain_view(value):
                 given.append(Given(value, view, Contents.of(value)))
+        floats = [each.before.largest for each in given if "float" in each.view.type]
+        launches.largest_input = max([launches.largest_input, *floats])
         return given
 
     def after_launch(self, call: Call, kernel: int, given: list[Given]) -> None:

@@ -16,6 +16,7 @@ from tileref.audit.variant import Change, Variant
 # Times the noise.
 BEYOND_ROUNDING = 16  # for a test that fails, and times what its own case needs
 FAR_BEYOND_ROUNDING = 64  # for one that passes, and times the square root of its sums' length
+SINGLE = elements.precision("float32")  # in which kernels compute, whatever they are given
 SHORT_SUM = 64  # which that leaves out
 FEWEST_ELEMENTS = 8  # a test that compares fewer may be comparing statistics
 
@@ -105,7 +106,10 @@ class Suspicion:
         self, variant: Variant, turn: int, seen: Comparison, factor: float
     ) -> Mismatch | None:
         """The mismatch, if it is more than so many times the noise. Cheap tests go first."""
-        precision = _precision(self._trials.vetted(variant).launches)
+        launches = self._trials.vetted(variant).launches
+        # An exponential turns the rounding of its large operand into a relative error.
+        precision = _precision(launches)
+        precision = max(precision, min(precision, SINGLE) * launches.largest_input)
         either = [mismatch.measure(seen, side, precision) for side in (0, 1)]
         if not any(each and each.error > factor * each.floor for each in either):
             return None
@@ -127,7 +131,7 @@ class Suspicion:
         }
         # A later change to a site hides an earlier one, and leaves that its other sites.
         nudged = Variant(variant.base, (*variant.changes, Change.of("nudged", texts)))
-        is_narrow = max(step, launches.product_precision) > elements.precision("float32")
+        is_narrow = max(step, launches.product_precision) > SINGLE
         sides = (0, 1) if is_narrow else (found.side,)
         moved = self._compare(nudged).comparisons.get(turn)
         return found.floor + max(mismatch.movement(seen, moved, side) for side in sides)
