@@ -40,8 +40,8 @@ def _largest(values: Sequence[float]) -> float:
 
 
 def measure(seen: Comparison, side: int, precision: float) -> Mismatch | None:
-    """`precision` is the relative error that rounding may cause. There is none unless the reference is
-    finite and fits the types, but for infinities that the kernel has too."""
+    """`precision` is the relative error that rounding may cause. There is no mismatch unless the
+    reference is finite and fits the types, but for infinities that the kernel has too."""
     wanted, gotten = seen.sides[side], seen.sides[1 - side]
     pairs = list(zip(gotten, wanted, strict=True))
     if not pairs or any(got != want and not 2 * abs(want) < seen.limit for got, want in pairs):
