@@ -177,7 +177,7 @@ static const char *unused_load_proof(const char *base, const char *shape, const 
         "reference: copy\nparams: {m: 2, n: 3, s: 3, t: 1}\ngrid: [1]\ninputs: [{name: plain}]\n"
         "args: [{name: x, type: f32, shape: [m, n], strides: [s, t]}, {name: m, type: i32}, "
         "{name: n, type: i32}, {name: s, type: i32}, {name: t, type: i32}]\n"
-        "domain: {m: [1, 9], n: [1, 9], s: [0, 99], t: [0, 99]}");
+        "domain: {m: [2, 9], n: [1, 9], s: [1, 99], t: [0, 99]}");
     buffer_free(&kernel);
     return proof;
 }
@@ -185,6 +185,9 @@ static const char *unused_load_proof(const char *base, const char *shape, const 
 static void a_view_keeps_a_load_in_bounds_only_with_its_buffers_own_layout(void **state) {
     (void)state;
     assert_string_equal(unused_load_proof("%x", "%m, %n", "%s, %t"), "ranges");
+    // The view is too long, but its first tile ends within the buffer.
+    assert_string_equal(unused_load_proof("%x", "%s, %n", "%s, %t"), "ranges");
+    assert_string_equal(unused_load_proof("%x", "%m, %s", "%s, %t"), NONE);
     assert_string_equal(unused_load_proof("%next", "%m, %n", "%s, %t"), NONE);
     assert_string_equal(unused_load_proof("%x", "%n, %m", "%s, %t"), NONE);
     assert_string_equal(unused_load_proof("%x", "%m, %n", "%t, %s"), NONE);

@@ -77,14 +77,15 @@ static void define_results(struct translator *translator, const struct access *a
 // Whether every lane that the access touches is an element of the buffer.
 static bool is_in_bounds(struct translator *translator, const struct access *access) {
     struct graph *graph = translator->graph;
-    if (!access->buffer || access_stays_in_view(translator, access)) {
-        return access->buffer;
+    if (!access->buffer) {
+        return false;
     }
     const struct facts *facts = graph->facts;
     bool was_patient = graph->is_thorough;
     graph->is_thorough = true;
     graph_assume(graph, access->mask);
-    bool is_inside = environment_contains(graph, translator->request->environment,
+    bool is_inside = access_stays_in_view(translator, access) ||
+                     environment_contains(graph, translator->request->environment,
                                           access->buffer->storage, access->address);
     graph->facts = facts;
     graph->is_thorough = was_patient;

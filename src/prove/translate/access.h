@@ -21,6 +21,6 @@ struct access {
 
 // Fills in all but the token, the buffer and the signature of an access to a view.
 void access_locate_in_view(struct translator *translator, struct access *access);
-// Whether the access goes through a view that lays its buffer out as that is, so that the view's
-// mask keeps it in bounds. It has a buffer.
+// Whether the access goes through a view that lays its buffer out as that is, and keeps within the
+// buffer's shape. It has a buffer, and its mask is among the facts.
 bool access_stays_in_view(struct translator *translator, const struct access *access);

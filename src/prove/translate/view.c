@@ -119,8 +119,9 @@ bool access_stays_in_view(struct translator *translator, const struct access *ac
     }
     const struct term *elements = term_integer(graph, 0);
     for (int axis = 0; axis < access->type->rank; axis++) {
-        if (!logic_holds(graph, logic_compare(graph, IR_LESS_EQUAL, access->view->sizes[axis],
-                                              layout->shape[axis]))) {
+        const struct term *size = layout->shape[axis];
+        if (access->view->sizes[axis] != size &&
+            !logic_holds(graph, logic_compare(graph, IR_LESS, access->positions[axis], size))) {
             return false;
         }
         elements = poly_plus(graph, elements,
