@@ -20,36 +20,6 @@ void mutate_loop_break_condition_inverted(struct site *site) {
     }
 }
 
-static void move_bound(struct site *site, enum ir_role bound, enum ir_opcode opcode) {
-    ir_set_operand(site->op, bound,
-                   ir_make_binary(site->before, opcode, ir_operand(site->op, bound),
-                                  ir_operand(site->op, IR_STEP)));
-}
-
-void mutate_loop_first_trip_skipped(struct site *site) {
-    if (ir_is(site->op, IR_FOR) && site_offer(site, "", "the loop skips its first trip")) {
-        move_bound(site, IR_LOWER, IR_ADDI);
-    }
-}
-
-void mutate_loop_last_trip_skipped(struct site *site) {
-    if (!ir_is(site->op, IR_FOR) || !site_offer(site, "", "the loop skips its last trip")) {
-        return;
-    }
-    if (ir_number(site->op, IR_ATTR_UNSIGNED)) {
-        // An unsigned bound must not go below zero.
-        move_bound(site, IR_UPPER, IR_MAXI);
-        ir_with(ir_operand(site->op, IR_UPPER), IR_ATTR_SIGNEDNESS, IR_UNSIGNED);
-    }
-    move_bound(site, IR_UPPER, IR_SUBI);
-}
-
-void mutate_loop_extra_trip(struct site *site) {
-    if (ir_is(site->op, IR_FOR) && site_offer(site, "", "the loop makes one trip too many")) {
-        move_bound(site, IR_UPPER, IR_ADDI);
-    }
-}
-
 void mutate_loop_carry_dropped(struct site *site) {
     for (int i = 0; i < carry_count(site->op); i++) {
         struct carry carry = {site->op, i};

@@ -1,6 +1,9 @@
 """Mutants and evidence are described in the words of the front end that made the kernel."""
 
+import json
 import re
+
+import pytest
 
 
 def texts(run, field):
@@ -120,3 +123,36 @@ def test_what_nvcc_adds_to_a_kernel_is_described_by_its_purpose(tool):
     }.items() <= lines.items()
     assert "1 becomes 2 in what is carried into the loop" not in lines
     assert texts(run, "before") == {None}
+
+
+# Each fills out[t] for the t that its `for` visits: 0 to 4, or 1, 2 and 4.
+@pytest.mark.parametrize(
+    ("edits", "trips", "extra"),
+    [
+        ({}, [0, 1, 2, 3, 4], 5),
+        ({"(%7 = %0,": "(%7 = %1,", "addi %7, %1": "muli %7, %2"}, [1, 2, 4], 8),
+    ],
+)
+def test_the_loop_that_nvcc_makes_of_a_for_gains_and_loses_one_trip(tool, edits, trips, extra):
+    kernel = LOOP.replace("%15 = muli %14, %n", "%15 = constant <i32: 16>")
+    for old, new in edits.items():
+        kernel = kernel.replace(old, new)
+    tool.write("fill.mlir", kernel)
+    case = {
+        "version": 1,
+        "kernel": "fill.mlir",
+        "params": {"n": 6},
+        "args": [
+            {"name": "out", "type": "i32", "shape": [16], "role": "inout"},
+            {"name": "n", "type": "i32"},
+        ],
+        "grid": [1],
+        "inputs": [{"name": "zeros", "data": {"out": {"constant": 0}}}],
+    }
+    case["inputs"][0]["expect"] = {"out": {"values": [int(t in trips) for t in range(16)]}}
+    tool.write("fill.yaml", json.dumps(case))
+    run = tool("fill.yaml", "--backend", "cpu", status=None)
+    evidence = {m["mutator"]: m.get("evidence") for m in run.mutants()}
+    assert f"out[{trips[0]}]: got 0, want 1" in evidence["loop-first-trip-skipped"]
+    assert f"out[{trips[-1]}]: got 0, want 1" in evidence["loop-last-trip-skipped"]
+    assert f"out[{extra}]: got 1, want 0" in evidence["loop-extra-trip"]
