@@ -38,9 +38,13 @@ static const char *narrower_name(const struct site *site, MlirValue value) {
     return phrase_format(site, narrower(ir_type_of(value)->format));
 }
 
+static MlirValue through(const struct ir_builder *builder, MlirValue value, enum format format) {
+    return ir_make_convert(builder, ir_make_convert(builder, value, format),
+                           ir_type_of(value)->format);
+}
+
 static MlirValue narrowed(const struct ir_builder *builder, MlirValue value) {
-    enum format format = ir_type_of(value)->format;
-    return ir_make_convert(builder, ir_make_convert(builder, value, narrower(format)), format);
+    return through(builder, value, narrower(ir_type_of(value)->format));
 }
 
 void mutate_result_narrowed(struct site *site) {
@@ -126,6 +130,88 @@ void mutate_mma_inputs_narrowed(struct site *site) {
                    narrower_name(site, site_operand(site, 0)))) {
         site_set_operand(site, 0, narrowed(site->before, site_operand(site, 0)));
         site_set_operand(site, 1, narrowed(site->before, site_operand(site, 1)));
+    }
+}
+
+// Whether the product is added to a total that a loop carries, as its own accumulator.
+static bool continues_a_total(MlirOperation product) {
+    MlirValue total = match_source(ir_operand(product, IR_ACC));
+    return carry_of(total).loop.ptr && !ir_definer(total).ptr;
+}
+
+// Whether anything sees more of the value than f16 holds.
+static bool is_used_wide(MlirValue value) {
+    if (match_fits_in(ir_type_of(value)->format, FORMAT_F16)) {
+        return false;
+    }
+    IR_EACH_USE (use, value) {
+        MlirOperation user = mlirOpOperandGetOwner(use);
+        if (!match_is_transparent(user) || is_used_wide(ir_result(user, 0))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// A total over a loop is left to accumulator-narrowed.
+void mutate_product_narrowed(struct site *site) {
+    if ((ir_is(site->op, IR_MMAF) || ir_is(site->op, IR_MMAF_SCALED)) &&
+        !continues_a_total(site->op) && is_used_wide(site_result(site)) &&
+        site_offer(site, "", "%s passes through %s", phrase_op(site, site->op),
+                   phrase_format(site, FORMAT_F16))) {
+        site_replace(site, through(site->after, site_result(site), FORMAT_F16));
+    }
+}
+
+static bool is_negation(MlirValue value) {
+    return ir_is(match_op(value), IR_NEGF);
+}
+
+// Nothing cancels against zero, and a maximum is subtracted only to keep exponentials in range.
+static bool may_cancel(MlirValue minuend, MlirValue subtrahend) {
+    return match_number(minuend) != 0 && match_number(subtrahend) != 0 &&
+           !match_maximum(subtrahend).ptr;
+}
+
+static bool offer_rounding(struct site *site, int position, bool is_subtracted) {
+    MlirValue operand = site_operand(site, position);
+    bool is_fused = is_subtracted && ir_is(site->op, IR_FMA);
+    MlirValue meant = is_fused ? ir_operand_at(match_op(operand), 0) : operand;
+    if (!may_lose_bits(meant) ||
+        !site_offer(site, phrase_key(site, position), "%s is rounded to %s before %s",
+                    phrase_value(site, meant), narrower_name(site, operand),
+                    is_subtracted ? "it is subtracted" : "the subtraction")) {
+        return false;
+    }
+    site_set_operand(site, position, narrowed(site->before, operand));
+    return true;
+}
+
+// A front end fuses `a * b - c` and `c - a * b` into a multiply-add with one operand negated.
+static void narrow_fused_subtraction(struct site *site) {
+    MlirValue lhs = site_operand(site, 0);
+    MlirValue rhs = site_operand(site, 1);
+    MlirValue addend = site_operand(site, 2);
+    bool subtracts_product = is_negation(lhs) != is_negation(rhs);
+    bool cancels = subtracts_product
+                       ? !is_negation(addend) && may_cancel(addend, lhs) && may_cancel(addend, rhs)
+                       : is_negation(addend) && may_cancel(lhs, addend);
+    if (!cancels || offer_rounding(site, 2, !subtracts_product) ||
+        !site_offer(site, "product", "the product in %s is rounded to %s before the subtraction",
+                    phrase_op(site, site->op), narrower_name(site, addend))) {
+        return;
+    }
+    MlirValue product = narrowed(site->before, ir_make_binary(site->before, IR_MULF, lhs, rhs));
+    site_replace(site, ir_make_binary(site->before, IR_ADDF, product, addend));
+}
+
+void mutate_subtrahend_narrowed(struct site *site) {
+    if (ir_is(site->op, IR_FMA)) {
+        narrow_fused_subtraction(site);
+    }
+    if (ir_is(site->op, IR_SUBF) && may_cancel(site_operand(site, 0), site_operand(site, 1)) &&
+        !offer_rounding(site, 1, true)) {
+        offer_rounding(site, 0, false);
     }
 }
 

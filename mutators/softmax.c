@@ -1,51 +1,6 @@
 // Faults of the reduction class that lie in a softmax's use of the maximum.
 #include "mutators/catalogue.h"
 
-static MlirValue find_maximum(MlirValue value, int depth);
-
-static MlirValue maximum_among(MlirOperation op, int first, int depth) {
-    MlirValue found = {NULL};
-    for (int i = first; i < ir_operand_count(op) && !found.ptr; i++) {
-        found = find_maximum(ir_operand_at(op, i), depth);
-    }
-    return found;
-}
-
-static bool is_running_maximum(MlirOperation op) {
-    for (int side = 0; side < 2; side++) {
-        MlirValue next = carry_update(match_source(ir_operand_at(op, side)));
-        if (match_op(next).ptr == op.ptr) {
-            return true;
-        }
-    }
-    return false;
-}
-
-// The `reduce` or running maximum that gives the value, perhaps scaled or negated; or a null value.
-static MlirValue find_maximum(MlirValue value, int depth) {
-    value = match_source(value);
-    MlirOperation op = ir_definer(value);
-    if (!value.ptr || depth == 0) {
-        return (MlirValue){NULL};
-    }
-    switch (ir_opcode(op)) {
-    case IR_REDUCE:
-        return ir_is(match_combiner(op), IR_MAXF) ? value : (MlirValue){NULL};
-    case IR_MAXF:
-        return is_running_maximum(op) || maximum_among(op, 0, depth - 1).ptr ? value
-                                                                             : (MlirValue){NULL};
-    case IR_MULF:
-    case IR_NEGF:
-        return maximum_among(op, 0, depth - 1);
-    case IR_DIVF:
-        return find_maximum(ir_operand_at(op, 0), depth - 1);
-    case IR_SELECT: // a guard against a row of minus infinity
-        return maximum_among(op, 1, depth - 1);
-    default:
-        return find_maximum(carry_update(value), depth - 1);
-    }
-}
-
 // An exponent of the form `minuend - maximum`.
 struct shift {
     MlirOperation op; // the subtraction; null if there is none
@@ -64,7 +19,7 @@ static struct shift find_shift(MlirValue exponent, int depth) {
         MlirValue last = ir_operand_at(op, ir_operand_count(op) - 1);
         int minuend = ir_is(op, IR_FMA) && match_is_uniform(ir_operand_at(op, 0)) &&
                       !match_is_uniform(ir_operand_at(op, 1));
-        shift = (struct shift){op, ir_operand_at(op, minuend), find_maximum(last, MATCH_DEPTH)};
+        shift = (struct shift){op, ir_operand_at(op, minuend), match_maximum(last)};
     }
     return shift.maximum.ptr ? shift : (struct shift){0};
 }
@@ -76,7 +31,7 @@ static struct shift shift_of(MlirOperation op) {
 
 // exp(old maximum - new maximum)
 static bool is_rescale(struct shift shift) {
-    return shift.op.ptr && ir_same(find_maximum(shift.minuend, MATCH_DEPTH), shift.maximum);
+    return shift.op.ptr && ir_same(match_maximum(shift.minuend), shift.maximum);
 }
 
 // exp(x - max(x))

@@ -36,3 +36,8 @@ inputs:
     data:
       q: {choice: [-17, 17, 19]}
       k: {uniform: [-2, 2], step: 1}
+  - name: products-past-the-range-of-f16
+    params: {m: 4, n: 9, d: 3, scale: 0x1p-18}
+    data:
+      q: {uniform: [-512, 512], step: 256}
+      k: {uniform: [-512, 512], step: 256}

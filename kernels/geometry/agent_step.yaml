@@ -20,3 +20,6 @@ inputs:
   - name: just-outside-the-radius
     params: {n: 2, r2: 256.5}
     data: {agents: {values: [[0, 0, 1, -1], [16, 1, -2, 3]]}}
+  - name: far-from-the-origin
+    params: {n: 20, r2: 30}
+    data: {agents: {uniform: [1000, 1016], step: 1}}

@@ -47,3 +47,10 @@ inputs:
   - name: labels-beyond-16-bits
     params: {n: 4, k: 32800, rounds: 1}
     data: {data_x: *coarse, data_y: *coarse, centroid_x: {formula: k - i0}, centroid_y: *coarse}
+  - name: far-from-the-origin
+    params: {rounds: 1}
+    data:
+      data_x: &far {uniform: [1000, 1016], step: 1}
+      data_y: *far
+      centroid_x: *far
+      centroid_y: *far

@@ -17,3 +17,4 @@ inputs:
   - name: nearly-a-tie
     params: {n: 3}
     data: {points: {values: [[0, 0, 0], [16, 1, 0], [0, 0, -16]]}}
+  - {name: far-from-the-origin, data: {points: {uniform: [1000, 1016], step: 1}}}

@@ -235,6 +235,54 @@ MlirOperation match_combiner(MlirOperation op) {
     return is_plain ? combiner : (MlirOperation){NULL};
 }
 
+static MlirValue find_maximum(MlirValue value, int depth);
+
+static MlirValue maximum_among(MlirOperation op, int first, int depth) {
+    MlirValue found = {NULL};
+    for (int i = first; i < ir_operand_count(op) && !found.ptr; i++) {
+        found = find_maximum(ir_operand_at(op, i), depth);
+    }
+    return found;
+}
+
+static bool is_running_maximum(MlirOperation op) {
+    for (int side = 0; side < 2; side++) {
+        MlirValue next = carry_update(match_source(ir_operand_at(op, side)));
+        if (match_op(next).ptr == op.ptr) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static MlirValue find_maximum(MlirValue value, int depth) {
+    value = match_source(value);
+    MlirOperation op = ir_definer(value);
+    if (!value.ptr || depth == 0) {
+        return (MlirValue){NULL};
+    }
+    switch (ir_opcode(op)) {
+    case IR_REDUCE:
+        return ir_is(match_combiner(op), IR_MAXF) ? value : (MlirValue){NULL};
+    case IR_MAXF:
+        return is_running_maximum(op) || maximum_among(op, 0, depth - 1).ptr ? value
+                                                                             : (MlirValue){NULL};
+    case IR_MULF:
+    case IR_NEGF:
+        return maximum_among(op, 0, depth - 1);
+    case IR_DIVF:
+        return find_maximum(ir_operand_at(op, 0), depth - 1);
+    case IR_SELECT: // a guard against a row of minus infinity
+        return maximum_among(op, 1, depth - 1);
+    default:
+        return find_maximum(carry_update(value), depth - 1);
+    }
+}
+
+MlirValue match_maximum(MlirValue value) {
+    return find_maximum(value, MATCH_DEPTH);
+}
+
 MlirOperation match_floored_remainder(MlirOperation op) {
     if (!ir_is(op, IR_SELECT)) {
         return (MlirOperation){NULL};

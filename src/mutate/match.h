@@ -47,6 +47,8 @@ bool match_sign_is_lost(MlirValue value);
 
 // The one op in the body of a `reduce` or `scan` of one tile, or a null op.
 MlirOperation match_combiner(MlirOperation op);
+// The `reduce` or running maximum that gives the value, perhaps scaled or negated; or a null value.
+MlirValue match_maximum(MlirValue value);
 // If this `select` turns a remainder r into Python's, as `signs differ && r != 0 ? r + divisor :
 // r`, the op that gives r. Otherwise a null op.
 MlirOperation match_floored_remainder(MlirOperation op);

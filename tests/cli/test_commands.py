@@ -61,7 +61,7 @@ def test_version(tool):
 
 def test_the_catalogue_has_a_line_for_each_mutator(tool):
     names = [line.split()[0] for line in tool("mutators").out.splitlines()]
-    assert len(set(names)) == len(names) == 98
+    assert len(set(names)) == len(names) == 101
 
 
 def test_list_gives_the_ids_of_the_report(tool):

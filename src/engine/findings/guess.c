@@ -2,6 +2,8 @@
 #include "engine/findings/inquiry.h"
 
 #include "engine/findings/indices.h"
+#include "mutate/tie.h"
+#include "mutators/catalogue.h"
 #include "numeric/codec.h"
 
 #include <math.h>
@@ -83,6 +85,35 @@ static bool decide_scalar(struct inquiry *inquiry) {
     return false;
 }
 
+static bool decide_telling(struct inquiry *inquiry, enum need_kind kind) {
+    inquiry->guess->has_telling_data = true;
+    return inquiry_decide(inquiry, kind);
+}
+
+// With one best element, any way to pick among the best gives the same.
+static bool decide_ties(struct inquiry *inquiry) {
+    enum tie_form form = tie_find(inquiry->op).form;
+    bool picks = inquiry_is_of(inquiry, "tie-break-changed") ||
+                 (form == TIE_VALUES_ORDERED && inquiry_is_of(inquiry, "compare-boundary")) ||
+                 (form == TIE_PLACES_REDUCED && inquiry_is_of(inquiry, "int-op-replaced"));
+    if (!picks) {
+        return false;
+    }
+    inquiry->guess->advice = catalogue_find("tie-break-changed")->advice;
+    clues_add_arrays(inquiry);
+    return decide_telling(inquiry, NEED_VALUES);
+}
+
+static bool decide_range_or_cancellation(struct inquiry *inquiry) {
+    if (!inquiry_is_of(inquiry, "product-narrowed") &&
+        !inquiry_is_of(inquiry, "subtrahend-narrowed")) {
+        return false;
+    }
+    inquiry->guess->advice = inquiry->first->mutant->mutator->advice;
+    clues_add_arrays(inquiry);
+    return decide_telling(inquiry, NEED_VALUES);
+}
+
 static bool takes_root(MlirOperation user, enum ir_role role) {
     (void)role;
     return ir_is(user, IR_SQRT) || ir_is(user, IR_RSQRT);
@@ -108,7 +139,7 @@ static bool decide_epsilon(struct inquiry *inquiry) {
                                      ? arena_format(inquiry->arena, "1e%.0f", round(log10(scale)))
                                      : NULL;
     }
-    return inquiry_decide(inquiry, NEED_SMALL_VALUES);
+    return decide_telling(inquiry, NEED_SMALL_VALUES);
 }
 
 // The value that says whether the site computes an index, or is steered by one.
@@ -299,7 +330,7 @@ static bool decide_large_values(struct inquiry *inquiry) {
         return false;
     }
     clues_add_arrays(inquiry);
-    return inquiry_decide(inquiry, NEED_LARGE_VALUES);
+    return decide_telling(inquiry, NEED_LARGE_VALUES);
 }
 
 static void add_if_constant(struct inquiry *inquiry, MlirValue target) {
@@ -390,9 +421,13 @@ static bool decide_values(struct inquiry *inquiry) {
 
 static void decide(struct inquiry *inquiry) {
     static bool (*const rules[])(struct inquiry *) = {
-        decide_strides,      decide_kept_inputs,  decide_epsilon, decide_negative_index,
-        edges_decide,        decide_extra_trip,   decide_trips,   decide_scalar,
-        decide_large_values, decide_varied_array, decide_sizes,   decide_values,
+        decide_ties,         decide_range_or_cancellation,
+        decide_strides,      decide_kept_inputs,
+        decide_epsilon,      decide_negative_index,
+        edges_decide,        decide_extra_trip,
+        decide_trips,        decide_scalar,
+        decide_large_values, decide_varied_array,
+        decide_sizes,        decide_values,
     };
     bool is_decided = inquiry_is_of(inquiry, "grid-axis-ignored") && decide_by_sizes(inquiry);
     for (size_t i = 0; inquiry->op.ptr && inquiry->first->launch && i < COUNT_OF(rules); i++) {

@@ -36,8 +36,7 @@ static enum need_kind overrule(const struct case_result *result, const struct gu
     if (change_relative(&found->change) > plainly_wrong) {
         return NEED_CHECK;
     }
-    // The right data makes these two plain, where a tolerance would have to be very tight.
-    if (guessed == NEED_LARGE_VALUES || guessed == NEED_SMALL_VALUES) {
+    if (guess->has_telling_data) {
         return guessed;
     }
     if (is_beyond_rounding) {

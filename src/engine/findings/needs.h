@@ -12,6 +12,7 @@ struct guess {
     const char *advice; // that is better than its mutator's, or NULL
     // The same, for if the larger launches were too large to examine.
     const char *advice_if_unexamined;
+    bool has_telling_data;  // some data makes it plain, where a tolerance would be very tight
     bool is_of_address;     // so if it changes anything, other data is accessed
     bool counts_trips;      // it changes nothing but the bounds of a loop
     bool is_of_spare_lanes; // it changes lanes past an edge, or a trip past the last

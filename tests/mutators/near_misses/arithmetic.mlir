@@ -25,7 +25,7 @@ cuda_tile.module @m {
     // spares: int-op-replaced
     %itself = maxi %n, %n signed : !ints
     // At a tie, either arm is the same number.
-    // spares: compare-boundary, cmpf-ordering-flipped
+    // spares: compare-boundary, tie-break-changed, cmpf-ordering-flipped
     %less = cmpi less_than %lane, %n, signed : !ints -> !mask
     %smaller = select %less, %lane, %n : !mask, !ints
     %always = constant <i1: true> : !mask
@@ -74,7 +74,7 @@ cuda_tile.module @m {
         %combined = addf %p, %q : tile<f32>
         yield %combined : tile<f32>
       }
-    // spares: accumulator-narrowed, reduce-axis-swapped, scan-direction-flipped, scan-exclusive
+    // spares: accumulator-narrowed, tie-break-changed, reduce-axis-swapped, scan-direction-flipped, scan-exclusive
     %peak = reduce %x dim=0 identities=[0xFF800000 : f32] : !floats -> tile<f32>
       (%p: tile<f32>, %q: tile<f32>) {
         %combined = maxf %p, %q : tile<f32>
@@ -115,6 +115,18 @@ cuda_tile.module @m {
     // spares: mma-accumulator-dropped, mma-operand-transposed, mma-inputs-narrowed, mma-scale-dropped
     %product = mmaf %left, %right, %nothing : tile<8x2xf8E4M3FN>, tile<2x8xf8E4M3FN>, tile<8x8xf32>
     %t6 = print_tko "%f", %product : tile<8x8xf32> -> token
+    // spares: product-narrowed
+    %rounded_anyway = mmaf %left, %right, %product : tile<8x2xf8E4M3FN>, tile<2x8xf8E4M3FN>, tile<8x8xf32>
+    %rounded = ftof %rounded_anyway : tile<8x8xf32> -> tile<8x8xf16>
+    %c1 = constant <i32: 1> : tile<i32>
+    %total = for %i in (%c1 to %whole, step %c1) : tile<i32> iter_values(%so_far = %nothing) -> (tile<8x8xf32>) {
+      // spares: product-narrowed
+      %next = mmaf %left, %right, %so_far : tile<8x2xf8E4M3FN>, tile<2x8xf8E4M3FN>, tile<8x8xf32>
+      continue %next : tile<8x8xf32>
+    }
+    // spares: subtrahend-narrowed
+    %below = subf %real, %peak : tile<f32>
+    %t7 = print_tko "%f %f %f", %rounded, %total, %below : tile<8x8xf16>, tile<8x8xf32>, tile<f32> -> token
     return
   }
 }
