@@ -12,7 +12,9 @@ enum {
 };
 
 static void write_comment(const struct audit_input *input, struct buffer *text) {
-    buffer_text(text, input->kills.count ? "# kills " : "# for a tighter tolerance");
+    buffer_text(text, input->kills.count    ? "# kills "
+                      : input->is_unreduced ? "# the same kind of data, at full size"
+                                            : "# for a tighter tolerance");
     size_t named = 0;
     for (size_t i = 0; i < input->kills.count && named < MUTATORS_IN_A_COMMENT; i++) {
         const char *mutator = input->kills.items[i]->mutator;

@@ -1,11 +1,12 @@
-// An audit runs the case as it stands, searches for inputs that kill its survivors (search.c), and
-// keeps a few of those (cover.c). For the survivors that are left, it suggests a tighter tolerance
-// (tolerance.c).
+// An audit runs the case as it stands, searches for inputs that show a defect or kill a survivor
+// (search.c), and keeps a few of those (witness.c, cover.c). For the survivors that are left, it
+// suggests a tighter tolerance (tolerance.c).
 #include "audit/audit.h"
 
 #include "audit/cover.h"
 #include "audit/tolerance.h"
 #include "case/run/pipeline.h"
+#include "result/defect.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -44,16 +45,45 @@ static bool open_bench(struct search *search, const struct case_file *file, stru
     return ok;
 }
 
+static bool is_taken(const struct audit *audit, const char *name) {
+    bool is = LIST_FIND_NAMED(audit->file->inputs, name) || LIST_FIND_NAMED(audit->inputs, name);
+    LIST_EACH (each, audit->defects) {
+        is |= each->input.name && strcmp(each->input.name, name) == 0;
+    }
+    return is;
+}
+
+// With a name that no other input has.
+static struct case_input new_input(struct audit *audit, const struct search_space *space,
+                                   const struct proposal *proposal) {
+    struct case_input input = proposal_input(space, proposal, &audit->arena);
+    const char *stem = input.name;
+    for (int number = 2; is_taken(audit, input.name); number++) {
+        input.name = arena_format(&audit->arena, "%s-%d", stem, number);
+    }
+    return input;
+}
+
+// Those of the case's own inputs follow, unless the search has shown them too.
+static void list_defects(struct audit *audit, const struct search *search) {
+    defect_list found = {0};
+    LIST_EACH (witness, search->witnesses) {
+        struct audit_defect shown = {witness->defect,
+                                     new_input(audit, &search->space, &witness->proposal)};
+        LIST_ADD(&audit->arena, audit->defects, shown);
+        LIST_ADD(&audit->arena, found, witness->defect);
+    }
+    LIST_EACH (own, audit->result.defects) {
+        if (!defect_is_listed(&found, own->kind, own->place)) {
+            LIST_ADD(&audit->arena, audit->defects, (struct audit_defect){.defect = *own});
+        }
+    }
+}
+
 static void adopt(struct audit *audit, const struct search_space *space,
                   const struct candidate *candidate) {
-    struct audit_input added = {.input =
-                                    proposal_input(space, &candidate->proposal, &audit->arena)};
-    const char *stem = added.input.name;
-    for (int number = 2; LIST_FIND_NAMED(audit->file->inputs, added.input.name) ||
-                         LIST_FIND_NAMED(audit->inputs, added.input.name);
-         number++) {
-        added.input.name = arena_format(&audit->arena, "%s-%d", stem, number);
-    }
+    struct audit_input added = {new_input(audit, space, &candidate->proposal),
+                                .is_unreduced = candidate->is_unreduced};
     for (size_t i = 0; i < audit->survivors.count; i++) {
         struct audit_survivor *survivor = &audit->survivors.items[i];
         survivor->error = fmax(survivor->error, candidate->cells[i].error);
@@ -80,6 +110,7 @@ static void find_inputs(struct search *search, size_t tries, struct audit *audit
     LIST_EACH (candidate, chosen) {
         adopt(audit, &search->space, candidate);
     }
+    search_reduce_witnesses(search);
     audit->counts = search->counts;
 }
 
@@ -105,7 +136,9 @@ static void suggest_tolerance(struct tolerance tolerance, struct audit *audit) {
         // Rounding to two digits may add 5%, which must not let the nearest survivor pass.
         double scale = tolerance_pick(audit->floor, audit->smallest_error / 1.06);
         audit->suggested = (struct tolerance){.rtol = two_digits(scale * tolerance.rtol),
-                                              .atol = two_digits(scale * tolerance.atol)};
+                                              .atol = two_digits(scale * tolerance.atol),
+                                              .backward = two_digits(scale * tolerance.backward)};
+        audit->least_atol_factor = tolerance.least_atol ? scale : 0;
     }
 }
 
@@ -176,6 +209,7 @@ bool audit_case(const struct case_file *file, const struct run_options *options,
     }
     audit->stopped = run_options_why_stop(options);
     if (audit->result.original != ORIGINAL_ACCEPTED || audit->stopped) {
+        list_defects(audit, &(struct search){0});
         return true;
     }
     audit->original_error = case_result_original_error(&audit->result);
@@ -185,7 +219,7 @@ bool audit_case(const struct case_file *file, const struct run_options *options,
         .tolerance = options->tolerance ? *options->tolerance : file->tolerance,
     };
     bool ok = build_survivors(file, options, audit, &set, error);
-    if (ok && set.mutants.count > 0 && file->reference.kind != CASE_NO_REFERENCE) {
+    if (ok && file->reference.kind != CASE_NO_REFERENCE) {
         search.survivors = set.mutants.items;
         search.survivor_count = set.mutants.count;
         ok = open_bench(&search, file, error);
@@ -194,6 +228,7 @@ bool audit_case(const struct case_file *file, const struct run_options *options,
         }
         ok = ok || error->kind == ERROR_INTERRUPTED;
     }
+    list_defects(audit, &search);
     suggest_tolerance(search.tolerance, audit);
     record_remedies(audit);
     // A mutant that was left out may need any of the inputs.

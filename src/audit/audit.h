@@ -1,5 +1,5 @@
-// Finding the inputs that a case lacks. It runs on the interpreter, and unless its time runs out it
-// gives the same answer every time.
+// Finding the defects of a case's kernel, and the inputs that the case lacks. It runs on the
+// interpreter, and unless its time runs out it gives the same answer every time.
 #pragma once
 
 #include "audit/search.h"
@@ -10,7 +10,14 @@ enum {
 
 struct audit_input {
     struct case_input input;
-    LIST(const struct mutant_result *) kills; // empty if it only serves a tighter tolerance
+    LIST(const struct mutant_result *) kills; // may be empty
+    bool is_unreduced;                        // see struct candidate
+};
+
+struct audit_defect {
+    struct defect defect;
+    // The smallest that shows it. It has no name if only one of the case's own inputs does.
+    struct case_input input;
 };
 
 enum audit_remedy {
@@ -30,6 +37,7 @@ struct audit {
     struct arena arena;
     const struct case_file *file;
     struct case_result result; // with the case's own inputs, and every input on every mutant
+    LIST(struct audit_defect) defects;
     LIST(struct audit_input) inputs;
     LIST(struct audit_survivor) survivors;
     LIST(const char *) idle_inputs; // without all of these, the same mutants would be killed
@@ -38,6 +46,7 @@ struct audit {
     double floor;          // see tolerance_floor
     double smallest_error; // among the survivors that the suggested tolerance kills; else 0
     struct tolerance suggested;
+    double least_atol_factor; // that goes with it, if the case has a `least-atol`; else 0
 
     struct search_counts counts;
     const char *stopped; // "budget", "interrupted" or NULL

@@ -1,9 +1,12 @@
 // Greedy set cover. Each survivor gets a goal: the best thing that any candidate does to it. The
 // candidate that meets the most unmet goals is picked, the lighter one on a tie, until all are met.
 // Picks that later ones made redundant are then dropped, and the sizes of the rest are shrunk.
+// Each kind of data among them also keeps an input of full size.
 #include "audit/cover.h"
 
 #include "audit/tolerance.h"
+
+#include <math.h>
 
 // What the chosen inputs must do to one survivor, from worst to best. An input is precise if the
 // original's error on it is small, so that adding it leaves room to tighten the tolerance.
@@ -108,6 +111,47 @@ static void shrink(struct covering *c, struct candidate *candidate) {
     count_in(c, candidate, 1);
 }
 
+// Whether the original's error on it leaves no room for a tolerance that would kill some survivor.
+static bool hides_a_survivor(const struct covering *c, const double *errors,
+                             const struct candidate *candidate) {
+    for (size_t i = 0; i < c->search->survivor_count; i++) {
+        double error = errors[i];
+        LIST_EACH (chosen, c->chosen) {
+            error = fmax(error, chosen->cells[i].error);
+        }
+        if (c->goals[i] < GOAL_KILL && error > tolerance_threshold(c->floor) &&
+            error <= tolerance_threshold(TOLERANCE_MARGIN * candidate->original_error)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// An input of one element may kill a mutant, and still miss the fault that the mutant stands for.
+// So each kind of data is kept once with sizes no smaller than those of the case's first input.
+static void keep_full_sizes(struct covering *c, const double *errors) {
+    const struct search_space *space = &c->search->space;
+    double full = parameters_weigh(space->subject, &space->subject->first_params);
+    for (size_t i = 0, count = c->chosen.count; i < count; i++) {
+        size_t kind = proposal_kind(space, &c->chosen.items[i].proposal);
+        bool is_kept = kind == PROPOSAL_AS_MODEL;
+        LIST_EACH (other, c->chosen) {
+            is_kept |= other->weight >= full && proposal_kind(space, &other->proposal) == kind;
+        }
+        struct proposal proposal = c->chosen.items[i].proposal;
+        LIST_EACH (size, space->parameters) {
+            struct number first = space->subject->first_params.items[size->index].value;
+            proposal = size->is_size ? proposal_with(space, &proposal, size, first) : proposal;
+        }
+        struct candidate unreduced;
+        if (!is_kept && search_try(c->search, proposal, &unreduced) &&
+            !hides_a_survivor(c, errors, &unreduced)) {
+            unreduced.is_unreduced = true;
+            LIST_ADD(space->arena, c->chosen, unreduced);
+        }
+    }
+}
+
 candidate_list cover_choose(struct search *search, const double *errors, double floor) {
     struct arena *arena = search->space.arena;
     struct covering c = {
@@ -127,5 +171,6 @@ candidate_list cover_choose(struct search *search, const double *errors, double 
     LIST_EACH (chosen, c.chosen) {
         shrink(&c, chosen);
     }
+    keep_full_sizes(&c, errors);
     return c.chosen;
 }

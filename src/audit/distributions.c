@@ -21,8 +21,16 @@ enum source {
     EXTREMES,  // the domain's ends, among small values
     SIZES,     // around the params, as indices and thresholds are
     CONSTANTS, // around the kernel's constants
-    SPECIAL,   // NaN and the infinities
-    ZEROS,     // of both signs
+    SPECIAL,   // NaN, the infinities and the domain's `also`, among small values
+    SPARSE,    // zeros and ones, as weights and masks are
+    // A mask is minus infinity, a sentinel, or else a negative end of the domain.
+    MASKED,       // about half of the elements
+    MASKED_FIRST, // most of each row, from its start
+    MASKED_LAST,
+    ALL_MASKED,
+    ONE_MASKED, // at the index `low`
+    ONE_NAN,    // likewise
+    ZEROS,      // of both signs
     SUBNORMAL,
 };
 
@@ -32,34 +40,50 @@ struct distribution {
     double low, high;             // for floats
     double whole_low, whole_high; // for integers; both 0 if it does not suit them
     unsigned pin;
+    unsigned traits;
+};
+
+enum {
+    FAR = DISTRIBUTION_FAR,
+    ALONE = DISTRIBUTION_ALONE,
+    LONG = DISTRIBUTION_LONG,
 };
 
 // The last row stands for several distributions: one for each group of constants.
 // clang-format off
 static const struct distribution distributions[] = {
-    {"unit",           UNIFORM,   0,         1,        0,         0,        0},
-    {"mixed-signs",    UNIFORM,   -4,        4,        -100,      100,      0},
-    {"wide",           UNIFORM,   -100,      100,      -100000,   100000,   0},
-    {"full-range",     UNIFORM,   -INFINITY, INFINITY, -INFINITY, INFINITY, 0},
-    {"positive",       UNIFORM,   0.5,       2,        1,         9,        0},
-    {"negative",       UNIFORM,   -2,        -0.5,     -9,        -1,       0},
-    {"large",          UNIFORM,   1000,      1016,     1e9,       2e9,      0},
-    {"large-negative", UNIFORM,   -1016,     -1000,    -2e9,      -1e9,     0},
-    {"small",          UNIFORM,   -0.002,    0.002,    -2,        2,        0},
-    {"tiny",           UNIFORM,   -1e-7,     1e-7,     0,         1,        0},
-    {"magnitudes",     MAGNITUDE, 1e-4,      1e4,      1,         1e9,      0},
-    {"ties",           STEPS,     -2,        2,        0,         3,        0},
-    {"whole",          STEPS,     -40,       40,       0,         0,        0},
-    {"rising",         RISING,    -30,       30,       -1000,     1000,     0},
-    {"falling",        FALLING,   -30,       30,       -1000,     1000,     0},
-    {"zeros",          SAME,      0,         0,        0,         1,        0},
-    {"ones",           SAME,      1,         1,        1,         1,        0},
-    {"extremes",       EXTREMES,  0,         0,        0,         1,        0},
-    {"near-params",    SIZES,     0,         0,        0,         1,        0},
-    {"special",        SPECIAL,   0,         0,        0,         0,        PIN_NAN},
-    {"signed-zeros",   ZEROS,     0,         0,        0,         0,        PIN_SIGNED_ZERO},
-    {"subnormal",      SUBNORMAL, 0,         0,        0,         0,        PIN_SUBNORMAL},
-    {"near-constants", CONSTANTS, 0,         0,        0,         1,        0},
+    {"unit",           UNIFORM,      0,         1,        0,         0,        0,               0},
+    {"sparse",         SPARSE,       0,         0,        0,         1,        0,               0},
+    {"mixed-signs",    UNIFORM,      -4,        4,        -100,      100,      0,               0},
+    {"wide",           UNIFORM,      -100,      100,      -100000,   100000,   0,               FAR},
+    {"full-range",     UNIFORM,      -INFINITY, INFINITY, -INFINITY, INFINITY, 0,               FAR},
+    {"positive",       UNIFORM,      0.5,       2,        1,         9,        0,               0},
+    {"negative",       UNIFORM,      -2,        -0.5,     -9,        -1,       0,               0},
+    {"large",          UNIFORM,      1000,      1016,     1e9,       2e9,      0,               FAR},
+    {"large-negative", UNIFORM,      -1016,     -1000,    -2e9,      -1e9,     0,               FAR},
+    {"small",          UNIFORM,      -0.002,    0.002,    -2,        2,        0,               0},
+    {"tiny",           UNIFORM,      -1e-7,     1e-7,     0,         1,        0,               0},
+    {"magnitudes",     MAGNITUDE,    1e-4,      1e4,      1,         1e9,      0,               FAR},
+    {"ties",           STEPS,        -2,        2,        0,         3,        0,               LONG},
+    {"whole",          STEPS,        -40,       40,       0,         0,        0,               0},
+    {"rising",         RISING,       -30,       30,       -1000,     1000,     0,               0},
+    {"falling",        FALLING,      -30,       30,       -1000,     1000,     0,               0},
+    {"zeros",          SAME,         0,         0,        0,         1,        0,               ALONE},
+    {"ones",           SAME,         1,         1,        1,         1,        0,               0},
+    {"extremes",       EXTREMES,     0,         0,        0,         1,        0,               FAR},
+    {"near-params",    SIZES,        0,         0,        0,         1,        0,               0},
+    {"special",        SPECIAL,      0,         0,        0,         1,        0,               ALONE},
+    {"signed-zeros",   ZEROS,        0,         0,        0,         0,        PIN_SIGNED_ZERO, 0},
+    {"subnormal",      SUBNORMAL,    0,         0,        0,         0,        PIN_SUBNORMAL,   0},
+    {"nearly-equal",   UNIFORM,      1,         1.001,    0,         0,        0,               0},
+    {"masked",         MASKED,       0,         0,        0,         1,        0,               ALONE},
+    {"masked-first",   MASKED_FIRST, 0,         0,        0,         1,        0,               ALONE | LONG},
+    {"masked-last",    MASKED_LAST,  0,         0,        0,         1,        0,               0},
+    {"all-masked",     ALL_MASKED,   0,         0,        0,         1,        0,               ALONE},
+    {"one-masked",     ONE_MASKED,   0,         0,        0,         1,        0,               ALONE},
+    {"nan-first",      ONE_NAN,      0,         0,        0,         0,        PIN_NAN,         ALONE},
+    {"nan-last",       ONE_NAN,      -1,        0,        0,         0,        PIN_NAN,         ALONE},
+    {"near-constants", CONSTANTS,    0,         0,        0,         1,        0,               0},
 };
 // clang-format on
 
@@ -74,6 +98,9 @@ struct draft {
     bool is_float;
     long double low; // the least legal value
     long double high;
+    const struct subject_range *range; // or NULL
+    bool allows_nan;
+    LIST(struct number) specials; // legal besides: infinities, and sentinels
     struct generator generator;
 };
 
@@ -84,6 +111,10 @@ size_t distribution_count(const struct constants *constants) {
 
 const char *distribution_name(size_t distribution) {
     return distributions[distribution < last_row ? distribution : last_row].name;
+}
+
+unsigned distribution_traits(size_t distribution) {
+    return distributions[distribution < last_row ? distribution : last_row].traits;
 }
 
 static long double exactly(struct number number) {
@@ -103,6 +134,17 @@ static void find_bounds(struct draft *d, const struct subject *subject) {
     }
     d->low = fmaxl(d->low, exactly(ends[0]));
     d->high = fminl(d->high, exactly(ends[1]));
+    d->range = subject_find_range(subject, d->buffer->name);
+    d->allows_nan = d->is_float && subject->pins & PIN_NAN;
+    for (int side = 0; side < 2 && d->is_float && format_table[format].has_infinity; side++) {
+        double infinity = side ? INFINITY : -INFINITY;
+        if (d->allows_nan || (d->range && number_real(ends[side]) == infinity)) {
+            LIST_ADD(d->arena, d->specials, number_of_real(infinity));
+        }
+    }
+    for (size_t i = 0; d->range && i < d->range->also.count; i++) {
+        LIST_ADD(d->arena, d->specials, d->range->also.items[i]);
+    }
 }
 
 static void add_number(struct draft *d, struct number number) {
@@ -182,11 +224,58 @@ static bool choose_near_params(struct draft *d) {
     return add_choices(d, values, count);
 }
 
+// A few small values, or else whatever is nearest to them. Returns how many there are.
+static size_t add_ordinary_choices(struct draft *d) {
+    static const long double small[] = {1, -1, 2, 0.5, 0};
+    if (!add_choices(d, small, COUNT_OF(small))) {
+        add_value(d, d->low > 0 ? d->low : d->high);
+    }
+    return d->generator.operands.count;
+}
+
+static bool choose_specials(struct draft *d) {
+    add_ordinary_choices(d);
+    if (d->allows_nan) {
+        add_number(d, number_of_real(NAN));
+    }
+    LIST_EACH (special, d->specials) {
+        add_number(d, *special);
+    }
+    return d->allows_nan || d->specials.count > 0;
+}
+
+static bool find_mask(const struct draft *d, struct number *mask) {
+    LIST_EACH (special, d->specials) {
+        *mask = *special;
+        if (number_real(*special) != INFINITY) {
+            return true;
+        }
+    }
+    *mask = d->is_float ? number_of_real((double)d->low) : number_of_whole((element_integer)d->low);
+    return d->range && !d->range->is_only_a_limit && d->low < 0;
+}
+
+// There are so many masks for each other element.
+static void choose_masks(struct draft *d, struct number mask, size_t odds) {
+    for (size_t count = odds * add_ordinary_choices(d); count > 0; count--) {
+        add_number(d, mask);
+    }
+}
+
+static void set_one(struct draft *d, double index, struct number value) {
+    set_range(d, GENERATOR_UNIFORM, d->is_float ? -1 : 0, d->is_float ? 1 : 100000);
+    struct generator_override one = {expression_whole(d->arena, (int64_t)index),
+                                     expression_number(d->arena, value)};
+    LIST_ADD(d->arena, d->generator.overrides, one);
+}
+
 static bool set_source(struct draft *d, const struct distribution *distribution) {
     long double low = d->is_float ? distribution->low : distribution->whole_low;
     long double high = d->is_float ? distribution->high : distribution->whole_high;
     const long double small[] = {1, -1, 2, -3, 0.5, 0, d->low, d->high};
     double normal = d->is_float ? codec_smallest_normal(d->buffer->format) : 0;
+    struct number mask;
+    bool has_mask = find_mask(d, &mask);
     switch (distribution->source) {
     case MAGNITUDE:
         set_range(d, d->low <= -fminl(high, d->high) ? GENERATOR_MAGNITUDE : GENERATOR_POSITIVE,
@@ -201,12 +290,24 @@ static bool set_source(struct draft *d, const struct distribution *distribution)
     case SIZES:
         return choose_near_params(d);
     case SPECIAL:
-        add_number(d, number_of_real(NAN));
-        if (format_table[d->buffer->format].has_infinity) {
-            add_number(d, number_of_real(INFINITY));
-            add_number(d, number_of_real(-INFINITY));
-        }
-        return add_choices(d, small, 6);
+        return choose_specials(d);
+    case SPARSE:
+        return add_choices(d, (long double[]){0, 1}, 2);
+    case MASKED:
+    case MASKED_FIRST:
+    case MASKED_LAST:
+        choose_masks(d, mask, distribution->source == MASKED ? 1 : 2);
+        return has_mask;
+    case ALL_MASKED:
+        d->generator.kind = GENERATOR_CONSTANT;
+        add_number(d, mask);
+        return has_mask;
+    case ONE_MASKED:
+        set_one(d, distribution->low, mask);
+        return has_mask;
+    case ONE_NAN:
+        set_one(d, distribution->low, number_of_real(NAN));
+        return true;
     case ZEROS:
         add_number(d, number_of_real(0.0));
         add_number(d, number_of_real(-0.0));
@@ -221,8 +322,9 @@ static bool set_source(struct draft *d, const struct distribution *distribution)
 }
 
 static void set_structure(struct draft *d, enum source source) {
-    enum subject_order order = source == RISING ? ORDER_ASCENDING : ORDER_UNSORTED;
-    order = source == FALLING ? ORDER_DESCENDING : order;
+    enum subject_order order =
+        source == RISING || source == MASKED_FIRST ? ORDER_ASCENDING : ORDER_UNSORTED;
+    order = source == FALLING || source == MASKED_LAST ? ORDER_DESCENDING : order;
     d->generator.order = d->structure.order ? d->structure.order : order;
     d->generator.repeats_half = d->structure.repeats_half;
     struct number step = number_of_integer(source == STEPS && d->is_float);
@@ -236,7 +338,8 @@ static bool suits(const struct draft *d, const struct distribution *distribution
     return !d->structure.is_permutation && !d->structure.is_positive_definite &&
            !(distribution->pin & ~pins) &&
            (d->is_float || distribution->whole_low != 0 || distribution->whole_high != 0) &&
-           (!d->structure.is_distinct || distribution->source == UNIFORM);
+           (!d->structure.is_distinct || distribution->source == UNIFORM ||
+            distribution->source == ONE_MASKED);
 }
 
 const struct generator *distribution_generator(struct arena *arena, const struct subject *subject,

@@ -37,7 +37,7 @@ static bool mentions(const struct subject *subject, const struct expression *exp
            (derived && mentions(subject, derived->value, name));
 }
 
-static bool sizes_something(const struct subject *subject, const char *name) {
+bool parameters_is_size(const struct subject *subject, const char *name) {
     bool found = false;
     LIST_EACH (buffer, subject->buffers) {
         for (int axis = 0; axis < buffer->rank; axis++) {
@@ -135,7 +135,7 @@ parameter_list parameters_find(struct arena *arena, const struct subject *subjec
     parameter_list parameters = {0};
     for (size_t i = 0; i < subject->params.count; i++) {
         const struct binding *param = &subject->params.items[i];
-        bool is_size = sizes_something(subject, param->name);
+        bool is_size = parameters_is_size(subject, param->name);
         if (subject_find_derived(subject, param->name) ||
             !(is_size || is_passed_to_a_kernel(subject, param->name))) {
             continue;

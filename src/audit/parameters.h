@@ -5,7 +5,7 @@
 
 struct parameter {
     size_t index; // among the subject's params
-    bool is_size; // a buffer's shape, a grid or a repeat depends on it
+    bool is_size;
     LIST(struct number) values;
     // How many of those values the original has passed and failed on.
     int accepted;
@@ -16,6 +16,9 @@ typedef LIST(struct parameter) parameter_list;
 
 parameter_list parameters_find(struct arena *arena, const struct subject *subject,
                                const struct constants *constants);
+
+// Whether a buffer's shape, a grid or a repeat depends on the param.
+bool parameters_is_size(const struct subject *subject, const char *name);
 
 // A kernel that has the param's value built in fails at every other, so the search stops varying
 // it.

@@ -17,6 +17,11 @@ struct search_space proposal_space(struct arena *arena, const struct case_file *
     struct search_space space = {arena, file, subject, constants_find(arena, subject),
                                  .heaviest = HEAVIEST_BY_DEFAULT};
     space.parameters = parameters_find(arena, subject, &space.constants);
+    for (enum layout layout = 0; layout < LAYOUT_COUNT; layout++) {
+        if (layout_applies(file, layout)) {
+            LIST_ADD(arena, space.layouts, layout);
+        }
+    }
     LIST_EACH (input, file->inputs) {
         space.heaviest = fmax(space.heaviest, 2 * parameters_weigh(subject, &input->params));
     }
@@ -34,7 +39,7 @@ static void set_distribution(const struct search_space *space, struct proposal *
 struct proposal proposal_from_first(const struct search_space *space, size_t distribution,
                                     unsigned seed) {
     const struct case_input *model = &space->file->inputs.items[0];
-    struct proposal proposal = {seed, bindings_copy(space->arena, &model->params), model, NULL};
+    struct proposal proposal = {seed, bindings_copy(space->arena, &model->params), .model = model};
     set_distribution(space, &proposal, distribution);
     return proposal;
 }
@@ -47,8 +52,22 @@ struct proposal proposal_with(const struct search_space *space, const struct pro
     return copy;
 }
 
+struct proposal proposal_with_data(const struct search_space *space,
+                                   const struct proposal *proposal, size_t buffer,
+                                   size_t distribution) {
+    struct proposal copy = *proposal;
+    copy.distributions = arena_copy(space->arena, proposal->distributions,
+                                    space->subject->buffers.count * sizeof *copy.distributions);
+    copy.distributions[buffer] = distribution;
+    return copy;
+}
+
 bool proposal_complete(const struct search_space *space, struct proposal *proposal) {
     const struct subject *subject = space->subject;
+    if (space->layouts.count > 0) {
+        proposal->params = bindings_copy(space->arena, &proposal->params);
+        layout_set_params(space->file, proposal->layout, &proposal->params);
+    }
     // An input that is written out omits such a param, so 2.0 must be tried as the case's own 2.
     LIST_EACH (param, proposal->params) {
         if (case_param_is_default(subject, param)) {
@@ -89,7 +108,7 @@ struct proposal proposal_at_random(const struct search_space *space, unsigned se
     struct random random = {hash_mix(seed)};
     const struct case_file *file = space->file;
     const struct case_input *model = &file->inputs.items[draw(&random, file->inputs.count)];
-    struct proposal proposal = {seed, bindings_copy(space->arena, &model->params), model, NULL};
+    struct proposal proposal = {seed, bindings_copy(space->arena, &model->params), .model = model};
     vary_parameters(space, &proposal.params, &random);
     // Styles 0 and 1 start from the model's data, and the rest from one distribution throughout.
     // Styles 1 and 2 then give about half of the buffers a distribution of their own.
@@ -100,6 +119,9 @@ struct proposal proposal_at_random(const struct search_space *space, unsigned se
         if (draw(&random, 2)) {
             proposal.distributions[i] = draw(&random, count);
         }
+    }
+    if (space->layouts.count > 0 && draw(&random, 3) == 0) {
+        proposal.layout = space->layouts.items[draw(&random, space->layouts.count)];
     }
     return proposal;
 }
@@ -112,6 +134,32 @@ static bool may_replace_data(const struct search_space *space, const struct prop
     return proposal->distributions[index] != PROPOSAL_AS_MODEL && subject_has_data(buffer) &&
            !space->file->fixed_data[index] &&
            (own ? own->kind != GENERATOR_ADDRESSES : buffer->storage == index);
+}
+
+// NULL where the model's is kept.
+static const struct generator *new_generator(const struct search_space *space,
+                                             const struct proposal *proposal, size_t buffer,
+                                             struct arena *arena) {
+    return may_replace_data(space, proposal, buffer)
+               ? distribution_generator(arena, space->subject, &space->constants, &proposal->params,
+                                        proposal->distributions[buffer], buffer)
+               : NULL;
+}
+
+size_t proposal_distribution(const struct search_space *space, const struct proposal *proposal,
+                             size_t buffer) {
+    struct arena arena = {0};
+    bool suits = new_generator(space, proposal, buffer, &arena);
+    arena_free(&arena);
+    return suits ? proposal->distributions[buffer] : PROPOSAL_AS_MODEL;
+}
+
+size_t proposal_kind(const struct search_space *space, const struct proposal *proposal) {
+    size_t kind = PROPOSAL_AS_MODEL;
+    for (size_t i = 0; kind == PROPOSAL_AS_MODEL && i < space->subject->buffers.count; i++) {
+        kind = proposal_distribution(space, proposal, i);
+    }
+    return kind;
 }
 
 // Whether some size is no multiple of the smallest tile extent.
@@ -134,18 +182,17 @@ struct case_input proposal_input(const struct search_space *space, const struct 
     struct case_input input = {sizes, .params = proposal->params,
                                .seed = arena_format(arena, "%u", proposal->seed)};
     input.data = ARENA_NEW(arena, const struct generator *, subject->buffers.count);
-    // Backwards, so that the first buffer whose data is replaced gives the name.
-    for (size_t i = subject->buffers.count; i-- > 0;) {
-        size_t distribution = proposal->distributions[i];
-        if (may_replace_data(space, proposal, i)) {
-            input.data[i] = distribution_generator(arena, subject, &space->constants, &input.params,
-                                                   distribution, i);
-        }
-        if (input.data[i]) {
-            input.name = arena_format(arena, "%s-%s", sizes, distribution_name(distribution));
-        } else {
-            input.data[i] = proposal->model->data[i];
-        }
+    for (size_t i = 0; i < subject->buffers.count; i++) {
+        const struct generator *generator = new_generator(space, proposal, i, arena);
+        input.data[i] = generator ? generator : proposal->model->data[i];
+    }
+    layout_set_strides(space->file, proposal->layout, &input, arena);
+    if (proposal->layout > LAYOUT_TIGHT) {
+        input.name = arena_format(arena, "%s-strided", input.name);
+    }
+    size_t kind = proposal_kind(space, proposal);
+    if (kind != PROPOSAL_AS_MODEL) {
+        input.name = arena_format(arena, "%s-%s", input.name, distribution_name(kind));
     }
     return input;
 }

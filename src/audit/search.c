@@ -1,6 +1,7 @@
-// Generate and test. The search first varies one thing at a time, each distribution and then each
-// param, and spends the rest of its tries on random mixtures. The reference and the original run on
-// every proposal, and the survivors only on one that the original passes.
+// Generate and test. The search first varies one thing at a time, each distribution, each
+// layout, each buffer and each param, and spends the rest of its tries on random mixtures. The
+// reference and the original run on every proposal, and the survivors only on one that the original
+// passes.
 #include "audit/search.h"
 
 #include "audit/distributions.h"
@@ -8,10 +9,6 @@
 #include "case/yaml/writer.h"
 #include "engine/interpretation.h"
 #include "engine/verdict.h"
-
-enum {
-    FEWEST_MIXTURES = 60,
-};
 
 struct attempt {
     const struct search *search;
@@ -49,13 +46,27 @@ static const char *describe(const struct search *search, const struct case_input
     return description;
 }
 
-static bool original_passes(struct search *search, const struct case_input *input) {
-    struct bench *bench = &search->bench;
-    bench_run_original(bench, bench->inputs.count - 1);
-    const struct outcome *outcome = &bench->inputs.items[bench->inputs.count - 1].outcome;
-    if (finding_detects(outcome->finding) && search->counts.rejected++ == 0) {
-        search->counts.first_rejection = describe(search, input, outcome->evidence.text);
+// An output whose elements share memory has no right answer.
+static bool has_an_answer(const struct sample *sample) {
+    for (size_t i = 0; i < sample->subject->buffers.count; i++) {
+        if (sample->buffers[i].declared->role != ROLE_IN &&
+            sample_overlaps_itself(&sample->buffers[i])) {
+            return false;
+        }
     }
+    return true;
+}
+
+static bool original_passes(struct search *search, const struct proposal *proposal) {
+    struct bench *bench = &search->bench;
+    size_t last = bench->inputs.count - 1;
+    if (!has_an_answer(&trials_at(bench, last)->sample)) {
+        return false;
+    }
+    bench_run_original(bench, last);
+    const struct outcome *outcome = &bench->inputs.items[last].outcome;
+    search->counts.rejected += witness_note(&search->witnesses, &search->space, bench, proposal);
+    search->counts.unfinished += outcome->finding == FINDING_TIMEOUT;
     return outcome->finding == FINDING_ACCEPTED && TOLERANCE_MARGIN * outcome->error <= 1 &&
            !brings_a_hazard(bench);
 }
@@ -90,8 +101,8 @@ bool search_try(struct search *search, struct proposal proposal, struct candidat
     struct case_input input = proposal_input(space, &proposal, &arena);
     input.name = "candidate";
     bool is_legal = add_input(search, &input);
-    bool passes = is_legal && original_passes(search, &input);
-    if (passes) {
+    bool passes = is_legal && original_passes(search, &proposal);
+    if (passes && candidate) {
         *candidate = (struct candidate){
             .proposal = proposal,
             .weight = parameters_weigh(space->subject, &proposal.params),
@@ -112,18 +123,55 @@ bool search_try(struct search *search, struct proposal proposal, struct candidat
 
 static bool keep_if_it_passes(struct search *search, struct proposal proposal) {
     struct candidate candidate;
-    if (!search_try(search, proposal, &candidate)) {
-        return false;
+    bool passes = search_try(search, proposal, &candidate);
+    if (passes) {
+        LIST_ADD(search->space.arena, search->candidates, candidate);
     }
-    LIST_ADD(search->space.arena, search->candidates, candidate);
-    for (size_t i = 0; i < search->survivor_count; i++) {
-        search->is_killed[i] |= candidate.cells[i].detects;
-    }
-    return true;
+    return passes;
 }
 
-static bool all_are_killed(const struct search *search) {
-    return !memchr(search->is_killed, false, search->survivor_count);
+// Where the distributions suit no buffer, it would only be the model again.
+static void keep_if_its_data_is_new(struct search *search, struct proposal proposal, size_t tries) {
+    if (search->counts.tried < tries &&
+        proposal_kind(&search->space, &proposal) != PROPOSAL_AS_MODEL) {
+        keep_if_it_passes(search, proposal);
+    }
+}
+
+// Each buffer in turn has the distribution. The others have the model's data, and then zeros and
+// ones, so that some of it meets a zero weight.
+static void vary_each_buffer(struct search *search, size_t distribution, size_t tries,
+                             unsigned *seed) {
+    const struct search_space *space = &search->space;
+    for (size_t i = 0; i < 2 * space->subject->buffers.count; i++) {
+        struct proposal others =
+            proposal_from_first(space, i % 2 ? DISTRIBUTION_SPARSE : PROPOSAL_AS_MODEL, (*seed)++);
+        struct proposal proposal = proposal_with_data(space, &others, i / 2, distribution);
+        if (proposal_distribution(space, &proposal, i / 2) == distribution) {
+            keep_if_its_data_is_new(search, proposal, tries);
+        }
+    }
+}
+
+// Each size in turn spans two and a half of the largest tile that the domain has room for.
+static void lengthen_each_size(struct search *search, size_t distribution, size_t tries,
+                               unsigned *seed) {
+    const struct search_space *space = &search->space;
+    LIST_EACH (parameter, space->parameters) {
+        struct proposal first = proposal_from_first(space, distribution, (*seed)++);
+        struct proposal longest = first;
+        LIST_EACH (tile, space->constants.extents) {
+            struct proposal longer =
+                proposal_with(space, &first, parameter, number_of_integer(*tile * 5 / 2));
+            if (parameter->is_size && proposal_complete(space, &longer) &&
+                *tile * 5 / 2 > longest.params.items[parameter->index].value.integer) {
+                longest = longer;
+            }
+        }
+        if (longest.params.items != first.params.items) {
+            keep_if_its_data_is_new(search, longest, tries);
+        }
+    }
 }
 
 // Tries the first input with each param in turn set to its value number `rank`. Returns false if no
@@ -149,20 +197,41 @@ static bool vary_each_parameter(struct search *search, size_t rank, unsigned *se
 
 void search_explore(struct search *search, size_t tries) {
     const struct search_space *space = &search->space;
-    search->is_killed = ARENA_NEW(space->arena, bool, search->survivor_count);
+    size_t distributions = distribution_count(&space->constants);
     unsigned seed = 1;
     const size_t *tried = &search->counts.tried;
-    for (size_t i = 0; i < distribution_count(&space->constants) && *tried < tries; i++) {
-        keep_if_it_passes(search, proposal_from_first(space, i, seed++));
+    for (size_t i = 0; i < distributions; i++) {
+        keep_if_its_data_is_new(search, proposal_from_first(space, i, seed++), tries);
     }
-    for (size_t rank = 0; *tried < tries / 2 && !all_are_killed(search) &&
-                          vary_each_parameter(search, rank, &seed);) {
+    for (size_t i = 0; i < space->layouts.count && *tried < tries; i++) {
+        struct proposal proposal = proposal_from_first(space, PROPOSAL_AS_MODEL, seed++);
+        proposal.layout = space->layouts.items[i];
+        keep_if_it_passes(search, proposal);
+    }
+    for (size_t rank = 0; *tried < tries / 2 && vary_each_parameter(search, rank, &seed);) {
         rank++;
     }
-    for (size_t i = 0; i < tries && *tried < tries; i++) {
-        if (i >= FEWEST_MIXTURES && all_are_killed(search)) {
-            break;
+    for (size_t i = 0; i < distributions; i++) {
+        if (distribution_traits(i) & DISTRIBUTION_LONG) {
+            lengthen_each_size(search, i, tries * 3 / 4, &seed);
         }
+        if (distribution_traits(i) & DISTRIBUTION_ALONE) {
+            vary_each_buffer(search, i, tries * 3 / 4, &seed);
+        }
+    }
+    for (size_t i = 0; i < tries && *tried < tries; i++) {
         keep_if_it_passes(search, proposal_at_random(space, seed++));
     }
+}
+
+static void try_original(void *search, struct proposal proposal) {
+    search_try(search, proposal, NULL);
+}
+
+void search_reduce_witnesses(struct search *search) {
+    struct search_counts before = search->counts;
+    witness_reduce(&search->witnesses, &search->space, try_original, search);
+    search->counts.tried = before.tried;
+    search->counts.rejected = before.rejected;
+    search->counts.unfinished = before.unfinished;
 }

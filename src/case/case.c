@@ -47,9 +47,13 @@ bool case_evaluate_range(const struct subject *subject, const char *name,
                          struct error *error) {
     const struct subject_range *range = subject_find_range(subject, name);
     struct number found[2];
-    if (!range || !expression_evaluate(range->low, params, &found[0], error) ||
-        !expression_evaluate(range->high, params, &found[1], error)) {
-        return !range;
+    if (!range) {
+        return true;
+    }
+    bool has_core = range->also.count > 0;
+    if (!expression_evaluate(has_core ? range->core[0] : range->low, params, &found[0], error) ||
+        !expression_evaluate(has_core ? range->core[1] : range->high, params, &found[1], error)) {
+        return false;
     }
     memcpy(ends, found, sizeof found);
     return true;

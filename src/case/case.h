@@ -24,6 +24,11 @@ struct tolerance {
     double rtol;
     double atol;
     bool overrides; // it also stands in for the tolerances of single outputs
+    // On each input, `atol` is raised to what a relative error of `backward` in the data does to
+    // the answer, and to `least_atol`, where a buffer's name stands for its largest finite
+    // magnitude.
+    double backward;
+    const struct expression *least_atol; // may be NULL
 };
 
 enum generator_kind {
@@ -74,7 +79,14 @@ struct case_input {
     const struct generator **expected; // likewise; NULL itself if `expect` names no buffer
     const char *expected_text;         // or NULL
     bool expects_assert;
+    // For each buffer, one for each axis, or NULL for those of its arg. It may be NULL itself.
+    const struct expression *const **strides;
 };
+
+static inline const struct expression *const *case_input_strides(const struct case_input *input,
+                                                                 size_t buffer) {
+    return input->strides ? input->strides[buffer] : NULL;
+}
 
 enum case_reference_kind {
     CASE_NO_REFERENCE,
@@ -114,6 +126,7 @@ struct case_file {
     // For each buffer, or NULL where it has none:
     const struct tolerance *own_tolerances[CASE_MAX_ARGS];
     const struct generator *fixed_data[CASE_MAX_ARGS]; // an input may then give it no `data`
+    bool has_written_strides[CASE_MAX_ARGS];           // for each buffer: its arg gives them
     LIST(struct case_input) inputs;
     waiver_list waivers; // the case file's, then those in its kernels' comments
     // The case file, each file that it names, and each source that holds one of its waivers.
@@ -133,8 +146,8 @@ bool case_derive_params(const struct subject *subject, struct bindings *params,
 // Whether the param equals the value that the case gives it, so that an input need not set it.
 bool case_param_is_default(const struct subject *subject, const struct binding *param);
 
-// Evaluates the domain's range for a param or a buffer. If it has none, or on an error, which has
-// no place, `ends` is left alone.
+// Evaluates the domain's range for a param or a buffer, without its `also`. If it has none, or on
+// an error, which has no place, `ends` is left alone.
 bool case_evaluate_range(const struct subject *subject, const char *name,
                          const struct bindings *params, struct number ends[2], struct error *error);
 

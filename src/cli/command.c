@@ -17,9 +17,10 @@ const struct command commands[] = {
     {"mutators", "", "print the catalogue of mutators", 0, .run = command_mutators},
     {"show", "CASE MUTANT", "print a mutant as a diff, at its source line", 0, 2, 2,
      .run_on_cases = command_show},
-    {"audit", "(--all | CASE...)", "find the inputs and the tolerance that kill the survivors",
+    {"audit", "(--all | CASE...)", "find defects, and the inputs and tolerance that kill survivors",
      CASES | CACHING | OPTION(MUTATOR) | OPTION(MUTANT) | OPTION(SINCE) | OPTION(TOLERANCE) |
-         OPTION(BACKEND) | OPTION(WRITE) | OPTION(TRIES) | OPTION(BUDGET) | OPTION(WORK_LIMIT),
+         OPTION(STRICT) | OPTION(BACKEND) | OPTION(WRITE) | OPTION(TRIES) | OPTION(BUDGET) |
+         OPTION(WORK_LIMIT),
      .most = COMMAND_ANY, .run_on_cases = command_audit},
     {"usual", "(--all | CASE...)", "count what the usual kind of test would miss", CASES | CACHING,
      .most = COMMAND_ANY, .run_on_cases = command_usual},

@@ -1,8 +1,11 @@
 #include "report/audit.h"
 
 #include "audit/amend.h"
+#include "case/yaml/writer.h"
+#include "report/defects.h"
 #include "report/findings.h"
 #include "report/gaps.h"
+#include "result/defect.h"
 
 static size_t count_remedy(const struct audit *audit, enum audit_remedy remedy) {
     size_t count = 0;
@@ -10,6 +13,35 @@ static size_t count_remedy(const struct audit *audit, enum audit_remedy remedy) 
         count += survivor->mutant->status == STATUS_SURVIVED && survivor->remedy == remedy;
     }
     return count;
+}
+
+static void write_lines(struct page *page, enum ink ink, const char *text) {
+    for (const char *line = text; *line; line += strcspn(line, "\n") + 1) {
+        page_write(page, ink, "%.*s\n", (int)strcspn(line, "\n"), line);
+    }
+}
+
+static void write_defect(struct page *page, const struct audit *audit,
+                         const struct audit_defect *shown) {
+    const struct defect *defect = &shown->defect;
+    const struct defect_info *info = &defect_table[defect->kind];
+    struct arena arena = {0};
+    diagnostic_heading(page, defect->place, SEVERITY_DEFECT,
+                       arena_format(&arena, "%s [%s]", defect->message, info->name));
+    diagnostic_excerpt(page, defect->place, diagnostic_source(&audit->result, defect->place));
+    diagnostic_detail(page, "help", "%s", info->help);
+    if (shown->input.name) {
+        struct buffer item = {0};
+        writer_list_item(&audit->file->subject, &shown->input, 2, "\n", &item);
+        page_write(page, INK_PLAIN, "  the smallest input that shows it, for the inputs of %s:\n",
+                   audit->result.path);
+        write_lines(page, INK_MAGENTA, item.data);
+        buffer_free(&item);
+    } else {
+        page_write(page, INK_PLAIN, "  %s\n", defects_where_seen(&arena, defect));
+    }
+    page_end_line(page);
+    arena_free(&arena);
 }
 
 static void write_headline(struct page *page, const struct audit *audit) {
@@ -22,6 +54,12 @@ static void write_headline(struct page *page, const struct audit *audit) {
         page_write(page, INK_PLAIN, "; new inputs kill %zu, a tighter tolerance %zu (%zu tried)",
                    count_remedy(audit, AUDIT_KILLED), count_remedy(audit, AUDIT_TOLERANCE),
                    audit->counts.tried);
+    } else if (audit->counts.tried && !audit->defects.count) {
+        page_write(page, INK_PLAIN, "; no defect was found (%zu tried)", audit->counts.tried);
+    }
+    if (audit->defects.count) {
+        page_write(page, INK_RED, "; %zu defect%s", audit->defects.count,
+                   audit->defects.count == 1 ? "" : "s");
     }
     page_end_line(page);
 }
@@ -32,9 +70,7 @@ static void write_inputs(struct page *page, const struct audit *audit, bool writ
     struct buffer items = {0};
     buffer_text(&items, "inputs:\n");
     amend_write_items(audit, 2, "\n", &items);
-    for (const char *line = items.data; *line; line += strcspn(line, "\n") + 1) {
-        page_write(page, INK_GREEN, "%.*s\n", (int)strcspn(line, "\n"), line);
-    }
+    write_lines(page, INK_GREEN, items.data);
     buffer_free(&items);
 }
 
@@ -69,10 +105,19 @@ static void write_tolerance(struct page *page, const struct audit *audit) {
     if (audit->smallest_error > 0) {
         page_write(page, INK_PLAIN, "; the nearest survivor uses %.2g\n", audit->smallest_error);
         page_write(page, INK_PLAIN, "suggested ");
-        page_write(page, INK_GREEN, "tolerance: {rtol: %g, atol: %g}", audit->suggested.rtol,
+        page_write(page, INK_GREEN, "tolerance: {rtol: %g, atol: %g", audit->suggested.rtol,
                    audit->suggested.atol);
-        page_write(page, INK_PLAIN, ", or --tolerance %g,%g", audit->suggested.rtol,
-                   audit->suggested.atol);
+        if (audit->suggested.backward > 0) {
+            page_write(page, INK_GREEN, ", backward: %g}", audit->suggested.backward);
+        } else {
+            page_write(page, INK_GREEN, "}");
+        }
+        if (audit->least_atol_factor > 0) {
+            page_write(page, INK_PLAIN, ", with least-atol times %g", audit->least_atol_factor);
+        } else if (audit->suggested.backward == 0) {
+            page_write(page, INK_PLAIN, ", or --tolerance %g,%g", audit->suggested.rtol,
+                       audit->suggested.atol);
+        }
     }
     page_end_line(page);
 }
@@ -84,9 +129,14 @@ static void write_notes(struct page *page, const struct audit *audit) {
     }
     if (audit->counts.rejected) {
         diagnostic_detail(page, "note",
-                          "the original fails on %zu inputs in the domain, which were passed over; "
-                          "the first is %s",
-                          audit->counts.rejected, audit->counts.first_rejection);
+                          "the original fails on %zu of the %zu inputs that were tried",
+                          audit->counts.rejected, audit->counts.tried);
+    }
+    if (audit->counts.unfinished) {
+        diagnostic_detail(page, "note",
+                          "the interpreter gave up on the original on %zu inputs, which were "
+                          "passed over",
+                          audit->counts.unfinished);
     }
     if (audit->counts.unanswered) {
         struct buffer text = {0};
@@ -104,12 +154,15 @@ static void write_notes(struct page *page, const struct audit *audit) {
     }
     if (audit->stopped) {
         diagnostic_detail(page, "note", "the audit was cut short (%s)", audit->stopped);
-    } else if (audit->survivors.count && audit->counts.tried == 0) {
+    } else if (audit->file->reference.kind == CASE_NO_REFERENCE) {
         diagnostic_detail(page, "note", "with no `reference`, no new input can be judged");
     }
 }
 
 void report_audit(struct page *page, const struct audit *audit, bool written) {
+    LIST_EACH (defect, audit->defects) {
+        write_defect(page, audit, defect);
+    }
     if (audit->result.original != ORIGINAL_ACCEPTED) {
         findings_of_case(page, &(struct run_result){0}, &audit->result);
         return;

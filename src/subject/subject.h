@@ -114,6 +114,11 @@ struct subject_range {
     struct position place;
     const struct expression *low;
     const struct expression *high;
+    // A case file may allow less: only the values of `core`, and those of `also`, such as minus
+    // infinity or a sentinel. Proofs take all from `low` to `high`, which is safe.
+    const struct expression *core[2]; // NULL unless there is some `also`
+    LIST(struct number) also;
+    bool is_only_a_limit; // so it says nothing of what data is typical
 };
 
 struct subject_requirement {

@@ -135,7 +135,7 @@ def test_a_wrong_waiver_is_found_out(softmax):
 def test_an_input_on_which_the_original_fails_does_not_count(softmax):
     # The kernel has one tile, so this domain promises too much.
     softmax.edit("weak.yaml", "n: [1, 128]", "n: [1, 300]")
-    assert "the original fails on" in softmax("audit", "weak.yaml", "--write").out
+    assert "[fails-input]" in softmax("audit", "weak.yaml", "--write", status=4).out
     assert softmax("weak.yaml", status=None).report["cases"][0]["baseline"] == "accepted"
 
 
@@ -168,3 +168,11 @@ def test_a_spent_budget_is_said(softmax):
 
 def test_a_narrowed_audit_calls_no_input_idle(softmax):
     assert "kills nothing" not in softmax("audit", "strong.yaml", "--mutator", "store-dropped").out
+
+
+def test_each_kind_of_data_keeps_an_input_of_full_size(softmax):
+    words = ("weak.yaml", "--mutator", "softmax-no-max-subtract")
+    items = re.findall(r"- \{name: \w+-([\w-]+),(.*)", softmax("audit", *words).out)
+    (kind, reduced), (same_kind, full) = items
+    assert kind == same_kind
+    assert "params: {n: 1}" in reduced and "params" not in full

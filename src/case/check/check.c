@@ -40,6 +40,11 @@ double expectation_error(const struct trial *trial, size_t buffer, uint64_t got,
     }
     double actual = decode(format, got);
     double wanted = decode(format, want);
+    // An answer that may drift may also drift over the end of its type.
+    if (tolerance->backward > 0 && !isnan(actual) && !isnan(wanted)) {
+        actual = fmax(-codec_largest(format), fmin(actual, codec_largest(format)));
+        wanted = fmax(-codec_largest(format), fmin(wanted, codec_largest(format)));
+    }
     if (!isfinite(actual) || !isfinite(wanted)) {
         return isnan(actual) && isnan(wanted) ? 0 : INFINITY;
     }

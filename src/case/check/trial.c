@@ -8,6 +8,7 @@
 #include "case/reference/answer.h"
 #include "numeric/codec.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static enum claim claim_of(enum subject_role role, const struct answer_buffer *answer,
@@ -55,6 +56,36 @@ static void expect_buffer(struct trial *trial, size_t index, const struct answer
     }
 }
 
+static double largest_magnitude(const struct sample_buffer *sized) {
+    double largest = 0;
+    for (int64_t i = 0; sized->elements && i < sized->count; i++) {
+        double magnitude = fabs(number_real(sample_value(sized, i)));
+        largest = isfinite(magnitude) ? fmax(largest, magnitude) : largest;
+    }
+    return largest;
+}
+
+static bool raise_atol(struct trial *trial, struct error *error) {
+    struct sample *sample = &trial->sample;
+    if (!trial->tolerance.least_atol) {
+        return true;
+    }
+    struct bindings names = bindings_copy(&sample->arena, &sample->input->params);
+    for (size_t i = 0; i < sample->subject->buffers.count; i++) {
+        LIST_ADD(&sample->arena, names,
+                 (struct binding){sample->buffers[i].declared->name,
+                                  number_of_real(largest_magnitude(&sample->buffers[i]))});
+    }
+    struct number least;
+    if (!expression_evaluate(trial->tolerance.least_atol, &names, &least, error)) {
+        struct position at = sample->input->place;
+        error_prefix(error, "input '%s': in 'least-atol', ", sample->input->name);
+        return error_locate(error, sample->subject->path, at.line, at.column);
+    }
+    trial->tolerance.atol = fmax(trial->tolerance.atol, number_real(least));
+    return true;
+}
+
 static void expect_memory(struct trial *trial, const struct answer *answer) {
     // Buffers with data come first, so that an element still unclaimed is known to be poison.
     static const enum subject_role order[] = {ROLE_IN, ROLE_INOUT, ROLE_OUT, ROLE_SCRATCH};
@@ -71,6 +102,8 @@ static void expect_memory(struct trial *trial, const struct answer *answer) {
     for (size_t i = 0; i < count; i++) {
         const struct tolerance *own = file->own_tolerances[i];
         expectation->tolerances[i] = own && !trial->tolerance.overrides ? *own : trial->tolerance;
+        expectation->tolerances[i].atol =
+            fmax(expectation->tolerances[i].atol, own ? 0 : answer->buffers[i].drift);
         enum format format = file->subject.buffers.items[i].format;
         size_t size = trial->workload.initial.storages[i].size;
         expectation->slot_counts[i] =
@@ -122,7 +155,9 @@ struct trial *trial_attempt(const struct case_file *file, const struct case_inpu
     trial->oracle = (struct oracle){&trial->workload, expectation_check, trial};
     struct answer answer = {.ending = REFERENCE_REFUSED};
     bool ok = !stop_is_set(file->stop) && sample_create(&trial->sample, file, input, error) &&
-              answer_create(&answer, &trial->sample, error) && !stop_is_set(file->stop);
+              raise_atol(trial, error) &&
+              answer_create(&answer, &trial->sample, tolerance.backward, error) &&
+              !stop_is_set(file->stop);
     if (ok) {
         trial->workload = (struct workload){&file->subject, .plan = trial->sample.plan,
                                             .relocations = trial->sample.relocations,

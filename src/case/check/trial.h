@@ -13,9 +13,9 @@ struct trial {
     struct expectation *expectation;
 };
 
-// Calls the reference, once. A reference that fails is an ERROR_INPUT that names it. Where an
-// output's poison would pass for its answer, `initial` has other bits, so a launch must start from
-// `initial`.
+// Calls the reference, once unless the tolerance has `backward`. A reference that fails is an
+// ERROR_INPUT that names it. Where an output's poison would pass for its answer, `initial` has
+// other bits, so a launch must start from `initial`.
 struct trial *trial_create(const struct case_file *file, const struct case_input *input,
                            struct tolerance tolerance, struct error *error);
 // The same for an input that may be illegal. On a failure, REFERENCE_REFUSED says that it is: it

@@ -4,6 +4,7 @@
 #include "case/generate/generator.h"
 #include "case/generate/legality.h"
 #include "case/generate/schedule.h"
+#include "case/strides.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -14,8 +15,9 @@ static bool too_large(struct error *error) {
 }
 
 // Evaluates a buffer's shape, strides and offset, and finds the slots that it spans.
-static bool measure(struct sample_buffer *sized, const struct bindings *params,
-                    struct error *error) {
+static bool measure(const struct sample *sample, size_t index, struct error *error) {
+    struct sample_buffer *sized = &sample->buffers[index];
+    const struct bindings *params = &sample->input->params;
     const struct subject_buffer *buffer = sized->declared;
     if (buffer->offset && !expression_integer(buffer->offset, params, &sized->offset, error)) {
         return false;
@@ -29,7 +31,8 @@ static bool measure(struct sample_buffer *sized, const struct bindings *params,
     sized->end_slot = sized->offset + 1;
     for (int axis = buffer->rank - 1; axis >= 0; axis--) {
         if (!expression_integer(buffer->shape[axis], params, &sized->shape[axis], error) ||
-            !expression_integer(buffer->strides[axis], params, &sized->strides[axis], error)) {
+            !strides_evaluate(sample->file, sample->input, index, axis, &sized->strides[axis],
+                              error)) {
             return false;
         }
         int64_t size = sized->shape[axis];
@@ -58,7 +61,7 @@ static bool measure_buffers(struct sample *sample, struct error *error) {
         const struct subject_buffer *buffer = &sample->subject->buffers.items[i];
         struct sample_buffer *sized = &sample->buffers[i];
         sized->declared = buffer;
-        if (!measure(sized, &sample->input->params, error)) {
+        if (!measure(sample, i, error)) {
             return error_prefix(error, "'%s': ", buffer->name);
         }
         sample->element_count += sized->count > sized->end_slot ? sized->count : sized->end_slot;

@@ -166,7 +166,8 @@ bool generator_run(const struct generator *generator, struct sample *sample, siz
     return ok;
 }
 
-// The domain's range, else [-1, 1] for floats and [-100, 100] for integers, clipped to the type.
+// The buffer's own range, else [-1, 1] for floats and [-100, 100] for integers, clipped to the
+// type.
 static bool default_bounds(const struct sample *sample, const struct subject_buffer *buffer,
                            struct number bounds[2], struct error *error) {
     const struct subject *subject = sample->subject;
@@ -174,9 +175,13 @@ static bool default_bounds(const struct sample *sample, const struct subject_buf
     int64_t bound = format_is_float(buffer->format) ? 1 : 100;
     bounds[0] = number_of_integer(-bound);
     bounds[1] = number_of_integer(bound);
-    if (!case_evaluate_range(subject, buffer->name, &sample->input->params, bounds, error)) {
-        struct position place = subject_find_range(subject, buffer->name)->place;
-        return error_locate(error, subject->path, place.line, place.column);
+    const struct subject_range *range = subject_find_range(subject, buffer->name);
+    struct number ends[] = {bounds[0], bounds[1]};
+    if (!case_evaluate_range(subject, buffer->name, &sample->input->params, ends, error)) {
+        return error_locate(error, subject->path, range->place.line, range->place.column);
+    }
+    if (!range || !range->is_only_a_limit || number_real(ends[1]) < (double)bound) {
+        memcpy(bounds, ends, sizeof ends);
     }
     if (!number_at_most(element_lowest(type), bounds[0])) {
         bounds[0] = element_lowest(type);

@@ -53,7 +53,13 @@ static bool check_value(const struct limits *limits, struct number value, struct
     }
     if (!limits->range) {
         return is_finite || error_set(error, ERROR_INPUT,
-                                      "which is outside the domain unless the case pins 'nan'");
+                                      "which is outside the domain unless the case pins 'nan'%s",
+                                      isinf(number_real(value)) ? ", or the domain names it" : "");
+    }
+    LIST_EACH (extra, limits->range->also) {
+        if (number_at_most(*extra, value) && number_at_most(value, *extra)) {
+            return true;
+        }
     }
     return (number_at_most(limits->ends[0], value) && number_at_most(value, limits->ends[1])) ||
            error_set(error, ERROR_INPUT, "outside the domain [%s, %s] on line %d",

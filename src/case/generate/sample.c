@@ -22,6 +22,21 @@ void sample_name_element(const struct sample_buffer *buffer, int64_t index, stru
     buffer_text(text, "]");
 }
 
+bool sample_overlaps_itself(const struct sample_buffer *buffer) {
+    for (int axis = 0; buffer->count > 0 && axis < buffer->declared->rank; axis++) {
+        int64_t stride = llabs(buffer->strides[axis]);
+        int64_t span = 1; // of the axes with strides that are no larger
+        for (int other = 0; other < buffer->declared->rank; other++) {
+            int64_t step = llabs(buffer->strides[other]);
+            span += other != axis && step <= stride ? (buffer->shape[other] - 1) * step : 0;
+        }
+        if (buffer->shape[axis] > 1 && stride < span) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool sample_buffers_overlap(const struct sample_buffer *a, const struct sample_buffer *b) {
     if (a->declared->storage != b->declared->storage || a->end_slot <= b->first_slot ||
         b->end_slot <= a->first_slot) {

@@ -74,6 +74,9 @@ static inline struct number sample_value(const struct sample_buffer *buffer, int
 // Appends an element's name, such as "out[3, 17]".
 void sample_name_element(const struct sample_buffer *buffer, int64_t index, struct buffer *text);
 
+// Whether two of its elements may lie in one slot. Axes that interleave count as doing so.
+bool sample_overlaps_itself(const struct sample_buffer *buffer);
+
 // Whether two buffers have an element in common.
 bool sample_buffers_overlap(const struct sample_buffer *a, const struct sample_buffer *b);
 

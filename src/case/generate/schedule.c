@@ -1,17 +1,25 @@
 #include "case/generate/schedule.h"
 
 #include "case/generate/legality.h"
+#include "case/strides.h"
 
 #include <inttypes.h>
 
-static bool make_argument(const struct sample *sample, const struct subject_operand *operand,
-                          const struct bindings *names, struct plan_argument *argument,
-                          struct error *error) {
+static bool make_argument(const struct sample *sample, const struct subject_launch *launch,
+                          size_t index, const struct bindings *names,
+                          struct plan_argument *argument, struct error *error) {
+    const struct subject_operand *operand = &launch->operands.items[index];
     if (operand->is_pointer) {
         return sample_address(sample, operand->buffer, operand->value, names, argument, error);
     }
     struct number value;
-    if (!expression_evaluate(operand->value, names, &value, error)) {
+    int axis = 0;
+    const struct subject_buffer *strided =
+        strides_of_operand(sample->subject, launch, index, &axis);
+    if (strided) {
+        value = number_of_integer(
+            sample->buffers[strided - sample->subject->buffers.items].strides[axis]);
+    } else if (!expression_evaluate(operand->value, names, &value, error)) {
         return false;
     }
     // Arithmetic on a real would not be that of the integer which the kernel receives.
@@ -53,7 +61,7 @@ static bool add_launch(struct sample *sample, size_t index, const struct binding
                              .argument_count = launch->operands.count,
                              .arguments = arguments};
     for (size_t i = 0; i < launch->operands.count; i++) {
-        if (!make_argument(sample, &launch->operands.items[i], names, &arguments[i], error)) {
+        if (!make_argument(sample, launch, i, names, &arguments[i], error)) {
             return error_prefix(error, "the argument '%s': ", launch->operands.items[i].name);
         }
     }

@@ -1,5 +1,6 @@
 #include "case/reference/answer.h"
 
+#include "case/generate/draw.h"
 #include "case/generate/generator.h"
 #include "case/reference/call.h"
 #include "case/reference/server.h"
@@ -7,6 +8,13 @@
 #include "refs/builtin.h"
 
 #include <math.h>
+
+enum {
+    DRIFT_ROUNDS = 4,
+    // With few elements, the moves are more likely to cancel by chance, and rounds cost less.
+    FEW_ELEMENTS = 1 << 11,
+    ROUNDS_FOR_FEW = 16,
+};
 
 static struct answer_buffer *allocate(struct answer *answer, const struct sample *sample,
                                       size_t index) {
@@ -59,30 +67,88 @@ static void take_buffer(struct answer *answer, const struct sample *sample, size
     }
 }
 
-static bool ask_reference(struct answer *answer, const struct sample *sample, struct error *error) {
+static void open_call(struct call *call, const struct sample *sample) {
+    call_create(call, sample->subject->buffers.count);
+    call->stop = sample->file->stop;
+    LIST_EACH (param, sample->input->params) {
+        LIST_ADD(&call->arena, call->params,
+                 (struct binding){param->name, sample_param(sample, param)});
+    }
+    for (size_t i = 0; i < sample->subject->buffers.count; i++) {
+        pass_buffer(call, sample, i);
+    }
+}
+
+static bool make_call(const struct case_reference *reference, struct call *call,
+                      enum reference_ending *ending, struct error *error) {
+    if (!stop_check(call->stop, error)) {
+        return false;
+    }
+    if (reference->kind == CASE_BUILTIN) {
+        // A built-in one fails only on an input that does not suit it, as with an index in the
+        // data.
+        *ending = REFERENCE_REFUSED;
+        return call_run(call, reference->builtin->function) ||
+               error_set(error, ERROR_INPUT, "%s", buffer_string(&call->failure));
+    }
+    bool ok = server_call(reference, call, error);
+    *ending = call->ending;
+    return ok;
+}
+
+// Rounds come in pairs that move each element in opposite ways, so that one of the two crosses any
+// step that the answer has close by.
+static void move_inputs(struct call *call, double backward, unsigned round) {
+    struct random random = {hash_mix(round / 2 + 1)};
+    for (int b = 0; b < call->interface.buffer_count; b++) {
+        double *reals = (double *)call->buffers[b].reals;
+        for (int64_t i = 0; reals && i < call->buffers[b].count; i++) {
+            reals[i] *= 1 + (round % 2 ? -backward : backward) * draw_uniform(&random, -1, 1);
+        }
+    }
+}
+
+static void add_drift(struct answer_buffer *answer, const struct tileref_buffer *exact,
+                      const struct tileref_buffer *moved) {
+    for (int64_t i = 0; exact->new_reals && i < exact->count; i++) {
+        double change = fabs(moved->new_reals[i] - exact->new_reals[i]);
+        if (exact->is_put[i] && moved->is_put[i] && isfinite(change)) {
+            answer->drift = fmax(answer->drift, change);
+        }
+    }
+}
+
+// Statistical condition estimation. Moved inputs that have no answer say nothing.
+static bool measure_drift(struct answer *answer, const struct sample *sample,
+                          const struct call *exact, double backward, struct error *error) {
+    bool ok = true;
+    unsigned rounds = sample->element_count <= FEW_ELEMENTS ? ROUNDS_FOR_FEW : DRIFT_ROUNDS;
+    for (unsigned round = 0; ok && backward > 0 && round < rounds; round++) {
+        struct call call;
+        open_call(&call, sample);
+        move_inputs(&call, backward, round);
+        struct error failure = {0};
+        bool has_answer = make_call(&sample->file->reference, &call, &answer->ending, &failure);
+        for (size_t i = 0; has_answer && i < sample->subject->buffers.count; i++) {
+            add_drift(&answer->buffers[i], &exact->buffers[i], &call.buffers[i]);
+        }
+        ok = has_answer || answer->ending == REFERENCE_REFUSED;
+        if (!ok) {
+            *error = failure;
+        }
+        call_free(&call);
+    }
+    return ok;
+}
+
+static bool ask_reference(struct answer *answer, const struct sample *sample, double backward,
+                          struct error *error) {
     const struct subject *subject = sample->subject;
     const struct case_reference *reference = &sample->file->reference;
     struct call call;
-    call_create(&call, subject->buffers.count);
-    call.stop = sample->file->stop;
-    LIST_EACH (param, sample->input->params) {
-        LIST_ADD(&call.arena, call.params,
-                 (struct binding){param->name, sample_param(sample, param)});
-    }
-    for (size_t i = 0; i < subject->buffers.count; i++) {
-        pass_buffer(&call, sample, i);
-    }
-    bool ok = stop_check(call.stop, error);
-    if (ok && reference->kind == CASE_BUILTIN) {
-        ok = call_run(&call, reference->builtin->function) ||
-             error_set(error, ERROR_INPUT, "%s", buffer_string(&call.failure));
-        // A built-in one fails only on an input that does not suit it, as with an index in the
-        // data.
-        answer->ending = REFERENCE_REFUSED;
-    } else if (ok) {
-        ok = server_call(reference, &call, error);
-        answer->ending = call.ending;
-    }
+    open_call(&call, sample);
+    bool ok = make_call(reference, &call, &answer->ending, error) &&
+              measure_drift(answer, sample, &call, backward, error);
     for (size_t i = 0; ok && i < subject->buffers.count; i++) {
         if (subject_is_output(&subject->buffers.items[i])) {
             take_buffer(answer, sample, i, &call.buffers[i]);
@@ -100,7 +166,8 @@ static bool ask_reference(struct answer *answer, const struct sample *sample, st
     return ok;
 }
 
-bool answer_create(struct answer *answer, struct sample *sample, struct error *error) {
+bool answer_create(struct answer *answer, struct sample *sample, double backward,
+                   struct error *error) {
     const struct case_input *input = sample->input;
     *answer = (struct answer){.text = input->expected_text};
     answer->buffers =
@@ -109,7 +176,7 @@ bool answer_create(struct answer *answer, struct sample *sample, struct error *e
         return take_expected(answer, sample, error);
     }
     return input->expects_assert || sample->file->reference.kind == CASE_NO_REFERENCE ||
-           ask_reference(answer, sample, error);
+           ask_reference(answer, sample, backward, error);
 }
 
 void answer_free(struct answer *answer) {

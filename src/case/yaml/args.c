@@ -7,9 +7,21 @@ bool tolerance_read(struct reader *reader, const struct node *node, struct toler
         return !node || strcmp(node->text, "exact") == 0 ||
                reader_fail(reader, node, "a tolerance is 'exact' or {rtol: R, atol: A}");
     }
-    return reader_map(reader, node, WORDS("rtol", "atol")) &&
+    return reader_map(reader, node, WORDS("rtol", "atol", "backward", "least-atol")) &&
+           reader_amount(reader, node_find(node, "backward"), &tolerance->backward) &&
+           (tolerance->backward < 1 ||
+            reader_fail(reader, node_find(node, "backward"),
+                        "'backward' is a relative error, so it must be below 1")) &&
            reader_amount(reader, node_find(node, "rtol"), &tolerance->rtol) &&
            reader_amount(reader, node_find(node, "atol"), &tolerance->atol);
+}
+
+bool tolerance_read_least(struct reader *reader, const struct node *node,
+                          struct tolerance *tolerance) {
+    struct reader with_buffers = *reader;
+    with_buffers.names_buffers = true;
+    return tolerance->exact ||
+           reader_expression(&with_buffers, node_find(node, "least-atol"), &tolerance->least_atol);
 }
 
 static bool read_axes(struct reader *reader, const struct node *list,
@@ -86,6 +98,7 @@ static bool read_buffer(struct reader *reader, struct case_file *file, const str
     }
     buffer.role = (enum subject_role)role;
     buffer.is_flat = abi == 0;
+    file->has_written_strides[file->subject.buffers.count] = node_find(arg, "strides");
     const struct node *own = node_find(arg, "tolerance");
     if (own && (!subject_is_output(&buffer) || !format_is_float(buffer.format))) {
         return reader_fail(reader, own, "only a float output has a tolerance");
@@ -93,7 +106,10 @@ static bool read_buffer(struct reader *reader, struct case_file *file, const str
     struct tolerance *tolerance = own ? ARENA_NEW(reader->arena, struct tolerance, 1) : NULL;
     file->own_tolerances[file->subject.buffers.count] = tolerance;
     LIST_ADD(reader->arena, file->subject.buffers, buffer);
-    return !own || tolerance_read(reader, own, tolerance);
+    return !own || (tolerance_read(reader, own, tolerance) &&
+                    ((!node_find(own, "backward") && !node_find(own, "least-atol")) ||
+                     reader_fail(reader, own,
+                                 "only the case's tolerance has 'backward' and 'least-atol'")));
 }
 
 static bool read_scalar(struct reader *reader, struct case_file *file, const struct node *arg,

@@ -1,5 +1,6 @@
 // One of the `inputs` of a case file.
 #include "base/suggest.h"
+#include "case/strides.h"
 #include "case/yaml/reader.h"
 
 static bool read_param(struct reader *reader, const struct node *node, struct bindings *params) {
@@ -56,6 +57,36 @@ static bool read_data(struct reader *reader, const struct node *item, struct cas
     return input->data[index];
 }
 
+static bool read_strides(struct reader *reader, const struct node *item, struct case_input *input) {
+    const struct subject *subject = &reader->file->subject;
+    const struct subject_buffer *buffer = reader_buffer(reader, item->key);
+    if (!buffer || !reader_list(reader, item, SUBJECT_MAX_RANK)) {
+        return false;
+    }
+    size_t index = (size_t)(buffer - subject->buffers.items);
+    const char *why = strides_why_fixed(reader->file, index);
+    if (why) {
+        return reader_fail(reader, item->key, "an input cannot set the strides of '%s': %s",
+                           buffer->name, why);
+    }
+    if (item->items.count != (size_t)buffer->rank) {
+        return reader_fail(reader, item, "'%s' has %d sizes but %zu strides", buffer->name,
+                           buffer->rank, item->items.count);
+    }
+    if (!input->strides) {
+        input->strides =
+            ARENA_NEW(reader->arena, const struct expression *const *, subject->buffers.count);
+    }
+    const struct expression **axes =
+        ARENA_NEW(reader->arena, const struct expression *, SUBJECT_MAX_RANK);
+    input->strides[index] = axes;
+    bool ok = true;
+    NODE_EACH (stride, item) {
+        ok = ok && reader_expression(reader, stride, axes++);
+    }
+    return ok;
+}
+
 static bool read_expected(struct reader *reader, const struct node *item,
                           struct case_input *input) {
     const struct case_file *file = reader->file;
@@ -107,14 +138,19 @@ bool input_read(struct reader *reader, const struct node *node, struct case_inpu
         ARENA_NEW(reader->arena, const struct generator *, reader->file->subject.buffers.count);
     const struct node *data = node_find(node, "data");
     const struct node *seed = node_find(node, "seed");
-    bool ok = reader_map(reader, node, WORDS("name", "params", "data", "seed", "expect")) &&
-              reader_needs(reader, node, WORDS("name")) &&
-              reader_label(reader, node_find(node, "name"), &input->name) &&
-              reader_text(reader, seed ? seed : node_find(node, "name"), &input->seed) &&
-              read_params(reader, node_find(node, "params"), input) &&
-              reader_map(reader, data, NULL);
+    bool ok =
+        reader_map(reader, node, WORDS("name", "params", "data", "seed", "expect", "strides")) &&
+        reader_needs(reader, node, WORDS("name")) &&
+        reader_label(reader, node_find(node, "name"), &input->name) &&
+        reader_text(reader, seed ? seed : node_find(node, "name"), &input->seed) &&
+        read_params(reader, node_find(node, "params"), input) && reader_map(reader, data, NULL);
     NODE_EACH (item, data) {
         ok = ok && read_data(reader, item, input);
+    }
+    const struct node *strides = node_find(node, "strides");
+    ok = ok && reader_map(reader, strides, NULL);
+    NODE_EACH (item, strides) {
+        ok = ok && read_strides(reader, item, input);
     }
     return ok && read_expect(reader, node, input);
 }

@@ -6,6 +6,7 @@
 #include "base/heap.h"
 #include "base/map.h"
 #include "case/reference/server.h"
+#include "case/strides.h"
 #include "case/yaml/reader.h"
 
 #include <stdlib.h>
@@ -99,6 +100,7 @@ static bool read_inputs(struct reader *reader, struct case_file *file, const str
     if (file->inputs.count == 0) {
         return reader_fail(reader, inputs, "a case needs an input");
     }
+    strides_release(file);
     file->subject.first_params = file->inputs.items[0].params;
     return true;
 }
@@ -179,6 +181,7 @@ static bool read_case(struct case_file *file, const struct node *root, struct er
            read_settings(&reader, file, root) &&
            read_params(&reader, file, node_find(root, "params")) &&
            args_read(&reader, file, node_find(root, "args")) &&
+           tolerance_read_least(&reader, node_find(root, "tolerance"), &file->tolerance) &&
            launches_read(&reader, file, root) &&
            reference_read(&reader, file, node_find(root, "reference")) &&
            domain_read(&reader, file, node_find(root, "domain")) &&

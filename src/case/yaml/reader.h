@@ -64,6 +64,9 @@ const struct subject_buffer *reader_buffer(struct reader *reader, const struct n
 
 // The parts of the file, each in a source file of its own. `file` is the reader's.
 bool tolerance_read(struct reader *reader, const struct node *node, struct tolerance *tolerance);
+// Its `least-atol`, once the params and the args are known.
+bool tolerance_read_least(struct reader *reader, const struct node *node,
+                          struct tolerance *tolerance);
 bool args_read(struct reader *reader, struct case_file *file, const struct node *args);
 bool launches_read(struct reader *reader, struct case_file *file, const struct node *root);
 bool domain_read(struct reader *reader, struct case_file *file, const struct node *domain);

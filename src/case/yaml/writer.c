@@ -41,6 +41,28 @@ static void describe_generator(struct arena *arena, const struct generator *gene
     if (generator->repeats_half) {
         add_node(arena, map, "repeat-half", NODE_SCALAR, "true");
     }
+    struct node *set =
+        generator->overrides.count ? add_node(arena, map, "set", NODE_MAP, NULL) : NULL;
+    LIST_EACH (override, generator->overrides) {
+        add_node(arena, set, arena_string(arena, number_text(override->index->number).text),
+                 NODE_SCALAR, number_text(override->value->number).text);
+    }
+}
+
+static void describe_strides(struct arena *arena, const struct subject *subject,
+                             const struct case_input *input, struct node *root) {
+    struct node *all = NULL;
+    for (size_t i = 0; i < subject->buffers.count; i++) {
+        const struct expression *const *strides = case_input_strides(input, i);
+        if (!strides) {
+            continue;
+        }
+        all = all ? all : add_node(arena, root, "strides", NODE_MAP, NULL);
+        struct node *list = add_node(arena, all, subject->buffers.items[i].name, NODE_LIST, NULL);
+        for (int axis = 0; axis < subject->buffers.items[i].rank; axis++) {
+            add_node(arena, list, NULL, NODE_SCALAR, number_text(strides[axis]->number).text);
+        }
+    }
 }
 
 static struct node describe_input(struct arena *arena, const struct subject *subject,
@@ -55,6 +77,7 @@ static struct node describe_input(struct arena *arena, const struct subject *sub
             add_node(arena, params, param->name, NODE_SCALAR, number_text(param->value).text);
         }
     }
+    describe_strides(arena, subject, input, &root);
     struct node *data = NULL;
     for (size_t i = 0; i < subject->buffers.count; i++) {
         if (input->data[i]) {

@@ -1,6 +1,6 @@
 // Writing an input as a case file spells it, so that reading the text gives the same input again.
-// The input has no `expect`, and its name and seed need no quotes. A generator that was built in
-// memory has only numbers for operands, and no `set`.
+// The input has no `expect`, and its name and seed need no quotes. Its strides are numbers, and so
+// is every expression of a generator that was built in memory.
 #pragma once
 
 #include "base/buffer.h"

@@ -1,8 +1,18 @@
-// `audit`: the inputs and the tolerance that a case lacks.
+// `audit`: a kernel's defects, and the inputs and the tolerance that its case lacks.
 #include "report/audit.h"
 #include "audit/amend.h"
 #include "cli/command.h"
 #include "cli/terminal.h"
+#include "result/defect.h"
+
+static bool original_fails(const struct audit *audit, bool is_strict) {
+    bool fails = audit->result.original == ORIGINAL_REJECTED || audit->counts.rejected > 0;
+    LIST_EACH (each, audit->defects) {
+        fails |= each->defect.kind == DEFECT_FAILS_INPUT ||
+                 defect_fails(&(struct run_result){.is_strict = is_strict}, &each->defect);
+    }
+    return fails;
+}
 
 static enum exit_code audit_one(const struct invocation *invocation, const struct case_file *file,
                                 struct error *error) {
@@ -18,7 +28,7 @@ static enum exit_code audit_one(const struct invocation *invocation, const struc
         report_audit(&page, &audit, written);
         terminal_flush(&page, stdout);
         code = audit.stopped ? EXIT_NOT_CERTIFIED : EXIT_DONE;
-        code = audit.result.original == ORIGINAL_REJECTED ? EXIT_REJECTED : code;
+        code = original_fails(&audit, arguments->strict) ? EXIT_REJECTED : code;
         code = audit.counts.unanswered ? EXIT_BAD_INPUT : code;
         code = interrupted ? EXIT_INTERRUPTED : code;
         code = writes && !written ? EXIT_ERROR : code;

@@ -29,7 +29,7 @@ static void call_timed(struct tileref_call *call) {
 
 static bool time_reference(const struct bench *bench, double *seconds, struct error *error) {
     struct answer answer;
-    bool ok = answer_create(&answer, (struct sample *)&trials_at(bench, 0)->sample, error);
+    bool ok = answer_create(&answer, (struct sample *)&trials_at(bench, 0)->sample, 0, error);
     answer_free(&answer);
     *seconds = timed.seconds;
     return ok;
