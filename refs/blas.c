@@ -13,6 +13,7 @@
 // reference BLAS, a beta of 0 does not read the output and an alpha of 0 does not read the factors;
 // the other triangle is neither read nor written; and a Hermitian diagonal is real.
 #include <complex.h>
+#include <math.h>
 
 #include "refs/ref.h"
 
@@ -57,8 +58,8 @@ static double complex *at(struct operand x, int64_t row, int64_t col) {
 }
 
 // A real product must not meet the imaginary zeros, which would turn an infinity into a NaN.
-static double complex times(double complex a, double complex b) {
-    if (cimag(a) == 0 && cimag(b) == 0) {
+static double complex times(struct blas blas, double complex a, double complex b) {
+    if (!blas.is_complex) {
         return creal(a) * creal(b);
     }
     return pair(creal(a) * creal(b) - cimag(a) * cimag(b),
@@ -144,15 +145,28 @@ static struct operand load_triangular(struct blas blas, int64_t n) {
     return apply(blas, op_of(blas, "trans"), a);
 }
 
+// Whether a part of such a product is infinite or NaN depends on how its terms are grouped.
+static void refuse_infinite_pairs(struct blas blas, struct operand x) {
+    for (int64_t i = 0; blas.is_complex && i < x.rows * x.cols; i++) {
+        ref_require(blas.ref, !isinf(creal(x.elements[i])) && !isinf(cimag(x.elements[i])),
+                    "a complex factor is infinite");
+    }
+}
+
 // sum += factor a b.
-static void add_product(struct ref *ref, struct operand sum, double complex factor,
+static void add_product(struct blas blas, struct operand sum, double complex factor,
                         struct operand a, struct operand b) {
-    for (int64_t i = 0; factor != 0 && i < sum.rows; i++) {
-        ref_heed_stop(ref);
+    if (factor == 0) {
+        return;
+    }
+    refuse_infinite_pairs(blas, a);
+    refuse_infinite_pairs(blas, b);
+    for (int64_t i = 0; i < sum.rows; i++) {
+        ref_heed_stop(blas.ref);
         for (int64_t k = 0; k < a.cols; k++) {
-            double complex scaled = times(factor, *at(a, i, k));
+            double complex scaled = times(blas, factor, *at(a, i, k));
             for (int64_t j = 0; j < sum.cols; j++) {
-                *at(sum, i, j) += times(scaled, *at(b, k, j));
+                *at(sum, i, j) += times(blas, scaled, *at(b, k, j));
             }
         }
     }
@@ -170,7 +184,9 @@ static void store(struct blas blas, int index, struct operand x, double complex 
         bool is_real = part == HERMITIAN_TRIANGLE && i / x.cols == i % x.cols;
         double complex value = x.elements[i];
         if (beta != 0) {
-            value += times(beta, is_real ? creal(old.elements[i]) : old.elements[i]);
+            // A Hermitian update's beta is real, and scales each part alone.
+            value += part == HERMITIAN_TRIANGLE ? creal(beta) * old.elements[i]
+                                                : times(blas, beta, old.elements[i]);
         }
         ref_put(blas.ref, index, blas.is_complex ? 2 * i : i, creal(value));
         if (blas.is_complex) {
@@ -182,7 +198,7 @@ static void store(struct blas blas, int index, struct operand x, double complex 
 // Buffer 2 becomes alpha a b + beta times what it held.
 static void multiply(struct blas blas, struct operand a, struct operand b, double complex beta) {
     struct operand sum = zeros(blas, a.rows, b.cols);
-    add_product(blas.ref, sum, alpha_of(blas), a, b);
+    add_product(blas, sum, alpha_of(blas), a, b);
     store(blas, 2, sum, beta, WHOLE);
 }
 
@@ -219,7 +235,7 @@ static struct operand scaled_vector(struct blas blas) {
     struct operand x = load_vector(blas, 0);
     double complex alpha = alpha_of(blas);
     for (int64_t i = 0; i < x.rows; i++) {
-        x.elements[i] = times(alpha, x.elements[i]);
+        x.elements[i] = times(blas, alpha, x.elements[i]);
     }
     return x;
 }
@@ -245,7 +261,7 @@ REFERENCE(hadamard) {
     struct operand x = load_vector(blas, 0);
     struct operand y = load_vector(blas, 1);
     for (int64_t i = 0; i < x.rows; i++) {
-        x.elements[i] = times(x.elements[i], y.elements[i]);
+        x.elements[i] = times(blas, x.elements[i], y.elements[i]);
     }
     store(blas, 2, x, 0, WHOLE);
 }
@@ -253,7 +269,7 @@ REFERENCE(hadamard) {
 static void inner_product(struct blas blas, enum op op) {
     struct operand x = apply(blas, op, load_vector(blas, 0));
     struct operand sum = zeros(blas, 1, 1);
-    add_product(blas.ref, sum, 1, x, load_vector(blas, 1));
+    add_product(blas, sum, 1, x, load_vector(blas, 1));
     store(blas, 2, sum, 0, WHOLE);
 }
 
@@ -362,9 +378,9 @@ static void rank_update(struct blas blas, enum op mirror, int factors) {
     struct operand a = load_op(blas, 0, op, n, k);
     struct operand b = load_op(blas, factors - 1, op, n, k);
     struct operand sum = zeros(blas, n, n);
-    add_product(blas.ref, sum, alpha, a, apply(blas, mirror, b));
+    add_product(blas, sum, alpha, a, apply(blas, mirror, b));
     if (factors == 2) {
-        add_product(blas.ref, sum, is_hermitian ? conj(alpha) : alpha, b, apply(blas, mirror, a));
+        add_product(blas, sum, is_hermitian ? conj(alpha) : alpha, b, apply(blas, mirror, a));
     }
     store(blas, factors, sum, is_hermitian ? creal(beta_of(blas)) : beta_of(blas),
           is_hermitian ? HERMITIAN_TRIANGLE : TRIANGLE);

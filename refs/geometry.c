@@ -1,4 +1,5 @@
 // Points and their neighbours. Distances are compared squared, and the lowest index wins a tie.
+// Where only rounding would decide which is less, there is no answer.
 #include <math.h>
 
 #include "refs/dense.h"
@@ -9,6 +10,38 @@ static double squared_distance(const double *a, const double *b, int axes) {
         sum += (a[axis] - b[axis]) * (a[axis] - b[axis]);
     }
     return sum;
+}
+
+static bool is_held(struct ref *ref, double value) {
+    return ref_round_as(ref, 0, value) == value;
+}
+
+// Whether no step rounds in the type of the points, in whatever order the squares are added.
+static bool is_exact(struct ref *ref, const double *a, const double *b, int axes) {
+    bool is = is_held(ref, squared_distance(a, b, axes));
+    for (int axis = 0; axis < axes; axis++) {
+        double square = squared_distance(a + axis, b + axis, 1);
+        is &= is_held(ref, square) && is_held(ref, squared_distance(a, b, axes) - square) &&
+              (square == 0 || square > 0x1p-24 * squared_distance(a, b, axes));
+    }
+    return is;
+}
+
+// Of two squared distances, where each point may also be off by `slack`.
+static bool are_close(double a, double b, double slack) {
+    return fabs(sqrt(a) - sqrt(b)) <= 0x1p-22 * sqrt(fmin(a, b)) + 2 * slack;
+}
+
+static void require_a_clear_winner(struct ref *ref, const double *from, const double *winner,
+                                   const double *other, int axes, double slack) {
+    if (are_close(squared_distance(from, winner, axes), squared_distance(from, other, axes),
+                  slack)) {
+        ref_require(ref,
+                    squared_distance(winner, other, axes) == 0 ||
+                        (slack == 0 && is_exact(ref, from, winner, axes) &&
+                         is_exact(ref, from, other, axes)),
+                    "rounding decides which of two points is nearer");
+    }
 }
 
 // agents[n, 4] -> out[n, 4]; r2, alpha
@@ -26,7 +59,10 @@ REFERENCE(agent_step) {
         double sum[2] = {0};
         double count = 0;
         for (int64_t j = 0; j < n; j++) {
-            if (j != i && squared_distance(self, agents + 4 * j, 2) < r2) {
+            double distance = squared_distance(self, agents + 4 * j, 2);
+            ref_require(ref, !are_close(distance, r2, 0) || is_exact(ref, self, agents + 4 * j, 2),
+                        "rounding decides whether two agents are neighbours");
+            if (j != i && distance < r2) {
                 dense_add(sum, agents + 4 * j + 2, 2);
                 count++;
             }
@@ -57,6 +93,12 @@ REFERENCE(nearest_idx) {
                 out[i] = j;
             }
         }
+        for (int64_t j = 0; j < n; j++) {
+            if (j != i) {
+                require_a_clear_winner(ref, points + 3 * i, points + 3 * out[i], points + 3 * j, 3,
+                                       0);
+            }
+        }
     }
 }
 
@@ -72,7 +114,8 @@ static struct points points_of(struct ref *ref, int index, enum ref_access acces
                            ref_reals(ref, index + 1, access, count)};
 }
 
-static void assign(struct ref *ref, int64_t *labels, struct points data, struct points centroids) {
+static void assign(struct ref *ref, int64_t *labels, struct points data, struct points centroids,
+                   double slack) {
     for (int64_t i = 0; i < data.count; i++) {
         ref_heed_stop(ref);
         double best = INFINITY;
@@ -84,6 +127,11 @@ static void assign(struct ref *ref, int64_t *labels, struct points data, struct 
                 best = distance;
                 labels[i] = j;
             }
+        }
+        for (int64_t j = 0; j < centroids.count; j++) {
+            require_a_clear_winner(ref, (double[]){data.x[i], data.y[i]},
+                                   (double[]){centroids.x[labels[i]], centroids.y[labels[i]]},
+                                   (double[]){centroids.x[j], centroids.y[j]}, 2, slack);
         }
     }
 }
@@ -110,7 +158,7 @@ static void recentre(struct ref *ref, struct points centroids, struct points dat
 REFERENCE(kmeans_assign) {
     struct points data = points_of(ref, 0, REF_IN, ref_size(ref, "n"));
     struct points centroids = points_of(ref, 2, REF_IN, ref_positive(ref, "k"));
-    assign(ref, ref_int_out(ref, 4, data.count), data, centroids);
+    assign(ref, ref_int_out(ref, 4, data.count), data, centroids, 0);
 }
 
 // data_x[n], data_y[n], labels[n] -> centroid_x[k] (inout), centroid_y[k] (inout)
@@ -128,8 +176,14 @@ REFERENCE(kmeans) {
     struct points data = points_of(ref, 0, REF_IN, ref_size(ref, "n"));
     struct points centroids = points_of(ref, 2, REF_INOUT, ref_positive(ref, "k"));
     int64_t *labels = ref_int_out(ref, 4, data.count);
+    double largest = 0;
+    for (int64_t i = 0; i < data.count; i++) {
+        double size = fmax(fabs(data.x[i]), fabs(data.y[i]));
+        largest = isfinite(size) ? fmax(largest, size) : largest;
+    }
     for (int64_t round = 0; round < rounds; round++) {
-        assign(ref, labels, data, centroids);
+        // A centroid that is a mean has the error of a sum.
+        assign(ref, labels, data, centroids, round > 0 ? 0x1p-21 * largest : 0);
         recentre(ref, centroids, data, labels);
         for (int64_t j = 0; j < centroids.count; j++) {
             centroids.x[j] = ref_round_as(ref, 2, centroids.x[j]);

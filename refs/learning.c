@@ -197,8 +197,9 @@ static double reflect(struct matrix columns, int64_t k) {
     return diagonal;
 }
 
-// x[n, f], y[n] -> beta[f]
-// The beta that minimises |x beta - y|, by QR. The columns of x must be independent.
+// x[n, f], y[n] -> beta[f]; min_sine
+// The beta that minimises |x beta - y|, by QR. The columns of x must be independent: the sine of
+// each one's angle to those before it is above min_sine, which is 2^-45 if it is left out.
 REFERENCE(least_squares) {
     int64_t n = ref_size(ref, "n");
     int64_t f = ref_between(ref, "f", 1, n);
@@ -211,7 +212,8 @@ REFERENCE(least_squares) {
         double *column = matrix_at(columns, k, 0);
         double length = ref_sqrt(dense_dot(column, column, n));
         column[k] = reflect(columns, k);
-        ref_require(ref, fabs(column[k]) > 0x1p-45 * length, "the columns of x are dependent");
+        ref_require(ref, fabs(column[k]) > ref_real_or(ref, "min_sine", 0x1p-45) * length,
+                    "the columns of x are dependent");
     }
     double *beta = ref_out(ref, 2, f);
     for (int64_t k = f - 1; k >= 0; k--) {
