@@ -1,7 +1,12 @@
 # Attention with a bias that is linear in the distance from query to key.
 version: 1
 reference: alibi_attention
-tolerance: {rtol: 1e-5, atol: 2e-6}
+tolerance:
+  rtol: 1e-5
+  atol: 2e-6
+  backward: 1e-5
+  # A score is rounded along with its bias.
+  least-atol: 1e-7 * abs(alpha) * max(m, n) * v
 params: {m: 37, n: 70, d: 35, scale: 0.25, alpha: -0.03}
 args:
   - {name: q, type: f32, shape: [m, d]}
@@ -16,7 +21,7 @@ launches:
     grid: ["cdiv(m, 32)", "cdiv(n, 32)"]
   - {kernel: ../normalisation/row_softmax.mlir, args: [s, p, m, n], grid: ["cdiv(m, 4)"]}
   - {kernel: attn_context.mlir, args: [p, v, o, m, n, d], grid: ["cdiv(m, 32)", "cdiv(d, 32)"]}
-domain: {m: [1, 32768], n: [1, 32768], d: [1, 32768]}
+domain: {m: [1, 32768], n: [1, 32768], d: [1, 32768], largest: 1e16}
 inputs:
   - {name: ragged-blocks}
   - {name: full-tiles, params: {m: 64, n: 64, d: 32, scale: 0.125, alpha: 0.125}}

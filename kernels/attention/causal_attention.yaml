@@ -1,7 +1,7 @@
 # Attention in which no query sees a later key.
 version: 1
 reference: causal_attention
-tolerance: {rtol: 1e-5, atol: 2e-6}
+tolerance: {rtol: 1e-5, atol: 2e-6, backward: 1e-5}
 params: {m: 75, n: 70, d: 35, scale: 0.25}
 args:
   - {name: q, type: f32, shape: [m, d]}
@@ -16,7 +16,7 @@ launches:
     grid: ["cdiv(m, 32)", "cdiv(n, 32)"]
   - {kernel: ../normalisation/row_softmax.mlir, args: [s, p, m, n], grid: ["cdiv(m, 4)"]}
   - {kernel: attn_context.mlir, args: [p, v, o, m, n, d], grid: ["cdiv(m, 32)", "cdiv(d, 32)"]}
-domain: {m: [1, 32768], n: [1, 32768], d: [1, 32768]}
+domain: {m: [1, 32768], n: [1, 32768], d: [1, 32768], largest: 1e16}
 inputs:
   - {name: ragged-blocks}
   - {name: full-tiles, params: {m: 64, n: 64, d: 32, scale: 0.125}}

@@ -1,7 +1,7 @@
 version: 1
 kernel: decay_scores.mlir
 reference: decay_scores
-tolerance: {rtol: 1e-5, atol: 1e-5}
+tolerance: {rtol: 1e-5, atol: 1e-5, backward: 2e-6}
 params: {m: 45, k: 39, n: 70, scale: 0.25, ln_gamma: -0.05}
 args:
   - {name: q, type: f32, shape: [m, k]}
@@ -13,7 +13,7 @@ args:
   - {name: scale, type: f32}
   - {name: ln_gamma, type: f32}
 grid: ["cdiv(m, 32)", "cdiv(n, 32)"]
-domain: {m: [1, 32768], k: [1, 32768], n: [1, 32768], ln_gamma: [-100, 0]}
+domain: {m: [1, 32768], k: [1, 32768], n: [1, 32768], ln_gamma: [-100, 0], largest: 1e11}
 inputs:
   - {name: ragged-blocks}
   - {name: full-tiles-future-overflows, params: {m: 64, k: 16, n: 32, scale: 0.5, ln_gamma: -4}}

@@ -1,7 +1,7 @@
 version: 1
 kernel: flash_attn.mlir
 reference: flash_attn
-tolerance: {rtol: 1e-5, atol: 2e-6}
+tolerance: {rtol: 1e-5, atol: 2e-6, backward: 1e-5}
 params: {m: 21, n: 75, d: 40, scale: 0.25, bk: 32}
 args:
   - {name: q, type: f32, shape: [m, d]}
@@ -13,7 +13,7 @@ args:
   - {name: d, type: i32}
   - {name: scale, type: f32}
 grid: ["cdiv(m, 16)"]
-domain: {m: [1, 16777216], n: [1, 16777216], d: [1, 64], bk: [32, 32]}
+domain: {m: [1, 16777216], n: [1, 16777216], d: [1, 64], bk: [32, 32], largest: 1e12}
 inputs:
   - {name: ragged-blocks}
   - name: full-tiles-underflowing

@@ -3,7 +3,7 @@
 version: 1
 kernel: flash_attn_bf16.mlir
 reference: flash_attn
-tolerance: {rtol: 1e-5, atol: 2e-6}
+tolerance: {rtol: 1e-5, atol: 2e-6, backward: 2e-6}
 params: {m: 21, n: 75, d: 40, scale: 0.25, bk: 32, p_round: 1}
 args:
   - {name: q, type: bf16, shape: [m, d]}
@@ -15,7 +15,13 @@ args:
   - {name: d, type: i32}
   - {name: scale, type: f32}
 grid: ["cdiv(m, 16)"]
-domain: {m: [1, 16777216], n: [1, 16777216], d: [1, 64], bk: [32, 32], p_round: [1, 1]}
+domain:
+  m: [1, 16777216]
+  n: [1, 16777216]
+  d: [1, 64]
+  bk: [32, 32]
+  p_round: [1, 1]
+  largest: 1e12
 inputs:
   - name: ragged-blocks
     data:

@@ -1,7 +1,7 @@
 version: 1
 kernel: lin_attn_s.mlir
 reference: lin_attn_s
-tolerance: {rtol: 1e-5, atol: 2e-5}
+tolerance: {rtol: 1e-5, atol: 2e-5, backward: 2e-6}
 params: {m: 39, d: 45}
 args:
   - {name: k, type: f32, shape: [m, d]}
@@ -10,7 +10,7 @@ args:
   - {name: m, type: i32}
   - {name: d, type: i32}
 grid: ["cdiv(d, 32)", "cdiv(d, 32)"]
-domain: {m: [1, 32768], d: [1, 32768]}
+domain: {m: [1, 32768], d: [1, 32768], largest: 1e16}
 inputs:
   - {name: ragged-blocks}
   - {name: full-tiles, params: {m: 16, d: 32}}

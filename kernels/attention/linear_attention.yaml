@@ -3,7 +3,7 @@
 # of blocks is enough.
 version: 1
 reference: linear_attention
-tolerance: {rtol: 1e-5, atol: 5e-7}
+tolerance: {rtol: 1e-5, atol: 5e-7, backward: 2e-6}
 params: {m: 45, d: 39}
 args:
   - {name: q, type: f32, shape: [m, d]}
@@ -17,7 +17,7 @@ launches:
   - {kernel: lin_attn_s.mlir, args: [k, v, s, m, d], grid: ["cdiv(d, 32)", "cdiv(d, 32)"]}
   - {kernel: lin_attn_s.mlir, args: [k, ones, z, m, d], grid: ["cdiv(d, 32)"]}
   - {kernel: lin_attn_out.mlir, args: [q, s, z, out, m, d], grid: ["cdiv(m, 32)", "cdiv(d, 32)"]}
-domain: {m: [1, 32768], d: [1, 32768], q: [-80, 1e16], ones: {fixed: {constant: 1}}}
+domain: {m: [1, 32768], d: [1, 32768], q: [-80, 1e16], ones: {fixed: {constant: 1}}, largest: 1e6}
 inputs:
   - {name: ragged-blocks, data: {q: {uniform: [-4, 4]}}}
   - {name: full-tiles, params: {m: 64, d: 32}, data: {q: {uniform: [-4, 4]}}}

@@ -1,7 +1,7 @@
 # Causal attention over the first keys and the last w. Every query must have one.
 version: 1
 reference: sink_attention
-tolerance: {rtol: 1e-5, atol: 2e-6}
+tolerance: {rtol: 1e-5, atol: 2e-6, backward: 1e-5}
 params: {m: 75, n: 70, d: 35, scale: 0.25, sinks: 3, w: 9}
 args:
   - {name: q, type: f32, shape: [m, d]}
@@ -22,6 +22,7 @@ domain:
   d: [1, 32768]
   sinks: [0, 32768]
   w: [1, 32768]
+  largest: 1e16
   require: ["sinks > 0 or m < n + w"]
 inputs:
   - {name: ragged-blocks}

@@ -1,7 +1,7 @@
 version: 1
 kernel: sink_scores.mlir
 reference: sink_scores
-tolerance: {rtol: 1e-5, atol: 1e-5}
+tolerance: {rtol: 1e-5, atol: 1e-5, backward: 2e-6}
 params: {m: 45, k: 39, n: 70, scale: 0.25, sinks: 3, w: 9}
 args:
   - {name: q, type: f32, shape: [m, k]}
@@ -14,7 +14,13 @@ args:
   - {name: sinks, type: i32}
   - {name: w, type: i32}
 grid: ["cdiv(m, 32)", "cdiv(n, 32)"]
-domain: {m: [1, 32768], k: [1, 32768], n: [1, 32768], sinks: [0, 32768], w: [1, 32768]}
+domain:
+  m: [1, 32768]
+  k: [1, 32768]
+  n: [1, 32768]
+  sinks: [0, 32768]
+  w: [1, 32768]
+  largest: 1e11
 inputs:
   - {name: ragged-blocks}
   - {name: full-tiles-no-sinks, params: {m: 64, k: 16, n: 32, scale: 0.5, sinks: 0, w: 5}}

@@ -1,7 +1,7 @@
 version: 1
 kernel: window_scores.mlir
 reference: window_scores
-tolerance: {rtol: 1e-5, atol: 1e-5}
+tolerance: {rtol: 1e-5, atol: 1e-5, backward: 2e-6}
 params: {m: 45, k: 39, n: 70, scale: 0.25, w: 20}
 args:
   - {name: q, type: f32, shape: [m, k]}
@@ -13,7 +13,7 @@ args:
   - {name: scale, type: f32}
   - {name: w, type: i32}
 grid: ["cdiv(m, 32)", "cdiv(n, 32)"]
-domain: {m: [1, 32768], k: [1, 32768], n: [1, 32768], w: [0, 32768]}
+domain: {m: [1, 32768], k: [1, 32768], n: [1, 32768], w: [0, 32768], largest: 1e11}
 inputs:
   - {name: ragged-blocks}
   - {name: full-tiles-diagonal-only, params: {m: 64, k: 16, n: 32, scale: 0.5, w: 0}}

@@ -1,7 +1,7 @@
 version: 1
 kernel: gemm.mlir
 reference: gemm
-tolerance: {rtol: 1e-5, atol: 2e-5}
+tolerance: {rtol: 1e-5, atol: 2e-5, backward: 2e-6}
 pins: [nan]
 params: {m: 45, k: 39, n: 70, alpha: 1.25, beta: -0.75}
 args:
@@ -14,7 +14,7 @@ args:
   - {name: alpha, type: f32}
   - {name: beta, type: f32}
 grid: ["cdiv(m, 32)", "cdiv(n, 32)"]
-domain: {m: [1, 32768], k: [1, 32768], n: [1, 32768]}
+domain: {m: [1, 32768], k: [1, 32768], n: [1, 32768], largest: 1e19}
 inputs:
   - {name: ragged-blocks}
   - name: beta-zero-ignores-nan

@@ -1,7 +1,7 @@
 version: 1
 kernel: gemv.mlir
 reference: gemv
-tolerance: {rtol: 1e-5, atol: 1e-5}
+tolerance: {rtol: 1e-5, atol: 1e-5, backward: 2e-6}
 pins: [nan]
 params: {m: 19, n: 75, alpha: 1.25, beta: -0.75}
 args:
@@ -13,7 +13,7 @@ args:
   - {name: alpha, type: f32}
   - {name: beta, type: f32}
 grid: ["cdiv(m, 8)"]
-domain: {m: [1, 32768], n: [1, 32768]}
+domain: {m: [1, 32768], n: [1, 32768], largest: 1e11}
 inputs:
   - {name: ragged-blocks}
   - name: beta-zero-ignores-nan

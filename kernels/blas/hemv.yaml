@@ -1,7 +1,7 @@
 version: 1
 kernel: hemv.mlir
 reference: hemv
-tolerance: {rtol: 1e-5, atol: 2e-5}
+tolerance: {rtol: 1e-5, atol: 2e-5, backward: 1e-5}
 pins: [nan]
 params: {n: 37, alpha: 1.25, alpha_im: 0.5, beta: -0.75, beta_im: 0.375}
 args:
@@ -14,7 +14,7 @@ args:
   - {name: beta, type: f32}
   - {name: beta_im, type: f32}
 grid: ["cdiv(n, 16)"]
-domain: {n: [1, 16384], require: [alpha != 0 or alpha_im != 0]}
+domain: {n: [1, 16384], largest: 1e11, require: [alpha != 0 or alpha_im != 0]}
 inputs:
   - {name: ragged-blocks}
   - name: beta-zero-ignores-nan

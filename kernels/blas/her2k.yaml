@@ -1,7 +1,7 @@
 version: 1
 kernel: her2k.mlir
 reference: her2k
-tolerance: {rtol: 1e-5, atol: 4e-5}
+tolerance: {rtol: 1e-5, atol: 4e-5, backward: 1e-5}
 pins: [nan]
 params: {n: 37, k: 21, alpha: 1.25, alpha_im: 0.5, beta: -0.75, lower: 1}
 args:
@@ -18,6 +18,7 @@ domain:
   n: [1, 16384]
   k: [1, 16384]
   lower: [1, 1]
+  largest: 1e11
   require: [alpha != 0 or alpha_im != 0]
 inputs:
   - {name: ragged-blocks}

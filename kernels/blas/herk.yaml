@@ -1,7 +1,7 @@
 version: 1
 kernel: herk.mlir
 reference: herk
-tolerance: {rtol: 1e-5, atol: 4e-5}
+tolerance: {rtol: 1e-5, atol: 4e-5, backward: 1e-5}
 pins: [nan]
 params: {n: 37, k: 21, alpha: 1.25, beta: -0.75}
 args:
@@ -15,6 +15,7 @@ grid: ["cdiv(n, 16)", "cdiv(n, 16)"]
 domain:
   n: [1, 16384]
   k: [1, 16384]
+  largest: 1e11
   require: [alpha != 0]
 inputs:
   - {name: ragged-blocks}

@@ -1,7 +1,7 @@
 version: 1
 kernel: symv.mlir
 reference: symv
-tolerance: {rtol: 1e-5, atol: 1e-5}
+tolerance: {rtol: 1e-5, atol: 1e-5, backward: 2e-6}
 pins: [nan]
 params: {n: 41, alpha: 1.25, beta: -0.75, lower: 1}
 args:
@@ -12,7 +12,7 @@ args:
   - {name: alpha, type: f32}
   - {name: beta, type: f32}
 grid: ["cdiv(n, 16)"]
-domain: {n: [1, 32768], lower: [1, 1], require: [alpha != 0]}
+domain: {n: [1, 32768], lower: [1, 1], largest: 1e11, require: [alpha != 0]}
 inputs:
   - {name: ragged-blocks}
   - name: beta-zero-ignores-nan

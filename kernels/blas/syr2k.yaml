@@ -1,7 +1,7 @@
 version: 1
 kernel: syr2k.mlir
 reference: syr2k
-tolerance: {rtol: 1e-5, atol: 2e-5}
+tolerance: {rtol: 1e-5, atol: 2e-5, backward: 2e-6}
 pins: [nan]
 params: {n: 37, k: 21, lda: 40, ldb: 48, alpha: 1.25, beta: -0.75, trans: 1}
 args:
@@ -21,6 +21,7 @@ domain:
   lda: [n, 32768]
   ldb: [n, 32768]
   trans: [1, 1]
+  largest: 1e11
   require: [alpha != 0]
 inputs:
   - {name: ragged-blocks}

@@ -1,7 +1,7 @@
 version: 1
 kernel: syrk.mlir
 reference: syrk
-tolerance: {rtol: 1e-5, atol: 2e-5}
+tolerance: {rtol: 1e-5, atol: 2e-5, backward: 2e-6}
 pins: [nan]
 params: {n: 37, k: 21, alpha: 1.25, beta: -0.75, lower: 1}
 args:
@@ -16,6 +16,7 @@ domain:
   n: [1, 16384]
   k: [1, 16384]
   lower: [1, 1]
+  largest: 1e11
   require: [alpha != 0]
 inputs:
   - {name: ragged-blocks}

@@ -1,7 +1,7 @@
 version: 1
 kernel: bounded_columns.mlir
 reference: matmul
-tolerance: {rtol: 1e-5, atol: 2e-5}
+tolerance: {rtol: 1e-5, atol: 2e-5, backward: 2e-6}
 params: {m: 45, n: 38, k: 39, rows: 70, columns: 75}
 args:
   - {name: a, type: f16, shape: [m, k]}

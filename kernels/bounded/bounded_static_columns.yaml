@@ -1,7 +1,7 @@
 version: 1
 kernel: bounded_static_columns.mlir
 reference: matmul
-tolerance: {rtol: 1e-5, atol: 2e-5}
+tolerance: {rtol: 1e-5, atol: 2e-5, backward: 2e-6}
 params: {m: 96, n: 40, k: 39, rows: 100, columns: 110}
 args:
   - {name: a, type: f16, shape: [m, k]}

@@ -2,7 +2,7 @@
 version: 1
 kernel: agent_step.mlir
 reference: agent_step
-tolerance: {rtol: 2e-6, atol: 1e-6}
+tolerance: {rtol: 2e-6, atol: 1e-6, backward: 2e-6}
 params: {n: 37, r2: 1.5, alpha: 0.3}
 args:
   - {name: agents, type: f32, shape: [n, 4]}
@@ -23,3 +23,8 @@ inputs:
   - name: far-from-the-origin
     params: {n: 20, r2: 30}
     data: {agents: {uniform: [1000, 1016], step: 1}}
+  # Moved data would cross the radius, so `backward` would excuse either answer.
+  - name: exactly-on-the-radius
+    params: {n: 2, r2: 25, alpha: 0.5}
+    data: {agents: {values: [[0, 0, 1, -1], [3, 4, -2, 3]]}}
+    expect: {out: {values: [[1, -1, 1, -1], [1, 7, -2, 3]]}}

@@ -1,7 +1,7 @@
 # Lloyd's algorithm, for a fixed number of rounds.
 version: 1
 reference: kmeans
-tolerance: {rtol: 2e-6, atol: 2e-7}
+tolerance: {rtol: 2e-6, atol: 2e-7, backward: 2e-6}
 pins: [nan]
 params: {n: 75, k: 5, rounds: 3}
 args:

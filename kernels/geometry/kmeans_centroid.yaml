@@ -1,7 +1,7 @@
 version: 1
 kernel: kmeans_centroid.mlir
 reference: kmeans_centroid
-tolerance: {rtol: 2e-6, atol: 2e-7}
+tolerance: {rtol: 2e-6, atol: 2e-7, backward: 2e-6}
 params: {n: 75, k: 5}
 args:
   - {name: data_x, type: f32, shape: [n]}

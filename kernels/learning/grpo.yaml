@@ -1,7 +1,12 @@
 # The advantage of each answer within its group, the loss of each answer, and their mean.
 version: 1
 reference: grpo
-tolerance: {rtol: 3e-6, atol: 3e-7}
+tolerance:
+  rtol: 3e-6
+  atol: 3e-7
+  backward: 2e-6
+  # The penalty, exp(x) - x - 1, has the rounding error of 1.
+  least-atol: 2e-7 * beta
 params: {b: 3, g: 5, s: 45, eps: 1e-4, clip: 0.2, beta: 0.04}
 args:
   - {name: rewards, type: f32, shape: [b, g]}
@@ -39,3 +44,10 @@ inputs:
     params: {b: 18, g: 16, s: 3, eps: 0.1, clip: 0.4, beta: 0.5}
     data: *drifted
   - {name: one-pair, params: {b: 1, g: 2, s: 2}, data: *drifted}
+  - name: nearly-alike
+    params: {b: 2, g: 3, s: 1, eps: 1e-12}
+    data:
+      rewards: {values: [[1000, 1000.125, 1000.5], [1000.1, 1000.2, 1000.4]]}
+      log_pi: &same {constant: -1}
+      log_pi_old: *same
+      log_ref: *same

@@ -1,9 +1,11 @@
 // adv = (reward - mean) / (deviation + eps) within each group. A block takes 4 groups, of at
-// most 16 rewards each.
+// most 16 rewards each. The mean is taken in f64: where the rewards of a group are all alike, its
+// rounding in f32 would be divided by little more than eps.
 !matrix = tensor_view<?x?xf32, strides=[?,1]>
 !padded = partition_view<tile=(4x16), padding_value = zero, !matrix>
 !tiles = partition_view<tile=(4x16), !matrix>
 !band = tile<4x16xf32>
+!wide = tile<4x16xf64>
 
 cuda_tile.module @learning {
   entry @grpo_adv(%rewards: tile<ptr<f32>>, %adv: tile<ptr<f32>>, %b: tile<i32>, %g: tile<i32>,
@@ -18,14 +20,16 @@ cuda_tile.module @learning {
     %length = itof %g signed : tile<i32> -> tile<f32>
     %length1 = reshape %length : tile<f32> -> tile<1xf32>
     %lengths = broadcast %length1 : tile<1xf32> -> tile<4xf32>
-    %total = reduce %reward dim=1 identities=[0.0 : f32] : !band -> tile<4xf32>
-      (%p: tile<f32>, %q: tile<f32>) {
-        %r = addf %p, %q : tile<f32>
-        yield %r : tile<f32>
+    %wide_lengths = ftof %lengths : tile<4xf32> -> tile<4xf64>
+    %wide_reward = ftof %reward : !band -> !wide
+    %total = reduce %wide_reward dim=1 identities=[0.0 : f64] : !wide -> tile<4xf64>
+      (%p: tile<f64>, %q: tile<f64>) {
+        %r = addf %p, %q : tile<f64>
+        yield %r : tile<f64>
       }
-    %mean = divf %total, %lengths : tile<4xf32>
-    %mean1 = reshape %mean : tile<4xf32> -> tile<4x1xf32>
-    %means = broadcast %mean1 : tile<4x1xf32> -> !band
+    %mean = divf %total, %wide_lengths : tile<4xf64>
+    %mean1 = reshape %mean : tile<4xf64> -> tile<4x1xf64>
+    %means = broadcast %mean1 : tile<4x1xf64> -> !wide
 
     // A lane past the end would add the square of the mean.
     %lane = iota : tile<16xi32>
@@ -35,7 +39,8 @@ cuda_tile.module @learning {
     %ends = broadcast %g1 : tile<1x1xi32> -> tile<4x16xi32>
     %inside = cmpi less_than %lanes, %ends, signed : tile<4x16xi32> -> tile<4x16xi1>
     %zeros = constant <f32: 0.0> : !band
-    %shifted = subf %reward, %means : !band
+    %wide_shifted = subf %wide_reward, %means : !wide
+    %shifted = ftof %wide_shifted : !wide -> !band
     %centred = select %inside, %shifted, %zeros : tile<4x16xi1>, !band
     %square = mulf %centred, %centred : !band
     %energy = reduce %square dim=1 identities=[0.0 : f32] : !band -> tile<4xf32>

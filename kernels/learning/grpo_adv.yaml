@@ -16,3 +16,4 @@ inputs:
   - name: as-small-as-eps
     params: {b: 20, g: 16, eps: 1e-3}
     data: {rewards: {uniform: [-1e-3, 1e-3]}}
+  - {name: nearly-alike, params: {eps: 1e-8}, data: {rewards: {uniform: [1000, 1001]}}}

@@ -1,7 +1,12 @@
 version: 1
 kernel: grpo_row.mlir
 reference: grpo_row
-tolerance: {rtol: 3e-6, atol: 5e-7}
+tolerance:
+  rtol: 3e-6
+  atol: 5e-7
+  backward: 2e-6
+  # The penalty, exp(x) - x - 1, has the rounding error of 1.
+  least-atol: 2e-7 * beta
 params: {rows: 7, s: 45, clip: 0.2, beta: 0.04}
 args:
   - {name: log_pi, type: f32, shape: [rows, s]}

@@ -1,9 +1,9 @@
 # The normal equations, then Gauss-Jordan. They square the condition number of x, and the
-# reference's QR does not, so the inputs have several samples for each feature.
+# reference's QR does not, so nearly dependent columns are outside the domain.
 version: 1
 reference: least_squares
-tolerance: {rtol: 1e-13, atol: 1e-14}
-params: {n: 41, f: 10, w: 13}
+tolerance: {rtol: 1e-13, atol: 1e-14, backward: 5e-10}
+params: {n: 41, f: 10, w: 13, min_sine: 1e-3}
 args:
   - {name: x, type: f64, shape: [n, f]}
   - {name: y, type: f64, shape: [n]}
@@ -22,6 +22,7 @@ domain:
   f: [1, 15]
   w: [2, 16]
   steps: {range: [0, f - 1], fixed: {formula: i0}}
+  largest: 1e150
   require: ["w > f", "n >= f"]
 inputs:
   - {name: ragged-with-spare-columns}

@@ -2,7 +2,7 @@
 version: 1
 kernel: mmaf_scaled.mlir
 reference: mmaf_scaled
-tolerance: {rtol: 1e-5, atol: 1e-3}
+tolerance: {rtol: 1e-5, atol: 1e-3, backward: 2e-6}
 params: {m: 19, k: 128, n: 37, v: 32, runs: k / v}
 args:
   - {name: a, type: f8E4M3FN, shape: [m, k]}

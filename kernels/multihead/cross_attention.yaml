@@ -1,7 +1,7 @@
 # m queries attend to n keys of another sequence, for each head.
 version: 1
 reference: cross_attention
-tolerance: {rtol: 1e-5, atol: 2e-6}
+tolerance: {rtol: 1e-5, atol: 2e-6, backward: 1e-5}
 params: {heads: 2, m: 37, n: 70, dk: 35, dmodel: heads * dk, scale: 0.25}
 args:
   - {name: q, type: f16, shape: [m, dmodel]}

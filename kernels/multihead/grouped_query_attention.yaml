@@ -1,7 +1,7 @@
 # Self-attention in which each key and value head serves a group of query heads.
 version: 1
 reference: grouped_query_attention
-tolerance: {rtol: 1e-5, atol: 2e-6}
+tolerance: {rtol: 1e-5, atol: 2e-6, backward: 1e-5}
 params: {hkv: 2, group: 2, hq: hkv * group, s: 37, d: 35, scale: 0.25}
 args:
   - {name: q, type: f32, shape: [hq, s, d]}
@@ -20,7 +20,13 @@ launches:
   - kernel: gqa_context.mlir
     args: [p, v, o, hkv, group, s, d]
     grid: ["cdiv(s, 32)", "cdiv(d, 32)", hq]
-domain: {hkv: [1, 128], group: [1, 128], s: [1, 4095], d: [1, 4095], require: ["hq <= 128"]}
+domain:
+  hkv: [1, 128]
+  group: [1, 128]
+  s: [1, 4095]
+  d: [1, 4095]
+  largest: 1e16
+  require: ["hq <= 128"]
 inputs:
   - {name: ragged-blocks}
   - name: groups-of-three-underflowing

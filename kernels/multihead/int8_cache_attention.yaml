@@ -1,7 +1,7 @@
 # One step of decoding: a query for each head attends to keys and values cached as i8.
 version: 1
 reference: int8_cache_attention
-tolerance: {rtol: 1e-5, atol: 1e-6}
+tolerance: {rtol: 1e-5, atol: 1e-6, backward: 1e-5}
 params: {heads: 5, seq: 70, d: 39, inv_sqrt_d: 1 / sqrt(d)}
 args:
   - {name: q, type: f32, shape: [heads, d]}
@@ -18,7 +18,7 @@ launches:
     grid: ["cdiv(seq, 32)", heads]
   - {kernel: ../normalisation/row_softmax.mlir, args: [s, p, heads, seq], grid: ["cdiv(heads, 4)"]}
   - {kernel: kv_context.mlir, args: [p, v, v_scale, o, heads, seq, d], grid: ["cdiv(d, 32)", heads]}
-domain: {heads: [1, 128], seq: [1, 32768], d: [1, 511]}
+domain: {heads: [1, 128], seq: [1, 32768], d: [1, 511], largest: 1e16}
 inputs:
   - name: ragged-blocks
     data:

@@ -1,7 +1,7 @@
 version: 1
 kernel: kv_context.mlir
 reference: kv_context
-tolerance: {rtol: 1e-5, atol: 1e-6}
+tolerance: {rtol: 1e-5, atol: 1e-6, backward: 2e-6}
 params: {heads: 3, seq: 70, d: 39}
 args:
   - {name: p, type: f32, shape: [heads, seq]}
@@ -12,7 +12,7 @@ args:
   - {name: seq, type: i32}
   - {name: d, type: i32}
 grid: ["cdiv(d, 32)", heads]
-domain: {heads: [1, 128], seq: [1, 32768], d: [1, 511]}
+domain: {heads: [1, 128], seq: [1, 32768], d: [1, 511], largest: 1e15}
 inputs:
   - name: ragged-blocks
     data:

@@ -1,7 +1,7 @@
 version: 1
 kernel: kv_scores.mlir
 reference: kv_scores
-tolerance: {rtol: 1e-5, atol: 2e-6}
+tolerance: {rtol: 1e-5, atol: 2e-6, backward: 2e-6}
 params: {heads: 3, seq: 70, d: 39, inv_sqrt_d: 1 / sqrt(d)}
 args:
   - {name: q, type: f32, shape: [heads, d]}
@@ -13,7 +13,7 @@ args:
   - {name: d, type: i32}
   - {name: inv_sqrt_d, type: f32}
 grid: ["cdiv(seq, 32)", heads]
-domain: {heads: [1, 128], seq: [1, 32768], d: [1, 511]}
+domain: {heads: [1, 128], seq: [1, 32768], d: [1, 511], largest: 1e11}
 inputs:
   - {name: ragged-blocks, data: {k: {uniform: [-128, 127]}, k_scale: {uniform: [0.002, 0.01]}}}
   - name: full-tiles

@@ -1,7 +1,7 @@
 # Self-attention for each head, where a head owns dk columns of each row.
 version: 1
 reference: multi_head_attention
-tolerance: {rtol: 1e-5, atol: 2e-6}
+tolerance: {rtol: 1e-5, atol: 2e-6, backward: 2e-5}
 params: {heads: 2, n: 37, dk: 35, dmodel: heads * dk, scale: 0.25}
 args:
   - {name: q, type: f32, shape: [n, dmodel]}
@@ -20,7 +20,7 @@ launches:
   - kernel: mha_context.mlir
     args: [p, v, o, n, dmodel, dk]
     grid: ["cdiv(n, 32)", "cdiv(dk, 32)", heads]
-domain: {heads: [1, 128], n: [1, 4095], dk: [1, 4095]}
+domain: {heads: [1, 128], n: [1, 4095], dk: [1, 4095], largest: 1e16}
 inputs:
   - {name: ragged-blocks}
   - name: underflowing

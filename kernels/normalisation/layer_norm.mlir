@@ -1,6 +1,8 @@
 // out = (x - mean) rsqrt(variance + eps) gamma + beta for each row. A block takes one row of at
-// most 64 values, by pointers and a mask.
+// most 64 values, by pointers and a mask. The mean is taken in f64: its rounding in f32 would move a
+// whole row of close values one way, and a product that follows would add that up.
 !row = tile<64xf32>
+!wide = tile<64xf64>
 !lanes = tile<64xi32>
 !mask = tile<64xi1>
 !pointers = tile<64xptr<f32>>
@@ -22,17 +24,20 @@ cuda_tile.module @normalisation {
     %x_row_base = broadcast %x_row1 : tile<1xptr<f32>> -> !pointers
     %x_at = offset %x_row_base, %lane : !pointers, !lanes -> !pointers
     %value, %t0 = load_ptr_tko weak %x_at, %inside, %zeros : !pointers, !mask, !row -> !row, token
-    %total = reduce %value dim=0 identities=[0.0 : f32] : !row -> tile<f32>
-      (%p: tile<f32>, %q: tile<f32>) {
-        %r = addf %p, %q : tile<f32>
-        yield %r : tile<f32>
+    %wide_value = ftof %value : !row -> !wide
+    %total = reduce %wide_value dim=0 identities=[0.0 : f64] : !wide -> tile<f64>
+      (%p: tile<f64>, %q: tile<f64>) {
+        %r = addf %p, %q : tile<f64>
+        yield %r : tile<f64>
       }
-    %mean = divf %total, %length : tile<f32>
-    %mean1 = reshape %mean : tile<f32> -> tile<1xf32>
-    %means = broadcast %mean1 : tile<1xf32> -> !row
+    %wide_length = ftof %length : tile<f32> -> tile<f64>
+    %mean = divf %total, %wide_length : tile<f64>
+    %mean1 = reshape %mean : tile<f64> -> tile<1xf64>
+    %means = broadcast %mean1 : tile<1xf64> -> !wide
 
     // A lane past the end would add the square of the mean.
-    %shifted = subf %value, %means : !row
+    %wide_shifted = subf %wide_value, %means : !wide
+    %shifted = ftof %wide_shifted : !wide -> !row
     %centred = select %inside, %shifted, %zeros : !mask, !row
     %square = mulf %centred, %centred : !row
     %energy = reduce %square dim=0 identities=[0.0 : f32] : !row -> tile<f32>

@@ -1,7 +1,7 @@
 version: 1
 kernel: dot.mlir
 reference: dot
-tolerance: {rtol: 2e-6, atol: 1e-6}
+tolerance: {rtol: 2e-6, atol: 1e-6, backward: 2e-6}
 params: {n: 300}
 args:
   - {name: a, type: f32, shape: [n]}

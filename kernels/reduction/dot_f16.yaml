@@ -2,7 +2,7 @@
 version: 1
 kernel: dot_f16.mlir
 reference: dot_f16
-tolerance: {rtol: 4e-6, atol: 1e-6}
+tolerance: {rtol: 4e-6, atol: 1e-6, backward: 2e-6}
 params: {n: 300}
 args:
   - {name: a, type: f16, shape: [n]}

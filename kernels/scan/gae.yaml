@@ -1,7 +1,7 @@
 version: 1
 kernel: gae.mlir
 reference: gae
-tolerance: {rtol: 6e-6, atol: 6e-6}
+tolerance: {rtol: 6e-6, atol: 6e-6, backward: 2e-6}
 params: {b: 3, s: 75, gamma: 0.99, lam: 0.95}
 args:
   - {name: rewards, type: f32, shape: [b, s]}

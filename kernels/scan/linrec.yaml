@@ -1,7 +1,7 @@
 version: 1
 kernel: linrec.mlir
 reference: linrec
-tolerance: {rtol: 4e-6, atol: 4e-6}
+tolerance: {rtol: 4e-6, atol: 4e-6, backward: 2e-6}
 params: {b: 6, l: 75}
 args:
   - {name: a, type: f32, shape: [b, l]}

@@ -1,7 +1,7 @@
 version: 1
 kernel: prefix_sum.mlir
 reference: prefix_sum
-tolerance: {rtol: 3e-6, atol: 3e-6}
+tolerance: {rtol: 3e-6, atol: 3e-6, backward: 2e-6}
 params: {n: 150}
 args:
   - {name: x, type: f32, shape: [n]}

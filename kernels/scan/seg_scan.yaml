@@ -1,7 +1,12 @@
 version: 1
 kernel: seg_scan.mlir
 reference: seg_scan
-tolerance: {rtol: 3e-6, atol: 5e-6}
+tolerance:
+  rtol: 3e-6
+  atol: 5e-6
+  backward: 2e-6
+  # Each sum is rounded with its own element in it, which is then taken out.
+  least-atol: 2e-7 * values
 params: {n: 150}
 args:
   - {name: values, type: f32, shape: [n]}

@@ -1,7 +1,7 @@
 version: 1
 kernel: ssm_scan.mlir
 reference: ssm_scan
-tolerance: {rtol: 4e-6, atol: 4e-6}
+tolerance: {rtol: 4e-6, atol: 4e-6, backward: 2e-6}
 params: {batch: 2, steps: 21, channels: 3, states: 11}
 args:
   - {name: u, type: f32, shape: [batch, steps, channels]}

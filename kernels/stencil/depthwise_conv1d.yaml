@@ -1,7 +1,7 @@
 version: 1
 kernel: depthwise_conv1d.mlir
 reference: depthwise_conv1d
-tolerance: {rtol: 8e-3, atol: 1e-5}
+tolerance: {rtol: 8e-3, atol: 1e-5, backward: 2e-6}
 params: {c: 7, l: 75, k: 5}
 args:
   - {name: x, type: f16, shape: [c, l]}

@@ -1,7 +1,7 @@
 version: 1
 kernel: gaussian_blur.mlir
 reference: gaussian_blur
-tolerance: {rtol: 2e-6, atol: 5e-6}
+tolerance: {rtol: 2e-6, atol: 5e-6, backward: 2e-6}
 params: {h: 19, w: 37, k: 3}
 args:
   - {name: x, type: f32, shape: [h, w]}
@@ -11,7 +11,7 @@ args:
   - {name: w, type: i32}
   - {name: k, type: i32}
 grid: ["cdiv(h, 16)", "cdiv(w, 16)"]
-domain: {h: [1, 16384], w: [1, 16384], k: [1, 16384]}
+domain: {h: [1, 16384], w: [1, 16384], k: [1, 16384], largest: 1e14}
 inputs:
   - {name: ragged-blocks}
   - {name: tall-even-filter, params: {h: 48, w: 16, k: 4}}

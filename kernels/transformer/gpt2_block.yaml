@@ -2,7 +2,7 @@
 # after a layer norm and beside a residual.
 version: 1
 reference: gpt2_block
-tolerance: {rtol: 1e-5, atol: 1e-5}
+tolerance: {rtol: 1e-5, atol: 1e-5, backward: 2e-5}
 params:
   s: 5
   heads: 3
@@ -73,6 +73,7 @@ domain:
   hd: [1, 64]
   f: [1, 32768]
   eps: [1e-12, 1]
+  largest: 1e4
   require: ["d <= 64"]
 inputs:
   - name: short
@@ -85,3 +86,9 @@ inputs:
     data: *weights
   - {name: long-and-narrow, params: {s: 67, heads: 1, hd: 2, f: 5, scale: 1, eps: 0.1}}
   - {name: one-key-takes-all, params: {s: 100, heads: 2, hd: 3, f: 3, scale: 1e6}}
+  - name: close-pairs-summed
+    params: {s: 6, heads: 1, hd: 2, f: 2, eps: 1e-12}
+    data:
+      x: {uniform: [1, 1.00002]}
+      gamma1: &ones {constant: 1}
+      w_qkv: *ones

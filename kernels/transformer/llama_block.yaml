@@ -2,7 +2,7 @@
 # feed-forward layer, each after an RMS norm and beside a residual.
 version: 1
 reference: llama_block
-tolerance: {rtol: 1e-5, atol: 1.5e-5}
+tolerance: {rtol: 1e-5, atol: 1.5e-5, backward: 2e-5}
 params:
   s: 5
   hkv: 3
@@ -92,6 +92,7 @@ domain:
   eps: [1e-12, 1]
   cos: [-1, 1]
   sin: [-1, 1]
+  largest: 1e4
   require: ["d <= 64"]
 inputs:
   - name: one-wide-head

@@ -1,7 +1,7 @@
 # A frozen linear layer, and its low-rank update.
 version: 1
 reference: lora
-tolerance: {rtol: 1e-5, atol: 2e-5}
+tolerance: {rtol: 1e-5, atol: 2e-5, backward: 2e-6}
 params: {m: 19, k: 35, r: 21, n: 23, scale: 0.25}
 args:
   - {name: x, type: f32, shape: [m, k]}
@@ -19,7 +19,7 @@ launches:
   - kernel: lora_out.mlir
     args: [base, h, b, out, m, r, n, scale]
     grid: ["cdiv(m, 16)", "cdiv(n, 16)"]
-domain: {m: [1, 32768], k: [1, 32768], r: [1, 32768], n: [1, 32768]}
+domain: {m: [1, 32768], k: [1, 32768], r: [1, 32768], n: [1, 32768], largest: 1e9}
 inputs:
   - {name: ragged-blocks}
   - {name: wide-full-tiles, params: {m: 32, k: 16, r: 8, n: 48, scale: 2}}

@@ -1,7 +1,7 @@
 version: 1
 kernel: lora_out.mlir
 reference: lora_out
-tolerance: {rtol: 1e-5, atol: 5e-6}
+tolerance: {rtol: 1e-5, atol: 5e-6, backward: 2e-6}
 params: {m: 19, r: 21, n: 37, scale: 0.75}
 args:
   - {name: base, type: f32, shape: [m, n]}
@@ -13,7 +13,7 @@ args:
   - {name: n, type: i32}
   - {name: scale, type: f32}
 grid: ["cdiv(m, 16)", "cdiv(n, 16)"]
-domain: {m: [1, 32768], r: [1, 32768], n: [1, 32768]}
+domain: {m: [1, 32768], r: [1, 32768], n: [1, 32768], largest: 1e11}
 inputs:
   - {name: ragged-blocks}
   - {name: tall-full-tiles, params: {m: 32, r: 8, n: 16, scale: 2}}

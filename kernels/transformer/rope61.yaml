@@ -1,7 +1,7 @@
 version: 1
 kernel: rope61.mlir
 reference: rope61
-tolerance: {rtol: 1e-6, atol: 5e-7}
+tolerance: {rtol: 1e-6, atol: 5e-7, backward: 2e-6}
 params: {m: 19, half: 21, d: 2 * half}
 args:
   - {name: q, type: f32, shape: [m, d]}
@@ -16,6 +16,7 @@ domain:
   half: [1, 16384]
   cos: {range: [-1, 1], repeat-half: true}
   sin: {range: [-1, 1], repeat-half: true}
+  largest: 1e38
 inputs:
   - {name: ragged-blocks}
   - {name: wide-full-tiles, params: {m: 8, half: 32}}

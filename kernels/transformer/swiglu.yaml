@@ -1,7 +1,7 @@
 # A gated feed-forward layer. attn_context is a plain product of f32 matrices.
 version: 1
 reference: swiglu
-tolerance: {rtol: 1e-5, atol: 2e-5}
+tolerance: {rtol: 1e-5, atol: 2e-5, backward: 2e-6}
 params: {m: 35, d: 19, f: 37}
 args:
   - {name: x, type: f32, shape: [m, d]}
@@ -19,7 +19,7 @@ launches:
   - {kernel: *product, args: [x, w_up, up, m, d, f], grid: *wide}
   - {kernel: swiglu_act.mlir, args: [gate, up, hidden, m * f], grid: ["cdiv(m * f, 128)"]}
   - {kernel: *product, args: [hidden, w_down, out, m, f, d], grid: ["cdiv(m, 32)", "cdiv(d, 32)"]}
-domain: {m: [1, 32768], d: [1, 32768], f: [1, 32768]}
+domain: {m: [1, 32768], d: [1, 32768], f: [1, 32768], largest: 1e4}
 inputs:
   - {name: narrowing, params: {m: 5, d: 37, f: 7}}
   - {name: ragged-blocks}

@@ -9,7 +9,7 @@ args:
   - {name: out, type: f32, shape: ["cdiv(n, trav)", tile], role: out}
   - {name: n, type: i32}
 grid: ["cdiv(n, trav)"]
-domain: {n: [1, 0x20000000]}
+domain: {n: [1, 0x20000000], tile: [32, 32], trav: [24, 24]}
 inputs:
   - {name: two-windows-padded}
   - {name: whole-steps, params: {n: 48}}

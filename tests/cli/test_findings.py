@@ -110,5 +110,5 @@ def test_the_seventh_finding_is_the_rest(softmax):
 def test_an_audit_groups_by_the_input_that_kills_and_says_what_it_ran(softmax):
     out = softmax("audit", "weak.yaml").out
     verified = re.findall(r"fix, verified: add the input '(.*)'", out)
-    assert sorted(verified) == sorted(re.findall(r"  - {name: ([\w-]+)", out)) != []
+    assert sorted(verified) == sorted(re.findall(r"# kills .*\n  - {name: ([\w-]+)", out)) != []
     assert re.search(r"\n  fix: .*set rtol to", out)
