@@ -1,7 +1,7 @@
 version: 1
 kernel: monte_carlo.mlir
 reference: monte_carlo
-tolerance: {rtol: 2e-6, atol: 1e-7}
+tolerance: {rtol: 2e-6, atol: 1e-7, backward: 2e-6}
 params: {n: 300, span: 2.5, scale: span / n}
 args:
   - {name: y, type: f32, shape: [n]}

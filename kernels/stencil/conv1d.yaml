@@ -1,7 +1,12 @@
 version: 1
 kernel: conv1d.mlir
 reference: conv1d
-tolerance: {rtol: 2e-6, atol: 3e-6, backward: 2e-6}
+tolerance:
+  rtol: 2e-6
+  atol: 3e-6
+  backward: 2e-6
+  # The terms are added one by one, so the error grows faster than their sum.
+  least-atol: 3e-8 * k * k * x * w
 params: {n: 300, k: 7}
 args:
   - {name: x, type: f32, shape: [n + k - 1]}

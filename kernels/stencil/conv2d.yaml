@@ -1,7 +1,12 @@
 version: 1
 kernel: conv2d.mlir
 reference: conv2d
-tolerance: {rtol: 2e-6, atol: 5e-6, backward: 2e-6}
+tolerance:
+  rtol: 2e-6
+  atol: 5e-6
+  backward: 2e-6
+  # The terms are added one by one, so the error grows faster than their sum.
+  least-atol: 3e-8 * pow(k, 4) * x * f
 params: {h: 13, w: 71, k: 3}
 args:
   - {name: x, type: f32, shape: [h, w]}

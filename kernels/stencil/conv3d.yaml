@@ -1,7 +1,12 @@
 version: 1
 kernel: conv3d.mlir
 reference: conv3d
-tolerance: {rtol: 2e-6, atol: 1e-5, backward: 2e-6}
+tolerance:
+  rtol: 2e-6
+  atol: 1e-5
+  backward: 2e-6
+  # The terms are added one by one, so the error grows faster than their sum.
+  least-atol: 3e-8 * pow(kd * kh * kw, 2) * x * f
 params: {d: 6, h: 8, w: 22, kd: 2, kh: 3, kw: 4}
 args:
   - {name: x, type: f32, shape: [d, h, w]}

@@ -1,7 +1,12 @@
 version: 1
 kernel: gaussian_blur.mlir
 reference: gaussian_blur
-tolerance: {rtol: 2e-6, atol: 5e-6, backward: 2e-6}
+tolerance:
+  rtol: 2e-6
+  atol: 5e-6
+  backward: 2e-6
+  # The terms are added one by one, so the error grows faster than their sum.
+  least-atol: 3e-8 * pow(min(k, h) * min(k, w), 2) * x * f
 params: {h: 19, w: 37, k: 3}
 args:
   - {name: x, type: f32, shape: [h, w]}

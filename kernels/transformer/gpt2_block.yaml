@@ -73,22 +73,32 @@ domain:
   hd: [1, 64]
   f: [1, 32768]
   eps: [1e-12, 1]
+  # What all keys share cancels in the softmax, but its rounding does not.
+  beta1: [-100, 100]
+  w_qkv: [-100, 100]
+  b_qkv: [-100, 100]
   largest: 1e4
   require: ["d <= 64"]
 inputs:
   - name: short
     data: &weights
       w_qkv: &small {uniform: [-0.4, 0.4]}
+      b_qkv: &unit {uniform: [-1, 1]}
+      beta1: *unit
       w_attn: *small
       w_proj: *small
   - name: wide-heads
     params: {s: 3, heads: 2, hd: 19, f: 7, scale: 0.2, eps: 0.01, c: 0.7, kk: 0.1}
     data: *weights
-  - {name: long-and-narrow, params: {s: 67, heads: 1, hd: 2, f: 5, scale: 1, eps: 0.1}}
-  - {name: one-key-takes-all, params: {s: 100, heads: 2, hd: 3, f: 3, scale: 1e6}}
+  - name: long-and-narrow
+    params: {s: 67, heads: 1, hd: 2, f: 5, scale: 1, eps: 0.1}
+    data: &plain {beta1: *unit, w_qkv: *unit, b_qkv: *unit}
+  - {name: one-key-takes-all, params: {s: 100, heads: 2, hd: 3, f: 3, scale: 1e6}, data: *plain}
   - name: close-pairs-summed
     params: {s: 6, heads: 1, hd: 2, f: 2, eps: 1e-12}
     data:
       x: {uniform: [1, 1.00002]}
       gamma1: &ones {constant: 1}
       w_qkv: *ones
+      b_qkv: *unit
+      beta1: *unit

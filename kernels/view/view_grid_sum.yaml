@@ -1,7 +1,12 @@
 version: 1
 kernel: view_grid_sum.mlir
 reference: view_grid_sum
-tolerance: {rtol: 1e-6, atol: 4e-6, backward: 2e-6}
+tolerance:
+  rtol: 1e-6
+  atol: 4e-6
+  backward: 2e-6
+  # The terms are added one by one, so the error grows faster than their sum.
+  least-atol: 3e-8 * pow(cdiv(rows, 16) * cdiv(cols, 16), 2) * x
 params: {rows: 37, cols: 53, tile: 16}
 args:
   - {name: x, type: f32, shape: [rows, cols]}
