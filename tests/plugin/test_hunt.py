@@ -65,6 +65,31 @@ def coarse(x, out):
     ct.store(out, (0,), (values * 3).astype(ct.bfloat16).astype(ct.float32))  # coarse
 
 
+@ct.kernel
+def onto(x, out):
+    ct.store(out, (0,), ct.load(x, (0,), (16,)) + 0 * ct.load(out, (0,), (16,)))  # onto
+
+
+@ct.kernel
+def lower(x, out):
+    places = ct.arange(32, dtype=ct.int32)
+    kept = places[None, :] <= places[:, None]
+    ct.store(out, (0, 0), ct.where(kept, ct.load(x, (0, 0), (32, 32)), 0.0))  # lower
+
+
+@ct.kernel
+def top(x, out):
+    values = ct.load(x, (0, 0), (1, 32), padding_mode=ct.PaddingMode.ZERO)
+    ct.store(out, (0,), ct.max(values, 1))  # top
+
+
+@ct.kernel
+def mean(x, lengths, out):
+    length = ct.load(lengths, (0,), (1,))
+    values = ct.where(ct.arange(16, dtype=ct.int32) < length, ct.load(x, (0,), (16,)), 0.0)
+    ct.store(out, (0,), ct.sum(values, 0, keepdims=True) / ct.maximum(length, 1))
+
+
 def run(kernel, blocks, shape, *inputs, more=()):
     out = np.zeros(shape, np.float32)
     ct.launch(None, (blocks,), kernel, (*inputs, out, *more))
@@ -169,6 +194,12 @@ def test_each_kind_of_hard_data_shows_its_fault_at_the_store(hunt):
 def test_rounding_a_wrapped_index_and_a_reference_that_is_not_finite_are_passed_over(hunt):
     """An `atol` does not scale with the data, and `one_tile` has its width built in."""
     more = """
+def test_mean():
+    rng = np.random.default_rng(0)
+    x, lengths = rng.standard_normal(16, np.float32), rng.integers(4, 16, 1, np.int32)
+    expected = x[: lengths[0]].sum() / max(lengths[0], 1)
+    assert_allclose(run(kernels.mean, 1, 1, x, lengths), expected, atol=1e-5)
+
 def test_one_tile():
     x = np.random.default_rng(0).standard_normal((4, 16), np.float32)
     expected = x - x.astype(float).mean(1, keepdims=True)
@@ -176,6 +207,32 @@ def test_one_tile():
 """
     run = hunt("SOUND = True\n" + PAIRS + more)
     assert not run.report["defects"] and "the original fails 0 " not in run.text
+
+
+def test_stale_memory_unequal_sizes_and_an_output_of_zeros_are_seen(hunt):
+    run = hunt("""
+def test_onto():
+    x, out = np.arange(16, dtype="f"), np.empty(16, "f")
+    kernels.ct.launch(None, (1,), kernels.onto, (x, out))
+    assert_allclose(out, x)
+
+def check(m, n):
+    x = np.random.default_rng(0).standard_normal((m, n), np.float32)
+    assert_allclose(run(kernels.lower, 1, x.shape, x), np.tril(x, n - m))
+
+@pytest.mark.parametrize("size", [16, 32])
+def test_lower(size):
+    check(size, size)
+
+def test_top():
+    x = np.random.default_rng(0).standard_normal((1, 20), np.float32)
+    assert_allclose(run(kernels.top, 1, 1, x), x.max(1))
+""")
+    assert {name: each["variant"] for name, each in found(run).items()} == {
+        "onto": "NaN in the arrays that `empty` makes",
+        "lower": "n=19",
+        "top": "x below zero",
+    }
 
 
 def test_an_error_that_a_loose_tolerance_lets_through_is_suspected(hunt):

@@ -1,12 +1,13 @@
 """The changes that the hunt for defects tries. Each is one that the kernel seems meant to take.
 
-A size is *free* if the tests give it two values, if the original passes at half or at twice its
-value, or if the grid or a loop grows with it. Any other is taken to be built into the kernel. A
-free size goes above what has passed only if it is 1, or if the grid or a loop grows.
+A size is *free* if the tests give it two values, if the original passes at half its value, or if a
+grid, a loop or a constant follows it. Any other is taken to be built into the kernel. A free size
+goes above what has passed only in that last case, or if it is 1.
 """
 
 import itertools
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from tileref.audit import extremes, sizes
@@ -35,6 +36,9 @@ class Candidate(NamedTuple):
     extreme: Extreme | None = None
     arrays: tuple[Made, ...] = ()  # that the extreme changes
 
+    def on(self, start: Variant) -> Variant:
+        return replace(start.plus(self.change), poisons=self is POISON)
+
     @property
     def is_sentinel(self) -> bool:
         if self.extreme:
@@ -53,8 +57,13 @@ class Candidate(NamedTuple):
 
     def words(self, base: Base) -> list[str]:
         """For a change to the data."""
+        if self is POISON:
+            return ["NaN in the arrays that `empty` makes"]
         names = listed([_name(base, each) for each in self.arrays])
         return [self.extreme.words.format(names)] if self.extreme else []
+
+
+POISON = Candidate(Change("poison", ()))
 
 
 def _name(base: Base, made: Made) -> str:
@@ -92,10 +101,15 @@ def groups(base: Base, extreme: Extreme) -> list[tuple[Made, ...]]:
     return list(dict.fromkeys(filter(None, [tuple(shapes), *alike[:MOST_ARRAYS], *alone])))
 
 
-def joined(dials: list[Dial]) -> list[Dial]:
+def find_dials(base: Base, launches: Launches, trials: Trials) -> list[Dial]:
     """Equal literals with no name of their own are likely one size, written for each array."""
+    twins = [
+        Dial((site,), value, value in launches.extents)
+        for site, value in base.numbers.items()
+        if site.kind == Kind.TWIN
+    ]
     groups: dict[object, list[Dial]] = {}
-    for dial in dials:
+    for dial in sizes.find_dials(base, launches, trials.vet) + twins:
         groups.setdefault(dial if dial.sites[0].name else dial.value, []).append(dial)
     return [
         group[0]._replace(sites=tuple(site for dial in group for site in dial.sites))
@@ -111,11 +125,14 @@ def _turned(start: Variant, dial: Dial, trials: Trials) -> Launches:
 
 
 def moves_only_data(start: Variant, dial: Dial, trials: Trials) -> bool:
-    """Whether the launches keep their sizes and scalars when it turns."""
+    """Whether the launches keep their sizes and scalars when it turns. One with a name may change
+    their data only at other sizes."""
     if type(dial.value) is not int:
         return False
-    calls = _turned(start, dial, trials).calls
-    return bool(calls) and calls == trials.vetted(start).launches.calls[: len(calls)]
+    after, before = _turned(start, dial, trials), trials.vetted(start).launches
+    count = len(after.digests)
+    has_effect = bool(dial.sites[0].name) or after.digests != before.digests[:count]
+    return bool(count) and has_effect and after.calls[:count] == before.calls[:count]
 
 
 def of_data_dial(dial: Dial) -> list[Candidate]:
@@ -126,11 +143,14 @@ def of_data_dial(dial: Dial) -> list[Candidate]:
 
 
 def _grows(start: Variant, dial: Dial, trials: Trials) -> bool:
-    def effort(launches: Launches) -> Iterator[tuple[tuple[int, ...], int]]:
-        return zip((each.grid for _, each in launches.calls), launches.trips, strict=False)
+    """Whether a grid, a loop or a constant, such as a tile's extent, follows it."""
+
+    def form(launches: Launches) -> Iterator[object]:
+        shapes = ((each.grid, each.constants) for _, each in launches.calls)
+        return zip(shapes, launches.trips, strict=False)
 
     after, before = _turned(start, dial, trials), trials.vetted(start).launches
-    return any(a != b for a, b in zip(effort(after), effort(before), strict=False))
+    return any(a != b for a, b in zip(form(after), form(before), strict=False))
 
 
 def _below(size: int) -> list[int]:
@@ -142,22 +162,28 @@ def _below(size: int) -> list[int]:
 def _of_count(start: Variant, dial: Dial, tested: set[float], trials: Trials) -> list[int]:
     size = dial.within(start)
     passing = {size, *map(int, tested)}
-    for other in (2 * size, size // 2):
-        if len(passing) == 1 and trials.vet(start.plus(dial.to("long", other))):
-            passing.add(other)
     grows = dial.is_extent and _grows(start, dial, trials)
+    if len(passing) == 1 and trials.vet(start.plus(dial.to("long", size // 2))):
+        passing.add(size // 2)
     if dial.is_extent and len(passing) == 1 and not grows:
         return []
     least, most = int(min(tested)), max(*passing, 4 * size + 3 if grows else 0)
     whole = 2 * sizes.power_below(max(size, 2))
-    wanted = [*_below(2 * least), 4 * size + 3, *_below(size), 5, whole + 1, 1, *_below(most)]
+    wanted = [*_below(2 * least), 4 * size + 3, *_below(size), size // 2, 2 * size]
+    wanted += [5, whole + 1, 1, *_below(most)]
     affordable = size * max(MOST_BYTES / trials.vetted(start).launches.effort, 1)
-    return [each for each in wanted if each <= min(most, affordable if dial.is_extent else most)]
+    return [
+        each for each in wanted if 0 < each <= min(most, affordable if dial.is_extent else most)
+    ]
 
 
 def of_dial(start: Variant, dial: Dial, dials: list[Dial], trials: Trials) -> list[Candidate]:
     """The likeliest to show a defect come first."""
-    tested = start.base.tested.get(dial.sites[0], {dial.value})
+    site, base = dial.sites[0], start.base
+    is_twin = site.kind == Kind.TWIN
+    if is_twin:
+        site = Site(Kind.PARAMETER, base.template.source.cut(site.start, site.end))
+    tested = base.tested.get(site, {dial.value})
     values: Sequence[float] = []
     if type(dial.value) is not int:
         values = [dial.value * 0.75, dial.value * 8]
@@ -166,7 +192,7 @@ def of_dial(start: Variant, dial: Dial, dials: list[Dial], trials: Trials) -> li
     elif dial.value > 0:
         values = _of_count(start, dial, tested, trials)
     found = [
-        Candidate(dial.to("ragged", value), dial, min(tested) < value < max(tested))
+        Candidate(dial.to("ragged", value), dial, not is_twin and min(tested) < value < max(tested))
         for value in dict.fromkeys(values)
         if value != dial.value
     ]

@@ -65,12 +65,13 @@ class Hunt:
         trials = self._trials
         if not trials.probe(base) or not (launches := trials.vet(Variant(base))):
             return
-        dials = candidates.joined(sizes.find_dials(base, launches, trials.vet))
+        dials = candidates.find_dials(base, launches, trials)
         start = sizes.shrink(Variant(base), dials, trials.vet, sizes.SMALL_BYTES)
         for defect in self._suspicion.large_errors(start):
             self._add(defect, start, None)
         of_data = [dial for dial in dials if candidates.moves_only_data(start, dial, trials)]
         yield False
+        yield self._try(start, candidates.POISON)
         lines = list(map(candidates.of_data_dial, of_data))
         yield from (self._try(start, each) for each in candidates.in_turn(lines))
         for mild, *_ in lines:

@@ -39,16 +39,18 @@ def _largest(values: Sequence[float]) -> float:
     return max(filter(math.isfinite, map(abs, values)), default=0)
 
 
-def measure(seen: Comparison, side: int, precision: float) -> Mismatch | None:
-    """`precision` is the relative error that rounding may cause. There is no mismatch unless the
-    reference is finite and fits the types, but for infinities that the kernel has too."""
+def measure(seen: Comparison, side: int, precision: float, rounding: float) -> Mismatch | None:
+    """`precision` is that of the launches' coarsest array. `rounding` is the error of their largest
+    input, which a difference keeps, and an exponential makes relative. There is no mismatch unless
+    the reference is finite and fits the types, but for infinities that the kernel has too."""
     wanted, gotten = seen.sides[side], seen.sides[1 - side]
     pairs = list(zip(gotten, wanted, strict=True))
     if not pairs or any(got != want and not 2 * abs(want) < seen.limit for got, want in pairs):
         return None
     errors = [_distance(*pair) for pair in pairs]
     error = max(errors)
-    floor = max(precision, seen.precision) * _largest(wanted) if seen.precision else 0
+    size = _largest(wanted)
+    floor = max(max(precision, seen.precision, rounding) * size, rounding) if seen.precision else 0
     if not seen.precision and precision and error == 1 and errors.count(1) <= FEW * len(errors):
         floor = 1
     return Mismatch(*pairs[errors.index(error)], error, floor, _largest(gotten), side)

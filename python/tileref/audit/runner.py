@@ -30,6 +30,7 @@ class Run(NamedTuple):
     case: int = 0
     reseeds: bool = False  # the generators start as that test left them, and give other data
     spares_device: bool = False  # the interpreter stands in for a GPU, so nothing is compiled
+    poisons: bool = False
 
 
 class Sitting:
@@ -86,7 +87,7 @@ class Sitting:
             site=site,
             replays=replays,
             examines=bool(replays),
-            terms=Terms(False, launches, HOST_SECONDS + slack),
+            terms=Terms(run.poisons, launches, HOST_SECONDS + slack),
             exports=recorder.exports_of([test]),
             first_scalars=recorder.first_scalars,
             code=run.code,

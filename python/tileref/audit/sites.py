@@ -20,7 +20,7 @@ MAKERS = GENERATORS | FILLERS | {"empty", "empty_like"}
 TAKE_NO_SIZE = {
     "transpose", "permute", "swapaxes", "squeeze", "unsqueeze", "flatten", "size", "stride", "sum",
     "mean", "max", "min", "amax", "argmax", "argmin", "softmax", "cat", "concatenate", "stack",
-    "default_rng", "manual_seed", "seed", "RandomState", "dim", "axis", "dims", "axes",
+    "default_rng", "manual_seed", "seed", "RandomState", "cdiv", "dim", "axis", "dims", "axes",
 }
 # fmt: on
 TAKE_SIZES_IN_ORDER = {"rand", "randn", "empty", "zeros", "ones"}
@@ -38,9 +38,10 @@ class Kind(IntEnum):
     RELATIVE = 6  # a tolerance
     ABSOLUTE = 7
     INPUT = 8  # the point after which a variable should keep its value
+    TWIN = 9  # a variable that a helper is given a second time, as in `check(n, n)`
 
 
-NUMBERS = (Kind.NUMBER, Kind.OPERAND)
+NUMBERS = (Kind.NUMBER, Kind.OPERAND, Kind.TWIN)
 ARRAYS = (Kind.DATA, Kind.CONSTANT, Kind.ARRAY)
 TOLERANCES = (Kind.RELATIVE, Kind.ABSOLUTE)
 
@@ -84,6 +85,9 @@ def find(
         if is_number or (isinstance(node, ast.Name) and node.id in constants):
             site = _number(source, node, helpers)
             sites += [] if names_tolerance(site.name) else [site]
+        elif _is_twin(source, node, helpers):
+            name = _name_in_helper(source.parents[node], node, helpers)
+            sites += [] if names_tolerance(name) else [Site(Kind.TWIN, name, *source.span(node))]
         elif _is_assigned(source, node) or (
             callee(node) in MAKERS and not _is_refilled(source, node)
         ):
@@ -133,13 +137,28 @@ def _number(source: Source, node: ast.expr, helpers: Helpers) -> Site:
         name = getattr(user.targets[0], "id", name)
     elif callee(user) in MAKERS:
         name = name or _axis_name(source.parents[node], node)
-    elif isinstance(user, ast.Call) and callee(user) in helpers:
-        taken = [each.arg for each in helpers[callee(user)].args.args if each.arg != "self"]
-        name = name or dict(zip(user.args, taken, strict=False)).get(node, "")
+    else:
+        name = name or _name_in_helper(user, node, helpers)
     is_free = isinstance(user, ast.Call | ast.Assign | ast.arguments | ast.comprehension | ast.For)
     kind = Kind.NUMBER if is_free and not {name, callee(user)} & TAKE_NO_SIZE else Kind.OPERAND
     is_named = isinstance(user, ast.Assign | ast.arguments) or callee(user) in helpers
     return Site(kind, name, *source.span(node), is_named=is_named or isinstance(node, ast.Name))
+
+
+def _name_in_helper(call: ast.AST, node: ast.expr, helpers: Helpers) -> str:
+    """Of the parameter that the node is passed for, if that is a call of a helper."""
+    if not isinstance(call, ast.Call) or callee(call) not in helpers:
+        return ""
+    taken = [each.arg for each in helpers[callee(call)].args.args if each.arg != "self"]
+    return dict(zip(call.args, taken, strict=False)).get(node, "")
+
+
+def _is_twin(source: Source, node: ast.expr, helpers: Helpers) -> bool:
+    call = source.parents[node]
+    if not (isinstance(node, ast.Name) and _name_in_helper(call, node, helpers)):
+        return False
+    given = [each for each in getattr(call, "args", ()) if getattr(each, "id", "") == node.id]
+    return given[0] is not node
 
 
 def _axis_name(shape: ast.AST, node: ast.expr) -> str:

@@ -95,7 +95,8 @@ def _split(whole: Dial, base: Base, vet: Vet) -> list[Dial]:
 
     def turns(dial: Dial) -> bool:
         steps = _first_step(dial) or [dial.to("", dial.value + 2)]
-        return any(vet(Variant(base).plus(step)) for step in (steps[0], steps[-1]))
+        tried = (steps[0], steps[-1], dial.to("", 2 * dial.value))
+        return any(vet(Variant(base).plus(step)) for step in tried)
 
     operands = [s for s, v in base.numbers.items() if s.kind == Kind.OPERAND and v == whole.value]
     wider = whole._replace(sites=(*whole.sites, *operands))

@@ -3,6 +3,7 @@
 import functools
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 from tileref.audit import elements, extremes, mismatch
 from tileref.audit.candidates import Candidate
@@ -49,7 +50,7 @@ class Suspicion:
 
     def defects(self, start: Variant, candidate: Candidate) -> list[Defect]:
         """The original passes `start`. These are the ones that the candidate adds to it."""
-        variant = start.plus(candidate.change)
+        variant = candidate.on(start)
         reply = self._trials.vetted(variant)
         launches = reply.launches
         if reply.trouble or not launches.calls:
@@ -107,18 +108,33 @@ class Suspicion:
     ) -> Mismatch | None:
         """The mismatch, if it is more than so many times the noise. Cheap tests go first."""
         launches = self._trials.vetted(variant).launches
-        # An exponential turns the rounding of its large operand into a relative error.
+        # A test's own large values may be a mask, which no sum takes in.
+        has_grown = launches.largest_input > variant.base.largest_input
         precision = _precision(launches)
-        precision = max(precision, min(precision, SINGLE) * launches.largest_input)
-        either = [mismatch.measure(seen, side, precision) for side in (0, 1)]
+        rounding = min(precision, SINGLE) * (launches.largest_input if has_grown else 1)
+        if rounding >= 1:
+            return None
+        either = [mismatch.measure(seen, side, precision, rounding) for side in (0, 1)]
         if not any(each and each.error > factor * each.floor for each in either):
             return None
-        side = mismatch.reference_side(seen, self._compare(variant, True).comparisons.get(turn))
+        side = self._reference_side(variant, turn, seen)
         if not (found := None if side is None else either[side]):
             return None
         if math.isinf(found.error):
             return found
         return found if found.error > factor * self._noise(variant, turn, seen, found) else None
+
+    def _reference_side(self, variant: Variant, turn: int, seen: Comparison) -> int | None:
+        """A wrong kernel may leave what a dry run does. The case that passes then tells."""
+        side = mismatch.reference_side(seen, self._compare(variant, True).comparisons.get(turn))
+        small = Variant(variant.base, tuple(c for c in variant.changes if c.word == "small"))
+        if (
+            side is None
+            and small != variant
+            and (own := self._compare(small).comparisons.get(turn))
+        ):
+            return self._reference_side(small, turn, own)
+        return side
 
     def _noise(self, variant: Variant, turn: int, seen: Comparison, found: Mismatch) -> float:
         """In narrow types, cancellation that no kernel avoids shows as the kernel's own noise."""
@@ -130,7 +146,7 @@ class Suspicion:
             if site.kind == Kind.DATA and array.is_float
         }
         # A later change to a site hides an earlier one, and leaves that its other sites.
-        nudged = Variant(variant.base, (*variant.changes, Change.of("nudged", texts)))
+        nudged = replace(variant, changes=(*variant.changes, Change.of("nudged", texts)))
         is_narrow = max(step, launches.product_precision) > SINGLE
         sides = (0, 1) if is_narrow else (found.side,)
         moved = self._compare(nudged).comparisons.get(turn)
@@ -151,14 +167,26 @@ class Suspicion:
             has_ended and bool(reply.comparisons or is_between) and all(map(math.isfinite, values))
         )
 
+    def _is_sentinel(self, start: Variant, candidate: Candidate) -> bool:
+        """Whether the reference singles -1 out: it does not wrap that around, and it takes -2 for
+        the same, for an index from the end, or not at all."""
+
+        @functools.cache
+        def answers(index: int) -> list[bytes]:
+            return self._answers(start.plus(candidate.with_index(start.base, index)))
+
+        def wraps(index: int) -> bool:
+            ends = sorted(self._trials.vetted(start).launches.extents)
+            return any(answers(end + index) == answers(index) for end in ends if end + index >= 0)
+
+        return not wraps(-1) and (answers(-2) in ([], answers(-1)) or wraps(-2))
+
     def _is_meant(self, start: Variant, candidate: Candidate) -> bool:
         """Whether the kernel and the reference were asked the same question."""
-        variant = start.plus(candidate.change)
+        variant = candidate.on(start)
         before, after = (self._trials.vetted(each).launches for each in (start, variant))
         if candidate.is_sentinel:
-            ends = (size - 1 for size in sorted(before.extents) if size)
-            wrapped = (start.plus(candidate.with_index(start.base, end)) for end in ends)
-            return all(self._answers(each) != self._answers(variant) for each in wrapped)
+            return self._is_sentinel(start, candidate)
         if candidate.extreme and candidate.extreme.sort == Sort.VIEW:
             return not start.base.template.launches or (
                 candidate.extreme is extremes.ROW_GAPS and not _keeps_stride(before, after)

@@ -3,6 +3,7 @@
 import sys
 from collections import ChainMap, Counter
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 from tileref.audit import writing
 from tileref.audit.data import STRIDED
@@ -56,7 +57,7 @@ class Trials:
         run = Run(self.study, base, writing.write_probe(base).code(0), reseeds=True)
         reply = self._control(run, Manner.VETTED)
         sites, base.defects = base.template.sites, set(reply.launches.defects)
-        base.effort = reply.launches.effort
+        base.effort, base.largest_input = reply.launches.effort, reply.launches.largest_input
         self.density = max(self.density, base.effort / (reply.launches.size or 1))
         base.numbers = {sites[index]: value for index, value in sorted(reply.numbers.items())}
         base.arrays = {sites[index]: array for index, array in sorted(reply.arrays.items())}
@@ -86,6 +87,7 @@ class Trials:
 
     def compare(self, variant: Variant, is_dry: bool = False) -> VariantReply:
         """A run in which no comparison fails. If it is dry, no kernel runs."""
+        variant = replace(variant, poisons=False) if is_dry else variant
         return self._control(self._trial(variant), Manner.DRY if is_dry else Manner.LENIENT)
 
     def passes(self, variant: Variant) -> bool:
@@ -133,7 +135,7 @@ class Trials:
 
     def _trial(self, variant: Variant) -> Run:
         """For a question that the interpreter can answer, since each size may need a compile."""
-        return self._run(variant)._replace(spares_device=True)
+        return self._run(variant)._replace(spares_device=True, poisons=variant.poisons)
 
     def _control(self, run: Run, manner: Manner) -> VariantReply:
         with self._runner.sitting() as sitting:

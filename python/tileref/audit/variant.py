@@ -26,6 +26,7 @@ class Base:
     arrays: dict[Site, Array] = field(default_factory=dict)
     defects: set[Hashable] | None = None  # that the case itself shows, and so a variant may too
     effort: float = math.inf  # of the case itself
+    largest_input: float = 0  # likewise
     seeds: list[str] = field(default_factory=list)  # statements that fix its random data
 
 
@@ -48,6 +49,7 @@ class Change(NamedTuple):
 class Variant:
     base: Base
     changes: tuple[Change, ...] = ()
+    poisons: bool = False  # `empty` arrays hold NaN, and not zero; no patch can say that
 
     @property
     def texts(self) -> dict[Site, str]:
