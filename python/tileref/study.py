@@ -5,7 +5,7 @@ from ctypes import c_char_p, c_void_p
 from dataclasses import dataclass
 from pathlib import Path
 
-from tileref import library
+from tileref import interruptible, library
 from tileref.contracts import Evidence, Proposal, propose
 from tileref.cutile import Function
 from tileref.library import encode
@@ -75,6 +75,7 @@ class Study:
         self.function = target.function
         self.tests = target.tests
         self._options = options
+        self._scope = scope
         self._kernels = target.kernels()
         other_name = target.other_name and encode(target.other_name)
         self.handle = library.call("study_open", options, scope.handle, other_name)
@@ -143,7 +144,13 @@ class Study:
     def propose(self, evidence: Evidence, sites: list[int], deadline: float) -> Proposal:
         """A contract for the survivors at those sites."""
         self._options.proof_seconds = library.seconds_until(deadline)
-        return propose(self.handle, self._options, evidence, map(self.id_of, sites))
+        found: list[Proposal] = []
+        ids = list(map(self.id_of, sites))
+        interruptible.run(
+            lambda: found.append(propose(self.handle, self._options, evidence, ids)),
+            self._scope.stop,
+        )
+        return found[0]
 
     def launches_mutant(self, test: Test, site: int) -> bool:
         return any(

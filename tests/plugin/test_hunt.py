@@ -66,6 +66,11 @@ def coarse(x, out):
 
 
 @ct.kernel
+def shift(x, out, offset: float):
+    ct.store(out, (0,), ct.load(x, (0,), (16,)) + offset)
+
+
+@ct.kernel
 def onto(x, out):
     ct.store(out, (0,), ct.load(x, (0,), (16,)) + 0 * ct.load(out, (0,), (16,)))  # onto
 
@@ -199,6 +204,17 @@ def test_mean():
     x, lengths = rng.standard_normal(16, np.float32), rng.integers(4, 16, 1, np.int32)
     expected = x[: lengths[0]].sum() / max(lengths[0], 1)
     assert_allclose(run(kernels.mean, 1, 1, x, lengths), expected, atol=1e-5)
+
+@pytest.mark.parametrize("offset", [0.0, 1.0])
+def test_a_scalar_that_the_reference_takes_for_a_flag(offset):
+    x = np.random.default_rng(0).standard_normal(16, np.float32)
+    assert_allclose(run(kernels.shift, 1, 16, x, more=[offset]), x + bool(offset), atol=1e-5)
+
+def test_an_assertion_of_two_arrays_that_compares_nothing():
+    x, y = (np.random.default_rng(seed).standard_normal((4, 16), np.float32) for seed in (0, 1))
+    got = run(kernels.one_tile, len(x), x.shape, x)
+    assert x.flags.c_contiguous and y.flags.c_contiguous
+    assert_allclose(got, x - x.astype(float).mean(1, keepdims=True), atol=1e-6)
 
 def test_one_tile():
     x = np.random.default_rng(0).standard_normal((4, 16), np.float32)

@@ -60,27 +60,27 @@ class Watcher:
                     raise
             finally:
                 self._is_within = False
-                self._keep(pair, differs)
+                self._turn += 1
+                self._keep(pair, differs, self._turn)
             return None
 
         return watched
 
     def note_failure(self, error: AssertionError) -> None:
-        """That ended the test."""
+        """That ended the test. Its turn is negative, since a run that passes has no such turn."""
         trace = error.__traceback__
         while trace and trace.tb_next:
             trace = trace.tb_next
         pair = list(filter(elements.is_array, _variables_of_statement(trace))) if trace else []
         if _is_pair(pair) and not any(each.differs for each in self._kept.values()):
-            self._keep(pair, True)
+            self._keep(pair, True, -1 - self._turn)
 
-    def _keep(self, pair: list[Any], differs: bool) -> None:
-        self._turn += 1
+    def _keep(self, pair: list[Any], differs: bool, turn: int) -> None:
         count = elements.count(pair[0]) + sum(len(each.sides[0]) for each in self._kept.values())
         if (differs or self._is_lenient) and count <= MOST_ELEMENTS:
             first, second = (array("d", elements.as_floats(x).reshape(-1).tolist()) for x in pair)
             types = [elements.type_name(each) for each in pair]
-            self._kept[self._turn] = Comparison(
+            self._kept[turn] = Comparison(
                 (first, second),
                 differs,
                 max(map(elements.precision, types)),

@@ -193,7 +193,8 @@ class Suspicion:
             )
         if candidate.dial:
             reaches_kernel = after.digests != before.digests[: len(after.digests)]
-            is_size = candidate.is_between or candidate.dial.is_extent
+            is_tile = candidate.is_between and type(candidate.dial.value) is int
+            is_size = is_tile or candidate.dial.is_extent
             return reaches_kernel and (is_size or self._answers(variant) != self._answers(start))
         return True
 

@@ -229,7 +229,8 @@ struct excuses excuses_find(struct arena *arena, const struct tileref_study *stu
     if (search.survivors.count) {
         double seconds = function->proof_seconds;
         struct stop_timer *timer =
-            stop_timer_start(&search.is_stopped, seconds > 0 ? clock_seconds() + seconds : 0, NULL);
+            stop_timer_start(&search.is_stopped, seconds > 0 ? clock_seconds() + seconds : 0,
+                             study->table.options->interrupt);
         search.pool = pool_create(function->threads > 1 ? function->threads : 1);
         find_requirements(&search, arena, &found);
         pool_destroy(search.pool);
