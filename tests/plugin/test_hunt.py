@@ -145,6 +145,21 @@ def test_harm_is_certain_only_between_sizes_that_are_tested(hunt, sizes, is_cert
     assert ("suspected defect: " in run.text, run.code) == (not is_certain, int(is_certain))
 
 
+def test_harm_is_not_certain_where_another_parameter_has_to_follow(hunt):
+    run = hunt("""
+@kernels.ct.kernel
+def whole(x, out, TILE: kernels.ct.Constant[int]):
+    kernels.ct.store(out, (0,), kernels.ct.sum(kernels.ct.load(x, (0,), (TILE,)), 0, keepdims=True))
+
+@pytest.mark.parametrize("n, tile", [(16, 16), (64, 64)])
+def test_whole(n, tile):
+    x = np.random.default_rng(0).standard_normal(n, np.float32)
+    assert_allclose(run(whole, 1, 1, x, more=[tile]), x.sum(), atol=1e-4)
+""")
+    harms = [each for each in run.report["defects"] if each["kind"] == "undetermined-lanes"]
+    assert [each["certain"] for each in harms] == [False]
+
+
 def test_a_contract_keeps_the_hunt_from_sizes_that_are_not_legal(hunt, project):
     project.write(
         "pyproject.toml", '[tool.tileref.kernels.total]\nrequire = ["x.shape[0] % 16 == 0"]'

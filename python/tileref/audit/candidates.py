@@ -32,12 +32,16 @@ class Made(NamedTuple):
 class Candidate(NamedTuple):
     change: Change
     dial: Dial | None = None
-    is_between: bool = False  # the dial lies between two values that the tests give it
+    neighbours: tuple[float, ...] = ()  # the tested values next below and above, if it has both
     extreme: Extreme | None = None
     arrays: tuple[Made, ...] = ()  # that the extreme changes
 
     def on(self, start: Variant) -> Variant:
         return replace(start.plus(self.change), poisons=self is POISON)
+
+    @property
+    def is_between(self) -> bool:
+        return bool(self.neighbours)
 
     @property
     def is_sentinel(self) -> bool:
@@ -177,6 +181,20 @@ def _of_count(start: Variant, dial: Dial, tested: set[float], trials: Trials) ->
     ]
 
 
+def _neighbours(value: float, tested: set[float]) -> tuple[float, ...]:
+    below, above = [v for v in tested if v < value], [v for v in tested if v > value]
+    return (max(below), min(above)) if below and above else ()
+
+
+def is_surely_legal(start: Variant, candidate: Candidate, trials: Trials) -> bool:
+    """Whether the original passes at the tested values on both sides of it, with all else as it is.
+    Otherwise another parameter may have to follow this one."""
+    dial = candidate.dial
+    if not dial or not candidate.is_between or any(c.word != "small" for c in start.changes):
+        return False
+    return all(trials.vet(start.plus(dial.to("long", each))) for each in candidate.neighbours)
+
+
 def of_dial(start: Variant, dial: Dial, dials: list[Dial], trials: Trials) -> list[Candidate]:
     """The likeliest to show a defect come first."""
     site, base = dial.sites[0], start.base
@@ -192,7 +210,7 @@ def of_dial(start: Variant, dial: Dial, dials: list[Dial], trials: Trials) -> li
     elif dial.value > 0:
         values = _of_count(start, dial, tested, trials)
     found = [
-        Candidate(dial.to("ragged", value), dial, not is_twin and min(tested) < value < max(tested))
+        Candidate(dial.to("ragged", value), dial, () if is_twin else _neighbours(value, tested))
         for value in dict.fromkeys(values)
         if value != dial.value
     ]

@@ -115,7 +115,9 @@ class Hunt:
             return False
         for defect in self._suspicion.defects(start, candidate):
             known = self.found.get(defect.key)
-            if not known or (known.is_doubted and candidate.is_between):
+            if not known or (
+                known.is_doubted and candidates.is_surely_legal(start, candidate, self._trials)
+            ):
                 self._add(*self._simplified(defect, start, candidate))
         return True
 
@@ -140,8 +142,7 @@ class Hunt:
     def _add(self, defect: Defect, start: Variant, candidate: Candidate | None) -> None:
         sized = start.plus(candidate.change) if candidate and candidate.dial else start
         words = wording.differences(sized) + (candidate.words(start.base) if candidate else [])
-        is_legal = candidate and candidate.is_between
-        is_legal = is_legal and all(change.word == "small" for change in start.changes)
+        is_legal = candidate and candidates.is_surely_legal(start, candidate, self._trials)
         self.found[defect.key] = Sighted(
             defect, start.base.test.name, wording.listed(words) or None, not is_legal
         )

@@ -17,8 +17,8 @@ from tileref.audit.variant import Change, Variant
 # Times the noise.
 BEYOND_ROUNDING = 16  # for a test that fails, and times what its own case needs
 FAR_BEYOND_ROUNDING = 64  # for one that passes, and times the square root of its sums' length
-SINGLE = elements.precision("float32")  # in which kernels compute, whatever they are given
 SHORT_SUM = 64  # which that leaves out
+SINGLE = elements.precision("float32")  # in which kernels compute, whatever they are given
 FEWEST_ELEMENTS = 8  # a test that compares fewer may be comparing statistics
 
 
