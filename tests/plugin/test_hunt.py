@@ -220,7 +220,7 @@ def test_mean():
     expected = x[: lengths[0]].sum() / max(lengths[0], 1)
     assert_allclose(run(kernels.mean, 1, 1, x, lengths), expected, atol=1e-5)
 
-@pytest.mark.parametrize("offset", [0.0, 1.0])
+@pytest.mark.parametrize("offset", [1.0, 0.0])
 def test_a_scalar_that_the_reference_takes_for_a_flag(offset):
     x = np.random.default_rng(0).standard_normal(16, np.float32)
     assert_allclose(run(kernels.shift, 1, 16, x, more=[offset]), x + bool(offset), atol=1e-5)

@@ -191,10 +191,9 @@ class Suspicion:
             return not start.base.template.launches or (
                 candidate.extreme is extremes.ROW_GAPS and not _keeps_stride(before, after)
             )
-        if candidate.dial:
+        if dial := candidate.dial:
             reaches_kernel = after.digests != before.digests[: len(after.digests)]
-            is_tile = candidate.is_between and type(candidate.dial.value) is int
-            is_size = is_tile or candidate.dial.is_extent
+            is_size = type(dial.value) is int and (dial.is_extent or candidate.is_between)
             return reaches_kernel and (is_size or self._answers(variant) != self._answers(start))
         return True
 
