@@ -231,6 +231,14 @@ def test_an_assertion_of_two_arrays_that_compares_nothing():
     assert x.flags.c_contiguous and y.flags.c_contiguous
     assert_allclose(got, x - x.astype(float).mean(1, keepdims=True), atol=1e-6)
 
+class Loss:
+    def backward(self, gradient):
+        return run(kernels.weighted, 1, 1, np.ones(16, "f"), gradient)
+
+def test_a_gradient_has_no_mask():
+    dy = np.random.default_rng(0).standard_normal(16, np.float32)
+    assert_allclose(Loss().backward(dy), dy[1:].sum(), atol=1e-5)
+
 def test_one_tile():
     x = np.random.default_rng(0).standard_normal((4, 16), np.float32)
     expected = x - x.astype(float).mean(1, keepdims=True)

@@ -91,11 +91,13 @@ def of_data(base: Base, extreme: Extreme, arrays: tuple[Made, ...], index: int =
 
 
 def groups(base: Base, extreme: Extreme) -> list[tuple[Made, ...]]:
-    """All the arrays that it suits, then those of each shape, then each alone."""
+    """All the arrays that it suits, then those of each shape, then each alone. A gradient that
+    the test hands to `backward` holds no mask."""
+    unmasked = base.template.gradients if extreme.sort in (Sort.INFINITE, Sort.UNUSED) else set()
     shapes = {
         Made(site, index): visit.shape
         for site, array in base.arrays.items()
-        if site.kind == Kind.DATA and extreme.suits(array)
+        if site.kind == Kind.DATA and extreme.suits(array) and site.name not in unmasked
         for index, visit in enumerate(array.visits)
     }
     alone: list[tuple[Made, ...]] = [(made,) for made in list(shapes)[:MOST_ARRAYS]]

@@ -141,7 +141,9 @@ def _number(source: Source, node: ast.expr, helpers: Helpers) -> Site:
         name = name or _name_in_helper(user, node, helpers)
     is_free = isinstance(user, ast.Call | ast.Assign | ast.arguments | ast.comprehension | ast.For)
     kind = Kind.NUMBER if is_free and not {name, callee(user)} & TAKE_NO_SIZE else Kind.OPERAND
-    is_named = isinstance(user, ast.Assign | ast.arguments) or callee(user) in helpers
+    # What is stored into an array, as by `mask[:, 4:] = 0`, is data and no choice.
+    is_bound = isinstance(user, ast.Assign) and not isinstance(user.targets[0], ast.Subscript)
+    is_named = is_bound or isinstance(user, ast.arguments) or callee(user) in helpers
     return Site(kind, name, *source.span(node), is_named=is_named or isinstance(node, ast.Name))
 
 

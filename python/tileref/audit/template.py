@@ -41,8 +41,10 @@ class Template:
         self.helpers: dict[str, ast.FunctionDef] = {}
         self._add_helpers(function)
         own = (function, *self.helpers.values())
-        # It is its own wrapper.
-        self.launches = any(callee(node) == "launch" for each in own for node in ast.walk(each))
+        calls = [node for each in own for node in ast.walk(each) if isinstance(node, ast.Call)]
+        self.launches = any(callee(each) == "launch" for each in calls)  # it is its own wrapper
+        backwards = [each for each in calls if callee(each) == "backward" and len(each.args) == 1]
+        self.gradients = {ast.unparse(each.args[0]) for each in backwards}
         self.sites = [
             site for each in own for site in sites.find(source, each, self.helpers, self.names)
         ]
