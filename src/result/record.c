@@ -42,6 +42,8 @@ typedef LIST(char) any_list;
     {#member, offsetof(struct type, member), FIELD_NUMBER, .largest = (most)}
 #define STRUCT(type, member, inner) \
     {#member, offsetof(struct type, member), FIELD_STRUCT, .fields = (inner)}
+#define OPTIONAL(type, member, inner) \
+    {#member, offsetof(struct type, member), FIELD_STRUCT, .fields = (inner), .is_optional = true}
 #define ITEMS(type, member, inner) \
     {#member, offsetof(struct type, member), FIELD_LIST, .fields = (inner), \
      .item_size = sizeof *((struct type *)NULL)->member.items}
@@ -80,8 +82,7 @@ static const struct field need_fields[] = {
     FIELD(need, magnitude, REAL),
     FIELD(need, remedy, TEXT),
     FIELD(need, is_verified, FLAG),
-    {"place", offsetof(struct need, place), FIELD_STRUCT, .fields = place_fields,
-     .is_optional = true},
+    OPTIONAL(need, place, place_fields),
     {0},
 };
 
@@ -105,8 +106,7 @@ static const struct field mutant_fields[] = {
     ITEMS(mutant_result, assumes, text_fields),
     FIELD(mutant_result, diagnosis, TEXT),
     FIELD(mutant_result, advice, TEXT),
-    {"need", offsetof(struct mutant_result, need), FIELD_STRUCT, .fields = need_fields,
-     .is_optional = true},
+    OPTIONAL(mutant_result, need, need_fields),
     FIELD(mutant_result, error, REAL),
     ITEMS(mutant_result, cells, cell_fields),
     FIELD(mutant_result, interpreter_only, FLAG),
@@ -253,8 +253,7 @@ static const struct field run_fields[] = {
     ITEMS(run_result, defects, defect_fields),
     ITEMS(run_result, never_launched, remark_fields),
     ITEMS(run_result, command, text_fields),
-    {"scrutiny", offsetof(struct run_result, scrutiny), FIELD_STRUCT, .fields = scrutiny_fields,
-     .is_optional = true},
+    OPTIONAL(run_result, scrutiny, scrutiny_fields),
     {0},
 };
 
