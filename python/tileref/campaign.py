@@ -191,7 +191,7 @@ class Campaign:
         """Writes the reports, and returns whether the run is clean."""
         option = self._config.option
         if not self._studies and not is_interrupted:
-            self._lines.append("no passing test launches a cuTile kernel, so nothing was mutated")
+            self._lines.append("no passing test launches a kernel, so nothing was mutated")
         has_terminal = self._config.pluginmanager.has_plugin("terminalreporter")
         options = library.ReportOptions(
             folder=self._folder,

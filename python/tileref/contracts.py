@@ -5,13 +5,12 @@ The library parses, checks and proves them. This tells it of each launch.
 
 import contextlib
 import struct
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from ctypes import c_char_p, pointer
 from typing import Any, NamedTuple
 
 from tileref import library
-from tileref.arguments import Arrays, Constant, Group, Parameter, Scalar
-from tileref.cutile import Call, Function
+from tileref.call import Arrays, Call, Constant, Function, Scalar, flatten
 from tileref.library import Argument, encode
 from tileref.names import table_names
 from tileref.settings import Clause
@@ -39,9 +38,9 @@ class Sizes(NamedTuple):
             ),
             tuple((each.name, each.value) for each in items if isinstance(each, Scalar)),
             tuple(
-                (each.name, each.constraint.value)
+                (each.name, each.value)
                 for each in items
-                if isinstance(each, Constant) and isinstance(each.constraint.value, int | float)
+                if isinstance(each, Constant) and isinstance(each.value, int | float)
             ),
         )
 
@@ -53,11 +52,6 @@ class Sizes(NamedTuple):
         given = library.array(Argument, arrays + [_number(*each) for each in self.scalars])
         constants = library.array(Argument, [_number(*each) for each in self.constants])
         return library.Sizes(library.Launch(self.grid, *given), *constants)
-
-
-def flatten(parameters: list[Parameter]) -> Iterator[Parameter]:
-    for each in parameters:
-        yield from flatten(each.items) if isinstance(each, Group) else [each]
 
 
 def _number(name: str, value: float) -> Argument:
@@ -97,7 +91,7 @@ class Contracts:
         return library.decode(breach.message) or None
 
     def declare(self, kernel: int, call: Call) -> None:
-        handle = self._handle(Function.of(call.kernel))
+        handle = self._handle(call.function)
         library.call("kernel_declare", kernel, handle, Sizes.of(call).for_library())
 
 

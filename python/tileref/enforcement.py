@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from tileref import library
+from tileref.call import Call, Function
 from tileref.contracts import Contracts, Sizes
-from tileref.cutile import Call, Function
 from tileref.literals import hard_coded
 from tileref.names import decorated_in, table_names
 from tileref.selection import Selection
@@ -38,7 +38,7 @@ class Enforcement:
         __tracebackhide__ = True
         if not self._kernels and not self._config.known_args_namespace.tileref_audit:
             return
-        function, sizes = Function.of(call.kernel), Sizes.of(call)
+        function, sizes = call.function, Sizes.of(call)
         self.launches[function].add(sizes)
         if self._config.known_args_namespace.tileref_audit:
             literals = hard_coded(call, self._test_files)
@@ -57,7 +57,7 @@ class Enforcement:
             return
         except library.LibraryError as error:
             self._fault = str(error)
-        self._fail(Function.of(call.kernel), self._fault)
+        self._fail(call.function, self._fault)
 
     def _fail(self, function: Function, cause: str) -> None:
         __tracebackhide__ = True

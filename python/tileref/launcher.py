@@ -1,4 +1,4 @@
-"""What stands in for `cuda.tile.launch`."""
+"""Takes the launches that the front ends catch."""
 
 import os
 import sys
@@ -6,19 +6,17 @@ import tempfile
 import threading
 from abc import ABC, abstractmethod
 from argparse import Namespace
-from collections.abc import Collection, Generator, Hashable, Sequence
+from collections.abc import Callable, Collection, Generator, Hashable
 from ctypes import c_char_p, c_uint64
 from pathlib import Path
 from typing import Any, ClassVar
 
-import cuda.tile as ct
 import pytest
 from _pytest.outcomes import Failed, Skipped
 
-from tileref import arguments, cutile, library
+from tileref import library
+from tileref.call import Attempt, Call, Function, Problem, Scalars, Signature, leaves
 from tileref.contracts import Contracts, Sizes
-from tileref.cutile import Call, Function, Problem, Signature
-from tileref.imports import when_imported
 from tileref.library import Outcome
 from tileref.names import name_test
 
@@ -68,10 +66,11 @@ class Launcher(ABC):
     """Owns the library's kernels and devices. A subclass says what a launch does."""
 
     def __init__(self, options: Namespace, folder: Path | None = None) -> None:
-        self.cutile_launch = ct.launch
+        self.find_compiler: Callable[[], str] | None = None  # the tileiras that a front end uses
+        self.untimed: dict[str, None] = {}  # the kernels that were tuned on the host, in order
         self.devices: dict[int, int] = {}
         # A mutant that freezes a scalar must be the same in every specialisation and process.
-        self.first_scalars: cutile.Scalars = {}
+        self.first_scalars: Scalars = {}
         self.is_tearing_down = False
         self.contracts = Contracts()
         self.cache = _cache_folder(options)
@@ -87,8 +86,6 @@ class Launcher(ABC):
         self.lent_exports: dict[Signature, Path] = {}  # another process's, for the test in hand
         self._lock = threading.RLock()  # autograd launches from threads of its own
         self._patches = pytest.MonkeyPatch()
-        cutile.replace_launch(self._patches, self)
-        when_imported("torch._dynamo", self._keep_uncompiled)
 
     @property
     def folder(self) -> Path:
@@ -110,37 +107,25 @@ class Launcher(ABC):
         self.devices.clear()
         self._folder.cleanup()
 
-    def __call__(self, /, *given: Any, **options: Any) -> None:
+    def take(self, attempt: Attempt) -> None:
         __tracebackhide__ = True
-        if self._backend != "auto":
-            self._check_backend(arguments.is_on_host((given, *options.values())))
-        try:
-            arguments.check(*given, **options)
-        except Exception as refusal:
-            if arguments.is_on_host((given, *options.values())):
-                raise
-            cause = str(refusal)
-        else:
-            stream, grid, kernel, values = given
-            with self._lock:
-                return self.launch(stream, grid, kernel, values, options)
-        # On a GPU cuTile has the last word, since a later release may take more.
-        self.cutile_launch(*given, **options)
-        self.leave_out(given[2], cause)
+        with self._lock:
+            self.launch(attempt)
 
-    def _check_backend(self, is_on_host: bool) -> None:
+    def forward(self, launch: Callable[[], object]) -> None:
+        """Every launch that a front end makes by itself goes through here."""
+        __tracebackhide__ = True
+        launch()
+
+    def check_backend(self, is_on_host: bool) -> None:
         __tracebackhide__ = True
         if self._backend == "cuda" and is_on_host:
             raise ValueError("with --tileref-backend=cuda, the arrays of a launch must be on a GPU")
         if self._backend == "cpu" and not is_on_host:
             raise UnsupportedError("only PyTorch's arrays on a GPU can be emulated")
 
-    def _keep_uncompiled(self, dynamo: Any) -> None:
-        """torch.compile cannot see into cuTile's own launch, and must not trace this one."""
-        self._patches.setattr(Launcher, "__call__", dynamo.disable(Launcher.__call__))
-
-    def leave_out(self, kernel: Any, cause: str) -> None:  # noqa: B027
-        """Hears of a launch that cuTile ran, and the plugin could not read."""
+    def leave_out(self, function: Function, cause: str) -> None:  # noqa: B027
+        """Hears of a launch that its front end ran, and the plugin could not read."""
 
     def recall_tuning(self, problem: Problem) -> int | None:
         """The index of the configuration to take, or None if the autotuner is to search."""
@@ -151,9 +136,7 @@ class Launcher(ABC):
         return best
 
     @abstractmethod
-    def launch(
-        self, stream: object, grid: Sequence[int], kernel: Any, values: Any, options: dict[str, Any]
-    ) -> None: ...
+    def launch(self, attempt: Attempt) -> None: ...
 
     @abstractmethod
     def note_skip(self, name: str, error: UnsupportedError) -> None:
@@ -201,11 +184,11 @@ class Launcher(ABC):
         if key not in self._kernels:
             arch = library.call("device_arch", device).decode() if device else None
             arch = arch or self._arch
-            signature = Function.of(call.kernel), *key[1:]
+            signature = call.function, *key[1:]
             path = self.lent_exports.get(signature)
             if not path:
                 # A process that a test forks has the same folder.
-                path = self.folder / f"{os.getpid()}-{len(self._kernels)}.tileirbc"
+                path = self.folder / f"{os.getpid()}-{len(self._kernels)}.kernel"
                 path.write_bytes(call.export(arch))
             mutators = library.array(c_char_p, self._mutators)
             options = library.KernelOptions(
@@ -222,20 +205,18 @@ class Launcher(ABC):
         """A rerun's launches may differ from the ordinary run's, once a mutant has run."""
         __tracebackhide__ = True
         if self.contracts.clauses and (
-            breach := self.contracts.breach(Function.of(call.kernel), Sizes.of(call))
+            breach := self.contracts.breach(call.function, Sizes.of(call))
         ):
             raise BreachError(breach)
 
     def declare(self, kernel: int, call: Call) -> None:
         self.contracts.declare(kernel, call)
 
-    def digest(self, kernel: int, launch: library.Launch, values: Any) -> Hashable:
+    def digest(self, kernel: int, launch: library.Launch, call: Call) -> Hashable:
         """Of what the original is given, its constants included."""
         digest = c_uint64()
         library.call("kernel_digest", kernel, launch, digest)
-        constants = [
-            value for value in arguments.leaves(values) if isinstance(value, int | float | str)
-        ]
+        constants = [value for value in leaves(call.values) if isinstance(value, int | float | str)]
         return digest.value, repr(constants)
 
     @pytest.hookimpl(wrapper=True)
@@ -300,7 +281,7 @@ class Launcher(ABC):
 
     def open_device(self, ordinal: int) -> int:
         if ordinal not in self.devices:
-            if "TILEREF_TILEIRAS" not in os.environ:
-                self._patches.setenv("TILEREF_TILEIRAS", cutile.compiler_path())
+            if self.find_compiler and "TILEREF_TILEIRAS" not in os.environ:
+                self._patches.setenv("TILEREF_TILEIRAS", self.find_compiler())
             self.devices[ordinal] = library.call("device_open", ordinal, self.cubins)
         return self.devices[ordinal]

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tileref.cutile import Function
+from tileref.call import Function
 
 
 def name_test(item: pytest.Item) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tileref.cutile import Function
+from tileref.call import Function
 from tileref.project import Project, is_installed
 from tileref.recorder import Recorder
 

@@ -22,7 +22,7 @@ def lanes(text: str) -> int:
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
-    group = parser.getgroup("tileref", "mutation testing of cuTile kernels")
+    group = parser.getgroup("tileref", "mutation testing of cuTile and Triton kernels")
 
     def add(flag: str, **attributes: Any) -> None:
         OPTIONS[flag.removeprefix("--tileref-")] = attributes
@@ -165,7 +165,7 @@ def _given(parser: pytest.Parser, args: list[str]) -> set[str]:
 def pytest_load_initial_conftests(
     early_config: pytest.Config, parser: pytest.Parser, args: list[str]
 ) -> None:
-    """Replaces `cuda.tile.launch` before any of the user's modules can import it."""
+    """Catches the front ends' launches before any of the user's modules can import them."""
     if not (given := _given(parser, args)):
         return
     from tileref import settings
@@ -188,11 +188,9 @@ def pytest_load_initial_conftests(
             "--tileref-mutate has workers of its own: use --tileref-jobs, not -n"
         )
     try:
-        from tileref import release
+        from tileref import front_ends, library, session
 
-        release.check()
-        from tileref import library, session
-
+        front_ends.check()
         library.load()
     except (ImportError, RuntimeError) as error:
         raise pytest.UsageError(f"tileref cannot start: {error}") from None

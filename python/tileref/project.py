@@ -9,10 +9,9 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-import cuda.tile as ct
 import pytest
 
-from tileref.cutile import Function
+from tileref.call import Function
 
 INSTALLED = tuple({os.path.join(sysconfig.get_path(name), "") for name in ("stdlib", "platstdlib")})
 
@@ -39,18 +38,11 @@ class Project:
         self._executed: set[str] = set()  # the files under the root whose code ran
         self._prefix = os.path.join(self.root, "")
         self._is_watching = True
-        patches = pytest.MonkeyPatch()
-        config.add_cleanup(patches.undo)
-        define = ct.kernel.__init__
-
-        def define_and_note(kernel: Any, *arguments: Any, **options: Any) -> None:
-            __tracebackhide__ = True
-            define(kernel, *arguments, **options)
-            lines = (last for _, last, _, _ in kernel._pyfunc.__code__.co_positions() if last)
-            self.kernels[Function.of(kernel)] = max(lines)
-
-        patches.setattr(ct.kernel, "__init__", define_and_note)
         sys.addaudithook(self._note_event)
+
+    def note_kernel(self, source: Any) -> None:
+        lines = (last for _, last, _, _ in source.__code__.co_positions() if last)
+        self.kernels[Function.of(source)] = max(lines)
 
     def stop_watching(self) -> None:
         """An audit hook cannot be removed."""

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tileref.cutile import Function, Problem, Scalars, Signature
+from tileref.call import Function, Problem, Scalars, Signature
 from tileref.library import Log, Terms
 from tileref.state import Route, Saved
 

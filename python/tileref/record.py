@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tileref.cutile import Function, Problem
+from tileref.call import Function, Problem
 from tileref.state import Route, Saved
 
 END = "end"  # the stage at which a test has finished

@@ -7,15 +7,14 @@ import re
 import sys
 from argparse import Namespace
 from collections import Counter
-from collections.abc import Collection, Generator, Hashable, Iterator, Sequence
+from collections.abc import Collection, Generator, Hashable, Iterator
 from pathlib import Path
 from typing import Any
 
 import pytest
 
 from tileref import clock, interruptible, library, tunings
-from tileref.arguments import is_on_host
-from tileref.cutile import Call, Function, Problem, Signature
+from tileref.call import Attempt, Call, Function, Problem, Signature
 from tileref.enforcement import Enforcement
 from tileref.launcher import Launcher, UnsupportedError
 from tileref.names import name_test
@@ -45,7 +44,7 @@ class Recorder(Launcher):
         )
         self.tests: dict[str, Test] = {}
         self.outside = Test()  # gathers the launches outside any test
-        self.unreadable: dict[Function, str] = {}  # why a launch that cuTile takes was not taken
+        self.unreadable: dict[Function, str] = {}  # why a launch that ran was not taken
         self.skipped: dict[str, UnsupportedError] = {}  # by test or file
         self.warnings: dict[str, None] = {}  # in order, and each once
         self.saved: dict[int, str] = {}
@@ -85,40 +84,38 @@ class Recorder(Launcher):
     def passing_tests(self) -> list[Test]:
         return [test for test in self.tests.values() if test.passes]
 
-    def launch(
-        self, stream: object, grid: Sequence[int], kernel: Any, values: Any, options: dict[str, Any]
-    ) -> None:
+    def launch(self, attempt: Attempt) -> None:
         __tracebackhide__ = True
         start = clock.seconds()
-        if is_on_host(values):
+        if attempt.is_on_host:
             try:
-                handle, launch = self._note(Call(kernel, grid, values), values)
+                handle, launch = self._note(attempt.read())
                 self._span.cost -= clock.seconds() - start
-                outcome, source = library.Outcome(), self._source(kernel)
+                outcome, source = library.Outcome(), self._source(attempt)
                 interruptible.interpret(
                     handle, "inspector_run", self.inspector, handle, launch, source, outcome
                 )
             except library.LibraryError as error:  # the test may go on without it
-                self.leave_out(kernel, str(error))
+                self.leave_out(attempt.function, str(error))
                 raise
             self.conclude(handle, outcome)
             return
         try:
-            handle, launch = self._note(Call(kernel, grid, values), values)
+            handle, launch = self._note(attempt.read())
             if not _is_capturing_graph():
-                library.call("inspector_try", self.inspector, handle, launch, self._source(kernel))
-        except Exception as error:  # cuTile may still take it, and the test must go on as it would
-            self.cutile_launch(stream, grid, kernel, values, **options)
-            self.leave_out(kernel, str(error))
+                library.call("inspector_try", self.inspector, handle, launch, self._source(attempt))
+        except Exception as error:  # the front end may take it, and the test must go on
+            self.forward(attempt.forward)
+            self.leave_out(attempt.function, str(error))
         else:
             if library.call("kernel_has_assertion", handle) and not _is_capturing_graph():
                 self.run(handle, launch)
             else:
-                self.cutile_launch(stream, grid, kernel, values, **options)
+                self.forward(attempt.forward)
         self._span.cost -= clock.seconds() - start
 
-    def leave_out(self, kernel: Any, cause: str) -> None:
-        self.unreadable.setdefault(Function.of(kernel), cause)
+    def leave_out(self, function: Function, cause: str) -> None:
+        self.unreadable.setdefault(function, cause)
 
     def check(self, call: Call) -> None:
         __tracebackhide__ = True
@@ -140,13 +137,13 @@ class Recorder(Launcher):
         self.skipped.setdefault(name, error)
         self._test.has_failed = True
 
-    def _source(self, kernel: Any) -> library.Source:
-        return Function.of(kernel).as_source(self._test.name)
+    def _source(self, attempt: Attempt) -> library.Source:
+        return attempt.function.as_source(self._test.name)
 
-    def _note(self, call: Call, values: Any) -> tuple[int, library.Launch]:
+    def _note(self, call: Call) -> tuple[int, library.Launch]:
         __tracebackhide__ = True
         handle, launch = self.prepare(call)
-        function, span = Function.of(call.kernel), self._span
+        function, span = call.function, self._span
         if os.getpid() != self._process:
             with self._forked.open("a") as file:
                 file.write(json.dumps(function) + "\n")
@@ -163,7 +160,7 @@ class Recorder(Launcher):
         if self._state:
             library.call("kernel_record", handle, launch)
         if self._state and not self.is_tearing_down:
-            span.digests.add((function, self.digest(handle, launch, values)))
+            span.digests.add((function, self.digest(handle, launch, call)))
             span.allocations |= {
                 (function, view.allocation[0], self._test.name) for view in call.views
             }

@@ -7,7 +7,7 @@ import threading
 
 import pytest
 
-from tileref import CONTRACTS_VARIABLE, WORKER_VARIABLE, empties, library
+from tileref import CONTRACTS_VARIABLE, WORKER_VARIABLE, empties, front_ends, library
 from tileref.audit.worker import AuditWorker
 from tileref.campaign import Campaign
 from tileref.contracts import Contracts
@@ -29,10 +29,14 @@ ENDING_SIGNALS = (signal.SIGTERM, signal.SIGHUP)
 
 class Session:
     def __init__(
-        self, recorder: Recorder, invocation: Invocation, config: pytest.Config, scope: Scope | None
+        self,
+        recorder: Recorder,
+        invocation: Invocation,
+        project: Project | None,
+        scope: Scope | None,
     ) -> None:
-        """It mutates if it has a `scope`."""
-        self._project = Project(config) if scope else None
+        """It mutates if it has a `project` and a `scope`."""
+        self._project = project
         self._scope = scope
         self._recorder = recorder
         self._invocation = invocation
@@ -105,7 +109,8 @@ def start(
             library.call("mutator_check", library.encode(glob))
         except library.LibraryError as error:
             raise settings.refuse("mutator", error) from None
-    state = State()
+    state, patches = State(), pytest.MonkeyPatch()
+    config.add_cleanup(patches.undo)
     if options.tileref_mutate:
         seed_global_generators()
         empties.install()
@@ -113,6 +118,7 @@ def start(
         worker = (AuditWorker if options.tileref_audit else Worker)(options, setting, state)
         clauses = json.loads(os.environ.pop(CONTRACTS_VARIABLE))
         worker.contracts = Contracts(Clause(*each) for each in clauses)
+        front_ends.install(patches, worker, lambda _: None)
         config.pluginmanager.register(worker)
         config.pluginmanager.register(Backend(options, worker))
         config.pluginmanager.register(Stages(state, worker.reach))
@@ -125,6 +131,8 @@ def start(
         options, folder, cases, state if options.tileref_mutate else None, enforcement
     )
     config.add_cleanup(recorder.close)
+    project = Project(config) if scope else None
+    front_ends.install(patches, recorder, project.note_kernel if project else lambda _: None)
     config.pluginmanager.register(recorder)
     backend = Backend(options, recorder)
     config.add_cleanup(backend.close)
@@ -135,4 +143,4 @@ def start(
     arguments = tuple(map(str, [*roots, *settings.words, *config.invocation_params.args]))
     environment = environment | {CONTRACTS_VARIABLE: json.dumps(settings.clauses)}
     invocation = Invocation(arguments, folder, environment, path)
-    config.pluginmanager.register(Session(recorder, invocation, config, scope))
+    config.pluginmanager.register(Session(recorder, invocation, project, scope))

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tileref import interruptible, library
+from tileref.call import Function
 from tileref.contracts import Evidence, Proposal, propose
-from tileref.cutile import Function
 from tileref.library import encode
 from tileref.names import name_among_all
 from tileref.protocol import Script, Start

@@ -9,8 +9,14 @@ import os
 from collections.abc import Collection
 from pathlib import Path
 
-from tileref.cutile import Problem
+from tileref.arrays import view_of
+from tileref.call import Function, Problem, leaves
 from tileref.keys import hash_of
+
+
+def problem_of(function: Function, values: object) -> Problem:
+    views = filter(None, map(view_of, leaves(values)))
+    return function, repr([(view.type, view.shape) for view in views])
 
 
 def settle(cache: bytes, problem: Problem, best: int, working: Collection[int]) -> int:

@@ -7,7 +7,7 @@ import os
 import signal
 import sys
 from argparse import Namespace
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field, replace
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -16,8 +16,7 @@ from typing import Any, NoReturn
 import pytest
 
 from tileref import empties, library, memory
-from tileref.arguments import is_on_host
-from tileref.cutile import Call, Function, Problem
+from tileref.call import Attempt, Problem
 from tileref.journal import Journal
 from tileref.launcher import Launcher, UnsupportedError
 from tileref.names import name_test
@@ -78,9 +77,7 @@ class Worker(Launcher):
         self._journal = Journal()
         self._watchdog = Watchdog(self._give_up)
 
-    def launch(
-        self, stream: object, grid: Sequence[int], kernel: Any, values: Any, options: dict[str, Any]
-    ) -> None:
+    def launch(self, attempt: Attempt) -> None:
         __tracebackhide__ = True
         rerun = self._rerun
         with self._watchdog.launching():
@@ -88,21 +85,21 @@ class Worker(Launcher):
                 self._note_hang(rerun.reply, excess)
                 pytest.fail(excess)
             try:
-                if not self._takes(kernel, grid, values):
-                    self.cutile_launch(stream, grid, kernel, values, **options)
+                if not self._takes(attempt):
+                    self.forward(attempt.forward)
             except library.LibraryError as error:
                 if rerun:
                     rerun.reply.trouble = rerun.reply.trouble or str(error)
                 raise
 
-    def _takes(self, kernel: Any, grid: Sequence[int], values: Any) -> bool:
-        """Makes the launch, unless it is cuTile's to make. Once a kernel may be given what a mutant
-        wrote, only the library's instrumented form of it is safe on a GPU."""
+    def _takes(self, attempt: Attempt) -> bool:
+        """Makes the launch, unless it is the front end's to make. Once a kernel may be given what a
+        mutant wrote, only the library's instrumented form of it is safe on a GPU."""
         __tracebackhide__ = True
         rerun = self._rerun
-        is_ours = is_on_host(values) or bool(rerun and rerun.has_substituted)
+        is_ours = attempt.is_on_host or bool(rerun and rerun.has_substituted)
         try:
-            call = Call(kernel, grid, values)
+            call = attempt.read()
             handle, launch = self.prepare(call)
         except Exception:  # as in the ordinary run
             if is_ours:
@@ -110,9 +107,9 @@ class Worker(Launcher):
             return False
         if rerun:
             self._journal.note(call.views)
-        if rerun and Function.of(kernel) == rerun.request.script.function:
+        if rerun and call.function == rerun.request.script.function:
             if rerun.is_compared() and not (rerun.has_run_mutant or self.is_tearing_down):
-                rerun.digests.add(self.digest(handle, launch, values))
+                rerun.digests.add(self.digest(handle, launch, call))
             if rerun.substitutes:
                 self._substitute(rerun, handle, launch)
                 return True
@@ -218,8 +215,8 @@ class Worker(Launcher):
         start = Reply(log=request.terms.log, replays=list(request.replays))
         rerun = self._repeat(Rerun(request, True, start))
         reply, differs = rerun.reply, rerun.differs()
-        # The library's build of the original may round otherwise than cuTile's, and so hand other
-        # bytes to a later launch. That is no fault of the test's.
+        # The library's build of the original may round otherwise than the front end's, and so hand
+        # other bytes to a later launch. That is no fault of the test's.
         if differs and self.devices and not reply.is_last:
             plain = replace(request, site=None)
             differs = self._repeat(Rerun(plain, False, Reply())).differs()

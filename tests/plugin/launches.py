@@ -16,7 +16,8 @@ import pytest
 from cuda.tile import _compile, compilation
 from cuda.tile._bytecode.version import BytecodeVersion
 
-from tileref import arguments, cutile
+from tileref.cutile import arguments
+from tileref.cutile.call import CutileCall
 from tileref.emulation.architectures import DEFAULT_ARCH
 
 
@@ -144,7 +145,7 @@ def decide(*given, **options):
     """All that the plugin does with a launch before it runs it."""
     arguments.check(*given, **options)
     _, grid, kernel, values = given
-    cutile.Call(kernel, grid, values).export(DEFAULT_ARCH)
+    CutileCall(kernel, grid, values).export(DEFAULT_ARCH)
 
 
 def refusal(launch, text):

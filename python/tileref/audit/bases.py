@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 import pytest
 
-from tileref.arguments import leaves
 from tileref.audit.sites import Site
 from tileref.audit.sizes import numbers_in
 from tileref.audit.template import Template, parameters_of
 from tileref.audit.variant import Base
+from tileref.call import leaves
 from tileref.record import Test
 from tileref.study import Study
 

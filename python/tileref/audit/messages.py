@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
+from tileref.call import Function
 from tileref.contracts import Sizes
-from tileref.cutile import Function
 from tileref.protocol import Reply, Request
 
 MOST_BYTES = 2 << 20  # that a variant may launch, or else twice what its test does

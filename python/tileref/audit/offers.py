@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from tileref.call import Function
 from tileref.contracts import Proposal
-from tileref.cutile import Function
 from tileref.names import decorated_in, table_names
 from tileref.study import Study
 

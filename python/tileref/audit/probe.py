@@ -7,13 +7,11 @@ from collections.abc import Collection
 from ctypes import c_int
 from typing import Any, NamedTuple
 
-from tileref import arguments, library, memory
-from tileref.arguments import Arrays
+from tileref import library, memory
 from tileref.arrays import View
 from tileref.audit import elements, extremes
 from tileref.audit.messages import Array, Launches, Output, Place, VariantReply, Visit
-from tileref.contracts import flatten
-from tileref.cutile import Call, Function
+from tileref.call import Arrays, Call, flatten, leaves
 
 MODULE = Array(True, True, 0, False, False, False, False, is_module=True)
 
@@ -78,7 +76,7 @@ class Probe:
         self._visits[site] += 1
         return extremes.apply(number, value, index) if self._visits[site] - 1 in visits else value
 
-    def before_launch(self, call: Call, values: object) -> list[Given]:
+    def before_launch(self, call: Call) -> list[Given]:
         """Returns what `after_launch` needs."""
         launches = self._reply.launches
         launches.extents |= {size for view in call.views for size in view.shape}
@@ -88,7 +86,7 @@ class Probe:
             s for s, (_, view, _) in self._arrays.items() if view.allocation in allocations
         }
         given = []
-        for value in arguments.leaves(values):
+        for value in leaves(call.values):
             if isinstance(value, int | float):
                 launches.scalars.add(value)
             elif view := memory.plain_view(value):
@@ -113,7 +111,7 @@ class Probe:
             for name in names:
                 if store := _find_store(kernel, name):
                     is_spoilt = after.others > each.before.others
-                    output = Output(Function.of(call.kernel), name, store, after.largest, is_spoilt)
+                    output = Output(call.function, name, store, after.largest, is_spoilt)
                     launches.outputs.append(output)
 
     def finish(self) -> None:

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from tileref import library
 from tileref.audit.messages import MOST_BYTES, Code, Manner, VariantReply, VariantRequest
 from tileref.audit.variant import Base
+from tileref.call import Function
 from tileref.contracts import Sizes
-from tileref.cutile import Function
 from tileref.library import Log, Sighting, Terms
 from tileref.process import WorkerProcess, Workers
 from tileref.record import END

@@ -7,7 +7,7 @@ import ast
 import contextlib
 import dataclasses
 from argparse import Namespace
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator
 from typing import Any, NamedTuple
 
 import pytest
@@ -29,8 +29,8 @@ from tileref.audit.messages import (
 )
 from tileref.audit.probe import Probe
 from tileref.audit.template import parameters_of
+from tileref.call import Attempt, Call, Function, Problem
 from tileref.contracts import Sizes
-from tileref.cutile import Call, Function, Problem
 from tileref.protocol import Reply, Request
 from tileref.state import State
 from tileref.worker import Rerun, Worker
@@ -68,7 +68,7 @@ class AuditWorker(Worker):
                 return reply
             # Sizes that a kernel does not support may hang a GPU, unless the library launches it.
             patches = cleanup.enter_context(pytest.MonkeyPatch.context())
-            patches.setattr(self, "cutile_launch", _refuse)
+            patches.setattr(self, "forward", _refuse)
             watcher = Watcher(reply.comparisons, request.manner in (Manner.LENIENT, Manner.DRY))
             if request.manner != Manner.PLAIN:
                 watcher.install(patches, vars(like.module))
@@ -83,20 +83,20 @@ class AuditWorker(Worker):
         reply.is_last |= bool(self.devices) and "CUDA error" in (reply.failure or "")
         return reply
 
-    def _takes(self, kernel: Any, grid: Sequence[int], values: Any) -> bool:
+    def _takes(self, attempt: Attempt) -> bool:
         __tracebackhide__ = True
         if not self._variant:
-            return super()._takes(kernel, grid, values)
+            return super()._takes(attempt)
         request, reply, probe, _ = self._variant
-        call, launches = Call(kernel, grid, values), reply.launches
+        call, launches = attempt.read(), reply.launches
         size = launches.size + sum(view.size for view in call.views)
         if size > request.most_bytes:
             reply.trouble = "it is too large"
             pytest.fail(reply.trouble)
         launches.size = size
         if request.manner != Manner.VETTED:
-            return request.manner == Manner.DRY or super()._takes(kernel, grid, values)
-        function, sizes = Function.of(kernel), Sizes.of(call)
+            return request.manner == Manner.DRY or super()._takes(attempt)
+        function, sizes = call.function, Sizes.of(call)
         if breach := self.contracts.breach(function, sizes):
             reply.trouble = breach
             pytest.fail(breach)
@@ -104,7 +104,7 @@ class AuditWorker(Worker):
         if function == request.script.function:
             launches.grids.append(call.grid)
         handle, launch = self.prepare(call)
-        launches.digests.append(self.digest(handle, launch, values))
+        launches.digests.append(self.digest(handle, launch, call))
         _inspect(function, handle, launch, launches)
         if launches.effort > request.most_effort:
             reply.trouble = "it is too much work"
@@ -112,8 +112,8 @@ class AuditWorker(Worker):
         if request.tolerated is not None and launches.defects.keys() - request.tolerated:
             launches.has_defect = True
             pytest.fail("the original has a defect on this launch")
-        given = probe.before_launch(call, values)
-        super()._takes(kernel, grid, values)
+        given = probe.before_launch(call)
+        super()._takes(attempt)
         probe.after_launch(call, handle, given)
         return True
 
@@ -125,7 +125,7 @@ class AuditWorker(Worker):
         return handle, launch
 
     def recall_tuning(self, problem: Problem) -> int | None:
-        """A search would launch through cuTile."""
+        """A search would launch through the front end."""
         index = super().recall_tuning(problem)
         return 0 if index is None and self._variant else index
 
@@ -162,7 +162,7 @@ def _inspect(function: Function, kernel: int, launch: library.Launch, launches: 
     launches.product_precision = max(launches.product_precision, precision)
 
 
-def _refuse(*given: object, **options: object) -> None:
+def _refuse(launch: object) -> None:
     raise RuntimeError("a variant makes a launch that the plugin cannot read")
 
 

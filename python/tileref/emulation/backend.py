@@ -10,7 +10,6 @@ from typing import Any
 import pytest
 
 from tileref import library
-from tileref.autotuner import Autotuner
 from tileref.emulation import libraries
 from tileref.emulation.architectures import ARCHITECTURES
 from tileref.imports import when_imported
@@ -30,7 +29,6 @@ class Backend:
         self._patches = pytest.MonkeyPatch()
         self._exits = contextlib.ExitStack()
         self._exits.callback(self._patches.undo)
-        self._autotuner = Autotuner(self._patches, launcher)
         if self._choice == "cpu":
             self._patches.setenv("CUDA_VISIBLE_DEVICES", "")
         when_imported("torch", self._emulate_if_needed)
@@ -81,8 +79,8 @@ class Backend:
             terminalreporter.line(
                 f"tileref: CUDA tensors were emulated on the CPU, as on {self._properties.arch}"
             )
-        if self._autotuner.kernels:
+        if self._launcher.untimed:
             terminalreporter.line(
                 "tileref: the autotuner timed nothing, and took the first valid configuration of "
-                + ", ".join(self._autotuner.kernels)
+                + ", ".join(self._launcher.untimed)
             )

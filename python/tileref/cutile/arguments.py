@@ -4,18 +4,26 @@ cuTile decides this in compiled code that needs a driver, so its rules are repea
 no array in the host's memory. The interpreter does, and for those a stream of None too.
 """
 
-import dataclasses
 import sys
-from collections.abc import Iterator
 from ctypes import c_uint32
-from dataclasses import dataclass
 from typing import Any
 
 import cuda.tile as ct
 from cuda.tile import _cext, compilation
 
 from tileref import library
-from tileref.arrays import View, claims_gpu, view_of
+from tileref.arrays import View, view_of
+from tileref.call import (
+    Arrays,
+    Constant,
+    Group,
+    Parameter,
+    Scalar,
+    fields_of,
+    flatten,
+    is_on_host,
+    member_name,
+)
 
 STREAM_CLASSES = {
     "torch.cuda": "Stream",
@@ -28,54 +36,6 @@ ARRAY_TYPES = frozenset(
     | {f"{kind}{bits}" for kind in ("int", "uint") for bits in (8, 16, 32, 64)}
     | {f"float{bits}" for bits in (16, 32, 64)}
 )
-
-
-@dataclass(frozen=True)
-class Constant:
-    name: str
-    constraint: Any
-
-
-@dataclass(frozen=True)
-class Scalar:
-    name: str
-    dtype: Any
-    value: float
-
-
-@dataclass(frozen=True)
-class Arrays:
-    """An array, or a list of them."""
-
-    name: str
-    views: list[View]
-    annotation: Any
-    is_list: bool
-
-
-@dataclass(frozen=True)
-class Group:
-    kind: type  # tuple, or a dataclass
-    items: list["Parameter"]
-
-
-Parameter = Constant | Scalar | Arrays | Group
-
-
-def leaves(value: object) -> Iterator[object]:
-    """What lies in tuples, lists and dataclasses, whether or not cuTile takes it."""
-    if _is_dataclass(value):
-        value = list(_fields(value).values())
-    if isinstance(value, list | tuple):
-        for item in value:
-            yield from leaves(item)
-    else:
-        yield value
-
-
-def is_on_host(values: object) -> bool:
-    """Whether a launch is the interpreter's: none of its arrays is on a GPU."""
-    return not any(map(claims_gpu, leaves(values)))
 
 
 def check(*arguments: Any, **options: Any) -> None:
@@ -95,7 +55,8 @@ def check(*arguments: Any, **options: Any) -> None:
             raise RuntimeError(f"launch has no keyword '{name}'")
         if not isinstance(value, bool):
             raise TypeError(f"{name} must be a bool, not {_kind(value)}")
-    if len({view.gpu is None for view in _views(parameters(kernel, values))}) > 1:
+    arrays = [each for each in flatten(parameters(kernel, values)) if isinstance(each, Arrays)]
+    if len({view.gpu is None for each in arrays for view in each.views}) > 1:
         raise ValueError("the arrays of a launch must all be on a GPU, or all on the host")
     try:
         library.call("grid_check", (c_uint32 * 3)(*(max(size, 1) for size in (*grid, 1, 1, 1)[:3])))
@@ -116,24 +77,8 @@ def parameters(kernel: Any, values: tuple[object, ...]) -> list[Parameter]:
     return [_parameter(*each, taken) for each in given]
 
 
-def _views(items: list[Parameter]) -> Iterator[View]:
-    for item in items:
-        if isinstance(item, Arrays):
-            yield from item.views
-        elif isinstance(item, Group):
-            yield from _views(item.items)
-
-
 def _kind(value: object) -> str:
     return f"'{type(value).__name__}'"
-
-
-def _is_dataclass(value: object) -> bool:
-    return dataclasses.is_dataclass(type(value))
-
-
-def _fields(value: Any) -> dict[str, object]:
-    return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
 
 
 def _check_stream(stream: object) -> None:
@@ -165,12 +110,7 @@ def _check_grid(grid: object) -> None:
 
 
 def _member(group: str, key: object, annotation: Any, value: Any, taken: set[str]) -> Parameter:
-    """It is named after its tuple or dataclass, and leaves every other argument its name."""
-    name = f"{group}_{key}"
-    while name in taken:
-        name += "_"
-    taken.add(name)
-    return _parameter(name, annotation, value, taken)
+    return _parameter(member_name(group, key, taken), annotation, value, taken)
 
 
 def _parameter(name: str, annotation: Any, value: Any, taken: set[str]) -> Parameter:
@@ -182,9 +122,10 @@ def _parameter(name: str, annotation: Any, value: Any, taken: set[str]) -> Param
     if annotation.KIND != "leaf":
         raise TypeError(f"the argument '{name}' must be a plain tuple, not {_kind(value)}")
     # Dataclasses came with the third calling convention.
-    if _is_dataclass(value) and hasattr(compilation.CallingConvention, "cutile_python_v3"):
-        fields = _fields(value).items()
-        return Group(type(value), [_member(name, k, annotation, v, taken) for k, v in fields])
+    fields = fields_of(value)
+    if fields is not None and hasattr(compilation.CallingConvention, "cutile_python_v3"):
+        members = [_member(name, key, annotation, item, taken) for key, item in fields.items()]
+        return Group(type(value), members)
     if annotation.constant:
         return Constant(name, _constant(name, value))
     if isinstance(value, int | float):
@@ -205,20 +146,20 @@ def _constant(name: str, value: Any) -> Any:
     if isinstance(value, int | float) and not isinstance(value, bool):
         value = int(value) if isinstance(value, int) else float(value)
     try:
-        return compilation.ConstantConstraint(value)
+        return compilation.ConstantConstraint(value).value
     except TypeError:
         if (native := _cext.foreign_dtype_object_to_native(value)) is None:
             raise TypeError(f"the constant '{name}' cannot be of type {_kind(value)}") from None
-        return compilation.ConstantConstraint(native)
+        return native
 
 
 def _scalar(name: str, annotation: Any, value: float) -> Scalar:
     if isinstance(value, bool | float):
-        return Scalar(name, ct.bool_ if isinstance(value, bool) else ct.float32, value)
+        return Scalar(name, "bool" if isinstance(value, bool) else "float32", value)
     dtype = annotation.scalar.dtype if annotation.scalar else ct.int32
     if not -(1 << dtype.bitwidth - 1) <= value < 1 << dtype.bitwidth - 1:
         raise OverflowError(f"the argument '{name}' does not fit {dtype.name}")
-    return Scalar(name, dtype, int(value))
+    return Scalar(name, dtype.name, int(value))
 
 
 def _list(name: str, annotation: Any, values: list[object]) -> Arrays:

@@ -13,8 +13,11 @@ import cuda.tile as ct
 import pytest
 from cuda.tile import tune
 
-from tileref import arguments, cutile
-from tileref.arrays import view_of
+from tileref import tunings
+from tileref.call import Function, is_on_host
+from tileref.cutile import arguments
+from tileref.cutile.call import CutileCall
+from tileref.cutile.patching import replace_everywhere
 from tileref.launcher import Launcher
 
 
@@ -26,7 +29,6 @@ def _result(config: object, failures: Sequence[object] = ()) -> Any:
 
 class Autotuner:
     def __init__(self, patches: pytest.MonkeyPatch, launcher: Launcher) -> None:
-        self.kernels: dict[str, None] = {}  # those that were tuned on the host, in order
         self._launcher = launcher
         self._original = tune.exhaustive_search
 
@@ -34,7 +36,7 @@ class Autotuner:
         def search(*given: Any, **options: Any) -> Any:
             return self._search(*given, **options)
 
-        cutile.replace_everywhere(patches, [self._original], search)
+        replace_everywhere(patches, [self._original], search)
 
     def _search(
         self,
@@ -58,14 +60,14 @@ class Autotuner:
             chosen = chosen.replace_hints(**hints_fn(config) if hints_fn else {})
             try:
                 values = args_fn(config)
-                if not arguments.is_on_host(values):
+                if not is_on_host(values):
                     break
                 arguments.check(stream, grid, chosen, values)
-                self._launcher.prepare(cutile.Call(chosen, grid, values))
+                self._launcher.prepare(CutileCall(chosen, grid, values))
             except Exception as error:
                 failures.append((config, type(error), str(error)))
                 continue
-            self.kernels[cutile.Function.of(chosen).name] = None
+            self._launcher.untimed[Function.of(chosen._pyfunc).name] = None
             return _result(config, failures)
         else:
             if not failures:
@@ -75,8 +77,7 @@ class Autotuner:
                 f"No valid config found in search space.\nConfig: {config}\n"
                 f"{kind.__name__}: {message}"
             )
-        views = filter(None, map(view_of, arguments.leaves(values)))
-        problem = cutile.Function.of(chosen), repr([(view.type, view.shape) for view in views])
+        problem = tunings.problem_of(Function.of(chosen._pyfunc), values)
         if (index := self._launcher.recall_tuning(problem)) is not None:
             return _result(search_space[min(index, len(search_space) - 1)])
         result = search_gpu()

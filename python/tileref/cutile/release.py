@@ -14,7 +14,7 @@ OLDEST = "1.6"
 
 
 def check() -> None:
-    """Raises RuntimeError, with the release and what it lacks; ImportError if there is none."""
+    """Raises RuntimeError, with the release and what it lacks."""
     try:
         _export_a_kernel()
     except Exception as error:
@@ -49,14 +49,15 @@ def _export_a_kernel() -> None:
     from cuda.tile._cext import foreign_dtype_object_to_native  # noqa: F401
     from cuda.tile._compile import _find_compiler_bin  # noqa: F401
 
-    from tileref import arguments, cutile
+    from tileref.cutile import arguments
+    from tileref.cutile.call import CutileCall
 
     def tiny(arrays: Any, out: Any, pair: Any, tile: ct.Constant[int]) -> None:
         ct.store(out, (0,), ct.load(arrays[0], (0,), (tile,)) * pair[0] + pair[1])
 
     kernel, values = ct.kernel(tiny), ([_Array()], _Array(), (1.0, 1), 4)
     arguments.check(0, (1,), kernel, values)
-    call = cutile.Call(kernel, (1,), values)
+    call = CutileCall(kernel, (1,), values)
     call.specialisation()
     call.opt_level(DEFAULT_ARCH)
     call.export(DEFAULT_ARCH)
