@@ -253,6 +253,7 @@ static bool orders_conflict(struct site *site, MlirValue token, int depth) {
 void mutate_token_edge_cut(struct site *site) {
     if (access_target(site->op).ptr &&
         orders_conflict(site, ir_operand(site->op, IR_TOKEN), MATCH_DEPTH) &&
+        !flow_of(site->flow, ir_operand(site->op, IR_TOKEN)).is_expansion &&
         site_offer(site, "", "the access to %s does not wait for those before it", memory(site))) {
         site_drop_operand(site, IR_TOKEN);
     }

@@ -11,7 +11,7 @@ extern "C" {
 struct tileref_kernel;
 
 struct tileref_kernel_options {
-    const char *path; // Tile IR bytecode or text, with one entry
+    const char *path; // Tile IR bytecode or text, or TTIR, with one entry
     int opt_level;    // for tileiras
     // Globs of the mutators to use; none for all that are not opt-in.
     const char *const *mutators;

@@ -24,11 +24,11 @@ const char *tileref_device_arch(const struct tileref_device *device);
 // Finds the GPU whose memory holds the address. Fails for one that the driver does not know.
 bool tileref_device_of(uint64_t address, int *ordinal, struct tileref_error *error);
 
-// ---- A launch, in cuTile's calling convention.
+// ---- A launch, in the calling convention of the kernel's front end.
 
 enum tileref_kind {
     TILEREF_SCALAR,
-    TILEREF_ARRAY, // passed as a pointer, sizes and strides
+    TILEREF_ARRAY, // passed as a pointer, sizes and strides; to a Triton kernel, as the pointer
     TILEREF_LIST,  // of the next `value` arguments, which are arrays
 };
 

@@ -121,7 +121,6 @@ def is_on_host(values: object) -> bool:
 class Call(ABC):
     """The arguments of one launch, flattened for the library. A front end says how to export it."""
 
-    ARRAY_KIND = Argument.ARRAY
     PACKAGE: str  # whose functions lie between the user's launch and the plugin
 
     def __init__(
@@ -199,7 +198,7 @@ class Call(ABC):
         self.views.append(view)
         self._arguments.append(
             Argument(
-                *(self.ARRAY_KIND, name.encode(), view.type.encode(), view.address),
+                *(Argument.ARRAY, name.encode(), view.type.encode(), view.address),
                 *(len(view.shape), view.shape, view.strides, *view.allocation, view.is_read_only),
             )
         )

@@ -6,7 +6,9 @@ from typing import Any
 
 import pytest
 
+from tileref.imports import when_imported
 from tileref.launcher import Launcher
+from tileref.triton import is_supported
 
 
 def _has_cutile() -> bool:
@@ -24,10 +26,19 @@ def check() -> None:
 
 
 def install(
-    patches: pytest.MonkeyPatch, launcher: Launcher, note_definition: Callable[[Any], None]
+    patches: pytest.MonkeyPatch, launcher: Launcher, note_definition: Callable[[Any, bool], None]
 ) -> None:
-    """`note_definition` hears of each Python function that is made a kernel."""
+    """`note_definition` hears of each Python function that a front end is given, and whether it
+    is surely a kernel."""
     if _has_cutile():
         from tileref.cutile import launch
 
         launch.install(patches, launcher, note_definition)
+
+    def install_triton(triton: Any) -> None:
+        if is_supported(triton):
+            from tileref.triton import launch
+
+            launch.install(patches, launcher, note_definition)
+
+    when_imported("triton", install_triton)

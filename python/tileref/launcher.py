@@ -1,6 +1,7 @@
 """Takes the launches that the front ends catch."""
 
 import os
+import re
 import sys
 import tempfile
 import threading
@@ -62,11 +63,20 @@ def _cache_folder(options: Namespace) -> bytes | None:
     return os.path.abspath(library.take_text(default)) if default else None
 
 
+def _open_kernel(options: library.KernelOptions, launch: library.Launch) -> int:
+    try:
+        return int(library.call("kernel_open", options, launch))
+    except library.LibraryError as error:  # the user will never see that file
+        place = rf"^{re.escape(library.decode(options.path))}[:\d]*: "
+        raise library.LibraryError(re.sub(place, "", str(error))) from None
+
+
 class Launcher(ABC):
     """Owns the library's kernels and devices. A subclass says what a launch does."""
 
     def __init__(self, options: Namespace, folder: Path | None = None) -> None:
         self.find_compiler: Callable[[], str] | None = None  # the tileiras that a front end uses
+        self.is_emulating = False  # PyTorch's GPU
         self.untimed: dict[str, None] = {}  # the kernels that were tuned on the host, in order
         self.devices: dict[int, int] = {}
         # A mutant that freezes a scalar must be the same in every specialisation and process.
@@ -195,7 +205,7 @@ class Launcher(ABC):
                 library.encode(path), call.opt_level(arch), *mutators, self._pins
             )
             first = call.first_launch(device, self.first_scalars)
-            kernel = self._kernels[key] = library.call("kernel_open", options, first)
+            kernel = self._kernels[key] = _open_kernel(options, first)
             library.call("kernel_limit_work", kernel, self._work_limit)
             self.exports[kernel] = signature, path
             self.declare(kernel, call)

@@ -118,7 +118,7 @@ def start(
         worker = (AuditWorker if options.tileref_audit else Worker)(options, setting, state)
         clauses = json.loads(os.environ.pop(CONTRACTS_VARIABLE))
         worker.contracts = Contracts(Clause(*each) for each in clauses)
-        front_ends.install(patches, worker, lambda _: None)
+        front_ends.install(patches, worker, lambda *_: None)
         config.pluginmanager.register(worker)
         config.pluginmanager.register(Backend(options, worker))
         config.pluginmanager.register(Stages(state, worker.reach))
@@ -132,7 +132,7 @@ def start(
     )
     config.add_cleanup(recorder.close)
     project = Project(config) if scope else None
-    front_ends.install(patches, recorder, project.note_kernel if project else lambda _: None)
+    front_ends.install(patches, recorder, project.note_kernel if project else lambda *_: None)
     config.pluginmanager.register(recorder)
     backend = Backend(options, recorder)
     config.add_cleanup(backend.close)

@@ -39,7 +39,9 @@ static void name_assumptions(const struct table *table, unsigned assumes, name_l
         assumes & ASSUME_APART ? "arrays that do not overlap" : NULL,
         assumes & ASSUME_SATURATION ? "casts to 8-bit floats that saturate" : NULL,
         assumes & ASSUME_BOUNDED ? "sin, cos and tanh within [-1, 1]" : NULL,
-        assumes & ASSUME_CONSTANTS ? "the tests' ct.Constant values" : NULL,
+        !(assumes & ASSUME_CONSTANTS) ? NULL
+        : table->result->is_triton    ? "the tests' tl.constexpr values"
+                                      : "the tests' ct.Constant values",
     };
     for (size_t i = 0; i < COUNT_OF(all); i++) {
         if (all[i]) {

@@ -4,9 +4,9 @@
 
 void places_locate_mutant(struct case_result *result, const struct subject *subject,
                           const struct ir_location *location, struct mutant_result *mutant) {
-    location = place_users_frame(location);
+    location = ir_users_frame(location);
     mutant->place = place_of(&result->arena, subject, location);
-    while (location && (location = place_users_frame(location->caller))) {
+    while (location && (location = ir_users_frame(location->caller))) {
         struct place caller = place_of(&result->arena, subject, location);
         LIST_ADD(&result->arena, mutant->callers, caller);
     }

@@ -36,6 +36,9 @@ static void merge_mutants(struct table *table, size_t index, struct map *row_of_
         }
         table->rows.items[at].members[index] = mutant;
     }
+    LIST_EACH (launch, own->legal->launches) {
+        table->result->is_triton |= launch->is_triton;
+    }
     if (own->mutants.unpinned > table->result->unpinned) {
         table->result->unpinned = own->mutants.unpinned;
     }

@@ -1,5 +1,6 @@
 #include "ir/location.h"
 
+#include "base/file.h"
 #include "base/list.h"
 #include "ir/attribute.h"
 
@@ -103,6 +104,19 @@ const struct ir_location *ir_location_join(struct ir_context *context,
     struct ir_location link = *callee;
     link.caller = ir_location_join(context, callee->caller, caller);
     return ir_location_get(context, &link);
+}
+
+// The packages of cuTile Python and of Triton's language, and the header of CUDA C++.
+static bool is_front_ends(const char *file) {
+    return strstr(file, "cuda/tile/") || strstr(file, "triton/language/") ||
+           strcmp(file_name(file), "cuda_tile.h") == 0 || strcmp(file, IR_LOWERING_FILE) == 0;
+}
+
+const struct ir_location *ir_users_frame(const struct ir_location *location) {
+    while (location && location->caller && is_front_ends(location->file)) {
+        location = location->caller;
+    }
+    return location;
 }
 
 const struct ir_scope *ir_location_subprogram(const struct ir_location *location) {

@@ -4,6 +4,8 @@
 
 #include "ir/context.h"
 
+#include <string.h>
+
 enum ir_scope_kind {
     IR_SCOPE_FILE,
     IR_SCOPE_COMPILE_UNIT,
@@ -89,6 +91,16 @@ static inline size_t ir_location_depth(const struct ir_location *location) {
 const struct ir_location *ir_location_join(struct ir_context *context,
                                            const struct ir_location *callee,
                                            const struct ir_location *caller);
+
+// The innermost frame of an op that a reader made, and for which the source has no word.
+#define IR_LOWERING_FILE "<lowering>"
+
+static inline bool ir_location_is_lowering(const struct ir_location *location) {
+    return location && strcmp(location->file, IR_LOWERING_FILE) == 0;
+}
+
+// The innermost frame that is not in a front end's own library. It is NULL only for NULL.
+const struct ir_location *ir_users_frame(const struct ir_location *location);
 
 // The function that the outermost call of the chain is in. Both may be NULL.
 const struct ir_scope *ir_location_subprogram(const struct ir_location *location);

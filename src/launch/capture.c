@@ -108,15 +108,15 @@ static void place_array(struct capture *capture, struct capture_array *array) {
     LIST_ADD(&capture->arena, capture->storages, empty);
 }
 
-static void pass_array(struct arena *arena, const struct capture_array *array,
+static void pass_array(struct arena *arena, const struct capture_array *array, bool is_bare,
                        argument_list *passed) {
     const struct tileref_argument *argument = array->argument;
     LIST_ADD(arena, *passed,
              (struct plan_argument){true, array->storage, (int64_t)array->offset, 0});
-    for (int axis = 0; axis < argument->rank; axis++) {
+    for (int axis = 0; !is_bare && axis < argument->rank; axis++) {
         LIST_ADD(arena, *passed, (struct plan_argument){.bits = (uint64_t)argument->shape[axis]});
     }
-    for (int axis = 0; axis < argument->rank; axis++) {
+    for (int axis = 0; !is_bare && axis < argument->rank; axis++) {
         LIST_ADD(arena, *passed, (struct plan_argument){.bits = (uint64_t)argument->strides[axis]});
     }
 }
@@ -127,7 +127,7 @@ static void pass_list(struct capture *capture, const struct tileref_argument *li
     struct arena *arena = &capture->arena;
     argument_list fields = {0};
     for (size_t i = 0; i < list->value; i++) {
-        pass_array(arena, &arrays[i], &fields);
+        pass_array(arena, &arrays[i], false, &fields);
     }
     size_t index = capture->storages.count;
     uint64_t *words = ARENA_NEW(arena, uint64_t, fields.count + 1);
@@ -149,6 +149,7 @@ static void pass_list(struct capture *capture, const struct tileref_argument *li
 static void make_plan(struct capture *capture, const struct tileref_launch *launch) {
     argument_list passed = {0};
     const struct subject *subject = capture->workload.subject;
+    bool is_bare = subject->launches.count && subject->launches.items[0].is_triton;
     size_t array = 0;
     size_t buffer = 0; // the subject has one for each array or list
     for (size_t i = 0; i < launch->argument_count; i++) {
@@ -157,7 +158,7 @@ static void make_plan(struct capture *capture, const struct tileref_launch *laun
             struct capture_array *own = &capture->arrays.items[array++];
             own->buffer = buffer < subject->buffers.count ? &subject->buffers.items[buffer] : NULL;
             own->is_input = own->buffer && own->buffer->role == ROLE_IN;
-            pass_array(&capture->arena, own, &passed);
+            pass_array(&capture->arena, own, is_bare, &passed);
         } else if (argument->kind == TILEREF_LIST) {
             pass_list(capture, argument, &capture->arrays.items[array], &passed);
             array += argument->value;

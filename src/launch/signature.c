@@ -93,7 +93,7 @@ static void add_buffer(struct signature *signature, struct subject_buffer buffer
     LIST_ADD(signature->arena, signature->subject->buffers, buffer);
     struct subject_operand pointer = {true, buffer.storage, .format = buffer.format,
                                       .name = buffer.name};
-    builder_pass(signature->subject, &signature->launch, pointer, true);
+    builder_pass(signature->subject, &signature->launch, pointer, !signature->launch.is_triton);
 }
 
 // A size or a stride that the symbol fixes is a constant.

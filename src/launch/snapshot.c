@@ -73,8 +73,9 @@ static void write_subject(struct snapshot *snapshot) {
                   "# A recorded launch. It expects what the kernel gave, right or wrong: add a\n"
                   "# `reference`, and set the tolerance and the domain.\n"
                   "version: 1\nkernel: %s.tileirbc\nopt-level: %d\n"
-                  "tolerance: {rtol: 1e-5, atol: 1e-8}\nabi: cutile\nparams:\n",
-                  snapshot->name, snapshot->kernel->subject.opt_level);
+                  "tolerance: {rtol: 1e-5, atol: 1e-8}\nabi: %s\nparams:\n",
+                  snapshot->name, snapshot->kernel->subject.opt_level,
+                  subject->launches.items[0].is_triton ? "flat" : "cutile");
     LIST_EACH (param, subject->params) {
         const struct subject_scalar *scalar = subject_find_scalar(subject, param->name);
         bool is_rounded = scalar && format_is_float(scalar->format) && isfinite(param->value.real);

@@ -39,7 +39,7 @@ const struct ir_location *copies_source_frame(const struct ir_location *location
     while (outermost && outermost->caller) {
         outermost = outermost->caller;
     }
-    const struct ir_location *frame = place_users_frame(location);
+    const struct ir_location *frame = ir_users_frame(location);
     while (frame != outermost && !file_has_extension(frame->file, ".py") &&
            strcmp(frame->file, outermost->file) != 0) {
         frame = frame->caller;

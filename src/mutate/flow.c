@@ -16,6 +16,7 @@
 
 enum {
     OTHER_LOADS = 63,
+    DEEPEST_LIBRARY_CALL = 2, // whose ops get mutants: tl.argmax reduces in tl.max
 };
 
 struct flow {
@@ -293,6 +294,26 @@ static void mark_generated_ops(struct analysis *analysis, MlirOperation entry) {
     }
 }
 
+// A reader's own ops, and those deep in Triton's library, as the steps of a sort are.
+static bool is_lowering(const struct subject_launch *launch, MlirOperation op) {
+    const struct ir_location *location = ir_location_of(op);
+    size_t depth = ir_location_depth(location) - ir_location_depth(ir_users_frame(location));
+    return ir_location_is_lowering(location) || (launch->is_triton && depth > DEEPEST_LIBRARY_CALL);
+}
+
+// Triton has no tokens: its reader orders every access.
+static void mark_lowering(struct analysis *analysis, MlirOperation entry) {
+    IR_EACH_NESTED_OP (op, entry) {
+        for (int i = 0; i < ir_result_count(op); i++) {
+            facts(analysis->flow, ir_result(op, i))->is_expansion |=
+                is_lowering(analysis->launch, op);
+        }
+        if (analysis->launch->is_triton && access_target(op).ptr && ir_operand(op, IR_TOKEN).ptr) {
+            facts(analysis->flow, ir_operand(op, IR_TOKEN))->is_expansion = true;
+        }
+    }
+}
+
 static void analyse_entry(struct analysis *analysis, MlirOperation entry) {
     IR_EACH_NESTED_OP (op, entry) {
         for (int i = 0; i < ir_operand_count(op); i++) {
@@ -314,6 +335,7 @@ static void analyse_entry(struct analysis *analysis, MlirOperation entry) {
     }
     spread_sources(analysis);
     mark_generated_ops(analysis, entry);
+    mark_lowering(analysis, entry);
 }
 
 const struct flow *flow_create(struct arena *arena, const struct subject *subject, size_t module) {

@@ -27,7 +27,8 @@ struct flow_facts {
     // Part of what a front end wraps around the index of a gather or a scatter: the widening to 64
     // bits, the test against the extent, and the sum of the products with the strides.
     bool is_plumbing;
-    // A step in a front end's spelling of one operator, such as Python's %. It has no mutants.
+    // A step in a front end's spelling of one operator, such as Python's %, or a token that the
+    // author cannot write. It has no mutants.
     bool is_expansion;
 };
 

@@ -85,11 +85,12 @@ const char *phrase_key(struct site *site, int number) {
     return arena_format(site->arena, "%d", number);
 }
 
-// What the text calls the value, unless that is only a number.
+// What the text calls the value, unless that is only a number or a front end chose it.
 static const char *written_name(struct site *site, MlirValue value) {
     const char *name = ir_value_name(value);
-    return name[0] && !isdigit((unsigned char)name[0]) ? arena_format(site->arena, "%%%s", name)
-                                                       : NULL;
+    return name[0] && !isdigit((unsigned char)name[0]) && !site->alignment
+               ? arena_format(site->arena, "%%%s", name)
+               : NULL;
 }
 
 const char *phrase_memory(struct site *site, MlirValue target) {
@@ -224,7 +225,8 @@ const char *phrase_binary(struct site *site, enum ir_opcode opcode) {
     const struct syntax *node = aligned(site, site->op)->node;
     bool is_in_module =
         syntax_is(node, SYNTAX_CALL, "maximum") || syntax_is(node, SYNTAX_CALL, "minimum");
-    const char *symbol = is_in_module ? arena_format(site->arena, "ct.%s", words[opcode].noun)
+    const char *symbol = is_in_module ? arena_format(site->arena, "%s%s",
+                                                     phrase_words(site)->module, words[opcode].noun)
                                       : symbol_of(site, opcode);
     return spell(site, site->op, symbol ? symbol : phrase_name(site, opcode), DEEPEST_SPELLING)
         .text;

@@ -1,11 +1,10 @@
 #include "mutate/site.h"
 
 #include "base/die.h"
+#include "ir/identity.h"
 #include "mutate/offers.h"
 #include "mutate/wording/setting.h"
-#include "numeric/codec.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 void offers_call_mutator(const struct mutator *mutator, struct site site) {
@@ -132,33 +131,12 @@ void site_change_opcode(struct site *site, enum ir_opcode opcode) {
     site_rebuild(site, &draft);
 }
 
-static uint64_t identity(enum ir_opcode opcode, enum format format, enum ir_signedness signedness) {
-    uint64_t ones = format_mask(format);
-    switch (opcode) {
-    case IR_MAXF:
-        return codec_encode(format, -INFINITY, ROUND_NEAREST_EVEN);
-    case IR_MINF:
-        return codec_encode(format, INFINITY, ROUND_NEAREST_EVEN);
-    case IR_MULF:
-        return codec_encode(format, 1, ROUND_NEAREST_EVEN);
-    case IR_MULI:
-        return 1;
-    case IR_MAXI:
-        return signedness == IR_SIGNED ? ones ^ (ones >> 1) : 0;
-    case IR_MINI:
-        return signedness == IR_SIGNED ? ones >> 1 : ones;
-    case IR_ANDI:
-        return ones;
-    default:
-        return 0;
-    }
-}
-
 void site_change_combiner(struct site *site, enum ir_opcode opcode, enum ir_signedness signedness) {
     MlirOperation combiner = match_combiner(site->op);
     struct ir_draft draft = draft_as(combiner, opcode, signedness);
     ir_rebuild(combiner, &draft);
-    int64_t bits = (int64_t)identity(opcode, site_type(site)->format, signedness);
+    int64_t bits = 0;
+    ir_find_identity(opcode, site_type(site)->format, signedness == IR_SIGNED, &bits);
     ir_set_attr(site->op, IR_ATTR_IDENTITIES, ir_array_attr(site->before->context, 1, &bits));
 }
 

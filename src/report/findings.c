@@ -170,6 +170,8 @@ static void write_notes(struct page *page, const struct tally *tally) {
     } notes[] = {
         {tally->interpreter_only, "trapped mutant", "did harm that only the interpreter sees"},
         {tally->off_device, "mutant", "had to be judged on the interpreter"},
+        {tally->triton_cases, "Triton kernel",
+         "had mutants made and compiled as Tile IR, not by Triton"},
         {tally->unpinned, "site", "would need a pin"},
         {tally->by_original[ORIGINAL_UNSUPPORTED], "case", "cannot run on this GPU"},
     };

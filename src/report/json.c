@@ -112,6 +112,7 @@ static json_t *one_case(const struct run_result *run, const struct case_result *
     }
     json_object_set_new(object, "certified", json_boolean(tally_certifies_case(run, result)));
     json_object_set_new(object, "checks_nothing", json_boolean(result->checks_nothing));
+    json_set_text_if_any(object, "translated_from", result->is_triton ? "triton" : NULL);
     json_set_count(object, "unpinned_sites", result->unpinned);
     json_t *inputs = json_set_array(object, "inputs");
     LIST_EACH (input, result->inputs) {

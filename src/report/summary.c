@@ -67,6 +67,9 @@ static void write_headline(struct buffer *markdown, const struct run_result *run
     buffer_format(markdown, "Backend `%s`. %zu case%s, %s.\n", backend_name(run->backend),
                   tally->cases, tally->cases == 1 ? "" : "s", page.text.data);
     buffer_free(&page.text);
+    if (tally->triton_cases) {
+        buffer_text(markdown, "Triton's kernels had their mutants made and compiled as Tile IR.\n");
+    }
     if (tally->interpreter_only) {
         buffer_format(markdown, "Of the trapped, %zu did harm that only the interpreter sees.\n",
                       tally->interpreter_only);

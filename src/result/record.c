@@ -204,6 +204,7 @@ static const struct field case_fields[] = {
     ITEMS(case_result, stale_waivers, remark_fields),
     ITEMS(case_result, broad_waivers, broad_waiver_fields),
     ITEMS(case_result, notes, remark_fields),
+    FIELD(case_result, is_triton, FLAG),
     FIELD(case_result, unpinned, SIZE),
     FIELD(case_result, mutant_total, SIZE),
     ITEMS(case_result, mutants, mutant_fields),

@@ -189,6 +189,7 @@ struct case_result {
     remark_list stale_waivers;
     LIST(struct broad_waiver) broad_waivers;
     remark_list notes;   // on waivers, discarded proofs, poison, and products that may wrap
+    bool is_triton;      // so its mutants were compiled from Tile IR, and not by Triton
     size_t unpinned;     // sites left out for want of a pin
     size_t mutant_total; // in all shards
     LIST(struct mutant_result) mutants;

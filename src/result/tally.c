@@ -14,6 +14,7 @@ static void add_case(struct tally *tally, const struct case_result *result) {
     tally->cases++;
     tally->mutants += result->mutants.count;
     tally->stale_waivers += result->stale_waivers.count;
+    tally->triton_cases += result->is_triton;
     tally->unpinned += result->unpinned;
     tally->by_original[result->original]++;
     tally->checks_nothing += result->checks_nothing;

@@ -13,6 +13,7 @@ struct tally {
     size_t disagreements;
     size_t stale_waivers;
     size_t unpinned;
+    size_t triton_cases;
     size_t by_original[ORIGINAL_SKIPPED + 1];
     size_t checks_nothing; // cases
     size_t nothing_killed; // cases whose original was accepted

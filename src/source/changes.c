@@ -180,8 +180,8 @@ static bool touch_copy(const struct changes *changes, const struct mutant *mutan
     struct arena scratch = {0};
     bool has_source = false;
     bool is_touched = false;
-    for (const struct ir_location *frame = place_users_frame(mutant->location); frame;
-         frame = place_users_frame(frame->caller)) {
+    for (const struct ir_location *frame = ir_users_frame(mutant->location); frame;
+         frame = ir_users_frame(frame->caller)) {
         struct place place = place_of(&scratch, mutant->subject, frame);
         has_source |= place.line > 0 && file_at(changes, place.file).exists;
         is_touched |= changes_touch_place(changes, place);

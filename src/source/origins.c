@@ -31,8 +31,8 @@ static struct origin_file *file_of(struct gathering *gathering, const struct ir_
 }
 
 static void add_op(struct gathering *gathering, MlirOperation op, bool is_launched) {
-    for (const struct ir_location *frame = place_users_frame(ir_location_of(op)); frame;
-         frame = place_users_frame(frame->caller)) {
+    for (const struct ir_location *frame = ir_users_frame(ir_location_of(op)); frame;
+         frame = ir_users_frame(frame->caller)) {
         struct origin_file *file = file_of(gathering, frame);
         if (is_launched) {
             LIST_ADD(gathering->arena, file->lines, (int)(frame->line & INT32_MAX));

@@ -3,14 +3,15 @@
 #include "base/file.h"
 #include "ir/walk.h"
 #include "subject/constraint.h"
-#include "text/load.h"
+#include "subject/kernel_file.h"
+#include "triton/reader.h"
 
 static const enum format any_integer = BUILDER_ANY_NUMBER + 1;
 
 bool builder_add_module(struct subject *subject, const char *path, const struct buffer *bytes,
                         struct error *error) {
     struct ir_module *module =
-        text_load_bytes(subject->context, path, buffer_string(bytes), bytes->size, error);
+        kernel_file_parse(subject->context, path, buffer_string(bytes), bytes->size, error);
     if (!module) {
         return false;
     }
@@ -60,6 +61,7 @@ bool builder_find_entry(struct subject *subject, struct subject_launch *launch, 
                          file_name(module->path), search.known);
     }
     launch->entry = arena_string(&subject->arena, ir_string(search.entry, IR_ATTR_NAME).data);
+    launch->is_triton = strcmp(ir_string(module->op, IR_ATTR_PRODUCER).data, TRITON_PRODUCER) == 0;
     return true;
 }
 

@@ -6,7 +6,7 @@
 _Static_assert(sizeof(struct subject) + sizeof(struct subject_buffer) +
                        sizeof(struct subject_launch) + sizeof(struct subject_operand) +
                        sizeof(struct subject_structure) ==
-                   696,
+                   704,
                "hash the new field below, and then correct this sum");
 
 #define ADD_WORDS(hash, ...)                                                                       \
@@ -63,7 +63,7 @@ static void add_buffer(struct hash *hash, const struct subject_buffer *buffer) {
 static void add_launch(struct hash *hash, const struct subject_launch *launch) {
     ADD_WORDS(hash, launch->module, launch->operands.count, launch->constraints.count);
     add_name(hash, launch->entry);
-    add_name(hash, launch->function);
+    add_name(hash, launch->is_triton ? "@triton" : launch->function);
     LIST_EACH (operand, launch->operands) {
         ADD_WORDS(hash, operand->is_pointer, operand->buffer, operand->format,
                   operand->is_unsigned);

@@ -32,21 +32,9 @@ static const char *find_file(struct arena *arena, const struct subject *subject,
     return arena_string(arena, location->file);
 }
 
-// cuTile Python's package, and the header of CUDA C++.
-static bool is_front_ends(const char *file) {
-    return strstr(file, "cuda/tile/") || strcmp(file_name(file), "cuda_tile.h") == 0;
-}
-
-const struct ir_location *place_users_frame(const struct ir_location *location) {
-    while (location && location->caller && is_front_ends(location->file)) {
-        location = location->caller;
-    }
-    return location;
-}
-
 struct place place_of(struct arena *arena, const struct subject *subject,
                       const struct ir_location *location) {
-    location = place_users_frame(location);
+    location = ir_users_frame(location);
     if (!location) {
         return (struct place){arena_string(arena, subject->path), 0, 0};
     }

@@ -13,9 +13,6 @@ struct place {
 // By file, line and column, for qsort.
 int place_compare(struct place a, struct place b);
 
-// Of a call chain, the innermost call in the user's own code. `location` may be NULL.
-const struct ir_location *place_users_frame(const struct ir_location *location);
-
 // The place of that frame. With no location it is the subject's file.
 struct place place_of(struct arena *arena, const struct subject *subject,
                       const struct ir_location *location);

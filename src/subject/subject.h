@@ -93,6 +93,7 @@ struct subject_launch {
     size_t module;
     const char *entry;
     const char *function; // the cuTile Python function that the entry was made from, or NULL
+    bool is_triton;       // the entry was read from TTIR
     LIST(struct subject_operand) operands;
     const struct expression *grid[3]; // the number 1 for an axis that is left out
     LIST(struct subject_constraint) constraints;

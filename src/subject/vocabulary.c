@@ -22,6 +22,7 @@ static const struct vocabulary cutile = {
     .view_index = "tile index",
     .first_input = "the first launch",
     .module = "ct.",
+    .cast = "astype",
     .converted = "the converted value",
     .ops = {[IR_LOAD_PTR_TKO] = "gather",
             [IR_STORE_PTR_TKO] = "scatter",
@@ -47,8 +48,49 @@ static const struct vocabulary cutile = {
     .format_name = element_python_name,
 };
 
+static const char *triton_format_name(enum format format) {
+    static const char *const own[FORMAT_COUNT] = {
+        [FORMAT_I1] = "int1", [FORMAT_E4M3] = "float8e4nv", [FORMAT_E5M2] = "float8e5"};
+    return own[format] ? own[format] : element_python_name(format);
+}
+
+static const struct vocabulary triton = {
+    .axes = {"0", "1", "2"},
+    .block_ids = {"tl.program_id(0)", "tl.program_id(1)", "tl.program_id(2)"},
+    .block_places = {"tl.program_id(0)", "tl.program_id(1)", "tl.program_id(2)"},
+    .block_counts = {"tl.num_programs(0)", "tl.num_programs(1)", "tl.num_programs(2)"},
+    .lane_number = "tl.arange",
+    .view_index = "offset",
+    .first_input = "the first launch",
+    .module = "tl.",
+    .cast = "to",
+    .is_low_level = true,
+    .converted = "the converted value",
+    .ops = {[IR_LOAD_PTR_TKO] = "load",
+            [IR_STORE_PTR_TKO] = "store",
+            [IR_ATOMIC_RMW_TKO] = "atomic update",
+            [IR_ATOMIC_CAS_TKO] = "atomic_cas",
+            [IR_PRINT_TKO] = "device_print",
+            [IR_ASSERT] = "device_assert",
+            [IR_FTOF] = "cast",
+            [IR_FTOI] = "cast",
+            [IR_ITOF] = "cast",
+            [IR_EXTI] = "cast",
+            [IR_TRUNCI] = "cast",
+            [IR_ABSF] = "abs",
+            [IR_ABSI] = "abs",
+            [IR_NEGF] = "negative",
+            [IR_NEGI] = "negative",
+            [IR_FPOWF] = "pow",
+            [IR_MULHII] = "umulhi",
+            [IR_PERMUTE] = "trans",
+            [IR_DIVI] = "division",
+            [IR_REMI] = "remainder"},
+    .format_name = triton_format_name,
+};
+
 const struct vocabulary *vocabulary_of(const struct subject_launch *launch) {
-    return launch && launch->function ? &cutile : &tile_ir;
+    return !launch ? &tile_ir : launch->is_triton ? &triton : launch->function ? &cutile : &tile_ir;
 }
 
 const char *vocabulary_op(const struct vocabulary *vocabulary, enum ir_opcode opcode) {

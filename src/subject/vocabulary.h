@@ -15,6 +15,9 @@ struct vocabulary {
     const char *view_index;  // which tile of a view an access takes
     const char *first_input; // where `subject.first_params` come from
     const char *module;      // goes before an op's name where that is a function's
+    const char *cast;        // the method that converts a tile
+    // The author writes the pointers of an access, and // and % round toward zero, as in C.
+    bool is_low_level;
     const char *(*format_name)(enum format format);
     // Where one of these is NULL, Tile IR's own word serves:
     const char *converted;            // what a conversion gives

@@ -1,5 +1,6 @@
 // Numbers, and the constants and lists that hold them.
 #include "numeric/codec.h"
+#include "text/literal.h"
 #include "text/parse.h"
 
 #include <inttypes.h>
@@ -28,7 +29,7 @@ static bool parse_integer_bits(struct scanner *scanner, enum format format, uint
 }
 
 // A decimal goes through a double, as it does in MLIR.
-static bool parse_bits(struct scanner *scanner, enum format format, uint64_t *bits) {
+bool text_parse_bits(struct scanner *scanner, enum format format, uint64_t *bits) {
     const char *at = scanner->at;
     if (!format_is_float(format) || (at[0] == '0' && at[1] == 'x')) {
         return parse_integer_bits(scanner, format, bits);
@@ -54,7 +55,7 @@ static bool parse_rows(struct scanner *scanner, const struct ir_type *type, int 
                        struct buffer *elements) {
     if (axis == type->rank) {
         uint64_t bits = 0;
-        bool ok = parse_bits(scanner, type->format, &bits);
+        bool ok = text_parse_bits(scanner, type->format, &bits);
         buffer_append(elements, &bits, format_size(type->format));
         return ok;
     }
@@ -168,7 +169,7 @@ static bool parse_identity(struct parser *parser, enum format wanted, uint64_t *
     }
     const char *end = scanner->at;
     scanner_seek(scanner, at);
-    if (!parse_bits(scanner, format, bits)) {
+    if (!text_parse_bits(scanner, format, bits)) {
         return false;
     }
     if (scanner->at < after) {

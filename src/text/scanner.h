@@ -1,5 +1,6 @@
-// Private to src/text. The tokens of MLIR's text, read on demand: a shape such as 4x8xf32 is one
-// word or several, depending on who asks. Between calls `at` is on a token, never on a space.
+// For src/text and src/triton. The tokens of MLIR's text, read on demand: a shape such as 4x8xf32
+// is one word or several, depending on who asks. Between calls `at` is on a token, never on a
+// space.
 #pragma once
 
 #include "base/buffer.h"

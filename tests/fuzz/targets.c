@@ -8,10 +8,10 @@
 #include "case/yaml/document.h"
 #include "case/yaml/load.h"
 #include "ir/walk.h"
+#include "subject/kernel_file.h"
 #include "tests/fuzz/exercise.h"
 #include "tests/fuzz/stand_in.h"
 #include "text/generic.h"
-#include "text/load.h"
 #include "text/printer.h"
 
 #include <glob.h>
@@ -62,7 +62,7 @@ static void require_same(const struct ir_module *module, const struct buffer *by
                          const char *form) {
     struct error error = {0};
     struct ir_module *copy =
-        text_load_bytes(module->context, form, bytes->data, bytes->size, &error);
+        kernel_file_parse(module->context, form, bytes->data, bytes->size, &error);
     if (!copy) {
         DIE("its own %s is refused: %d:%d: %s", form, error.line, error.column, error.message);
     }
@@ -95,7 +95,7 @@ static enum fuzz_depth run_kernel(const struct fuzz_rig *rig, const void *bytes,
     struct error error = {0};
     struct hash seed = hash_bytes(bytes, size);
     struct buffer text = {0};
-    struct ir_module *module = text_load_bytes(context, "fuzzed", bytes, size, &error);
+    struct ir_module *module = kernel_file_parse(context, "fuzzed", bytes, size, &error);
     enum fuzz_depth depth = module ? FUZZ_READ : refused(&error);
     if (module) {
         convert(module);

@@ -3,8 +3,9 @@
 import pytest
 from project import ROOT
 
-# A double of the names in Triton that the plugin uses.
+# A double of a release of Triton that is too old for the plugin.
 TRITON = """
+    __version__ = "3.5.1"
     from types import SimpleNamespace
 
     class JITFunction:
@@ -96,7 +97,7 @@ def test_mutants_are_judged_on_cuda_tensors_of_the_chosen_architecture(project):
     assert "2 passed, 6 skipped" in run.text and "emulated on the CPU, as on sm_90" in run.text
     assert run.left_out() == {
         "test_it.py::test_graph": "CUDA graphs need a real GPU",
-        "test_it.py::test_triton": "the Triton kernel add needs a real GPU",
+        "test_it.py::test_triton": "the Triton kernel add needs a real GPU, or Triton 3.6",
         "test_it.py::test_spawn": "A spawned process needs a real GPU",
         "test_it.py::test_driver": "torch.cuda.cudart needs a real GPU",
         "test_it.py::test_operator": "PyTorch has no CPU kernel for aten::cudnn_grid_sampler",

@@ -2,14 +2,14 @@
 
 #include "base/heap.h"
 #include "ir/walk.h"
+#include "subject/kernel_file.h"
 #include "tests/support/unit.h"
-#include "text/load.h"
 
 #include <stdlib.h>
 
 struct ir_module *kernel_parse(struct ir_context *context, const char *text) {
     struct error error = {0};
-    struct ir_module *module = text_load_bytes(context, "test.mlir", text, strlen(text), &error);
+    struct ir_module *module = kernel_file_parse(context, "test.mlir", text, strlen(text), &error);
     assert_ok(module, &error);
     return module;
 }
@@ -25,7 +25,7 @@ struct ir_module *kernel_entry(struct ir_context *context, const char *parameter
 struct ir_module *kernel_load(struct ir_context *context, const char *path) {
     struct error error = {0};
     char *whole = heap_format("%s/%s", SOURCE_ROOT, path);
-    struct ir_module *module = text_load(context, whole, &error);
+    struct ir_module *module = kernel_file_load(context, whole, &error);
     free(whole);
     assert_ok(module, &error);
     return module;

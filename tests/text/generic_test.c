@@ -1,10 +1,10 @@
 #include "base/list.h"
 #include "ir/make.h"
 #include "ir/walk.h"
+#include "subject/kernel_file.h"
 #include "tests/support/kernel.h"
 #include "tests/support/unit.h"
 #include "text/generic.h"
-#include "text/load.h"
 
 #include <mlir-c/BuiltinTypes.h>
 #include <pthread.h>
@@ -33,7 +33,7 @@ static int finish(void **state) {
 static struct error refusal(struct ir_context *context, const char *text, const char *message) {
     struct error error = {0};
     assert_true(generic_is_marked(text, strlen(text)));
-    if (text_load_bytes(context, "bad.mlir", text, strlen(text), &error)) {
+    if (kernel_file_parse(context, "bad.mlir", text, strlen(text), &error)) {
         fail_msg("this was read:\n%.500s", text);
     }
     assert_contains(error.message, message);

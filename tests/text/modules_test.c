@@ -1,10 +1,10 @@
 // tests/modules/NAME.13.N.mlir needs Tile IR 13.N. Between them they hold the whole language.
 #include "bytecode/writer.h"
 #include "ir/walk.h"
+#include "subject/kernel_file.h"
 #include "tests/bytecode/transcript.h"
 #include "tests/support/tools.h"
 #include "tests/support/unit.h"
-#include "text/load.h"
 #include "text/printer.h"
 
 #include <glob.h>
@@ -27,7 +27,7 @@ static int load_modules(void **state) {
     all.context = ir_context_create();
     for (all.count = 0; all.count < paths.gl_pathc; all.count++) {
         struct error error = {0};
-        all.modules[all.count] = text_load(all.context, paths.gl_pathv[all.count], &error);
+        all.modules[all.count] = kernel_file_load(all.context, paths.gl_pathv[all.count], &error);
         assert_ok(all.modules[all.count], &error);
     }
     globfree(&paths);
@@ -54,7 +54,7 @@ static void assert_reads_back(const struct ir_module *original, const struct buf
                               bool keeps_debug_info, bool keeps_every_location) {
     struct error error = {0};
     struct ir_module *copy =
-        text_load_bytes(original->context, "copy.mlir", text->data, text->size, &error);
+        kernel_file_parse(original->context, "copy.mlir", text->data, text->size, &error);
     if (!copy || !hash_equal(ir_module_hash(copy), ir_module_hash(original))) {
         fail_msg("%s came back as\n%s\nline %d: %s", original->path, buffer_string(text),
                  error.line, copy ? "(it is read, but differs)" : error.message);

@@ -3,9 +3,9 @@
 #include "base/list.h"
 #include "base/random.h"
 #include "ir/walk.h"
+#include "subject/kernel_file.h"
 #include "tests/support/kernel.h"
 #include "tests/support/unit.h"
-#include "text/load.h"
 #include "text/parser.h"
 #include "text/printer.h"
 
@@ -253,7 +253,8 @@ static void splice(struct random *random, const struct buffer *text, struct buff
 
 static void assert_refused_or_printable(struct ir_context *context, const struct buffer *text) {
     struct error error = {0};
-    struct ir_module *module = text_load_bytes(context, "bad.mlir", text->data, text->size, &error);
+    struct ir_module *module =
+        kernel_file_parse(context, "bad.mlir", text->data, text->size, &error);
     if (!module) {
         assert_true(error.kind == ERROR_INPUT && *error.message);
         return;

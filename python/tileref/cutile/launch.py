@@ -48,14 +48,14 @@ class Launch:
 
 
 def install(
-    patches: pytest.MonkeyPatch, launcher: Launcher, note_definition: Callable[[Any], None]
+    patches: pytest.MonkeyPatch, launcher: Launcher, note_definition: Callable[[Any, bool], None]
 ) -> None:
     define = ct.kernel.__init__
 
     def define_and_note(kernel: Any, *given: Any, **options: Any) -> None:
         __tracebackhide__ = True
         define(kernel, *given, **options)
-        note_definition(kernel._pyfunc)
+        note_definition(kernel._pyfunc, True)
 
     def keep_uncompiled(dynamo: Any) -> None:
         """torch.compile cannot see into cuTile's own launch, and must not trace this one."""

@@ -25,7 +25,6 @@ class Backend:
         self._choice = options.tileref_backend
         self._properties = ARCHITECTURES[options.tileref_arch]
         self._launcher = launcher
-        self._is_emulating = False
         self._patches = pytest.MonkeyPatch()
         self._exits = contextlib.ExitStack()
         self._exits.callback(self._patches.undo)
@@ -38,7 +37,7 @@ class Backend:
 
     def _emulate_if_needed(self, torch: Any) -> None:
         # Unlike is_available, a count does not start CUDA: a conftest.py may still choose a GPU.
-        if self._is_emulating or self._choice == "cuda":
+        if self._launcher.is_emulating or self._choice == "cuda":
             return
         if self._choice == "auto" and torch.cuda.device_count():
             return
@@ -48,11 +47,11 @@ class Backend:
             return
         from tileref.emulation import calls, compilers, gradients, operators, torch_cuda
 
-        self._is_emulating = True
+        self._launcher.is_emulating = True
         torch_cuda.install(self._patches, self._properties)
         for part in (calls, compilers, gradients, operators):
             part.install(self._patches)
-        libraries.install(self._patches)
+        libraries.install(self._patches, self._properties)
         self._exits.enter_context(calls.emulating())
 
     @pytest.hookimpl(tryfirst=True)
@@ -75,7 +74,7 @@ class Backend:
         return (yield)
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
-        if self._is_emulating and sys.modules[f"{__package__}.placement"].usage.total:
+        if self._launcher.is_emulating and sys.modules[f"{__package__}.placement"].usage.total:
             terminalreporter.line(
                 f"tileref: CUDA tensors were emulated on the CPU, as on {self._properties.arch}"
             )

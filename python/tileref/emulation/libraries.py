@@ -6,8 +6,10 @@ from typing import Any
 
 import pytest
 
+from tileref.emulation.architectures import Properties
 from tileref.imports import when_imported
 from tileref.launcher import UnsupportedError
+from tileref.triton import is_supported
 
 # What each says when it finds no driver or no device: the error's module, type and text.
 MISSED_GPU = {
@@ -31,8 +33,13 @@ def skip_if_gpu_was_missed(error: BaseException) -> None:
             UnsupportedError(f"{name} needs a real GPU")
 
 
-def install(patches: pytest.MonkeyPatch) -> None:
-    def refuse_launches(triton: Any) -> None:
+def install(patches: pytest.MonkeyPatch, properties: Properties) -> None:
+    def emulate_or_refuse(triton: Any) -> None:
+        if is_supported(triton):
+            from tileref.triton import driver
+
+            driver.install(patches, properties)
+            return
         for kind in (triton.runtime.JITFunction, triton.runtime.Autotuner):
             patches.setattr(kind, "run", _refusing(kind.run))
         # It would take PyTorch's word for a GPU, and then look for the driver.
@@ -40,7 +47,7 @@ def install(patches: pytest.MonkeyPatch) -> None:
             patches.setattr(backend.driver, "is_active", staticmethod(lambda: False))
 
     patches.setenv("TORCHINDUCTOR_TRITON_DISABLE_DEVICE_DETECTION", "1")
-    when_imported("triton", refuse_launches)
+    when_imported("triton", emulate_or_refuse)
 
 
 def _refusing(run: Any) -> Any:
@@ -50,7 +57,7 @@ def _refusing(run: Any) -> Any:
     def refuse(kernel: Any, /, *given: Any, **options: Any) -> Any:
         if placement.any_on_gpu(given, options):
             name = getattr(kernel, "base_fn", kernel).__name__
-            raise UnsupportedError(f"the Triton kernel {name} needs a real GPU")
+            raise UnsupportedError(f"the Triton kernel {name} needs a real GPU, or Triton 3.6")
         return run(kernel, *given, **options)
 
     return refuse

@@ -2,8 +2,8 @@
 #include "base/file.h"
 #include "bytecode/writer.h"
 #include "cli/command.h"
+#include "subject/kernel_file.h"
 #include "text/generic.h"
-#include "text/load.h"
 #include "text/printer.h"
 
 static bool render(const struct ir_module *module, const struct arguments *arguments,
@@ -22,7 +22,7 @@ static bool render(const struct ir_module *module, const struct arguments *argum
 enum exit_code command_convert(const struct arguments *arguments, struct error *error) {
 
     struct ir_context *context = ir_context_create();
-    struct ir_module *module = text_load(context, arguments->operands.items[0], error);
+    struct ir_module *module = kernel_file_load(context, arguments->operands.items[0], error);
     struct buffer bytes = {0};
     bool ok = module && render(module, arguments, &bytes, error) &&
               file_write_through(arguments->out, bytes.data, bytes.size, error);

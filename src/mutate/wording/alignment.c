@@ -15,6 +15,7 @@
 #include <math.h>
 
 struct alignment {
+    const struct vocabulary *vocabulary;
     struct aligned_op *ops; // by origin
 };
 
@@ -34,7 +35,7 @@ struct aligner {
 };
 
 static const struct ir_location *frame_of(MlirOperation op) {
-    return op.ptr ? place_users_frame(ir_location_of(op)) : NULL;
+    return op.ptr ? ir_users_frame(ir_location_of(op)) : NULL;
 }
 
 static void read_files(struct arena *arena, const struct subject *subject, size_t module,
@@ -143,6 +144,21 @@ const struct aligned_op *alignment_op(const struct alignment *alignment, MlirOpe
     return alignment_at(alignment, alignment && op.ptr ? ir_origin(op) : 0);
 }
 
+const struct vocabulary *alignment_vocabulary(const struct alignment *alignment) {
+    return alignment->vocabulary;
+}
+
+static bool fits(const struct aligner *aligner, MlirOperation op, const struct syntax *node) {
+    return spelling_fits(aligner->alignment->vocabulary, op, node);
+}
+
+// Whether the author has an expression for a value of its type.
+static bool is_written(const struct aligner *aligner, MlirValue value) {
+    const struct ir_type *type = ir_type_of(value);
+    return ir_type_is_number(type) ||
+           (type->is_pointer && aligner->alignment->vocabulary->is_low_level);
+}
+
 struct aligned_value alignment_value(const struct alignment *alignment, MlirValue value) {
     return alignment && value.ptr && ir_origin(owner_of(value)) > 0 ? *value_of(alignment, value)
                                                                     : (struct aligned_value){0};
@@ -171,7 +187,7 @@ static void name_value(struct aligner *aligner, MlirValue value, const char *nam
 }
 
 static void bind_value(struct aligner *aligner, MlirValue value, const struct syntax *node) {
-    if (ir_type_is_number(ir_type_of(value)) && !match_is_constant(value)) {
+    if (is_written(aligner, value) && !match_is_constant(value)) {
         value_of(aligner->alignment, value)->node = node;
         name_value(aligner, value, syntax_assigned_name(node));
     }
@@ -304,6 +320,21 @@ static void fill_access(struct aligned_op *own) {
     }
 }
 
+// tl.load(pointer, mask, other) and tl.store(pointer, value, mask). A descriptor's methods have the
+// same names, and the reader's own pointers.
+static void fill_pointer_access(struct aligned_op *own) {
+    MlirOperation pointers = ir_definer(ir_operand(own->op, IR_POINTER));
+    if (pointers.ptr && ir_location_is_lowering(ir_location_of(pointers))) {
+        return;
+    }
+    bool stores = ir_has_trait(own->op, IR_TRAIT_WRITES);
+    fill_slot(own, IR_POINTER, (struct slot){.node = syntax_argument(own->node, 0, "pointer")});
+    fill_slot(own, IR_VALUE, (struct slot){.node = syntax_argument(own->node, 1, "value")});
+    fill_slot(own, IR_MASK, (struct slot){.node = syntax_argument(own->node, 1 + stores, "mask")});
+    fill_slot(own, IR_PADDING,
+              (struct slot){syntax_argument(own->node, 2, "other"), .keyword = "other"});
+}
+
 static void align(struct aligner *aligner, const struct syntax *node, MlirValue value,
                   const struct ir_location *place);
 
@@ -344,7 +375,7 @@ static void align_op(struct aligner *aligner, const struct syntax *node, MlirOpe
     if (ir_is(op, IR_FMA)) {
         fill_multiply_add(aligner, own);
     } else if (!ir_has_trait(op, IR_TRAIT_PURE)) {
-        fill_access(own);
+        (aligner->alignment->vocabulary->is_low_level ? fill_pointer_access : fill_access)(own);
     } else {
         for (int i = 0; i < ir_operand_count(op); i++) {
             own->slots[i].node = operand_node(node, i);
@@ -373,26 +404,26 @@ static void align(struct aligner *aligner, const struct syntax *node, MlirValue 
     MlirOperation op = ir_definer(own);
     MlirOperation remainder = match_floored_remainder(op);
     op = remainder.ptr ? remainder : op;
-    if (frame_of(op) == place && spelling_fits(op, node)) {
+    if (frame_of(op) == place && fits(aligner, op, node)) {
         bind_value(aligner, own, node);
         name_value(aligner, value, syntax_assigned_name(node));
         entry_of(aligner->alignment, ir_definer(own))->node = remainder.ptr ? node : NULL;
         align_op(aligner, node, op);
         return;
     }
+    bool is_cast = syntax_is(node, SYNTAX_CALL, aligner->alignment->vocabulary->cast);
     bool is_postfix = node->kind == SYNTAX_CALL || node->kind == SYNTAX_SUBSCRIPT;
     if (is_postfix || node->kind == SYNTAX_UNARY || node->kind == SYNTAX_BINARY) {
         bind_value(aligner, value, node);
     }
-    if (syntax_is(node, SYNTAX_CALL, "astype") && is_conversion(ir_definer(value))) {
+    if (is_cast && is_conversion(ir_definer(value))) {
         entry_of(aligner->alignment, ir_definer(value))->node = node;
     }
     const struct syntax *object = object_of(node);
     if (object && (node->kind == SYNTAX_CHOICE || node->kind == SYNTAX_TUPLE)) {
         align(aligner, object, value, place);
-    } else if (object &&
-               (node->kind == SYNTAX_SUBSCRIPT || syntax_is(node, SYNTAX_CALL, "astype") ||
-                syntax_is(node, SYNTAX_CALL, "reshape"))) {
+    } else if (object && (node->kind == SYNTAX_SUBSCRIPT || is_cast ||
+                          syntax_is(node, SYNTAX_CALL, "reshape"))) {
         align(aligner, object, own, place);
     } else if (node->kind == SYNTAX_CALL && frame_of(op) == place) {
         entry_of(aligner->alignment, op)->host = node;
@@ -412,6 +443,11 @@ static void align_loop(struct aligner *aligner, const struct syntax *statement,
         if (ir_is(bound, i ? IR_MINI : IR_MAXI) && frame_of(bound) == frame_of(own->op)) {
             own->loop_part = 2 - i;
         }
+    }
+    // Triton counts up even through a range that goes down, so its bounds are not the source's.
+    if (aligner->alignment->vocabulary->is_low_level && syntax_is(range, SYNTAX_CALL, "range") &&
+        syntax_is(syntax_argument(range, 2, "step"), SYNTAX_UNARY, "-")) {
+        return;
     }
     if (own->loop_part || !syntax_is(range, SYNTAX_CALL, "range")) {
         own->host = statement;
@@ -457,8 +493,8 @@ static const struct syntax *root_node(struct aligner *aligner, MlirOperation op)
                                                               : NULL;
     }
     MlirOperation own = ir_definer(unadapted(ir_result(op, 0), frame_of(op)));
-    bool is_whole = frame_of(own) == frame_of(op) && spelling_fits(own, node);
-    return is_whole && !spelling_fits(own, first) ? node : NULL;
+    bool is_whole = frame_of(own) == frame_of(op) && fits(aligner, own, node);
+    return is_whole && !fits(aligner, own, first) ? node : NULL;
 }
 
 static void align_root(struct aligner *aligner, struct aligned_op *own) {
@@ -471,12 +507,12 @@ static void align_root(struct aligner *aligner, struct aligned_op *own) {
     } else if (ir_is(own->op, IR_IF) && node->kind == SYNTAX_IF) {
         own->node = own->slots[0].node = node->children.items[0];
         align_slots(aligner, own);
-    } else if (ir_has_trait(own->op, IR_TRAIT_WRITES) && spelling_fits(own->op, node)) {
+    } else if (ir_has_trait(own->op, IR_TRAIT_WRITES) && fits(aligner, own->op, node)) {
         align_op(aligner, node, own->op);
     } else {
         for (int i = 0; i < ir_result_count(own->op); i++) {
             MlirValue result = ir_result(own->op, i);
-            if (ir_is_used(result) && ir_type_is_number(ir_type_of(result))) {
+            if (ir_is_used(result) && is_written(aligner, result)) {
                 align(aligner, node, result, frame_of(own->op));
             }
         }
@@ -574,6 +610,11 @@ const struct alignment *alignment_create(struct arena *arena, const struct subje
         return NULL;
     }
     aligner.alignment = ARENA_NEW(arena, struct alignment, 1);
+    struct subject_launch python = {.function = ""};
+    LIST_EACH (launch, subject->launches) {
+        python.is_triton |= launch->module == module && launch->is_triton;
+    }
+    aligner.alignment->vocabulary = vocabulary_of(&python);
     aligner.alignment->ops = ARENA_NEW(arena, struct aligned_op, (size_t)code->origin_count);
     IR_EACH_NESTED_OP (op, code->op) {
         int arguments = ir_region_count(op) > 0 ? ir_argument_count(ir_body(op, 0)) : 0;

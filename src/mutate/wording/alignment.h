@@ -4,7 +4,7 @@
 #pragma once
 
 #include "mutate/wording/syntax.h"
-#include "subject/subject.h"
+#include "subject/vocabulary.h"
 
 // Where the source gives one operand.
 struct slot {
@@ -45,3 +45,6 @@ struct hash alignment_hash_sources(const struct subject *subject);
 const struct aligned_op *alignment_op(const struct alignment *alignment, MlirOperation op);
 const struct aligned_op *alignment_at(const struct alignment *alignment, int origin);
 struct aligned_value alignment_value(const struct alignment *alignment, MlirValue value);
+
+// That of the source's language. A Python file whose entry does not say is taken for cuTile's.
+const struct vocabulary *alignment_vocabulary(const struct alignment *alignment);

@@ -31,6 +31,10 @@ static const struct aligned_op *aligned(const struct writer *writer, MlirOperati
     return alignment_op(writer->mutant->alignment, op);
 }
 
+static const struct vocabulary *words(const struct writer *writer) {
+    return alignment_vocabulary(writer->mutant->alignment);
+}
+
 static struct code slot_code(const struct writer *writer, struct slot slot) {
     struct code code = code_of(writer->arena, slot.node);
     return slot.is_negated ? code_negated(code) : code;
@@ -72,10 +76,13 @@ static bool may_be_negative(const struct writer *writer, MlirOperation op) {
     return may;
 }
 
-// Python's // and % round down, and Tile IR's may round towards zero.
-static bool divides_as_python(const struct writer *writer, MlirOperation op) {
+// Python's // and % round down, and Tile IR's may round towards zero, as Triton's do.
+static bool divides_as_written(const struct writer *writer, MlirOperation op) {
     bool truncates =
         ir_is(op, IR_REMI) || (ir_is(op, IR_DIVI) && ir_number(op, IR_ATTR_ROUNDING) == ROUND_ZERO);
+    if (words(writer)->is_low_level) {
+        return !ir_is(op, IR_DIVI) || ir_number(op, IR_ATTR_ROUNDING) != ROUND_NEGATIVE_INF;
+    }
     return !ir_is(op, IR_REMF) && (!truncates || !may_be_negative(writer, op) ||
                                    ir_number(op, IR_ATTR_SIGNEDNESS) == IR_UNSIGNED);
 }
@@ -87,14 +94,14 @@ static struct code write_op(const struct writer *writer, MlirOperation op) {
     int64_t signedness = ir_number(op, IR_ATTR_SIGNEDNESS);
     int64_t written =
         writer->own->op.ptr ? ir_number(writer->own->op, IR_ATTR_SIGNEDNESS) : IR_ABSENT;
-    if (ir_operand_count(op) > MOST_OPERANDS || !divides_as_python(writer, op) ||
+    if (ir_operand_count(op) > MOST_OPERANDS || !divides_as_written(writer, op) ||
         (signedness != IR_ABSENT && signedness != (written == IR_ABSENT ? IR_SIGNED : written))) {
         return (struct code){0};
     }
     for (int i = 0; i < ir_operand_count(op); i++) {
         operands[i] = write_value(writer, ir_operand_at(op, i));
     }
-    return spelling_write(writer->arena, op, operands, writer->own->node);
+    return spelling_write(writer->arena, words(writer), op, operands, writer->own->node);
 }
 
 // Whether the op is the product that was fused into the multiply-add.
@@ -140,7 +147,9 @@ static struct code write_value(const struct writer *writer, MlirValue value) {
     if (ir_is(op, IR_GET_TILE_BLOCK_ID)) {
         return code_atom(vocabulary_of(writer->launch)->block_ids[ir_value_index(value)]);
     }
-    return code_atom(parameter && !parameter->is_pointer ? parameter->name : NULL);
+    return code_atom(parameter && (!parameter->is_pointer || words(writer)->is_low_level)
+                         ? parameter->name
+                         : NULL);
 }
 
 // A constant that has a name keeps it, since its value may differ between specialisations.
@@ -177,6 +186,9 @@ static struct code write_operand(const struct writer *writer, struct op_pair pai
     MlirValue new = delta_operand(pair, position);
     switch (ir_role_at(pair.old, position)) {
     case IR_MASK:
+        if (words(writer)->is_low_level) {
+            return new.ptr ? write_value(writer, new) : code_atom("None");
+        }
         return code_atom(new.ptr ? NULL : "False");
     case IR_VIEW:
         return differs_in_padding(old, new) ? spelling_padding(ir_type_of(new)->padding)
@@ -206,14 +218,16 @@ static struct code write_range(const struct writer *writer, MlirOperation loop) 
 // Another fold takes the same axis, but not the same options.
 static struct code_edit rename_fold(const struct writer *writer, struct op_pair pair) {
     const struct syntax *call = writer->own->node;
-    const char *name = spelling_of(pair.new).function;
+    const char *name = spelling_of(words(writer), pair.new).function;
     bool may = name && strcmp(name, call->word) != 0;
     LIST_EACH (child, call->children) {
         may &= (*child)->kind != SYNTAX_KEYWORD || syntax_is(*child, SYNTAX_KEYWORD, "axis") ||
-               syntax_is(*child, SYNTAX_KEYWORD, "keepdims");
+               syntax_is(*child, SYNTAX_KEYWORD, "keepdims") ||
+               syntax_is(*child, SYNTAX_KEYWORD, "keep_dims");
     }
-    return (struct code_edit){call->children.items[0],
-                              code_atom(may ? arena_format(writer->arena, "ct.%s", name) : NULL)};
+    return (struct code_edit){
+        call->children.items[0],
+        code_atom(may ? arena_format(writer->arena, "%s%s", words(writer)->module, name) : NULL)};
 }
 
 static struct code_edit edit_operand(const struct writer *writer, struct op_pair pair,
@@ -284,7 +298,7 @@ static struct rewrite show_whole(const struct writer *writer, struct code code) 
 // The steps that follow the first of Python's % still take the old operands. They do nothing
 // unless a sign is negative.
 static bool leaves_steps_behind(const struct writer *writer, MlirOperation op) {
-    return ir_is(op, IR_REMF) || (ir_is(op, IR_REMI) && !divides_as_python(writer, op));
+    return (ir_is(op, IR_REMF) || ir_is(op, IR_REMI)) && !divides_as_written(writer, op);
 }
 
 static struct rewrite rewrite_op(struct writer writer, struct op_pair pair) {

@@ -21,7 +21,7 @@ static bool works_out_extent(const struct flow *flow, MlirOperation op) {
     }
     for (int steps = 0; steps < LONGEST_DETOUR; steps++) {
         const struct ir_location *location = ir_location_of(op);
-        if (location == place_users_frame(location) || !ir_has_trait(op, IR_TRAIT_LANEWISE) ||
+        if (location == ir_users_frame(location) || !ir_has_trait(op, IR_TRAIT_LANEWISE) ||
             !ir_is_used(ir_result(op, 0))) {
             return steps > 0 && ir_is(op, IR_MAKE_TENSOR_VIEW);
         }

@@ -63,6 +63,13 @@ static const struct spelling plain[IR_OPCODE_COUNT] = {
     [IR_STORE_VIEW_TKO] = FUNCTION("store"),
 };
 
+// Where Triton differs.
+static const struct spelling low_level[IR_OPCODE_COUNT] = {
+    [IR_OFFSET] = OPERATOR("+", "add"),   [IR_FPOWF] = FUNCTION("pow"),
+    [IR_MMAF] = FUNCTION("dot"),          [IR_MMAI] = FUNCTION("dot"),
+    [IR_LOAD_PTR_TKO] = FUNCTION("load"), [IR_STORE_PTR_TKO] = FUNCTION("store"),
+};
+
 static const struct spelling comparisons[] = {
     [IR_EQUAL] = OPERATOR("==", "equal"),    [IR_NOT_EQUAL] = OPERATOR("!=", "not_equal"),
     [IR_LESS] = OPERATOR("<", "less"),       [IR_LESS_EQUAL] = OPERATOR("<=", "less_equal"),
@@ -89,7 +96,10 @@ static const char *fold_name(MlirOperation op) {
     }
 }
 
-struct spelling spelling_of(MlirOperation op) {
+struct spelling spelling_of(const struct vocabulary *vocabulary, MlirOperation op) {
+    if (op.ptr && vocabulary->is_low_level && low_level[ir_opcode(op)].function) {
+        return low_level[ir_opcode(op)];
+    }
     if (ir_is(op, IR_CMPI) || ir_is(op, IR_CMPF)) {
         return comparisons[ir_number(op, IR_ATTR_PREDICATE)];
     }
@@ -113,8 +123,12 @@ static bool is_spelled(struct spelling spelling, int operands, const struct synt
     return spelling.function && strcmp(node->word, spelling.function) == 0;
 }
 
-bool spelling_fits(MlirOperation op, const struct syntax *node) {
-    return op.ptr && (is_spelled(spelling_of(op), ir_operand_count(op), node) ||
+bool spelling_fits(const struct vocabulary *vocabulary, MlirOperation op,
+                   const struct syntax *node) {
+    if (vocabulary->is_low_level && ir_is(op, IR_FMA)) {
+        return false; // Triton fuses nothing before TTIR
+    }
+    return op.ptr && (is_spelled(spelling_of(vocabulary, op), ir_operand_count(op), node) ||
                       (ir_is(op, IR_FMA) && is_spelled(plain[IR_SUBF], 2, node)));
 }
 
@@ -142,19 +156,30 @@ static struct code write_comparison(struct arena *arena, MlirOperation op,
                : (struct code){0};
 }
 
-static struct code write_conversion(struct arena *arena, MlirOperation op, struct code operand) {
+static struct code write_conversion(struct arena *arena, const struct vocabulary *vocabulary,
+                                    MlirOperation op, struct code operand) {
     const char *text = code_operand(arena, operand, PRECEDENCE_ATOM);
-    const char *type = element_python_name(ir_type_of(ir_result(op, 0))->format);
-    if (text && ir_is(op, IR_BITCAST)) {
+    const char *type = arena_format(arena, "%s%s", vocabulary->module,
+                                    vocabulary->format_name(ir_type_of(ir_result(op, 0))->format));
+    if (text && ir_is(op, IR_BITCAST) && !vocabulary->is_low_level) {
         return code_atom(
-            arena_format(arena, "ct.bitcast(%s, ct.%s)", code_text(arena, operand), type));
+            arena_format(arena, "ct.bitcast(%s, %s)", code_text(arena, operand), type));
     }
-    return code_atom(text ? arena_format(arena, "%s.astype(ct.%s)", text, type) : NULL);
+    return code_atom(text ? arena_format(arena, "%s.%s(%s%s)", text, vocabulary->cast, type,
+                                         ir_is(op, IR_BITCAST) ? ", bitcast=True" : "")
+                          : NULL);
 }
 
-struct code spelling_write(struct arena *arena, MlirOperation op, const struct code *operands,
+static const char *module_of(const struct vocabulary *vocabulary, enum ir_opcode opcode) {
+    bool is_in_libdevice = opcode == IR_TAN || opcode == IR_SINH || opcode == IR_COSH ||
+                           opcode == IR_TANH || opcode == IR_ATAN2 || opcode == IR_FPOWF;
+    return vocabulary->is_low_level && is_in_libdevice ? "libdevice." : vocabulary->module;
+}
+
+struct code spelling_write(struct arena *arena, const struct vocabulary *vocabulary,
+                           MlirOperation op, const struct code *operands,
                            const struct syntax *like) {
-    struct spelling spelling = spelling_of(op);
+    struct spelling spelling = spelling_of(vocabulary, op);
     int count = ir_operand_count(op);
     if (!ir_has_trait(op, IR_TRAIT_LANEWISE) || ir_is(op, IR_FMA) || !is_plain(op)) {
         return (struct code){0};
@@ -167,7 +192,7 @@ struct code spelling_write(struct arena *arena, MlirOperation op, const struct c
     case IR_EXTI:
     case IR_TRUNCI:
     case IR_BITCAST:
-        return write_conversion(arena, op, operands[0]);
+        return write_conversion(arena, vocabulary, op, operands[0]);
     case IR_NEGF:
     case IR_NEGI:
         return code_negated(operands[0]);
@@ -187,7 +212,10 @@ struct code spelling_write(struct arena *arena, MlirOperation op, const struct c
         return code_call(arena, spelling.builtin, count, operands);
     }
     return spelling.function
-               ? code_call(arena, arena_format(arena, "ct.%s", spelling.function), count, operands)
+               ? code_call(arena,
+                           arena_format(arena, "%s%s", module_of(vocabulary, ir_opcode(op)),
+                                        spelling.function),
+                           count, operands)
                : (struct code){0};
 }
 

@@ -1,0 +1,46 @@
+"""Triton's driver, for a GPU that is emulated. Wrappers and kernels ask it what that can do."""
+
+from types import SimpleNamespace
+from typing import Any
+
+import pytest
+import torch
+from triton.runtime import driver
+
+from tileref.emulation.architectures import Properties
+from tileref.launcher import UnsupportedError
+from tileref.triton.ttir import target_of
+
+
+class Driver:
+    def __init__(self, properties: Properties) -> None:
+        self._target = target_of(properties.arch)
+        limits = {
+            "multiprocessor_count": properties.multi_processor_count,
+            "max_shared_mem": properties.shared_memory_per_block_optin,
+            "max_num_regs": properties.regs_per_multiprocessor,
+            "warpSize": properties.warp_size,
+        }
+        self.utils = SimpleNamespace(get_device_properties=lambda device: dict(limits))
+
+    def get_current_target(self) -> Any:
+        return self._target
+
+    def get_current_device(self) -> int:
+        return 0
+
+    def get_current_stream(self, device: int | None = None) -> int:
+        return 0
+
+    def get_active_torch_device(self) -> Any:
+        return torch.device("cuda", 0)
+
+    def get_device_interface(self) -> Any:
+        raise UnsupportedError("Triton's benchmarks need a real GPU")
+
+    get_benchmarker = get_device_interface
+
+
+def install(patches: pytest.MonkeyPatch, properties: Properties) -> None:
+    for name in ("_default", "_active"):
+        patches.setattr(driver, name, Driver(properties))
