@@ -1,4 +1,4 @@
-"""Mutation testing for cuTile kernels, on the tests they have: `pytest --tileref-mutate`."""
+"""Mutation testing for cuTile and Triton kernels, on their own tests: `pytest --tileref-mutate`."""
 
 # Set in a worker. It holds its end of the connection, and a folder for its files.
 WORKER_VARIABLE = "TILEREF_WORKER"

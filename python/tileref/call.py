@@ -152,8 +152,9 @@ class Call(ABC):
     def export(self, arch: str) -> bytes:
         """The kernel, in a form that the library reads."""
 
+    @abstractmethod
     def opt_level(self, arch: str) -> int:
-        return 3
+        """For tileiras."""
 
     @abstractmethod
     def expressions_in(self, node: ast.Call) -> dict[str, ast.expr]:

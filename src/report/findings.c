@@ -74,16 +74,21 @@ void findings_explain(struct page *page, const struct case_result *result,
     page_end_line(page);
 }
 
-// What a note says of the mutant whose id it starts with; NULL for any other note.
+// What a note says of the mutant whose id it starts with, or of the code that it quotes; or NULL.
 static const char *predicate_of(const struct remark *note) {
-    size_t length = note->subject ? strlen(note->subject) : 0;
-    return length && note->text && strncmp(note->text, note->subject, length) == 0
-               ? note->text + length
-               : NULL;
+    if (!note->text || !note->subject) {
+        return note->text ? strstr(note->text, " is a ") : NULL;
+    }
+    size_t length = strlen(note->subject);
+    return length && strncmp(note->text, note->subject, length) == 0 ? note->text + length : NULL;
 }
 
+// After a semicolon, a note on code goes into its own details.
 static bool say_the_same(const struct remark *a, const struct remark *b) {
-    return predicate_of(a) && predicate_of(b) && strcmp(predicate_of(a), predicate_of(b)) == 0;
+    const char *first = predicate_of(a);
+    const char *second = predicate_of(b);
+    return first && second &&
+           strncmp(first, second, strcspn(first, a->subject ? "" : ";") + 1) == 0;
 }
 
 static void show_notes(struct page *page, const struct case_result *result) {

@@ -61,7 +61,7 @@ bool builder_find_entry(struct subject *subject, struct subject_launch *launch, 
                          file_name(module->path), search.known);
     }
     launch->entry = arena_string(&subject->arena, ir_string(search.entry, IR_ATTR_NAME).data);
-    launch->is_triton = strcmp(ir_string(module->op, IR_ATTR_PRODUCER).data, TRITON_PRODUCER) == 0;
+    launch->is_triton = triton_produced(module);
     return true;
 }
 

@@ -4,6 +4,12 @@
 #include "triton/importer.h"
 #include "triton/tidy.h"
 
+static const char producer[] = "Triton";
+
+bool triton_produced(const struct ir_module *module) {
+    return strcmp(ir_string(module->op, IR_ATTR_PRODUCER).data, producer) == 0;
+}
+
 bool triton_is_ttir(const char *text, size_t size) {
     struct error ignored;
     struct scanner scanner = scanner_start("", text, size, &ignored);
@@ -17,7 +23,7 @@ bool triton_is_ttir(const char *text, size_t size) {
 
 static bool import_file(struct importer *importer, struct ir_module *module) {
     ir_set_attr(module->op, IR_ATTR_PRODUCER,
-                ir_string_attr(module->context, TRITON_PRODUCER, strlen(TRITON_PRODUCER)));
+                ir_string_attr(module->context, producer, strlen(producer)));
     LIST_EACH (function, importer->file->functions) {
         importer->here = ir_at_end(ir_body(module->op, 0));
         if (!list_has_name(&function->words, "private") && !import_entry(importer, function)) {

@@ -4,9 +4,6 @@
 #include "base/error.h"
 #include "ir/module.h"
 
-// What the module's `producer` then says.
-#define TRITON_PRODUCER "Triton"
-
 // Whether the text starts as TTIR does. A NUL must follow it.
 bool triton_is_ttir(const char *text, size_t size);
 
@@ -14,3 +11,6 @@ bool triton_is_ttir(const char *text, size_t size);
 // that has no counterpart is refused by name, at its line.
 struct ir_module *triton_read(struct ir_context *context, const char *path, const char *text,
                               size_t size, struct error *error);
+
+// Whether the module came from TTIR, perhaps by way of a file in another form.
+bool triton_produced(const struct ir_module *module);

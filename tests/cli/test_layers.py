@@ -8,7 +8,7 @@ from harness import ROOT
 
 # A folder that is not listed belongs to the nearest one around it that is.
 LAYERS = [
-    *("tileref", "base", "numeric", "ir", "bytecode", "text", "refs", "subject"),
+    *("tileref", "base", "numeric", "ir", "bytecode", "text", "triton", "refs", "subject"),
     *("mutate", "mutators", "source"),
     *("prove/range", "prove/term", "prove/solve", "prove/translate", "prove/refine", "prove"),
     *("exec/memory", "exec/cpu", "exec/gpu", "result", "engine"),

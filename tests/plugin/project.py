@@ -76,6 +76,10 @@ class Project:
             pytest.skip("PyTorch is missing: scripts/setup installs it only if there is micromamba")
         self.python = ROOT / ".tools/torch/bin/python"
 
+    def use_triton(self, release="3.9"):
+        self.use_torch()
+        self.environment["PYTHONPATH"] += os.pathsep + str(ROOT / ".tools/triton" / release)
+
     def use_doubles(self):
         """Of the driver and of tileiras. Arrays in a `DeviceArray` are then on a GPU."""
         self.environment |= {

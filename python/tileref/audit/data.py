@@ -21,6 +21,7 @@ HELPERS = {
         "\teach.data += each.new_ones(each.shape).float().cumsum(-1) % 7 / 4",
         "return x",
     ],
+    "with_both_signs": ["x[..., ::2] *= -1", "return x"],
     "with_zero_rows": ["x[::2] = 0", "return x"],
     "with_infinities": ['x[..., ::2] = -float("inf")', "return x"],
     "with_first_peak": ["x[..., 0] += 200", "return x"],
@@ -56,7 +57,12 @@ THEMES = (
     Theme("far-above-zero", "{} + 200"),
     Theme("ties", "{} % 3", lambda array: not array.is_float),
 )
-NEGATIVE_INTEGERS = Theme("negative", "{} - 1", lambda array: not array.is_float)
+# As indices, these may lie outside their array.
+WILD_INTEGERS = (
+    Theme("negative", "{} - 1", lambda array: not array.is_float),
+    Theme("signed", "with_both_signs({})", lambda array: not array.is_float and array.rank > 0),
+    Theme("large", "{} * 257", lambda array: not array.is_float),
+)
 
 
 def helper_source(name: str, indent: str) -> str:
@@ -84,7 +90,7 @@ def is_sum(text: str) -> bool:
 def changes(base: Base) -> Iterator[Change]:
     """Each is to all the arrays that it suits."""
     names, source = base.template.names, base.template.source.text
-    themes = (*THEMES, NEGATIVE_INTEGERS) if base.takes_negative_indices else THEMES
+    themes = THEMES + WILD_INTEGERS if base.takes_negative_indices else THEMES
     for word, texts in [(STRIDED, _strided(base)), *((t.word, _themed(base, t)) for t in themes)]:
         # An earlier patch may have defined a helper. A namesake of the user's own is not that.
         helpers = helpers_in(" ".join(texts.values()))

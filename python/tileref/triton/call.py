@@ -72,6 +72,10 @@ class TritonCall(Call):
     def export(self, arch: str) -> bytes:
         return ttir.export(self._kernel, self._types, self._constants, self._options, arch)
 
+    def opt_level(self, arch: str) -> int:
+        """No user ships what tileiras makes of it, so it is compiled the quickest way."""
+        return 0
+
     def expressions_in(self, node: ast.Call) -> dict[str, ast.expr]:
         if not isinstance(node.func, ast.Subscript) or any(
             isinstance(each, ast.Starred) for each in node.args

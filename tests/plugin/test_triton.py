@@ -1,0 +1,221 @@
+"""The ways in which Triton's kernels are launched, and what the plugin says of them."""
+
+import re
+
+import pytest
+
+KERNELS = """\
+import torch, triton, triton.language as tl
+from triton.language.extra import libdevice
+
+
+@triton.jit
+def twice(value):
+    return value + value
+
+
+@triton.jit
+def double(x, out, n, BLOCK: tl.constexpr = 16):
+    places = tl.program_id(0) * BLOCK + tl.arange(0, BLOCK)
+    values = tl.load(x + places, mask=places < n, other=0.0)
+    tl.store(out + places, twice(values), mask=places < n)
+
+
+def run(x, kernel=double, out=None):
+    out = torch.zeros_like(x) if out is None else out
+    kernel[lambda meta: (triton.cdiv(len(x), meta["BLOCK"]),)](x, out, len(x))
+    return out
+
+
+def data(n=40):
+    return torch.arange(1.0, n + 1, device="cuda")
+"""
+PLAIN_TEST = "def test_it():\n    assert run(data()).equal(2 * data())\n"
+
+
+@pytest.fixture
+def project(project):
+    project.use_triton()
+    project.write("kernels.py", KERNELS)
+    return project
+
+
+def write(project, text):
+    project.write("test_it.py", text)
+    path = project.folder / "test_it.py"
+    path.write_text("import pytest\nfrom kernels import *\n" + path.read_text())
+
+
+@pytest.mark.parametrize("release", ["3.6", "3.9"])
+def test_mutants_are_in_the_authors_words_with_no_cutile(project, release):
+    project.environment["PYTHONPATH"] = project.environment["PYTHONPATH"].replace("3.9", release)
+    project.write("no_cutile.py", "import sys\nsys.modules['cuda'] = None")
+    write(project, PLAIN_TEST)
+    run = project.mutate(options=["-p", "no_cutile"])
+    changes = {(each.get("before"), each.get("after")) for each in run.mutants()}
+    assert changes >= {
+        ("tl.program_id(0)", "0"),
+        ("x + places", "x"),
+        ("places < n", "places <= n"),
+        ("value + value", "value - value"),
+        (
+            "tl.load(x + places, mask=places < n, other=0.0)",
+            "tl.load(x + places, mask=None, other=0.0)",
+        ),
+    }
+    assert run.only("float-op-replaced")["location"] == {
+        "file": "kernels.py",
+        "line": 7,
+        "column": 12,
+    }
+    assert run.mutants("token-edge-cut") == [] and "never launched" not in run.text
+    assert not any(re.search(r"%\w|\bct\.", each["description"]) for each in run.mutants())
+
+
+def test_every_way_to_launch_is_judged(project):
+    write(
+        project,
+        """
+        from triton.tools.tensor_descriptor import TensorDescriptor
+
+        def test_autotune():
+            @triton.autotune([triton.Config({"BLOCK": size}) for size in (4, 8)], key=["n"],
+                             reset_to_zero=["out"])
+            @triton.heuristics({"IS_LONG": lambda given: given["n"] > 4})
+            @triton.jit
+            def tuned(x, out, n, BLOCK: tl.constexpr, IS_LONG: tl.constexpr):
+                tl.static_assert(IS_LONG and BLOCK > 4)
+                places = tl.program_id(0) * BLOCK + tl.arange(0, BLOCK)
+                tl.store(out + places, tl.load(out + places) + 2 * tl.load(x + places))
+
+            assert run(data(), tuned, data()).equal(2 * data())
+            assert tuned.best_config.kwargs == {"BLOCK": 8}
+
+        @triton.jit
+        def backward_kernel(x, out, n, BLOCK: tl.constexpr = 8):
+            places = tl.program_id(0) * BLOCK + tl.arange(0, BLOCK)
+            tl.store(out + places, 2 * tl.load(x + places))
+
+        class Double(torch.autograd.Function):
+            forward = staticmethod(lambda context, x: 2 * x)
+            backward = staticmethod(lambda context, x: run(x, backward_kernel))
+
+        def test_autograd():
+            x = data().requires_grad_()
+            Double.apply(x).backward(data())
+            assert x.grad.equal(2 * data())
+
+        def test_compiled_kernel():
+            x, out = data(), torch.zeros(40, device="cuda")
+            compiled = double.warmup(x, out, 40, BLOCK=32, grid=(1,))
+            assert compiled.n_regs and not out.any()
+            compiled[(2, 1, 1)](x, out, 40, 32)
+            double[(0,)](x, x, 40)
+            assert out.equal(2 * x)
+
+        @triton.jit
+        def mixed(source, pair, missing, scale: tl.float64, wide, flag, F: tl.constexpr):
+            value = F(source.load([0])) * scale + (wide >> 40) + flag + (missing is None)
+            tl.store(pair[0] + tl.arange(0, 4), value.to(tl.int32) + pair[1])
+
+        def test_arguments():
+            out = torch.zeros(4, device="cuda")
+            source = TensorDescriptor.from_tensor(data(3), [4])
+            pair = triton.reinterpret(out, tl.int32), 1
+            mixed[(1,)](source, pair, None, 0.5, 1 << 43, True, twice)
+            assert out.view(torch.int32).tolist() == [12, 13, 14, 11]
+        """,
+    )
+    run = project.mutate("store-dropped")
+    assert run.code == 0 and "4 passed" in run.text and run.statuses() == {"killed"}
+    names = {case["name"] for case in run.report["cases"]}
+    assert names == {"tuned", "backward_kernel", "double", "mixed"}
+    assert "took the first valid configuration of tuned" in run.text
+
+
+def test_an_op_with_no_counterpart_leaves_its_kernel_out_by_name_and_line(project):
+    write(
+        project,
+        PLAIN_TEST
+        + "@triton.jit\n"
+        + "def count(x, out):\n"
+        + "    lanes = tl.arange(0, 16)\n"
+        + "    tl.store(out + lanes, tl.histogram(tl.load(x + lanes), 16))\n"
+        + "def test_count():\n"
+        + "    count[(1,)](data().int(), data().int())\n"
+        + "def test_compiler_errors_are_tritons():\n"
+        + "    with pytest.raises(triton.CompilationError):\n"
+        + "        double[(1,)](data(), data(), 3, BLOCK=3)\n",
+    )
+    run = project.mutate("store-dropped")
+    assert run.code == 1 and "2 passed, 1 skipped" in run.text
+    assert run.left_out()["count"] == (
+        "a launch of it cannot be mutated: "
+        "Triton's op 'tt.histogram' has no counterpart in Tile IR (test_it.py:8)"
+    )
+    assert run.only("store-dropped")["status"] == "killed"
+
+
+def test_a_contract_speaks_of_a_tensor_that_is_only_a_pointer(project):
+    write(project, PLAIN_TEST)
+    assert project.mutate("signedness-flipped").statuses() == {"survived"}
+    table = '[tool.tileref.kernels.double]\nrequire = ["n == x.shape[0]", "x.strides[0] == 1"]'
+    project.write("pyproject.toml", table)
+    assert project.mutate("signedness-flipped").statuses() == {"equivalent"}
+    write(project, "def test_it():\n    run(data()[::2])\n")
+    assert "x.strides[0] == 1" in project.pytest("--tileref-interpret").text
+
+
+def test_defects_are_in_tritons_words_and_work_in_place_is_none(project):
+    write(
+        project,
+        """
+        @triton.jit
+        def total(x, out, n):
+            lanes = tl.arange(0, 64)
+            tl.store(out, tl.sum(tl.load(x + lanes, mask=lanes < n)))
+
+        def test_total():
+            total[(1,)](data(), data(1), 40)
+
+        def test_in_place():
+            x = data()
+            assert run(x, out=x).equal(2 * data())
+        """,
+    )
+    run = project.pytest("--tileref-interpret")
+    [defect] = re.findall(r".*defect: .*", run.text)
+    assert defect == (
+        "test_it.py:7:26: defect: out depends on lanes that this tl.load leaves undetermined"
+    )
+
+
+def test_the_readers_own_code_has_no_mutants(project):
+    write(
+        project,
+        """
+        @triton.jit
+        def error_function(x, out, n, BLOCK: tl.constexpr = 8):
+            tl.store(out + tl.program_id(0), libdevice.erf(tl.load(x + tl.program_id(0))))
+
+        def test_it():
+            out = torch.zeros(4, device="cuda")
+            error_function[(4,)](data(4), out, 4)
+            torch.testing.assert_close(out, data(4).erf())
+        """,
+    )
+    run = project.mutate("float-op-replaced", "constant-perturbed", "store-dropped")
+    assert [each["mutator"] for each in run.mutants()] == ["store-dropped"]
+
+
+def test_a_saved_case_and_an_edited_helper(project):
+    write(project, PLAIN_TEST)
+    options = ["--tileref-save-cases=cases"]
+    first = project.mutate("float-op-replaced", options=options)
+    saved = project.tool("cases/double.yaml", "--mutator=float-op-replaced")
+    assert saved.only("float-op-replaced")["status"] == "killed"
+    assert first.only("float-op-replaced")["id"] in saved.only("float-op-replaced")["aliases"]
+
+    assert "1 verdicts from the cache" in project.mutate("float-op-replaced").text
+    project.write("kernels.py", KERNELS.replace("value + value", "tl.abs(value + value)"))
+    assert "from the cache" not in project.mutate("float-op-replaced").text
