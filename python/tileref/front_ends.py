@@ -28,8 +28,8 @@ def check() -> None:
 def install(
     patches: pytest.MonkeyPatch, launcher: Launcher, note_definition: Callable[[Any, bool], None]
 ) -> None:
-    """`note_definition` hears of each Python function that a front end is given, and whether it
-    is surely a kernel."""
+    """`note_definition` hears of each Python function that is made a kernel, and whether it may
+    also run where no launch is caught."""
     if _has_cutile():
         from tileref.cutile import launch
 

@@ -83,7 +83,8 @@ def _find_tests(body: list[ast.stmt]) -> Iterator[ast.FunctionDef]:
 class Keys:
     def __init__(self, config: pytest.Config, project: Project, tests: list[Test]) -> None:
         project.stop_watching()
-        modules = project.modules({function for test in tests for function, _ in test.launches})
+        launched = {function for test in tests for function, _ in test.launches}
+        modules = project.modules(launched)
         data = {Path(path) for path in project.data if not NOT_DATA.search(path)}
         data = {path for path in data - modules - {config.inipath} if path.is_file()}
         self._times = {path: _edited(path) for path in modules | data}
@@ -95,7 +96,8 @@ class Keys:
         self._test_files = {test.file for test in tests} & set(self._texts)
         self._kernels: dict[Path, list[tuple[int, int]]] = {path: [] for path in self._texts}
         for function, last in project.kernels.items():
-            self._kernels.get(Path(function.file), []).append((function.line, last))
+            if function in launched or function not in project.may_run_unseen:
+                self._kernels.get(Path(function.file), []).append((function.line, last))
         self._of_tests: dict[tuple[Path, str], str] = {}
         self._of_project = hash_of(
             sorted(self._of_module(path, []) for path in set(self._texts) - self._test_files),

@@ -19,11 +19,7 @@ def never_launched(recorder: Recorder, project: Project) -> list[Function]:
     spans = [recorder.outside, *recorder.tests.values()]
     tried = {function for span in spans for function, _ in span.launches} | set(recorder.unreadable)
     tried.update(recorder.launched_in_forks())
-    return sorted(
-        each
-        for each in project.kernels.keys() - project.helpers - tried
-        if not is_installed(each.file)
-    )
+    return sorted(each for each in set(project.kernels) - tried if not is_installed(each.file))
 
 
 def of_ordinary_run(recorder: Recorder) -> Iterator[Omission]:

@@ -34,16 +34,16 @@ class Project:
         self.start = time.time_ns()
         self.root = config.rootpath
         self.kernels: dict[Function, int] = {}  # that were defined, with their last lines
-        self.helpers: set[Function] = set()  # of those, the ones that kernels may only call
+        self.may_run_unseen: set[Function] = set()  # of those, as under torch.compile
         self.data: set[str] = set()  # the files under the root that were opened for reading
         self._executed: set[str] = set()  # the files under the root whose code ran
         self._prefix = os.path.join(self.root, "")
         self._is_watching = True
         sys.addaudithook(self._note_event)
 
-    def note_kernel(self, source: Any, is_surely_kernel: bool) -> None:
-        if not is_surely_kernel:
-            self.helpers.add(Function.of(source))
+    def note_kernel(self, source: Any, may_run_unseen: bool) -> None:
+        if may_run_unseen:
+            self.may_run_unseen.add(Function.of(source))
         lines = (last for _, last, _, _ in source.__code__.co_positions() if last)
         self.kernels[Function.of(source)] = max(lines)
 

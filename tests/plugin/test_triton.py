@@ -219,3 +219,12 @@ def test_a_saved_case_and_an_edited_helper(project):
     assert "1 verdicts from the cache" in project.mutate("float-op-replaced").text
     project.write("kernels.py", KERNELS.replace("value + value", "tl.abs(value + value)"))
     assert "from the cache" not in project.mutate("float-op-replaced").text
+
+
+def test_an_edit_to_a_kernel_that_may_run_unseen_reruns_the_tests(project):
+    unseen = "@triton.jit\ndef reference(out):\n    tl.store(out, tl.program_id(0) + 1)\n"
+    project.write("kernels.py", KERNELS + unseen)
+    write(project, PLAIN_TEST)
+    assert "never launched: reference" in project.mutate("store-dropped").text
+    project.write("kernels.py", KERNELS + unseen.replace("+ 1", "+ 2"))
+    assert "from the cache" not in project.mutate("store-dropped").text

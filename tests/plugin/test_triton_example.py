@@ -10,7 +10,9 @@ GUIDE = (ROOT / "docs/guides/triton.md").read_text()
 def test_a_patch_closes_what_weak_tests_leave(project):
     project.use_triton()
     project.environment["EXAMPLES"] = str(ROOT / "examples")
-    [(audit, shown), (apply, closed)] = re.findall(r"```sh\n(.*?)```.*?```text\n(.*?)```", GUIDE, re.S)
+    [(audit, shown), (apply, closed)] = re.findall(
+        r"```sh\n(.*?)```.*?```text\n(.*?)```", GUIDE, re.S
+    )
     weak = project.shell(audit)
     assert [line for line in shown.splitlines() if line not in weak.text] == []
     assert weak.only("shri-always-logical")["status"] == "survived"

@@ -61,7 +61,7 @@ THEMES = (
 WILD_INTEGERS = (
     Theme("negative", "{} - 1", lambda array: not array.is_float),
     Theme("signed", "with_both_signs({})", lambda array: not array.is_float and array.rank > 0),
-    Theme("large", "{} * 257", lambda array: not array.is_float),
+    Theme("large", "{} * 4099", lambda array: not array.is_float),
 )
 
 

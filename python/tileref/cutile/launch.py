@@ -55,7 +55,7 @@ def install(
     def define_and_note(kernel: Any, *given: Any, **options: Any) -> None:
         __tracebackhide__ = True
         define(kernel, *given, **options)
-        note_definition(kernel._pyfunc, True)
+        note_definition(kernel._pyfunc, False)
 
     def keep_uncompiled(dynamo: Any) -> None:
         """torch.compile cannot see into cuTile's own launch, and must not trace this one."""

@@ -123,7 +123,8 @@ def install(
         __tracebackhide__ = True
         define(kernel, *given, **options)
         # Nothing else tells a kernel from a function that kernels call.
-        note_definition(kernel.fn, "program_id" in kernel.fn.__code__.co_names)
+        if "program_id" in kernel.fn.__code__.co_names:
+            note_definition(kernel.fn, True)
 
     patches.setattr(JITFunction, "__init__", define_and_note)
     Launches(patches, launcher)

@@ -10,6 +10,7 @@ function showVerdict() {
     conclusions.defects.length && plural(conclusions.defects.length, "defect"),
     findings.length && plural(findings.length, "finding"),
     `backend ${conclusions.backend}`,
+    cases.some((kase) => kase.is_triton) && "Triton's kernels were mutated and compiled as Tile IR",
     machine.gpu && `${machine.gpu}, driver ${machine.driver}, tileiras ${machine.compiler}`,
     run.is_compared && `${run.fixed?.length ?? 0} fixed since the baseline`,
   ].filter(Boolean).join(" · ");
