@@ -81,7 +81,7 @@ class TritonCall(Call):
             isinstance(each, ast.Starred) for each in node.args
         ):
             return {}
-        named = {each.arg: each.value for each in node.keywords if each.arg in self._types}
+        named = {each.arg: each.value for each in node.keywords if each.arg}
         return dict(zip(self._types, node.args, strict=False)) | named
 
     def _parameter(self, name: str, path: tuple[int, ...], kind: Any, value: Any) -> Parameter:
