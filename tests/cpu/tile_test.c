@@ -195,6 +195,42 @@ static void printing_follows_printf(void **state) {
                   "-0002.50|3   |4294967295|0xffffffff|100%\n");
 }
 
+// 3 * 3 in each of 64 lanes, then 9 + 0 to 9 + 63.
+static void ops_on_broadcast_scalars_give_every_lane(void **state) {
+    (void)state;
+    assert_prints("%n = addi %bx, %c3 : !s %one = reshape %n : !s -> tile<1xi32>\n"
+                  "%all = broadcast %one : tile<1xi32> -> tile<64xi32>\n"
+                  "%nine = muli %all, %all : tile<64xi32> %i = iota : tile<64xi32>\n"
+                  "%is = cmpi less_than %all, %nine, signed : tile<64xi32> -> tile<64xi1>\n"
+                  "%up = addi %nine, %i : tile<64xi32>\n"
+                  "%a = select %is, %up, %all : tile<64xi1>, tile<64xi32>\n"
+                  "%r = reduce %a dim = 0 identities = [0 : i32] : tile<64xi32> -> !s " SUM
+                  "print_tko \"%d\", %r : !s -> token\n",
+                  "2592");
+}
+
+// Every lane loads x[1], but for one that loads x[2].
+static void one_pointer_out_of_step_is_seen_wherever_it_lies(void **state) {
+    (void)state;
+    for (int lane = 0; lane < 512; lane++) {
+        char *body = heap_format(
+            "%%i = iota : tile<512xi32> %%odd = constant <i32: %d> : tile<512xi32>\n"
+            "%%is = cmpi equal %%i, %%odd, signed : tile<512xi32> -> tile<512xi1>\n"
+            "%%one = constant <i32: 1> : tile<512xi32> %%two = addi %%one, %%one : tile<512xi32>\n"
+            "%%at = select %%is, %%two, %%one : tile<512xi1>, tile<512xi32>\n"
+            "%%base = reshape %%x : !q -> tile<1xptr<i32>>\n"
+            "%%all = broadcast %%base : tile<1xptr<i32>> -> tile<512xptr<i32>>\n"
+            "%%from = offset %%all, %%at : tile<512xptr<i32>>, tile<512xi32> -> "
+            "tile<512xptr<i32>>\n"
+            "%%a, %%u = load_ptr_tko weak %%from : tile<512xptr<i32>> -> tile<512xi32>, token\n"
+            "%%r = reduce %%a dim = 0 identities = [0 : i32] : tile<512xi32> -> !s %s"
+            "print_tko \"%%d\", %%r : !s -> token\n",
+            lane, SUM);
+        assert_prints(body, "513");
+        free(body);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lanes_move_as_the_specification_says),
@@ -207,6 +243,8 @@ int main(void) {
         cmocka_unit_test(a_product_that_is_taken_in_slices_has_every_term_once),
         cmocka_unit_test(fast_accumulation_loses_low_bits),
         cmocka_unit_test(printing_follows_printf),
+        cmocka_unit_test(ops_on_broadcast_scalars_give_every_lane),
+        cmocka_unit_test(one_pointer_out_of_step_is_seen_wherever_it_lies),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -7,6 +7,7 @@
 // probes to see; other runs skip those.
 #include "exec/cpu/lowering.h"
 
+#include "exec/cpu/copy.h"
 #include "exec/cpu/frame.h"
 #include "exec/cpu/ops/semantics.h"
 #include "exec/cpu/work.h"
@@ -16,8 +17,9 @@
 
 enum {
     // Hoisted values never share a place, so too many of them would crowd the cache.
-    MOST_FIXED_BYTES = 256 * 1024,
-    INSTRUCTION_WORK = 32, // what any instruction costs, in lanes
+    MOST_FIXED_BYTES = 1024 * 1024,
+    INSTRUCTION_WORK = 32,    // what any instruction costs, in lanes
+    LEAST_UNIFORM_LANES = 64, // fewer are computed as fast as they are filled
 };
 
 static const struct semantics *const semantics_table[IR_OPCODE_COUNT] = {
@@ -187,6 +189,38 @@ uint64_t lowering_end_repeat(struct lowering *lowering) {
     return INSTRUCTION_WORK + work_since(lowering, lowering->labels.items[repeat->start_label]);
 }
 
+static void run_uniform(struct block *block, const struct instruction *instruction) {
+    const struct instruction *first_lane = instruction->detail;
+    first_lane->run(block, first_lane);
+    void *lanes = block_result(block, instruction, 0);
+    size_t size = program_lane_size(instruction->results->type);
+    copy_fill(lanes, lane_load(lanes, size, 0), size, instruction->lanes);
+}
+
+// Front ends broadcast scalars before they do index arithmetic on them. A lanewise op on such tiles
+// computes one lane, and fills the others with it.
+static void exploit_uniformity(struct lowering *lowering, struct instruction *instruction) {
+    struct lowered_value *values = lowering->values.items;
+    bool is_lanewise = instruction->taint == TAINT_LANES && !instruction->may_report;
+    bool is_uniform = !lowering->open_combiners && instruction->result_count == 1 &&
+                      (is_lanewise || instruction->opcode == IR_BROADCAST);
+    for (int i = 0; is_uniform && i < instruction->operand_count; i++) {
+        const struct slot *operand = &instruction->operands[i];
+        is_uniform = values[operand->value].is_uniform || operand->type->lanes == 1;
+    }
+    if (!is_uniform) {
+        return;
+    }
+    values[instruction->results->value].is_uniform = true;
+    if (is_lanewise && instruction->lanes >= LEAST_UNIFORM_LANES) {
+        struct instruction *first_lane =
+            arena_copy(&lowering->program->arena, instruction, sizeof *instruction);
+        first_lane->lanes = 1;
+        instruction->run = run_uniform;
+        instruction->detail = first_lane;
+    }
+}
+
 // Hoists a pure instruction whose operands are the same for every block, so that it runs once.
 static void hoist(struct lowering *lowering, struct instruction *instruction) {
     struct lowered_value *values = lowering->values.items;
@@ -232,6 +266,7 @@ static void lower_op(struct lowering *lowering, MlirOperation op) {
         lowering->op = op;
         semantics->prepare(lowering, instruction);
     }
+    exploit_uniformity(lowering, instruction);
     hoist(lowering, instruction);
 }
 

@@ -11,6 +11,7 @@ struct lowered_value {
     uint32_t last;
     uint32_t held_until; // if not 0, a label: the end of a loop that reads it on every trip
     bool is_fixed;       // the same for every block, and alive throughout
+    bool is_uniform;     // all its lanes are equal
 };
 
 // Where a `yield`, `continue` or `break` puts its operands, and where it goes next.

@@ -40,13 +40,22 @@ static void run_directed(struct block *block, const struct instruction *instruct
 
 F32_LOOP(flush, real_flushed(x))
 
+VECTORISED static bool has_least_normal(const float *lanes, size_t count) {
+    uint32_t any = 0;
+    for (size_t i = 0; i < count; i++) {
+        any |= fabs(lanes[i]) == FLT_MIN;
+    }
+    return any;
+}
+
 // A result is tiny if it would be so with no lower limit on the exponent, even where the coarser
 // rounding of subnormals brings it up to the smallest normal. To find out, the op is done again
 // at twice the scale.
 static void flush_rounded_up(const struct instruction *instruction, size_t count, float *results,
                              const void *const *inputs) {
     enum ir_opcode opcode = instruction->opcode;
-    if (opcode != IR_MULF && opcode != IR_DIVF && opcode != IR_FMA) {
+    if ((opcode != IR_MULF && opcode != IR_DIVF && opcode != IR_FMA) ||
+        !has_least_normal(results, count)) {
         return;
     }
     for (size_t i = 0; i < count; i++) {
@@ -126,17 +135,17 @@ void float_prepare(struct lowering *lowering, struct instruction *instruction) {
 
 // x * y + z, rounded to the neighbour whose last bit is set unless it is exact. Such a float
 // rounds to any narrower format as the exact sum would. The product of two floats is exact.
-static float fma_to_odd(float x, float y, float z) {
+INLINED float fma_to_odd(float x, float y, float z) {
     double product = (double)x * y;
     double sum = product + z;
     double z_part = sum - product;
     double lost = (product - (sum - z_part)) + (z - z_part);
     float rounded = (float)sum;
     double rest = (sum - rounded) + lost;
-    if (!isfinite(rounded) || rest == 0 || real_bits(rounded) & 1) {
-        return rounded;
-    }
-    return nextafterf(rounded, rest > 0 ? INFINITY : -INFINITY);
+    uint32_t bits = real_bits(rounded);
+    uint32_t is_inexact = (fabs(rounded) < INFINITY) & (rest != 0);
+    uint32_t is_too_far = is_inexact & ((rest < 0) ^ (bits >> 31));
+    return real_single((bits - is_too_far) | is_inexact);
 }
 
 // A device multiplies by a reciprocal. Its full-range form first scales both operands so that the

@@ -3,7 +3,8 @@
 #include "exec/cpu/ops/semantics.h"
 
 enum {
-    STRETCH = 16, // the lanes that are tested at once for being evenly spaced
+    STRETCH = 16,       // the lanes that are tested at once for being evenly spaced
+    LONG_STRETCH = 128, // likewise, once about so many have been
 };
 
 // The third input is the shift that turns elements into bytes.
@@ -32,17 +33,28 @@ static void run_offset(struct block *block, const struct instruction *instructio
     }
 }
 
-// How many of the pointers lie `step` apart, from the first on.
-VECTORISED static size_t evenly_spaced(const uint64_t *pointers, uint64_t step, size_t count) {
-    size_t done = 0;
-    for (; done + STRETCH <= count; done += STRETCH) {
+// Goes on from `done` for as long as whole stretches of `length` pointers lie `step` apart.
+INLINED size_t pass_stretches(const uint64_t *pointers, uint64_t step, size_t done, size_t count,
+                              size_t length) {
+    for (; done + length <= count; done += length) {
         uint64_t uneven = 0;
-        _Pragma("omp simd reduction(|: uneven)") for (size_t i = 0; i < STRETCH; i++) {
-            uneven |= pointers[done + i] ^ (pointers[0] + (done + i) * step);
+        _Pragma("omp simd reduction(|: uneven)") for (size_t i = done; i < done + length; i++) {
+            uneven |= pointers[i] ^ (pointers[i - 1] + step);
         }
         if (uneven) {
             break;
         }
+    }
+    return done;
+}
+
+// How many of the pointers lie `step` apart, from the first on. There is at least one.
+VECTORISED static size_t evenly_spaced(const uint64_t *pointers, uint64_t step, size_t count) {
+    size_t done =
+        pass_stretches(pointers, step, 1, count < LONG_STRETCH ? count : LONG_STRETCH, STRETCH);
+    if (done + STRETCH > LONG_STRETCH) {
+        done = pass_stretches(pointers, step, done, count, LONG_STRETCH);
+        done = pass_stretches(pointers, step, done, count, STRETCH);
     }
     while (done < count && pointers[done] == pointers[0] + done * step) {
         done++;
