@@ -1,6 +1,6 @@
 #include "launch/arguments.h"
 
-#include "launch/kernel.h"
+#include "launch/arrays.h"
 
 enum {
     MOST_BYTES = 8 * TESTED_ELEMENTS, // of one array's span
@@ -8,12 +8,8 @@ enum {
 
 static bool note_values(struct tested *tested, const struct capture *capture,
                         const struct capture_array *array, struct error *error) {
-    struct resident *gpu = capture->launch->device ? &capture->launch->device->gpu : NULL;
-    uint8_t *host = capture->workload.initial.storages[array->storage].bytes;
-    struct image_storage piece = {array->span < MOST_BYTES ? array->span : MOST_BYTES,
-                                  gpu ? NULL : host + array->offset,
-                                  .device_address = array->argument->value};
-    bool ok = !gpu || resident_download(gpu, &(struct image){1, .storages = &piece}, error);
+    struct piece piece;
+    bool ok = arrays_read(capture, array, 0, MOST_BYTES, &piece, error);
     bool is_sampled = array->count > TESTED_ELEMENTS || piece.size < array->span;
     for (int64_t i = 0; ok && i < array->count && i < TESTED_ELEMENTS; i++) {
         size_t at = capture_locate(array, i) - array->offset;
@@ -21,9 +17,6 @@ static bool note_values(struct tested *tested, const struct capture *capture,
             tested_add_value(tested, capture->workload.subject, array->buffer,
                              format_load(array->type.format, piece.bytes + at, 0), is_sampled);
         }
-    }
-    if (gpu) {
-        free(piece.bytes);
     }
     return ok;
 }

@@ -1,6 +1,7 @@
 #include "launch/arrays.h"
 
 #include "base/heap.h"
+#include "launch/kernel.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -10,6 +11,17 @@ static bool is_read_only(const struct capture_array *array) {
     return array && array->buffer && array->buffer->is_read_only;
 }
 
+// How many elements at a time lie side by side, in row-major order.
+static int64_t run_length(const struct capture_array *array) {
+    const struct tileref_argument *argument = array->argument;
+    int64_t length = 1;
+    for (int axis = argument->rank - 1;
+         axis >= 0 && (argument->shape[axis] == 1 || argument->strides[axis] == length); axis--) {
+        length *= argument->shape[axis];
+    }
+    return length;
+}
+
 // Takes back what was stored into the storage's inputs, or into its other arrays. Returns one of
 // them that had changed, or NULL: a read-only one if there is any.
 static const struct capture_array *undo_stores(const struct capture *capture, size_t storage,
@@ -17,11 +29,10 @@ static const struct capture_array *undo_stores(const struct capture *capture, si
     const uint8_t *before = capture->workload.initial.storages[storage].bytes;
     const struct capture_array *changed = NULL;
     LIST_EACH (array, capture->arrays) {
-        size_t run = array->is_dense ? array->span : format_size(array->type.format);
-        int64_t runs = array->storage != storage || array->is_input != inputs ? 0
-                       : array->is_dense                                      ? 1
-                                                                              : array->count;
-        for (int64_t i = 0; i < runs; i++) {
+        int64_t count = array->storage == storage && array->is_input == inputs ? array->count : 0;
+        int64_t length = run_length(array);
+        size_t run = (size_t)length * format_size(array->type.format);
+        for (int64_t i = 0; i < count; i += length) {
             size_t at = capture_locate(array, i);
             bool has_changed = memcmp(bytes + at, before + at, run) != 0;
             changed = has_changed && !is_read_only(changed) ? array : changed;
@@ -36,6 +47,9 @@ void arrays_find_stores(const struct capture *capture, const struct image *after
                         struct harm_list *harm) {
     for (size_t i = 0; i < after->count; i++) {
         const struct image_storage *storage = &after->storages[i];
+        if (storage->bytes == capture->workload.initial.storages[i].bytes && !storage->guards) {
+            continue;
+        }
         uint8_t *bytes =
             memcpy(heap_resize(NULL, storage->size + 1, 1), storage->bytes, storage->size);
         undo_stores(capture, i, false, bytes);
@@ -59,8 +73,11 @@ static struct change measure(const struct capture_array *array, const uint8_t *w
     enum format format = array->type.format;
     struct change change = {
         .precision = format_is_float(format) ? ldexp(0.5, -format_table[format].fraction_bits) : 0};
-    for (int64_t i = 0; i < array->count; i++) {
-        size_t at = capture_locate(array, i);
+    int64_t length = run_length(array);
+    size_t at = 0;
+    for (int64_t i = 0, left = 0; i < array->count; i++, left--) {
+        at = left ? at + format_size(format) : capture_locate(array, i);
+        left = left ? left : length;
         uint64_t bits = format_load(format, wanted + at, 0);
         uint64_t other_bits = format_load(format, got + at, 0);
         double value = number_real(element_value(array->type, bits));
@@ -100,4 +117,19 @@ struct change arrays_measure(const struct capture *capture, const struct image *
         }
     }
     return most;
+}
+
+bool arrays_read(const struct capture *capture, const struct capture_array *array, size_t start,
+                 size_t most, struct piece *piece, struct error *error) {
+    most = most < RESIDENT_WINDOW_BYTES ? most : RESIDENT_WINDOW_BYTES;
+    piece->size = array->span - start < most ? array->span - start : most;
+    struct tileref_device *device = capture->launch->device;
+    if (device) {
+        piece->bytes =
+            resident_read(&device->gpu, array->argument->value + start, piece->size, error);
+    } else {
+        piece->bytes =
+            capture->workload.initial.storages[array->storage].bytes + array->offset + start;
+    }
+    return piece->bytes;
 }

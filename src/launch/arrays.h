@@ -1,5 +1,5 @@
-// What a run did to a launch's arrays. A test's tolerance is not known, so changes are measured.
-// The capture's memory must be on the host.
+// Reads a launch's arrays, and says what a run did to them. A test's tolerance is not known, so
+// changes are measured. To compare runs, the capture's memory must be on the host.
 #pragma once
 
 #include "engine/diagnosis.h"
@@ -19,3 +19,15 @@ bool arrays_differ(const struct capture_array *array, const struct image *first,
 // Of the output that changes most, relative to its values.
 struct change arrays_measure(const struct capture *capture, const struct image *original,
                              const struct image *mutated);
+
+// A part of an array, so that one on a GPU needs no copy of its own size. It borrows the bytes,
+// until the next piece of any array on the same GPU is read.
+struct piece {
+    const uint8_t *bytes;
+    size_t size;
+};
+
+// The bytes of the array's span from `start` on, gaps included, and no more than `most`. How many
+// come at once does not depend on where the array is, and is a multiple of every element's size.
+bool arrays_read(const struct capture *capture, const struct capture_array *array, size_t start,
+                 size_t most, struct piece *piece, struct error *error);

@@ -1,16 +1,41 @@
 #include "launch/digest.h"
 
 #include "base/heap.h"
+#include "launch/arrays.h"
 
 #include <stdlib.h>
 
-// What lies between the elements of a strided view is no part of it.
-static void add_elements(struct hash *hash, const struct capture_array *array,
-                         const uint8_t *storage) {
-    if (array->is_dense) {
-        hash_add_bytes(hash, storage + array->offset, array->span);
-        return;
+static bool add_span(struct hash *hash, const struct capture *capture,
+                     const struct capture_array *array, struct error *error) {
+    struct piece piece;
+    for (size_t start = 0; start < array->span; start += piece.size) {
+        if (!arrays_read(capture, array, start, SIZE_MAX, &piece, error)) {
+            return false;
+        }
+        hash_add_bytes(hash, piece.bytes, piece.size);
     }
+    return true;
+}
+
+static void add_rows(struct hash *hash, const struct capture_array *array, const uint8_t *storage) {
+    const struct tileref_argument *argument = array->argument;
+    size_t size = format_size(array->type.format);
+    int64_t length = argument->shape[argument->rank - 1];
+    size_t step = (size_t)argument->strides[argument->rank - 1] * size;
+    uint8_t *row = heap_resize(NULL, (size_t)length + 1, size);
+    for (int64_t first = 0; first < array->count; first += length) {
+        const uint8_t *start = storage + capture_locate(array, first);
+        for (size_t i = 0; step != size && i < (size_t)length; i++) {
+            memcpy(row + i * size, start + i * step, size);
+        }
+        hash_add_bytes(hash, step == size ? start : row, (size_t)length * size);
+    }
+    free(row);
+}
+
+// What lies between the elements of a strided view is no part of it.
+static bool add_elements(struct hash *hash, struct capture *capture,
+                         const struct capture_array *array, struct error *error) {
     struct tileref_argument once = *array->argument; // with each broadcast axis taken once
     struct capture_array view = *array;
     view.argument = &once;
@@ -19,22 +44,16 @@ static void add_elements(struct hash *hash, const struct capture_array *array,
         once.shape[axis] = once.strides[axis] || !once.shape[axis] ? once.shape[axis] : 1;
         view.count *= once.shape[axis];
     }
-    size_t size = format_size(array->type.format);
-    if ((size_t)view.count * size == array->span) { // its axes are only in another order
-        hash_add_bytes(hash, storage + array->offset, array->span);
-        return;
+    if (array->is_dense || (size_t)view.count * format_size(array->type.format) == array->span) {
+        return add_span(hash, capture, array, error);
     }
-    int64_t length = once.rank ? once.shape[once.rank - 1] : 1;
-    size_t step = once.rank ? (size_t)once.strides[once.rank - 1] * size : 0;
-    uint8_t *row = heap_resize(NULL, (size_t)length + 1, size);
-    for (int64_t first = 0; first < view.count; first += length) {
-        const uint8_t *start = storage + capture_locate(&view, first);
-        for (size_t i = 0; i < (size_t)length; i++) {
-            memcpy(row + i * size, start + i * step, size);
-        }
-        hash_add_bytes(hash, row, (size_t)length * size);
+    struct tileref_device *device = capture->launch->device;
+    struct image one = {1, .storages = &capture->workload.initial.storages[array->storage]};
+    if (device && !resident_download(&device->gpu, &one, error)) {
+        return false;
     }
-    free(row);
+    add_rows(hash, &view, one.storages->bytes);
+    return true;
 }
 
 static struct hash hash_form(const struct tileref_launch *launch) {
@@ -55,16 +74,11 @@ static struct hash hash_form(const struct tileref_launch *launch) {
 bool digest_launch(const struct tileref_kernel *kernel, const struct tileref_launch *launch,
                    uint64_t *digest, struct error *error) {
     struct capture capture;
-    struct image *memory = &capture.workload.initial;
     bool ok = capture_create(&capture, &kernel->subject, launch, error);
     struct hash hash = ok ? hash_form(launch) : (struct hash){0};
     LIST_EACH (array, capture.arrays) {
         if (ok && (!array->buffer || array->buffer->role != ROLE_OUT)) {
-            struct image one = {1, .storages = &memory->storages[array->storage]};
-            ok = !launch->device || resident_download(&launch->device->gpu, &one, error);
-            if (ok) {
-                add_elements(&hash, array, one.storages->bytes);
-            }
+            ok = add_elements(&hash, &capture, array, error);
         }
     }
     *digest = hash.low;

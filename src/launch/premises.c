@@ -1,5 +1,6 @@
 #include "launch/premises.h"
 
+#include "launch/arrays.h"
 #include "launch/footprint.h"
 #include "launch/kernel.h"
 #include "mutate/access.h"
@@ -9,7 +10,6 @@
 #include <math.h>
 
 enum {
-    PIECE_BYTES = 16 << 20, // of a GPU's memory that is on the host at once
     BLOCK_ELEMENTS = 1024,
 };
 
@@ -100,31 +100,36 @@ static void admit_overlaps(struct premises *premises, const struct capture *capt
     }
 }
 
-// Read as integers, the magnitudes of infinities and NaNs are above every finite one. The size is
-// a constant where this is inlined, so that the loop is vectorised.
-__attribute__((always_inline)) static inline bool
-any_exceeds(const uint8_t *bytes, size_t count, size_t size, uint64_t mask, uint64_t largest) {
-    uint64_t borrows = 0;
-    for (size_t i = 0; i < count; i++) {
-        uint64_t bits = 0;
-        memcpy(&bits, bytes + i * size, size);
-        borrows |= largest - (bits & mask);
+// Read as integers, the magnitudes of infinities and NaNs are above every finite one. There is a
+// loop for each width, so that a vector holds as many elements as it can.
+#define ANY_EXCEEDS(name, word)                                                                    \
+    static bool name(const uint8_t *bytes, size_t count, uint64_t mask, uint64_t largest) {        \
+        word any = 0;                                                                              \
+        for (size_t i = 0; i < count; i++) {                                                       \
+            word bits;                                                                             \
+            memcpy(&bits, bytes + i * sizeof bits, sizeof bits);                                   \
+            any |= (word)(bits & (word)mask) > (word)largest;                                      \
+        }                                                                                          \
+        return any;                                                                                \
     }
-    return borrows >> 63;
-}
+
+ANY_EXCEEDS(any_exceeds_8, uint8_t)
+ANY_EXCEEDS(any_exceeds_16, uint16_t)
+ANY_EXCEEDS(any_exceeds_32, uint32_t)
+ANY_EXCEEDS(any_exceeds_64, uint64_t)
 
 static bool all_finite(enum format format, const uint8_t *bytes, size_t count) {
     uint64_t mask = format_mask(format) >> format_table[format].has_sign;
     uint64_t largest = codec_encode(format, codec_largest(format), ROUND_NEAREST_EVEN);
     switch (format_size(format)) {
     case 1:
-        return !any_exceeds(bytes, count, 1, mask, largest);
+        return !any_exceeds_8(bytes, count, mask, largest);
     case 2:
-        return !any_exceeds(bytes, count, 2, mask, largest);
+        return !any_exceeds_16(bytes, count, mask, largest);
     case 4:
-        return !any_exceeds(bytes, count, 4, mask, largest);
+        return !any_exceeds_32(bytes, count, mask, largest);
     default:
-        return !any_exceeds(bytes, count, 8, mask, largest);
+        return !any_exceeds_64(bytes, count, mask, largest);
     }
 }
 
@@ -156,22 +161,14 @@ static void admit_piece(struct premises *premises, const struct capture_array *a
 static bool admit_data(struct premises *premises, const struct capture *capture,
                        const struct capture_array *array, struct error *error) {
     const struct subject *subject = capture->workload.subject;
-    const struct image_storage *storage = &capture->workload.initial.storages[array->storage];
-    struct resident *gpu = capture->launch->device ? &capture->launch->device->gpu : NULL;
     bool is_read =
         access_storage_usage(subject, subject->launches.items, array->buffer->storage).reads;
     bool ok = true;
-    for (size_t start = 0; ok && start < array->span && !premises->reads_nan;
-         start += PIECE_BYTES) {
-        size_t size = array->span - start < PIECE_BYTES ? array->span - start : PIECE_BYTES;
-        struct image_storage piece = {size, gpu ? NULL : storage->bytes + array->offset + start,
-                                      .device_address = array->argument->value + start};
-        ok = !gpu || resident_download(gpu, &(struct image){1, .storages = &piece}, error);
+    struct piece piece;
+    for (size_t start = 0; ok && start < array->span && !premises->reads_nan; start += piece.size) {
+        ok = arrays_read(capture, array, start, SIZE_MAX, &piece, error);
         if (ok) {
-            admit_piece(premises, array, piece.bytes, start, size, is_read);
-        }
-        if (gpu) {
-            free(piece.bytes);
+            admit_piece(premises, array, piece.bytes, start, piece.size, is_read);
         }
     }
     return ok;

@@ -223,6 +223,34 @@ static void a_footprint_is_never_too_small(void **state) {
     }
 }
 
+static uint64_t digest_of(const struct rig *rig) {
+    uint64_t digest = 0;
+    assert_true(
+        tileref_kernel_digest(rig->kernel, &rig->launch, &digest, &(struct tileref_error){0}));
+    return digest;
+}
+
+static void a_digest_covers_every_element_of_a_large_array_and_no_gap(void **state) {
+    (void)state;
+    struct rig rig;
+    open_rig(&rig);
+    size_t count = (2 << 20) + 1;
+    for (size_t stride = 1; stride <= 2; stride++) {
+        float *large = calloc(stride * count, sizeof *large);
+        rig.arguments[0] = array("x", large);
+        rig.arguments[0].shape[0] = (int64_t)count;
+        rig.arguments[0].strides[0] = (int64_t)stride;
+        size_t slots[] = {0, 1, count / 2, stride * (count - 1)};
+        for (size_t i = 0; i < COUNT_OF(slots); i++) {
+            uint64_t before = digest_of(&rig);
+            large[slots[i]] = 1;
+            assert_int_equal(digest_of(&rig) != before, slots[i] % stride == 0);
+        }
+        free(large);
+    }
+    tileref_kernel_close(rig.kernel);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(data_that_is_not_finite_ends_the_proof_that_needs_it),
@@ -234,6 +262,7 @@ int main(void) {
         cmocka_unit_test(a_proof_is_checked_on_the_copy_of_a_launch),
         cmocka_unit_test(with_no_time_for_its_proof_a_mutant_is_skipped_and_never_run),
         cmocka_unit_test(a_footprint_is_never_too_small),
+        cmocka_unit_test(a_digest_covers_every_element_of_a_large_array_and_no_gap),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

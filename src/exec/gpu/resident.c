@@ -1,5 +1,6 @@
 #include "exec/gpu/resident.h"
 
+#include "base/die.h"
 #include "base/heap.h"
 #include "bytecode/writer.h"
 
@@ -21,6 +22,12 @@ bool resident_open(struct resident *gpu, int ordinal, const char *cache, struct 
 }
 
 void resident_close(struct resident *gpu) {
+    if (gpu->window) {
+        if (runner_enter(&gpu->runner, &(struct error){0})) {
+            DRIVER_CALL(&gpu->runner.driver, host_free, gpu->window);
+        }
+        runner_leave(&gpu->runner);
+    }
     layout_free(&gpu->layout);
     map_free(&gpu->inputs);
     runner_close(&gpu->runner);
@@ -52,6 +59,20 @@ bool resident_download(struct resident *gpu, struct image *image, struct error *
     }
     runner_leave(&gpu->runner);
     return ok;
+}
+
+// The window is pinned, so the GPU writes to it directly, and no new page has to be zeroed.
+const uint8_t *resident_read(struct resident *gpu, device_address from, size_t size,
+                             struct error *error) {
+    REQUIRE(size <= RESIDENT_WINDOW_BYTES);
+    struct driver *driver = &gpu->runner.driver;
+    bool ok = runner_enter(&gpu->runner, error) &&
+              (((gpu->window ||
+                 DRIVER_CALL(driver, host_alloc, &gpu->window, RESIDENT_WINDOW_BYTES, 0)) &&
+                DRIVER_CALL(driver, download, gpu->window, from, size)) ||
+               driver_explain(driver, error));
+    runner_leave(&gpu->runner);
+    return ok ? gpu->window : NULL;
 }
 
 bool resident_upload(struct resident *gpu, device_address to, const struct image_storage *storage,

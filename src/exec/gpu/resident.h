@@ -10,6 +10,7 @@
 
 enum {
     RESIDENT_MODULES = 32, // that stay loaded
+    RESIDENT_WINDOW_BYTES = 4 << 20,
 };
 
 struct resident {
@@ -21,6 +22,7 @@ struct resident {
     size_t module_loads;
     struct map inputs; // the stage's index for each layout that it has an input of
     uint64_t input;    // the one that is loaded
+    void *window;      // for resident_read, which makes it
 };
 
 // Cubins are kept under `cache`, which may be NULL. The caller closes it either way.
@@ -33,6 +35,11 @@ bool resident_compile(struct compiler *compiler, const struct subject *subject,
 
 // Waits for the caller's work, and gives each storage that is on the GPU a copy of its bytes.
 bool resident_download(struct resident *gpu, struct image *image, struct error *error);
+
+// Waits likewise, and returns a copy of at most RESIDENT_WINDOW_BYTES, or NULL. The copy lasts
+// until the next call.
+const uint8_t *resident_read(struct resident *gpu, device_address from, size_t size,
+                             struct error *error);
 
 // Copies a storage of a run on the interpreter to that address.
 bool resident_upload(struct resident *gpu, device_address to, const struct image_storage *storage,
