@@ -80,6 +80,16 @@ static bool blame_overlap(struct capture *capture, const struct outcome *outcome
     return names[1];
 }
 
+// Whether the race is one that has been listed as certain.
+static bool is_settled(const struct inspection *inspection, struct capture *capture,
+                       const struct outcome *outcome) {
+    struct defect own = {.kind = DEFECT_RACE};
+    blame_overlap(capture, outcome, &own);
+    own.place =
+        inspection_place(inspection, &capture->arena, outcome->hazards[HAZARD_RACE].location);
+    return defect_is_settled(&inspection->inspector->defects, own.kind, own.place);
+}
+
 // Stores of one value race too, by the letter of the memory model. But kernels do that on purpose,
 // and the search ends at its first race, so a second run looks past those.
 static void add_race(const struct inspection *inspection, struct capture *capture,
@@ -133,7 +143,7 @@ static void find_defects(struct inspection *inspection, struct capture *capture,
     struct arena *arena = &capture->arena;
     add_harm(inspection, arena, HARM_STRAY_READ, &outcome->hazards[HAZARD_STRAY_READ]);
     add_harm(inspection, arena, HARM_UNDEFINED, &outcome->hazards[HAZARD_UNDEFINED]);
-    if (outcome->hazards[HAZARD_RACE].text[0]) {
+    if (outcome->hazards[HAZARD_RACE].text[0] && !is_settled(inspection, capture, outcome)) {
         add_race(inspection, capture, run);
     }
     add_harm(inspection, arena, HARM_STRAY_WRITE, &outcome->stray_write);

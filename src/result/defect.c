@@ -43,6 +43,11 @@ bool defect_is_listed(const defect_list *list, enum defect_kind kind, struct pla
     return find(list, kind, place);
 }
 
+bool defect_is_settled(const defect_list *list, enum defect_kind kind, struct place place) {
+    const struct defect *listed = find(list, kind, place);
+    return listed && !listed->is_doubted;
+}
+
 void defect_add(struct arena *arena, defect_list *list, struct defect defect) {
     struct defect *listed = find(list, defect.kind, defect.place);
     if (listed && (defect.is_doubted || !listed->is_doubted)) {

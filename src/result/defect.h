@@ -14,6 +14,8 @@ extern const struct defect_info defect_table[DEFECT_KIND_COUNT];
 
 // A place has one defect of a kind, however many inputs, copies and specialisations show it.
 bool defect_is_listed(const defect_list *list, enum defect_kind kind, struct place place);
+// Whether it is listed with no doubt, so that no other can take its place.
+bool defect_is_settled(const defect_list *list, enum defect_kind kind, struct place place);
 // Adds it, unless it is listed, or takes the place of one that is in more doubt. Its strings are
 // copied into the arena.
 void defect_add(struct arena *arena, defect_list *list, struct defect defect);

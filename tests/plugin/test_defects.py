@@ -238,6 +238,20 @@ def test_an_access_far_outside_an_array_is_a_defect_as_well_as_a_fault(project):
     assert "1 failed" in run.text and "test_it.py:6:5: defect: stray-write" in run.text
 
 
+def test_a_later_launch_makes_a_suspected_race_certain(project):
+    project.tests("""
+        @ct.kernel
+        def flag(out, step: int):
+            ct.store(out, (0,), ct.full((1,), ct.bid(0) * step, ct.int32))
+
+        def test_it():
+            for step in (0, 1, 0):
+                ct.launch(0, (2,), flag, (np.zeros(1, "i"), step))
+    """)
+    [defect] = project.mutate("store-dropped").report["defects"]
+    assert (defect["kind"], defect["certain"]) == ("race", True)
+
+
 @pytest.mark.parametrize("step", [0, 1])
 def test_stores_of_one_value_are_only_suspected_and_hide_no_other_race(project, step):
     project.tests(f"""
