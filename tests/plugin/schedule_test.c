@@ -322,6 +322,69 @@ static void a_test_that_fails_its_replay_is_run_with_each_mutant(void **state) {
     play_replay(rig, "replay of 2 slow", PASSES);
 }
 
+// The tests are too large to be checked for harm, and one mutant differs in the replay.
+static void replay_large_test(struct rig *rig) {
+    rig->memory[1][0] = 1;
+    struct tileref_use uses[] = {{.test = 0, .launches = 1, .bytes = 8 << 20, .seconds = 2},
+                                 {.test = 1, .launches = 1, .bytes = 8 << 20, .seconds = 1}};
+    rig->schedule = tileref_schedule_create(&rig->study, 1, uses, 2, 1, 0);
+    tileref_schedule_allow_replays(rig->schedule);
+    play_replay(rig, "replay of 2 quick", PASSES);
+}
+
+static void a_replay_stands_for_a_large_tests_first_control_and_for_no_other(void **state) {
+    struct rig *rig = *state;
+    replay_large_test(rig);
+    play(rig, "A quick", FAILS);
+    play(rig, "control quick", PASSES);
+    play_series(rig, "control quick");
+    play(rig, "A quick", FAILS);
+    assert_int_equal(tileref_schedule_progress(rig->schedule).detected, 1);
+}
+
+static void trouble_after_a_replay_calls_for_the_control(void **state) {
+    struct rig *rig = *state;
+    replay_large_test(rig);
+    play(rig, "A quick", AVOIDS_IT);
+    play(rig, "control quick", PASSES);
+    play(rig, "A quick", PASSES);
+}
+
+// The mutants in the first replay of sixteen tables, whose first cohorts have four each.
+static size_t first_replay(struct rig *rig, double budget, size_t *live) {
+    struct tileref_error error;
+    struct tileref_kernel *kernel = tileref_kernel_open(
+        &(struct tileref_kernel_options){SAXPY, 3, NULL, 0, NULL}, &rig->launch, &error);
+    struct tileref_study *studies[16];
+    struct tileref_use uses[16];
+    for (size_t i = 0; i < 16; i++) {
+        studies[i] = tileref_study_create(&(struct tileref_study_options){
+            "saxpy", SAXPY, .kernels = &kernel, 1, tests, 1, .threads = 1});
+        uses[i] = (struct tileref_use){.study = i, .launches = 1, .bytes = 32, .seconds = 100};
+    }
+    struct tileref_schedule *schedule = tileref_schedule_create(studies, 16, uses, 16, 1, budget);
+    tileref_schedule_allow_replays(schedule);
+    *live = tileref_schedule_remaining(schedule) / 16;
+    const char *sites[TILEREF_MAX_REPLAYS];
+    struct tileref_log *logs = calloc(TILEREF_MAX_REPLAYS, sizeof *logs);
+    assert_true(tileref_schedule_next(schedule, 0, &rig->job));
+    size_t count = tileref_schedule_replays(schedule, 0, sites, logs);
+    free(logs);
+    tileref_schedule_destroy(schedule);
+    for (size_t i = 0; i < 16; i++) {
+        tileref_study_destroy(studies[i]);
+    }
+    tileref_kernel_close(kernel);
+    return count;
+}
+
+static void cohorts_share_a_replay_unless_the_budget_is_short(void **state) {
+    size_t live;
+    size_t count = first_replay(*state, 0, &live);
+    assert_true(live > 4 && count == live);
+    assert_int_equal(first_replay(*state, 600, &live), 4);
+}
+
 int main(void) {
     const struct CMUnitTest all[] = {
         TEST(the_cheapest_test_goes_first_and_the_smallest_is_examined_first),
@@ -337,6 +400,9 @@ int main(void) {
         TEST(mutants_that_leave_the_same_bytes_share_each_run_of_a_test),
         TEST(other_bytes_in_a_replay_are_no_kill),
         TEST(a_test_that_fails_its_replay_is_run_with_each_mutant),
+        TEST(a_replay_stands_for_a_large_tests_first_control_and_for_no_other),
+        TEST(trouble_after_a_replay_calls_for_the_control),
+        TEST(cohorts_share_a_replay_unless_the_budget_is_short),
     };
     return cmocka_run_group_tests(all, NULL, NULL);
 }

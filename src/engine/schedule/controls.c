@@ -24,6 +24,19 @@ enum {
     SERIES_SECONDS = 1,
 };
 
+enum {
+    MOST_CHECKED_BYTES = 2 << 20, // in the launches of a test whose original is checked for harm
+};
+
+bool controls_check_original(const struct judge *judge) {
+    return !judge->is_controlled && judge->use.bytes <= MOST_CHECKED_BYTES;
+}
+
+// A replay is a rerun with the original too. It stands in until a mutant's run meets trouble.
+bool controls_come_first(const struct judge *judge) {
+    return controls_check_original(judge) || !(judge->is_controlled || judge->is_replayed);
+}
+
 static void distrust(struct tileref_schedule *schedule, const char *test, const char *complaint) {
     LIST_ADD(&schedule->arena, schedule->complaints, (struct complaint){test, complaint});
     memo_forget_test(schedule, test);
@@ -133,6 +146,10 @@ static void record_mutant(struct tileref_schedule *schedule, struct worker *work
         worker->was_doubted = true;
         worker->step = may_be_the_tests ? STEP_SERIES : STEP_MUTANT;
         worker->controls = 0;
+        return;
+    }
+    if (trouble && !judge->is_controlled) {
+        worker->step = STEP_CONTROL;
         return;
     }
     // A trap needs no control: the original has just finished on the same memory.

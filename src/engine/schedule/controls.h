@@ -3,6 +3,12 @@
 
 #include "engine/schedule/state.h"
 
+// Whether the test needs a control before it is run with a mutant.
+bool controls_come_first(const struct judge *judge);
+
+// Whether the test's next control also checks the original for harm.
+bool controls_check_original(const struct judge *judge);
+
 // Sets the worker's next step, or clears its `judge` once that test has had its say.
 void controls_record(struct tileref_schedule *schedule, struct worker *worker,
                      const struct tileref_result *result, const struct launch_log *log);

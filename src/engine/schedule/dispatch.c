@@ -1,18 +1,25 @@
 // The tasks of a cohort keep in step, so that one replay of a test serves them all. The earliest
 // cohort that has any work gets the worker, and a new one starts only when none has. So a run that
 // is cut short has whole verdicts for the first cohorts, which order.c has spread widely.
+//
+// But each cohort replays every test anew. So while the budget looks ample, all the tasks of a
+// table keep in step, and a cohort goes ahead only with a worker that would otherwise wait.
 #include "engine/schedule/dispatch.h"
 
+#include "base/clock.h"
+#include "engine/schedule/controls.h"
 #include "engine/schedule/task.h"
 
 #include <stdlib.h>
 
 enum {
-    // The launches of a larger test outweigh the rest of it, so its replays are shared out.
+    // The launches of a larger test outweigh the rest of it, so idle workers share its replays.
     LIGHT_TEST_BYTES = 2 << 20,
     MOST_HEAVY_REPLAYS = 12,
     // In the launches of all the heavy tests that run at once. A test holds many times as much.
     MOST_BYTES_AT_ONCE = 3 << 29,
+    // The budget is ample if one open task in so many could have every test to itself.
+    AMPLE_SHARE = 2,
 };
 
 static bool is_heavy(const struct judge *judge) {
@@ -38,9 +45,9 @@ static void start_run(const struct tileref_schedule *schedule, struct worker *wo
                       struct task *task) {
     hand_over(worker, task);
     worker->poisons = task_needs_poison(schedule, task);
-    worker->step = task_is_in_second_round(task) ? STEP_DIAGNOSE
-                   : task->judge->is_controlled  ? STEP_MUTANT
-                                                 : STEP_CONTROL;
+    worker->step = task_is_in_second_round(task)      ? STEP_DIAGNOSE
+                   : controls_come_first(task->judge) ? STEP_CONTROL
+                                                      : STEP_MUTANT;
 }
 
 // Schemata are filled in this order, and each that a replay enters costs a run of the original.
@@ -52,6 +59,19 @@ static int by_ordinal(const void *first, const void *second) {
 
 static bool awaits_replay(const struct task *task, size_t progress) {
     return task->state == TASK_AWAITS_REPLAY && task->progress == progress;
+}
+
+// How many replays those tasks are to be shared among.
+static size_t count_replays(const struct tileref_schedule *schedule, const struct judge *judge,
+                            size_t waiting) {
+    size_t idle = 0;
+    for (size_t i = 0; i < schedule->worker_count; i++) {
+        idle += !schedule->workers[i].judge;
+    }
+    size_t fewest = (waiting + TILEREF_MAX_REPLAYS - 1) / TILEREF_MAX_REPLAYS;
+    size_t wanted = is_heavy(judge) ? (waiting + MOST_HEAVY_REPLAYS - 1) / MOST_HEAVY_REPLAYS : 1;
+    wanted = wanted < idle ? wanted : idle;
+    return wanted > fewest ? wanted : fewest;
 }
 
 // Of the tasks that have got least far. The replays that they need come out equal in size.
@@ -71,8 +91,7 @@ static void start_replay(const struct tileref_schedule *schedule, struct worker 
     if (!judge || !has_room(schedule, judge)) {
         return;
     }
-    size_t most = is_heavy(judge) ? MOST_HEAVY_REPLAYS : TILEREF_MAX_REPLAYS;
-    size_t replays = (waiting + most - 1) / most;
+    size_t replays = count_replays(schedule, judge, waiting);
     for (size_t i = 0; worker->task_count * replays < waiting; i++) {
         if (awaits_replay(cohort[i], least)) {
             hand_over(worker, cohort[i]);
@@ -109,12 +128,27 @@ static void serve_cohort(struct tileref_schedule *schedule, struct worker *worke
     }
 }
 
+static bool has_ample_time(const struct tileref_schedule *schedule) {
+    double seconds = 0;
+    for (size_t i = schedule->finished; i < schedule->tasks.count; i++) {
+        const struct task *task = schedule->tasks.items[i];
+        seconds += task->state == TASK_DONE ? 0 : task->suite->seconds;
+    }
+    return seconds / AMPLE_SHARE / (double)schedule->worker_count <
+           schedule->deadline - clock_seconds();
+}
+
 void dispatch_tasks(struct tileref_schedule *schedule, struct worker *worker) {
     struct task **tasks = schedule->tasks.items;
     size_t count = schedule->tasks.count;
     *worker = (struct worker){.needs_replacing = worker->needs_replacing};
     while (schedule->finished < count && tasks[schedule->finished]->state == TASK_DONE) {
         schedule->finished++;
+    }
+    bool is_ample = schedule->may_replay && has_ample_time(schedule);
+    for (size_t i = 0; is_ample && i < schedule->suite_count && !worker->judge; i++) {
+        const struct suite *suite = &schedule->suites[i];
+        serve_cohort(schedule, worker, suite->tasks.items, suite->tasks.count);
     }
     for (size_t first = schedule->finished, end = first; first < count && !worker->judge;
          first = end) {

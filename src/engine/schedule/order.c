@@ -60,6 +60,9 @@ static void add_judges(struct arena *arena, struct suite *suite, size_t index,
             judge->use.seconds = use->seconds;
         }
     }
+    for (size_t i = 0; i < count; i++) {
+        suite->seconds += suite->judges[i].use.seconds;
+    }
     qsort(suite->cheapest_first, count, sizeof(struct judge *), by_cost);
     qsort(suite->smallest_first, count, sizeof(struct judge *), by_size);
 }
@@ -108,8 +111,9 @@ static void add_tasks(struct tileref_schedule *schedule, struct suite *suite) {
         struct candidate taken = *best;
         memmove(best, best + 1, (size_t)(left.items + --left.count - best) * sizeof *best);
         struct task task = {suite, taken.row, turn, .cohort = turn};
-        LIST_ADD(&schedule->arena, schedule->tasks,
-                 arena_copy(&schedule->arena, &task, sizeof task));
+        struct task *kept = arena_copy(&schedule->arena, &task, sizeof task);
+        LIST_ADD(&schedule->arena, schedule->tasks, kept);
+        LIST_ADD(&schedule->arena, suite->tasks, kept);
         LIST_EACH (each, left) {
             each->shared +=
                 (each->line == taken.line) + (strcmp(each->class_name, taken.class_name) == 0);

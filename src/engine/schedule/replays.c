@@ -41,6 +41,7 @@ void replays_record(struct tileref_schedule *schedule, struct worker *worker,
     struct judge *judge = worker->judge;
     bool has_passed = is_sound(worker, result, log);
     bool counts = has_passed && !tileref_schedule_complaint(schedule, judge->name);
+    judge->is_replayed |= counts;
     bool is_fatal = false;
     for (size_t i = 0; i < worker->task_count; i++) {
         is_fatal |= replays[i].is_fatal;

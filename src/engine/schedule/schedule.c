@@ -23,8 +23,6 @@ enum {
     SLOWDOWN = 100,
     // The same for its time outside launches, where the compiler has no part.
     HOST_GRACE_SECONDS = 3,
-    // The original is checked for harm in the first control of a test that launches no more.
-    MOST_CHECKED_BYTES = 2 << 20,
 };
 
 struct tileref_schedule *schedule_create(struct table *const *tables, size_t table_count,
@@ -142,7 +140,7 @@ static bool examines(const struct worker *worker) {
     case STEP_DIAGNOSE:
         return task_may_examine(task);
     default:
-        return !worker->judge->is_controlled && worker->judge->use.bytes <= MOST_CHECKED_BYTES;
+        return controls_check_original(worker->judge);
     }
 }
 

@@ -23,6 +23,7 @@ struct judge {
     int series_controls;    // that it has passed on all workers, since it was last in doubt
     bool keeps_results;     // that number of calls has changed
     bool is_controlled;
+    bool is_replayed;     // it has passed a replay
     bool is_trusted;      // it has passed a series
     bool fails_on_poison; // even with the original
     enum replay_way replay;
@@ -34,6 +35,8 @@ struct suite {
     struct judge *judges; // one for each input
     struct judge **cheapest_first;
     struct judge **smallest_first;
+    double seconds;            // of all its tests
+    LIST(struct task *) tasks; // as the schedule had them at first
 };
 
 enum task_state {
