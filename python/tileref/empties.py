@@ -3,18 +3,18 @@
 An allocator hands back the block that was freed last, and that often holds the output of the run
 before. A mutant that drops a store would then pass, and no two runs would see the same bytes.
 
-NumPy's and CuPy's functions are wrapped by name. PyTorch's names are left alone, since its modes,
-compilers and tracers recognise a function by its identity. Its two allocating operators are wrapped
-in the dispatcher instead, for real CPU and CUDA memory only. PyTorch's deterministic mode fills the
+NumPy's and CuPy's functions are wrapped by name. PyTorch's two allocating operators are wrapped in
+its dispatcher instead, for real CPU and CUDA memory only. PyTorch's deterministic mode fills the
 same two, and every way to an empty tensor ends in one of them, from any thread or from TorchScript.
 """
 
 import functools
 import warnings
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
+from tileref import dispatcher
+from tileref.dispatcher import Kernel
 from tileref.imports import when_imported
 
 NAN = float("nan")
@@ -25,7 +25,6 @@ INTEGER = 91
 @dataclass
 class _State:
     uses_poison: bool = False
-    registrations: list[object] = field(default_factory=list)  # PyTorch undoes one that is freed
 
 
 _state = _State()
@@ -93,41 +92,25 @@ def _element(dtype: Any, is_poison: bool) -> Any:
 
 
 def _wrap_tensor_operators(torch: Any) -> None:
-    if not hasattr(torch.library, "get_kernel"):
+    if not dispatcher.can_wrap(torch):
         warnings.warn(
             f"tileref cannot fill the empty tensors of PyTorch {torch.__version__}: it needs 2.9",
             stacklevel=1,
         )
         return
     operators = torch.ops.aten.empty.memory_format, torch.ops.aten.empty_strided.default
-    kernels = {
-        (operator, backend): _filling_kernel(torch, torch.library.get_kernel(operator, backend))
-        for operator in operators
-        for backend in ("CPU", "CUDA")[: 1 + torch.backends.cuda.is_built()]
-    }
-
-    def register(decorate: Callable[[Any], Any]) -> None:
-        registration = torch.library.Library("aten", "IMPL")
-        with warnings.catch_warnings(action="ignore"):  # that a kernel is overridden
-            for (operator, backend), kernel in kernels.items():
-                registration.impl(
-                    operator, decorate(kernel), backend, with_keyset=True, allow_override=True
-                )
-        _state.registrations.append(registration)
-
-    register(lambda kernel: kernel)
-    # torch.compile would compile them, whenever a compiled function runs an operator eagerly.
-    when_imported("torch._dynamo", lambda dynamo: register(dynamo.disable))
+    backends = ("CPU", "CUDA")[: 1 + torch.backends.cuda.is_built()]
+    dispatcher.wrap(torch, operators, backends, functools.partial(_filling_kernel, torch))
     _keep_subclass_constructors(torch)
 
 
-def _filling_kernel(torch: Any, original: Any) -> Callable[..., Any]:
+def _filling_kernel(torch: Any, allocate: Kernel) -> Kernel:
     core = torch._C
     backends = core._dispatch_keyset_full_after(core.DispatchKey.BackendSelect)
     observers = core._dispatch_keyset_full() - backends  # autograd, modes, tracers and transforms
 
     def kernel(keys: Any, /, *arguments: Any, **options: Any) -> Any:
-        tensor = original.call_boxed(keys, *arguments, **options)
+        tensor = allocate(keys, *arguments, **options)
         with core.DisableTorchFunction(), core._ExcludeDispatchKeyGuard(observers):
             # A fill that a CUDA graph captured would run again at each replay.
             if tensor.numel() and not (tensor.is_cuda and torch.cuda.is_current_stream_capturing()):

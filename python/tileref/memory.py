@@ -6,8 +6,6 @@ import sys
 
 from tileref.arrays import View, view_of
 
-MOST_CACHED_BYTES = 1 << 30
-
 
 def plain_view(value: object) -> View | None:
     """None unless it is such an array, of numbers, that can be written."""
@@ -34,10 +32,3 @@ def write(view: View, contents: bytes) -> None:
     else:
         torch = sys.modules["torch"]
         view.owner.copy_(torch.frombuffer(bytearray(contents), dtype=torch.uint8).untyped_storage())
-
-
-def release_cached() -> None:
-    """PyTorch keeps what a large test has freed, and other workers may need that."""
-    cuda = sys.modules.get("torch.cuda")
-    if cuda and cuda.is_initialized() and cuda.memory_reserved() > MOST_CACHED_BYTES:
-        cuda.empty_cache()

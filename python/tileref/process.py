@@ -9,23 +9,18 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from multiprocessing import Pipe
 from pathlib import Path
 
-from tileref import WORKER_VARIABLE
+from tileref import WORKER_VARIABLE, heap
 from tileref.protocol import Reply, Request
 
 START_SECONDS = 600
 DYING_SECONDS = 10  # even a killed process does not end inside a driver that has hung
 POLL_SECONDS = 0.05
-# Workers share the processors, so their threads must not spin. And each makes the same large arrays
-# again and again, so freed memory is kept for that.
-TUNING = {
-    "OMP_WAIT_POLICY": "passive",
-    "MALLOC_MMAP_MAX_": "0",
-    "MALLOC_TRIM_THRESHOLD_": str(1 << 30),
-}
+# Workers share the processors, so their threads must not spin.
+TUNING = {"OMP_WAIT_POLICY": "passive"}
 # Such as -O and -W, which change what a test rejects. multiprocessing hands them on in this way.
 PYTHON_FLAGS = subprocess._args_from_interpreter_flags()  # type: ignore[attr-defined]
 # A worker asks to be killed when its parent ends, and Linux takes that to mean the parent's thread.
@@ -120,7 +115,7 @@ class WorkerProcess:
             self._process = subprocess.Popen(
                 [sys.executable, *PYTHON_FLAGS, "-c", program, *invocation.arguments],
                 cwd=invocation.folder,
-                env=TUNING | invocation.environment | setting,
+                env=invocation.environment | setting,
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
@@ -157,6 +152,8 @@ class Workers:
     def __init__(self, invocation: Invocation, folder: Path, count: int) -> None:
         self.stop = threading.Event()
         self.are_kept = False  # for an audit, once the schedule is done
+        environment = TUNING | heap.malloc_settings(count) | invocation.environment
+        invocation = replace(invocation, environment=environment)
         self.all = [WorkerProcess(invocation, folder / f"{i}.log", self.stop) for i in range(count)]
 
     def start_early(self) -> None:

@@ -2,7 +2,6 @@
 
 import contextlib
 import ctypes
-import gc
 import os
 import signal
 import sys
@@ -15,8 +14,9 @@ from typing import Any, NoReturn
 
 import pytest
 
-from tileref import empties, library, memory
+from tileref import empties, heap, library
 from tileref.call import Attempt, Problem
+from tileref.draws import Draws
 from tileref.journal import Journal
 from tileref.launcher import Launcher, UnsupportedError
 from tileref.names import name_test
@@ -25,6 +25,7 @@ from tileref.state import Saved, State
 from tileref.watchdog import Effort, Watchdog
 
 PR_SET_PDEATHSIG = 1
+DRAWS_SHARE = 16  # random tensors are kept in one part in so many of the worker's memory
 
 
 @dataclass
@@ -55,13 +56,6 @@ class Rerun:
         )
 
 
-def _freeze_imports() -> int:
-    """For tests that collect garbage: the modules then cost them nothing. Returns their number."""
-    gc.collect()
-    gc.freeze()
-    return len(sys.modules)
-
-
 class Worker(Launcher):
     def __init__(self, options: Namespace, setting: str, state: State) -> None:
         ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
@@ -76,6 +70,7 @@ class Worker(Launcher):
         self._controls: dict[tuple[str, ...], Effort] = {}  # the latest, by its tests
         self._journal = Journal()
         self._watchdog = Watchdog(self._give_up)
+        Draws(heap.share(options.tileref_jobs) // DRAWS_SHARE).install()
 
     def launch(self, attempt: Attempt) -> None:
         __tracebackhide__ = True
@@ -194,7 +189,7 @@ class Worker(Launcher):
     def pytest_runtestloop(self, session: pytest.Session) -> NoReturn:
         self._items = {name_test(item): item for item in session.items}
         self._state.survey(getattr(item, "module", None) for item in session.items)
-        module_count = _freeze_imports()
+        module_count = heap.freeze_imports()
         try:
             reply = Reply()
             self._connection.send(reply)
@@ -203,7 +198,7 @@ class Worker(Launcher):
                 reply = self._serve(request)
                 self._connection.send(reply)
                 if len(sys.modules) > module_count:
-                    module_count = _freeze_imports()
+                    module_count = heap.freeze_imports()
         finally:
             os._exit(0)  # so that no plugin writes its reports
 
@@ -254,7 +249,7 @@ class Worker(Launcher):
         self._rerun = None
         if not reply.is_last:
             self._journal.restore()
-            memory.release_cached()
+            heap.release_cached()
             for device in self.devices.values():
                 library.call("device_trim", device)
         reply.passed &= not reply.failure
