@@ -1,5 +1,6 @@
 """The mutation run: it follows the ordinary one, and adds its findings to pytest's summary."""
 
+import gc
 import math
 import os
 import time
@@ -9,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tileref import interruptible, library, omissions
+from tileref import heap, interruptible, library, omissions
 from tileref.audit.audit import Audit
 from tileref.audit.layout import Layout
 from tileref.keys import Keys
@@ -70,6 +71,9 @@ class Campaign:
             needs_workers = self._config.option.tileref_audit or not stamp.holds(self._project)
             if session.items and not session.testsfailed and needs_workers:
                 self._workers.start_early()
+            if not needs_workers:
+                self._recorder.precompiler.hold()
+            heap.freeze_imports()
             result = yield
             start = time.monotonic()
             self._plan(start + self._budget)
@@ -82,6 +86,7 @@ class Campaign:
             is_refused = True
             raise
         finally:
+            gc.unfreeze()
             self._workers.end()
             self._recorder.precompiler.close()
             if not start:

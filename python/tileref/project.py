@@ -68,6 +68,9 @@ class Project:
             self._note_file(arguments[0].co_filename, self._executed)
 
     def _note_file(self, name: str, files: set[str]) -> None:
+        # Nearly all are of these two sorts, such as the "<string>" of a dataclass's methods.
+        if name == "<string>" or (os.path.isabs(name) and ".." not in name and is_installed(name)):
+            return
         with contextlib.suppress(FileNotFoundError):  # a test has removed the working directory
             path = os.path.abspath(name)
             if path.startswith(self._prefix) and not is_installed(path):

@@ -62,9 +62,11 @@ class Schedule:
         self.call("use_cache", folder, device, library.array(c_char_p, texts)[0])
 
     def run(self, display: Display | None) -> None:
-        self._steer_precompiler()
         progress = self.call("progress")
         needed = self._workers.all[: progress.total - progress.recalled]
+        if needed:
+            self._recorder.precompiler.release()
+        self._steer_precompiler()
         with ThreadPoolExecutor(len(self._workers.all)) as threads:
             servers = [threads.submit(self._serve, *each) for each in enumerate(needed)]
             try:

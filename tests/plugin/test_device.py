@@ -138,6 +138,29 @@ def test_mutants_share_a_schema_and_a_survivor_is_not_compiled_again(project):
     assert compiles(project) == 3  # the original, a schema of no mutants, and one of them all
 
 
+def test_mutants_that_the_cache_was_expected_to_settle_still_share_a_schema(project):
+    project.environment["DOUBLE_LOG"] = str(project.folder / "log")
+    project.tests(TOTAL)
+    project.mutate("store-dropped")
+    before = compiles(project)
+    run = project.mutate()
+    assert len(run.mutants()) > 15 and run.report["summary"]["skipped"] == 0
+    assert compiles(project) == before + 1
+
+
+def test_a_rerun_that_differs_at_the_end_of_a_large_array_is_left_out(project):
+    project.tests("""
+        import os
+        from pretend_gpu import DeviceArray
+
+        def test_it():
+            x = np.ones((1 << 20) + 1, np.float32)
+            x[-1] = os.getpid()
+            run(DeviceArray(x), DeviceArray(np.empty_like(x)), 4096)
+    """)
+    assert "other bytes" in project.mutate("store-dropped").left_out()["test_it.py::test_it"]
+
+
 def test_with_no_schemata_none_is_compiled_or_taken_from_the_cache(project):
     log = project.folder / "log"
     project.environment["DOUBLE_LOG"] = str(log)
