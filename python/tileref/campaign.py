@@ -1,6 +1,5 @@
 """The mutation run: it follows the ordinary one, and adds its findings to pytest's summary."""
 
-import gc
 import math
 import os
 import time
@@ -86,7 +85,6 @@ class Campaign:
             is_refused = True
             raise
         finally:
-            gc.unfreeze()
             self._workers.end()
             self._recorder.precompiler.close()
             if not start:

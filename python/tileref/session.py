@@ -1,5 +1,6 @@
 """Gives this pytest process its part: the run that the user started, or one of its workers."""
 
+import gc
 import json
 import os
 import signal
@@ -114,6 +115,7 @@ def start(
     if options.tileref_mutate:
         seed_global_generators()
         empties.install()
+        config.add_cleanup(gc.unfreeze)  # the imports, for a caller that outlives pytest
     if setting:
         worker = (AuditWorker if options.tileref_audit else Worker)(options, setting, state)
         clauses = json.loads(os.environ.pop(CONTRACTS_VARIABLE))
