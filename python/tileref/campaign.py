@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tileref import interruptible, library, omissions
+from tileref import heap, interruptible, library, omissions
 from tileref.audit.audit import Audit
 from tileref.audit.layout import Layout
 from tileref.keys import Keys
@@ -70,6 +70,9 @@ class Campaign:
             needs_workers = self._config.option.tileref_audit or not stamp.holds(self._project)
             if session.items and not session.testsfailed and needs_workers:
                 self._workers.start_early()
+            if not needs_workers:
+                self._recorder.precompiler.hold()
+            heap.freeze_imports()
             result = yield
             start = time.monotonic()
             self._plan(start + self._budget)
