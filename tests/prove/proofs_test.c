@@ -56,6 +56,19 @@ static void a_sum_that_may_wrap_may_be_negative(void **state) {
     assert_proof(NONE, body, SIZES ", i: [0, 1073741824]");
 }
 
+// What lies below the wrapped product lies below the true one, and so its row is a row.
+static void a_product_that_wraps_only_gets_smaller(void **state) {
+    (void)state;
+    const char *body = "%all = muli %p, %q : !i\n"
+                       "%below = cmpi less_than %index, %all, signed : !i -> !b\n"
+                       "%row = divi %index, %q signed : !i\n"
+                       "%is_row = cmpi less_than %row, %p, signed : !i -> !b\n"
+                       "%both = andi %below, %is_row : !b\n"
+                       "%whole = select [%both|%below], %p, %q : !b, !i";
+    assert_proof("demanded-lanes", body, SIZES ", i: [0, 1000000], j: [1, 1000000]");
+    assert_proof(NONE, body, SIZES ", i: [-1000000, 1000000], j: [1, 1000000]");
+}
+
 static void a_scalar_is_unknown_even_if_every_input_gives_the_same(void **state) {
     (void)state;
     const char *body = "%two = constant <i32: 2> : !i\n %whole = addi %p, [%ks|%two] : !i";
@@ -504,6 +517,7 @@ int main(void) {
         cmocka_unit_test(a_boundary_matters_unless_the_domain_excludes_it),
         cmocka_unit_test(signedness_matters_unless_no_value_is_negative),
         cmocka_unit_test(a_sum_that_may_wrap_may_be_negative),
+        cmocka_unit_test(a_product_that_wraps_only_gets_smaller),
         cmocka_unit_test(a_scalar_is_unknown_even_if_every_input_gives_the_same),
         cmocka_unit_test(a_requirement_can_make_a_mask_idle),
         cmocka_unit_test(the_domains_range_does_not_hold_of_a_stray_read),

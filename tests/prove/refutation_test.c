@@ -27,6 +27,15 @@ static void the_least_integer_has_no_absolute_value(void **state) {
     assert_proof(NONE, body, SIZES);
 }
 
+// 65536 * 65536 wraps to 0, so the product may be below its factor.
+static void a_product_that_wraps_keeps_no_lower_bound(void **state) {
+    (void)state;
+    const char *body = "%all = muli %p, %q : !i\n %most = maxi %all, %p signed : !i\n"
+                       "%whole = addi [%all|%most], %zero_i : !i";
+    assert_proof("demanded-lanes", body, SIZES ", i: [1, 40000], j: [1, 40000]");
+    assert_proof(NONE, body, SIZES ", i: [1, 1000000], j: [1, 1000000]");
+}
+
 static void a_range_from_zero_holds_a_negative_zero(void **state) {
     (void)state;
     const char *sum = "%sum = addf %x, %zero_f : !f\n %real = negf [%sum|%x] : !f";
@@ -349,6 +358,7 @@ int main(void) {
         cmocka_unit_test(signed_division_rounds_towards_zero),
         cmocka_unit_test(a_shift_by_the_full_width_is_undefined),
         cmocka_unit_test(the_least_integer_has_no_absolute_value),
+        cmocka_unit_test(a_product_that_wraps_keeps_no_lower_bound),
         cmocka_unit_test(a_range_from_zero_holds_a_negative_zero),
         cmocka_unit_test(a_buffer_with_no_range_may_overflow_a_product),
         cmocka_unit_test(an_op_that_flushes_is_not_idle),

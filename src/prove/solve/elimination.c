@@ -147,7 +147,7 @@ static void define_division(struct graph *graph, struct bounds *bounds) {
     define(graph, bounds, divisor, atom, 1);
 }
 
-// What wrapped many times over has nothing linear left to say.
+// What wrapped many times over has no quotient worth speaking of.
 static bool is_scrambled(const struct term *atom) {
     struct interval dividend = atom->operands[0]->interval;
     struct interval divisor = atom->operands[1]->interval;
@@ -171,6 +171,9 @@ static void add_definitions(struct graph *graph, struct bounds *bounds) {
     } else if ((term_is(atom, TERM_QUOTIENT) || term_is(atom, TERM_REMAINDER)) &&
                atom->operands[1]->interval.low >= 1 && !is_scrambled(atom)) {
         define_division(graph, bounds);
+    } else if (term_is(atom, TERM_REMAINDER) && atom->operands[0]->interval.low >= 0) {
+        // a % d is a less a multiple of d that is not negative, or is 0 if d is below 1.
+        define(graph, bounds, atom->operands[0], atom, 0);
     }
 }
 
