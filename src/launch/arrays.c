@@ -6,6 +6,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+// A diagnosis has a fixed size, so this evidence is also where it keeps the array's name.
+#define STORE_INTO "a store into "
+
 static bool is_read_only(const struct capture_array *array) {
     return array && array->buffer && array->buffer->is_read_only;
 }
@@ -44,7 +47,7 @@ void arrays_find_stores(const struct capture *capture, const struct image *after
             harm_add(harm, HARM_STRAY_WRITE, "a store into %s, which the contract makes readonly",
                      input->argument->name);
         } else if (input) {
-            harm_add(harm, HARM_INPUT_CHANGED, ARRAYS_STORE_INTO "%s", input->argument->name);
+            harm_add(harm, HARM_INPUT_CHANGED, STORE_INTO "%s", input->argument->name);
         }
         if (storage->guards ||
             memcmp(bytes, capture->workload.initial.storages[i].bytes, storage->size) != 0) {
@@ -52,6 +55,10 @@ void arrays_find_stores(const struct capture *capture, const struct image *after
         }
         free(bytes);
     }
+}
+
+const char *arrays_changed_input(const struct harm_instance *harm) {
+    return harm->evidence.text + strlen(STORE_INTO);
 }
 
 static struct change measure(const struct capture_array *array, const uint8_t *wanted,

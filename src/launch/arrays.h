@@ -5,12 +5,11 @@
 #include "engine/diagnosis.h"
 #include "launch/capture.h"
 
-// The evidence of a changed input is this, and its name.
-#define ARRAYS_STORE_INTO "a store into "
-
 // Adds each store that lies outside every array, or in one that the original only reads.
 void arrays_find_stores(const struct capture *capture, const struct image *after,
                         struct harm_list *harm);
+// The name of the array, for a HARM_INPUT_CHANGED that it added. It lives in `harm`.
+const char *arrays_changed_input(const struct harm_instance *harm);
 
 // Whether two runs left other values in the array. All NaNs are alike, and so are both zeros.
 bool arrays_differ(const struct capture_array *array, const struct image *first,

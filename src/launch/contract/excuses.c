@@ -10,6 +10,12 @@
 #include "launch/arrays.h"
 #include "launch/contract/relations.h"
 
+// Judging the mutants sought up to one proof for each, and it was a small part of that.
+enum {
+    PROOFS_A_MUTANT = 16,
+    LEAST_PROOFS = 1024,
+};
+
 struct survivor {
     const struct row *row;
     struct mutant *members; // a built copy for each kernel; zeroed where that lacks the site
@@ -23,7 +29,8 @@ struct search {
     atomic_bool is_stopped;
     LIST(struct survivor) survivors;
     struct contract candidates;
-    bool *is_dropped; // for each of those
+    bool *is_dropped;   // for each of those
+    size_t proofs_left; // for dropping candidates; an attempt counts one for each survivor
 
     // Of the attempt in hand:
     struct prover **provers;
@@ -136,6 +143,10 @@ static void keep_proved(struct search *search) {
 // Drops the candidates in [first, end) if the proofs do without them, or else tries each half. The
 // later half goes first, so that the plainer relations stay.
 static void drop_needless(struct search *search, size_t first, size_t end) {
+    if (search->proofs_left < search->survivors.count) {
+        return;
+    }
+    search->proofs_left -= search->survivors.count;
     memset(search->is_dropped + first, true, end - first);
     if (attempt(search)) {
         return;
@@ -187,7 +198,7 @@ static const char *changed_input(const struct tileref_study_options *function,
                                  const struct row *row) {
     const struct harm_instance *harm =
         harm_find(&row->facts.seen.diagnosis.harm, 1U << HARM_INPUT_CHANGED);
-    const char *name = harm ? harm->evidence.text + strlen(ARRAYS_STORE_INTO) : NULL;
+    const char *name = harm ? arrays_changed_input(harm) : NULL;
     for (size_t k = 0; name && k < function->kernel_count; k++) {
         const struct subject_buffer *buffer =
             subject_find_buffer(&function->kernels[k]->subject, name);
@@ -208,7 +219,9 @@ struct excuses excuses_find(struct arena *arena, const struct tileref_study *stu
                             const struct tileref_proposal_options *options) {
     const struct tileref_study_options *function = options->function;
     struct excuses found = {0};
-    struct search search = {.function = function};
+    struct search search = {.function = function,
+                            .proofs_left =
+                                LEAST_PROOFS + PROOFS_A_MUTANT * study->table.rows.count};
     relations_find(&search.candidates, options);
     LIST_EACH (row, study->table.rows) {
         if (!is_asked_for(options, row) ||
