@@ -53,6 +53,13 @@ static void sound_files_go_on_into_mutation(void **state) {
                      FUZZ_MUTATED);
 }
 
+static void a_condition_is_checked_unless_it_names_what_the_kernel_lacks(void **state) {
+    (void)state;
+    struct fuzz_rig rig = {0};
+    assert_int_equal(run_bytes(&rig, "contract", "contiguous(x) and x.size // n > 4"), FUZZ_READ);
+    assert_int_equal(run_bytes(&rig, "contract", "out.shape[1] == n"), FUZZ_REFUSED);
+}
+
 #define SOFTMAX_CASE                                                                               \
     "version: 1\nparams: {n: 4}\ngrid: [1]\ninputs: [{name: a}]\n"                                 \
     "args: [{name: x, type: f32, shape: [n]}, {name: out, type: f32, shape: [n], role: out},\n"    \
@@ -82,6 +89,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_finding_is_mended),
         cmocka_unit_test(sound_files_go_on_into_mutation),
+        cmocka_unit_test(a_condition_is_checked_unless_it_names_what_the_kernel_lacks),
         cmocka_unit_test(a_fuzzed_case_runs_no_code_and_stays_in_its_folder),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

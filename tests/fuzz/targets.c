@@ -8,6 +8,7 @@
 #include "case/yaml/document.h"
 #include "case/yaml/load.h"
 #include "ir/walk.h"
+#include "tests/fuzz/condition.h"
 #include "tests/fuzz/exercise.h"
 #include "tests/fuzz/stand_in.h"
 #include "text/generic.h"
@@ -193,7 +194,7 @@ static enum fuzz_depth run_npy(const struct fuzz_rig *rig, const void *bytes, si
 const struct fuzz_target *fuzz_find_target(const char *name) {
     static const struct fuzz_target targets[] = {
         {"bytecode", run_bytecode}, {"text", run_text}, {"generic", run_generic},
-        {"case", run_case},         {"npy", run_npy},
+        {"case", run_case},         {"npy", run_npy},   {"contract", condition_run},
     };
     for (size_t i = 0; i < COUNT_OF(targets); i++) {
         if (strcmp(targets[i].name, name) == 0) {

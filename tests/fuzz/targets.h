@@ -23,7 +23,7 @@ struct fuzz_target {
     enum fuzz_depth (*run)(const struct fuzz_rig *rig, const void *bytes, size_t size);
 };
 
-// "bytecode", "text", "generic", "case" or "npy"; else NULL.
+// "bytecode", "text", "generic", "case", "npy" or "contract"; else NULL.
 const struct fuzz_target *fuzz_find_target(const char *name);
 
 // Copies every kernel of the checkout into the scratch folder, for case files to name.
