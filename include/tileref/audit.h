@@ -34,7 +34,7 @@ struct tileref_sighting {
 
 struct tileref_sighting tileref_log_read(const struct tileref_log *log);
 
-// While this is on, the interpreter makes the original's small launches on a GPU's arrays, and
+// While this is on, the interpreter makes and examines small launches on a GPU's arrays, and
 // nothing is compiled for them. A search is then quick, but what it finds has yet to be confirmed.
 void tileref_kernel_spare_device(struct tileref_kernel *kernel, bool spares);
 

@@ -77,6 +77,7 @@ class Study:
         self._options = options
         self._scope = scope
         self._kernels = target.kernels()
+        self.specialisations = len(self._kernels)
         other_name = target.other_name and encode(target.other_name)
         self.handle = library.call("study_open", options, scope.handle, other_name)
 

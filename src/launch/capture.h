@@ -6,7 +6,8 @@
 #include <tileref/tileref.h>
 
 enum {
-    CAPTURE_SMALL_BYTES = 2 << 20, // up to which the interpreter's every check is affordable
+    CAPTURE_SMALL_BYTES = 2 << 20,    // up to which the interpreter's every check is affordable
+    CAPTURE_SPARING_BYTES = 32 << 20, // up to which it stands in for a GPU that is to be spared
 };
 
 struct capture_storage {

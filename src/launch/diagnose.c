@@ -220,6 +220,13 @@ static bool diagnose_on_gpu(struct examination *examination, struct executable *
            (!compares || compare_on_gpu(examination, executable, found, error));
 }
 
+// Whether the interpreter does all of it, although the arrays are on a GPU.
+static bool stands_in(const struct examination *examination, struct executable *executable) {
+    struct tileref_kernel *kernel = examination->kernel;
+    return kernel->spares_device && examination->capture.bytes <= CAPTURE_SPARING_BYTES &&
+           kernel_lower(kernel, executable, &(struct error){0});
+}
+
 static bool diagnose(struct examination *examination, const char *site, struct schema_place schema,
                      const struct launch_log *log, struct diagnosis *found, struct error *error) {
     bool any_size = log->examines_any_size && !log->diagnosis.launches;
@@ -227,9 +234,12 @@ static bool diagnose(struct examination *examination, const char *site, struct s
     struct executable *executable = kernel_select(kernel, site, error);
     size_t bytes = examination->capture.bytes;
     *found = (struct diagnosis){0};
+    struct tileref_device *device = examination->capture.launch->device;
     bool ok = executable;
-    if (ok && !examination->capture.launch->device) {
+    if (ok && (!device || stands_in(examination, executable))) {
         ok = kernel_lower(kernel, executable, error) &&
+             (!device ||
+              resident_download(&device->gpu, &examination->capture.workload.initial, error)) &&
              interpret(examination, executable, found, error);
         if (ok && is_sampled(examination)) {
             compare_on_host(examination, executable, found);

@@ -104,21 +104,27 @@ static bool run_on_host(struct tileref_kernel *kernel, struct executable *execut
 }
 
 // Leaves the result as it was if the launch is too much for the interpreter.
-static bool run_in_place_of_device(struct tileref_kernel *kernel, struct capture *capture,
-                                   struct launch_result *result, struct error *error) {
-    if (capture->bytes > CAPTURE_SMALL_BYTES ||
-        !kernel_lower(kernel, &kernel->original, &(struct error){0})) {
+static bool run_in_place_of_device(struct tileref_kernel *kernel, struct executable *executable,
+                                   struct capture *capture, struct launch_result *result,
+                                   struct error *error) {
+    if (capture->bytes > CAPTURE_SPARING_BYTES ||
+        !kernel_lower(kernel, executable, &(struct error){0})) {
         return true;
     }
     struct resident *gpu = &capture->launch->device->gpu;
     struct image after = {0};
-    struct cpu_request request = {
-        .fuel = FUEL_ORIGINAL, .work = MOST_SPARING_WORK, .foresees = true, .after = &after};
+    struct launch_result own = {0};
     bool ok = resident_download(gpu, &capture->workload.initial, error);
-    if (ok) {
-        struct outcome outcome =
-            interpreted_run(&kernel->original.interpreted, &capture->oracle, request);
-        result->outcome = outcome.is_past_work_limit ? result->outcome : outcome;
+    if (ok && executable->mutant) {
+        ok = launch_interpret(kernel, executable, capture, &after, &own, error);
+    } else if (ok) {
+        struct cpu_request request = {
+            .fuel = FUEL_ORIGINAL, .work = MOST_SPARING_WORK, .foresees = true, .after = &after};
+        own.outcome = interpreted_run(&executable->interpreted, &capture->oracle, request);
+        own.is_refused = own.outcome.is_past_work_limit;
+    }
+    if (ok && !own.is_refused) {
+        *result = own;
     }
     for (size_t i = 0; ok && result->outcome.finding == FINDING_ACCEPTED && i < after.count; i++) {
         if (capture_is_written_back(capture, i) && !after.storages[i].is_borrowed) {
@@ -133,8 +139,8 @@ static bool run_in_place_of_device(struct tileref_kernel *kernel, struct capture
 static bool run_on_device(struct tileref_kernel *kernel, struct executable *executable,
                           struct capture *capture, const struct launch_options *options,
                           struct launch_result *result, struct error *error) {
-    if (kernel->spares_device && !executable->mutant) {
-        bool ok = run_in_place_of_device(kernel, capture, result, error);
+    if (kernel->spares_device) {
+        bool ok = run_in_place_of_device(kernel, executable, capture, result, error);
         if (!ok || result->outcome.finding != FINDING_NOT_RUN) {
             return ok;
         }

@@ -216,3 +216,104 @@ def clamp(out, n: int):
     assert {id.split("/")[0] for id in verified} == {"scale", "centre", "clamp"}
     patch = (project.folder / PATCH).read_text()
     assert "x_before" in patch and patch.count("pytest.param(") == 2
+
+
+# Blocks visit the tiles eight rows at a time, as those of a matrix product do.
+GROUPED = """
+    import cuda.tile as ct
+
+    @ct.kernel
+    def double(x, out, TILE: ct.Constant[int]):
+        rows, columns = ct.cdiv(x.shape[0], TILE), ct.cdiv(x.shape[1], TILE)
+        first = ct.bid(0) // (8 * columns) * 8
+        height = min(rows - first, 8)
+        place = first + ct.bid(0) % height, ct.bid(0) % (8 * columns) // height
+        ct.store(out, place, 2 * ct.load(x, place, (TILE, TILE)))
+
+    def run(x, out):
+        blocks = ct.cdiv(x.shape[0], 256) * ct.cdiv(x.shape[1], 256)
+        ct.launch(0, (blocks,), double, (x, out, 256))
+"""
+
+
+@pytest.mark.parametrize("is_on_device", [False, True])
+def test_sizes_go_past_a_group_of_tiles_however_small_the_test_is(project, is_on_device):
+    project.write("kernels.py", GROUPED)
+    if is_on_device:
+        project.use_doubles()
+    project.tests(f"""
+        {"from pretend_gpu import DeviceArray as place" if is_on_device else "place = np.asarray"}
+
+        @pytest.mark.parametrize("m, n", [(8, 8)])
+        def test_it(m, n):
+            x, out = np.arange(1, m * n + 1, dtype="f4").reshape(m, n), np.zeros((m, n), "f4")
+            run(place(x), place(out))
+            assert (out == 2 * x).all()
+    """)
+
+    def without_first(run):
+        [mutant] = [m for m in run.mutants(line=8) if m["after"] == "rows"]
+        return mutant["status"]
+
+    assert without_first(audit(project, "operand-dropped")) == "survived"
+    apply_patch(project)
+    assert without_first(project.mutate("operand-dropped")) in ("killed", "trapped")
+
+
+def test_a_wider_type_shows_the_rounding_that_a_narrow_output_hides(project):
+    kernels = """
+        import cuda.tile as ct
+
+        @ct.kernel
+        def total(x, out):
+            values = ct.load(x, (ct.bid(0), 0), (1, 16)).astype(ct.float32)
+            ct.store(out, (ct.bid(0),), (ct.sum(values, axis=1) / 3).astype(out.dtype))
+
+        def run(x, out):
+            ct.launch(None, (len(x),), total, (x, out))
+    """
+    project.write("kernels.py", kernels)
+    project.tests("""
+        @pytest.mark.parametrize("dtype", [np.float16])
+        def test_it(dtype):
+            x = np.random.default_rng(0).random((4, 16)).astype(dtype)
+            run(x, out := np.zeros(len(x), dtype))
+            np.testing.assert_allclose(out, x.astype(float).sum(1) / 3, rtol=0.01)
+    """)
+    [finding] = audit(project, "accumulator-narrowed").report["findings"]
+    assert finding["verified"] and "dtype=np.float32 and rtol=1e-5" in finding["remedy"]
+    apply_patch(project)
+    assert project.mutate("accumulator-narrowed").statuses() == {"killed"}
+
+
+def test_a_defect_that_another_case_shows_does_not_keep_a_large_one_large(project):
+    # The search for defects in a large launch passes over its third block.
+    kernels = """
+        import cuda.tile as ct
+
+        @ct.kernel
+        def total(x, out):
+            row = ct.bid(0)
+            values = ct.load(x, (row, 0), (1, 1024), padding_mode=ct.PaddingMode.ZERO)
+            if row == 2:
+                values = ct.load(x, (row, 0), (1, 1024))
+            ct.store(out, (row,), ct.sum(values, axis=1))
+
+        def run(x):
+            ct.launch(None, (len(x),), total, (x, out := x[:, 0].copy()))
+            return out
+    """
+    project.write("kernels.py", kernels)
+    project.tests("""
+        def test_small():
+            run(np.ones((3, 1000), np.float32))
+
+        @pytest.mark.parametrize("rows", [700])
+        def test_large(rows):
+            x = np.random.default_rng(0).random((rows, 1000), np.float32)
+            np.testing.assert_allclose(run(x), x.sum(1), rtol=0.1)
+    """)
+    run = audit(project, "result-narrowed")
+    assert [each["kind"] for each in run.report["defects"]] == ["undetermined-lanes"]
+    [finding] = run.report["findings"]
+    assert finding["verified"] and "rows=5" in finding["remedy"]

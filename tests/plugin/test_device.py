@@ -1,5 +1,7 @@
 """Arrays on a GPU, with the doubles of the driver and of tileiras."""
 
+import re
+
 import pytest
 from project import BUILD
 
@@ -136,6 +138,44 @@ def test_mutants_share_a_schema_and_a_survivor_is_not_compiled_again(project):
     run = project.mutate(options=["--tileref-no-cache"], jobs=2)
     assert len(run.mutants()) > 15 and {"killed", "survived"} <= run.statuses()
     assert compiles(project) == 3  # the original, a schema of no mutants, and one of them all
+
+
+WEAK = """
+    from pretend_gpu import DeviceArray
+
+    @pytest.mark.parametrize("n", [{n}])
+    def test_it(n):
+        x, out = np.random.default_rng(0).random(n, np.float32), np.zeros(n, np.float32)
+        run(DeviceArray(x), DeviceArray(out), {tile})
+        np.testing.assert_allclose(out, 2 * x, atol=0.1)
+"""
+
+
+def audited(project, *mutators):
+    """The run, and the compiles of its audit alone."""
+    project.environment["DOUBLE_LOG"] = str(project.folder / "log")
+    project.mutate(*mutators)
+    before = compiles(project)
+    run = project.mutate(*mutators, options=["--tileref-audit"], jobs=2)
+    return run, compiles(project) - before
+
+
+def test_an_audit_compiles_only_what_its_patch_needs(project):
+    project.tests(WEAK.format(n=1 << 12, tile="1 << n.bit_length() - 3"))
+    run, count = audited(project)
+    assert any(each["verified"] for each in run.report["findings"])
+    closed = int(re.search(r"to close (\d+)", run.text)[1])
+    rows = (project.folder / "reports/latest/audit.patch").read_text().count("pytest.param(")
+    assert 0 < count <= closed + rows
+    assert project.shell("git apply reports/latest/audit.patch; pytest --tileref-mutate").report
+    assert "failed" not in project.pytest().text
+
+
+def test_an_audit_of_a_case_that_stays_large_compiles_in_proportion_to_the_mutants(project):
+    project.tests(WEAK.format(n=1 << 11, tile="n").replace("(n, np", "(n << 9, np"))
+    run, count = audited(project, "result-narrowed", "store-accumulates")
+    assert "survived" in run.statuses()
+    assert count <= 4 + 3 * len(run.mutants())
 
 
 def test_with_no_schemata_none_is_compiled_or_taken_from_the_cache(project):

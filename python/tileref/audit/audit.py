@@ -1,8 +1,9 @@
 """The audit's flow:
 
-    hunt for defects -> search for variants -> verify their text -> offer contracts -> audit.patch
+    hunt for defects -> search for variants -> find a contract -> search on for the rest
+                     -> verify the variants' text -> check the contract -> audit.patch
 
-Contracts come last, so they are offered only for what no variant killed, and hold in all variants.
+So a contract is offered only for what no variant killed, and holds in all variants.
 """
 
 import os
@@ -21,11 +22,11 @@ from tileref.audit.hunt import Hunt
 from tileref.audit.layout import Layout
 from tileref.audit.offers import Offer
 from tileref.audit.runner import Runner
-from tileref.audit.search import Search, Wanted
+from tileref.audit.search import Excused, Search, Wanted
 from tileref.audit.template import find_templates
 from tileref.audit.trials import REPLAY_WORK, RUN_WORK, Trials
 from tileref.audit.variant import Base
-from tileref.contracts import Evidence, rules_out
+from tileref.contracts import Evidence, Proposal, rules_out
 from tileref.names import name_test
 from tileref.process import StartError, StoppedError, Workers
 from tileref.recorder import Recorder
@@ -33,19 +34,25 @@ from tileref.study import Study
 
 LEAST_WORK = 600 * RUN_WORK  # of one kernel function's search
 RUNS_OF_A_KILL = 3
-TIMES_THE_MUTANTS = 1.5
+TILES_A_COMPILE = 32  # a mutant's part of a schema takes as long as the interpreter does for these
+FIRST_ROUND, SECOND_ROUND = 1.5, 0.5  # times the mutants' work
 HUNT_WORK = 600 * RUN_WORK  # of one kernel function's hunt
 MOST_HUNTED = 4  # cases of one kernel function
 # The parts of --tileref-budget by which each must end. The rest is for verifying what was found.
 HUNT_END, SEARCH_END = 0.3, 0.7
 
 
-def _allowance(study: Study, survivors: int, density: float) -> int:
-    """In proportion to the work that judging its mutants takes with no cache."""
-    sizes = [density * test.size for test in study.tests]
-    kills = len(study.live()) * RUNS_OF_A_KILL * (RUN_WORK + min(sizes))
+def _allowance(trials: Trials, survivors: int, times: float) -> int:
+    """In proportion to the work that judging its mutants takes with no cache. On a GPU most of that
+    is the compiler's, whose time grows with the tiles as the interpreter's does."""
+    study, compiling = trials.study, 0.0
+    sizes = [trials.density * test.size for test in study.tests]
+    if trials.runner.is_on_device:
+        sizes = [trials.likely_effort(test.size) for test in study.tests]
+        compiling = study.specialisations * TILES_A_COMPILE * trials.tile_effort
+    kills = len(study.live()) * (compiling + RUNS_OF_A_KILL * (RUN_WORK + min(sizes)))
     replays = survivors * sum(REPLAY_WORK + size for size in sizes)
-    return max(LEAST_WORK, int(TIMES_THE_MUTANTS * (kills + replays)))
+    return max(LEAST_WORK, int(times * (kills + replays)))
 
 
 class Audit:
@@ -61,6 +68,7 @@ class Audit:
         self._trials: dict[Study, Trials] = {}
         self._hunts: dict[Study, Hunt] = {}
         self._searches: dict[Study, Search] = {}
+        self._proposals: dict[Study, Proposal] = {}
         self._diffs: dict[Path, bytes] = {}
         self._closed = 0  # by those
         self._notes: list[str] = []
@@ -90,7 +98,7 @@ class Audit:
         names = {test.name for study in self._survivors for test in study.tests} - doubted
         templates = find_templates([item for item in items if name_test(item) in names])
         cases = {name_test(item): (item, template) for item, template in templates.items()}
-        is_on_device = bool(self._runner.recorder.device)
+        is_on_device = self._runner.is_on_device
         choosers = {study: bases.Chooser(study, cases, is_on_device) for study in self._survivors}
         # A hunt looks at every launch of a test, so two kernels need not hunt in the same one.
         hunted: dict[str, tuple[Study, Base]] = {}
@@ -99,14 +107,18 @@ class Audit:
                 hunted.setdefault(base.test.name, (study, base))
 
         def hunt(study: Study) -> None:
+            # The smallest case is the likeliest to be searched in full for the defects of them all.
+            for base in sorted(choosers[study].choose(study.live()), key=lambda b: b.test.size)[:1]:
+                self._trials[study].probe(base)
             self._hunt(study, [base for owner, base in hunted.values() if owner is study])
 
         self._workers.stop.clear()
         with ThreadPoolExecutor(self._runner.width + 1) as threads:
             try:
                 list(threads.map(hunt, choosers))
-                searches = threads.map(self._search, choosers, choosers.values())
-                picks = [pick for each in searches for pick in each]
+                list(threads.map(self._search, choosers, choosers.values()))
+                self._proposals = {study: self._propose(study) for study in choosers}
+                picks = [pick for each in threads.map(self._search_on, choosers) for pick in each]
                 return threads.submit(deliver, picks, self._runner).result()
             finally:
                 self._workers.stop.set()
@@ -117,19 +129,27 @@ class Audit:
         if hunt.is_late:
             self._notes.append("the audit cut its hunt for defects short; raise --tileref-budget")
 
-    def _search(self, study: Study, chooser: bases.Chooser) -> list[Pick]:
+    def _search(self, study: Study, chooser: bases.Chooser) -> None:
         survivors, leaning = self._survivors[study], study.leaning_on_constants()
         tested = self._runner.recorder.enforcement.launches[study.function]
         wanted = Wanted(list(survivors), list(leaning), {each.constants for each in tested})
         trials, deadline = self._trials[study], self._start + SEARCH_END * self._budget
-        work = _allowance(study, len(survivors), trials.density)
-        search = self._searches[study] = Search(trials, wanted, work, deadline)
-        picked = search.run(chooser.choose(survivors or leaning))
+        search = self._searches[study] = Search(trials, wanted, deadline)
+        work = _allowance(trials, len(survivors), FIRST_ROUND)
+        search.start(chooser.choose(survivors or leaning), work)
+        if not (search.is_late or search.has_varied) and (survivors or not chooser.choose({})):
+            self._notes.append(f"the audit can vary no test of {study.function.name}")
+
+    def _search_on(self, study: Study) -> list[Pick]:
+        search, survivors = self._searches[study], self._survivors[study]
+        proposal = self._proposals[study]
+        ids = {*proposal.proved, *proposal.trapped}
+        excused = {key for key, site in survivors.items() if study.id_of(site) in ids}
+        work = _allowance(search.trials, len(survivors), SECOND_ROUND)
+        search.go_on(Excused(excused, proposal.require), work)
         if search.is_late:
             self._notes.append("the audit cut its search short; raise --tileref-budget")
-        elif not search.has_varied and (survivors or not chooser.choose({})):
-            self._notes.append(f"the audit can vary no test of {study.function.name}")
-        return [Pick(study, variant, sites) for variant, sites in picked.items()]
+        return [Pick(study, variant, sites) for variant, sites in search.pick().items()]
 
     def _revive(self, picks: list[Pick]) -> None:
         """A mutant that other constants tell from the original is a survivor."""
@@ -139,20 +159,36 @@ class Audit:
                     library.call("study_revive", pick.study.handle, site)
                     self._survivors[pick.study][key] = site
 
-    def _offers(self) -> Iterator[Offer]:
+    def _evidence(self, study: Study) -> Evidence:
+        enforcement, trials = self._runner.recorder.enforcement, self._trials[study]
+        own = {sizes for function, sizes in self._runner.calls if function == study.function}
+        return Evidence(
+            *(enforcement.launches[study.function] | own, trials.failures, trials.has_tried_views),
+            *(trials.refusals, enforcement.literals[study.function]),
+        )
+
+    def _propose(self, study: Study) -> Proposal:
         """A search that did not try to break a relation is no ground for offering it."""
+        search = self._searches[study]
+        sites = [self._survivors[study][key] for key in search.left()]
+        if search.is_late or not search.has_varied or not sites:
+            return Proposal([], [], [], [])
+        return study.propose(self._evidence(study), sites, self._runner.deadline)
+
+    def _offers(self) -> Iterator[Offer]:
         tested = self._runner.recorder.enforcement.launches
-        for study, survivors in self._survivors.items():
-            search, function = self._searches[study], study.function
-            sites = [survivors[key] for key in search.left()]
-            if search.is_late or not search.has_varied or not sites:
-                continue
-            launches = tested[function] | {s for f, s in self._runner.calls if f == function}
-            trials, literals = search.trials, self._runner.recorder.enforcement.literals[function]
-            evidence = Evidence(
-                launches, trials.failures, trials.has_tried_views, trials.refusals, literals
+        for study, proposal in self._proposals.items():
+            search, function, evidence = (
+                self._searches[study],
+                study.function,
+                self._evidence(study),
             )
-            proposal = study.propose(evidence, sites, self._runner.deadline)
+            left = {study.id_of(self._survivors[study][key]) for key in search.left()}
+            is_outdated = not left.issuperset(proposal.proved + proposal.trapped) or rules_out(
+                proposal.require, function, evidence.launches
+            )
+            if is_outdated or search.is_late:
+                proposal = self._propose(study)
             if (proposal.proved or proposal.trapped) and (
                 name := offers.table_name(function, tested, self._layout.sources)
             ):

@@ -4,6 +4,7 @@
 
 all in one worker, and with other random data than the search had, unless the text fixes that.
 A row on which the original fails is dropped, and the rest are written and verified again.
+On a GPU, all the workers first share the compiling that this needs.
 """
 
 from concurrent.futures import ThreadPoolExecutor
@@ -40,6 +41,8 @@ def deliver(picks: list[Pick], runner: Runner) -> list[Pick]:
     taken: dict[object, set[str]] = {}  # in each class or file
     delivered = []
     with ThreadPoolExecutor(runner.width) as threads:
+        pairs = [(pick, site) for pick in picks for site in pick.sites if runner.is_on_device]
+        list(threads.map(lambda pair: _compile(pair[0], pair[1], runner), pairs))
         for group in groups.values():
             template = group[0].variant.base.template
             names = taken.setdefault(template.scope, set())
@@ -53,6 +56,14 @@ def deliver(picks: list[Pick], runner: Runner) -> list[Pick]:
             names |= {name} if group else set()
             delivered += group
     return delivered
+
+
+def _compile(pick: Pick, site: bytes, runner: Runner) -> None:
+    """Workers find each other's cubins."""
+    base = pick.variant.base
+    test = writing.write([pick.variant], writing.new_name(base.template, set()))
+    with runner.sitting() as sitting:
+        sitting.kills(Run(pick.study, base, test.code(0)), site)
 
 
 def _unchecked(variant: Variant) -> Variant:

@@ -66,7 +66,7 @@ class Hunt:
         if not trials.probe(base) or not (launches := trials.vet(Variant(base))):
             return
         dials = candidates.find_dials(base, launches, trials)
-        start = sizes.shrink(Variant(base), dials, trials.vet, sizes.SMALL_BYTES)
+        start = trials.shrink(base, dials, sizes.SMALL_BYTES)
         for defect in self._suspicion.large_errors(start):
             self._add(defect, start, None)
         of_data = [dial for dial in dials if candidates.moves_only_data(start, dial, trials)]

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
-from tileref.call import Function
+from tileref.call import Function, Signature
 from tileref.contracts import Sizes
 from tileref.protocol import Reply, Request
 
 MOST_BYTES = 2 << 20  # that a variant may launch, or else twice what its test does
+MOST_EFFORT = 4 * MOST_BYTES  # likewise; the interpreter stands in for a GPU only below this
 LANES_A_BYTE = 32  # the interpreter computes so many in the time that a byte of a launch costs
 # The text of a variant that no patch will hold may call these.
 NOTE = "__tileref_note__"  # Probe.note
@@ -100,7 +101,8 @@ class VariantRequest(Request):
     tolerated: set[Hashable] | None  # the keys of the defects that do not end it; None for any
     most_bytes: int  # of the arrays in all its launches
     most_effort: float  # of those, if it is vetted
-    spares_device: bool  # the interpreter makes the originals' launches, where it can
+    spares_device: bool  # the interpreter makes the launches, where it can
+    compilable: frozenset[Signature] | None  # all that it may then run on the GPU; None for any
 
 
 @dataclass
@@ -123,6 +125,8 @@ class Launches:
     trips: list[int] = field(default_factory=list)  # the most that a block made, in each launch
     digests: list[Hashable] = field(default_factory=list)  # of what each was given
     calls: list[tuple[Function, Sizes]] = field(default_factory=list)
+    signatures: frozenset[Signature] = frozenset()  # of the specialisations
+    needs_device: bool = False  # one was on a GPU, and too much for the interpreter
 
     @property
     def effort(self) -> int:

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from tileref import library
-from tileref.audit.messages import MOST_BYTES, Code, Manner, VariantReply, VariantRequest
+from tileref.audit.messages import MOST_EFFORT, Code, Manner, VariantReply, VariantRequest
 from tileref.audit.variant import Base
-from tileref.call import Function
+from tileref.call import Function, Signature
 from tileref.contracts import Sizes
 from tileref.library import Log, Sighting, Terms
 from tileref.process import WorkerProcess, Workers
@@ -19,7 +19,6 @@ from tileref.study import Study
 
 # After these a run has hung, and says nothing. A GPU's includes the compiler.
 HOST_SECONDS, DEVICE_SECONDS, TIMES_THE_TEST = 60, 600, 100
-MOST_EFFORT = 4 * MOST_BYTES  # of a variant, or else twice that of its test
 MOST_LAUNCHES = 1000  # once a mutant has run, beyond TIMES_THE_TEST
 
 
@@ -30,6 +29,7 @@ class Run(NamedTuple):
     case: int = 0
     reseeds: bool = False  # the generators start as that test left them, and give other data
     spares_device: bool = False  # the interpreter stands in for a GPU, so nothing is compiled
+    compilable: frozenset[Signature] | None = None  # where it cannot; None for any specialisation
     poisons: bool = False
 
 
@@ -94,9 +94,10 @@ class Sitting:
             case=run.case,
             manner=manner,
             tolerated=run.base.defects,
-            most_bytes=max(MOST_BYTES, 2 * test.size),
+            most_bytes=max(run.base.most_bytes, 2 * test.size),
             most_effort=max(MOST_EFFORT, 2 * run.base.effort),
             spares_device=run.spares_device,
+            compilable=run.compilable,
         )
         seconds = (DEVICE_SECONDS if recorder.device else HOST_SECONDS) + slack * (1 + len(replays))
         reply = self._process.run(request, seconds, self._runner.deadline, lambda _: True)
@@ -114,6 +115,7 @@ class Runner:
         """`deadline` is on time.monotonic(). A run past it raises StoppedError."""
         self.recorder = recorder
         self.deadline = deadline
+        self.is_on_device = bool(recorder.device)
         self.calls: set[tuple[Function, Sizes]] = set()  # of the variants that passed
         self.width = len(workers.all)
         # The last to be used has the kernels of the latest sizes.

@@ -7,20 +7,24 @@ there costs a run of its own. Set cover then picks among the candidates that kil
 
 Each case has a *line* of candidates for its data, and one for its sizes. The lines share the work
 by fair queuing, so that a large case cannot starve a small one, nor data the sizes.
+
+Once a contract accounts for most of those that are left, a second round goes on for the rest. A
+candidate then costs far less, so each case gets a third line, of remote ones.
 """
 
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
-from tileref.audit import data, sizes, tolerance
+from tileref.audit import data, remote, sizes, tolerance
 from tileref.audit.cover import cover
-from tileref.audit.messages import MOST_BYTES, Launches
+from tileref.audit.messages import MOST_BYTES, MOST_EFFORT, Launches
 from tileref.audit.sites import TOLERANCES
 from tileref.audit.sizes import Dial
 from tileref.audit.trials import Trials, replay_work
 from tileref.audit.variant import Base, Variant
-from tileref.contracts import Numbers
+from tileref.contracts import Numbers, rules_out
 
 AFFORDABLE_BYTES = 256 << 10  # that a stem may launch; a larger one has even its tiles narrowed
 RAGGED_GROWTH, LONG_GROWTH = 2, 4  # of a costly variant's effort
@@ -31,6 +35,14 @@ class Wanted:
     survivors: list[bytes]
     leaning: list[bytes]  # equivalent for the tests' constants, and so tried only with others
     constants: set[Numbers]  # of each launch of the tests
+
+
+@dataclass
+class Excused:
+    """The survivors that a contract would account for."""
+
+    sites: set[bytes]
+    require: list[str]
 
 
 @dataclass
@@ -49,35 +61,57 @@ class _Line:
 
 
 class Search:
-    def __init__(self, trials: Trials, wanted: Wanted, work: int, deadline: float) -> None:
-        """No candidate is begun once so much `work` is done, or time.monotonic() is `deadline`."""
+    def __init__(self, trials: Trials, wanted: Wanted, deadline: float) -> None:
+        """No candidate is begun once time.monotonic() is `deadline`."""
         self.is_late = False
-        self.has_varied = False
         self.trials = trials
         self._survivors = wanted.survivors
         self._wanted = wanted
-        self._work = trials.work + work
+        self._excused = Excused(set(), [])
+        self._work = trials.work
         self._deadline = deadline
+        self._stems: list[_Stem] = []
         self._lines: list[_Line] = []
         self._tried: set[Variant] = set()
         self._closed: dict[Variant, set[bytes]] = {}
         self._loose: dict[Variant, Variant] = {}  # each of those, with the user's tolerance
 
-    def run(self, bases: list[Base]) -> dict[Variant, set[bytes]]:
-        """Gives each of the picked variants the survivors that it kills or traps."""
+    @property
+    def has_varied(self) -> bool:
+        return bool(self._stems)
+
+    def start(self, bases: list[Base], work: int) -> None:
+        """The first round. No candidate is begun once so much `work` is done."""
         for index, base in enumerate(bases):
-            cost = replay_work(base.test.size, len(self._survivors)) if index else 0
+            effort = self.trials.likely_effort(base.test.size)
+            cost = replay_work(effort, len(self._survivors)) if index else 0
             self._lines.append(_Line(self._opening(base), cost))
-        sought = self._survivors + self._wanted.leaning
-        while self._lines and self._unclosed(sought) and self._can_go_on():
-            self._advance(min(self._lines, key=lambda line: line.spent + line.cost))
-            self.is_late = time.monotonic() > self._deadline
+        self._spend(work, self._survivors + self._wanted.leaning)
+
+    def go_on(self, excused: Excused, work: int) -> None:
+        """The second round, which also has the work that the first left over."""
+        self._excused = excused
+        self._work = max(self._work, self.trials.work)
+        for stem in self._stems:
+            stem.small.base.most_bytes = MOST_EFFORT
+            self._lines.append(_Line(self._remote(stem), 0))
+        self._spend(work, [site for site in self._survivors if site not in excused.sites])
+
+    def pick(self) -> dict[Variant, set[bytes]]:
+        """Gives each of the picked variants the survivors that it kills or traps."""
         self._cross()
-        sizes = {variant: self._effort(variant) for variant in self._closed}
-        shares = cover({v: self._closed[v] for v in sorted(sizes, key=sizes.__getitem__)})
+        left = {v: self._closed[v] for v in sorted(self._closed, key=self._effort)}
+        while True:
+            shares = cover(left)
+            simple = [self._simplified(variant, share) for variant, share in shares.items()]
+            with ThreadPoolExecutor(self.trials.runner.width) as threads:
+                final = dict(zip(shares, threads.map(self._confirmed, simple), strict=True))
+            if all(final.values()):
+                break
+            left = {variant: left[variant] for variant in left if final.get(variant, variant)}
         picked: dict[Variant, set[bytes]] = {}
         for variant, share in shares.items():
-            picked.setdefault(self._simplified(variant, share), set()).update(share)
+            picked.setdefault(final[variant] or variant, set()).update(share)
         return picked
 
     def left(self) -> list[bytes]:
@@ -87,13 +121,22 @@ class Search:
         closed = set().union(*self._closed.values())
         return [site for site in sites if site not in closed]
 
-    def _can_go_on(self) -> bool:
-        return self.trials.work <= self._work and not self.is_late
+    def _spend(self, work: int, sought: list[bytes]) -> None:
+        self._work += work
+        while self._lines and self._unclosed(sought):
+            if self.trials.work > self._work or self.is_late:
+                return
+            self._advance(min(self._lines, key=lambda line: line.spent + line.cost))
+            self.is_late = time.monotonic() > self._deadline
 
     def _sought_on(self, launches: Launches) -> list[bytes]:
-        own = {s.constants for f, s in launches.calls if f == self.trials.study.function}
-        leaning = self._wanted.leaning if own - self._wanted.constants else []
-        return self._unclosed(self._survivors + leaning)
+        function, excused = self.trials.study.function, self._excused
+        own = [each for f, each in launches.calls if f == function]
+        is_new = any(each.constants not in self._wanted.constants for each in own)
+        sought = self._unclosed(self._survivors + (self._wanted.leaning if is_new else []))
+        if not excused.sites or rules_out(excused.require, function, own):
+            return sought
+        return [site for site in sought if site not in excused.sites]
 
     def _effort(self, variant: Variant) -> int:
         return (self.trials.vet(self._loose.get(variant, variant)) or Launches()).effort
@@ -114,7 +157,7 @@ class Search:
         """The stem and then its data, the likeliest first. Its sizes get a line of their own."""
         if not (stem := self._stem(base)):
             return
-        self.has_varied = True
+        self._stems.append(stem)
         stages = (self._resized, self._stretched, self._rest)
         resized = ((stem, each) for stage in stages for each in stage(stem))
         cost = replay_work(self._effort(stem.variant), len(self.left()))
@@ -127,15 +170,15 @@ class Search:
         if not trials.probe(base) or not (launches := trials.vet(plain)):
             return None
         dials = sizes.find_dials(base, launches, trials.vet)
-        small = sizes.shrink(plain, dials, trials.vet, AFFORDABLE_BYTES)
+        small = trials.shrink(base, dials, AFFORDABLE_BYTES)
         ragged = sizes.make_ragged(small, dials, self._vet_within(small, RAGGED_GROWTH))
         checked = ragged.plus(data.kept_inputs(base))
         has_room = tolerance.has_room(small, trials.passes)
         return _Stem(checked if trials.vet(checked) else ragged, small, dials, has_room)
 
-    def _vet_within(self, variant: Variant, growth: int) -> sizes.Vet:
+    def _vet_within(self, variant: Variant, growth: int, cheap: int = MOST_BYTES) -> sizes.Vet:
         """Passes only what takes at most so many times that one's effort, or is cheap anyway."""
-        most = max(growth * self._effort(variant), MOST_BYTES)
+        most = max(growth * self._effort(variant), cheap)
 
         def vet(other: Variant) -> Launches | None:
             launches = self.trials.vet(other)
@@ -179,6 +222,12 @@ class Search:
             yield from self._with_data(variant, True)
         for change in data.changes(stem.variant.base) if self.left() else ():
             yield from map(stem.variant.plus, data.parts(change))
+
+    def _remote(self, stem: _Stem) -> Iterator[tuple[_Stem, Variant]]:
+        vet = self._vet_within(stem.small, 1, MOST_EFFORT)
+        for variant in remote.variants(stem.small, stem.dials, vet):
+            if vet(variant):
+                yield stem, variant
 
     def _try(self, stem: _Stem, candidate: Variant) -> None:
         trials = self.trials
@@ -230,3 +279,15 @@ class Search:
             if all(trials.kills(simpler, [s], launches.effort) for s in sorted(share - trapped)):
                 variant, self._loose[simpler] = simpler, loose
         return variant
+
+    def _confirmed(self, variant: Variant) -> Variant | None:
+        """A GPU rounds in its own way, so it must leave the room that the interpreter did."""
+        if not self.trials.runner.is_on_device:
+            return variant
+        loose, passes = self._loose[variant], self.trials.passes_on_device
+        if variant != loose:
+            variant = tolerance.tighten(loose, self.trials.vet(loose) or Launches(), passes)
+        needs_room = any(stem.has_room for stem in self._stems if stem.small.base is loose.base)
+        if variant == loose and needs_room and not tolerance.has_room(variant, passes):
+            return None
+        return variant if passes(variant) else None

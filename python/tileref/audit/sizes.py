@@ -115,23 +115,30 @@ def _split(whole: Dial, base: Base, vet: Vet) -> list[Dial]:
     return [*dials, whole._replace(sites=tuple(rest))]
 
 
-def _keeps_form(after: Launches, before: Launches) -> bool:
+def _blocks(launches: Launches) -> list[int]:
+    return [size for grid in launches.grids for size in grid]
+
+
+def steps(launches: Launches) -> list[int]:
+    """Of each axis of each grid, and then of each launch's loops."""
+    return [*(size for _, each in launches.calls for size in each.grid), *launches.trips]
+
+
+def _keeps_several(after: list[int], before: list[int]) -> bool:
+    return all(a > 1 or b < 2 for a, b in zip(after, before, strict=False))
+
+
+def keeps_form(after: Launches, before: Launches) -> bool:
     """Whether the same kernels run, and every axis of a grid and every loop that had several steps
     still has."""
-
-    def counts(launches: Launches) -> list[int]:
-        return [*(size for _, each in launches.calls for size in each.grid), *launches.trips]
-
     is_same = [f for f, _ in after.calls] == [f for f, _ in before.calls]
-    return is_same and all(
-        a > 1 or b < 2 for a, b in zip(counts(after), counts(before), strict=True)
-    )
+    return is_same and _keeps_several(steps(after), steps(before))
 
 
 def _is_fewer_blocks(after: Launches, before: Launches) -> bool:
-    pairs = list(zip(after.grids, before.grids, strict=False))
-    keeps_axes = all(a > 1 or b == 1 for new, old in pairs for a, b in zip(new, old, strict=True))
-    return keeps_axes and any(math.prod(new) < math.prod(old) for new, old in pairs)
+    pairs = zip(after.grids, before.grids, strict=False)
+    is_fewer = any(math.prod(new) < math.prod(old) for new, old in pairs)
+    return is_fewer and _keeps_several(_blocks(after), _blocks(before))
 
 
 def shrink(variant: Variant, dials: list[Dial], vet: Vet, wanted: int) -> Variant:
@@ -154,14 +161,14 @@ def shrink(variant: Variant, dials: list[Dial], vet: Vet, wanted: int) -> Varian
         dial = max(left, key=left.__getitem__)
         left[dial] //= 4
         smaller = variant.plus(dial.to("small", left[dial]))
-        if left[dial] > 1 and (after := vet(smaller)) and _keeps_form(after, before):
+        if left[dial] > 1 and (after := vet(smaller)) and keeps_form(after, before):
             variant = smaller
         else:
             del left[dial]
     return variant
 
 
-def _add_first(variant: Variant, changes: list[Change], vet: Vet) -> Variant:
+def add_first(variant: Variant, changes: list[Change], vet: Vet) -> Variant:
     """Sizes that differ from the others are tried first."""
     used = set(variant.texts.values())
     ordered = sorted(changes, key=lambda change: change.texts[0][1] in used)
@@ -175,9 +182,9 @@ def make_ragged(variant: Variant, dials: list[Dial], vet: Vet) -> Variant:
     """Moves every dial that will move, so that no two sizes are equal and no tile is full."""
     for dial in dials:
         if dial.sites[0] not in variant.texts:
-            variant = _add_first(variant, _first_step(dial), vet)
+            variant = add_first(variant, _first_step(dial), vet)
         elif (size := dial.within(variant)) % 8 == 0:
-            variant = _add_first(variant, [dial.to("small", each) for each in ragged(size)], vet)
+            variant = add_first(variant, [dial.to("small", each) for each in ragged(size)], vet)
     return variant
 
 
@@ -187,16 +194,21 @@ def make_long(variant: Variant, dials: list[Dial], vet: Vet) -> Variant:
         if type(dial.value) is int and dial.value > 0 and dial.is_extent:
             size = dial.within(variant)
             steps = [dial.to("long", 4 * size + 3), dial.to("long", 3 * size)]
-            variant = _add_first(variant, steps, vet)
+            variant = add_first(variant, steps, vet)
     return variant
+
+
+def likely_tiles(launches: Launches) -> list[int]:
+    """The constants that may be the extent of a tile, in rising order."""
+    constants = {int(v) for _, each in launches.calls for _, v in each.constants if v >= LEAST_TILE}
+    return sorted(each for each in constants if each == 2 * power_below(each))
 
 
 def tiled(variant: Variant, dials: list[Dial], vet: Vet) -> Iterator[Variant]:
     """Each size that a loop follows, at one over two tiles. The tile is taken to be the least of
     the kernels' constants that gives several trips."""
     before = vet(variant) or Launches()
-    constants = {int(v) for _, each in before.calls for _, v in each.constants if v >= LEAST_TILE}
-    tiles = sorted(each for each in constants if each == 2 * power_below(each))
+    tiles = likely_tiles(before)
     for dial in dials if any(before.trips) else ():
         is_size = dial.is_extent and type(dial.value) is int and dial.value >= LEAST_TILE
         for tile in tiles if is_size else ():

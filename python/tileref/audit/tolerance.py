@@ -16,6 +16,8 @@ from tileref.audit.variant import Change, Variant
 MARGIN = 8  # room for another device, compiler and order of summation
 LEAST_MARGIN = 2  # within the user's own tolerance
 LAST_PLACES = 4  # an original that is exact here may not be so elsewhere
+WIDENED = "float32"  # the word of a change to that type
+WIDENED_FLOOR = 1e-5  # such a variant need only show the rounding of a narrower one
 MOST_STEPS = 24  # each is half a decade
 
 
@@ -44,6 +46,8 @@ def has_room(variant: Variant, passes: Callable[[Variant], bool]) -> bool:
 def tighten(variant: Variant, launches: Launches, passes: Callable[[Variant], bool]) -> Variant:
     """Bisects a ladder on which all of its tolerances fall alike, each as far as its floor."""
     floor = LAST_PLACES * launches.precision
+    if any(change.word == WIDENED for change in variant.changes):
+        floor = max(floor, WIDENED_FLOOR)
     floors = {Kind.RELATIVE: floor, Kind.ABSOLUTE: floor * launches.magnitude}
     ladder = [_own(variant)]
     for step in range(1, MOST_STEPS if floor else 0):

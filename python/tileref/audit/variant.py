@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from tileref.audit.messages import Array
+from tileref.audit.messages import MOST_BYTES, Array
 from tileref.audit.sites import Kind, Site
 from tileref.audit.template import Template
 from tileref.record import Test
@@ -28,6 +28,7 @@ class Base:
     effort: float = math.inf  # of the case itself
     largest_input: float = 0  # likewise
     seeds: list[str] = field(default_factory=list)  # statements that fix its random data
+    most_bytes: int = MOST_BYTES  # that a variant may launch, or else twice what the case does
 
 
 class Change(NamedTuple):

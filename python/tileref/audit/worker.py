@@ -8,7 +8,7 @@ import contextlib
 import dataclasses
 from argparse import Namespace
 from collections.abc import Generator, Iterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 import pytest
 
@@ -17,6 +17,8 @@ from tileref.audit import elements
 from tileref.audit.comparisons import Watcher
 from tileref.audit.messages import (
     EDIT,
+    LANES_A_BYTE,
+    MOST_EFFORT,
     NOTE,
     NUDGE,
     Code,
@@ -89,26 +91,30 @@ class AuditWorker(Worker):
             return super()._takes(attempt)
         request, reply, probe, _ = self._variant
         call, launches = attempt.read(), reply.launches
-        size = launches.size + sum(view.size for view in call.views)
-        if size > request.most_bytes:
-            reply.trouble = "it is too large"
-            pytest.fail(reply.trouble)
-        launches.size = size
+        size = sum(view.size for view in call.views)
+        if launches.size + size > request.most_bytes:
+            _give_up(reply, "it is too large")
+        launches.size += size
         if request.manner != Manner.VETTED:
             return request.manner == Manner.DRY or super()._takes(attempt)
         function, sizes = call.function, Sizes.of(call)
         if breach := self.contracts.breach(function, sizes):
-            reply.trouble = breach
-            pytest.fail(breach)
+            _give_up(reply, breach)
         launches.calls.append((function, sizes))
         if function == request.script.function:
             launches.grids.append(call.grid)
         handle, launch = self.prepare(call)
         launches.digests.append(self.digest(handle, launch, call))
-        _inspect(function, handle, launch, launches)
-        if launches.effort > request.most_effort:
-            reply.trouble = "it is too much work"
-            pytest.fail(reply.trouble)
+        lanes = _inspect(function, handle, launch, launches)
+        # The search for defects gives up at MOST_EFFORT, so a launch of just that may be far more.
+        if launches.effort >= request.most_effort:
+            _give_up(reply, "it is too much work")
+        launches.signatures |= {self.exports[handle][0]}
+        is_light = lanes > 0 and max(size, lanes / LANES_A_BYTE) < MOST_EFFORT
+        launches.needs_device |= call.gpu is not None and all(call.grid) and not is_light
+        compilable = launches.signatures if request.compilable is None else request.compilable
+        if launches.needs_device and not launches.signatures <= compilable:
+            _give_up(reply, "it is too much for the interpreter")
         if request.tolerated is not None and launches.defects.keys() - request.tolerated:
             launches.has_defect = True
             pytest.fail("the original has a defect on this launch")
@@ -120,7 +126,8 @@ class AuditWorker(Worker):
     def prepare(self, call: Call) -> tuple[int, library.Launch]:
         __tracebackhide__ = True
         handle, launch = super().prepare(call)
-        spares = bool(self._variant and self._variant.request.spares_device)
+        own = self._variant
+        spares = bool(own and own.request.spares_device and not own.reply.launches.needs_device)
         library.call("kernel_spare_device", handle, spares)
         return handle, launch
 
@@ -143,7 +150,14 @@ class AuditWorker(Worker):
         return result
 
 
-def _inspect(function: Function, kernel: int, launch: library.Launch, launches: Launches) -> None:
+def _give_up(reply: VariantReply, trouble: str) -> NoReturn:
+    __tracebackhide__ = True
+    reply.trouble = trouble
+    pytest.fail(trouble)
+
+
+def _inspect(function: Function, kernel: int, launch: library.Launch, launches: Launches) -> float:
+    """Returns the lanes of this launch, or 0 if the interpreter did not take it."""
     inspector, effort = library.call("inspector_create", None, False), library.Effort()
     try:
         library.call("inspector_vet", inspector, kernel, launch, function.as_source(), effort)
@@ -160,6 +174,7 @@ def _inspect(function: Function, kernel: int, launch: library.Launch, launches: 
     launches.lanes += effort.lanes
     precision = library.call("kernel_product_precision", kernel)
     launches.product_precision = max(launches.product_precision, precision)
+    return float(effort.lanes)
 
 
 def _refuse(launch: object) -> None:

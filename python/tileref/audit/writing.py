@@ -61,6 +61,7 @@ def write_probe(base: Base) -> NewTest:
 def parameter_texts(variant: Variant) -> dict[str, str]:
     """The source of each parameter's value. A tolerance may be one."""
     template, values = variant.base.template, dict(variant.base.parameters)
+    texts = {}
     for site, text in variant.texts.items():
         name = site.name if site.kind == Kind.PARAMETER else _parameter_at(template, site)
         if name and site.kind == Kind.PARAMETER and site.start >= 0:
@@ -68,8 +69,8 @@ def parameter_texts(variant: Variant) -> dict[str, str]:
             elements[site.start] = ast.literal_eval(text)
             values[name] = type(values[name])(elements)
         elif name:
-            values[name] = ast.literal_eval(text)
-    return {name: str(spell(value, template.names)) for name, value in values.items()}
+            texts[name] = text
+    return {name: str(spell(value, template.names)) for name, value in values.items()} | texts
 
 
 def _parameter_at(template: Template, site: Site) -> str | None:
