@@ -317,3 +317,18 @@ def test_a_defect_that_another_case_shows_does_not_keep_a_large_one_large(projec
     assert [each["kind"] for each in run.report["defects"]] == ["undetermined-lanes"]
     [finding] = run.report["findings"]
     assert finding["verified"] and "rows=5" in finding["remedy"]
+
+
+def test_a_result_that_rounds_the_other_way_does_not_rule_a_variant_out(project):
+    project.write("kernels.py", GROUPED)
+    project.tests("""
+        @pytest.mark.parametrize("m, n", [(8, 8)])
+        def test_it(m, n):
+            x, out = np.ones((m, n), np.float16), np.zeros((m, n), np.float16)
+            run(x, out)
+            expected = 2 * x.astype(float)
+            expected[256:] += 2**-9
+            np.testing.assert_allclose(out, expected, rtol=1.5e-3)
+    """)
+    findings = audit(project, "operand-dropped").report["findings"]
+    assert any("m=2049" in each["remedy"] for each in findings)

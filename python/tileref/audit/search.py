@@ -173,7 +173,7 @@ class Search:
         small = trials.shrink(base, dials, AFFORDABLE_BYTES)
         ragged = sizes.make_ragged(small, dials, self._vet_within(small, RAGGED_GROWTH))
         checked = ragged.plus(data.kept_inputs(base))
-        has_room = tolerance.has_room(small, trials.passes)
+        has_room = tolerance.has_room(small, launches, trials.passes)
         return _Stem(checked if trials.vet(checked) else ragged, small, dials, has_room)
 
     def _vet_within(self, variant: Variant, growth: int, cheap: int = MOST_BYTES) -> sizes.Vet:
@@ -240,7 +240,7 @@ class Search:
         if (
             variant == candidate
             and stem.has_room
-            and not tolerance.has_room(variant, trials.passes)
+            and not tolerance.has_room(variant, launches, trials.passes)
         ):
             return
         if closed := trials.kills(variant, suspects, launches.effort) | trapped:
@@ -285,9 +285,10 @@ class Search:
         if not self.trials.runner.is_on_device:
             return variant
         loose, passes = self._loose[variant], self.trials.passes_on_device
+        launches = self.trials.vet(loose) or Launches()
         if variant != loose:
-            variant = tolerance.tighten(loose, self.trials.vet(loose) or Launches(), passes)
+            variant = tolerance.tighten(loose, launches, passes)
         needs_room = any(stem.has_room for stem in self._stems if stem.small.base is loose.base)
-        if variant == loose and needs_room and not tolerance.has_room(variant, passes):
+        if variant == loose and needs_room and not tolerance.has_room(variant, launches, passes):
             return None
         return variant if passes(variant) else None

@@ -38,9 +38,14 @@ def _with(variant: Variant, values: dict[Site, float], divisor: float = 1) -> Va
     return variant.plus(Change.of("tight", texts))
 
 
-def has_room(variant: Variant, passes: Callable[[Variant], bool]) -> bool:
-    """Whether the original is well within the user's own tolerance."""
-    return passes(_with(variant, _own(variant), LEAST_MARGIN))
+def has_room(variant: Variant, launches: Launches, passes: Callable[[Variant], bool]) -> bool:
+    """Whether the original is well within the user's own tolerance. Among many elements, one
+    rounds the other way however good the kernel is, so a unit in the last place is allowed."""
+    values = {
+        site: max(own / LEAST_MARGIN, launches.precision if site.kind == Kind.RELATIVE else 0)
+        for site, own in _own(variant).items()
+    }
+    return passes(_with(variant, values))
 
 
 def tighten(variant: Variant, launches: Launches, passes: Callable[[Variant], bool]) -> Variant:
