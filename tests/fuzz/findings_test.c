@@ -47,6 +47,7 @@ static void sound_files_go_on_into_mutation(void **state) {
     struct fuzz_rig rig = open_rig();
     assert_int_equal(run_file(&rig, "text", SOURCE_ROOT "/examples/softmax/softmax.mlir"),
                      FUZZ_MUTATED);
+    assert_int_equal(run_file(&rig, "ttir", SOURCE_ROOT "/tests/triton/shift.ttir"), FUZZ_MUTATED);
     assert_int_equal(run_file(&rig, "bytecode", SOURCE_ROOT "/examples/cutile/saxpy.tileirbc"),
                      FUZZ_MUTATED);
     assert_int_equal(run_file(&rig, "case", SOURCE_ROOT "/examples/softmax/weak.yaml"),

@@ -14,6 +14,7 @@
 #include "tests/fuzz/stand_in.h"
 #include "text/generic.h"
 #include "text/printer.h"
+#include "triton/reader.h"
 
 #include <glob.h>
 
@@ -96,7 +97,10 @@ static enum fuzz_depth run_kernel(const struct fuzz_rig *rig, const void *bytes,
     struct error error = {0};
     struct hash seed = hash_bytes(bytes, size);
     struct buffer text = {0};
-    struct ir_module *module = kernel_file_parse(context, "fuzzed", bytes, size, &error);
+    buffer_append(&text, bytes, size);
+    struct ir_module *module =
+        kernel_file_parse(context, "fuzzed", buffer_string(&text), size, &error);
+    buffer_truncate(&text, 0);
     enum fuzz_depth depth = module ? FUZZ_READ : refused(&error);
     if (module) {
         convert(module);
@@ -126,6 +130,14 @@ static enum fuzz_depth run_generic(const struct fuzz_rig *rig, const void *bytes
     bool is_marked = generic_is_marked(buffer_string(&text), size);
     buffer_free(&text);
     return is_marked ? run_text(rig, bytes, size) : FUZZ_REFUSED;
+}
+
+static enum fuzz_depth run_ttir(const struct fuzz_rig *rig, const void *bytes, size_t size) {
+    struct buffer text = {0};
+    buffer_append(&text, bytes, size);
+    bool is_ttir = triton_is_ttir(buffer_string(&text), size);
+    buffer_free(&text);
+    return is_ttir ? run_text(rig, bytes, size) : FUZZ_REFUSED;
 }
 
 // Whether any scalar, taken as a path, could leave the case's folder.
@@ -193,8 +205,9 @@ static enum fuzz_depth run_npy(const struct fuzz_rig *rig, const void *bytes, si
 
 const struct fuzz_target *fuzz_find_target(const char *name) {
     static const struct fuzz_target targets[] = {
-        {"bytecode", run_bytecode}, {"text", run_text}, {"generic", run_generic},
-        {"case", run_case},         {"npy", run_npy},   {"contract", condition_run},
+        {"bytecode", run_bytecode},  {"text", run_text}, {"generic", run_generic},
+        {"case", run_case},          {"npy", run_npy},   {"ttir", run_ttir},
+        {"contract", condition_run},
     };
     for (size_t i = 0; i < COUNT_OF(targets); i++) {
         if (strcmp(targets[i].name, name) == 0) {
