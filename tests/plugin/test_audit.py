@@ -81,7 +81,7 @@ def test_the_patch_closes_what_the_findings_say_in_a_file_as_windows_saves_it(pr
     assert sorted(id for each in findings for id in each["mutants"]) == sorted(survivors)
     assert len(findings) <= 7 < len(survivors)
 
-    audit(project, jobs=2, options=["--tileref-no-cache"])
+    audit(project, jobs=4, options=["--tileref-no-cache"])
     assert (project.folder / PATCH).read_bytes() == patch
 
     apply_patch(project)

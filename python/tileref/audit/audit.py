@@ -20,6 +20,7 @@ from tileref.audit import bases, offers, patch, remedies
 from tileref.audit.delivery import Pick, deliver
 from tileref.audit.hunt import Hunt
 from tileref.audit.layout import Layout
+from tileref.audit.lookahead import Lookahead
 from tileref.audit.offers import Offer
 from tileref.audit.runner import Runner
 from tileref.audit.search import Excused, Search, Wanted
@@ -64,6 +65,7 @@ class Audit:
         self._start = time.monotonic()
         self._budget = budget
         self._runner = Runner(recorder, workers, self._start + budget)
+        self._lookahead = Lookahead(self._runner)
         self._survivors: dict[Study, dict[bytes, int]] = {}
         self._trials: dict[Study, Trials] = {}
         self._hunts: dict[Study, Hunt] = {}
@@ -79,7 +81,7 @@ class Audit:
         recorder = self._runner.recorder
         for study in studies:
             self._survivors[study] = study.survivors()
-            self._trials[study] = Trials(study, self._runner)
+            self._trials[study] = Trials(study, self._runner, self._lookahead)
             deadline = self._start + HUNT_END * self._budget
             self._hunts[study] = Hunt(self._trials[study], deadline)
         try:
@@ -122,6 +124,7 @@ class Audit:
                 return threads.submit(deliver, picks, self._runner).result()
             finally:
                 self._workers.stop.set()
+                self._lookahead.close()
 
     def _hunt(self, study: Study, own: list[Base]) -> None:
         hunt = self._hunts[study]

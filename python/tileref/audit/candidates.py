@@ -49,6 +49,9 @@ class Candidate(NamedTuple):
             return self.extreme.sort == Sort.SENTINEL
         return self.change.word == "sentinel"
 
+    def is_safe_in(self, base: Base) -> bool:
+        return base.takes_negative_indices or not self.is_sentinel
+
     def with_index(self, base: Base, index: int) -> Change:
         """Of a sentinel: the same, with another index in its place."""
         if self.extreme:
@@ -123,10 +126,14 @@ def find_dials(base: Base, launches: Launches, trials: Trials) -> list[Dial]:
     ]
 
 
+def doubled(start: Variant, dial: Dial) -> Variant:
+    return start.plus(dial.to("long", 2 * dial.within(start) or 3))
+
+
 def _turned(start: Variant, dial: Dial, trials: Trials) -> Launches:
     """At twice its value, or at half if the test then gets to no launch."""
-    size = dial.within(start)
-    tried = (trials.vetted(start.plus(dial.to("long", v))) for v in (2 * size or 3, size // 2))
+    halved = start.plus(dial.to("long", dial.within(start) // 2))
+    tried = map(trials.vetted, (doubled(start, dial), halved))
     return next((each.launches for each in tried if each.launches.calls), Launches())
 
 

@@ -7,7 +7,7 @@ queuing, in which the first has twice the share of the second, and so on.
 """
 
 import time
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple
 
 from tileref import library
@@ -69,29 +69,37 @@ class Hunt:
         start = trials.shrink(base, dials, sizes.SMALL_BYTES)
         for defect in self._suspicion.large_errors(start):
             self._add(defect, start, None)
+        trials.expect(candidates.doubled(start, d) for d in dials if type(d.value) is int)
         of_data = [dial for dial in dials if candidates.moves_only_data(start, dial, trials)]
         yield False
         yield self._try(start, candidates.POISON)
         lines = list(map(candidates.of_data_dial, of_data))
-        yield from (self._try(start, each) for each in candidates.in_turn(lines))
+        yield from self._try_each(start, candidates.in_turn(lines))
         for mild, *_ in lines:
             if not mild.is_sentinel and trials.vet(start.plus(mild.change)):
                 start = start.plus(mild.change)
         lines = [candidates.of_dial(start, d, dials, trials) for d in dials if d not in of_data]
         yield False
         first = [line[:FIRST_SIZES] for line in lines]
-        yield from (self._try(start, each) for each in candidates.in_turn(first))
+        yield from self._try_each(start, candidates.in_turn(first))
         yield from self._with_extremes(start, first)
         rest = [line[FIRST_SIZES:] for line in lines]
-        yield from (self._try(start, each) for each in candidates.in_turn(rest))
+        yield from self._try_each(start, candidates.in_turn(rest))
 
     def _with_extremes(self, start: Variant, lines: list[list[Candidate]]) -> Iterator[bool]:
         """`lines` have been tried. The largest size grows first, as the likeliest to span tiles."""
         for line in sorted(lines, key=lambda line: [-c.dial.value for c in line[:1] if c.dial]):
             start = self._spread(start, line)
-        for extreme in EXTREMES:
-            for arrays in candidates.groups(start.base, extreme):
-                candidate = candidates.of_data(start.base, extreme, arrays)
+        base = start.base
+        groups = {
+            extreme: [
+                candidates.of_data(base, extreme, a) for a in candidates.groups(base, extreme)
+            ]
+            for extreme in EXTREMES
+        }
+        self._expect(start, (each for group in groups.values() for each in group[:1]))
+        for extreme, group in groups.items():
+            for candidate in group:
                 yield self._try(start, candidate)
                 is_for_all = extreme.sort in (Sort.FINITE, Sort.VIEW)
                 if is_for_all and self._trials.vet(start.plus(candidate.change)):
@@ -110,8 +118,17 @@ class Hunt:
         ]
         return (max if dial.is_extent else min)([start, *fits], key=dial.within)
 
+    def _expect(self, start: Variant, coming: Iterable[Candidate]) -> None:
+        self._trials.expect(each.on(start) for each in coming if each.is_safe_in(start.base))
+
+    def _try_each(self, start: Variant, line: Iterable[Candidate]) -> Iterator[bool]:
+        coming = list(line)
+        for index, candidate in enumerate(coming):
+            self._expect(start, coming[index + 1 : index + self._trials.runner.width])
+            yield self._try(start, candidate)
+
     def _try(self, start: Variant, candidate: Candidate) -> bool:
-        if candidate.is_sentinel and not start.base.takes_negative_indices:
+        if not candidate.is_safe_in(start.base):
             return False
         for defect in self._suspicion.defects(start, candidate):
             known = self.found.get(defect.key)

@@ -4,7 +4,7 @@ They may be large, so they are kept for the few survivors that nothing nearer ha
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from tileref.audit import sizes
 from tileref.audit.messages import Launches
@@ -18,24 +18,27 @@ NARROW_TYPE = re.compile(r'(?<=[."])(b?float16|half|float8_\w+)(?="?$)')
 USUAL_TILES = [16, 32, 64, 128, 256, 512]  # for a kernel whose source has its extents in it
 GROUPS = (8, 16, 32)  # of tiles, which a kernel may visit a group at a time
 
+Expect = Callable[[Iterable[Variant]], None]
 
-def variants(small: Variant, dials: list[Dial], vet: Vet) -> Iterator[Variant]:
+
+def batches(small: Variant, dials: list[Dial], vet: Vet, expect: Expect) -> Iterator[list[Variant]]:
     """The cheapest come first. Those that the original fails are among them."""
     extents = [dial for dial in dials if dial.is_extent and type(dial.value) is int]
     start = _narrowed(small, extents, vet)
-    yield start.plus(_widening(start.base))
+    expect(start.plus(dial.to("tiles", size)) for dial in extents for size in (1, 2))
+    yield [start.plus(_widening(start.base))]
     tiles = sizes.likely_tiles(vet(start) or Launches()) or USUAL_TILES
-    tile_of = {dial: tile for dial in extents if (tile := _find_tile(start, dial, tiles, vet))}
+    tile_of = {d: tile for d in extents if (tile := _find_tile(start, d, tiles, vet, expect))}
     ragged = _one_over(start, tile_of, vet)
-    yield from (ragged, ragged.plus(_widening(start.base)))
+    yield [ragged, ragged.plus(_widening(start.base))]
     # A mutant that takes one size for another is hidden while both are within one tile.
     for tile in sorted(set(tile_of.values())):
-        yield from (start.plus(d.to("many", tile + 1)) for d in extents if d not in tile_of)
+        yield [start.plus(d.to("many", tile + 1)) for d in extents if d not in tile_of]
     # An autotuner may choose larger tiles for the new test, and it should then kill no less.
     if start.base.test.tunings:
-        yield from _grouped(start, {d: 2 * tile for d, tile in tile_of.items()}, GROUPS[0], vet)
+        yield _grouped(start, {d: 2 * tile for d, tile in tile_of.items()}, GROUPS[0], vet)
     for count in GROUPS:
-        yield from _grouped(start, tile_of, count, vet)
+        yield _grouped(start, tile_of, count, vet)
 
 
 def _one_over(variant: Variant, tile_of: dict[Dial, int], vet: Vet) -> Variant:
@@ -75,10 +78,14 @@ def _widening(base: Base) -> Change:
     return Change.of(WIDENED, wider)
 
 
-def _find_tile(variant: Variant, dial: Dial, tiles: list[int], vet: Vet) -> int | None:
+def _find_tile(
+    variant: Variant, dial: Dial, tiles: list[int], vet: Vet, expect: Expect
+) -> int | None:
     """The first of those past which the size adds a block or a trip, unless each element does."""
     least = None
     for tile in (0, 1, *tiles):
+        if tile > 1:
+            expect(variant.plus(dial.to("tiles", each + 1)) for each in tiles)
         if launches := vet(variant.plus(dial.to("tiles", tile + 1))):
             if least not in (None, sizes.steps(launches)):
                 return tile if tile > 1 else None

@@ -41,10 +41,11 @@ class Sitting:
         self._process = process
 
     def control(self, run: Run, manner: Manner = Manner.PLAIN) -> VariantReply:
-        reply = self._send(run, None, [], manner)
-        if passes(reply):
-            self._runner.calls.update(reply.launches.calls)
-        return reply
+        return self._runner.note(self._send(run, None, [], manner))
+
+    def rehearse(self, run: Run) -> VariantReply:
+        """A vetted control that the runner does not note."""
+        return self._send(run, None, [], Manner.VETTED)
 
     def kills(self, run: Run, site: bytes) -> bool:
         reply = self._send(run, site, [])
@@ -122,6 +123,11 @@ class Runner:
         self._idle: queue.LifoQueue[WorkerProcess] = queue.LifoQueue()
         for process in reversed(workers.all):
             self._idle.put(process)
+
+    def note(self, control: VariantReply) -> VariantReply:
+        if passes(control):
+            self.calls.update(control.launches.calls)
+        return control
 
     @contextlib.contextmanager
     def sitting(self) -> Iterator[Sitting]:

@@ -194,7 +194,9 @@ class Search:
     def _with_data(self, variant: Variant, is_thorough: bool) -> Iterator[Variant]:
         launches = self.trials.vet(variant) or Launches()
         changes = list(data.changes(variant.base)) if self._sought_on(launches) else []
-        for change in changes[: None if is_thorough else 3]:
+        changes = changes[: None if is_thorough else 3]
+        self.trials.expect(map(variant.plus, changes))
+        for change in changes:
             yield variant.plus(change)
             if is_thorough and not self.trials.vet(variant.plus(change)):
                 yield from map(variant.plus, data.parts(change))
@@ -208,7 +210,9 @@ class Search:
         long = self._long(stem)
         yield long
         launches = self.trials.vet(stem.variant) or Launches()
-        yield from map(stem.variant.plus, sizes.others(stem.variant, stem.dials, launches))
+        others = list(map(stem.variant.plus, sizes.others(stem.variant, stem.dials, launches)))
+        self.trials.expect(others)
+        yield from others
         yield from self._with_data(long, False)
 
     def _stretched(self, stem: _Stem) -> Iterator[Variant]:
@@ -225,9 +229,9 @@ class Search:
 
     def _remote(self, stem: _Stem) -> Iterator[tuple[_Stem, Variant]]:
         vet = self._vet_within(stem.small, 1, MOST_EFFORT)
-        for variant in remote.variants(stem.small, stem.dials, vet):
-            if vet(variant):
-                yield stem, variant
+        for batch in remote.batches(stem.small, stem.dials, vet, self.trials.expect):
+            self.trials.expect(batch)
+            yield from ((stem, variant) for variant in filter(vet, batch))
 
     def _try(self, stem: _Stem, candidate: Variant) -> None:
         trials = self.trials

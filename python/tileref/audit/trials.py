@@ -7,13 +7,14 @@ answers wherever it can. The device is used to make a case small, and for one th
 import math
 import sys
 from collections import ChainMap, Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from tileref.audit import sizes, writing
 from tileref.audit.compiles import Compiles
 from tileref.audit.data import STRIDED
+from tileref.audit.lookahead import Lookahead
 from tileref.audit.messages import (
     LANES_A_BYTE,
     MOST_BYTES,
@@ -44,7 +45,7 @@ def replay_work(effort: int, mutants: int) -> int:
 
 
 class Trials:
-    def __init__(self, study: Study, runner: Runner) -> None:
+    def __init__(self, study: Study, runner: Runner, lookahead: Lookahead) -> None:
         self.study = study
         self.work = 0
         self.density = 1.0  # the most effort for a byte, in the cases that have been probed
@@ -53,6 +54,7 @@ class Trials:
         self.failures: set[Sizes] = set()  # launches on which the original was wrong
         self.refusals: set[Sizes] = set()  # the last ones of variants that ended in another error
         self.runner = runner
+        self._lookahead = lookahead
         self._compiles = Compiles(len(study.live()), study.specialisations)
         self._light: set[Base] = set()  # the interpreter can run them, once they are small
         self._known_defects: set[Hashable] = set()  # of the cases that have been probed
@@ -108,11 +110,19 @@ class Trials:
         reply = self.vetted(variant)
         return reply.launches if passes(reply) else None
 
+    def expect(self, variants: Iterable[Variant]) -> None:
+        """These are likely to be vetted soon. Only those that can cost no compile are begun."""
+        for variant in variants:
+            if variant.base in self._light and variant not in self._vetted:
+                self._lookahead.begin(self._question(variant), self._vetting(variant))
+
     def vetted(self, variant: Variant) -> VariantReply:
         if variant not in self._vetted:
-            compilable = frozenset() if variant.base in self._light else self._compiles.originals()
-            run = self._run(variant)._replace(spares_device=True, compilable=compilable)
-            reply = self._vetted[variant] = self._control(run, Manner.VETTED)
+            if reply := self._lookahead.take(self._question(variant)):
+                self._charge(self.runner.note(reply), Manner.VETTED)
+            else:
+                reply = self._control(self._vetting(variant), Manner.VETTED)
+            self._vetted[variant] = reply
             if reply.launches.needs_device and not reply.trouble:
                 self._compiles.take_originals(reply.launches.signatures)
             if reply.launches.has_defect or (reply.failure and not reply.trouble):
@@ -184,6 +194,14 @@ class Trials:
         code = writing.write([variant], name).code(0)
         return Run(self.study, variant.base, code, poisons=variant.poisons)
 
+    def _vetting(self, variant: Variant) -> Run:
+        compilable = frozenset() if variant.base in self._light else self._compiles.originals()
+        return self._run(variant)._replace(spares_device=True, compilable=compilable)
+
+    def _question(self, variant: Variant) -> Hashable:
+        """All that the reply to its vetting depends on."""
+        return self.study, variant, variant.base in self._light, variant.base.most_bytes
+
     def _trial(self, variant: Variant) -> Run:
         """It runs where it did when it was vetted, with the user's tolerance."""
         seen = self._vetted.get(variant.minus(c for c in variant.changes if c.has(*TOLERANCES)))
@@ -192,7 +210,9 @@ class Trials:
 
     def _control(self, run: Run, manner: Manner) -> VariantReply:
         with self.runner.sitting() as sitting:
-            reply = sitting.control(run, manner)
+            return self._charge(sitting.control(run, manner), manner)
+
+    def _charge(self, reply: VariantReply, manner: Manner) -> VariantReply:
         # A launch that is refused has only been searched for defects, which ends at MOST_EFFORT.
         effort = min(reply.launches.effort, MOST_EFFORT if reply.trouble else math.inf)
         self.work += RUN_WORK + (3 if manner == Manner.VETTED else 1) * int(effort)
