@@ -1,5 +1,7 @@
 """Checks of the ops that compute lane by lane."""
 
+import inspect
+
 import torch
 import triton.language as tl
 from check import Check, edge_values, gpu
@@ -74,6 +76,11 @@ def bits_of(x):
 @triton.jit
 def cube(x):
     return libdevice.pow(x, tl.full(x.shape, 3, tl.int32))
+
+
+@triton.jit
+def approximate_quotient(x, y):
+    return tl.fdiv(x, y, approx=True)
 
 
 def check(name, function, dtype, count, result=None, where=None, **tolerance):
@@ -202,9 +209,15 @@ def single_checks():
     yield check("erf", tl.erf, F32, 1, rtol=4 * step, atol=SMALLEST_NORMAL)
     yield check("libdevice.erf", libdevice.erf, F32, 1, rtol=4 * step, atol=SMALLEST_NORMAL)
     yield check("libdevice.saturatef", libdevice.saturatef, F32, 1, where=is_normal, atol=1e-45)
-    for name, count in [("fast_expf", 1), ("fast_logf", 1), ("fast_log2f", 1), ("fast_dividef", 2)]:
+    fast = [("fast_expf", 1), ("fast_logf", 1), ("fast_log2f", 1), ("fast_dividef", 2)]
+    # Older releases reach the same instruction only through libdevice.
+    has_approx = "approx" in inspect.signature(tl.fdiv).parameters
+    for name, function, count in [
+        *((f"libdevice.{name}", getattr(libdevice, name), count) for name, count in fast),
+        ("fdiv approx", approximate_quotient if has_approx else libdevice.fast_dividef, 2),
+    ]:
         yield check(
-            *(f"libdevice.{name}", getattr(libdevice, name), F32, count),
+            *(name, function, F32, count),
             where=lambda *x: is_normal(*x) & (x[-1].abs() < 2.0**126),
             rtol=64 * step,
             atol=4 * step,
