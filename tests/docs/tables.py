@@ -55,16 +55,15 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 
 
 def mutators(root: Path) -> str:
-    """A table for each class."""
+    """The names in each class. `tileref-mutate mutators` prints what each one changes."""
     needs = {"ALWAYS": "", "OPT_IN": " (opt-in)"}
-    classes: dict[str, list[tuple[str, str]]] = {}
+    classes: dict[str, list[str]] = {}
     for row in macro_rows(root / "mutators/catalogue.def", "AT_(?:OP|LAUNCH)"):
-        _, name, class_name, _, need, description, _ = row
+        _, name, class_name, _, need, _, _ = row
         pin = need.removeprefix("PIN(").removesuffix(")").lower().replace("_", "-")
-        change = description + needs.get(need, f" (pin `{pin}`)")
-        classes.setdefault(class_name, []).append((f"`{name}`", change))
-    header = ("Mutator", "The change")
-    return "\n".join(f"### {name}\n\n{table(header, rows)}" for name, rows in classes.items())
+        classes.setdefault(class_name, []).append(f"`{name}`" + needs.get(need, f" (pin `{pin}`)"))
+    rows = [(class_name, ", ".join(names)) for class_name, names in classes.items()]
+    return table(("Class", "Mutators"), rows)
 
 
 def options(root: Path) -> str:
