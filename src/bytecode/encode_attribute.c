@@ -112,6 +112,8 @@ static void write_packed_bits(struct buffer *item, struct ir_dense dense) {
     }
 }
 
+// Constants of i1 are packed eight to a byte, those of tf32 take three bytes, and the 4-bit types
+// take a byte. One element stands for every lane.
 static void write_dense(struct encoder *encoder, struct buffer *out, struct ir_dense dense) {
     struct buffer item = {0};
     if (dense.format == FORMAT_I1) {
