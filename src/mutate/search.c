@@ -167,7 +167,8 @@ static void gather_copies(struct search *search) {
 // hash. Copies that were inlined by different calls are told apart by those.
 static void assign_source_keys(struct mutant *mutants, size_t count, bool are_copies) {
     struct id_claims taken = {0};
-    for (struct mutant *mutant = mutants; mutant < mutants + count; mutant++) {
+    for (size_t i = 0; i < count; i++) {
+        struct mutant *mutant = &mutants[i];
         hash_add_string(&mutant->source_key, mutant->mutator->name);
         hash_add_string(&mutant->source_key, mutant->key);
         const struct ir_location *frame = mutant->mutator->at_op ? mutant->location : NULL;
@@ -185,7 +186,8 @@ static void assign_aliases(struct mutant *mutants, size_t count, const struct su
         const char *site = subject->aliases.items[i].site;
         map_put(&index_of, hash_text(site).low, i);
     }
-    for (struct mutant *mutant = mutants; mutant < mutants + count; mutant++) {
+    for (size_t i = 0; i < count; i++) {
+        struct mutant *mutant = &mutants[i];
         const char *site = strchr(mutant->id, '/') + 1;
         uint64_t index;
         if (map_find(&index_of, hash_text(site).low, &index)) {

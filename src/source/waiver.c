@@ -142,8 +142,8 @@ static bool read_comment(const struct reading *reading, const struct source_line
 bool waiver_read_comments(struct arena *arena, const origin_files *files, bool takes_all,
                           waiver_list *waivers, struct error *error) {
     bool ok = true;
-    for (const struct origin_file *file = files->items; ok && file < files->items + files->count;
-         file++) {
+    for (size_t f = 0; ok && f < files->count; f++) {
+        const struct origin_file *file = &files->items[f];
         struct arena scratch = {0};
         struct reading reading = {arena, file, .takes_all = takes_all, waivers};
         const char *text = place_read_hashed_source(&scratch, file->path, &reading.file_hash);
