@@ -57,9 +57,9 @@ def packages_of(prefix):
     return Path(sysconfig.get_path("purelib", "venv", {"base": prefix}))
 
 
-def copy_installed(requirements, folder):
+def copy_installed(requirements, folder, extra=""):
     for requirement in map(Requirement, requirements):
-        if not requirement.marker or requirement.marker.evaluate({"extra": ""}):
+        if not requirement.marker or requirement.marker.evaluate({"extra": extra}):
             distribution = importlib.metadata.distribution(requirement.name)
             for file in distribution.files:
                 (folder / file).parent.mkdir(parents=True, exist_ok=True)
@@ -99,12 +99,13 @@ def prefix(request, wheel, tmp_path_factory):
     prefix = folder / "my environment"
     venv.create(prefix, symlinks=True)
     if request.param == "git":
-        pip_install(prefix / "bin/python", f"git+{commit_sources(folder / 'sources')}", "numpy")
+        url = commit_sources(folder / "sources")
+        pip_install(prefix / "bin/python", f"tileref[cutile] @ git+{url}", "numpy")
         shutil.rmtree(folder / "sources")
         return prefix
     [information] = [each for each in zipfile.Path(wheel).iterdir() if "dist-info" in each.name]
     requirements = importlib.metadata.PathDistribution(information).requires
-    copy_installed([*requirements, "numpy"], packages_of(prefix))
+    copy_installed([*requirements, "numpy"], packages_of(prefix), "cutile")
     settings = {"RUNNER_TEMP": str(wheel.parents[1]), "PIP_PYTHON": str(prefix / "bin/python")}
     step = github.run_step(WORKFLOW, "Install the wheel", env=os.environ | OFFLINE | settings)
     assert step.returncode == 0
