@@ -43,6 +43,6 @@ void help_print(const struct command *command) {
     puts("\n`tileref-mutate COMMAND --help` gives the options of a command.\n\n"
          "Exit status:\n"
          "  0 certified, or done          3 the machine lacks something     70 internal fault\n"
-         "  1 bad usage or a bad file     4 a reference rejected an original\n"
+         "  1 bad usage or a bad file     4 an original is wrong, or has a defect\n"
          "  2 not certified               5 the backends disagree          130 interrupted");
 }
