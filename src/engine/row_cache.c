@@ -2,7 +2,7 @@
 
 #include "base/heap.h"
 #include "base/store.h"
-#include "mutate/wording/alignment.h"
+#include "mutate/wording/sources.h"
 #include "subject/identity.h"
 
 // A key covers the build of the tool, so the layouts may change freely. The row's `hashes` follow
@@ -21,7 +21,7 @@ void row_cache_open(struct table *table) {
     }
     struct hash common = table->tool;
     LIST_EACH (own, table->specialisations) {
-        hash_add(&table->sources, alignment_hash_sources(own->subject));
+        hash_add(&table->sources, sources_hash(own->subject));
         hash_add(&common, subject_identity(own->subject));
         hash_add(&common, subject_identity(own->legal));
         hash_add_word(&common, (uint64_t)own->contradicted << 1 | own->has_constants);

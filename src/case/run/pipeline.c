@@ -6,7 +6,7 @@
 #include "case/run/verdict_cache.h"
 #include "engine/judge.h"
 #include "engine/places.h"
-#include "mutate/wording/alignment.h"
+#include "mutate/wording/sources.h"
 
 enum {
     MOST_MUTANT_OPS = 1 << 25, // in all the mutants of a case, which take minutes to build
@@ -113,7 +113,7 @@ bool pipeline_run_case(const struct case_file *file, const struct run_options *o
     if (ok) {
         struct hash key = verdict_cache_key(result, options, share, tool);
         selection_hash_changed(&options->selection, file, &key);
-        hash_add(&key, alignment_hash_sources(&file->subject));
+        hash_add(&key, sources_hash(&file->subject));
         if (!verdict_cache_recall(options, key, result)) {
             ok = judge_case(&state, share, error);
             result->seconds = clock_seconds() - start;

@@ -55,6 +55,15 @@ static inline bool inquiry_decide(struct inquiry *inquiry, enum need_kind kind) 
     return true;
 }
 
+// ---- background.c
+
+void background_open(struct arena *arena, struct background *background,
+                     const struct specialisation *own, const struct tested *tested);
+void background_close(struct background *background);
+// Whether the op is a maximum that only serves to keep exponentials in range. `context` is a
+// background.
+bool background_is_shift(const void *context, MlirOperation op);
+
 // ---- clues.c
 
 // Copies the texts. A name that it already has is passed over.
@@ -81,3 +90,8 @@ bool clues_is_read(const void *context, MlirOperation op);
 
 // The rule for masks, padding, extents and counts of tiles. Returns whether it decided.
 bool edges_decide(struct inquiry *inquiry);
+
+// ---- rules.c
+
+// Sets the guess. The first spot must have been launched.
+void rules_decide(struct inquiry *inquiry);

@@ -5,12 +5,11 @@
 // end has folded constants. An op at the place that no node claims is the front end's own.
 #include "mutate/wording/alignment.h"
 
-#include "base/file.h"
 #include "base/map.h"
 #include "mutate/carry.h"
 #include "mutate/match.h"
+#include "mutate/wording/sources.h"
 #include "mutate/wording/spelling.h"
-#include "subject/place.h"
 
 #include <math.h>
 
@@ -19,108 +18,11 @@ struct alignment {
     struct aligned_op *ops; // by origin
 };
 
-struct python_file {
-    const char *name; // as debug information has it
-    const char *source;
-    struct syntax_file *syntax; // NULL until it is needed
-};
-
-typedef LIST(struct python_file) python_files;
-
 struct aligner {
-    struct arena *arena;
     struct alignment *alignment;
-    python_files files;
+    struct sources sources;
     struct map roots; // the origins of ops whose results reach their own place again, by a name
 };
-
-static const struct ir_location *frame_of(MlirOperation op) {
-    return op.ptr ? ir_users_frame(ir_location_of(op)) : NULL;
-}
-
-static void read_files(struct arena *arena, const struct subject *subject, size_t module,
-                       python_files *files) {
-    IR_EACH_NESTED_OP (op, subject->modules.items[module]->op) {
-        const struct ir_location *frame = frame_of(op);
-        if (frame && frame->scope && file_has_extension(frame->file, ".py") &&
-            !LIST_FIND_NAMED(*files, frame->file)) {
-            const char *source = place_read_source(arena, place_of(arena, subject, frame).file);
-            LIST_ADD(arena, *files, (struct python_file){frame->file, source, NULL});
-        }
-    }
-}
-
-static const struct ir_scope *function_of(const struct ir_scope *scope) {
-    while (scope->kind == IR_SCOPE_LEXICAL_BLOCK) {
-        scope = scope->parent;
-    }
-    return scope;
-}
-
-// From the function's heading up to the next function or class at the top level.
-static void hash_function(struct hash *hash, const char *source, const struct ir_scope *function) {
-    struct arena arena = {0};
-    source_lines lines = lines_scan(&arena, ".py", source);
-    bool has_begun = false;
-    const struct source_line *line;
-    for (int at = (int)(function->line & INT32_MAX); (line = lines_at(&lines, at)); at++) {
-        bool is_heading = line->first == at && (strncmp(line->text, "def ", 4) == 0 ||
-                                                strncmp(line->text, "class ", 6) == 0);
-        if (is_heading && has_begun) {
-            break;
-        }
-        has_begun |= is_heading;
-        hash_add_bytes(hash, line->text, line->length);
-    }
-    arena_free(&arena);
-}
-
-struct hash alignment_hash_sources(const struct subject *subject) {
-    struct arena arena = {0};
-    python_files files = {0};
-    struct map seen = {0};
-    struct hash hash = {0};
-    for (size_t i = 0; i < subject->modules.count; i++) {
-        read_files(&arena, subject, i, &files);
-        IR_EACH_NESTED_OP (op, subject->modules.items[i]->op) {
-            const struct ir_location *frame = frame_of(op);
-            const struct python_file *file =
-                frame && frame->scope ? LIST_FIND_NAMED(files, frame->file) : NULL;
-            if (file && map_add(&seen, (uintptr_t)function_of(frame->scope))) {
-                hash_function(&hash, file->source, function_of(frame->scope));
-            }
-        }
-    }
-    map_free(&seen);
-    arena_free(&arena);
-    return hash;
-}
-
-static struct syntax_file *file_of(struct aligner *aligner, const struct ir_location *frame) {
-    LIST_EACH (file, aligner->files) {
-        if (frame && frame->scope && strcmp(file->name, frame->file) == 0) {
-            file->syntax =
-                file->syntax ? file->syntax : syntax_open(aligner->arena, file->name, file->source);
-            return file->syntax;
-        }
-    }
-    return NULL;
-}
-
-// A file whose lines have moved since it was compiled no longer has the function where it was.
-static bool is_current(struct syntax_file *file, const struct ir_scope *scope) {
-    const struct ir_scope *function = function_of(scope);
-    return syntax_defines(file, (int)(function->line & INT32_MAX), function->name);
-}
-
-// The outermost node that starts where the op does.
-static const struct syntax *node_at(struct aligner *aligner, MlirOperation op) {
-    const struct ir_location *frame = frame_of(op);
-    struct syntax_file *file = file_of(aligner, frame);
-    return file && is_current(file, frame->scope)
-               ? syntax_at(file, (int)(frame->line & INT32_MAX), (int)(frame->column & INT32_MAX))
-               : NULL;
-}
 
 static struct aligned_op *entry_of(const struct alignment *alignment, MlirOperation op) {
     return &alignment->ops[ir_origin(op)];
@@ -172,8 +74,8 @@ static bool is_conversion(MlirOperation op) {
 // Looks through what promotion and broadcasting may have put in at that place.
 static MlirValue unadapted(MlirValue value, const struct ir_location *place) {
     for (MlirOperation op = ir_definer(value);
-         frame_of(op) == place && (ir_is(op, IR_RESHAPE) || ir_is(op, IR_BROADCAST) ||
-                                   ir_is(op, IR_ASSUME) || is_conversion(op));
+         sources_frame(op) == place && (ir_is(op, IR_RESHAPE) || ir_is(op, IR_BROADCAST) ||
+                                        ir_is(op, IR_ASSUME) || is_conversion(op));
          op = ir_definer(value)) {
         value = ir_operand_at(op, 0);
     }
@@ -218,9 +120,10 @@ static const struct syntax *operand_node(const struct syntax *node, int position
 // The product that an operand of a sum is, or is the name of; or NULL.
 static const struct syntax *find_product(struct aligner *aligner, MlirOperation sum,
                                          const struct syntax *operand) {
-    const struct ir_location *frame = frame_of(sum);
+    const struct ir_location *frame = sources_frame(sum);
     if (syntax_is(operand, SYNTAX_NAME, NULL)) {
-        operand = syntax_definition(file_of(aligner, frame), (int)frame->line, operand->word);
+        operand = syntax_definition(sources_file(&aligner->sources, frame), (int)frame->line,
+                                    operand->word);
     }
     if (!syntax_is(operand, SYNTAX_BINARY, "*") && !syntax_is(operand, SYNTAX_CALL, "mul")) {
         return NULL;
@@ -230,8 +133,9 @@ static const struct syntax *find_product(struct aligner *aligner, MlirOperation 
     while (ir_is(addend, IR_NEGF) || match_is_transparent(addend) || is_conversion(addend)) {
         addend = ir_definer(ir_operand_at(addend, 0));
     }
-    const struct syntax *start =
-        ir_is(addend, IR_MULF) || ir_is(addend, IR_MULI) ? node_at(aligner, addend) : NULL;
+    const struct syntax *start = ir_is(addend, IR_MULF) || ir_is(addend, IR_MULI)
+                                     ? sources_node(&aligner->sources, addend)
+                                     : NULL;
     bool is_apart = start && start->text.start == operand->text.start;
     for (int i = 0; is_apart && i < 2; i++) {
         // In `a * b * c` the inner product has the same place.
@@ -246,8 +150,8 @@ static const struct syntax *find_product(struct aligner *aligner, MlirOperation 
 // Whether the operand of a sum may be a product that the source does not show.
 static bool may_hide_product(struct aligner *aligner, MlirOperation sum,
                              const struct syntax *operand) {
-    const struct ir_location *frame = frame_of(sum);
-    struct syntax_file *file = file_of(aligner, frame);
+    const struct ir_location *frame = sources_frame(sum);
+    struct syntax_file *file = sources_file(&aligner->sources, frame);
     return syntax_is(operand, SYNTAX_NAME, NULL)
                ? syntax_is_local(file, (int)frame->line, operand->word) &&
                      !syntax_definition(file, (int)frame->line, operand->word)
@@ -339,7 +243,7 @@ static void align(struct aligner *aligner, const struct syntax *node, MlirValue 
                   const struct ir_location *place);
 
 static void align_slots(struct aligner *aligner, struct aligned_op *own) {
-    const struct ir_location *place = frame_of(own->op);
+    const struct ir_location *place = sources_frame(own->op);
     for (int i = 0; i < ir_operand_count(own->op); i++) {
         struct slot *slot = &own->slots[i];
         MlirValue value = ir_operand_at(own->op, i);
@@ -365,8 +269,8 @@ static void align_op(struct aligner *aligner, const struct syntax *node, MlirOpe
     bool is_fold = ir_region_count(op) > 0;
     if (is_fold) {
         // A fold along several axes is several ops, and none of them is the call.
-        MlirOperation inner = ir_definer(unadapted(ir_operand_at(op, 0), frame_of(op)));
-        if (ir_is(inner, IR_REDUCE) && frame_of(inner) == frame_of(op)) {
+        MlirOperation inner = ir_definer(unadapted(ir_operand_at(op, 0), sources_frame(op)));
+        if (ir_is(inner, IR_REDUCE) && sources_frame(inner) == sources_frame(op)) {
             own->host = node;
             return;
         }
@@ -397,14 +301,14 @@ static const struct syntax *object_of(const struct syntax *node) {
 // `value` is the node's, adapted for its user. The node starts at `place`.
 static void align(struct aligner *aligner, const struct syntax *node, MlirValue value,
                   const struct ir_location *place) {
-    if (frame_of(ir_definer(value)) != place) {
+    if (sources_frame(ir_definer(value)) != place) {
         return;
     }
     MlirValue own = unadapted(value, place);
     MlirOperation op = ir_definer(own);
     MlirOperation remainder = match_floored_remainder(op);
     op = remainder.ptr ? remainder : op;
-    if (frame_of(op) == place && fits(aligner, op, node)) {
+    if (sources_frame(op) == place && fits(aligner, op, node)) {
         bind_value(aligner, own, node);
         name_value(aligner, value, syntax_assigned_name(node));
         entry_of(aligner->alignment, ir_definer(own))->node = remainder.ptr ? node : NULL;
@@ -425,7 +329,7 @@ static void align(struct aligner *aligner, const struct syntax *node, MlirValue 
     } else if (object && (node->kind == SYNTAX_SUBSCRIPT || is_cast ||
                           syntax_is(node, SYNTAX_CALL, "reshape"))) {
         align(aligner, object, own, place);
-    } else if (node->kind == SYNTAX_CALL && frame_of(op) == place) {
+    } else if (node->kind == SYNTAX_CALL && sources_frame(op) == place) {
         entry_of(aligner->alignment, op)->host = node;
     }
 }
@@ -440,7 +344,7 @@ static void align_loop(struct aligner *aligner, const struct syntax *statement,
     }
     for (int i = 0; i < 2; i++) {
         MlirOperation bound = ir_definer(ir_operand_at(own->op, i));
-        if (ir_is(bound, i ? IR_MINI : IR_MAXI) && frame_of(bound) == frame_of(own->op)) {
+        if (ir_is(bound, i ? IR_MINI : IR_MAXI) && sources_frame(bound) == sources_frame(own->op)) {
             own->loop_part = 2 - i;
         }
     }
@@ -479,7 +383,7 @@ static const struct slot *find_factor(const struct alignment *alignment, MlirVal
 // A product that was fused has no op. What is left at its place is its first factor, or a
 // broadcast of its second.
 static const struct syntax *root_node(struct aligner *aligner, MlirOperation op) {
-    const struct syntax *node = node_at(aligner, op);
+    const struct syntax *node = sources_node(&aligner->sources, op);
     const struct slot *factor = syntax_is(node, SYNTAX_BINARY, "*") && ir_result_count(op) == 1
                                     ? find_factor(aligner->alignment, ir_result(op, 0))
                                     : NULL;
@@ -492,8 +396,8 @@ static const struct syntax *root_node(struct aligner *aligner, MlirOperation op)
                : factor->node->text.start == node->text.start ? first
                                                               : NULL;
     }
-    MlirOperation own = ir_definer(unadapted(ir_result(op, 0), frame_of(op)));
-    bool is_whole = frame_of(own) == frame_of(op) && fits(aligner, own, node);
+    MlirOperation own = ir_definer(unadapted(ir_result(op, 0), sources_frame(op)));
+    bool is_whole = sources_frame(own) == sources_frame(op) && fits(aligner, own, node);
     return is_whole && !fits(aligner, own, first) ? node : NULL;
 }
 
@@ -513,7 +417,7 @@ static void align_root(struct aligner *aligner, struct aligned_op *own) {
         for (int i = 0; i < ir_result_count(own->op); i++) {
             MlirValue result = ir_result(own->op, i);
             if (ir_is_used(result) && is_written(aligner, result)) {
-                align(aligner, node, result, frame_of(own->op));
+                align(aligner, node, result, sources_frame(own->op));
             }
         }
     }
@@ -529,7 +433,7 @@ static MlirOperation find_served(MlirOperation op) {
         IR_EACH_USE (use, ir_result(op, i)) {
             MlirOperation user = mlirOpOperandGetOwner(use);
             if (ir_type_of(ir_result(op, i))->kind != IR_TYPE_TOKEN &&
-                frame_of(user) == frame_of(op) && !ir_is(user, IR_IF) &&
+                sources_frame(user) == sources_frame(op) && !ir_is(user, IR_IF) &&
                 !ir_has_trait(user, IR_TRAIT_TERMINATOR)) {
                 return user;
             }
@@ -600,13 +504,8 @@ static void count_copies(const struct alignment *alignment, int count) {
 const struct alignment *alignment_create(struct arena *arena, const struct subject *subject,
                                          size_t module) {
     const struct ir_module *code = subject->modules.items[module];
-    struct aligner aligner = {.arena = arena};
-    read_files(arena, subject, module, &aligner.files);
-    bool has_source = false;
-    LIST_EACH (file, aligner.files) {
-        has_source = has_source || file->source;
-    }
-    if (!has_source) {
+    struct aligner aligner = {.sources = {arena}};
+    if (!sources_read(&aligner.sources, subject, module)) {
         return NULL;
     }
     aligner.alignment = ARENA_NEW(arena, struct alignment, 1);

@@ -37,8 +37,6 @@ struct alignment;
 // NULL if no op of the module has Python source that can be read. It lives in `arena`.
 const struct alignment *alignment_create(struct arena *arena, const struct subject *subject,
                                          size_t module);
-// Of the text of every function that alignments of the subject read, wherever it lies in its file.
-struct hash alignment_hash_sources(const struct subject *subject);
 
 // These also answer for a copy of the module. With no alignment, or for what was added to the
 // copy, all is NULL.
