@@ -23,7 +23,7 @@ install(FILES ${PROJECT_BINARY_DIR}/tileref.pc DESTINATION lib/pkgconfig)
 install(DIRECTORY kernels examples DESTINATION ${data_folder}
         REGEX "/(__pycache__|build|reports|\\.[a-z_]+_cache)$" EXCLUDE)
 install(DIRECTORY docs DESTINATION ${doc_folder})
-install(FILES README.md CONTRIBUTING.md DESTINATION ${doc_folder} OPTIONAL)
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md DESTINATION ${doc_folder} OPTIONAL)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/notices DESTINATION ${doc_folder} COMPONENT notices)
 install(FILES packaging/completion.bash DESTINATION share/bash-completion/completions
         RENAME tileref-mutate)

@@ -1,6 +1,6 @@
 #ifndef TILEREF_VERSION_H
 #define TILEREF_VERSION_H
 
-#define TILEREF_VERSION "0.1.0"
+#define TILEREF_VERSION "0.2.0"
 
 #endif
