@@ -13,11 +13,12 @@ from tileref.call import Function
 
 
 def name_test(item: pytest.Item) -> str:
-    """Outside its root folder, pytest may give tests of different files the same id."""
-    root = item.config.rootpath
-    if item.path.is_relative_to(root):
-        return item.nodeid
-    return f"{os.path.relpath(item.path, root)}::{item.nodeid.partition('::')[2]}"
+    """Outside its root folder, pytest may give tests of different files the same id. A newline is
+    spelled as the library shows other control characters, since it parts the lines of a finding."""
+    root, name = item.config.rootpath, item.nodeid
+    if not item.path.is_relative_to(root):
+        name = f"{os.path.relpath(item.path, root)}::{name.partition('::')[2]}"
+    return name.replace("\n", "\\x0a")
 
 
 def name_functions(functions: list[Function]) -> list[str]:

@@ -332,3 +332,48 @@ def test_a_result_that_rounds_the_other_way_does_not_rule_a_variant_out(project)
     """)
     findings = audit(project, "operand-dropped").report["findings"]
     assert any("m=2049" in each["remedy"] for each in findings)
+
+
+IN_A_CLASS = """\
+try:
+    import numpy as np
+    from pytest import mark
+finally:
+    from kernels import run
+
+
+class TestScale:
+    is_strict = False
+
+    @mark.parametrize("kind", [np.float32])
+    def test_it(self, kind):
+        x = np.random.default_rng(0).random((4, 16), kind)
+        assert not self.is_strict or (x >= 0).all()
+        expected = np.maximum(x, 0) * 3.0 + x.sum(1, keepdims=True)
+        np.testing.assert_allclose(run(x, 3.0), expected, rtol=1e-4, atol=1e-4)
+"""
+
+
+@pytest.mark.parametrize("ending", ["", "SINGLE = np.float32\nimport pytest\n"])
+def test_a_new_method_uses_no_name_that_is_defined_below_its_class(project, ending):
+    project.write("test_it.py", IN_A_CLASS + ending)
+    audit(project, "operand-dropped")
+    apply_patch(project)
+    run = project.pytest("--tileref-interpret", "-k", "edges")
+    assert run.code == 0 and " passed" in run.text
+
+
+def test_no_method_is_added_to_a_class_whose_heirs_would_run_it_unverified(project):
+    project.write("test_it.py", IN_A_CLASS + "class TestHeir(TestScale):\n    is_strict = True\n")
+    assert "the audit can vary no test of scale" in audit(project, "operand-dropped").text
+
+
+def test_names_stay_text_in_the_findings_and_in_the_command(project):
+    unescaped = "disable_test_id_escaping_and_forfeit_all_rights_to_community_support"
+    project.write("pytest.ini", f"[pytest]\n{unescaped} = true")
+    project.write("test_it.py", WEAK.format(more="").replace("$(c)", "::error::\\x1b[2J"))
+    run = audit(project, "operand-dropped", options=["--tileref-out=-o"])
+    assert "\x1b" not in run.text and "::error::" in run.text
+    assert all("test_größe[" in line for line in run.text.splitlines() if "::error::" in line)
+    [command] = [line.partition(": ")[2] for line in run.text.splitlines() if "to close" in line]
+    assert project.shell(command).code == 0

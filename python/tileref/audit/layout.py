@@ -28,6 +28,10 @@ class Layout:
         outside its folder, and says nothing."""
         here = self.folder.resolve()
         if all((self._root / path).is_relative_to(here) for path in paths):
-            return shlex.join(["git", "apply", patch])
+            return shlex.join(["git", *_applying(patch)])
         file = os.path.relpath((here / patch).resolve(), self._root)
-        return shlex.join(["git", "-C", os.path.relpath(self._root, here), "apply", file])
+        return shlex.join(["git", "-C", os.path.relpath(self._root, here), *_applying(file)])
+
+
+def _applying(file: str) -> list[str]:
+    return ["apply", "--", file] if file.startswith("-") else ["apply", file]

@@ -3,6 +3,7 @@
 import ast
 import contextlib
 from collections.abc import Iterable
+from itertools import takewhile
 from pathlib import Path
 
 from tileref.audit import declaration, diff
@@ -10,9 +11,10 @@ from tileref.audit.layout import Layout
 from tileref.audit.offers import Offer
 from tileref.audit.source import Source
 from tileref.audit.writing import IMPORT, NewTest
-from tileref.syntax import last_line
+from tileref.syntax import first_line, last_line
 
 NAME = "audit.patch"
+DEFINITIONS = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
 
 def of_tests(layout: Layout, tests: Iterable[NewTest]) -> dict[Path, bytes]:
@@ -47,8 +49,8 @@ def of_contracts(layout: Layout, offers: list[Offer]) -> dict[Path, bytes]:
 
 
 def _last_definition(scope: ast.AST) -> int:
-    kinds = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
-    return max(last_line(node) for node in getattr(scope, "body", []) if isinstance(node, kinds))
+    body = getattr(scope, "body", [])
+    return max(last_line(node) for node in body if isinstance(node, DEFINITIONS))
 
 
 def _insertions(source: Source, tests: Iterable[NewTest]) -> diff.Insertions:
@@ -71,10 +73,9 @@ def _insertions(source: Source, tests: Iterable[NewTest]) -> diff.Insertions:
 
 
 def _last_import(source: Source) -> int:
-    """Of those before the first definition. With none, the line before the first new test."""
-    line = 0
-    for node in source.tree.body:
-        if isinstance(node, ast.FunctionDef | ast.ClassDef):
-            break
-        line = last_line(node) if isinstance(node, ast.Import | ast.ImportFrom) else line
-    return line or _last_definition(source.tree)
+    """Of those before the first definition. With none, the last statement before that."""
+    head = list(takewhile(lambda node: not isinstance(node, DEFINITIONS), source.tree.body))
+    imports = [node for node in head if isinstance(node, ast.Import | ast.ImportFrom)]
+    if imports or head:
+        return last_line((imports or head)[-1])
+    return first_line(source.tree.body[0]) - 1

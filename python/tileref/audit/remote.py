@@ -69,7 +69,7 @@ def _narrowed(variant: Variant, extents: list[Dial], vet: Vet) -> Variant:
 
 def _widening(base: Base) -> Change:
     """The rounding of a narrow output hides that of the values on the way to it."""
-    texts = {name: str(spell(v, base.template.names)) for name, v in base.parameters.items()}
+    texts = {name: str(spell(v, base.template.early_names)) for name, v in base.parameters.items()}
     wider = {
         Site(Kind.PARAMETER, name): NARROW_TYPE.sub("float32", text)
         for name, text in texts.items()

@@ -4,6 +4,7 @@ import ast
 import inspect
 import os
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Any
 
 import pytest
@@ -24,6 +25,9 @@ class Template:
         self.function = function
         self.scope = source.parents[function]
         self.names: dict[str, object] = vars(items[0].module)
+        # A new test's decorators run before the rest of the file has defined its names.
+        own_name = getattr(self.scope, "name", function.name)
+        self.early_names = dict(takewhile(lambda each: each[0] != own_name, self.names.items()))
         self.is_unittest = type(items[0]).__name__ == "TestCaseFunction"
         self.neighbours = {*self.names, *(dir(items[0].cls) if items[0].cls else ())}
         # A variant gives its own values to these. Any other decorator is copied.
@@ -32,7 +36,7 @@ class Template:
         for decorator in function.decorator_list:
             names = _parametrized(decorator)
             values = [parameters_of(item).get(name, item) for item in items for name in names]
-            if names and all(spell(value, self.names) for value in values):
+            if names and all(spell(value, self.early_names) for value in values):
                 self.parameters += names
             else:
                 self.decorators.append(decorator)
@@ -116,10 +120,11 @@ def _is_part_of_test(helper: ast.FunctionDef) -> bool:
 
 
 def find_templates(items: list[pytest.Item]) -> dict[pytest.Item, Template]:
-    """A test has none unless it is a plain function or method, written where it was collected."""
+    """A test has none unless it is a plain function or method, written where it was collected.
+    Nor has it if a class would inherit the new method, which is verified only in its own."""
     cases: dict[tuple[object, str], list[pytest.Function]] = {}
     for item in items:
-        if isinstance(item, pytest.Function):
+        if isinstance(item, pytest.Function) and not (item.cls and type.__subclasses__(item.cls)):
             cases.setdefault((item.parent, item.originalname), []).append(item)
     sources: dict[object, Source] = {}
     templates: dict[pytest.Item, Template] = {}

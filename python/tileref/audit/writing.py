@@ -70,7 +70,7 @@ def parameter_texts(variant: Variant) -> dict[str, str]:
             values[name] = type(values[name])(elements)
         elif name:
             texts[name] = text
-    return {name: str(spell(value, template.names)) for name, value in values.items()} | texts
+    return {name: str(spell(v, template.early_names)) for name, v in values.items()} | texts
 
 
 def _parameter_at(template: Template, site: Site) -> str | None:
@@ -201,7 +201,7 @@ class _Writer:
         varying = {name: texts for name, texts in self._columns.items() if len(set(texts)) > 1}
         fixed = {name: texts[0] for name, texts in self._columns.items() if name not in varying}
         self._test.rows = [None] * len(self._variants)
-        if self._columns and "pytest" not in self._template.names:
+        if self._columns and "pytest" not in self._template.early_names:
             self._test.module.append(IMPORT)
         tables = []
         if fixed:
