@@ -122,6 +122,7 @@ class Call(ABC):
     """The arguments of one launch, flattened for the library. A front end says how to export it."""
 
     PACKAGE: str  # whose functions lie between the user's launch and the plugin
+    REFUSAL: type[Exception] = TypeError  # for an array that the library cannot take
 
     def __init__(
         self,
@@ -195,7 +196,7 @@ class Call(ABC):
     def _add_array(self, name: str, view: View) -> None:
         if len(view.shape) > library.MAX_RANK or min(view.strides, default=0) < 0:
             limit = f"at most {library.MAX_RANK} axes and no negative stride"
-            raise TypeError(f"the argument '{name}' must have {limit}")
+            raise self.REFUSAL(f"the argument '{name}' must have {limit}")
         self.views.append(view)
         self._arguments.append(
             Argument(

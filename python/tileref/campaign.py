@@ -144,7 +144,8 @@ class Campaign:
         )
         recorder = self._recorder
         if recorder.cache and self._studies:
-            keys = Keys(self._config, self._project, list(recorder.tests.values()))
+            tests = list(recorder.tests.values())
+            keys = Keys(self._config, self._project, tests, recorder.launched_elsewhere())
             if keys.are_true():
                 self._schedule.use_cache(recorder.cache, recorder.device, keys)
         terminal = self._config.pluginmanager.get_plugin("terminalreporter")

@@ -1,6 +1,7 @@
 """The languages whose launches the plugin catches. Each is optional."""
 
 import importlib.util
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -41,4 +42,10 @@ def install(
 
             launch.install(patches, launcher, note_definition)
 
+    def ignore_interpreter(knobs: Any) -> None:
+        """With TRITON_INTERPRET=1, `triton.jit` makes kernels whose launches are not caught."""
+        if is_supported(sys.modules["triton"]):
+            patches.setitem(vars(knobs.runtime), "interpret", False)  # the variable stays
+
+    when_imported("triton.knobs", ignore_interpreter)  # before Triton defines its own functions
     when_imported("triton", install_triton)

@@ -21,8 +21,10 @@ from pathlib import Path
 import pytest
 
 from tileref import library
+from tileref.call import Function
 from tileref.project import Project, is_installed
 from tileref.record import Test
+from tileref.syntax import callee, first_line
 
 # The plugin's options that choose mutants or shape the reports. Any other is part of the key.
 HARMLESS_OPTIONS = re.compile(
@@ -80,8 +82,26 @@ def _find_tests(body: list[ast.stmt]) -> Iterator[ast.FunctionDef]:
                 yield node
 
 
+def _starts_of_kernels(text: bytes) -> dict[int, int]:
+    """The `def` line of each function, by its first. Decorators run on the host, so they are no
+    part of a kernel's text, but for a lone one that takes no arguments."""
+    try:
+        nodes = ast.walk(ast.parse(text))
+    except (SyntaxError, ValueError):  # it is being edited, so no key is used
+        return {}
+    return {
+        first_line(node): node.lineno
+        for node in nodes
+        if isinstance(node, ast.FunctionDef)
+        and (node.decorator_list[1:] or any(map(callee, node.decorator_list)))
+    }
+
+
 class Keys:
-    def __init__(self, config: pytest.Config, project: Project, tests: list[Test]) -> None:
+    def __init__(
+        self, config: pytest.Config, project: Project, tests: list[Test], elsewhere: set[Function]
+    ) -> None:
+        """`elsewhere` are the kernels with a launch that belongs to no test."""
         project.stop_watching()
         launched = {function for test in tests for function, _ in test.launches}
         modules = project.modules(launched)
@@ -95,9 +115,11 @@ class Keys:
         self._texts = {path: path.read_bytes() for path in sources}
         self._test_files = {test.file for test in tests} & set(self._texts)
         self._kernels: dict[Path, list[tuple[int, int]]] = {path: [] for path in self._texts}
+        unseen = elsewhere | (project.may_run_unseen - launched)
+        starts = functools.cache(lambda path: _starts_of_kernels(self._texts[path]))
         for function, last in project.kernels.items():
-            if function in launched or function not in project.may_run_unseen:
-                self._kernels.get(Path(function.file), []).append((function.line, last))
+            if function not in unseen and (path := Path(function.file)) in self._texts:
+                self._kernels[path].append((starts(path).get(function.line, function.line), last))
         self._of_tests: dict[tuple[Path, str], str] = {}
         self._of_project = hash_of(
             sorted(self._of_module(path, []) for path in set(self._texts) - self._test_files),

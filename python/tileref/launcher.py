@@ -16,7 +16,17 @@ import pytest
 from _pytest.outcomes import Failed, Skipped
 
 from tileref import library
-from tileref.call import Attempt, Call, Function, Problem, Scalars, Signature, leaves
+from tileref.call import (
+    Attempt,
+    Call,
+    Constant,
+    Function,
+    Problem,
+    Scalars,
+    Signature,
+    flatten,
+    leaves,
+)
 from tileref.contracts import Contracts, Sizes
 from tileref.library import Outcome
 from tileref.names import name_test
@@ -89,6 +99,8 @@ class Launcher(ABC):
         self._pins = ", ".join(options.tileref_pin).encode()
         self._work_limit: int = options.tileref_work_limit
         self._kernels: dict[Hashable, int] = {}
+        # A key may hold only an object's address, which no other object must then get.
+        self._constants: list[object] = []
         self._folder = tempfile.TemporaryDirectory(prefix="tileref-", dir=folder)
         # Workers find the precompiler's cubins there, so there must be one even with no cache.
         self.cubins = self.cache or library.encode(folder or self.folder)
@@ -206,6 +218,7 @@ class Launcher(ABC):
             )
             first = call.first_launch(device, self.first_scalars)
             kernel = self._kernels[key] = _open_kernel(options, first)
+            self._constants += [p for p in flatten(call.parameters) if isinstance(p, Constant)]
             library.call("kernel_limit_work", kernel, self._work_limit)
             self.exports[kernel] = signature, path
             self.declare(kernel, call)

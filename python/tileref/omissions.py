@@ -16,9 +16,8 @@ class Omission(NamedTuple):
 
 def never_launched(recorder: Recorder, project: Project) -> list[Function]:
     """The project's kernels that were defined, but not launched by anything."""
-    spans = [recorder.outside, *recorder.tests.values()]
-    tried = {function for span in spans for function, _ in span.launches} | set(recorder.unreadable)
-    tried.update(recorder.launched_in_forks())
+    tried = {function for test in recorder.tests.values() for function, _ in test.launches}
+    tried |= recorder.launched_elsewhere()
     return sorted(each for each in set(project.kernels) - tried if not is_installed(each.file))
 
 

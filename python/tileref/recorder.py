@@ -81,6 +81,11 @@ class Recorder(Launcher):
         lines = sorted(set(self._forked.read_text().splitlines()))
         return [Function(*json.loads(line)) for line in lines]
 
+    def launched_elsewhere(self) -> set[Function]:
+        """Those with a launch that no test's record has."""
+        outside = (function for function, _ in self.outside.launches)
+        return {*outside, *self.launched_in_forks(), *self.unreadable}
+
     def passing_tests(self) -> list[Test]:
         return [test for test in self.tests.values() if test.passes]
 

@@ -55,7 +55,7 @@ class Schedule:
     def use_cache(self, folder: bytes, device: int | None, keys: Keys) -> None:
         self._keys = keys
         texts = [
-            " ".join([study.function.name, *map(keys.of, study.chain(index))]).encode()
+            " ".join([study.name, *map(keys.of, study.chain(index))]).encode()
             for study in self._studies
             for index in range(len(study.tests))
         ]

@@ -72,6 +72,7 @@ def _rerun_costs(tests: list[Test]) -> dict[Test, float]:
 
 class Study:
     def __init__(self, target: Target, options: library.StudyOptions, scope: Scope) -> None:
+        self.name = target.name
         self.function = target.function
         self.tests = target.tests
         self._options = options

@@ -254,3 +254,38 @@ def test_an_unchanged_rerun_starts_no_worker(project, tmp_path_factory):
     rerun = project.mutate("store-dropped", jobs=2, options=["--junit-xml=elsewhere.xml"])
     assert counts(rerun) == (0, 1)
     assert starts.read_text() == "x"
+
+
+def test_an_edit_to_a_kernel_that_is_launched_at_import_is_noticed(project):
+    project.write(
+        "kernels.py", (project.folder / "kernels.py").read_text() + OTHER.replace("3,", "0,")
+    )
+    project.tests("""
+        from kernels import fill
+
+        ct.launch(None, (1,), fill, (slack := np.zeros(4, np.int32),))
+
+        def test_double():
+            run(np.ones(16), out := np.zeros(16))
+            assert np.allclose(out, 2, atol=slack[0])
+    """)
+    assert project.mutate("store-dropped").statuses() == {"killed"}
+    edit(project, "kernels.py", "0, ct.int32", "9, ct.int32")
+    assert project.mutate("store-dropped").statuses() == {"survived"}
+
+
+def test_a_copy_of_a_kernel_does_not_get_its_namesakes_verdicts(project):
+    project.write("copied.py", (project.folder / "kernels.py").read_text())
+    project.tests("""
+        import copied
+
+        def test_double():
+            copied.run(np.ones(16), np.zeros(16))
+            run(np.ones(16), out := np.zeros(16))
+            assert np.allclose(out, 2)
+    """)
+    for _ in range(2):
+        run = project.mutate("store-dropped")
+        statuses = {each["location"]["file"]: each["status"] for each in run.mutants()}
+        assert statuses == {"kernels.py": "killed", "copied.py": "survived"}
+    assert counts(run) == (0, 2)

@@ -228,3 +228,144 @@ def test_an_edit_to_a_kernel_that_may_run_unseen_reruns_the_tests(project):
     assert "never launched: reference" in project.mutate("store-dropped").text
     project.write("kernels.py", KERNELS + unseen.replace("+ 1", "+ 2"))
     assert "from the cache" not in project.mutate("store-dropped").text
+
+
+@pytest.mark.parametrize("release", ["3.6", "3.9"])
+def test_no_launch_gets_the_code_of_another(project, release):
+    project.environment["PYTHONPATH"] = project.environment["PYTHONPATH"].replace("3.9", release)
+    write(
+        project,
+        """
+        VALUE = tl.constexpr(0)
+
+        def giving(number):
+            number = tl.constexpr(number)
+            @triton.jit
+            def give():
+                return number
+            return give
+
+        class Holder:
+            def __init__(self, number):
+                self.number = number
+
+        @triton.jit
+        def from_tuple(out, GIVERS: tl.constexpr):
+            tl.store(out, GIVERS[0]())
+
+        @triton.jit
+        def from_function(out, GIVE: tl.constexpr):
+            tl.store(out, GIVE())
+
+        @triton.jit
+        def from_options(out):
+            tl.store(out, tl.extra.cuda.num_warps())
+
+        @triton.jit
+        def from_object(out, HOLDER: tl.constexpr):
+            tl.store(out, HOLDER.number)
+
+        def from_global(out):
+            tl.store(out, VALUE)
+
+        def with_global(out, n):
+            globals()["VALUE"] = tl.constexpr(n)
+            triton.jit(from_global)[(1,)](out)
+
+        @pytest.mark.parametrize("launch", [
+            lambda out, n: from_tuple[(1,)](out, (giving(n),)),
+            lambda out, n: from_function[(1,)](out, tl.constexpr(giving(n))),
+            lambda out, n: from_options[(1,)](out, num_warps=n),
+            lambda out, n: from_object[(1,)](out, Holder(n)),
+            with_global,
+        ])
+        def test_it(launch):
+            for n in (1, 2, 4, 8):
+                launch(out := data(1), n)
+                assert out.item() == n
+                __import__("gc").collect(1)
+        """,
+    )
+    assert "5 passed" in project.pytest("--tileref-interpret").text
+
+
+def test_a_launch_that_only_triton_takes_is_left_out_though_its_error_is_caught(project):
+    write(
+        project,
+        """
+        from triton.experimental import gluon
+        from triton.experimental.gluon import language as gl
+
+        @gluon.jit
+        def laid_out(out):
+            gl.store(out + gl.arange(0, 32, layout=gl.BlockedLayout([1], [32], [4], [0])), 1)
+
+        @triton.jit
+        def half(out, value: tl.float16):
+            tl.store(out, value)
+
+        @triton.jit
+        def deep(out):
+            tl.store(out, 1)
+
+        @triton.jit
+        def wide(out):
+            tl.store(out, 1)
+
+        @pytest.mark.parametrize("launch", [
+            lambda: laid_out[(1,)](data()),
+            lambda: half[(1,)](data(), 1.0),
+            lambda: deep[(1,)](data(1).reshape([1] * 9)),
+            lambda: wide[(1,)](triton.reinterpret(data(), tl.int8)),
+        ])
+        def test_with_a_fallback(launch):
+            with __import__("contextlib").suppress(Exception):
+                launch()
+
+        def test_it():
+            assert run(data()).equal(2 * data())
+        """,
+    )
+    run = project.mutate("store-dropped")
+    assert run.code == 1 and "1 passed, 4 skipped" in run.text
+    assert run.left_out().keys() >= {"laid_out", "half", "deep", "wide"}
+
+
+def test_kernels_are_judged_though_tritons_own_interpreter_is_asked_for(project):
+    project.write("conftest.py", "import os\nos.environ['TRITON_INTERPRET'] = '1'")
+    project.write("kernels.py", KERNELS.replace("value + value", "value * tl.max(value * 0 + 2)"))
+    write(project, PLAIN_TEST)
+    assert project.mutate("store-dropped").statuses() == {"killed"}
+
+
+def test_an_edit_to_a_kernels_decorator_reruns_the_tests(project):
+    tuned = "@triton.autotune([triton.Config({}, pre_hook=lambda given: None)], key=[])\n"
+    kernels = KERNELS.replace("@triton.jit\ndef double", tuned + "@triton.jit\ndef double")
+    project.write("kernels.py", kernels)
+    write(project, PLAIN_TEST)
+    assert project.mutate("store-dropped").statuses() == {"killed"}
+    project.write("kernels.py", kernels.replace(": None", ": given['out'].copy_(2 * given['x'])"))
+    assert project.mutate("store-dropped").statuses() == {"survived"}
+
+
+def test_two_branches_that_compile_alike_keep_their_own_verdicts_in_the_cache(project):
+    write(
+        project,
+        """
+        @triton.jit
+        def fill(out, IS_CHECKED: tl.constexpr):
+            if IS_CHECKED:
+                tl.store(out, 7)
+            else:
+                tl.store(out, 7)
+
+        def test_it():
+            fill[(1,)](data(1), False)
+            fill[(1,)](out := data(1), True)
+            assert out.item() == 7
+        """,
+    )
+    for _ in range(2):
+        run = project.mutate("store-dropped")
+        assert [each["status"] for each in run.mutants()] == ["killed", "survived"]
+    assert "2 verdicts from the cache" in run.text

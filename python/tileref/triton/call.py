@@ -15,6 +15,7 @@ from triton.tools.tensor_descriptor import TensorDescriptor
 
 from tileref.arrays import View, view_of
 from tileref.call import Arrays, Call, Constant, Group, Parameter, Scalar, member_name
+from tileref.library import LibraryError
 from tileref.triton import ttir
 
 # Triton's names for types, and NumPy's or PyTorch's.
@@ -47,7 +48,10 @@ def unwrapped(value: Any) -> Any:
 
 
 class TritonCall(Call):
+    """It raises LibraryError for an argument that Triton takes and the library cannot."""
+
     PACKAGE = "triton"
+    REFUSAL = LibraryError
 
     def __init__(
         self, kernel: Any, grid: Sequence[int], values: dict[str, Any], options: dict[str, Any]
@@ -64,12 +68,14 @@ class TritonCall(Call):
         super().__init__(kernel.fn, grid, unwrapped(tuple(values.values())), parameters)
 
     def describe(self) -> object:
-        # Two closures of one function have one name, and each its own key.
-        constants = [getattr(each, "cache_key", each) for each in self._constants.values()]
+        code = _identity((self._kernel, *self._constants.values()))
         ranks = [len(view.shape) for view in self.views]
-        return self._types, constants, ranks, ttir.is_debugged(self._kernel, self._options)
+        options = sorted(each for each in self._options.items() if each[0] not in self._types)
+        return self._types, code, ranks, options, ttir.is_debugged(self._kernel, self._options)
 
     def export(self, arch: str) -> bytes:
+        if self._kernel.is_gluon():
+            raise LibraryError("Gluon is not supported")
         return ttir.export(self._kernel, self._types, self._constants, self._options, arch)
 
     def opt_level(self, arch: str) -> int:
@@ -99,13 +105,13 @@ class TritonCall(Call):
         if kind.startswith("*"):
             return Arrays(name, [_view(name, value, kind.removeprefix("*").removeprefix("k"))])
         if kind not in TYPES:
-            raise TypeError(f"the argument '{name}' has the type {kind}, which is not supported")
+            raise LibraryError(f"the argument '{name}' has the type {kind}, which is not supported")
         return Scalar(name, TYPES[kind], float(value) if kind.startswith("fp") else int(value))
 
     def _descriptor(self, name: str, descriptor: Any) -> Group:
         """It is passed as its base, its sizes and its strides."""
         if descriptor.padding != "zero" or getattr(descriptor, "round_f32_to_tf32", False):
-            raise TypeError(f"the descriptor '{name}' must pad with zero, and round nothing")
+            raise LibraryError(f"the descriptor '{name}' must pad with zero, and round nothing")
         element = jit.mangle_type(descriptor.base).removeprefix("*")
         items: list[Parameter] = [Arrays(name, [_view(name, descriptor.base, element)])]
         for what, kind, sizes in [
@@ -117,6 +123,20 @@ class TritonCall(Call):
                 for axis, size in enumerate(sizes)
             ]
         return Group(tuple, items)
+
+
+def _identity(value: Any) -> object:
+    """Its repr tells apart what compiles differently. Two closures of one function have one name,
+    and a function may be compiled again once its globals have changed."""
+    if isinstance(value, tl.constexpr):
+        return _identity(value.value)
+    if isinstance(value, jit.JITCallable):
+        key = value.cache_key  # which also finds the globals
+        used = value.used_global_vals.items()
+        return key, [_identity(scope.get(name)) for (name, _), (_, scope) in used]
+    if isinstance(value, tuple | list):
+        return type(value), getattr(value, "_fields", None), list(map(_identity, value))
+    return value
 
 
 def _declared_type(parameter: Any, value: object) -> Any:
@@ -133,7 +153,7 @@ def _type(value: Any) -> Any:
 def _view(name: str, value: object, element: str) -> View:
     view = view_of(unwrapped(value))
     if not view or element not in ELEMENT_TYPES:
-        raise TypeError(f"the argument '{name}' must be a tensor of a type that Tile IR has")
+        raise LibraryError(f"the argument '{name}' must be a tensor of a type that Tile IR has")
     if not ELEMENT_TYPES[element].partition("_")[0].endswith(("bool", str(8 * view.itemsize))):
-        raise TypeError(f"the tensor '{name}' is reinterpreted as a type of another width")
+        raise LibraryError(f"the tensor '{name}' is reinterpreted as a type of another width")
     return dataclasses.replace(view, type=ELEMENT_TYPES[element])

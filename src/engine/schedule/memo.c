@@ -62,6 +62,7 @@ void memo_forget_test(const struct tileref_schedule *schedule, const char *test)
 }
 
 // The specialisations are numbered in the order in which a run meets them, so theirs is a sum.
+// Two of them may have the same code, and then only the id tells their mutants apart.
 struct hash memo_key(const struct task *task, const struct judge *judge) {
     struct hash members = {0};
     for (size_t k = 0; k < task->suite->table->specialisations.count; k++) {
@@ -72,6 +73,7 @@ struct hash memo_key(const struct task *task, const struct judge *judge) {
     }
     struct hash key = judge->key;
     hash_add(&key, members);
+    hash_add_string(&key, task->row->record.id);
     hash_add_word(&key, task_is_in_second_round(task));
     hash_add_word(&key, task_is_in_second_round(task) && task_may_examine(task));
     return key;

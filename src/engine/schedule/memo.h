@@ -1,6 +1,6 @@
 // What tests said of mutants, kept on disk so that only what changed runs again. An entry is one
 // test's word on one mutant in one round, and is written as soon as it is known. Its key is made of
-// what the mutant is, never of its id or its line.
+// the mutant's code and its id, never of its line.
 #pragma once
 
 #include "engine/schedule/state.h"
