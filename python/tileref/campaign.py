@@ -144,8 +144,8 @@ class Campaign:
         )
         recorder = self._recorder
         if recorder.cache and self._studies:
-            tests = list(recorder.tests.values())
-            keys = Keys(self._config, self._project, tests, recorder.launched_elsewhere())
+            tests, elsewhere = list(recorder.tests.values()), recorder.launched_elsewhere()
+            keys = Keys(self._config, self._project, tests, elsewhere, recorder.contracts.clauses)
             if keys.are_true():
                 self._schedule.use_cache(recorder.cache, recorder.device, keys)
         terminal = self._config.pluginmanager.get_plugin("terminalreporter")

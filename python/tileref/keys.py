@@ -24,6 +24,7 @@ from tileref import library
 from tileref.call import Function
 from tileref.project import Project, is_installed
 from tileref.record import Test
+from tileref.settings import Clause
 from tileref.syntax import callee, first_line
 
 # The plugin's options that choose mutants or shape the reports. Any other is part of the key.
@@ -99,14 +100,20 @@ def _starts_of_kernels(text: bytes) -> dict[int, int]:
 
 class Keys:
     def __init__(
-        self, config: pytest.Config, project: Project, tests: list[Test], elsewhere: set[Function]
+        self,
+        config: pytest.Config,
+        project: Project,
+        tests: list[Test],
+        elsewhere: set[Function],
+        clauses: list[Clause],
     ) -> None:
-        """`elsewhere` are the kernels with a launch that belongs to no test."""
+        """`elsewhere` are the kernels with a launch that belongs to no test. The `clauses` count
+        because a mutant is killed if it leads a test to break one."""
         project.stop_watching()
         launched = {function for test in tests for function, _ in test.launches}
         modules = project.modules(launched)
         data = {Path(path) for path in project.data if not NOT_DATA.search(path)}
-        data = {path for path in data - modules - {config.inipath} if path.is_file()}
+        data = {path for path in data - modules if path.is_file()}
         self._times = {path: _edited(path) for path in modules | data}
         now = time.time_ns()
         self._was_edited = any(project.start <= self._times[path] <= now for path in modules)
@@ -126,6 +133,7 @@ class Keys:
             sorted(f"{path.name}{_hash_file(path)}" for path in modules - sources),
             [(os.path.relpath(path, project.root), _hash_file(path)) for path in sorted(data)],
             list(self._of_settings(config)),
+            sorted((each.kernel, each.text) for each in clauses if each.key == "require"),
             sorted(each.name for each in _distributions()),
             sys.version,
             hash_of_library(),

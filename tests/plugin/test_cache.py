@@ -289,3 +289,15 @@ def test_a_copy_of_a_kernel_does_not_get_its_namesakes_verdicts(project):
         statuses = {each["location"]["file"]: each["status"] for each in run.mutants()}
         assert statuses == {"kernels.py": "killed", "copied.py": "survived"}
     assert counts(run) == (0, 2)
+
+
+def test_what_a_test_reads_from_pytests_own_file_is_noticed(project):
+    project.write("pytest.ini", "[pytest]\n[checks]\nslack = 0")
+    project.tests("""
+        def test_double():
+            run(np.ones(16), out := np.zeros(16))
+            assert np.allclose(out, 2, atol=int(open("pytest.ini").read()[-1]))
+    """)
+    assert project.mutate("store-dropped").statuses() == {"killed"}
+    edit(project, "pytest.ini", "0", "9")
+    assert project.mutate("store-dropped").statuses() == {"survived"}

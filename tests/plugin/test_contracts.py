@@ -114,6 +114,9 @@ def test_a_mutant_that_leads_a_test_to_break_the_contract_is_killed(project):
     assert mutant["status"] == "killed"
     assert "a launch breaks 'grid[0] == x.shape[0]': grid is (1, 1, 1)" in mutant["evidence"]
 
+    project.write("pyproject.toml", '[tool.tileref.kernels.double]\nreadonly = ["x"]')
+    assert project.mutate("store-dropped").only("store-dropped")["status"] == "survived"
+
 
 @pytest.mark.parametrize(
     ("old", "new", "message"),
