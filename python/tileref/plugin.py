@@ -1,8 +1,9 @@
 """The entry point for pytest. Unless one of its options is given, it imports almost nothing."""
 
+import contextlib
 import os
 import sys
-from argparse import Namespace
+from argparse import ArgumentTypeError, Namespace
 from typing import Any
 
 import pytest
@@ -12,13 +13,14 @@ from tileref.emulation.architectures import ARCHITECTURES, DEFAULT_ARCH
 
 # What each option was declared with, by its name without the prefix: the keys of [tool.tileref].
 OPTIONS: dict[str, dict[str, Any]] = {}
+MOST_JOBS = 1024
 
 
 def lanes(text: str) -> int:
-    number = float(text)
-    if not (0 <= number <= 1e18 and number.is_integer()):
-        raise ValueError(text)
-    return int(number)
+    with contextlib.suppress(ValueError):
+        if 0 <= (number := float(text)) <= 1e18 and number.is_integer():
+            return int(number)
+    raise ArgumentTypeError(f"must be a whole number from 0 to 1e18, not '{text}'")
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -183,6 +185,8 @@ def pytest_load_initial_conftests(
         return
     if not (options.tileref_budget >= 0 and options.tileref_jobs >= 0):
         raise pytest.UsageError("--tileref-budget and --tileref-jobs must not be negative")
+    if options.tileref_jobs > MOST_JOBS:
+        raise from_file.refuse("jobs", f"it takes at most {MOST_JOBS}, not {options.tileref_jobs}")
     if options.tileref_mutate and getattr(options, "numprocesses", None):
         raise pytest.UsageError(
             "--tileref-mutate has workers of its own: use --tileref-jobs, not -n"

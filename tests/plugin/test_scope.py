@@ -197,6 +197,7 @@ def test_a_mutant_of_an_opt_in_mutator_runs_when_it_is_named(project):
     [
         ("--tileref-since=--all", "--tileref-since: the repository in"),
         ("--tileref-shard=2/2", "--tileref-shard: it takes K/N"),
+        ("--tileref-jobs=1025", "--tileref-jobs: it takes at most 1024"),
         ("--tileref-min-score=101", "--tileref-min-score: it takes a percentage"),
         ("--tileref-baseline=absent.json", "--tileref-baseline: absent.json"),
     ],

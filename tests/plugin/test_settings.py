@@ -67,6 +67,8 @@ def test_a_clause_of_a_contract_knows_its_own_line(read):
         (HEAD + "budget = true", 6, "must be a number, not true"),
         (HEAD + "budget = nan", 6, "must not be negative"),
         (HEAD + "jobs = 1.5", 6, "must be a whole number"),
+        (HEAD + "work-limit = 1e30", 6, "must be a whole number from 0 to 1e18"),
+        (HEAD + 'work-limit = "none"', 6, "must be a whole number from 0 to 1e18, not 'none'"),
         (HEAD + "mutate = 1", 6, "must be true or false"),
         (HEAD + 'mutator = "a"', 6, 'must be a list, not "a"; write ["a"]'),
         (HEAD + 'pin = ["NaN"]', 6, "did you mean 'nan'?"),
