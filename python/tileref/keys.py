@@ -21,8 +21,11 @@ from pathlib import Path
 import pytest
 
 from tileref import library
+from tileref.call import Function
 from tileref.project import Project, is_installed
 from tileref.record import Test
+from tileref.settings import Clause
+from tileref.syntax import callee, first_line
 
 # The plugin's options that choose mutants or shape the reports. Any other is part of the key.
 HARMLESS_OPTIONS = re.compile(
@@ -80,13 +83,37 @@ def _find_tests(body: list[ast.stmt]) -> Iterator[ast.FunctionDef]:
                 yield node
 
 
+def _starts_of_kernels(text: bytes) -> dict[int, int]:
+    """The `def` line of each function, by its first. Decorators run on the host, so they are no
+    part of a kernel's text, but for a lone one that takes no arguments."""
+    try:
+        nodes = ast.walk(ast.parse(text))
+    except (SyntaxError, ValueError):  # it is being edited, so no key is used
+        return {}
+    return {
+        first_line(node): node.lineno
+        for node in nodes
+        if isinstance(node, ast.FunctionDef)
+        and (node.decorator_list[1:] or any(map(callee, node.decorator_list)))
+    }
+
+
 class Keys:
-    def __init__(self, config: pytest.Config, project: Project, tests: list[Test]) -> None:
+    def __init__(
+        self,
+        config: pytest.Config,
+        project: Project,
+        tests: list[Test],
+        elsewhere: set[Function],
+        clauses: list[Clause],
+    ) -> None:
+        """`elsewhere` are the kernels with a launch that belongs to no test. The `clauses` count
+        because a mutant is killed if it leads a test to break one."""
         project.stop_watching()
         launched = {function for test in tests for function, _ in test.launches}
         modules = project.modules(launched)
         data = {Path(path) for path in project.data if not NOT_DATA.search(path)}
-        data = {path for path in data - modules - {config.inipath} if path.is_file()}
+        data = {path for path in data - modules if path.is_file()}
         self._times = {path: _edited(path) for path in modules | data}
         now = time.time_ns()
         self._was_edited = any(project.start <= self._times[path] <= now for path in modules)
@@ -95,15 +122,18 @@ class Keys:
         self._texts = {path: path.read_bytes() for path in sources}
         self._test_files = {test.file for test in tests} & set(self._texts)
         self._kernels: dict[Path, list[tuple[int, int]]] = {path: [] for path in self._texts}
+        unseen = elsewhere | (project.may_run_unseen - launched)
+        starts = functools.cache(lambda path: _starts_of_kernels(self._texts[path]))
         for function, last in project.kernels.items():
-            if function in launched or function not in project.may_run_unseen:
-                self._kernels.get(Path(function.file), []).append((function.line, last))
+            if function not in unseen and (path := Path(function.file)) in self._texts:
+                self._kernels[path].append((starts(path).get(function.line, function.line), last))
         self._of_tests: dict[tuple[Path, str], str] = {}
         self._of_project = hash_of(
             sorted(self._of_module(path, []) for path in set(self._texts) - self._test_files),
             sorted(f"{path.name}{_hash_file(path)}" for path in modules - sources),
             [(os.path.relpath(path, project.root), _hash_file(path)) for path in sorted(data)],
             list(self._of_settings(config)),
+            sorted((each.kernel, each.text) for each in clauses if each.key == "require"),
             sorted(each.name for each in _distributions()),
             sys.version,
             hash_of_library(),
