@@ -144,12 +144,29 @@ bool corpus_find_all(struct arena *arena, name_list *paths, struct error *error)
     return ok;
 }
 
+// What to do with a file that is named as something other than a case; or NULL.
+static const char *other_use(const char *path) {
+    static const char *const of_kernels[] = {".mlir", ".tileirbc", ".tilebc", ".cutile", ".ttir"};
+    for (size_t i = 0; i < COUNT_OF(of_kernels); i++) {
+        if (file_has_extension(path, of_kernels[i])) {
+            return "this is a kernel; `tileref-mutate init` prints a case file for it";
+        }
+    }
+    return file_has_extension(path, ".py")
+               ? "this is Python; to judge tests, run `pytest --tileref-mutate`"
+               : NULL;
+}
+
 bool corpus_find(struct arena *arena, const char *word, struct corpus *corpus,
                  struct error *error) {
     if (file_is_folder(word)) {
         return add_cases_in(arena, word, corpus, error);
     }
     if (file_exists(word)) {
+        const char *advice = other_use(word);
+        if (advice && case_recognise(word) != CASE_EVIDENT) {
+            return error_at(error, word, 0, 0, "%s", advice);
+        }
         add_once(arena, &corpus->paths, word);
         return true;
     }

@@ -1,7 +1,8 @@
 // Guesses which scalars are sizes, the grid, and each buffer's shape. A scalar that bounds an index
 // is a size, and two sizes that bound indices which move together are merged, as in union-find. The
 // grid has enough blocks to cover each size that a block id steps along. A bare pointer gets its
-// shape by delinearising its offsets: `row * columns + column` gives [rows, columns].
+// shape by delinearising its offsets: `row * columns + column` gives [rows, columns]. A factor that
+// is a parameter and bounds nothing is a stride.
 #include "init/inference.h"
 #include "ir/walk.h"
 
@@ -205,12 +206,78 @@ static struct footprint footprint_of(struct inference *kernel, MlirValue offset,
     return (struct footprint){.rank = -1};
 }
 
+// The terms of a pointer: those that have a stride of their own, and the sum of the rest.
+struct terms {
+    struct footprint strided;
+    struct index_size strides[SUBJECT_MAX_RANK];
+    struct footprint packed;
+};
+
+static bool is_bounded(const struct inference *kernel, MlirValue index) {
+    bool is = false;
+    LIST_EACH (bound, kernel->bounds) {
+        is |= ir_same(bound->index, index);
+    }
+    return is;
+}
+
+// An index that has a bound of its own is one term, whatever it is made of.
+static bool has_terms(const struct inference *kernel, MlirValue value) {
+    MlirOperation op = ir_definer(value);
+    return (ir_is(op, IR_ADDI) || ir_is(op, IR_OFFSET)) && !is_bounded(kernel, value);
+}
+
+static bool add_strided_term(struct inference *kernel, struct terms *terms, MlirOperation op) {
+    struct footprint *axes = &terms->strided;
+    for (int side = 0; ir_is(op, IR_MULI) && axes->rank < SUBJECT_MAX_RANK && side < 2; side++) {
+        struct inference_operand *stride = operand_of(kernel, index_plain(ir_operand_at(op, side)));
+        MlirValue factor = index_plain(ir_operand_at(op, 1 - side));
+        struct footprint index = footprint_of(kernel, factor, 0);
+        if (stride && !stride->is_size && index.rank == 1 && !has_terms(kernel, factor)) {
+            terms->strides[axes->rank] = size_of_operand(kernel, stride);
+            axes->shape[axes->rank++] = index.shape[0];
+            return true;
+        }
+    }
+    return false;
+}
+
+static void add_terms(struct inference *kernel, struct terms *terms, MlirValue sum, int depth) {
+    MlirValue value = index_plain(sum);
+    MlirOperation op = ir_definer(value);
+    if (depth < MAX_DEPTH && has_terms(kernel, value)) {
+        add_terms(kernel, terms, ir_operand_at(op, 0), depth + 1);
+        add_terms(kernel, terms, ir_operand_at(op, 1), depth + 1);
+    } else if (is_bounded(kernel, value) || !add_strided_term(kernel, terms, op)) {
+        terms->packed = footprint_of_sum(terms->packed, footprint_of(kernel, value, depth));
+    }
+}
+
+// The axes that have strides come first. The other strides are left unknown.
+static struct footprint footprint_of_pointer(struct inference *kernel, MlirValue pointer,
+                                             struct index_size *strides) {
+    struct terms terms = {0};
+    add_terms(kernel, &terms, pointer, 0);
+    struct footprint whole = terms.strided;
+    if (terms.packed.rank < 0 || whole.rank + terms.packed.rank > SUBJECT_MAX_RANK) {
+        return (struct footprint){.rank = -1};
+    }
+    memcpy(strides, terms.strides, sizeof terms.strides);
+    for (int axis = 0; axis < terms.packed.rank; axis++) {
+        whole.shape[whole.rank++] = terms.packed.shape[axis];
+    }
+    return whole;
+}
+
 static void find_flat_shape(struct inference *kernel, struct inference_operand *buffer) {
     double heaviest = 0;
     for (size_t i = 0; i < buffer->addresses.count && i < MAX_ADDRESSES; i++) {
         MlirOperation op = buffer->addresses.items[i];
-        struct footprint footprint = footprint_of(kernel, ir_operand(op, IR_POINTER), 0);
+        MlirValue pointer = ir_operand(op, IR_POINTER);
         struct index_size strides[SUBJECT_MAX_RANK] = {0};
+        struct footprint footprint = ir_is(op, IR_MAKE_TENSOR_VIEW)
+                                         ? footprint_of(kernel, pointer, 0)
+                                         : footprint_of_pointer(kernel, pointer, strides);
         bool is_view = ir_is(op, IR_MAKE_TENSOR_VIEW) && footprint.rank == 0;
         struct tensor tensor = is_view ? view_tensor(ir_result(op, 0)) : (struct tensor){0};
         for (int axis = 0; axis < tensor.rank && footprint.rank >= 0; axis++) {

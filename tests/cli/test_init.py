@@ -172,3 +172,32 @@ def test_no_reference_is_run(tool):
     tool.write("refs.py", "open('ran', 'w')\n")
     tool("init", ROOT / "examples/softmax/softmax.mlir")
     assert not (tool.folder / "ran").exists()
+
+
+def test_a_factor_that_bounds_nothing_is_a_stride_and_spans_a_row(tool):
+    body = """
+        %row, %y, %z = get_tile_block_id : tile<i32>
+        %skipped = muli %row, %pitch : tile<i32>
+        %start = offset %out, %skipped : tile<ptr<i32>>, tile<i32> -> tile<ptr<i32>>
+        %zero = constant <i32: 0> : tile<i32>
+        %one = constant <i32: 1> : tile<i32>
+        for %i in (%zero to %n, step %one) : tile<i32> {
+          %at = offset %start, %i : tile<ptr<i32>>, tile<i32> -> tile<ptr<i32>>
+          %t = store_ptr_tko weak %at, %row : tile<ptr<i32>>, tile<i32> -> token
+        }"""
+    tool.write("k.mlir", module("%out: tile<ptr<i32>>, %pitch: tile<i32>, %n: tile<i32>", body))
+    text = tool("init", "k.mlir").out
+    assert "shape: [blocks, n], role: out" in text and "pitch: n  # a stride" in text
+
+
+@pytest.mark.parametrize(
+    "file, advice",
+    [
+        ("examples/softmax/softmax.mlir", "`tileref-mutate init`"),
+        ("examples/cutile/saxpy.tileirbc", "`tileref-mutate init`"),
+        ("tests/triton/shift.ttir", "`tileref-mutate init`"),
+        ("examples/pytest-project/test_weak.py", "`pytest --tileref-mutate`"),
+    ],
+)
+def test_a_file_in_the_place_of_a_case_is_told_its_own_command(tool, file, advice):
+    assert advice in tool(ROOT / file, status=1).err
