@@ -42,7 +42,7 @@ static void name_access(const struct inspection *inspection, struct capture *cap
         .place = place,
         .message = arena_format(arena, "%s depends on lanes that this %s%s leaves undetermined",
                                 output, strchr(op, ' ') ? "" : vocabulary->module, op),
-        .detail = access->length ? describe_edge(arena, capture, access) : NULL,
+        .detail = access->length ? describe_edge(arena, capture, access) : vocabulary->unpadded,
     };
     inspection_add(inspection, defect);
 }

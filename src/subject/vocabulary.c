@@ -64,6 +64,7 @@ static const struct vocabulary triton = {
     .first_input = "the first launch",
     .module = "tl.",
     .cast = "to",
+    .unpadded = "the load has no `other` or `padding_option` for the lanes that it skips",
     .is_low_level = true,
     .converted = "the converted value",
     .ops = {[IR_LOAD_PTR_TKO] = "load",

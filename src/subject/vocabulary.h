@@ -16,6 +16,7 @@ struct vocabulary {
     const char *first_input; // where `subject.first_params` come from
     const char *module;      // goes before an op's name where that is a function's
     const char *cast;        // the method that converts a tile
+    const char *unpadded;    // what a load through pointers lacks, if it leaves lanes open; or NULL
     // The author writes the pointers of an access, and // and % round toward zero, as in C.
     bool is_low_level;
     const char *(*format_name)(enum format format);
