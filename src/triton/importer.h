@@ -6,6 +6,7 @@
 
 enum {
     WINDOW_MAX_RANK = 5,
+    LONGEST_EXPANSION = 32, // in ops, of one that Tile IR lacks
 };
 
 // A block pointer or a tensor descriptor: a tile's place in an array. Tile IR's views step by whole
@@ -138,6 +139,9 @@ bool import_entry(struct importer *importer, const struct ttir_statement *functi
 // branches.c. Translates the frame's function. In an entry that ends every path with `return`.
 bool branches_import(struct importer *importer, const struct step *call, bool is_entry,
                      value_list *results);
+
+// libdevice.c. Gives the function of that name, such as "__nv_expf", of the step's operands.
+bool libdevice_call(struct importer *importer, struct step *step, const char *symbol);
 
 // memory.c. Builds a load, a store or an atomic in its place in the order, and returns its first
 // result. The draft lacks only the token and the results.

@@ -4,10 +4,6 @@
 
 #include <math.h>
 
-enum {
-    LONGEST_EXPANSION = 32, // in ops
-};
-
 typedef const struct ir_builder *builder;
 
 static MlirValue number(builder b, MlirValue like, double value) {
@@ -220,7 +216,7 @@ static const struct function *find_function(const struct step *step, const char 
     return NULL;
 }
 
-static bool call(struct importer *importer, struct step *step, const char *symbol) {
+bool libdevice_call(struct importer *importer, struct step *step, const char *symbol) {
     const struct function *function = find_function(step, symbol);
     if (!function) {
         return importer_fail(importer, step->statement,
@@ -248,12 +244,12 @@ bool import_libdevice(struct importer *importer, struct step *step) {
     struct buffer symbol = {0};
     bool ok = ttir_seek(importer->file, step->statement, "symbol")
                   ? scanner_string(&importer->file->scanner, &symbol) &&
-                        call(importer, step, buffer_string(&symbol))
+                        libdevice_call(importer, step, buffer_string(&symbol))
                   : importer_malformed(importer, step);
     buffer_free(&symbol);
     return ok;
 }
 
 bool import_erf(struct importer *importer, struct step *step) {
-    return call(importer, step, is_double(step->tiles[0]) ? "__nv_erf" : "__nv_erff");
+    return libdevice_call(importer, step, is_double(step->tiles[0]) ? "__nv_erf" : "__nv_erff");
 }

@@ -156,6 +156,84 @@ def test_an_op_with_no_counterpart_leaves_its_kernel_out_by_name_and_line(projec
     assert run.only("store-dropped")["status"] == "killed"
 
 
+@pytest.mark.parametrize("release", ["3.6", "3.9"])
+def test_a_gather_is_pytorchs_and_only_its_authors_code_is_mutated(project, release):
+    project.use_triton(release)
+    write(
+        project,
+        """
+        @triton.jit
+        def grid(start, ROWS: tl.constexpr, COLUMNS: tl.constexpr):
+            return start + tl.arange(0, ROWS)[:, None] * COLUMNS + tl.arange(0, COLUMNS)[None, :]
+
+        @triton.jit
+        def take(x, index, out, ROWS: tl.constexpr, COLUMNS: tl.constexpr, AXIS: tl.constexpr):
+            taken = tl.gather(tl.load(grid(x, 256, 4)), tl.load(grid(index, ROWS, COLUMNS)), AXIS)
+            tl.store(grid(out, ROWS, COLUMNS), taken)
+
+        @pytest.mark.parametrize("shape, axis", [((2, 4), 0), ((256, 8), 1)])
+        @pytest.mark.parametrize(
+            "kind, of_index",
+            [(torch.float32, torch.int64), (torch.bfloat16, torch.uint8), (torch.int8, torch.int32)],
+        )
+        def test_it(shape, axis, kind, of_index):
+            x = (torch.randn(256, 4, device="cuda") * 40).to(kind)
+            index = torch.randint(x.shape[axis], shape, device="cuda")
+            index[0, 0] = x.shape[axis] - 1
+            out = x.new_zeros(shape)
+            take[(1,)](x, index.to(of_index), out, *shape, axis)
+            assert out.equal(x.gather(axis, index))
+        """,
+    )
+    run = project.mutate("reduce-*", "select-*", "compare-*", "store-dropped")
+    assert run.code == 0 and "6 passed" in run.text
+    assert [each["mutator"] for each in run.mutants()] == ["store-dropped"]
+
+
+def test_assembly_is_taken_only_if_it_is_one_known_instruction(project):
+    write(
+        project,
+        """
+        @triton.jit
+        def apply(x, out, TEXT: tl.constexpr):
+            values = tl.load(x + tl.arange(0, 4))
+            result = tl.inline_asm_elementwise(TEXT, "=r,r", [values], out.dtype.element_ty, True, 1)
+            tl.store(out + tl.arange(0, 4), result)
+
+        @pytest.mark.parametrize(
+            "text, reference",
+            [
+                ("mov.b32 $0,$1;", torch.clone),
+                ("\\n  tanh.approx.f32 $0, $1;\\n", torch.tanh),
+                ("ex2.approx.ftz.f32 $0, $1;", torch.exp2),
+                ("lg2.approx.f32 $0, $1;", torch.log2),
+                ("rcp.approx.f32 $0, $1;", torch.reciprocal),
+                ("sin.approx.f32 $0, $1;", torch.sin),
+                ("cos.approx.f32 $0, $1;", torch.cos),
+            ],
+        )
+        def test_known(text, reference):
+            out = torch.zeros(4, device="cuda")
+            apply[(1,)](data(4), out, text)
+            torch.testing.assert_close(out, reference(data(4)))
+
+        @pytest.mark.parametrize(
+            "text, kind",
+            [
+                ("mov.f32 $0, $1; neg.f32 $0, $0;", torch.float32),
+                ("mov.f32 $0, $10;", torch.float32),
+                ("neg.f32 $0, $1;", torch.float32),
+                ("mov.b32 $0, $1;", torch.int32),
+            ],
+        )
+        def test_other(text, kind):
+            apply[(1,)](data(4), data(4).to(kind), text)
+        """,
+    )
+    run = project.pytest("--tileref-interpret", "-rs")
+    assert "7 passed, 4 skipped" in run.text and "unless it is one move" in run.text
+
+
 def test_a_contract_speaks_of_a_tensor_that_is_only_a_pointer(project):
     write(project, PLAIN_TEST)
     assert project.mutate("signedness-flipped").statuses() == {"survived"}
@@ -188,6 +266,7 @@ def test_defects_are_in_tritons_words_and_work_in_place_is_none(project):
     assert defect == (
         "test_it.py:7:26: defect: out depends on lanes that this tl.load leaves undetermined"
     )
+    assert "seen in test_total, where the load has no `other`" in run.text
 
 
 def test_the_readers_own_code_has_no_mutants(project):

@@ -83,6 +83,24 @@ def approximate_quotient(x, y):
     return tl.fdiv(x, y, approx=True)
 
 
+@triton.jit
+def apply_assembly(x, out, TEXT: tl.constexpr, LANES: tl.constexpr):
+    lanes = tl.arange(0, LANES)
+    result = tl.inline_asm_elementwise(TEXT, "=f,f", [tl.load(x + lanes)], tl.float32, True, 1)
+    tl.store(out + lanes, result)
+
+
+def assembly_check(instruction, is_compared, **tolerance):
+    [x] = edge_values(F32, 1)
+
+    def run():
+        out = torch.zeros_like(x).cuda()
+        apply_assembly[(1,)](gpu(x), out, f"{instruction} $0, $1;", len(x))
+        return out
+
+    return Check(f"assembly {instruction}", run, where=is_compared(x.double()), **tolerance)
+
+
 def check(name, function, dtype, count, result=None, where=None, **tolerance):
     given = edge_values(dtype, count)
 
@@ -230,6 +248,18 @@ def single_checks():
             yield check("cast", itself, small, 1, wide)
 
 
+def assembly_checks():
+    """The tolerances are a little above the errors that PTX allows."""
+    for instruction in ("mov.f32", "mov.b32"):
+        yield assembly_check(instruction, lambda x: True)
+    for name in ("ex2", "lg2", "rcp"):
+        for instruction in (f"{name}.approx.f32", f"{name}.approx.ftz.f32"):
+            yield assembly_check(instruction, is_normal, rtol=2.0**-20, atol=2.0**-20)
+    for name in ("sin", "cos"):
+        yield assembly_check(f"{name}.approx.f32", lambda x: x.abs() < 100, atol=2.0**-14)
+    yield assembly_check("tanh.approx.f32", is_normal, rtol=2.0**-10)
+
+
 def checks():
     for dtype in INTEGERS:
         yield from integer_checks(dtype)
@@ -238,3 +268,4 @@ def checks():
     for dtype in (F32, F64):
         yield from function_checks(dtype)
     yield from single_checks()
+    yield from assembly_checks()

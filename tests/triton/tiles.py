@@ -81,6 +81,16 @@ def nearest_zero(x, axis: tl.constexpr):
 
 
 @triton.jit
+def gathered(x, axis: tl.constexpr):
+    return tl.gather(x, square(0) * 7 // 3 % SIDE, axis)
+
+
+@triton.jit
+def one_row(x, axis: tl.constexpr):
+    return tl.gather(x, tl.full((1, SIDE), 5, tl.int16), 0)
+
+
+@triton.jit
 def product(a, b, c, PRECISION: tl.constexpr):
     total = tl.load(square(c))
     left, right = tl.load(square(a)), tl.load(square(b))
@@ -139,8 +149,12 @@ def draw():
 
 def checks():
     floats, whole = scattered(32, 32), scattered(32, 32, dtype=torch.int32)
-    for function in (transposed, exchanged, concatenated, less_total):
+    for function in (transposed, exchanged, concatenated, less_total, one_row):
         yield Check(function.__name__, functools.partial(on, whole, function, 0))
+    for x in (with_edges(floats, INF, NAN, -0.0), floats.half(), whole):
+        for axis in (0, 1):
+            name = f"gather {str(x.dtype).removeprefix('torch.')} along {axis}"
+            yield Check(name, functools.partial(on, x, gathered, axis))
     folds = [
         *((tl.sum, floats, None), (tl.sum, whole, None), (tl.xor_sum, whole, None)),
         *((each, with_edges(floats, INF, NAN), None) for each in (tl.max, tl.min)),
