@@ -3,6 +3,7 @@
 #include "triton/importer.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static const struct instruction {
     const char *name;
@@ -29,12 +30,22 @@ static const struct instruction *find_instruction(const char *text) {
     return is_one ? ARRAY_FIND_NAMED(instructions, name) : NULL;
 }
 
+// What older releases make in the place of `tt.grid_dependency_wait` and its fellow.
+static bool orders_launches(const char *text) {
+    return text && (strcmp(text, "griddepcontrol.wait; // dummy $0") == 0 ||
+                    strcmp(text, "griddepcontrol.launch_dependents; // dummy $0") == 0);
+}
+
 static bool is_f32(const struct ir_type *type) {
     return ir_type_is_number(type) && type->format == FORMAT_F32;
 }
 
 bool import_assembly(struct importer *importer, struct step *step) {
     const struct ttir_statement *statement = step->statement;
+    if (orders_launches(statement->string) && ir_type_is_integer(step->type.tile)) {
+        struct ir_builder lowering = places_lowering(importer);
+        return importer_give(importer, step, ir_make_bits(&lowering, step->type.tile, 0));
+    }
     const struct instruction *instruction = find_instruction(statement->string);
     if (!instruction || step->count != 1 || statement->results.count != 1 ||
         !is_f32(ir_type_of(step->tiles[0])) || step->type.tile != ir_type_of(step->tiles[0]) ||

@@ -158,7 +158,7 @@ def test_an_op_with_no_counterpart_leaves_its_kernel_out_by_name_and_line(projec
 
 @pytest.mark.parametrize("release", ["3.6", "3.9"])
 def test_a_gather_is_pytorchs_and_only_its_authors_code_is_mutated(project, release):
-    project.use_triton(release)
+    project.environment["PYTHONPATH"] = project.environment["PYTHONPATH"].replace("3.9", release)
     write(
         project,
         """
@@ -174,7 +174,7 @@ def test_a_gather_is_pytorchs_and_only_its_authors_code_is_mutated(project, rele
         @pytest.mark.parametrize("shape, axis", [((2, 4), 0), ((256, 8), 1)])
         @pytest.mark.parametrize(
             "kind, of_index",
-            [(torch.float32, torch.int64), (torch.bfloat16, torch.uint8), (torch.int8, torch.int32)],
+            [(torch.float, torch.int64), (torch.bfloat16, torch.uint8), (torch.int8, torch.int32)],
         )
         def test_it(shape, axis, kind, of_index):
             x = (torch.randn(256, 4, device="cuda") * 40).to(kind)
@@ -197,8 +197,8 @@ def test_assembly_is_taken_only_if_it_is_one_known_instruction(project):
         @triton.jit
         def apply(x, out, TEXT: tl.constexpr):
             values = tl.load(x + tl.arange(0, 4))
-            result = tl.inline_asm_elementwise(TEXT, "=r,r", [values], out.dtype.element_ty, True, 1)
-            tl.store(out + tl.arange(0, 4), result)
+            given = tl.inline_asm_elementwise(TEXT, "=r,r", [values], out.dtype.element_ty, True, 1)
+            tl.store(out + tl.arange(0, 4), given)
 
         @pytest.mark.parametrize(
             "text, reference",
@@ -232,6 +232,58 @@ def test_assembly_is_taken_only_if_it_is_one_known_instruction(project):
     )
     run = project.pytest("--tileref-interpret", "-rs")
     assert "7 passed, 4 skipped" in run.text and "unless it is one move" in run.text
+
+
+@pytest.mark.parametrize("release", ["3.6", "3.9"])
+def test_tritons_own_interpreter_hides_no_launch(project, release):
+    project.environment["PYTHONPATH"] = project.environment["PYTHONPATH"].replace("3.9", release)
+    project.write("conftest.py", "import os\nos.environ['TRITON_INTERPRET'] = '1'")
+    write(
+        project,
+        """
+        @triton.jit
+        def total(x, out):
+            tl.extra.cuda.gdc_wait()
+            tl.store(out, tl.sum(tl.load(x + tl.arange(0, 4))))
+
+        def test_it():
+            out = torch.zeros(1)
+            total[(1,)](torch.arange(4.0), out)
+            assert out.item() == 6
+        """,
+    )
+    assert project.mutate("store-dropped").only("store-dropped")["status"] == "killed"
+
+
+def test_it_does_not_start_once_triton_is_set_to_interpret(project):
+    project.environment["TRITON_INTERPRET"] = "1"
+    write(project, PLAIN_TEST)
+    run = project.pytest("-p", "triton", "--tileref-interpret")
+    assert run.code == 4 and "TRITON_INTERPRET" in run.text
+
+
+def test_a_release_that_is_too_old_is_named(project):
+    project.write("no_cutile.py", "import sys\nsys.modules['cuda'] = None")
+    project.write("triton.py", "__version__ = '3.5.1'")
+    project.write("test_it.py", "import triton\ndef test_it(): pass")
+    run = project.pytest("-p", "no_cutile", "--tileref-interpret")
+    assert "needs Triton 3.6 to see a launch, and this is 3.5.1" in run.text
+
+
+def test_the_driver_names_the_emulated_gpu_and_compiled_code_is_a_skip(project):
+    write(
+        project,
+        """
+        def test_driver():
+            triton.runtime.driver.active.set_current_device(0)
+            assert triton.runtime.driver.active.get_device_capability(0) == (8, 9)
+
+        def test_code():
+            assert "add.f32" in double[(1,)](data(), data(), 3).asm["ptx"]
+        """,
+    )
+    run = project.pytest("--tileref-interpret", "--tileref-arch=sm_89", "-rs")
+    assert "1 passed, 1 skipped" in run.text and "compiled code needs a real GPU" in run.text
 
 
 def test_a_contract_speaks_of_a_tensor_that_is_only_a_pointer(project):

@@ -84,6 +84,13 @@ def approximate_quotient(x, y):
 
 
 @triton.jit
+def between_launches(x):
+    tl.extra.cuda.gdc_wait()
+    tl.extra.cuda.gdc_launch_dependents()
+    return x
+
+
+@triton.jit
 def apply_assembly(x, out, TEXT: tl.constexpr, LANES: tl.constexpr):
     lanes = tl.arange(0, LANES)
     result = tl.inline_asm_elementwise(TEXT, "=f,f", [tl.load(x + lanes)], tl.float32, True, 1)
@@ -257,6 +264,11 @@ def assembly_checks():
             yield assembly_check(instruction, is_normal, rtol=2.0**-20, atol=2.0**-20)
     for name in ("sin", "cos"):
         yield assembly_check(f"{name}.approx.f32", lambda x: x.abs() < 100, atol=2.0**-14)
+        fast = getattr(libdevice, f"fast_{name}f")
+        yield check(
+            f"libdevice.fast_{name}f", fast, F32, 1, where=lambda x: x.abs() < 100, atol=2.0**-14
+        )
+    yield check("assembly griddepcontrol", between_launches, F32, 1)
     yield assembly_check("tanh.approx.f32", is_normal, rtol=2.0**-10)
 
 

@@ -29,6 +29,12 @@ class Driver:
     def get_current_device(self) -> int:
         return 0
 
+    def set_current_device(self, device: object) -> None:
+        torch.cuda.set_device(device)
+
+    def get_device_capability(self, device: object = None) -> Any:
+        return torch.cuda.get_device_capability(device)
+
     def get_current_stream(self, device: int | None = None) -> int:
         return 0
 

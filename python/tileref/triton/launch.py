@@ -5,7 +5,7 @@ import weakref
 from collections.abc import Callable
 from ctypes import c_uint32
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, NoReturn
 
 import pytest
 from triton.compiler import CompiledKernel
@@ -30,6 +30,10 @@ class Uncompiled:
 
     def __init__(self, runner_for: Callable[[Any], Runner]) -> None:
         self._runner_for = runner_for
+
+    @property
+    def asm(self) -> NoReturn:
+        raise UnsupportedError("Triton's compiled code needs a real GPU")
 
     def _init_handles(self) -> None:
         pass
