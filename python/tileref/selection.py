@@ -31,7 +31,7 @@ class Selection:
         """How tests were left out of the files that were asked for, or None."""
         config = self._config
         if self._deselected:
-            return f"{self._deselected} were deselected"
+            return f"{self._deselected} {'was' if self._deselected == 1 else 'were'} deselected"
         if any("::" in argument for argument in config.args):
             return "only those that were named were run"
         if config.getoption("lf", False):

@@ -68,6 +68,7 @@ def test_a_selection_of_tests_is_not_certified(project, selection):
     project.tests(f"{STRONG}\ndef test_other(): {LAUNCH}")
     run = project.mutate(options=[selection])
     assert run.code == 0 and not run.report["certified"] and "some tests" in run.left_out()
+    assert ("1 was deselected" in run.text) == selection.startswith("-k")
 
 
 def test_a_run_that_fails_leaves_no_earlier_report(project):
