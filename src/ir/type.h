@@ -8,6 +8,7 @@
 
 enum {
     IR_MAX_RANK = 16,
+    IR_MAX_LANES = 1 << 24,
 };
 
 // A size or a stride that is known only at run time.

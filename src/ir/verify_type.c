@@ -1,10 +1,6 @@
 // The rules of types, wherever they stand.
 #include "ir/verify_rules.h"
 
-enum {
-    MAX_LANES = 1 << 24,
-};
-
 // Each of these returns what is wrong, or NULL.
 
 static const char *tile_shape_fault(const struct ir_type *type) {
@@ -13,7 +9,7 @@ static const char *tile_shape_fault(const struct ir_type *type) {
             return "each size of a tile must be a power of two";
         }
     }
-    if (type->lanes > MAX_LANES) {
+    if (type->lanes > IR_MAX_LANES) {
         return "a tile may have at most 16777216 elements";
     }
     if (type->format == FORMAT_E2M1 && !type->is_pointer && type->lanes == 1) {

@@ -46,6 +46,14 @@ static MlirValue as_position(const struct ir_builder *builder, MlirValue index) 
     return is_narrow ? ir_with(index, IR_ATTR_SIGNEDNESS, IR_UNSIGNED) : index;
 }
 
+static bool agree_off_axis(const struct ir_type *a, const struct ir_type *b, int64_t axis) {
+    bool agree = true;
+    for (int i = 0; i < a->rank; i++) {
+        agree &= i == axis || a->shape[i] == b->shape[i];
+    }
+    return agree;
+}
+
 bool import_gather(struct importer *importer, struct step *step) {
     const struct ir_type *source = ir_type_of(step->tiles[0]);
     const struct ir_type *indices = ir_type_of(step->tiles[1]);
@@ -61,6 +69,15 @@ bool import_gather(struct importer *importer, struct step *step) {
     }
     if (!importer_integer(importer, step, "axis", 0, source->rank - 1, &axis)) {
         return false;
+    }
+    if (!agree_off_axis(source, indices, axis)) {
+        return importer_malformed(importer, step);
+    }
+    if (indices->lanes * source->shape[axis] > IR_MAX_LANES) {
+        return importer_fail(importer, step->statement,
+                             "Triton's op '%s' is too large: its indices times the length of its "
+                             "axis may be at most %d",
+                             step->statement->op, IR_MAX_LANES);
     }
     int64_t shape[IR_MAX_RANK];
     for (int i = 0; i <= source->rank; i++) {

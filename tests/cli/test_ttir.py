@@ -1,5 +1,6 @@
 """Triton's TTIR, wherever the program reads a kernel."""
 
+import pytest
 from harness import ROOT
 
 KERNEL = (ROOT / "tests/triton/shift.ttir").read_text()
@@ -34,3 +35,21 @@ def test_an_op_with_no_counterpart_is_refused_by_name_and_line(tool):
     tool.write("shift.ttir", KERNEL.replace("arith.shrsi", "arith.rotate"))
     error = tool("convert", "shift.ttir", "-o", "shift.mlir", status=1).err
     assert "shift.ttir:18:15: error: Triton's op 'arith.rotate' has no counterpart" in error
+
+
+@pytest.mark.parametrize(
+    "indices, axis, cause", [("8192x1", 0, "is too large"), ("4x1", 1, "tt.gather")]
+)
+def test_a_gather_that_cannot_be_built_is_refused_at_its_line(tool, indices, axis, cause):
+    source, result = "tensor<8192x1xi32>", f"tensor<{indices}xi32>"
+    lines = [
+        "tt.func public @k() {",
+        f"  %x = arith.constant dense<1> : {source}",
+        f"  %i = arith.constant dense<0> : {result}",
+        f"  %y = tt.gather %x[%i] {{axis = {axis} : i32}} : ({source}, {result}) -> {result}",
+        "  tt.return",
+        "}",
+    ]
+    tool.write("k.ttir", "\n".join(lines))
+    error = tool("convert", "k.ttir", "-o", "k.mlir", status=1).err
+    assert "k.ttir:4:8: error: " in error and cause in error
