@@ -156,6 +156,136 @@ def test_an_op_with_no_counterpart_leaves_its_kernel_out_by_name_and_line(projec
     assert run.only("store-dropped")["status"] == "killed"
 
 
+@pytest.mark.parametrize("release", ["3.6", "3.9"])
+def test_a_gather_is_pytorchs_and_only_its_authors_code_is_mutated(project, release):
+    project.environment["PYTHONPATH"] = project.environment["PYTHONPATH"].replace("3.9", release)
+    write(
+        project,
+        """
+        @triton.jit
+        def grid(start, ROWS: tl.constexpr, COLUMNS: tl.constexpr):
+            return start + tl.arange(0, ROWS)[:, None] * COLUMNS + tl.arange(0, COLUMNS)[None, :]
+
+        @triton.jit
+        def take(x, index, out, ROWS: tl.constexpr, COLUMNS: tl.constexpr, AXIS: tl.constexpr):
+            taken = tl.gather(tl.load(grid(x, 256, 4)), tl.load(grid(index, ROWS, COLUMNS)), AXIS)
+            tl.store(grid(out, ROWS, COLUMNS), taken)
+
+        @pytest.mark.parametrize("shape, axis", [((2, 4), 0), ((256, 8), 1)])
+        @pytest.mark.parametrize(
+            "kind, of_index",
+            [(torch.float, torch.int64), (torch.bfloat16, torch.uint8), (torch.int8, torch.int32)],
+        )
+        def test_it(shape, axis, kind, of_index):
+            x = (torch.randn(256, 4, device="cuda") * 40).to(kind)
+            index = torch.randint(x.shape[axis], shape, device="cuda")
+            index[0, 0] = x.shape[axis] - 1
+            out = x.new_zeros(shape)
+            take[(1,)](x, index.to(of_index), out, *shape, axis)
+            assert out.equal(x.gather(axis, index))
+        """,
+    )
+    run = project.mutate("reduce-*", "select-*", "compare-*", "store-dropped")
+    assert run.code == 0 and "6 passed" in run.text
+    assert [each["mutator"] for each in run.mutants()] == ["store-dropped"]
+
+
+def test_assembly_is_taken_only_if_it_is_one_known_instruction(project):
+    write(
+        project,
+        """
+        @triton.jit
+        def apply(x, out, TEXT: tl.constexpr):
+            values = tl.load(x + tl.arange(0, 4))
+            given = tl.inline_asm_elementwise(TEXT, "=r,r", [values], out.dtype.element_ty, True, 1)
+            tl.store(out + tl.arange(0, 4), given)
+
+        @pytest.mark.parametrize(
+            "text, reference",
+            [
+                ("mov.b32 $0,$1;", torch.clone),
+                ("\\n  tanh.approx.f32 $0, $1;\\n", torch.tanh),
+                ("ex2.approx.ftz.f32 $0, $1;", torch.exp2),
+                ("lg2.approx.f32 $0, $1;", torch.log2),
+                ("rcp.approx.f32 $0, $1;", torch.reciprocal),
+                ("sin.approx.f32 $0, $1;", torch.sin),
+                ("cos.approx.f32 $0, $1;", torch.cos),
+            ],
+        )
+        def test_known(text, reference):
+            out = torch.zeros(4, device="cuda")
+            apply[(1,)](data(4), out, text)
+            torch.testing.assert_close(out, reference(data(4)))
+
+        @pytest.mark.parametrize(
+            "text, kind",
+            [
+                ("mov.f32 $0, $1; neg.f32 $0, $0;", torch.float32),
+                ("mov.f32 $0, $10;", torch.float32),
+                ("neg.f32 $0, $1;", torch.float32),
+                ("mov.b32 $0, $1;", torch.int32),
+            ],
+        )
+        def test_other(text, kind):
+            apply[(1,)](data(4), data(4).to(kind), text)
+        """,
+    )
+    run = project.pytest("--tileref-interpret", "-rs")
+    assert "7 passed, 4 skipped" in run.text and "unless it is one move" in run.text
+
+
+@pytest.mark.parametrize("release", ["3.6", "3.9"])
+def test_tritons_own_interpreter_hides_no_launch(project, release):
+    project.environment["PYTHONPATH"] = project.environment["PYTHONPATH"].replace("3.9", release)
+    project.write("conftest.py", "import os\nos.environ['TRITON_INTERPRET'] = '1'")
+    write(
+        project,
+        """
+        @triton.jit
+        def total(x, out):
+            tl.extra.cuda.gdc_wait()
+            tl.store(out, tl.sum(tl.load(x + tl.arange(0, 4))))
+
+        def test_it():
+            out = torch.zeros(1)
+            total[(1,)](torch.arange(4.0), out)
+            assert out.item() == 6
+        """,
+    )
+    assert project.mutate("store-dropped").only("store-dropped")["status"] == "killed"
+
+
+def test_it_does_not_start_once_triton_is_set_to_interpret(project):
+    project.environment["TRITON_INTERPRET"] = "1"
+    write(project, PLAIN_TEST)
+    run = project.pytest("-p", "triton", "--tileref-interpret")
+    assert run.code == 4 and "TRITON_INTERPRET" in run.text
+
+
+def test_a_release_that_is_too_old_is_named(project):
+    project.write("no_cutile.py", "import sys\nsys.modules['cuda'] = None")
+    project.write("triton.py", "__version__ = '3.5.1'")
+    project.write("test_it.py", "import triton\ndef test_it(): pass")
+    run = project.pytest("-p", "no_cutile", "--tileref-interpret")
+    assert "needs Triton 3.6 to see a launch, and this is 3.5.1" in run.text
+
+
+def test_the_driver_names_the_emulated_gpu_and_compiled_code_is_a_skip(project):
+    write(
+        project,
+        """
+        def test_driver():
+            triton.runtime.driver.active.set_current_device(0)
+            assert triton.runtime.driver.active.get_device_capability(0) == (8, 9)
+
+        def test_code():
+            assert "add.f32" in double[(1,)](data(), data(), 3).asm["ptx"]
+        """,
+    )
+    run = project.pytest("--tileref-interpret", "--tileref-arch=sm_89", "-rs")
+    assert "1 passed, 1 skipped" in run.text and "compiled code needs a real GPU" in run.text
+
+
 def test_a_contract_speaks_of_a_tensor_that_is_only_a_pointer(project):
     write(project, PLAIN_TEST)
     assert project.mutate("signedness-flipped").statuses() == {"survived"}
@@ -188,6 +318,7 @@ def test_defects_are_in_tritons_words_and_work_in_place_is_none(project):
     assert defect == (
         "test_it.py:7:26: defect: out depends on lanes that this tl.load leaves undetermined"
     )
+    assert "seen in test_total, where the load has no `other`" in run.text
 
 
 def test_the_readers_own_code_has_no_mutants(project):
