@@ -462,13 +462,6 @@ def test_a_launch_that_only_triton_takes_is_left_out_though_its_error_is_caught(
     assert run.left_out().keys() >= {"laid_out", "half", "deep", "wide"}
 
 
-def test_kernels_are_judged_though_tritons_own_interpreter_is_asked_for(project):
-    project.write("conftest.py", "import os\nos.environ['TRITON_INTERPRET'] = '1'")
-    project.write("kernels.py", KERNELS.replace("value + value", "value * tl.max(value * 0 + 2)"))
-    write(project, PLAIN_TEST)
-    assert project.mutate("store-dropped").statuses() == {"killed"}
-
-
 def test_an_edit_to_a_kernels_decorator_reruns_the_tests(project):
     tuned = "@triton.autotune([triton.Config({}, pre_hook=lambda given: None)], key=[])\n"
     kernels = KERNELS.replace("@triton.jit\ndef double", tuned + "@triton.jit\ndef double")

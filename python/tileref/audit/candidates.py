@@ -14,7 +14,7 @@ from tileref.audit import extremes, sizes
 from tileref.audit.extremes import Extreme, Sort
 from tileref.audit.messages import EDIT, MOST_BYTES, Launches
 from tileref.audit.sites import Kind, Site
-from tileref.audit.sizes import Dial
+from tileref.audit.sizes import Quantity
 from tileref.audit.trials import Trials
 from tileref.audit.variant import Base, Change, Variant
 from tileref.audit.wording import listed
@@ -31,7 +31,7 @@ class Made(NamedTuple):
 
 class Candidate(NamedTuple):
     change: Change
-    dial: Dial | None = None
+    quantity: Quantity | None = None
     neighbours: tuple[float, ...] = ()  # the tested values next below and above, if it has both
     extreme: Extreme | None = None
     arrays: tuple[Made, ...] = ()  # that the extreme changes
@@ -110,59 +110,63 @@ def groups(base: Base, extreme: Extreme) -> list[tuple[Made, ...]]:
     return list(dict.fromkeys(filter(None, [tuple(shapes), *alike[:MOST_ARRAYS], *alone])))
 
 
-def find_dials(base: Base, launches: Launches, trials: Trials) -> list[Dial]:
+def find_quantities(base: Base, launches: Launches, trials: Trials) -> list[Quantity]:
     """Equal literals with no name of their own are likely one size, written for each array."""
     twins = [
-        Dial((site,), value, value in launches.extents)
+        Quantity((site,), value, value in launches.extents)
         for site, value in base.numbers.items()
         if site.kind == Kind.TWIN
     ]
-    groups: dict[object, list[Dial]] = {}
-    for dial in sizes.find_dials(base, launches, trials.vet) + twins:
-        groups.setdefault(dial if dial.sites[0].name else dial.value, []).append(dial)
+    groups: dict[object, list[Quantity]] = {}
+    for quantity in sizes.find_quantities(base, launches, trials.vet) + twins:
+        groups.setdefault(quantity if quantity.sites[0].name else quantity.value, []).append(
+            quantity
+        )
     return [
-        group[0]._replace(sites=tuple(site for dial in group for site in dial.sites))
+        group[0]._replace(sites=tuple(site for quantity in group for site in quantity.sites))
         for group in groups.values()
     ]
 
 
-def doubled(start: Variant, dial: Dial) -> Variant:
-    return start.plus(dial.to("long", 2 * dial.within(start) or 3))
+def doubled(start: Variant, quantity: Quantity) -> Variant:
+    return start.plus(quantity.to("long", 2 * quantity.within(start) or 3))
 
 
-def _turned(start: Variant, dial: Dial, trials: Trials) -> Launches:
+def _turned(start: Variant, quantity: Quantity, trials: Trials) -> Launches:
     """At twice its value, or at half if the test then gets to no launch."""
-    halved = start.plus(dial.to("long", dial.within(start) // 2))
-    tried = map(trials.vetted, (doubled(start, dial), halved))
+    halved = start.plus(quantity.to("long", quantity.within(start) // 2))
+    tried = map(trials.vetted, (doubled(start, quantity), halved))
     return next((each.launches for each in tried if each.launches.calls), Launches())
 
 
-def moves_only_data(start: Variant, dial: Dial, trials: Trials) -> bool:
+def moves_only_data(start: Variant, quantity: Quantity, trials: Trials) -> bool:
     """Whether the launches keep their sizes and scalars when it turns. One with a name may change
     their data only at other sizes."""
-    if type(dial.value) is not int:
+    if type(quantity.value) is not int:
         return False
-    after, before = _turned(start, dial, trials), trials.vetted(start).launches
+    after, before = _turned(start, quantity, trials), trials.vetted(start).launches
     count = len(after.digests)
-    has_effect = bool(dial.sites[0].name) or after.digests != before.digests[:count]
+    has_effect = bool(quantity.sites[0].name) or after.digests != before.digests[:count]
     return bool(count) and has_effect and after.calls[:count] == before.calls[:count]
 
 
-def of_data_dial(dial: Dial) -> list[Candidate]:
+def of_data_quantity(quantity: Quantity) -> list[Candidate]:
     """An element of a list is likely an index, and another might be there twice."""
-    if dial.sites[0].kind == Kind.PARAMETER and dial.sites[0].start >= 0:
-        return [Candidate(dial.to("sentinel", -1), dial)]
-    return [Candidate(dial.to("scalars", int(dial.value) + step), dial) for step in (3, 15)]
+    if quantity.sites[0].kind == Kind.PARAMETER and quantity.sites[0].start >= 0:
+        return [Candidate(quantity.to("sentinel", -1), quantity)]
+    return [
+        Candidate(quantity.to("scalars", int(quantity.value) + step), quantity) for step in (3, 15)
+    ]
 
 
-def _grows(start: Variant, dial: Dial, trials: Trials) -> bool:
+def _grows(start: Variant, quantity: Quantity, trials: Trials) -> bool:
     """Whether a grid, a loop or a constant, such as a tile's extent, follows it."""
 
     def form(launches: Launches) -> Iterator[object]:
         shapes = ((each.grid, each.constants) for _, each in launches.calls)
         return zip(shapes, launches.trips, strict=False)
 
-    after, before = _turned(start, dial, trials), trials.vetted(start).launches
+    after, before = _turned(start, quantity, trials), trials.vetted(start).launches
     return any(a != b for a, b in zip(form(after), form(before), strict=False))
 
 
@@ -172,13 +176,13 @@ def _below(size: int) -> list[int]:
     return [*ragged[:1], *ragged[-1:]]
 
 
-def _of_count(start: Variant, dial: Dial, tested: set[float], trials: Trials) -> list[int]:
-    size = dial.within(start)
+def _of_count(start: Variant, quantity: Quantity, tested: set[float], trials: Trials) -> list[int]:
+    size = quantity.within(start)
     passing = {size, *map(int, tested)}
-    grows = dial.is_extent and _grows(start, dial, trials)
-    if len(passing) == 1 and trials.vet(start.plus(dial.to("long", size // 2))):
+    grows = quantity.is_extent and _grows(start, quantity, trials)
+    if len(passing) == 1 and trials.vet(start.plus(quantity.to("long", size // 2))):
         passing.add(size // 2)
-    if dial.is_extent and len(passing) == 1 and not grows:
+    if quantity.is_extent and len(passing) == 1 and not grows:
         return []
     least, most = int(min(tested)), max(*passing, 4 * size + 3 if grows else 0)
     whole = 2 * sizes.power_below(max(size, 2))
@@ -186,7 +190,7 @@ def _of_count(start: Variant, dial: Dial, tested: set[float], trials: Trials) ->
     wanted += [5, whole + 1, 1, *_below(most)]
     affordable = size * max(MOST_BYTES / trials.vetted(start).launches.effort, 1)
     return [
-        each for each in wanted if 0 < each <= min(most, affordable if dial.is_extent else most)
+        each for each in wanted if 0 < each <= min(most, affordable if quantity.is_extent else most)
     ]
 
 
@@ -198,30 +202,34 @@ def _neighbours(value: float, tested: set[float]) -> tuple[float, ...]:
 def is_surely_legal(start: Variant, candidate: Candidate, trials: Trials) -> bool:
     """Whether the original passes at the tested values on both sides of it, with all else as it is.
     Otherwise another parameter may have to follow this one."""
-    dial = candidate.dial
-    if not dial or not candidate.is_between or any(c.word != "small" for c in start.changes):
+    quantity = candidate.quantity
+    if not quantity or not candidate.is_between or any(c.word != "small" for c in start.changes):
         return False
-    return all(trials.vet(start.plus(dial.to("long", each))) for each in candidate.neighbours)
+    return all(trials.vet(start.plus(quantity.to("long", each))) for each in candidate.neighbours)
 
 
-def of_dial(start: Variant, dial: Dial, dials: list[Dial], trials: Trials) -> list[Candidate]:
+def of_quantity(
+    start: Variant, quantity: Quantity, quantities: list[Quantity], trials: Trials
+) -> list[Candidate]:
     """The likeliest to show a defect come first."""
-    site, base = dial.sites[0], start.base
+    site, base = quantity.sites[0], start.base
     is_twin = site.kind == Kind.TWIN
     if is_twin:
         site = Site(Kind.PARAMETER, base.template.source.cut(site.start, site.end))
-    tested = base.tested.get(site, {dial.value})
+    tested = base.tested.get(site, {quantity.value})
     values: Sequence[float] = []
-    if type(dial.value) is not int:
-        values = [dial.value * 0.75, dial.value * 8]
-    elif dial.value == 1 and dial.is_extent:
-        values = [3, *(d.within(start) for d in dials if d.is_extent and type(d.value) is int)]
-    elif dial.value > 0:
-        values = _of_count(start, dial, tested, trials)
+    if type(quantity.value) is not int:
+        values = [quantity.value * 0.75, quantity.value * 8]
+    elif quantity.value == 1 and quantity.is_extent:
+        values = [3, *(d.within(start) for d in quantities if d.is_extent and type(d.value) is int)]
+    elif quantity.value > 0:
+        values = _of_count(start, quantity, tested, trials)
     found = [
-        Candidate(dial.to("ragged", value), dial, () if is_twin else _neighbours(value, tested))
+        Candidate(
+            quantity.to("ragged", value), quantity, () if is_twin else _neighbours(value, tested)
+        )
         for value in dict.fromkeys(values)
-        if value != dial.value
+        if value != quantity.value
     ]
     return sorted(found[:2], key=lambda each: not each.is_between) + found[2:]
 

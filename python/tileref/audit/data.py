@@ -29,7 +29,7 @@ HELPERS = {
 }
 
 
-class Theme(NamedTuple):
+class Distribution(NamedTuple):
     word: str
     text: str
     suits: Callable[[Array], bool] = lambda array: array.is_float
@@ -37,31 +37,41 @@ class Theme(NamedTuple):
 
 
 # The likeliest to kill come first. float32's exponential overflows at 89, and is 0 below -104.
-THEMES = (
-    Theme("signed", "{} * 4 - 2", lambda array: array.is_float and not array.is_signed),
-    Theme(
+DISTRIBUTIONS = (
+    Distribution("signed", "{} * 4 - 2", lambda array: array.is_float and not array.is_signed),
+    Distribution(
         "uneven", "with_steps({})", lambda array: array.is_float and array.rank > 0, Kind.CONSTANT
     ),
-    Theme("parameters", "with_uneven_parameters({})", lambda array: array.is_module, Kind.ARRAY),
-    Theme("large", "{} * 200"),
-    Theme("tiny", "{} * 1e-3"),
-    Theme("far-below-zero", "{} - 200"),
-    Theme("huge", "{} * 10000"),
-    Theme("ties", "({} * 2).round()"),
-    Theme("zero-rows", "with_zero_rows({})", lambda array: array.rank > 0),
-    Theme("infinities", "with_infinities({})", lambda array: array.is_float and array.rank > 0),
-    Theme("last-peak", "with_last_peak({})", lambda array: array.is_float and array.rank > 0),
-    Theme("first-peak", "with_first_peak({})", lambda array: array.is_float and array.rank > 0),
-    Theme("wide", "{} * 10"),
-    Theme("negative", "-abs({}) - 1"),
-    Theme("far-above-zero", "{} + 200"),
-    Theme("ties", "{} % 3", lambda array: not array.is_float),
+    Distribution(
+        "parameters", "with_uneven_parameters({})", lambda array: array.is_module, Kind.ARRAY
+    ),
+    Distribution("large", "{} * 200"),
+    Distribution("tiny", "{} * 1e-3"),
+    Distribution("far-below-zero", "{} - 200"),
+    Distribution("huge", "{} * 10000"),
+    Distribution("ties", "({} * 2).round()"),
+    Distribution("zero-rows", "with_zero_rows({})", lambda array: array.rank > 0),
+    Distribution(
+        "infinities", "with_infinities({})", lambda array: array.is_float and array.rank > 0
+    ),
+    Distribution(
+        "last-peak", "with_last_peak({})", lambda array: array.is_float and array.rank > 0
+    ),
+    Distribution(
+        "first-peak", "with_first_peak({})", lambda array: array.is_float and array.rank > 0
+    ),
+    Distribution("wide", "{} * 10"),
+    Distribution("negative", "-abs({}) - 1"),
+    Distribution("far-above-zero", "{} + 200"),
+    Distribution("ties", "{} % 3", lambda array: not array.is_float),
 )
 # As indices, these may lie outside their array.
 WILD_INTEGERS = (
-    Theme("negative", "{} - 1", lambda array: not array.is_float),
-    Theme("signed", "with_both_signs({})", lambda array: not array.is_float and array.rank > 0),
-    Theme("large", "{} * 4099", lambda array: not array.is_float),
+    Distribution("negative", "{} - 1", lambda array: not array.is_float),
+    Distribution(
+        "signed", "with_both_signs({})", lambda array: not array.is_float and array.rank > 0
+    ),
+    Distribution("large", "{} * 4099", lambda array: not array.is_float),
 )
 
 
@@ -90,8 +100,11 @@ def is_sum(text: str) -> bool:
 def changes(base: Base) -> Iterator[Change]:
     """Each is to all the arrays that it suits."""
     names, source = base.template.names, base.template.source.text
-    themes = THEMES + WILD_INTEGERS if base.takes_negative_indices else THEMES
-    for word, texts in [(STRIDED, _strided(base)), *((t.word, _themed(base, t)) for t in themes)]:
+    distributions = DISTRIBUTIONS + WILD_INTEGERS if base.takes_negative_indices else DISTRIBUTIONS
+    for word, texts in [
+        (STRIDED, _strided(base)),
+        *((t.word, _drawn_anew(base, t)) for t in distributions),
+    ]:
         # An earlier patch may have defined a helper. A namesake of the user's own is not that.
         helpers = helpers_in(" ".join(texts.values()))
         if texts and all(name not in names or HELPERS[name][0] in source for name in helpers):
@@ -101,10 +114,12 @@ def changes(base: Base) -> Iterator[Change]:
             yield Change.of(word, kept)
 
 
-def _themed(base: Base, theme: Theme) -> dict[Site, str]:
+def _drawn_anew(base: Base, distribution: Distribution) -> dict[Site, str]:
     arrays = base.arrays.items()
     return {
-        site: theme.text for site, array in arrays if site.kind == theme.kind and theme.suits(array)
+        site: distribution.text
+        for site, array in arrays
+        if site.kind == distribution.kind and distribution.suits(array)
     }
 
 

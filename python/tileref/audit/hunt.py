@@ -19,7 +19,7 @@ from tileref.audit.suspicion import Suspicion
 from tileref.audit.trials import Trials
 from tileref.audit.variant import Base, Variant
 
-FIRST_SIZES = 3  # of each dial, which are tried before the data
+FIRST_SIZES = 3  # of each quantity, which are tried before the data
 MOST_SPREAD_BYTES = 128 << 10  # that a variant may grow to, for the sake of several tiles
 
 
@@ -65,20 +65,28 @@ class Hunt:
         trials = self._trials
         if not trials.probe(base) or not (launches := trials.vet(Variant(base))):
             return
-        dials = candidates.find_dials(base, launches, trials)
-        start = trials.shrink(base, dials, sizes.SMALL_BYTES)
+        quantities = candidates.find_quantities(base, launches, trials)
+        start = trials.shrink(base, quantities, sizes.SMALL_BYTES)
         for defect in self._suspicion.large_errors(start):
             self._add(defect, start, None)
-        trials.expect(candidates.doubled(start, d) for d in dials if type(d.value) is int)
-        of_data = [dial for dial in dials if candidates.moves_only_data(start, dial, trials)]
+        trials.expect(candidates.doubled(start, d) for d in quantities if type(d.value) is int)
+        of_data = [
+            quantity
+            for quantity in quantities
+            if candidates.moves_only_data(start, quantity, trials)
+        ]
         yield False
         yield self._try(start, candidates.POISON)
-        lines = list(map(candidates.of_data_dial, of_data))
+        lines = list(map(candidates.of_data_quantity, of_data))
         yield from self._try_each(start, candidates.in_turn(lines))
         for mild, *_ in lines:
             if not mild.is_sentinel and trials.vet(start.plus(mild.change)):
                 start = start.plus(mild.change)
-        lines = [candidates.of_dial(start, d, dials, trials) for d in dials if d not in of_data]
+        lines = [
+            candidates.of_quantity(start, d, quantities, trials)
+            for d in quantities
+            if d not in of_data
+        ]
         yield False
         first = [line[:FIRST_SIZES] for line in lines]
         yield from self._try_each(start, candidates.in_turn(first))
@@ -88,7 +96,9 @@ class Hunt:
 
     def _with_extremes(self, start: Variant, lines: list[list[Candidate]]) -> Iterator[bool]:
         """`lines` have been tried. The largest size grows first, as the likeliest to span tiles."""
-        for line in sorted(lines, key=lambda line: [-c.dial.value for c in line[:1] if c.dial]):
+        for line in sorted(
+            lines, key=lambda line: [-c.quantity.value for c in line[:1] if c.quantity]
+        ):
             start = self._spread(start, line)
         base = start.base
         groups = {
@@ -108,15 +118,17 @@ class Hunt:
     def _spread(self, start: Variant, line: list[Candidate]) -> Variant:
         """With a size as large as is affordable, or a count as small as will do. Then there are
         several tiles, and a window or a length leaves some of the data out."""
-        dial = line[0].dial if line else None
-        if not dial or type(dial.value) is not int:
+        quantity = line[0].quantity if line else None
+        if not quantity or type(quantity.value) is not int:
             return start
         most = max(MOST_SPREAD_BYTES, self._trials.vetted(start).launches.effort)
         tried = {each: self._trials.vet(each) for each in (start.plus(c.change) for c in line)}
         fits = [
-            v for v, seen in tried.items() if seen and seen.effort <= most and dial.within(v) > 1
+            v
+            for v, seen in tried.items()
+            if seen and seen.effort <= most and quantity.within(v) > 1
         ]
-        return (max if dial.is_extent else min)([start, *fits], key=dial.within)
+        return (max if quantity.is_extent else min)([start, *fits], key=quantity.within)
 
     def _expect(self, start: Variant, coming: Iterable[Candidate]) -> None:
         self._trials.expect(each.on(start) for each in coming if each.is_safe_in(start.base))
@@ -157,7 +169,7 @@ class Hunt:
         return defect, start, candidate
 
     def _add(self, defect: Defect, start: Variant, candidate: Candidate | None) -> None:
-        sized = start.plus(candidate.change) if candidate and candidate.dial else start
+        sized = start.plus(candidate.change) if candidate and candidate.quantity else start
         words = wording.differences(sized) + (candidate.words(start.base) if candidate else [])
         is_legal = candidate and candidates.is_surely_legal(start, candidate, self._trials)
         self.found[defect.key] = Sighted(

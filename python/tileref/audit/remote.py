@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from tileref.audit import sizes
 from tileref.audit.messages import Launches
 from tileref.audit.sites import Kind, Site
-from tileref.audit.sizes import LEAST_TILE, Dial, Vet
+from tileref.audit.sizes import LEAST_TILE, Quantity, Vet
 from tileref.audit.spelling import spell
 from tileref.audit.tolerance import WIDENED
 from tileref.audit.variant import Base, Change, Variant
@@ -21,11 +21,13 @@ GROUPS = (8, 16, 32)  # of tiles, which a kernel may visit a group at a time
 Expect = Callable[[Iterable[Variant]], None]
 
 
-def batches(small: Variant, dials: list[Dial], vet: Vet, expect: Expect) -> Iterator[list[Variant]]:
+def batches(
+    small: Variant, quantities: list[Quantity], vet: Vet, expect: Expect
+) -> Iterator[list[Variant]]:
     """The cheapest come first. Those that the original fails are among them."""
-    extents = [dial for dial in dials if dial.is_extent and type(dial.value) is int]
+    extents = [each for each in quantities if each.is_extent and type(each.value) is int]
     start = _narrowed(small, extents, vet)
-    expect(start.plus(dial.to("tiles", size)) for dial in extents for size in (1, 2))
+    expect(start.plus(quantity.to("tiles", size)) for quantity in extents for size in (1, 2))
     yield [start.plus(_widening(start.base))]
     tiles = sizes.likely_tiles(vet(start) or Launches()) or USUAL_TILES
     tile_of = {d: tile for d in extents if (tile := _find_tile(start, d, tiles, vet, expect))}
@@ -41,23 +43,25 @@ def batches(small: Variant, dials: list[Dial], vet: Vet, expect: Expect) -> Iter
         yield _grouped(start, tile_of, count, vet)
 
 
-def _one_over(variant: Variant, tile_of: dict[Dial, int], vet: Vet) -> Variant:
-    for dial, tile in tile_of.items():
-        variant = sizes.add_first(variant, [dial.to("tiles", tile + 1)], vet)
+def _one_over(variant: Variant, tile_of: dict[Quantity, int], vet: Vet) -> Variant:
+    for quantity, tile in tile_of.items():
+        variant = sizes.add_first(variant, [quantity.to("tiles", tile + 1)], vet)
     return variant
 
 
-def _grouped(start: Variant, tile_of: dict[Dial, int], count: int, vet: Vet) -> list[Variant]:
+def _grouped(start: Variant, tile_of: dict[Quantity, int], count: int, vet: Vet) -> list[Variant]:
     """Each size in turn is one over so many tiles, while the others are one over one."""
     ragged = _one_over(start, tile_of, vet)
-    return [ragged.plus(dial.to("groups", count * tile + 1)) for dial, tile in tile_of.items()]
+    return [
+        ragged.plus(quantity.to("groups", count * tile + 1)) for quantity, tile in tile_of.items()
+    ]
 
 
-def _narrowed(variant: Variant, extents: list[Dial], vet: Vet) -> Variant:
+def _narrowed(variant: Variant, extents: list[Quantity], vet: Vet) -> Variant:
     """With less work for each block, which leaves room for more of them."""
-    for dial in extents:
-        while (size := dial.within(variant) // 4) >= LEAST_TILE:
-            smaller = variant.plus(dial.to("small", size))
+    for quantity in extents:
+        while (size := quantity.within(variant) // 4) >= LEAST_TILE:
+            smaller = variant.plus(quantity.to("small", size))
             before, after = vet(variant), vet(smaller)
             if not (before and after and after.effort < before.effort):
                 break
@@ -79,14 +83,14 @@ def _widening(base: Base) -> Change:
 
 
 def _find_tile(
-    variant: Variant, dial: Dial, tiles: list[int], vet: Vet, expect: Expect
+    variant: Variant, quantity: Quantity, tiles: list[int], vet: Vet, expect: Expect
 ) -> int | None:
     """The first of those past which the size adds a block or a trip, unless each element does."""
     least = None
     for tile in (0, 1, *tiles):
         if tile > 1:
-            expect(variant.plus(dial.to("tiles", each + 1)) for each in tiles)
-        if launches := vet(variant.plus(dial.to("tiles", tile + 1))):
+            expect(variant.plus(quantity.to("tiles", each + 1)) for each in tiles)
+        if launches := vet(variant.plus(quantity.to("tiles", tile + 1))):
             if least not in (None, sizes.steps(launches)):
                 return tile if tile > 1 else None
             least = sizes.steps(launches)

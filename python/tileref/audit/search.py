@@ -21,7 +21,7 @@ from tileref.audit import data, remote, sizes, tolerance
 from tileref.audit.cover import cover
 from tileref.audit.messages import MOST_BYTES, MOST_EFFORT, Launches
 from tileref.audit.sites import TOLERANCES
-from tileref.audit.sizes import Dial
+from tileref.audit.sizes import Quantity
 from tileref.audit.trials import Trials, replay_work
 from tileref.audit.variant import Base, Variant
 from tileref.contracts import Numbers, rules_out
@@ -49,7 +49,7 @@ class Excused:
 class _Stem:
     variant: Variant
     small: Variant  # before any size was made ragged
-    dials: list[Dial]
+    quantities: list[Quantity]
     has_room: bool  # the user's own case is well within its tolerance
 
 
@@ -169,12 +169,12 @@ class Search:
         trials, plain = self.trials, Variant(base)
         if not trials.probe(base) or not (launches := trials.vet(plain)):
             return None
-        dials = sizes.find_dials(base, launches, trials.vet)
-        small = trials.shrink(base, dials, AFFORDABLE_BYTES)
-        ragged = sizes.make_ragged(small, dials, self._vet_within(small, RAGGED_GROWTH))
+        quantities = sizes.find_quantities(base, launches, trials.vet)
+        small = trials.shrink(base, quantities, AFFORDABLE_BYTES)
+        ragged = sizes.make_ragged(small, quantities, self._vet_within(small, RAGGED_GROWTH))
         checked = ragged.plus(data.kept_inputs(base))
         has_room = tolerance.has_room(small, launches, trials.passes)
-        return _Stem(checked if trials.vet(checked) else ragged, small, dials, has_room)
+        return _Stem(checked if trials.vet(checked) else ragged, small, quantities, has_room)
 
     def _vet_within(self, variant: Variant, growth: int, cheap: int = MOST_BYTES) -> sizes.Vet:
         """Passes only what takes at most so many times that one's effort, or is cheap anyway."""
@@ -188,7 +188,7 @@ class Search:
 
     def _long(self, stem: _Stem) -> Variant:
         return sizes.make_long(
-            stem.variant, stem.dials, self._vet_within(stem.variant, LONG_GROWTH)
+            stem.variant, stem.quantities, self._vet_within(stem.variant, LONG_GROWTH)
         )
 
     def _with_data(self, variant: Variant, is_thorough: bool) -> Iterator[Variant]:
@@ -202,7 +202,7 @@ class Search:
                 yield from map(variant.plus, data.parts(change))
 
     def _resized(self, stem: _Stem) -> Iterator[Variant]:
-        for tiled in sizes.tiled(stem.small, stem.dials, self.trials.vet):
+        for tiled in sizes.tiled(stem.small, stem.quantities, self.trials.vet):
             yield tiled
             if self._effort(tiled) > self._effort(stem.small):
                 yield from self._with_data(tiled, False)
@@ -210,13 +210,13 @@ class Search:
         long = self._long(stem)
         yield long
         launches = self.trials.vet(stem.variant) or Launches()
-        others = list(map(stem.variant.plus, sizes.others(stem.variant, stem.dials, launches)))
+        others = list(map(stem.variant.plus, sizes.others(stem.variant, stem.quantities, launches)))
         self.trials.expect(others)
         yield from others
         yield from self._with_data(long, False)
 
     def _stretched(self, stem: _Stem) -> Iterator[Variant]:
-        for variant in filter(self.trials.vet, sizes.stretched(stem.variant, stem.dials)):
+        for variant in filter(self.trials.vet, sizes.stretched(stem.variant, stem.quantities)):
             yield variant
             yield from self._with_data(variant, True)
 
@@ -229,7 +229,7 @@ class Search:
 
     def _remote(self, stem: _Stem) -> Iterator[tuple[_Stem, Variant]]:
         vet = self._vet_within(stem.small, 1, MOST_EFFORT)
-        for batch in remote.batches(stem.small, stem.dials, vet, self.trials.expect):
+        for batch in remote.batches(stem.small, stem.quantities, vet, self.trials.expect):
             self.trials.expect(batch)
             yield from ((stem, variant) for variant in filter(vet, batch))
 

@@ -1,7 +1,7 @@
 """Other sizes and scalars than a test has.
 
-A *dial* is a parameter, or the literals that must change together: the 32 rows of an input and of
-its output, say. Which those are is found by trial, since the test fails if they disagree.
+A *quantity* is a parameter, or the literals that must change together: the 32 rows of an input and
+of its output, say. Which those are is found by trial, since the test fails if they disagree.
 
 Tiles are powers of two. So a size that stays above the power of two below it keeps a second trip
 of any loop that had one. A size falls further only if the grid then shrinks and keeps its axes,
@@ -19,7 +19,7 @@ from tileref.audit.spelling import number
 from tileref.audit.variant import Base, Change, Variant
 
 SMALL_BYTES = 32 << 10  # a test whose launches take no more is not worth shrinking
-MOST_SPLIT = 6  # equal literals among which to look for dials
+MOST_SPLIT = 6  # equal literals among which to look for quantities
 MOST_ELEMENTS = 6  # of a parameter that is a shape or a list
 LEAST_TILE = 8
 MANY = 1201  # more blocks than a GPU runs at once
@@ -29,7 +29,7 @@ PAST_16_BITS = 33001
 Vet = Callable[[Variant], Launches | None]
 
 
-class Dial(NamedTuple):
+class Quantity(NamedTuple):
     sites: tuple[Site, ...]
     value: float
     is_extent: bool  # of an array or of the grid
@@ -57,27 +57,31 @@ def ragged(size: int) -> list[int]:
     return [each for each in (odd, odd + 2, odd + 4) if each < size] + [low + low // 2]
 
 
-def _first_step(dial: Dial) -> list[Change]:
-    if isinstance(dial.value, float):
-        is_epsilon = 0 < dial.value < 1e-2
-        return [dial.to("scalars", 0.25 if is_epsilon else round(dial.value * 0.75, 6) or 0.5)]
-    sizes = ragged(int(dial.value)) if dial.value >= 0 else []
-    return [dial.to("ragged" if dial.is_extent else "scalars", size) for size in sizes]
+def _first_step(quantity: Quantity) -> list[Change]:
+    if isinstance(quantity.value, float):
+        is_epsilon = 0 < quantity.value < 1e-2
+        return [
+            quantity.to("scalars", 0.25 if is_epsilon else round(quantity.value * 0.75, 6) or 0.5)
+        ]
+    sizes = ragged(int(quantity.value)) if quantity.value >= 0 else []
+    return [quantity.to("ragged" if quantity.is_extent else "scalars", size) for size in sizes]
 
 
-def find_dials(base: Base, launches: Launches, vet: Vet) -> list[Dial]:
+def find_quantities(base: Base, launches: Launches, vet: Vet) -> list[Quantity]:
     extents = launches.extents | {size for grid in launches.grids for size in grid}
-    dials = [Dial((site,), value, value in extents) for site, value in numbers_in(base.parameters)]
+    quantities = [
+        Quantity((site,), value, value in extents) for site, value in numbers_in(base.parameters)
+    ]
     equal: dict[float, list[Site]] = {}
     for site, value in base.numbers.items():
         is_given = value in launches.scalars or (value in extents and value > 1)
         if site.kind == Kind.NUMBER and site.is_named and (value < 2 or not is_given):
-            dials.append(Dial((site,), value, value in extents))
+            quantities.append(Quantity((site,), value, value in extents))
         elif site.kind == Kind.NUMBER and is_given and value not in (0, 1):
             equal.setdefault(value, []).append(site)
     for value, sites in equal.items():
-        dials += _split(Dial(tuple(sites), value, value in extents), base, vet)
-    return dials
+        quantities += _split(Quantity(tuple(sites), value, value in extents), base, vet)
+    return quantities
 
 
 def numbers_in(parameters: Mapping[str, Any]) -> Iterator[tuple[Site, float]]:
@@ -90,12 +94,12 @@ def numbers_in(parameters: Mapping[str, Any]) -> Iterator[tuple[Site, float]]:
                     yield Site(Kind.PARAMETER, name, index), element
 
 
-def _split(whole: Dial, base: Base, vet: Vet) -> list[Dial]:
+def _split(whole: Quantity, base: Base, vet: Vet) -> list[Quantity]:
     """Into the smallest parts that can each change alone."""
 
-    def turns(dial: Dial) -> bool:
-        steps = _first_step(dial) or [dial.to("", dial.value + 2)]
-        tried = (steps[0], steps[-1], dial.to("", 2 * dial.value))
+    def turns(quantity: Quantity) -> bool:
+        steps = _first_step(quantity) or [quantity.to("", quantity.value + 2)]
+        tried = (steps[0], steps[-1], quantity.to("", 2 * quantity.value))
         return any(vet(Variant(base).plus(step)) for step in tried)
 
     operands = [s for s, v in base.numbers.items() if s.kind == Kind.OPERAND and v == whole.value]
@@ -105,14 +109,14 @@ def _split(whole: Dial, base: Base, vet: Vet) -> list[Dial]:
         return [wider]
     if not turns(whole):
         return []
-    dials, rest = [], list(whole.sites)
+    quantities, rest = [], list(whole.sites)
     for count in range(1, len(rest) // 2 + 1) if len(rest) <= MOST_SPLIT else ():
         for sites in itertools.combinations(list(rest), count):
             part = whole._replace(sites=sites)
             if set(sites) < set(rest) and count <= len(rest) // 2 and turns(part):
-                dials.append(part)
+                quantities.append(part)
                 rest = [site for site in rest if site not in sites]
-    return [*dials, whole._replace(sites=tuple(rest))]
+    return [*quantities, whole._replace(sites=tuple(rest))]
 
 
 def _blocks(launches: Launches) -> list[int]:
@@ -141,30 +145,32 @@ def _is_fewer_blocks(after: Launches, before: Launches) -> bool:
     return is_fewer and _keeps_several(_blocks(after), _blocks(before))
 
 
-def shrink(variant: Variant, dials: list[Dial], vet: Vet, wanted: int) -> Variant:
+def shrink(variant: Variant, quantities: list[Quantity], vet: Vet, wanted: int) -> Variant:
     """First to fewer blocks. Above `wanted` bytes, the largest sizes are then quartered."""
-    counts = sorted((dial for dial in dials if type(dial.value) is int), key=lambda d: -d.value)
-    for dial in counts:
+    counts = sorted(
+        (quantity for quantity in quantities if type(quantity.value) is int), key=lambda d: -d.value
+    )
+    for quantity in counts:
         before = vet(variant)
         if not before or before.size <= SMALL_BYTES:
             continue
         for size in (5, 75, 150, 300, 600):
-            smaller = variant.plus(dial.to("small", size))
-            if 2 * size < dial.value and (after := vet(smaller)):
+            smaller = variant.plus(quantity.to("small", size))
+            if 2 * size < quantity.value and (after := vet(smaller)):
                 if _is_fewer_blocks(after, before):
                     variant = smaller
                     break
                 if size > 5 and after.grids == before.grids:
                     break
-    left = {dial: dial.within(variant) for dial in counts if dial.is_extent}
+    left = {quantity: quantity.within(variant) for quantity in counts if quantity.is_extent}
     while left and (before := vet(variant)) and before.size > wanted:
-        dial = max(left, key=left.__getitem__)
-        left[dial] //= 4
-        smaller = variant.plus(dial.to("small", left[dial]))
-        if left[dial] > 1 and (after := vet(smaller)) and keeps_form(after, before):
+        quantity = max(left, key=left.__getitem__)
+        left[quantity] //= 4
+        smaller = variant.plus(quantity.to("small", left[quantity]))
+        if left[quantity] > 1 and (after := vet(smaller)) and keeps_form(after, before):
             variant = smaller
         else:
-            del left[dial]
+            del left[quantity]
     return variant
 
 
@@ -178,22 +184,22 @@ def add_first(variant: Variant, changes: list[Change], vet: Vet) -> Variant:
     return next(filter(vet, tried), variant)
 
 
-def make_ragged(variant: Variant, dials: list[Dial], vet: Vet) -> Variant:
-    """Moves every dial that will move, so that no two sizes are equal and no tile is full."""
-    for dial in dials:
-        if dial.sites[0] not in variant.texts:
-            variant = add_first(variant, _first_step(dial), vet)
-        elif (size := dial.within(variant)) % 8 == 0:
-            variant = add_first(variant, [dial.to("small", each) for each in ragged(size)], vet)
+def make_ragged(variant: Variant, quantities: list[Quantity], vet: Vet) -> Variant:
+    """Moves every quantity that will move, so that no two sizes are equal and no tile is full."""
+    for quantity in quantities:
+        if quantity.sites[0] not in variant.texts:
+            variant = add_first(variant, _first_step(quantity), vet)
+        elif (size := quantity.within(variant)) % 8 == 0:
+            variant = add_first(variant, [quantity.to("small", each) for each in ragged(size)], vet)
     return variant
 
 
-def make_long(variant: Variant, dials: list[Dial], vet: Vet) -> Variant:
+def make_long(variant: Variant, quantities: list[Quantity], vet: Vet) -> Variant:
     """For several tiles, and several trips."""
-    for dial in sorted(dials, key=lambda dial: -dial.value):
-        if type(dial.value) is int and dial.value > 0 and dial.is_extent:
-            size = dial.within(variant)
-            steps = [dial.to("long", 4 * size + 3), dial.to("long", 3 * size)]
+    for quantity in sorted(quantities, key=lambda quantity: -quantity.value):
+        if type(quantity.value) is int and quantity.value > 0 and quantity.is_extent:
+            size = quantity.within(variant)
+            steps = [quantity.to("long", 4 * size + 3), quantity.to("long", 3 * size)]
             variant = add_first(variant, steps, vet)
     return variant
 
@@ -204,49 +210,61 @@ def likely_tiles(launches: Launches) -> list[int]:
     return sorted(each for each in constants if each == 2 * power_below(each))
 
 
-def tiled(variant: Variant, dials: list[Dial], vet: Vet) -> Iterator[Variant]:
+def tiled(variant: Variant, quantities: list[Quantity], vet: Vet) -> Iterator[Variant]:
     """Each size that a loop follows, at one over two tiles. The tile is taken to be the least of
     the kernels' constants that gives several trips."""
     before = vet(variant) or Launches()
     tiles = likely_tiles(before)
-    for dial in dials if any(before.trips) else ():
-        is_size = dial.is_extent and type(dial.value) is int and dial.value >= LEAST_TILE
+    for quantity in quantities if any(before.trips) else ():
+        is_size = (
+            quantity.is_extent and type(quantity.value) is int and quantity.value >= LEAST_TILE
+        )
         for tile in tiles if is_size else ():
-            longer = variant.plus(dial.to("tiles", 2 * tile + 1))
+            longer = variant.plus(quantity.to("tiles", 2 * tile + 1))
             if (after := vet(longer)) and after.trips != before.trips and max(after.trips) > 1:
                 yield longer
                 break
 
 
-def stretched(variant: Variant, dials: list[Dial]) -> Iterator[Variant]:
-    """Each dial alone, near the most that the tests give it. A wrapper may grow its tile with a
+def stretched(variant: Variant, quantities: list[Quantity]) -> Iterator[Variant]:
+    """Each quantity alone, near the most that the tests give it. A wrapper may grow its tile with a
     size, and only such a test then makes a second trip."""
-    for dial in dials:
-        largest = int(max(variant.base.tested.get(dial.sites[0], [0])))
-        if dial.is_extent and type(dial.value) is int and largest > 8 * dial.within(variant):
-            yield variant.plus(dial.to("long", [*ragged(largest), largest][0]))
+    for quantity in quantities:
+        largest = int(max(variant.base.tested.get(quantity.sites[0], [0])))
+        if (
+            quantity.is_extent
+            and type(quantity.value) is int
+            and largest > 8 * quantity.within(variant)
+        ):
+            yield variant.plus(quantity.to("long", [*ragged(largest), largest][0]))
 
 
-def others(variant: Variant, dials: list[Dial], launches: Launches) -> Iterator[Change]:
-    """One dial at a time, each in turn: its edges, and values that mean something of their own."""
-    extents = [dial for dial in dials if dial.is_extent and type(dial.value) is int]
-    for dial, other in itertools.permutations(extents, 2):
-        if dial.value == 1:  # it may be broadcast along the other
-            yield dial.to("unshared", other.within(variant))
-    rounds = itertools.zip_longest(*(_others_of(variant, dial, launches) for dial in dials))
+def others(variant: Variant, quantities: list[Quantity], launches: Launches) -> Iterator[Change]:
+    """One quantity at a time, each in turn: its edges, and values that have a meaning."""
+    extents = [each for each in quantities if each.is_extent and type(each.value) is int]
+    for quantity, other in itertools.permutations(extents, 2):
+        if quantity.value == 1:  # it may be broadcast along the other
+            yield quantity.to("unshared", other.within(variant))
+    rounds = itertools.zip_longest(
+        *(_others_of(variant, quantity, launches) for quantity in quantities)
+    )
     yield from (change for changes in rounds for change in changes if change)
 
 
-def _others_of(variant: Variant, dial: Dial, launches: Launches) -> list[Change]:
-    if isinstance(dial.value, float):
-        return [dial.to("scalars", value) for value in (-dial.value, dial.value * 8, 0.0)]
-    size = dial.within(variant)
+def _others_of(variant: Variant, quantity: Quantity, launches: Launches) -> list[Change]:
+    if isinstance(quantity.value, float):
+        return [
+            quantity.to("scalars", value) for value in (-quantity.value, quantity.value * 8, 0.0)
+        ]
+    size = quantity.within(variant)
     whole = 2 * power_below(max(size, 2))
-    changes = [dial.to("one-over", whole + 1), dial.to("whole", whole)]
-    changes += [dial.to("long", 4 * size + 3), dial.to("long", 8 * whole)]
-    changes += [dial.to("one-under", whole - 1)] if whole > 4 else []
+    changes = [quantity.to("one-over", whole + 1), quantity.to("whole", whole)]
+    changes += [quantity.to("long", 4 * size + 3), quantity.to("long", 8 * whole)]
+    changes += [quantity.to("one-under", whole - 1)] if whole > 4 else []
     for many in (MANY, PAST_16_BITS):
-        changes += [dial.to("many", many)] if launches.effort * many <= size * MOST_BYTES else []
-    if not dial.is_extent:
-        changes[:0] = [dial.to("edge", value) for value in (0, -1, 1)]
+        changes += (
+            [quantity.to("many", many)] if launches.effort * many <= size * MOST_BYTES else []
+        )
+    if not quantity.is_extent:
+        changes[:0] = [quantity.to("edge", value) for value in (0, -1, 1)]
     return [change for change in changes if change.texts[0][1] != str(size)]

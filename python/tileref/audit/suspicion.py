@@ -191,9 +191,9 @@ class Suspicion:
             return not start.base.template.launches or (
                 candidate.extreme is extremes.ROW_GAPS and not _keeps_stride(before, after)
             )
-        if dial := candidate.dial:
+        if quantity := candidate.quantity:
             reaches_kernel = after.digests != before.digests[: len(after.digests)]
-            is_size = type(dial.value) is int and (dial.is_extent or candidate.is_between)
+            is_size = type(quantity.value) is int and (quantity.is_extent or candidate.is_between)
             return reaches_kernel and (is_size or self._answers(variant) != self._answers(start))
         return True
 

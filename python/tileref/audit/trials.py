@@ -95,12 +95,12 @@ class Trials:
             base.seeds = _seeds(base)
         return self._probed.setdefault(base, passes(reply))
 
-    def shrink(self, base: Base, dials: list[sizes.Dial], wanted: int) -> Variant:
+    def shrink(self, base: Base, quantities: list[sizes.Quantity], wanted: int) -> Variant:
         """As sizes.shrink. If the interpreter can run the result, then from here on a variant of
         this case that it cannot run is passed over."""
         was_light = base in self._light
         self._light.discard(base)
-        small = sizes.shrink(Variant(base), dials, self.vet, wanted)
+        small = sizes.shrink(Variant(base), quantities, self.vet, wanted)
         if was_light or not self.vetted(small).launches.needs_device:
             self._light.add(base)
         return small
