@@ -504,7 +504,7 @@ static void count_copies(const struct alignment *alignment, int count) {
 const struct alignment *alignment_create(struct arena *arena, const struct subject *subject,
                                          size_t module) {
     const struct ir_module *code = subject->modules.items[module];
-    struct aligner aligner = {.sources = {arena}};
+    struct aligner aligner = {.sources.arena = arena};
     if (!sources_read(&aligner.sources, subject, module)) {
         return NULL;
     }

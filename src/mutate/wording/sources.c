@@ -51,7 +51,7 @@ static void hash_function(struct hash *hash, const char *source, const struct ir
 
 struct hash sources_hash(const struct subject *subject) {
     struct arena arena = {0};
-    struct sources sources = {&arena};
+    struct sources sources = {.arena = &arena};
     struct map seen = {0};
     struct hash hash = {0};
     for (size_t i = 0; i < subject->modules.count; i++) {
