@@ -15,7 +15,7 @@ install(TARGETS tileref EXPORT tileref LIBRARY DESTINATION lib INCLUDES DESTINAT
 install(DIRECTORY include/tileref DESTINATION include)
 
 install(EXPORT tileref NAMESPACE tileref:: FILE tileref-config.cmake DESTINATION lib/cmake/tileref)
-write_basic_package_version_file(tileref-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(tileref-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/tileref-config-version.cmake DESTINATION lib/cmake/tileref)
 configure_file(packaging/tileref.pc.in tileref.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/tileref.pc DESTINATION lib/pkgconfig)
