@@ -241,10 +241,12 @@ static bool parse_statement(struct ttir_file *file, struct ttir_statement *state
 static bool parse_block(struct ttir_file *file, struct ttir_block *block, int depth) {
     struct scanner *scanner = &file->scanner;
     ttir_types types = {0};
-    if (*scanner->at == '^' &&
-        !((block->label = take_name(file)) && parse_arguments(file, &block->arguments, &types) &&
-          scanner_expect(scanner, ":"))) {
-        return false;
+    if (*scanner->at == '^') {
+        block->label = take_name(file);
+        if (!block->label || !parse_arguments(file, &block->arguments, &types) ||
+            !scanner_expect(scanner, ":")) {
+            return false;
+        }
     }
     while (*scanner->at != '}' && *scanner->at != '^') {
         struct ttir_statement statement = {0};

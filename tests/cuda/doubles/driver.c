@@ -32,6 +32,8 @@ static struct {
     device_address stage;
     size_t stage_size;
     void *mailbox;
+    // The latest other block. After a failure the tool calls nothing, so the context keeps it.
+    void *pinned;
     struct device_module *module; // of the function that was last asked for
     char entry[1024];
 } state;
@@ -338,6 +340,8 @@ int cuMemHostAlloc(void **block, size_t size, unsigned flags) {
     if (size == sizeof(struct status_word)) {
         state.mailbox = *block;
         state.stage = 0;
+    } else {
+        state.pinned = *block;
     }
     return result_of(*block != NULL);
 }
