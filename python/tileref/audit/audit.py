@@ -36,6 +36,8 @@ from tileref.study import Study
 LEAST_WORK = 600 * RUN_WORK  # of one kernel function's search
 RUNS_OF_A_KILL = 3
 TILES_A_COMPILE = 32  # a mutant's part of a schema takes as long as the interpreter does for these
+# On the host the mutants' replays share every processor and examine nothing, unlike the search's.
+HOST_REPLAY_SHARE = 1 / 6
 FIRST_ROUND, SECOND_ROUND = 1.5, 0.5  # times the mutants' work
 HUNT_WORK = 600 * RUN_WORK  # of one kernel function's hunt
 MOST_HUNTED = 4  # cases of one kernel function
@@ -46,13 +48,14 @@ HUNT_END, SEARCH_END = 0.3, 0.7
 def _allowance(trials: Trials, survivors: int, times: float) -> int:
     """In proportion to the work that judging its mutants takes with no cache. On a GPU most of that
     is the compiler's, whose time grows with the tiles as the interpreter's does."""
-    study, compiling = trials.study, 0.0
+    study, compiling, share = trials.study, 0.0, HOST_REPLAY_SHARE
     sizes = [trials.density * test.size for test in study.tests]
     if trials.runner.is_on_device:
         sizes = [trials.likely_effort(test.size) for test in study.tests]
         compiling = study.specialisations * TILES_A_COMPILE * trials.tile_effort
+        share = 1
     kills = len(study.live()) * (compiling + RUNS_OF_A_KILL * (RUN_WORK + min(sizes)))
-    replays = survivors * sum(REPLAY_WORK + size for size in sizes)
+    replays = share * survivors * sum(REPLAY_WORK + size for size in sizes)
     return max(LEAST_WORK, int(times * (kills + replays)))
 
 
