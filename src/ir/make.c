@@ -114,6 +114,28 @@ MlirValue ir_make_lane_index(const struct ir_builder *builder, const struct ir_t
     return spread(builder, ir_make(builder, IR_IOTA, line, 0, NULL), type, axis);
 }
 
+MlirValue ir_make_or_along(const struct ir_builder *builder, MlirValue tile, int axis) {
+    const struct ir_type *type = ir_type_of(tile);
+    int64_t shape[IR_MAX_RANK];
+    for (int i = 0; i < type->rank - 1; i++) {
+        shape[i] = type->shape[i + (i >= axis)];
+    }
+    struct ir_draft draft = {.opcode = IR_REDUCE};
+    ir_draft_add(&draft, IR_VALUES, tile);
+    ir_draft_result(&draft, ir_type_shaped(type, type->rank - 1, shape));
+    draft.attrs[IR_ATTR_DIM] = ir_number_attr(builder->context, axis);
+    draft.attrs[IR_ATTR_IDENTITIES] = ir_array_attr(builder->context, 1, &(int64_t){0});
+    MlirOperation reduction = ir_build(builder, &draft);
+
+    struct ir_builder inside = ir_at_end(ir_body(reduction, 0));
+    const struct ir_type *scalar = ir_type_scalar(builder->context, type->format);
+    MlirValue lane = ir_add_argument(inside.block, scalar);
+    MlirValue others = ir_add_argument(inside.block, scalar);
+    MlirValue either = ir_make_binary(&inside, IR_ORI, lane, others);
+    ir_make_terminator(&inside, IR_YIELD, 1, &either);
+    return ir_result(reduction, 0);
+}
+
 MlirOperation ir_make_terminator(const struct ir_builder *builder, enum ir_opcode opcode, int count,
                                  const MlirValue *values) {
     struct ir_draft draft = {.opcode = opcode};

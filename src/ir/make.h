@@ -37,6 +37,8 @@ MlirValue ir_make_splat(const struct ir_builder *builder, MlirValue source,
 // A tile of integers whose lanes hold their own index along `axis`.
 MlirValue ir_make_lane_index(const struct ir_builder *builder, const struct ir_type *type,
                              int axis);
+// The bitwise or of a tile of integers along `axis`, which the result lacks.
+MlirValue ir_make_or_along(const struct ir_builder *builder, MlirValue tile, int axis);
 
 // `break`, `continue`, `return` or `yield`.
 MlirOperation ir_make_terminator(const struct ir_builder *builder, enum ir_opcode opcode, int count,

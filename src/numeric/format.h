@@ -40,6 +40,15 @@ static inline bool format_is_float(enum format format) {
     return format > FORMAT_I64;
 }
 
+// The integer format of the same width.
+static inline enum format format_integer(enum format format) {
+    enum format each = FORMAT_I1;
+    while (format_bits(each) < format_bits(format)) {
+        each++;
+    }
+    return each;
+}
+
 // The bytes of one unpacked element: i1 and the 4-bit formats take a whole byte.
 static inline size_t format_size(enum format format) {
     return (size_t)(format_bits(format) + 7) / 8;

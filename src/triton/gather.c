@@ -12,31 +12,9 @@ static MlirValue widen(const struct ir_builder *builder, MlirValue tile, const s
     return ir_make(builder, IR_BROADCAST, ir_type_as(wide, ir_type_of(tile)->format), 1, &tile);
 }
 
-static MlirValue or_along(const struct ir_builder *builder, MlirValue tile, int64_t axis,
-                          const struct ir_type *result) {
-    struct ir_draft draft = {.opcode = IR_REDUCE};
-    ir_draft_add(&draft, IR_VALUES, tile);
-    ir_draft_result(&draft, result);
-    draft.attrs[IR_ATTR_IDENTITIES] = ir_array_attr(builder->context, 1, &(int64_t){0});
-    MlirOperation fold = ir_build(builder, &draft);
-    ir_set_number(fold, IR_ATTR_DIM, axis);
-    struct ir_builder body = ir_at_end(ir_body(fold, 0));
-    body.location = builder->location;
-    const struct ir_type *lane = ir_type_scalar(builder->context, result->format);
-    MlirValue first = ir_add_argument(body.block, lane);
-    MlirValue either = ir_make_binary(&body, IR_ORI, first, ir_add_argument(body.block, lane));
-    ir_make_terminator(&body, IR_YIELD, 1, &either);
-    return ir_result(fold, 0);
-}
-
 static MlirValue as_bits(const struct ir_builder *builder, MlirValue tile) {
-    const struct ir_type *type = ir_type_of(tile);
-    int bits = format_bits(type->format);
-    enum format format = bits == 64   ? FORMAT_I64
-                         : bits == 32 ? FORMAT_I32
-                         : bits == 16 ? FORMAT_I16
-                                      : FORMAT_I8;
-    return ir_type_is_float(type) ? ir_make_bitcast(builder, tile, format) : tile;
+    enum format format = ir_type_of(tile)->format;
+    return format_is_float(format) ? ir_make_bitcast(builder, tile, format_integer(format)) : tile;
 }
 
 // A narrow index has no sign, as in Triton's own code.
@@ -91,7 +69,7 @@ bool import_gather(struct importer *importer, struct step *step) {
                                         ir_make_lane_index(&lowering, wide, (int)axis + 1));
     MlirValue bits = widen(&lowering, as_bits(&lowering, step->tiles[0]), wide, axis);
     bits = ir_make_select(&lowering, matches, bits, ir_make_bits(&lowering, ir_type_of(bits), 0));
-    bits = or_along(&lowering, bits, axis + 1, ir_type_as(indices, ir_type_of(bits)->format));
+    bits = ir_make_or_along(&lowering, bits, (int)axis + 1);
     MlirValue result =
         ir_type_is_float(source) ? ir_make_bitcast(&lowering, bits, source->format) : bits;
     return importer_charge(importer, step->statement, LONGEST_EXPANSION) &&

@@ -123,19 +123,10 @@ static const struct term *bits_of(struct graph *graph, const struct term *value,
     return float_op_value(graph, cast, &value);
 }
 
-// The integer format of the same width.
-static enum format integer_format(enum format format) {
-    enum format each = FORMAT_I1;
-    while (format_bits(each) < format_bits(format)) {
-        each++;
-    }
-    return each;
-}
-
 static const struct term *read_bits(struct graph *graph, struct source source,
                                     const struct term *number) {
     struct lane lane = lanes_from_number(graph, source.type, number);
-    enum format format = integer_format(source.type->format);
+    enum format format = format_integer(source.type->format);
     const struct term *bits =
         bits_of(graph, read(graph, source, &lane), source.type->format, format);
     return integer_read(graph, bits, format, false);
@@ -164,7 +155,7 @@ void translate_packing(struct translator *translator, MlirOperation op) {
         bits =
             poly_combine(graph, bits, (wide)1 << (part * from), read_bits(graph, source, number));
     }
-    enum format format = integer_format(result->format);
+    enum format format = format_integer(result->format);
     translator_result(translator, op,
                       bits_of(graph, integer_wrap(graph, bits, format), format, result->format));
     graph->solver = solver;

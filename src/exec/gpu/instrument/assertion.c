@@ -23,32 +23,16 @@ MlirOperation assertion_find(const struct ir_module *module, uint32_t code) {
     return (MlirOperation){NULL};
 }
 
-static MlirValue reduce_with_or(const struct ir_builder *builder, MlirValue tile) {
-    const struct ir_type *type = ir_type_of(tile);
-    const struct ir_type *scalar = ir_type_scalar(builder->context, type->format);
-    struct ir_draft draft = {.opcode = IR_REDUCE};
-    ir_draft_add(&draft, IR_VALUES, ir_make_reshape(builder, tile, 1, &type->lanes));
-    ir_draft_result(&draft, scalar);
-    draft.attrs[IR_ATTR_DIM] = ir_number_attr(builder->context, 0);
-    draft.attrs[IR_ATTR_IDENTITIES] = ir_array_attr(builder->context, 1, &(int64_t){0});
-    MlirOperation reduction = ir_build(builder, &draft);
-
-    MlirBlock body = ir_body(reduction, 0);
-    MlirValue lane = ir_add_argument(body, scalar);
-    MlirValue others = ir_add_argument(body, scalar);
-    struct ir_builder inside = ir_at_end(body);
-    MlirValue either = ir_make_binary(&inside, IR_ORI, lane, others);
-    ir_make_terminator(&inside, IR_YIELD, 1, &either);
-    return ir_result(reduction, 0);
-}
-
 // The lanes are reduced to one answer, since each write to the status word crosses the bus.
 static MlirValue fails_in_any_lane(const struct ir_builder *builder, MlirValue condition) {
     const struct ir_type *words = ir_type_as(ir_type_of(condition), FORMAT_I32);
     MlirValue zeros = ir_make_bits(builder, words, 0);
     MlirValue ones = ir_make_bits(builder, words, 1);
     MlirValue failures = ir_make_select(builder, condition, zeros, ones);
-    MlirValue any = words->rank > 0 ? reduce_with_or(builder, failures) : failures;
+    MlirValue any =
+        words->rank > 0
+            ? ir_make_or_along(builder, ir_make_reshape(builder, failures, 1, &words->lanes), 0)
+            : failures;
     return ir_make_compare(builder, IR_NOT_EQUAL, any, ir_make_bits(builder, ir_type_of(any), 0));
 }
 
