@@ -34,8 +34,13 @@ PLAIN_TEST = "def test_it():\n    assert run(data()).equal(2 * data())\n"
 
 
 @pytest.fixture
-def project(project):
-    project.use_triton()
+def release():
+    return "3.9"
+
+
+@pytest.fixture
+def project(project, release):
+    project.use_triton(release)
     project.write("kernels.py", KERNELS)
     return project
 
@@ -47,8 +52,7 @@ def write(project, text):
 
 
 @pytest.mark.parametrize("release", ["3.6", "3.9"])
-def test_mutants_are_in_the_authors_words_with_no_cutile(project, release):
-    project.environment["PYTHONPATH"] = project.environment["PYTHONPATH"].replace("3.9", release)
+def test_mutants_are_in_the_authors_words_with_no_cutile(project):
     project.write("no_cutile.py", "import sys\nsys.modules['cuda'] = None")
     write(project, PLAIN_TEST)
     run = project.mutate(options=["-p", "no_cutile"])
@@ -157,8 +161,7 @@ def test_an_op_with_no_counterpart_leaves_its_kernel_out_by_name_and_line(projec
 
 
 @pytest.mark.parametrize("release", ["3.6", "3.9"])
-def test_a_gather_is_pytorchs_and_only_its_authors_code_is_mutated(project, release):
-    project.environment["PYTHONPATH"] = project.environment["PYTHONPATH"].replace("3.9", release)
+def test_a_gather_is_pytorchs_and_only_its_authors_code_is_mutated(project):
     write(
         project,
         """
@@ -235,8 +238,7 @@ def test_assembly_is_taken_only_if_it_is_one_known_instruction(project):
 
 
 @pytest.mark.parametrize("release", ["3.6", "3.9"])
-def test_tritons_own_interpreter_hides_no_launch(project, release):
-    project.environment["PYTHONPATH"] = project.environment["PYTHONPATH"].replace("3.9", release)
+def test_tritons_own_interpreter_hides_no_launch(project):
     project.write("conftest.py", "import os\nos.environ['TRITON_INTERPRET'] = '1'")
     write(
         project,
@@ -362,8 +364,7 @@ def test_an_edit_to_a_kernel_that_may_run_unseen_reruns_the_tests(project):
 
 
 @pytest.mark.parametrize("release", ["3.6", "3.9"])
-def test_no_launch_gets_the_code_of_another(project, release):
-    project.environment["PYTHONPATH"] = project.environment["PYTHONPATH"].replace("3.9", release)
+def test_no_launch_gets_the_code_of_another(project):
     write(
         project,
         """

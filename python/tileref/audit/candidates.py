@@ -221,7 +221,7 @@ def of_quantity(
     if type(quantity.value) is not int:
         values = [quantity.value * 0.75, quantity.value * 8]
     elif quantity.value == 1 and quantity.is_extent:
-        values = [3, *(d.within(start) for d in quantities if d.is_extent and type(d.value) is int)]
+        values = [3, *(each.within(start) for each in quantities if each.is_size)]
     elif quantity.value > 0:
         values = _of_count(start, quantity, tested, trials)
     found = [

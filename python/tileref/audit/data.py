@@ -103,7 +103,7 @@ def changes(base: Base) -> Iterator[Change]:
     distributions = DISTRIBUTIONS + WILD_INTEGERS if base.takes_negative_indices else DISTRIBUTIONS
     for word, texts in [
         (STRIDED, _strided(base)),
-        *((t.word, _drawn_anew(base, t)) for t in distributions),
+        *((each.word, _texts_of(base, each)) for each in distributions),
     ]:
         # An earlier patch may have defined a helper. A namesake of the user's own is not that.
         helpers = helpers_in(" ".join(texts.values()))
@@ -114,7 +114,7 @@ def changes(base: Base) -> Iterator[Change]:
             yield Change.of(word, kept)
 
 
-def _drawn_anew(base: Base, distribution: Distribution) -> dict[Site, str]:
+def _texts_of(base: Base, distribution: Distribution) -> dict[Site, str]:
     arrays = base.arrays.items()
     return {
         site: distribution.text

@@ -19,9 +19,11 @@ class Lookahead:
         self._threads = ThreadPoolExecutor(max(runner.width // 2, 1))
         self._replies: dict[Hashable, Future[VariantReply]] = {}
 
+    def wants(self, key: Hashable) -> bool:
+        return self._runner.width >= FEWEST_WORKERS and key not in self._replies
+
     def begin(self, key: Hashable, run: Run) -> None:
-        if self._runner.width >= FEWEST_WORKERS and key not in self._replies:
-            self._replies[key] = self._threads.submit(self._rehearse, run)
+        self._replies[key] = self._threads.submit(self._rehearse, run)
 
     def take(self, key: Hashable) -> VariantReply | None:
         """None unless that run has begun."""

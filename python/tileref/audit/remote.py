@@ -25,7 +25,7 @@ def batches(
     small: Variant, quantities: list[Quantity], vet: Vet, expect: Expect
 ) -> Iterator[list[Variant]]:
     """The cheapest come first. Those that the original fails are among them."""
-    extents = [each for each in quantities if each.is_extent and type(each.value) is int]
+    extents = [each for each in quantities if each.is_size]
     start = _narrowed(small, extents, vet)
     expect(start.plus(quantity.to("tiles", size)) for quantity in extents for size in (1, 2))
     yield [start.plus(_widening(start.base))]

@@ -34,6 +34,10 @@ class Quantity(NamedTuple):
     value: float
     is_extent: bool  # of an array or of the grid
 
+    @property
+    def is_size(self) -> bool:
+        return self.is_extent and type(self.value) is int
+
     def to(self, word: str, value: float) -> Change:
         return Change.of(word, dict.fromkeys(self.sites, number(value)))
 
@@ -147,9 +151,7 @@ def _is_fewer_blocks(after: Launches, before: Launches) -> bool:
 
 def shrink(variant: Variant, quantities: list[Quantity], vet: Vet, wanted: int) -> Variant:
     """First to fewer blocks. Above `wanted` bytes, the largest sizes are then quartered."""
-    counts = sorted(
-        (quantity for quantity in quantities if type(quantity.value) is int), key=lambda d: -d.value
-    )
+    counts = sorted((q for q in quantities if type(q.value) is int), key=lambda q: -q.value)
     for quantity in counts:
         before = vet(variant)
         if not before or before.size <= SMALL_BYTES:
@@ -197,7 +199,7 @@ def make_ragged(variant: Variant, quantities: list[Quantity], vet: Vet) -> Varia
 def make_long(variant: Variant, quantities: list[Quantity], vet: Vet) -> Variant:
     """For several tiles, and several trips."""
     for quantity in sorted(quantities, key=lambda quantity: -quantity.value):
-        if type(quantity.value) is int and quantity.value > 0 and quantity.is_extent:
+        if quantity.is_size and quantity.value > 0:
             size = quantity.within(variant)
             steps = [quantity.to("long", 4 * size + 3), quantity.to("long", 3 * size)]
             variant = add_first(variant, steps, vet)
@@ -216,10 +218,7 @@ def tiled(variant: Variant, quantities: list[Quantity], vet: Vet) -> Iterator[Va
     before = vet(variant) or Launches()
     tiles = likely_tiles(before)
     for quantity in quantities if any(before.trips) else ():
-        is_size = (
-            quantity.is_extent and type(quantity.value) is int and quantity.value >= LEAST_TILE
-        )
-        for tile in tiles if is_size else ():
+        for tile in tiles if quantity.is_size and quantity.value >= LEAST_TILE else ():
             longer = variant.plus(quantity.to("tiles", 2 * tile + 1))
             if (after := vet(longer)) and after.trips != before.trips and max(after.trips) > 1:
                 yield longer
@@ -231,17 +230,13 @@ def stretched(variant: Variant, quantities: list[Quantity]) -> Iterator[Variant]
     size, and only such a test then makes a second trip."""
     for quantity in quantities:
         largest = int(max(variant.base.tested.get(quantity.sites[0], [0])))
-        if (
-            quantity.is_extent
-            and type(quantity.value) is int
-            and largest > 8 * quantity.within(variant)
-        ):
+        if quantity.is_size and largest > 8 * quantity.within(variant):
             yield variant.plus(quantity.to("long", [*ragged(largest), largest][0]))
 
 
 def others(variant: Variant, quantities: list[Quantity], launches: Launches) -> Iterator[Change]:
     """One quantity at a time, each in turn: its edges, and values that have a meaning."""
-    extents = [each for each in quantities if each.is_extent and type(each.value) is int]
+    extents = [each for each in quantities if each.is_size]
     for quantity, other in itertools.permutations(extents, 2):
         if quantity.value == 1:  # it may be broadcast along the other
             yield quantity.to("unshared", other.within(variant))

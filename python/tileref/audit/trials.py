@@ -113,8 +113,9 @@ class Trials:
     def expect(self, variants: Iterable[Variant]) -> None:
         """These are likely to be vetted soon. Only those that can cost no compile are begun."""
         for variant in variants:
-            if variant.base in self._light and variant not in self._vetted:
-                self._lookahead.begin(self._question(variant), self._vetting(variant))
+            is_due = variant.base in self._light and variant not in self._vetted
+            if is_due and self._lookahead.wants(question := self._question(variant)):
+                self._lookahead.begin(question, self._vetting(variant))
 
     def vetted(self, variant: Variant) -> VariantReply:
         if variant not in self._vetted:
