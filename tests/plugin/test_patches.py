@@ -10,7 +10,8 @@ from project import ROOT
 
 sys.path.insert(0, str(ROOT / "python"))
 
-from tileref.audit import declaration, diff
+from tileref.audit import dead_code, declaration, diff
+from tileref.audit.source import Edit, Source
 
 NAMES = ["plain.py", 'a "b" $(c)\tdé.py']
 
@@ -59,3 +60,30 @@ def test_a_declaration_joins_what_is_there(text, kept):
 def test_a_declaration_is_refused_where_it_has_no_room():
     with pytest.raises(ValueError, match="inline table"):
         declaration.declare("[tool]\ntileref = {budget = 1}\n", "k", {"require": ["n"]})
+
+
+@pytest.mark.parametrize(
+    ("body", "left"),
+    [
+        ("# why|step = x.max()|tol = step / 2|y = 1", "y = 1"),
+        ("if x:|  tol, low = 1, 2|elif y:|  tol = low = 3|else:|  tol = 4", None),
+        ("if x:|  tol = 1|elif y:|  tol = 2", ""),
+        ("if x:|  tol = 1|  y = 2|else:|  tol = 3", "if x:|  y = 2|else:|  tol = 3"),
+        ("if x:|  y = 2|elif z:|  tol = 3", None),
+        ("tol = 1|print(tol)", None),
+        ("tol = 1; y = 2", None),
+        ("tol, y = run()", None),
+        ("global tol|tol = 1", None),
+    ],
+)
+def test_what_only_a_replaced_tolerance_read_is_left_out(tmp_path, body, left):
+    def function(body, tolerance):
+        lines = filter(None, [*body.split("|"), f"check(atol={tolerance})"])
+        return "def test():\n" + "".join(f"  {line}\n" for line in lines)
+
+    text = function(body, "tol")
+    (tmp_path / "test.py").write_text(text)
+    source = Source(tmp_path / "test.py")
+    edits = [Edit(text.rindex("tol"), text.rindex(")"), "1e-5")]
+    edits += dead_code.removals(source, source.tree.body[0], edits)
+    assert source.cut(0, len(text), edits) == function(body if left is None else left, "1e-5")

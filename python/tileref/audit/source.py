@@ -44,7 +44,7 @@ class Source:
     def line_of(self, offset: int) -> int:
         return bisect.bisect_right(self._starts, offset)
 
-    def span(self, node: ast.expr) -> tuple[int, int]:
+    def span(self, node: ast.expr | ast.stmt) -> tuple[int, int]:
         end = self.line_start(last_line(node)) + (node.end_col_offset or 0)
         return self.line_start(node.lineno) + node.col_offset, end
 

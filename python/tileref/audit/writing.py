@@ -11,7 +11,7 @@ import re
 import textwrap
 from dataclasses import dataclass, field
 
-from tileref.audit import data
+from tileref.audit import data, dead_code
 from tileref.audit.messages import NOTE, Code
 from tileref.audit.sites import ARRAYS, TOLERANCES, Kind, Site
 from tileref.audit.source import Edit
@@ -187,7 +187,7 @@ class _Writer:
                 *(f"{self._outer}{each}\n" for each in decorators),
                 self._header(),
                 *(f"{self._inner}{seed}\n" for seed in seeds),
-                self._copy() if is_copy else self._call(),
+                self._copy(bool(seeds)) if is_copy else self._call(),
             ]
         )
         texts = (text for variant in self._variants for text in variant.texts.values())
@@ -263,10 +263,10 @@ class _Writer:
         owner = f"{names.pop(0)}." if is_method and names else ""
         return self._bracketed(self._inner, f"{owner}{function.name}(", names, ")")
 
-    def _copy(self) -> str:
+    def _copy(self, follows_code: bool) -> str:
         template, source = self._template, self._source
         helpers = template.leading_to(set(self._edits))
-        pieces = []
+        pieces = ["\n"] if helpers and follows_code else []
         for helper in helpers:
             text = self._cut(helper, source.line_start(helper.lineno), helpers)
             indent = source.indent_of(helper)
@@ -286,4 +286,6 @@ class _Writer:
                 takes_self = "self, " if call.args or call.keywords else "self"
                 text = f"{called.name}({'' if called.decorator_list else takes_self}"
                 edits.append(Edit(begin, end + 1, text))
+        dead = dead_code.removals(self._source, function, edits)
+        edits += [each._replace(start=max(each.start, start)) for each in dead]
         return self._source.cut(start, self._source.line_start(last_line(function) + 1), edits)
