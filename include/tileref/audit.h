@@ -55,6 +55,9 @@ char *tileref_kernel_vet(struct tileref_kernel *kernel, const struct tileref_lau
 // The unit in the last place of 1, in the coarsest type that the kernel's matrix products take. It
 // is 0 if there are none of floats.
 double tileref_kernel_product_precision(const struct tileref_kernel *kernel);
+// Whether it rounds floats to whole numbers, or to 8 bits or fewer. The least error before that may
+// then move a result by a whole step.
+bool tileref_kernel_quantises(const struct tileref_kernel *kernel);
 // Finds the last op that writes the array of that name. Returns its file, which the caller must
 // free, or NULL if no op with a known place does.
 char *tileref_kernel_find_store(const struct tileref_kernel *kernel, const char *array, int *line,

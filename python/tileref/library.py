@@ -356,6 +356,7 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "log_read": (Sighting, POINTER(Log)),
     "kernel_spare_device": (None, c_void_p, c_bool),
     "kernel_product_precision": (c_double, c_void_p),
+    "kernel_quantises": (c_bool, c_void_p),
     "kernel_find_store": (c_void_p, c_void_p, c_char_p, POINTER(c_int), POINTER(c_int)),
     "repository_root": (c_void_p, c_char_p),
     "report_omitting": (

@@ -124,6 +124,16 @@ double tileref_kernel_product_precision(const struct tileref_kernel *kernel) {
     return precision;
 }
 
+bool tileref_kernel_quantises(const struct tileref_kernel *kernel) {
+    bool does = false;
+    MlirOperation entry = parameter_entry(&kernel->subject, kernel->subject.launches.items);
+    IR_EACH_NESTED_OP (op, entry) {
+        does |= ir_is(op, IR_FTOI) || ir_is(op, IR_FLOOR) || ir_is(op, IR_CEIL) ||
+                (ir_is(op, IR_FTOF) && format_bits(ir_type_of(ir_result(op, 0))->format) <= 8);
+    }
+    return does;
+}
+
 char *tileref_kernel_find_store(const struct tileref_kernel *kernel, const char *array, int *line,
                                 int *column) {
     const struct subject *subject = &kernel->subject;

@@ -377,3 +377,20 @@ def test_names_stay_text_in_the_findings_and_in_the_command(project):
     assert all("test_größe[" in line for line in run.text.splitlines() if "::error::" in line)
     [command] = [line.partition(": ")[2] for line in run.text.splitlines() if "to close" in line]
     assert project.shell(command).code == 0
+
+
+def test_the_tolerance_of_a_quantiser_is_not_tightened(project):
+    project.tests("""
+        @ct.kernel
+        def levels(x, out):
+            ct.store(out, (0,), ct.floor(ct.load(x, (0,), (16,)) * 100) * 0.01)
+
+        def test_it():
+            x = np.random.default_rng(0).random(16, np.float32)
+            out = np.empty_like(x)
+            ct.launch(None, (1,), levels, (x, out))
+            np.testing.assert_allclose(out, np.floor(x * 100) * 0.01, atol=0.011)
+    """)
+    run = audit(project, "result-narrowed")
+    assert run.statuses() == {"survived"}
+    assert not any("atol" in each["remedy"] for each in run.report["findings"] if each["verified"])

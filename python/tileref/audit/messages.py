@@ -118,6 +118,7 @@ class Launches:
     largest_input: float = 0  # likewise, of the floats that it was given
     precision: float = 0  # the unit in the last place of 1, in the coarsest type of an output
     product_precision: float = 0  # likewise, in that of an operand of a matrix product
+    quantises: bool = False  # some kernel rounds floats to whole numbers or to 8 bits
     types: set[str] = field(default_factory=set)  # of the arrays
     outputs: list[Output] = field(default_factory=list)
     defects: dict[Hashable, Defect] = field(default_factory=dict)  # by their keys

@@ -49,7 +49,13 @@ def has_room(variant: Variant, launches: Launches, passes: Callable[[Variant], b
 
 
 def tighten(variant: Variant, launches: Launches, passes: Callable[[Variant], bool]) -> Variant:
-    """Bisects a ladder on which all of its tolerances fall alike, each as far as its floor."""
+    """Bisects a ladder on which all of its tolerances fall alike, each as far as its floor.
+
+    A quantiser keeps the user's. It agrees with its reference exactly until one value lies near a
+    step, so no margin here says that it will with other data, or on another device.
+    """
+    if launches.quantises:
+        return variant
     floor = LAST_PLACES * launches.precision
     if any(change.word == WIDENED for change in variant.changes):
         floor = max(floor, WIDENED_FLOOR)

@@ -174,6 +174,7 @@ def _inspect(function: Function, kernel: int, launch: library.Launch, launches: 
     launches.lanes += effort.lanes
     precision = library.call("kernel_product_precision", kernel)
     launches.product_precision = max(launches.product_precision, precision)
+    launches.quantises |= library.call("kernel_quantises", kernel)
     return float(effort.lanes)
 
 
