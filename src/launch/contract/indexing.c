@@ -165,6 +165,33 @@ static void add_parameters(const struct subject *subject, const struct expressio
     }
 }
 
+static bool steps_by_operand(MlirOperation op, int index) {
+    struct ir_span strides = ir_operands(op, IR_STRIDES);
+    return ir_is(op, IR_MULI) || (index >= strides.first && index < strides.first + strides.count);
+}
+
+static bool only_steps_by(const struct subject *subject, const char *scalar) {
+    struct values own = {0};
+    add_parameters(subject, &(struct expression){EXPRESSION_NAME, .name = scalar}, &own);
+    bool does = own.count > 0;
+    MlirOperation entry = entry_of(subject);
+    IR_EACH_NESTED_OP (op, entry) {
+        bool hands_on = ir_result_count(op) == 1 && comes_of(ir_result(op, 0), &own, 0);
+        for (int i = 0; does && !hands_on && i < ir_operand_count(op); i++) {
+            does = !comes_of(ir_operand_at(op, i), &own, 0) || steps_by_operand(op, i);
+        }
+    }
+    return does;
+}
+
+bool indexing_only_steps_by(const struct tileref_study_options *function, const char *scalar) {
+    bool does = true;
+    for (size_t k = 0; k < function->kernel_count && does; k++) {
+        does = only_steps_by(&function->kernels[k]->subject, scalar);
+    }
+    return does;
+}
+
 static bool places_within(const struct subject *subject, const char *scalar,
                           struct array_axis window, struct array_axis whole) {
     const struct subject_buffer *buffer = subject_find_buffer(subject, whole.array);

@@ -26,6 +26,8 @@ bool indexing_is_read(const struct tileref_study_options *function, const char *
 // Whether an index into it is worked out from the block id on that axis of the grid.
 bool indexing_follows_block(const struct tileref_study_options *function, struct array_axis own,
                             int grid_axis);
+// Whether the kernel does nothing with the scalar but multiply by it, or make it a view's stride.
+bool indexing_only_steps_by(const struct tileref_study_options *function, const char *scalar);
 // Whether the kernel compares something that it works out from the scalar and from a position in
 // `window` with the size of `whole`, or with a position in that.
 bool indexing_places_within(const struct tileref_study_options *function, const char *scalar,

@@ -110,7 +110,8 @@ static int find_group(const struct quantity_search *search, const struct quantit
     int found = 0;
     bool has_choice = false;
     LIST_EACH (other, search->quantities) {
-        if (!other->group || !quantities_are_same(search, other->values, quantity->values) ||
+        if (!other->group || other->is_untried || quantity->is_untried ||
+            !quantities_are_same(search, other->values, quantity->values) ||
             !may_join(search, quantity, other->group)) {
             continue;
         }
@@ -121,6 +122,26 @@ static int find_group(const struct quantity_search *search, const struct quantit
         found = other->group;
     }
     return has_choice ? 0 : found;
+}
+
+// A constant is gone from the kernel's code, so only its name can tell.
+static bool is_stride(const struct quantity_search *search, const struct quantity *quantity) {
+    bool equals_one = false;
+    LIST_EACH (other, search->quantities) {
+        equals_one |= other->kind == QUANTITY_STRIDE &&
+                      quantities_are_same(search, other->values, quantity->values);
+    }
+    return equals_one && quantity->kind != QUANTITY_SIZE &&
+           (quantity->kind == QUANTITY_STRIDE || strcasestr(quantity->text, "stride") ||
+            indexing_only_steps_by(search->options->function, quantity->text));
+}
+
+// Unless a variant had arrays with gaps, a stride may equal a size or another stride only because
+// the tests' arrays are contiguous.
+static void part_untried_strides(struct quantity_search *search) {
+    LIST_EACH (quantity, search->quantities) {
+        quantity->is_untried = !search->options->has_tried_views && is_stride(search, quantity);
+    }
 }
 
 // The caller's sizes go first, so that nothing else comes to join two that are apart.
@@ -160,7 +181,7 @@ bool quantities_are_ambiguous(const struct quantity_search *search, const int64_
 
 bool quantities_is_representative(const struct quantity_search *search,
                                   const struct quantity *quantity) {
-    return quantities_first_of_group(search, quantity) == quantity &&
+    return quantities_first_of_group(search, quantity) == quantity && !quantity->is_untried &&
            !quantities_are_ambiguous(search, quantity->values);
 }
 
@@ -188,5 +209,6 @@ void quantities_open(struct quantity_search *search,
         search->scopes[i] = contracts_scope_of_call(&search->arena, &options->calls[i]);
     }
     add_quantities(search);
+    part_untried_strides(search);
     group_quantities(search);
 }

@@ -19,6 +19,7 @@ struct quantity {
     const char *array; // of a size or a stride
     int axis;          // likewise
     int group;         // from 1: quantities of one group are taken to be the same number
+    bool is_untried;   // a stride that no variant has parted from the sizes; it is in no relation
     int64_t *values;
     const struct quantity *tile; // of a number of tiles, unless that is a literal
 };
