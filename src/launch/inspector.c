@@ -51,13 +51,24 @@ void inspection_add(const struct inspection *inspection, struct defect defect) {
     }
 }
 
+// With a `doubt` it is only suspected.
 static void add_harm(const struct inspection *inspection, struct arena *arena, enum harm harm,
-                     const struct incident *incident) {
+                     const struct incident *incident, const char *doubt) {
     struct defect defect = {0};
     if (incident->text[0] && harm_as_defect(arena, harm, incident->text, &defect)) {
+        defect.is_doubted = doubt;
+        defect.detail = doubt;
         defect.place = inspection_place(inspection, arena, incident->location);
         inspection_add(inspection, defect);
     }
+}
+
+// A Triton kernel is given only a pointer, and may be meant to reach the rest of that storage.
+static void add_near_harm(const struct inspection *inspection, struct arena *arena, enum harm harm,
+                          const struct incident *incident) {
+    bool is_bare = inspection->kernel->subject.launches.items->is_triton;
+    add_harm(inspection, arena, harm, incident,
+             is_bare ? "it stays within the storage that the tensor is a view of" : NULL);
 }
 
 // A front end orders a block's accesses to one array, and takes two arrays to be apart. So that is
@@ -122,13 +133,13 @@ static void find_near_harm(const struct inspection *inspection, struct capture *
                                (struct cpu_request){.fuel = fuel_for_mutant(outcome->trips),
                                                     .work = 2 * outcome->work + 1});
     }
-    add_harm(inspection, &capture->arena, HARM_STRAY_READ, &near.hazards[HAZARD_STRAY_READ]);
+    add_near_harm(inspection, &capture->arena, HARM_STRAY_READ, &near.hazards[HAZARD_STRAY_READ]);
     struct harm_list stores = {0};
     arrays_find_stores(capture, after, &stores);
     const struct harm_instance *store = harm_find(&stores, 1U << HARM_STRAY_WRITE);
     if (store && !outcome->stray_write.text[0]) {
-        add_harm(inspection, &capture->arena, HARM_STRAY_WRITE,
-                 near.stray_write.text[0] ? &near.stray_write : &store->evidence);
+        add_near_harm(inspection, &capture->arena, HARM_STRAY_WRITE,
+                      near.stray_write.text[0] ? &near.stray_write : &store->evidence);
     }
     capture_free(&tight);
 }
@@ -141,16 +152,16 @@ static void find_defects(struct inspection *inspection, struct capture *capture,
                          const struct zeroed_run *run) {
     const struct outcome *outcome = run->outcome;
     struct arena *arena = &capture->arena;
-    add_harm(inspection, arena, HARM_STRAY_READ, &outcome->hazards[HAZARD_STRAY_READ]);
-    add_harm(inspection, arena, HARM_UNDEFINED, &outcome->hazards[HAZARD_UNDEFINED]);
+    add_harm(inspection, arena, HARM_STRAY_READ, &outcome->hazards[HAZARD_STRAY_READ], NULL);
+    add_harm(inspection, arena, HARM_UNDEFINED, &outcome->hazards[HAZARD_UNDEFINED], NULL);
     if (outcome->hazards[HAZARD_RACE].text[0] && !is_settled(inspection, capture, outcome)) {
         add_race(inspection, capture, run);
     }
-    add_harm(inspection, arena, HARM_STRAY_WRITE, &outcome->stray_write);
+    add_harm(inspection, arena, HARM_STRAY_WRITE, &outcome->stray_write, NULL);
     if (outcome->far_stray != FAR_NONE) {
         add_harm(inspection, arena,
                  outcome->far_stray == FAR_READ ? HARM_STRAY_READ : HARM_STRAY_WRITE,
-                 &outcome->evidence);
+                 &outcome->evidence, NULL);
     }
     if (outcome->finding != FINDING_ACCEPTED) {
         return;
