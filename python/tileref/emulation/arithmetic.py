@@ -29,7 +29,12 @@ ATTENTION = "scaled_dot_product_attention"
 CONVOLUTIONS = _names("conv1d conv2d conv3d conv_transpose1d conv_transpose2d conv_transpose3d")
 # A GPU works on half types in float32 and rounds once, in the backward pass too. The CPU rounds
 # partial sums or a scalar operand, or is many times slower.
-WIDENED = PRODUCTS | CONVOLUTIONS | {ATTENTION} | _names("mv addmv layer_norm group_norm")
+WIDENED = (
+    PRODUCTS
+    | CONVOLUTIONS
+    | {ATTENTION}
+    | _names("mv addmv layer_norm group_norm log_softmax cross_entropy nll_loss")
+)
 AUTOCAST_TO_HALF = (
     {name for name in PRODUCTS if not name.endswith("mm_")}
     | CONVOLUTIONS
@@ -92,7 +97,8 @@ def _widened(function: Function, is_in_place: bool) -> Function:
         __tracebackhide__ = True
         inputs = {key: value for key, value in options.items() if key != "out"}
         types = _float_types(given, inputs)
-        if len(types) != 1 or types.isdisjoint(HALVES):
+        is_double = any(each is torch.float64 for each in given)
+        if len(types) != 1 or types.isdisjoint(HALVES) or options.get("dtype") or is_double:
             return function(*given, **options)
         dtype = inputs.pop("out_dtype", None) or types.pop()
         if isinstance(given[-1] if given else None, torch.dtype):

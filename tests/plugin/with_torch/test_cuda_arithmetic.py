@@ -51,6 +51,14 @@ def test_the_gradient_of_a_norm_is_summed_in_float32():
     assert norm.bias.grad.tolist() == [4096, 4096]
 
 
+def test_a_log_softmax_of_halves_is_rounded_once_and_may_be_wider():
+    x = torch.randn(4, 32000, device="cuda", dtype=torch.bfloat16)
+    exact = x.double().log_softmax(-1)
+    assert (x.log_softmax(-1) - exact).abs().max() <= 2**-5 + 1e-5  # all lie in (-16, -4)
+    assert x.log_softmax(-1, dtype=torch.float32).sub(exact).abs().max() < 1e-5
+    assert x.log_softmax(-1, torch.float64).equal(exact)
+
+
 def test_autocast_follows_the_rules_for_cuda():
     x = torch.ones(2, 2, device="cuda", requires_grad=True)
     with torch.autocast("cuda"):
