@@ -279,13 +279,18 @@ def test_the_driver_names_the_emulated_gpu_and_compiled_code_is_a_skip(project):
         def test_driver():
             triton.runtime.driver.active.set_current_device(0)
             assert triton.runtime.driver.active.get_device_capability(0) == (8, 9)
+            assert triton.testing.get_dram_gbps() > 0
+            assert double[(1,)](data(), data(), 3, num_warps=8).metadata.num_warps == 8
 
         def test_code():
             assert "add.f32" in double[(1,)](data(), data(), 3).asm["ptx"]
+
+        def test_time():
+            triton.testing.do_bench(data)
         """,
     )
     run = project.pytest("--tileref-interpret", "--tileref-arch=sm_89", "-rs")
-    assert "1 passed, 1 skipped" in run.text and "compiled code needs a real GPU" in run.text
+    assert "1 passed, 2 skipped" in run.text and "compiled code needs a real GPU" in run.text
 
 
 def test_a_contract_speaks_of_a_tensor_that_is_only_a_pointer(project):
@@ -321,6 +326,24 @@ def test_defects_are_in_tritons_words_and_work_in_place_is_none(project):
         "test_it.py:7:26: defect: out depends on lanes that this tl.load leaves undetermined"
     )
     assert "seen in test_total, where the load has no `other`" in run.text
+
+
+def test_a_pointer_that_stays_in_its_storage_is_only_suspected(project):
+    write(
+        project,
+        """
+        @triton.jit
+        def previous(x, out):
+            tl.store(out, tl.load(x - 1))
+
+        @pytest.mark.parametrize("start", [1, 0])
+        def test_previous(start):
+            previous[(1,)](data()[start:], data(1))
+        """,
+    )
+    within = project.pytest("--tileref-interpret", "--tileref-strict", "-k", "1")
+    assert within.code == 0 and "it stays within the storage" in within.text
+    assert project.pytest("--tileref-interpret", "--tileref-strict").code == 1
 
 
 def test_the_readers_own_code_has_no_mutants(project):
@@ -494,3 +517,28 @@ def test_two_branches_that_compile_alike_keep_their_own_verdicts_in_the_cache(pr
         run = project.mutate("store-dropped")
         assert [each["status"] for each in run.mutants()] == ["killed", "survived"]
     assert "2 verdicts from the cache" in run.text
+
+
+def test_a_stride_that_no_variant_could_vary_is_not_tied_to_a_size(project):
+    write(
+        project,
+        """
+        @triton.jit
+        def sums(x, out, step, n):
+            row, lanes = tl.program_id(0), tl.arange(0, 8)
+            tl.store(out + row, tl.sum(tl.load(x + row * step + lanes, lanes < n, 0.0)))
+
+        def run(x):
+            out = x.new_zeros(len(x))
+            sums[(len(x),)](x, out, x.stride(0), x.shape[1])
+            return out
+
+        @pytest.mark.parametrize("n", [3, 5])
+        def test_sums(n):
+            assert run(data(4 * n).view(4, n)).equal(data(4 * n).view(4, n).sum(1))
+        """,
+    )
+    run = project.mutate("args-swapped", "signedness-flipped", options=["--tileref-audit"])
+    [offer] = [each for each in run.report["findings"] if each["kind"] == "contract"]
+    assert "`n == x.shape[1]`" in offer["remedy"] and "step" not in offer["remedy"]
+    assert not {each["id"] for each in run.mutants("args-swapped")} & set(offer["mutants"])

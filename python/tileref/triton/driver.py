@@ -11,6 +11,9 @@ from tileref.emulation.architectures import Properties
 from tileref.launcher import UnsupportedError
 from tileref.triton.ttir import target_of
 
+# Autotuners prune by these. They are typical of a data centre's GPU, in kHz and bits.
+SPEEDS = {"sm_clock_rate": 1_980_000, "mem_clock_rate": 2_619_000, "mem_bus_width": 5120}
+
 
 class Driver:
     def __init__(self, properties: Properties) -> None:
@@ -20,6 +23,7 @@ class Driver:
             "max_shared_mem": properties.shared_memory_per_block_optin,
             "max_num_regs": properties.regs_per_multiprocessor,
             "warpSize": properties.warp_size,
+            **SPEEDS,
         }
         self.utils = SimpleNamespace(get_device_properties=lambda device: dict(limits))
 
@@ -42,9 +46,12 @@ class Driver:
         return torch.device("cuda", 0)
 
     def get_device_interface(self) -> Any:
+        return torch.cuda
+
+    def get_benchmarker(self) -> Any:
         raise UnsupportedError("Triton's benchmarks need a real GPU")
 
-    get_benchmarker = get_device_interface
+    get_empty_cache_for_benchmark = get_benchmarker
 
 
 def install(patches: pytest.MonkeyPatch, properties: Properties) -> None:

@@ -19,6 +19,8 @@ from tileref.triton.call import TritonCall, bind, unwrapped
 
 Runner = Callable[..., Any]
 
+DEFAULT_OPTIONS = {"num_warps": 4, "num_ctas": 1, "num_stages": 3}
+
 
 class Uncompiled:
     """What a launch gives where Triton compiled nothing. Wrappers work out a grid from its needs,
@@ -26,10 +28,12 @@ class Uncompiled:
 
     n_regs = 32
     n_spills = 0
-    metadata = SimpleNamespace(shared=1024)
 
-    def __init__(self, runner_for: Callable[[Any], Runner]) -> None:
+    def __init__(self, runner_for: Callable[[Any], Runner], options: dict[str, Any]) -> None:
+        """`options` are the keywords of the launch."""
         self._runner_for = runner_for
+        own = {name: options.get(name) or default for name, default in DEFAULT_OPTIONS.items()}
+        self.metadata = SimpleNamespace(shared=1024, **own)
 
     @property
     def asm(self) -> NoReturn:
@@ -80,7 +84,7 @@ class Launches:
         self, kernel: Any, given: tuple[Any, ...], options: dict[str, Any], grid: Any, warmup: bool
     ) -> Any:
         __tracebackhide__ = True
-        results = [Uncompiled(functools.partial(self._runner, kernel, options))]
+        results = [Uncompiled(functools.partial(self._runner, kernel, options), options)]
 
         def forward() -> None:
             results.append(self._run(kernel, *given, grid=grid, warmup=warmup, **options))
