@@ -196,6 +196,7 @@ class Campaign:
         option = self._config.option
         if not self._studies and not is_interrupted:
             self._lines.append("no passing test launches a kernel, so nothing was mutated")
+            self._lines += self._selection.commonest_skip()
         has_terminal = self._config.pluginmanager.has_plugin("terminalreporter")
         options = library.ReportOptions(
             folder=self._folder,

@@ -194,8 +194,8 @@ def pytest_load_initial_conftests(
     try:
         from tileref import front_ends, library, session
 
-        front_ends.check()
         library.load()
+        front_ends.check()
     except (ImportError, RuntimeError) as error:
         raise pytest.UsageError(f"tileref cannot start: {error}") from None
     session.start(early_config, from_file, dict(os.environ), list(sys.path))

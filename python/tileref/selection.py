@@ -1,8 +1,9 @@
-"""Whether pytest was asked for all of the project's tests."""
+"""Whether pytest ran all of the project's tests, and if not, why."""
 
 import fnmatch
 import glob
 import os
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -17,6 +18,7 @@ class Selection:
         self._deselected = 0
         self._files: set[Path] = set()
         self._has_skipped_files = False
+        self._skips: Counter[str] = Counter()  # of tests and files, by their reason
 
     def pytest_deselected(self, items: Sequence[pytest.Item]) -> None:
         self._deselected += len(items)
@@ -26,6 +28,18 @@ class Selection:
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         self._has_skipped_files |= not report.passed
+        self.pytest_runtest_logreport(report)
+
+    def pytest_runtest_logreport(self, report: pytest.CollectReport | pytest.TestReport) -> None:
+        if report.skipped and isinstance(report.longrepr, tuple):
+            self._skips[report.longrepr[2].removeprefix("Skipped: ")] += 1
+
+    def commonest_skip(self) -> list[str]:
+        """A line, if anything was skipped. pytest gives the reasons only when it is asked to."""
+        return [
+            f"the commonest reason for a skip ({count} of {self._skips.total()}): {reason}"
+            for reason, count in self._skips.most_common(1)
+        ]
 
     def narrowing(self) -> str | None:
         """How tests were left out of the files that were asked for, or None."""

@@ -62,6 +62,9 @@ static void write_headline(struct page *page, const struct audit *audit) {
                    audit->defects.count == 1 ? "" : "s");
     }
     page_end_line(page);
+    if (audit->file->reference.kind == CASE_NO_REFERENCE) {
+        diagnostic_detail(page, "note", "with no `reference`, no new input can be judged");
+    }
 }
 
 static void write_inputs(struct page *page, const struct audit *audit, bool written) {
@@ -154,8 +157,6 @@ static void write_notes(struct page *page, const struct audit *audit) {
     }
     if (audit->stopped) {
         diagnostic_detail(page, "note", "the audit was cut short (%s)", audit->stopped);
-    } else if (audit->file->reference.kind == CASE_NO_REFERENCE) {
-        diagnostic_detail(page, "note", "with no `reference`, no new input can be judged");
     }
 }
 

@@ -20,9 +20,16 @@ def test_without_an_option_nothing_is_loaded(project):
 
 
 def test_a_run_that_launches_nothing_does_not_pass(project):
-    project.write("test_it.py", "def test_nothing(): pass")
+    project.write("test_file.py", "import pytest\npytest.importorskip('absent')")
+    project.tests("""
+        def test_nothing(): pass
+
+        @pytest.mark.parametrize("n", [1, 2])
+        def test_skipped(n): pytest.skip("no compiler")
+    """)
     run = project.mutate()
     assert run.code == 1 and "nothing was mutated" in run.text
+    assert "the commonest reason for a skip (2 of 3): no compiler" in run.text
 
 
 @pytest.mark.parametrize(
@@ -48,6 +55,7 @@ def test_a_missing_library_says_how_to_get_it(project):
     project.environment["TILEREF_LIBRARY"] = str(project.folder / "absent.so")
     run = project.mutate()
     assert run.code == USAGE_ERROR and "install the wheel" in run.text
+    assert "cuda-tile" not in run.text
 
 
 def test_an_existing_folder_for_reports_does_not_mislead_the_workers(project, tmp_path_factory):
