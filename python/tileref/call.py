@@ -122,6 +122,7 @@ class Call(ABC):
     """The arguments of one launch, flattened for the library. A front end says how to export it."""
 
     PACKAGE: str  # whose functions lie between the user's launch and the plugin
+    ZEROES_MASKED_LANES = False  # its code for a GPU does, although its language promises nothing
     REFUSAL: type[Exception] = TypeError  # for an array that the library cannot take
 
     def __init__(

@@ -158,10 +158,21 @@ class _Scope(NamedTuple):
 
 
 def passed_to(call: ast.Call) -> dict[str, ast.expr]:
-    """Any call may take a tolerance by keyword, since a project's helpers hand them on."""
+    """Any call may take a tolerance by keyword, since a project's helpers hand them on. A fraction
+    that one such as `assert_close` is given in order can be nothing else."""
     in_order = call.args[2:] if callee(call) in TAKE_TOLERANCES_IN_ORDER else []
+    is_own = not in_order and callee(call).startswith("assert") and callee(call).endswith("close")
+    fractions = [each for each in call.args[2:] if is_own and _is_fraction(each)]
     named = {k.arg: k.value for k in call.keywords if k.arg in (*RELATIVE, *ABSOLUTE, *VAGUE)}
-    return dict(zip(("rtol", "atol"), in_order, strict=False)) | named
+    by_place = [
+        *zip(("rtol", "atol"), in_order, strict=False),
+        *zip(VAGUE, fractions, strict=False),
+    ]
+    return dict(by_place) | named
+
+
+def _is_fraction(node: ast.expr) -> bool:
+    return isinstance(node, ast.Constant) and type(node.value) is float and 0 < node.value < 1
 
 
 def _state(call: ast.Call, scope: _Scope, file: str) -> Tolerance | None:

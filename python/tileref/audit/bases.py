@@ -20,8 +20,10 @@ def _is_size(value: object) -> bool:
 
 
 def _count_ones(item: pytest.Item) -> int:
-    """A size of 1 hides an axis or a loop."""
-    return sum(type(each) is int and each == 1 for each in leaves([*parameters_of(item).values()]))
+    """A size of 1 hides an axis or a loop, and so does a shape that is one row."""
+    values = [*parameters_of(item).values()]
+    rows = sum(type(each) is tuple and len(each) == 1 for each in values)
+    return rows + sum(type(each) is int and each == 1 for each in leaves(values))
 
 
 def _tested(items: list[pytest.Item]) -> dict[Site, set[float]]:

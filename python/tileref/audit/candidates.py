@@ -6,7 +6,7 @@ goes above what has passed only in that last case, or if it is 1.
 """
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -59,7 +59,7 @@ class Candidate(NamedTuple):
         return Change.of("sentinel", {site: str(index) for site, _ in self.change.texts})
 
     def without(self, base: Base, made: Made) -> "Candidate":
-        rest = tuple(each for each in self.arrays if each != made)
+        rest = tuple(each for each in self.arrays if each not in _twins(base, made, self.arrays))
         return of_data(base, self.extreme, rest) if self.extreme else self
 
     def words(self, base: Base) -> list[str]:
@@ -83,6 +83,15 @@ def _name(base: Base, made: Made) -> str:
     return f"{which} of line {base.template.source.line_of(made.site.start)}"
 
 
+def _twins(base: Base, made: Made, arrays: Iterable[Made]) -> tuple[Made, ...]:
+    """Those that equal it. A test may draw one for its kernel, and the same for its reference."""
+
+    def contents(each: Made) -> object:
+        return base.arrays[each.site].visits[each.visit].contents
+
+    return tuple(each for each in arrays if contents(each) == contents(made))
+
+
 def of_data(base: Base, extreme: Extreme, arrays: tuple[Made, ...], index: int = -1) -> Candidate:
     texts, number = {}, extremes.EXTREMES.index(extreme)
     for site in dict.fromkeys(each.site for each in arrays):
@@ -103,7 +112,7 @@ def groups(base: Base, extreme: Extreme) -> list[tuple[Made, ...]]:
         if site.kind == Kind.DATA and extreme.suits(array) and site.name not in unmasked
         for index, visit in enumerate(array.visits)
     }
-    alone: list[tuple[Made, ...]] = [(made,) for made in list(shapes)[:MOST_ARRAYS]]
+    alone = list(dict.fromkeys(_twins(base, made, shapes) for made in shapes))[:MOST_ARRAYS]
     if extreme.sort in (Sort.UNUSED, Sort.SENTINEL):
         return alone
     alike = [tuple(made for made in shapes if shapes[made] == own) for own in shapes.values()]

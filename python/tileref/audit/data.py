@@ -1,4 +1,4 @@
-"""Other data than a test's generators give. Each expression suits NumPy and PyTorch alike."""
+"""Other data than a test's generators give. Most expressions suit NumPy and PyTorch alike."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -8,13 +8,21 @@ from tileref.audit.messages import Array
 from tileref.audit.sites import ARRAYS, Kind, Site
 from tileref.audit.variant import Base, Change
 
-STRIDED = "strided"
+STRIDED, TRANSPOSED = "strided", "transposed"
+LAYOUTS = {STRIDED: "gaps between the rows of {}", TRANSPOSED: "{} stored by columns"}
 
 # The body of each function that an expression may call. A patch defines those that it needs.
-# A strided view keeps its last axis dense, as most kernels need it.
+# A strided view keeps its last axis dense, as most kernels need it. A transposed one does not, and
+# hands its strides on to `empty_like`.
 HELPERS = {
     "strided": ["return x.repeat_interleave(2, -2)[..., ::2, :]"],
     "strided_array": ["return x.repeat(2, -2)[..., ::2, :]"],
+    "transposed": ["return x.movedim(-1, 0).contiguous().movedim(0, -1)"],
+    "transposed_array": ['return x.copy(order="F")'],
+    "weighted": [
+        "weights = x.new_ones(x.numel(), dtype=float).cumsum(0).sin()",
+        "return x * weights.view(x.shape).to(x.dtype)",
+    ],
     "with_steps": ["return (x + 1).cumsum(-1) % 7 / 4"],
     "with_uneven_parameters": [
         "for each in x.parameters():",
@@ -45,6 +53,7 @@ DISTRIBUTIONS = (
     Distribution(
         "parameters", "with_uneven_parameters({})", lambda array: array.is_module, Kind.ARRAY
     ),
+    Distribution("weighted", "weighted({})", lambda array: array.needs_gradient, Kind.SUMMED),
     Distribution("large", "{} * 200"),
     Distribution("tiny", "{} * 1e-3"),
     Distribution("far-below-zero", "{} - 200"),
@@ -84,9 +93,9 @@ def helpers_in(text: str) -> list[str]:
     return [word for word in re.findall(r"\w+", text) if word in HELPERS]
 
 
-def _keeping_gradient(text: str, array: Array) -> str:
+def _keeping_gradient(text: str, site: Site, array: Array) -> str:
     """Only a leaf gets a gradient."""
-    if not array.needs_gradient:
+    if not array.needs_gradient or site.kind == Kind.SUMMED:
         return text
     inner = text.format("{}.detach()")
     return f"({inner}).requires_grad_()" if is_sum(text) else f"{inner}.requires_grad_()"
@@ -102,14 +111,16 @@ def changes(base: Base) -> Iterator[Change]:
     names, source = base.template.names, base.template.source.text
     distributions = DISTRIBUTIONS + WILD_INTEGERS if base.takes_negative_indices else DISTRIBUTIONS
     for word, texts in [
-        (STRIDED, _strided(base)),
+        (STRIDED, _laid_out(base, STRIDED)),
         *((each.word, _texts_of(base, each)) for each in distributions),
+        (TRANSPOSED, _laid_out(base, TRANSPOSED)),
     ]:
         # An earlier patch may have defined a helper. A namesake of the user's own is not that.
         helpers = helpers_in(" ".join(texts.values()))
         if texts and all(name not in names or HELPERS[name][0] in source for name in helpers):
             kept = {
-                site: _keeping_gradient(text, base.arrays[site]) for site, text in texts.items()
+                site: _keeping_gradient(text, site, base.arrays[site])
+                for site, text in texts.items()
             }
             yield Change.of(word, kept)
 
@@ -123,12 +134,16 @@ def _texts_of(base: Base, distribution: Distribution) -> dict[Site, str]:
     }
 
 
-def _strided(base: Base) -> dict[Site, str]:
+def _laid_out(base: Base, helper: str) -> dict[Site, str]:
     """The arrays that kernels get. A wrapper may copy all, and then it is given the test's data."""
-    wide = {s: array for s, array in base.arrays.items() if s.kind in ARRAYS and array.rank > 1}
+    wide = {
+        s: array
+        for s, array in base.arrays.items()
+        if s.kind != Kind.SUMMED and s.kind in ARRAYS and array.rank > 1
+    }
     sites = [s for s in wide if wide[s].is_launched] or [s for s in wide if s.kind == Kind.DATA]
     return {
-        site: "strided({})" if wide[site].is_tensor else "strided_array({})"
+        site: helper + ("({})" if wide[site].is_tensor else "_array({})")
         for site in sites
         if not any(other.start <= site.start and site.end < other.end for other in sites)
     }

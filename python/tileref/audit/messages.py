@@ -31,6 +31,7 @@ class Code(NamedTuple):
 class Visit(NamedTuple):
     shape: tuple[int, ...]
     holder: int  # the last site that had the same array, such as where a helper's result goes
+    contents: Hashable  # the same for two arrays that were drawn from one seed
 
 
 class Array(NamedTuple):
@@ -98,7 +99,7 @@ class VariantRequest(Request):
     code: Code
     case: int  # a copied decorator or a fixture may make several of a row; 0 is like the original
     manner: Manner
-    tolerated: set[Hashable] | None  # the keys of the defects that do not end it; None for any
+    tolerated: set[Hashable] | None  # the keys of the defects that are no news; None for any
     most_bytes: int  # of the arrays in all its launches
     most_effort: float  # of those, if it is vetted
     spares_device: bool  # the interpreter makes the launches, where it can
@@ -122,7 +123,9 @@ class Launches:
     types: set[str] = field(default_factory=set)  # of the arrays
     outputs: list[Output] = field(default_factory=list)
     defects: dict[Hashable, Defect] = field(default_factory=dict)  # by their keys
-    has_defect: bool = False  # that is not tolerated
+    news: list[Defect] = field(default_factory=list)  # those of them that are not tolerated
+    # One of those ended the run. Lanes that a GPU zeroes do not, unless the run is strict.
+    has_defect: bool = False
     trips: list[int] = field(default_factory=list)  # the most that a block made, in each launch
     digests: list[Hashable] = field(default_factory=list)  # of what each was given
     calls: list[tuple[Function, Sizes]] = field(default_factory=list)

@@ -10,6 +10,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from tileref.audit.elements import LARGEST
 from tileref.audit.messages import Comparison
 
 FEW = 0.1  # of integers, the share that rounding may put off by one
@@ -46,6 +47,9 @@ def measure(seen: Comparison, side: int, precision: float, rounding: float) -> M
     wanted, gotten = seen.sides[side], seen.sides[1 - side]
     pairs = list(zip(gotten, wanted, strict=True))
     if not pairs or any(got != want and not 2 * abs(want) < seen.limit for got, want in pairs):
+        return None
+    # A divisor that overflows in float16 leaves a reference that is finite, and zero throughout.
+    if seen.limit <= LARGEST["float16"] and not any(wanted) and all(map(math.isfinite, gotten)):
         return None
     errors = [_distance(*pair) for pair in pairs]
     error = max(errors)

@@ -54,7 +54,7 @@ class Probe:
         self._numbers: dict[int, set[float]] = {}
         # These keep their allocations, so that no other array comes to have the address.
         self._arrays: dict[int, tuple[Any, View, Any]] = {}
-        self._views: dict[int, list[View]] = {}
+        self._views: dict[int, list[tuple[View, Contents]]] = {}
         self._holders: dict[int, int] = {}  # the last site of each address
         self._launched: set[int] = set()
         self._visits: Counter[int] = Counter()
@@ -64,7 +64,7 @@ class Probe:
             self._numbers.setdefault(site, set()).add(value)
         elif (view := memory.plain_view(value)) and "complex" not in view.type:
             self._arrays[site] = value, view, elements.as_floats(value)
-            self._views.setdefault(site, []).append(view)
+            self._views.setdefault(site, []).append((view, Contents.of(value)))
             self._holders[view.address] = site
             self._launched.discard(site)
         elif _has_float_parameters(value):
@@ -127,7 +127,9 @@ class Probe:
                 needs_gradient=getattr(value, "requires_grad", False),
                 is_launched=site in self._launched,
                 is_kept=is_same,
-                visits=tuple(Visit(v.shape, self._holders[v.address]) for v in self._views[site]),
+                visits=tuple(
+                    Visit(v.shape, self._holders[v.address], c) for v, c in self._views[site]
+                ),
             )
         self._arrays.clear()
         self._views.clear()

@@ -139,7 +139,7 @@ class Search:
         return [site for site in sought if site not in excused.sites]
 
     def _effort(self, variant: Variant) -> int:
-        return (self.trials.vet(self._loose.get(variant, variant)) or Launches()).effort
+        return (self.trials.admit(self._loose.get(variant, variant)) or Launches()).effort
 
     def _advance(self, line: _Line) -> None:
         """Tries its next candidate, which is free if it closes something."""
@@ -167,21 +167,21 @@ class Search:
 
     def _stem(self, base: Base) -> _Stem | None:
         trials, plain = self.trials, Variant(base)
-        if not trials.probe(base) or not (launches := trials.vet(plain)):
+        if not trials.probe(base) or not (launches := trials.admit(plain)):
             return None
-        quantities = sizes.find_quantities(base, launches, trials.vet)
+        quantities = sizes.find_quantities(base, launches, trials.admit)
         small = trials.shrink(base, quantities, AFFORDABLE_BYTES)
         ragged = sizes.make_ragged(small, quantities, self._vet_within(small, RAGGED_GROWTH))
         checked = ragged.plus(data.kept_inputs(base))
         has_room = tolerance.has_room(small, launches, trials.passes)
-        return _Stem(checked if trials.vet(checked) else ragged, small, quantities, has_room)
+        return _Stem(checked if trials.admit(checked) else ragged, small, quantities, has_room)
 
     def _vet_within(self, variant: Variant, growth: int, cheap: int = MOST_BYTES) -> sizes.Vet:
         """Passes only what takes at most so many times that one's effort, or is cheap anyway."""
         most = max(growth * self._effort(variant), cheap)
 
         def vet(other: Variant) -> Launches | None:
-            launches = self.trials.vet(other)
+            launches = self.trials.admit(other)
             return launches if launches and launches.effort <= most else None
 
         return vet
@@ -192,31 +192,31 @@ class Search:
         )
 
     def _with_data(self, variant: Variant, is_thorough: bool) -> Iterator[Variant]:
-        launches = self.trials.vet(variant) or Launches()
+        launches = self.trials.admit(variant) or Launches()
         changes = list(data.changes(variant.base)) if self._sought_on(launches) else []
         changes = changes[: None if is_thorough else 3]
         self.trials.expect(map(variant.plus, changes))
         for change in changes:
             yield variant.plus(change)
-            if is_thorough and not self.trials.vet(variant.plus(change)):
+            if is_thorough and not self.trials.admit(variant.plus(change)):
                 yield from map(variant.plus, data.parts(change))
 
     def _resized(self, stem: _Stem) -> Iterator[Variant]:
-        for tiled in sizes.tiled(stem.small, stem.quantities, self.trials.vet):
+        for tiled in sizes.tiled(stem.small, stem.quantities, self.trials.admit):
             yield tiled
             if self._effort(tiled) > self._effort(stem.small):
                 yield from self._with_data(tiled, False)
         yield stem.small
         long = self._long(stem)
         yield long
-        launches = self.trials.vet(stem.variant) or Launches()
+        launches = self.trials.admit(stem.variant) or Launches()
         others = list(map(stem.variant.plus, sizes.others(stem.variant, stem.quantities, launches)))
         self.trials.expect(others)
         yield from others
         yield from self._with_data(long, False)
 
     def _stretched(self, stem: _Stem) -> Iterator[Variant]:
-        for variant in filter(self.trials.vet, sizes.stretched(stem.variant, stem.quantities)):
+        for variant in filter(self.trials.admit, sizes.stretched(stem.variant, stem.quantities)):
             yield variant
             yield from self._with_data(variant, True)
 
@@ -235,7 +235,7 @@ class Search:
 
     def _try(self, stem: _Stem, candidate: Variant) -> None:
         trials = self.trials
-        if not (launches := trials.vet(candidate)):
+        if not (launches := trials.admit(candidate)):
             return
         suspects, trapped = trials.suspects(candidate, self._sought_on(launches))
         if not suspects and not trapped:
@@ -272,7 +272,7 @@ class Search:
                 continue
             simpler = variant.minus([change])
             loose = simpler.minus(each for each in simpler.changes if each.has(*TOLERANCES))
-            launches = trials.vet(loose)
+            launches = trials.admit(loose)
             if not launches or launches.effort > max(2 * self._effort(variant), sizes.SMALL_BYTES):
                 continue
             suspects, trapped = trials.suspects(loose, sorted(share))
@@ -289,7 +289,7 @@ class Search:
         if not self.trials.runner.is_on_device:
             return variant
         loose, passes = self._loose[variant], self.trials.passes_on_device
-        launches = self.trials.vet(loose) or Launches()
+        launches = self.trials.admit(loose) or Launches()
         if variant != loose:
             variant = tolerance.tighten(loose, launches, passes)
         needs_room = any(stem.has_room for stem in self._stems if stem.small.base is loose.base)

@@ -6,16 +6,13 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from tileref import tolerances
+from tileref.audit import generators
 from tileref.audit.source import Source
 from tileref.syntax import callee, last_line
 
 # fmt: off
-GENERATORS = {
-    "rand", "randn", "rand_like", "randn_like", "randint", "random", "standard_normal", "normal",
-    "uniform", "integers", "normal_", "uniform_",
-}
 FILLERS = {"zeros", "zeros_like", "ones", "ones_like", "full", "full_like"}
-MAKERS = GENERATORS | FILLERS | {"empty", "empty_like"}
+MAKERS = generators.NAMES | FILLERS | {"empty", "empty_like"}
 # The integers that these are given are axes or seeds.
 TAKE_NO_SIZE = {
     "transpose", "permute", "swapaxes", "squeeze", "unsqueeze", "flatten", "size", "stride", "sum",
@@ -39,10 +36,11 @@ class Kind(IntEnum):
     ABSOLUTE = 7
     INPUT = 8  # the point after which a variable should keep its value
     TWIN = 9  # a variable that a helper is given a second time, as in `check(n, n)`
+    SUMMED = 10  # a result that is summed to make a loss, so that its gradient is one number
 
 
 NUMBERS = (Kind.NUMBER, Kind.OPERAND, Kind.TWIN)
-ARRAYS = (Kind.DATA, Kind.CONSTANT, Kind.ARRAY)
+ARRAYS = (Kind.DATA, Kind.CONSTANT, Kind.ARRAY, Kind.SUMMED)
 TOLERANCES = (Kind.RELATIVE, Kind.ABSOLUTE)
 
 
@@ -88,11 +86,14 @@ def find(
         elif _is_twin(source, node, helpers):
             name = _name_in_helper(source.parents[node], node, helpers)
             sites += [] if names_tolerance(name) else [Site(Kind.TWIN, name, *source.span(node))]
+        elif callee(node) not in helpers and generators.is_wrapper(node, names):
+            sites.append(_array(source, node)._replace(kind=Kind.DATA))
         elif _is_assigned(source, node) or (
             callee(node) in MAKERS and not _is_refilled(source, node)
         ):
             sites.append(_array(source, node))
     sites += _inputs(source, function)
+    sites += [Site(Kind.SUMMED, ast.unparse(each), *source.span(each)) for each in _summed(nodes)]
     return sorted((site._replace(function=function.name) for site in sites), key=lambda s: s.start)
 
 
@@ -121,6 +122,18 @@ def _tolerances(node: ast.AST) -> Iterator[tuple[Kind, str, ast.expr]]:
             ast.Compare(_, [ast.Lt() | ast.LtE()], [ast.Constant(float(bound)) as value])
         ) if bound < 1:
             yield Kind.ABSOLUTE, "bound", value
+        case ast.Assert(ast.Compare(_, [ast.Lt() | ast.LtE()], [limit])):
+            # As in `assert error <= 2 * baseline + atol`.
+            for term in _terms(limit):
+                if isinstance(term, ast.Name) and names_tolerance(term.id):
+                    yield Kind.RELATIVE if "rtol" in term.id else Kind.ABSOLUTE, term.id, term
+
+
+def _terms(node: ast.expr) -> list[ast.expr]:
+    """Of sums and products."""
+    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Mult):
+        return _terms(node.left) + _terms(node.right)
+    return [node]
 
 
 def _number(source: Source, node: ast.expr, helpers: Helpers) -> Site:
@@ -180,7 +193,7 @@ def _is_assigned(source: Source, node: ast.expr) -> bool:
 def _is_refilled(source: Source, node: ast.expr) -> bool:
     """As `torch.empty(n)` is in `torch.empty(n).normal_()`."""
     parent = source.parents[node]
-    return isinstance(parent, ast.Attribute) and parent.attr in GENERATORS
+    return isinstance(parent, ast.Attribute) and parent.attr in generators.NAMES
 
 
 def _array(source: Source, node: ast.expr) -> Site:
@@ -190,7 +203,7 @@ def _array(source: Source, node: ast.expr) -> Site:
         pairs = zip(getattr(targets, "elts", ()), getattr(values, "elts", ()), strict=False)
         target = next((target for target, value in pairs if node in ast.walk(value)), targets)
         names = [each.id for each in ast.walk(target) if isinstance(each, ast.Name)]
-    kinds = dict.fromkeys(GENERATORS, Kind.DATA) | dict.fromkeys(FILLERS, Kind.CONSTANT)
+    kinds = dict.fromkeys(generators.NAMES, Kind.DATA) | dict.fromkeys(FILLERS, Kind.CONSTANT)
     operators = ast.Attribute | ast.Subscript | ast.BinOp | ast.UnaryOp
     return Site(
         kinds.get(callee(node), Kind.ARRAY),
@@ -198,6 +211,21 @@ def _array(source: Source, node: ast.expr) -> Site:
         *source.span(node),
         binds_tightly=isinstance(source.parents[node], operators),
     )
+
+
+def _summed(nodes: list[ast.AST]) -> Iterator[ast.expr]:
+    """The `out` of `out.sum().backward()`, whether or not a variable holds that loss."""
+    calls = [node for node in nodes if callee(node) in ("backward", "grad")]
+    used = {part.id for call in calls for part in ast.walk(call) if isinstance(part, ast.Name)}
+    losses = [
+        node.value
+        for node in nodes
+        if isinstance(node, ast.Assign) and getattr(node.targets[0], "id", "") in used
+    ]
+    for node in (part for each in [*calls, *losses] for part in ast.walk(each)):
+        match node:
+            case ast.Call(ast.Attribute(result, "sum" | "mean"), [], []):
+                yield result
 
 
 def _inputs(source: Source, function: ast.FunctionDef) -> Iterator[Site]:

@@ -55,10 +55,8 @@ class Suspicion:
         launches = reply.launches
         if reply.trouble or not launches.calls:
             return []
-        if launches.has_defect:
-            known = start.base.defects or set()
-            found = [each for key, each in launches.defects.items() if key not in known]
-            found = found if self._has_answer(variant, candidate.is_between) else []
+        if launches.news:
+            found = launches.news if self._has_answer(variant, candidate.is_between) else []
         else:
             found = list(self._failures(start, variant, candidate))[:1] if reply.failure else []
         return found if found and self._is_meant(start, candidate) else []

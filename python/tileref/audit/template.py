@@ -9,7 +9,7 @@ from typing import Any
 
 import pytest
 
-from tileref.audit import sites
+from tileref.audit import generators, sites
 from tileref.audit.source import Source
 from tileref.audit.spelling import spell
 from tileref.syntax import callee
@@ -116,7 +116,7 @@ def _is_part_of_test(helper: ast.FunctionDef) -> bool:
     """An `assert` does not tell, since wrappers have those too."""
     names = set(map(callee, ast.walk(helper)))
     checks = {*TAKE_TOLERANCES_IN_ORDER, "approx", "equal", "array_equal"}
-    return bool(names & (sites.GENERATORS | checks)) or any(n.startswith("assert") for n in names)
+    return bool(names & (generators.NAMES | checks)) or any(n.startswith("assert") for n in names)
 
 
 def find_templates(items: list[pytest.Item]) -> dict[pytest.Item, Template]:

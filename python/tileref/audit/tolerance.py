@@ -12,6 +12,7 @@ from tileref.audit.messages import Launches
 from tileref.audit.sites import TOLERANCES, Kind, Site
 from tileref.audit.spelling import number
 from tileref.audit.variant import Change, Variant
+from tileref.tolerances import VAGUE
 
 MARGIN = 8  # room for another device, compiler and order of summation
 LEAST_MARGIN = 2  # within the user's own tolerance
@@ -61,10 +62,12 @@ def tighten(variant: Variant, launches: Launches, passes: Callable[[Variant], bo
         floor = max(floor, WIDENED_FLOOR)
     floors = {Kind.RELATIVE: floor, Kind.ABSOLUTE: floor * launches.magnitude}
     ladder = [_own(variant)]
+    # One that is only called a tolerance may be of either kind.
+    least = {s: max(floors.values()) if s.name in VAGUE else floors[s.kind] for s in ladder[0]}
     for step in range(1, MOST_STEPS if floor else 0):
         factor = (0.3 if step % 2 else 1) / 10 ** (step // 2)
         rung = {
-            site: min(own, _round_up(max(own * factor, floors[site.kind])))
+            site: min(own, _round_up(max(own * factor, least[site])))
             for site, own in ladder[0].items()
         }
         ladder += [rung] if rung != ladder[-1] else []

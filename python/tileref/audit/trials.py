@@ -107,6 +107,11 @@ class Trials:
 
     def vet(self, variant: Variant) -> Launches | None:
         """None unless the original passes it, and shows no new defect."""
+        launches = self.admit(variant)
+        return None if not launches or launches.news else launches
+
+    def admit(self, variant: Variant) -> Launches | None:
+        """The same, but that a new defect which no run can show does not keep it from a patch."""
         reply = self.vetted(variant)
         return reply.launches if passes(reply) else None
 
@@ -156,7 +161,7 @@ class Trials:
 
     def suspects(self, variant: Variant, sites: list[bytes]) -> tuple[list[bytes], set[bytes]]:
         """The mutants that might fail a vetted variant, and those that it traps."""
-        launches = self.vet(variant) or Launches()
+        launches = self.admit(variant) or Launches()
         if launches.needs_device:
             sites = self._compiles.take_mutants(launches.signatures, sites)
         if not sites:

@@ -2,7 +2,7 @@
 
 import ast
 
-from tileref.audit import writing
+from tileref.audit import data, writing
 from tileref.audit.sites import NUMBERS, TOLERANCES, Kind
 from tileref.audit.source import Edit
 from tileref.audit.spelling import number
@@ -29,10 +29,15 @@ def differences(variant: Variant) -> list[str]:
     numbers = [site for site in sites if site.kind in NUMBERS]
     edits = [Edit(site.start, site.end, texts[site]) for site in numbers]
     shown = set()
-    strided = [site for site in sites if "strided" in texts[site] and site.name]
+    laid_out = {
+        site: words
+        for site in sites
+        for helper, words in data.LAYOUTS.items()
+        if helper in texts[site] and site.name
+    }
     for site in base.arrays:
         inner = {each for each in numbers if site.start <= each.start < site.end}
-        text = texts.get(site) if site not in strided else None
+        text = texts.get(site) if site not in laid_out else None
         if text or (site.kind == Kind.DATA and inner):
             call = ast.parse(f"({source.cut(site.start, site.end, edits)})", mode="eval").body
             if isinstance(call, ast.Call):
@@ -44,8 +49,9 @@ def differences(variant: Variant) -> list[str]:
             shown.add((base.numbers[site], texts[site]))
             own = f"the {number(base.numbers[site])} of line {source.line_of(site.start)}"
             parts.append(f"{site.name}={texts[site]}" if site.name else f"{texts[site]} for {own}")
-    if names := list(dict.fromkeys(name for site in strided for name in site.name.split(", "))):
-        parts.append(f"gaps between the rows of {listed(names)}")
+    for words in dict.fromkeys(laid_out.values()):
+        names = (n for site in laid_out if laid_out[site] == words for n in site.name.split(", "))
+        parts.append(words.format(listed(list(dict.fromkeys(names)))))
     parts += [f"{s.name}={texts[s]}" for s in sites if s.kind in TOLERANCES]
     if inputs := [site.name for site in sites if site.kind == Kind.INPUT]:
         parts.append(f"a check that {listed(inputs)} {'stay' if inputs[1:] else 'stays'} unchanged")

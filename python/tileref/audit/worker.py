@@ -51,6 +51,7 @@ class AuditWorker(Worker):
     def __init__(self, options: Namespace, setting: str, state: State) -> None:
         super().__init__(options, setting, state)
         self._variant: Serving | None = None
+        self._is_strict: bool = options.tileref_strict
 
     def _serve(self, request: Request) -> Reply:
         if not isinstance(request, VariantRequest):
@@ -115,7 +116,10 @@ class AuditWorker(Worker):
         compilable = launches.signatures if request.compilable is None else request.compilable
         if launches.needs_device and not launches.signatures <= compilable:
             _give_up(reply, "it is too much for the interpreter")
-        if request.tolerated is not None and launches.defects.keys() - request.tolerated:
+        known = launches.defects.keys() if request.tolerated is None else request.tolerated
+        launches.news = [each for key, each in launches.defects.items() if key not in known]
+        is_safe = call.ZEROES_MASKED_LANES and not self._is_strict
+        if any(not is_safe or each.kind != "undetermined-lanes" for each in launches.news):
             launches.has_defect = True
             pytest.fail("the original has a defect on this launch")
         given = probe.before_launch(call)

@@ -51,6 +51,7 @@ class TritonCall(Call):
     """It raises LibraryError for an argument that Triton takes and the library cannot."""
 
     PACKAGE = "triton"
+    ZEROES_MASKED_LANES = True
     REFUSAL = LibraryError
 
     def __init__(
