@@ -64,9 +64,13 @@ void mutate_args_swapped(struct site *site) {
                              !may_be_swapped(site, b))) {
             b++;
         }
-        if (b < count && may_be_swapped(site, a) && !are_alike(site, a, b) &&
-            site_offer(site, phrase_key(site, a), "%s and %s change places", operand(site, a)->name,
-                       operand(site, b)->name)) {
+        if (b == count || !may_be_swapped(site, a) || are_alike(site, a, b)) {
+            continue;
+        }
+        const char *pair =
+            arena_format(site->arena, "%s and %s", operand(site, a)->name, operand(site, b)->name);
+        site_name_offers(site, pair);
+        if (site_offer(site, phrase_key(site, a), "%s change places", pair)) {
             swap_parameters(site, parameter(site, a), parameter(site, b));
             return;
         }
@@ -120,6 +124,7 @@ void mutate_scalar_frozen(struct site *site) {
             is_first = !is_copy(site, i, earlier);
         }
         uint64_t bits;
+        site_name_offers(site, operand(site, i)->name);
         if (!is_first || !first_bits(site, i, &bits) ||
             !site_offer(site, phrase_key(site, i), "%s is always %s, as in %s",
                         operand(site, i)->name, phrase_number(site, operand(site, i)->format, bits),

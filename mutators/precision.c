@@ -115,6 +115,7 @@ void mutate_accumulator_narrowed(struct site *site) {
             continue;
         }
         site_blame(site, match_op(next));
+        site_name_offers(site, "carried"); // its place tells it from the others
         if (site_offer(site, phrase_key(site, i), "%s passes through %s on every trip",
                        phrase_value(site, next), narrower_name(site, next))) {
             site_set_operand(site, i, narrowed(site->before, next));

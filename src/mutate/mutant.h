@@ -15,6 +15,7 @@ struct mutant {
     const char *source_alias; // the id of its whole line, which release 0.1 gave; NULL if the same
     struct hash source_key;   // the same for this change in every specialisation of its function
     const char *key;          // tells it from its mutator's other offers at the site
+    const char *source_name;  // likewise, but alike in every specialisation; NULL at a launch
     const char *description;
     const struct ir_location *location; // a launch mutant's is in the case file; may be NULL
     int site;                           // the origin of the op that it was offered at, or 0

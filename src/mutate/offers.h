@@ -9,6 +9,7 @@ struct offers {
     int made;                    // with its key
     bool unpinned;
     MlirOperation blamed;
+    const char *name;
     LIST(struct mutant) noted; // each with only what its offer says
 };
 

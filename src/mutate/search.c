@@ -164,13 +164,15 @@ static void gather_copies(struct search *search) {
 
 // A key leaves out types, shapes and constants, which differ between specialisations. One
 // expression may give several ops, and so several mutants that look alike: each gets the next free
-// hash. Copies that were inlined by different calls are told apart by those.
+// hash. Copies that were inlined by different calls are told apart by those. A copy's key only
+// gives it its id, so that goes by the offer's key and not by its name.
 static void assign_source_keys(struct mutant *mutants, size_t count, bool are_copies) {
     struct id_claims taken = {0};
     for (size_t i = 0; i < count; i++) {
         struct mutant *mutant = &mutants[i];
         hash_add_string(&mutant->source_key, mutant->mutator->name);
-        hash_add_string(&mutant->source_key, mutant->key);
+        bool is_named = mutant->source_name && !are_copies;
+        hash_add_string(&mutant->source_key, is_named ? mutant->source_name : mutant->key);
         const struct ir_location *frame = mutant->mutator->at_op ? mutant->location : NULL;
         for (; frame; frame = are_copies ? copies_source_frame(frame)->caller : NULL) {
             copies_hash_place(&mutant->source_key, frame);

@@ -32,6 +32,7 @@ bool site_offer(struct site *site, const char *key, const char *format, ...) {
     va_start(arguments, format);
     struct mutant offer = {
         .key = arena_string(offers->arena, key),
+        .source_name = arena_string(offers->arena, offers->name ? offers->name : key),
         .description =
             arena_format(offers->arena, "%s%s",
                          setting_describe(site->arena, site->alignment, site->flow, blamed),
@@ -62,6 +63,10 @@ void launch_offer(struct launch_site *site, struct plan_edit edit, const char *f
     };
     va_end(arguments);
     LIST_ADD(offers->arena, offers->noted, offer);
+}
+
+void site_name_offers(struct site *site, const char *name) {
+    site->offers->name = name;
 }
 
 void site_blame(struct site *site, MlirOperation op) {

@@ -54,6 +54,11 @@ bool site_offer(struct site *site, const char *key, const char *format, ...)
 // Reports the offers that follow at this op's line, and not at the site's.
 void site_blame(struct site *site, MlirOperation op);
 
+// Another specialisation may have more parameters or carried values, so a key that is the position
+// of one means something else there. The offers that follow are matched by this name instead,
+// unless it is NULL.
+void site_name_offers(struct site *site, const char *name);
+
 // Whether the case lists the pin. If not, the site is counted as left out for want of it. Only for
 // a mutator that needs a pin at some sites: otherwise the catalogue names it.
 bool site_pinned(struct site *site, enum subject_pin pin);

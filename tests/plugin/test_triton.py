@@ -542,3 +542,34 @@ def test_a_stride_that_no_variant_could_vary_is_not_tied_to_a_size(project):
     [offer] = [each for each in run.report["findings"] if each["kind"] == "contract"]
     assert "`n == x.shape[1]`" in offer["remedy"] and "step" not in offer["remedy"]
     assert not {each["id"] for each in run.mutants("args-swapped")} & set(offer["mutants"])
+
+
+def test_a_mutant_changes_the_same_variable_in_every_specialisation(project):
+    write(
+        project,
+        """
+        @triton.jit
+        def total(x, out, extra, checked_scale, unchecked_scale):
+            checked, unchecked = 0.0, 0.0
+            for i in range(3):
+                if extra is not None:
+                    checked += tl.load(extra + i)
+                unchecked += tl.load(x + i)
+            tl.store(out, checked * checked_scale)
+            tl.store(out + 1, unchecked * unchecked_scale)
+
+        @pytest.mark.parametrize("n", [2, 3])
+        @pytest.mark.parametrize("has_extra", [True, False])
+        def test_total(has_extra, n):
+            out = data(2)
+            total[(1,)](data(), out, data() if has_extra else None, n, n + 5)
+            assert out[0] == 6 * n * has_extra
+        """,
+    )
+    run = project.mutate("loop-carry-dropped", "scalar-frozen")
+    assert sorted((each["description"].split()[0], each["status"]) for each in run.mutants()) == [
+        ("checked", "killed"),
+        ("checked_scale", "killed"),
+        ("unchecked", "survived"),
+        ("unchecked_scale", "survived"),
+    ]
