@@ -145,8 +145,13 @@ void mutate_input_clobbered(struct site *site) {
         }
     }
     MlirValue target = access_target(whole.ptr ? whole : part);
-    if (!target.ptr || !site_offer(site, "", "what is stored to %s is also written over %s",
-                                   memory(site), phrase_memory(site, target))) {
+    if (!target.ptr) {
+        return;
+    }
+    const char *input = phrase_memory(site, target);
+    site_name_offers(site, input);
+    if (!site_offer(site, "", "what is stored to %s is also written over %s", memory(site),
+                    input)) {
         return;
     }
     if (whole.ptr) {
