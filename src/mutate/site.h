@@ -54,9 +54,8 @@ bool site_offer(struct site *site, const char *key, const char *format, ...)
 // Reports the offers that follow at this op's line, and not at the site's.
 void site_blame(struct site *site, MlirOperation op);
 
-// Another specialisation may have more parameters or carried values, so a key that is the position
-// of one means something else there. The offers that follow are matched by this name instead,
-// unless it is NULL.
+// A key may mean another change in another specialisation, as the position of a parameter does. The
+// offers that follow are matched with those there by this name instead, unless it is NULL.
 void site_name_offers(struct site *site, const char *name);
 
 // Whether the case lists the pin. If not, the site is counted as left out for want of it. Only for

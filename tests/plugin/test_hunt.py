@@ -42,6 +42,12 @@ def variance(x, out, ONE_PASS: ct.Constant[bool]):
 
 
 @ct.kernel
+def share(x, out):
+    values = ct.load(x, (ct.bid(0), 0), (1, 16)).astype(ct.float32)
+    ct.store(out, (ct.bid(0), 0), (values / ct.sum(values)).astype(out.dtype))
+
+
+@ct.kernel
 def take(table, places, out):
     ct.store(out, (0,), ct.gather(table, ct.load(places, (0,), (8,)), padding_value=1))  # take
 
@@ -234,6 +240,11 @@ def test_an_assertion_of_two_arrays_that_compares_nothing():
 class Loss:
     def backward(self, gradient):
         return run(kernels.weighted, 1, 1, np.ones(16, "f"), gradient)
+
+def test_a_reference_whose_divisor_overflows():
+    x = np.random.default_rng(0).random((4, 16)).astype(np.float16)
+    got = run(kernels.share, len(x), x.shape, x).astype(np.float16)
+    assert_allclose(got, x / x.sum(1, keepdims=True), atol=1e-3)
 
 def test_a_gradient_has_no_mask():
     dy = np.random.default_rng(0).standard_normal(16, np.float32)

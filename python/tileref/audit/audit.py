@@ -155,7 +155,10 @@ class Audit:
         search.go_on(Excused(excused, proposal.require), work)
         if search.is_late:
             self._notes.append("the audit cut its search short; raise --tileref-budget")
-        return [Pick(study, variant, sites) for variant, sites in search.pick().items()]
+        picked = search.pick()
+        for variant in picked:
+            self._hunts[study].note(variant.loosened())
+        return [Pick(study, variant, sites) for variant, sites in picked.items()]
 
     def _revive(self, picks: list[Pick]) -> None:
         """A mutant that other constants tell from the original is a survivor."""

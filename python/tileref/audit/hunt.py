@@ -60,6 +60,12 @@ class Hunt:
                 del lines[line]
             self.is_late = time.monotonic() > self._deadline
 
+    def note(self, variant: Variant) -> None:
+        """Of one that a patch is to hold. A defect that the new test shows must be no surprise."""
+        for defect in self._trials.vetted(variant).launches.news:
+            if defect.key not in self.found:
+                self._add(defect, variant, None)
+
     def _line(self, base: Base) -> Iterator[bool]:
         """Yields after each step, and says whether that was a candidate."""
         trials = self._trials

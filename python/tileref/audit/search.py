@@ -20,7 +20,6 @@ from dataclasses import dataclass
 from tileref.audit import data, remote, sizes, tolerance
 from tileref.audit.cover import cover
 from tileref.audit.messages import MOST_BYTES, MOST_EFFORT, Launches
-from tileref.audit.sites import TOLERANCES
 from tileref.audit.sizes import Quantity
 from tileref.audit.trials import Trials, replay_work
 from tileref.audit.variant import Base, Variant
@@ -271,7 +270,7 @@ class Search:
             if change.word == "small" or time.monotonic() > self._deadline:
                 continue
             simpler = variant.minus([change])
-            loose = simpler.minus(each for each in simpler.changes if each.has(*TOLERANCES))
+            loose = simpler.loosened()
             launches = trials.admit(loose)
             if not launches or launches.effort > max(2 * self._effort(variant), sizes.SMALL_BYTES):
                 continue

@@ -24,7 +24,6 @@ from tileref.audit.messages import (
     VariantReply,
 )
 from tileref.audit.runner import Run, Runner, passes
-from tileref.audit.sites import TOLERANCES
 from tileref.audit.spelling import spell
 from tileref.audit.variant import Base, Variant
 from tileref.contracts import Sizes
@@ -210,7 +209,7 @@ class Trials:
 
     def _trial(self, variant: Variant) -> Run:
         """It runs where it did when it was vetted, with the user's tolerance."""
-        seen = self._vetted.get(variant.minus(c for c in variant.changes if c.has(*TOLERANCES)))
+        seen = self._vetted.get(variant.loosened())
         spares = not seen.launches.needs_device if seen else variant.base in self._light
         return self._run(variant)._replace(spares_device=spares)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from tileref.audit.messages import MOST_BYTES, Array
-from tileref.audit.sites import Kind, Site
+from tileref.audit.sites import TOLERANCES, Kind, Site
 from tileref.audit.template import Template
 from tileref.record import Test
 
@@ -61,6 +61,10 @@ class Variant:
         sites = dict(change.texts)
         others = self.minus(c for c in self.changes if any(s in sites for s, _ in c.texts))
         return replace(self, changes=(*others.changes, change) if sites else self.changes)
+
+    def loosened(self) -> "Variant":
+        """With the user's own tolerances."""
+        return self.minus(change for change in self.changes if change.has(*TOLERANCES))
 
     def minus(self, changes: Iterable[Change]) -> "Variant":
         dropped = set(changes)
