@@ -166,6 +166,20 @@ def test_whole(n, tile):
     assert [each["certain"] for each in harms] == [False]
 
 
+def test_harm_at_a_size_that_the_reference_refuses_is_passed_over(hunt):
+    run = hunt("""
+def pairs(x):
+    assert len(x) % 16 == 0
+    return x.reshape(-1, 2).sum(0).sum(keepdims=True)
+
+@pytest.mark.parametrize("n", [32, 128])
+def test_total(n):
+    x = np.random.default_rng(0).random(n, np.float32)
+    assert_allclose(run(kernels.total, 1, 1, x), pairs(x), rtol=1e-4)
+""")
+    assert not run.report["defects"] and "does harm on 0," not in run.text
+
+
 def test_a_contract_keeps_the_hunt_from_sizes_that_are_not_legal(hunt, project):
     project.write(
         "pyproject.toml", '[tool.tileref.kernels.total]\nrequire = ["x.shape[0] % 16 == 0"]'

@@ -146,4 +146,4 @@ class VariantReply(Reply):
     numbers: dict[int, float] = field(default_factory=dict)
     arrays: dict[int, Array] = field(default_factory=dict)
     comparisons: dict[int, Comparison] = field(default_factory=dict)  # by their turn
-    has_mismatch: bool = False  # an `assert` ended it, once its launches were made
+    asserter: str = ""  # the function whose `assert` ended it, once its launches were made

@@ -56,7 +56,7 @@ class Suspicion:
         if reply.trouble or not launches.calls:
             return []
         if launches.news:
-            found = launches.news if self._has_answer(variant, candidate.is_between) else []
+            found = launches.news if self._has_answer(start, candidate) else []
         else:
             found = list(self._failures(start, variant, candidate))[:1] if reply.failure else []
         return found if found and self._is_meant(start, candidate) else []
@@ -155,15 +155,19 @@ class Suspicion:
         comparisons = self._compare(variant, True).comparisons.values()
         return [bytes(side) for each in comparisons for side in each.sides]
 
-    def _has_answer(self, variant: Variant, is_between: bool) -> bool:
+    def _has_answer(self, start: Variant, candidate: Candidate) -> bool:
         """Whether the wrapper and the reference take it, and the reference is finite. Without a
         reference, only the tests' own sizes can vouch for it."""
-        reply: VariantReply = self._compare(variant, True)
+        reply: VariantReply = self._compare(candidate.on(start), True)
         values = (value for each in reply.comparisons.values() for s in each.sides for value in s)
-        has_ended = reply.passed or (reply.has_mismatch and not reply.trouble)
-        return (
-            has_ended and bool(reply.comparisons or is_between) and all(map(math.isfinite, values))
+        # With no kernel the test's check fails. An `assert` anywhere else refuses the variant.
+        has_ended = reply.passed or bool(
+            reply.asserter
+            and not reply.trouble
+            and reply.asserter == self._compare(start, True).asserter
         )
+        is_vouched = bool(reply.comparisons or candidate.is_between)
+        return has_ended and is_vouched and all(map(math.isfinite, values))
 
     def _is_sentinel(self, start: Variant, candidate: Candidate) -> bool:
         """Whether the reference singles -1 out: it does not wrap that around, and it takes -2 for

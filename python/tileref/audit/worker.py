@@ -6,6 +6,7 @@ import __future__
 import ast
 import contextlib
 import dataclasses
+import traceback
 from argparse import Namespace
 from collections.abc import Generator, Iterator
 from typing import Any, NamedTuple, NoReturn
@@ -147,7 +148,9 @@ class AuditWorker(Worker):
         except AssertionError as error:
             if self._variant and self._variant.request.manner != Manner.PLAIN:
                 self._variant.watcher.note_failure(error)
-                self._variant.reply.has_mismatch = bool(self._variant.reply.launches.size)
+                if self._variant.reply.launches.size:
+                    *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+                    self._variant.reply.asserter = frame.f_code.co_name
             raise
         if self._variant:
             self._variant.probe.finish()
