@@ -544,6 +544,14 @@ def test_a_stride_that_no_variant_could_vary_is_not_tied_to_a_size(project):
     assert not {each["id"] for each in run.mutants("args-swapped")} & set(offer["mutants"])
 
 
+def test_a_size_that_is_compiled_in_has_its_authors_name(project):
+    kernels = KERNELS.replace("out, n, BLOCK", "out, n: tl.constexpr, BLOCK")
+    project.write("kernels.py", kernels)
+    write(project, PLAIN_TEST.replace("data()", "data(32)"))
+    [finding] = project.mutate("store-mask-dropped").report["findings"]
+    assert finding["title"].startswith("no test has a partial tile: n is 32")
+
+
 def test_a_mutant_changes_the_same_variable_in_every_specialisation(project):
     write(
         project,

@@ -5,6 +5,7 @@
 
 #include "engine/findings/indices.h"
 #include "mutate/view.h"
+#include "mutate/wording/alignment.h"
 
 #include <math.h>
 
@@ -127,6 +128,17 @@ static struct variation variation_of(MlirValue value) {
     return found;
 }
 
+// Of an operand that was compiled in.
+static const char *constant_name(struct edges *edges, const struct spot *spot, MlirOperation op,
+                                 int position) {
+    const struct slot *slots = alignment_op(spot->mutant->alignment, op)->slots;
+    if (slots && slots[position].node && slots[position].node->kind == SYNTAX_NAME) {
+        return slots[position].node->word;
+    }
+    return arena_format(&edges->inquiry->scratch, "the size that is compiled in as %.15g",
+                        match_number(ir_operand_at(op, position)));
+}
+
 // `index < bound`, or its negation, written either way round.
 static void add_comparison(struct edges *edges, const struct spot *spot, MlirOperation op) {
     int64_t predicate = ir_number(op, IR_ATTR_PREDICATE);
@@ -136,8 +148,7 @@ static void add_comparison(struct edges *edges, const struct spot *spot, MlirOpe
     struct variation of_index = variation_of(index);
     const char *name = clues_name(edges->inquiry, spot, bound);
     if (!name && match_number(bound) > 1) {
-        name = arena_format(&edges->inquiry->scratch, "the size that is compiled in as %.15g",
-                            match_number(bound));
+        name = constant_name(edges, spot, op, !side);
     }
     if (predicate < IR_LESS || !name || of_index.by_data ||
         !(of_index.lanes > 1 || of_index.by_block_or_trip)) {
