@@ -136,11 +136,29 @@ static bool is_stride(const struct quantity_search *search, const struct quantit
             indexing_only_steps_by(search->options->function, quantity->text));
 }
 
+// Whether some array has these values on two of its axes.
+static bool is_on_two_axes(const struct quantity_search *search, enum quantity_kind kind,
+                           const int64_t *values) {
+    const char *latest = NULL;
+    LIST_EACH (each, search->quantities) {
+        if (each->kind == kind && quantities_are_same(search, each->values, values)) {
+            if (each->array == latest) {
+                return true;
+            }
+            latest = each->array;
+        }
+    }
+    return false;
+}
+
 // Unless a variant had arrays with gaps, a stride may equal a size or another stride only because
-// the tests' arrays are contiguous.
+// the tests' arrays are contiguous. So may two of one array, around an axis that always had one
+// element.
 static void part_untried_strides(struct quantity_search *search) {
     LIST_EACH (quantity, search->quantities) {
-        quantity->is_untried = !search->options->has_tried_views && is_stride(search, quantity);
+        quantity->is_untried = is_stride(search, quantity) &&
+                               (!search->options->has_tried_views ||
+                                is_on_two_axes(search, QUANTITY_STRIDE, quantity->values));
     }
 }
 
@@ -167,16 +185,7 @@ const struct quantity *quantities_first_of_group(const struct quantity_search *s
 }
 
 bool quantities_are_ambiguous(const struct quantity_search *search, const int64_t *values) {
-    const char *latest = NULL;
-    LIST_EACH (each, search->quantities) {
-        if (each->kind == QUANTITY_SIZE && quantities_are_same(search, each->values, values)) {
-            if (each->array == latest) {
-                return true;
-            }
-            latest = each->array;
-        }
-    }
-    return false;
+    return is_on_two_axes(search, QUANTITY_SIZE, values);
 }
 
 bool quantities_is_representative(const struct quantity_search *search,
