@@ -241,4 +241,6 @@ class Audit:
         except OSError as error:
             return [*lines, f"error: {file} was not written: {error.strerror}"]
         command = self._layout.command(file, self._diffs)
+        if self._closed < total:
+            lines.append("with the patch applied, a new run gives better advice on what is left")
         return [*lines, f"to close {self._closed} of the {total} survivors: {command}"]

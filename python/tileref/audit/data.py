@@ -74,6 +74,7 @@ DISTRIBUTIONS = (
     Distribution("far-above-zero", "{} + 200"),
     Distribution("ties", "{} % 3", lambda array: not array.is_float),
 )
+AFTER_THE_LIKELIEST = 7  # of those
 # As indices, these may lie outside their array.
 WILD_INTEGERS = (
     Distribution("negative", "{} - 1", lambda array: not array.is_float),
@@ -110,11 +111,9 @@ def changes(base: Base) -> Iterator[Change]:
     """Each is to all the arrays that it suits."""
     names, source = base.template.names, base.template.source.text
     distributions = DISTRIBUTIONS + WILD_INTEGERS if base.takes_negative_indices else DISTRIBUTIONS
-    for word, texts in [
-        (STRIDED, _laid_out(base, STRIDED)),
-        *((each.word, _texts_of(base, each)) for each in distributions),
-        (TRANSPOSED, _laid_out(base, TRANSPOSED)),
-    ]:
+    wanted = [(each.word, _texts_of(base, each)) for each in distributions]
+    wanted.insert(AFTER_THE_LIKELIEST, (TRANSPOSED, _laid_out(base, TRANSPOSED)))
+    for word, texts in [(STRIDED, _laid_out(base, STRIDED)), *wanted]:
         # An earlier patch may have defined a helper. A namesake of the user's own is not that.
         helpers = helpers_in(" ".join(texts.values()))
         if texts and all(name not in names or HELPERS[name][0] in source for name in helpers):
@@ -137,9 +136,9 @@ def _texts_of(base: Base, distribution: Distribution) -> dict[Site, str]:
 def _laid_out(base: Base, helper: str) -> dict[Site, str]:
     """The arrays that kernels get. A wrapper may copy all, and then it is given the test's data."""
     wide = {
-        s: array
-        for s, array in base.arrays.items()
-        if s.kind != Kind.SUMMED and s.kind in ARRAYS and array.rank > 1
+        site: array
+        for site, array in base.arrays.items()
+        if site.kind in ARRAYS and array.rank > 1 and not array.is_result
     }
     sites = [s for s in wide if wide[s].is_launched] or [s for s in wide if s.kind == Kind.DATA]
     return {
