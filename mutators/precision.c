@@ -34,8 +34,12 @@ static bool may_lose_bits(MlirValue value) {
     return !match_fits_in(ir_type_of(match_source(value))->format, narrow);
 }
 
-static const char *narrower_name(const struct site *site, MlirValue value) {
-    return phrase_format(site, narrower(ir_type_of(value)->format));
+// Names the format, and the offers that follow by it. Each format makes a mutant of its own, since
+// a test of f16 in one specialisation says nothing of the tolerance for f32 in another.
+static const char *name_narrower(struct site *site, const char *role, MlirValue value) {
+    const char *format = phrase_format(site, narrower(ir_type_of(value)->format));
+    site_name_offers(site, arena_format(site->arena, "%s %s", role, format));
+    return format;
 }
 
 static MlirValue through(const struct ir_builder *builder, MlirValue value, enum format format) {
@@ -54,7 +58,7 @@ void mutate_result_narrowed(struct site *site) {
     MlirValue value = ir_operand(site->op, IR_VALUE);
     if (may_lose_bits(value) &&
         site_offer(site, "", "what is stored to %s passes through %s",
-                   phrase_memory(site, access_target(site->op)), narrower_name(site, value))) {
+                   phrase_memory(site, access_target(site->op)), name_narrower(site, "", value))) {
         ir_set_operand(site->op, IR_VALUE, narrowed(site->before, value));
     }
 }
@@ -104,7 +108,7 @@ void mutate_accumulator_narrowed(struct site *site) {
     if ((ir_is(combiner, IR_ADDF) || ir_is(combiner, IR_MULF)) &&
         may_lose_bits(site_result(site)) &&
         site_offer(site, "", "%s passes through %s", phrase_op(site, site->op),
-                   narrower_name(site, site_result(site)))) {
+                   name_narrower(site, "", site_result(site)))) {
         site_replace(site, narrowed(site->after, site_result(site)));
     }
     for (int i = 0; ir_is(site->op, IR_CONTINUE) && i < ir_operand_count(site->op); i++) {
@@ -115,9 +119,8 @@ void mutate_accumulator_narrowed(struct site *site) {
             continue;
         }
         site_blame(site, match_op(next));
-        site_name_offers(site, "carried"); // its place tells it from the others
         if (site_offer(site, phrase_key(site, i), "%s passes through %s on every trip",
-                       phrase_value(site, next), narrower_name(site, next))) {
+                       phrase_value(site, next), name_narrower(site, "carried", next))) {
             site_set_operand(site, i, narrowed(site->before, next));
             return;
         }
@@ -128,7 +131,7 @@ void mutate_mma_inputs_narrowed(struct site *site) {
     if (ir_is(site->op, IR_MMAF) &&
         (may_lose_bits(site_operand(site, 0)) || may_lose_bits(site_operand(site, 1))) &&
         site_offer(site, "", "the operands of %s pass through %s", phrase_op(site, site->op),
-                   narrower_name(site, site_operand(site, 0)))) {
+                   name_narrower(site, "", site_operand(site, 0)))) {
         site_set_operand(site, 0, narrowed(site->before, site_operand(site, 0)));
         site_set_operand(site, 1, narrowed(site->before, site_operand(site, 1)));
     }
@@ -180,7 +183,8 @@ static bool offer_rounding(struct site *site, int position, bool is_subtracted) 
     MlirValue meant = is_fused ? ir_operand_at(match_op(operand), 0) : operand;
     if (!may_lose_bits(meant) ||
         !site_offer(site, phrase_key(site, position), "%s is rounded to %s before %s",
-                    phrase_value(site, meant), narrower_name(site, operand),
+                    phrase_value(site, meant),
+                    name_narrower(site, phrase_key(site, position), operand),
                     is_subtracted ? "it is subtracted" : "the subtraction")) {
         return false;
     }
@@ -199,7 +203,7 @@ static void narrow_fused_subtraction(struct site *site) {
                        : is_negation(addend) && may_cancel(lhs, addend);
     if (!cancels || offer_rounding(site, 2, !subtracts_product) ||
         !site_offer(site, "product", "the product in %s is rounded to %s before the subtraction",
-                    phrase_op(site, site->op), narrower_name(site, addend))) {
+                    phrase_op(site, site->op), name_narrower(site, "product", addend))) {
         return;
     }
     MlirValue product = narrowed(site->before, ir_make_binary(site->before, IR_MULF, lhs, rhs));

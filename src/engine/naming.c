@@ -2,14 +2,60 @@
 
 #include <stdlib.h>
 
+static mutant_list copies_of(const struct table *table, const struct row *row) {
+    mutant_list copies = {0};
+    for (size_t k = row->first; k < table->specialisations.count; k++) {
+        for (size_t i = 0; row->members[k] && i < row->members[k]->copies.count; i++) {
+            LIST_PUSH(copies, row->members[k]->copies.items[i]);
+        }
+    }
+    return copies;
+}
+
+// A copy's id goes by its offer's key and a row by its name, so rows may share an id, which release
+// 0.1 gave to them all as one mutant. Returns a copy of each row for each id that it shares.
+static mutant_list mark_split_rows(struct table *table) {
+    struct map first_of = {0}; // the place in `all` of the first copy with a key
+    mutant_list all = {0};     // one for each key of each row
+    mutant_list owners = {0};
+    mutant_list shared = {0};
+    LIST_EACH (row, table->rows) {
+        struct map own = {0};
+        mutant_list copies = copies_of(table, row);
+        LIST_EACH (copy, copies) {
+            uint64_t key = (*copy)->source_key.low;
+            uint64_t first;
+            if (!map_add(&own, key)) {
+                continue;
+            }
+            if (map_find(&first_of, key, &first)) {
+                owners.items[first]->is_split = row_mutant(row)->is_split = true;
+                LIST_PUSH(shared, all.items[first]);
+                LIST_PUSH(shared, *copy);
+            } else {
+                map_put(&first_of, key, all.count);
+            }
+            LIST_PUSH(all, *copy);
+            LIST_PUSH(owners, row_mutant(row));
+        }
+        free(copies.items);
+        map_free(&own);
+    }
+    map_free(&first_of);
+    free(all.items);
+    free(owners.items);
+    return shared;
+}
+
 // A copy's id is that of its first specialisation.
 static void assign_source_ids(struct table *table) {
     mutant_list copies = {0};
     mutant_list merged = {0};
-    struct map seen = {0};
+    struct map index_of = {0};
     LIST_EACH (own, table->specialisations) {
         LIST_EACH (copy, own->mutants.unmerged) {
-            if (map_add(&seen, copy->source_key.low)) {
+            if (!map_find(&index_of, copy->source_key.low, NULL)) {
+                map_put(&index_of, copy->source_key.low, copies.count);
                 LIST_PUSH(copies, copy);
             }
         }
@@ -17,8 +63,16 @@ static void assign_source_ids(struct table *table) {
     LIST_EACH (row, table->rows) {
         LIST_PUSH(merged, row_mutant(row));
     }
+    mutant_list shared = mark_split_rows(table);
     source_id_assign(&table->result->arena, &table->function, copies, merged);
-    map_free(&seen);
+    LIST_EACH (copy, shared) {
+        uint64_t first = 0;
+        map_find(&index_of, (*copy)->source_key.low, &first);
+        (*copy)->source_id = copies.items[first]->source_id;
+        (*copy)->source_alias = copies.items[first]->source_alias;
+    }
+    map_free(&index_of);
+    free(shared.items);
     free(copies.items);
     free(merged.items);
 }
@@ -50,7 +104,8 @@ static void name_row_of_case(const struct table *table, struct row *row) {
     add_all(table, &row->record.aliases, row->copy_ids);
 }
 
-// The row's only copy; or NULL if it has several, in one specialisation or among them all.
+// The row's only copy; or NULL if it has several, in one specialisation or among them all, or
+// shares its id.
 static const struct mutant *sole_copy(const struct table *table, const struct row *row) {
     const struct mutant *sole = row_mutant(row)->copies.items[0];
     for (size_t k = row->first; k < table->specialisations.count; k++) {
@@ -60,7 +115,7 @@ static const struct mutant *sole_copy(const struct table *table, const struct ro
             return NULL;
         }
     }
-    return sole->source_id ? sole : NULL;
+    return sole->source_id && !row_mutant(row)->is_split ? sole : NULL;
 }
 
 static void add_source_ids(const struct table *table, name_list *ids, const char *name,

@@ -153,6 +153,9 @@ void source_id_assign(struct arena *arena, const struct source_function *functio
     for (struct placed *site = sites; site < sites + merged.count; site++) {
         struct mutant *mutant = site->mutant;
         hash_add_string(&site->of_code, "merged");
+        if (mutant->is_split && mutant->source_name) {
+            hash_add_string(&site->of_code, mutant->source_name);
+        }
         do {
             mutant->source_id = claim_id(arena, function, mutant, &merged_ids, site->of_code);
         } while (map_find(&of_copies, hash_text(mutant->source_id).low, NULL));

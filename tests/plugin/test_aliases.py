@@ -175,3 +175,31 @@ def test_lines_that_look_alike_keep_their_own_ids_in_each_specialisation(tmp_pat
     saved = project.tool("cases", "--backend=cpu", "--mutator=store-dropped").mutants()
     assert sorted(lines.values()) == [7, 9]
     assert {mutant["aliases"][0]: mutant["location"]["line"] for mutant in saved} == lines
+
+
+def test_each_narrower_type_is_a_mutant_and_their_one_old_id_waives_both(tmp_path):
+    project = Project(tmp_path)
+    tests = """
+        @pytest.mark.parametrize("dtype", {})
+        def test_it(dtype):
+            x = np.linspace(1, 2, 16, dtype=dtype)
+            out = np.zeros_like(x)
+            run(x, out)
+            np.testing.assert_allclose(out, 2 * x, rtol={})
+    """
+    project.tests(tests.format('"f"', 1))
+    old = project.mutate("result-narrowed").only("result-narrowed")["id"]
+
+    def judge(types, tolerance):
+        project.tests(tests.format(types, tolerance))
+        mutants = project.mutate("result-narrowed").mutants()
+        return {each["description"].split()[-1]: (each["status"], each["id"]) for each in mutants}
+
+    apart = judge('"ef"', 1e-2)
+    assert {name: status for name, (status, _) in apart.items()} == {
+        "bfloat16": "survived",
+        "float8_e4m3fn": "killed",
+    }
+    assert old not in (id for _, id in apart.values())
+    project.write("pytest.ini", f"[pytest]\ntileref_waivers = {old} nothing is checked")
+    assert judge('"fe"', 1) == {name: ("waived", id) for name, (_, id) in apart.items()}
