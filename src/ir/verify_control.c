@@ -5,6 +5,9 @@
 
 bool verify_symbol(const struct subject *subject) {
     const void *name = ir_attr(subject->op, IR_ATTR_NAME).ptr;
+    if (ir_string(subject->op, IR_ATTR_NAME).length == 0) {
+        return verify_fail(subject, "its name is empty");
+    }
     return map_pointer(subject->symbols, name) == subject->op.ptr ||
            verify_fail(subject, "@%s is defined twice", ir_string(subject->op, IR_ATTR_NAME).data);
 }
