@@ -41,7 +41,7 @@ foreach(path IN LISTS pytest_files)
   file(SIZE ${path} size)
   add_test_file(${name} ${size} ${TEST_PYTHON} -B -m pytest -q -rfEs --color=no ${path})
   # Python cannot load a library that was built with a sanitizer. plugin/library covers those builds.
-  if(TILEREF_SANITIZE AND name MATCHES "^(plugin/|compatibility/project$)")
+  if(TILEREF_SANITIZE AND name MATCHES "^(plugin/|compatibility/(project|settings)$)")
     set_tests_properties(${name} PROPERTIES DISABLED ON)
   endif()
 endforeach()
