@@ -163,6 +163,33 @@ static void a_gap_in_the_tests_is_not_proposed(void **state) {
     assert_relations(SAME "; " WIDTH, {2, 2, 5, 8}, {3, 3, 20, 32}, {77, 4, 33, 32});
 }
 
+static void strides_around_an_axis_of_one_element_are_not_tied(void **state) {
+    (void)state;
+    struct call own[2];
+    struct tileref_sizes calls[2];
+    for (int i = 0; i < 2; i++) {
+        int64_t columns = 5 + i;
+        describe(&own[i], 1, 3, columns, 8);
+        own[i].arguments[0] = (struct tileref_argument){TILEREF_ARRAY,
+                                                        "x",
+                                                        "f32",
+                                                        .rank = 3,
+                                                        .shape = {3, 1, columns},
+                                                        .strides = {columns, columns, 1}};
+        own[i].arguments[2].name = "head_stride";
+        calls[i] = own[i].call;
+    }
+    struct contract found = {0};
+    relations_find(&found,
+                   &(struct tileref_proposal_options){&(struct tileref_study_options){0}, calls,
+                                                      .call_count = 2, .has_tried_views = true});
+    assert_true(found.requirements.count > 0);
+    LIST_EACH (clause, found.requirements) {
+        assert_null(strstr(clause->text, "head_stride =="));
+    }
+    arena_free(&found.arena);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_condition_means_what_it_would_in_python),
@@ -171,6 +198,7 @@ int main(void) {
         cmocka_unit_test(a_written_expression_reads_back_the_same),
         cmocka_unit_test(what_a_wrapper_derives_is_proposed),
         cmocka_unit_test(a_gap_in_the_tests_is_not_proposed),
+        cmocka_unit_test(strides_around_an_axis_of_one_element_are_not_tied),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

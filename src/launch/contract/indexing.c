@@ -185,7 +185,7 @@ static bool only_steps_by(const struct subject *subject, const char *scalar) {
 }
 
 bool indexing_only_steps_by(const struct tileref_study_options *function, const char *scalar) {
-    bool does = true;
+    bool does = function->kernel_count > 0;
     for (size_t k = 0; k < function->kernel_count && does; k++) {
         does = only_steps_by(&function->kernels[k]->subject, scalar);
     }
