@@ -185,7 +185,7 @@ def _to(function: Any, given: tuple[Any, ...], options: Options) -> Any:
     """`Tensor.to` and `Tensor.type_as`."""
     source = given[0]
     target = given[1] if given[1:] else options.get("device", options.get("other"))
-    if target is None or isinstance(target, torch.dtype):
+    if target is None or isinstance(target, torch.dtype | type):  # `float` is a type too
         target = source
     to_gpu = is_on_gpu(target) if isinstance(target, torch.Tensor) else names_gpu(target)
     rest, options = _aimed_at_cpu(given[1:], options)

@@ -104,6 +104,7 @@ def test_a_move_copies_and_staying_does_not():
         moved.cpu().zero_()
         assert moved.tolist() == [1, 1, 1] and not array.any()
     assert DEVICE.cuda() is DEVICE.to("cuda") is DEVICE and HOST.cpu() is HOST
+    assert DEVICE.to(int).is_cuda
 
 
 def test_the_default_device_can_be_set():
