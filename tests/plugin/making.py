@@ -22,5 +22,10 @@ def with_zeros(n):
     return values
 
 
+def lower(n):
+    mask = np.tri(n)
+    return np.random.rand(n, n) * mask
+
+
 def dropped(x):
     return x * (np.random.rand(len(x)) < 0.5)

@@ -27,6 +27,7 @@ def found(folder, statement, *kinds):
         ("making.scaled(4)", True),
         ("normalised(4)", False),
         ("with_zeros(4)", False),
+        ("lower(4)", False),
         ("dropped(x)", False),
         ("unknown(4)", False),
     ],
@@ -82,9 +83,9 @@ KERNELS = """
         def backward(_, gradient):
             return Scale.forward(_, gradient)
 
-    def make(*shape):
+    def make(*shape, dtype=torch.float32):
         torch.manual_seed(0)
-        return torch.rand(shape, device="cuda", requires_grad=True)
+        return torch.rand(shape, dtype=float, device="cuda").to(dtype).requires_grad_()
 """
 FORWARD = """
     import pytest, torch
@@ -92,8 +93,8 @@ FORWARD = """
 
     @pytest.mark.parametrize("n", [16])
     def test_it(n):
-        x, same = make(4, n), make(4, n)
-        torch.testing.assert_close(Scale.apply(x), same + same.sum(1, keepdim=True))
+        x, same = make(4, n), make(4, n, dtype=float)
+        torch.testing.assert_close(Scale.apply(x), (same + same.sum(1, keepdim=True)).float())
 """
 BACKWARD = """
     import torch

@@ -6,6 +6,7 @@ goes above what has passed only in that last case, or if it is 1.
 """
 
 import itertools
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -20,6 +21,7 @@ from tileref.audit.variant import Base, Change, Variant
 from tileref.audit.wording import listed
 
 MOST_ARRAYS = 8  # that are changed one at a time
+ROUNDING = 2**-7  # of bfloat16
 
 
 class Made(NamedTuple):
@@ -84,12 +86,16 @@ def _name(base: Base, made: Made) -> str:
 
 
 def _twins(base: Base, made: Made, arrays: Iterable[Made]) -> tuple[Made, ...]:
-    """Those that equal it. A test may draw one for its kernel, and the same for its reference."""
+    """Those that equal it but for rounding. A test may draw one for its kernel, and the same for
+    its reference, perhaps in a wider type."""
+    own = base.arrays[made.site].visits[made.visit]
 
-    def contents(each: Made) -> object:
-        return base.arrays[each.site].visits[each.visit].contents
+    def is_twin(each: Made) -> bool:
+        other = base.arrays[each.site].visits[each.visit]
+        pairs = zip(own.start, other.start, strict=False)
+        return other.shape == own.shape and all(math.isclose(*x, rel_tol=ROUNDING) for x in pairs)
 
-    return tuple(each for each in arrays if contents(each) == contents(made))
+    return tuple(each for each in arrays if each == made or is_twin(each))
 
 
 def of_data(base: Base, extreme: Extreme, arrays: tuple[Made, ...], index: int = -1) -> Candidate:

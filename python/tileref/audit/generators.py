@@ -33,7 +33,9 @@ def is_wrapper(call: ast.expr, names: Mapping[str, object]) -> bool:
     except (OSError, SyntaxError):
         return False
     results = [node.value for node in nodes if isinstance(node, ast.Return)]
-    return bool(results) and all(_is_drawn(_value_of(each, nodes)) for each in results)
+    parameters = inspect.signature(function).parameters.values()
+    numbers = {each.name for each in parameters if type(each.default) in (int, float)}
+    return bool(results) and all(_is_drawn(_value_of(each, nodes), numbers) for each in results)
 
 
 def _value_of(result: ast.expr | None, nodes: list[ast.AST]) -> ast.expr | None:
@@ -45,15 +47,17 @@ def _value_of(result: ast.expr | None, nodes: list[ast.AST]) -> ast.expr | None:
     return next(values, None) if len(uses) == 2 else None
 
 
-def _is_drawn(node: ast.expr | None) -> bool:
+def _is_drawn(node: ast.expr | None, numbers: set[str]) -> bool:
+    """A variable that is not among the `numbers` may be a mask."""
     match node:
         case ast.Call() if callee(node) in NAMES:
             return True
         case ast.Call(ast.Attribute(inner, method)):
-            return method in KEEP_VALUES and _is_drawn(inner)
+            return method in KEEP_VALUES and _is_drawn(inner, numbers)
         case ast.BinOp(left, ast.Add() | ast.Sub() | ast.Mult() | ast.Div(), right):
             return any(
-                _is_drawn(one) and isinstance(other, ast.Constant | ast.Name)
+                _is_drawn(one, numbers)
+                and (isinstance(other, ast.Constant) or getattr(other, "id", "") in numbers)
                 for one, other in [(left, right), (right, left)]
             )
     return False

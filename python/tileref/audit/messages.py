@@ -31,7 +31,7 @@ class Code(NamedTuple):
 class Visit(NamedTuple):
     shape: tuple[int, ...]
     holder: int  # the last site that had the same array, such as where a helper's result goes
-    contents: Hashable  # the same for two arrays that were drawn from one seed
+    start: tuple[float, ...]  # its first few elements
 
 
 class Array(NamedTuple):

@@ -13,6 +13,7 @@ from tileref.audit import elements, extremes
 from tileref.audit.messages import Array, Launches, Output, Place, VariantReply, Visit
 from tileref.call import Arrays, Call, flatten, leaves
 
+TELLING_ELEMENTS = 8  # enough to tell one random array from another
 MODULE = Array(True, True, 0, False, False, False, False, is_module=True)
 
 
@@ -54,7 +55,7 @@ class Probe:
         self._numbers: dict[int, set[float]] = {}
         # These keep their allocations, so that no other array comes to have the address.
         self._arrays: dict[int, tuple[Any, View, Any]] = {}
-        self._views: dict[int, list[tuple[View, Contents]]] = {}
+        self._views: dict[int, list[tuple[View, tuple[float, ...]]]] = {}
         self._holders: dict[int, int] = {}  # the last site of each address
         self._launched: set[int] = set()
         self._visits: Counter[int] = Counter()
@@ -63,8 +64,10 @@ class Probe:
         if type(value) in (int, float):
             self._numbers.setdefault(site, set()).add(value)
         elif (view := memory.plain_view(value)) and "complex" not in view.type:
-            self._arrays[site] = value, view, elements.as_floats(value)
-            self._views.setdefault(site, []).append((view, Contents.of(value)))
+            floats = elements.as_floats(value)
+            self._arrays[site] = value, view, floats
+            start = tuple(floats.reshape(-1)[:TELLING_ELEMENTS].tolist())
+            self._views.setdefault(site, []).append((view, start))
             self._holders[view.address] = site
             self._launched.discard(site)
         elif _has_float_parameters(value):
