@@ -79,6 +79,16 @@ static bool perturb_table(struct site *site, int position, struct ir_dense table
     return true;
 }
 
+// Of the variable that a loop carries in that operand; or NULL.
+static const char *carried_name(const struct site *site, int position) {
+    MlirOperation loop = ir_is(site->op, IR_CONTINUE) ? ir_enclosing_loop(site->op) : site->op;
+    if (carry_count(loop) == 0 || ir_role_at(site->op, position) != IR_VALUES) {
+        return NULL;
+    }
+    struct carry carry = {loop, position - ir_operands(site->op, IR_VALUES).first};
+    return alignment_value(site->alignment, carry_argument(carry)).name;
+}
+
 // A constant is changed at one use, since front ends share and hoist them.
 void mutate_constant_perturbed(struct site *site) {
     for (int i = 0; i < ir_operand_count(site->op); i++) {
@@ -88,6 +98,7 @@ void mutate_constant_perturbed(struct site *site) {
         if ((!is_splat && !ir_is(ir_definer(operand), IR_CONSTANT)) || !may_perturb(site, i)) {
             continue;
         }
+        site_name_offers(site, carried_name(site, i));
         if (!is_splat) {
             if (perturb_table(site, i, ir_dense(ir_definer(operand)))) {
                 return;

@@ -245,6 +245,7 @@ void mutate_float_format_confused(struct site *site) {
     enum format format = ir_type_of(value)->format;
     enum format other = lookalike(format);
     // A store chooses a format only where the kernel converts for it.
+    site_name_offers(site, format_table[format].name);
     if (other == FORMAT_COUNT || (!loads && ir_type_of(match_source(value))->format == format) ||
         !site_offer(site, "", "%s is %s as %s, not as %s",
                     phrase_memory(site, access_target(site->op)), loads ? "read" : "written",

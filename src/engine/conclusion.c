@@ -142,6 +142,16 @@ struct verdict table_verdict(const struct table *table, const struct row *row) {
     return verdict;
 }
 
+// Rows that were once one mutant share its waiver.
+static bool is_needed_by_another(const struct table *table, const struct row *row) {
+    bool is_needed = false;
+    LIST_EACH (other, table->rows) {
+        is_needed |= other->waiver == row->waiver && other->is_ours &&
+                     table_verdict(table, other).status == STATUS_WAIVED;
+    }
+    return is_needed;
+}
+
 static void conclude_row(struct table *table, const struct row *row, size_t ordinal) {
     struct case_result *result = table->result;
     struct verdict verdict = table_verdict(table, row);
@@ -160,7 +170,8 @@ static void conclude_row(struct table *table, const struct row *row, size_t ordi
     if (verdict.waiver == WAIVER_STALE && list_has_name(&row->copy_ids, row->waiver->mutant)) {
         verdict.waiver = WAIVER_UNNEEDED;
     }
-    if (verdict.waiver != WAIVER_HOLDS && (is_detected || !table->lacks_inputs)) {
+    if (verdict.waiver != WAIVER_HOLDS && (is_detected || !table->lacks_inputs) &&
+        !is_needed_by_another(table, row)) {
         remark_on_waiver(result, row->waiver, verdict.waiver,
                          arena_format(&result->arena, "the mutant is %s (%s)",
                                       status_name(is_detected ? record.status : STATUS_EQUIVALENT),

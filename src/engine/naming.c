@@ -128,7 +128,8 @@ static void name_merged_row(const struct table *table, struct row *row) {
     struct mutant_result *record = &row->record;
     name_list listed = {0};
     name_list unlisted = {0};
-    record->id = row_mutant(row)->source_id;
+    const struct mutant *first = row_mutant(row);
+    record->id = first->is_split && first->named_id ? first->named_id : first->source_id;
     for (size_t k = row->first; k < table->specialisations.count; k++) {
         const struct mutant *member = row->members[k];
         const char *name = table->specialisations.items[k].name;
@@ -149,12 +150,10 @@ static void name_merged_row(const struct table *table, struct row *row) {
     add_all(table, &row->copy_ids, unlisted);
 }
 
-// It also answers to the id that it has where other tests unroll its line.
 static void name_single_row(const struct table *table, struct row *row, const struct mutant *sole) {
     struct mutant_result *record = &row->record;
     record->id = sole->source_id;
     add_id(table, &record->aliases, NULL, sole->source_alias);
-    add_id(table, &record->unlisted_ids, NULL, row_mutant(row)->source_id);
     if (table->other_name) {
         add_source_ids(table, &record->unlisted_ids, table->other_name, sole);
     }
@@ -173,8 +172,13 @@ static void name_row_of_function(const struct table *table, struct row *row) {
     } else {
         name_merged_row(table, row);
     }
-    if (table->other_name) {
-        add_id(table, &row->record.unlisted_ids, table->other_name, row_mutant(row)->source_id);
+    // Which of these is its id depends on the tests that ran, so it answers to both.
+    const char *ids[] = {row_mutant(row)->source_id, row_mutant(row)->named_id};
+    for (size_t i = 0; i < COUNT_OF(ids); i++) {
+        add_id(table, &row->record.unlisted_ids, NULL, ids[i] == row->record.id ? NULL : ids[i]);
+        if (table->other_name) {
+            add_id(table, &row->record.unlisted_ids, table->other_name, ids[i]);
+        }
     }
 }
 

@@ -8,6 +8,7 @@ struct placed {
     struct mutant *mutant;
     struct place place;
     size_t position;
+    const char *key;
     struct hash of_code; // of its line, less any comment
     struct hash of_text; // of the whole line
 };
@@ -55,7 +56,7 @@ static struct hash hash_site(const struct placed *site, const char *line, size_t
     struct hash hash = line ? hash_bytes(line + indent, end - indent) : (struct hash){0};
     hash_add_word(&hash, (uint64_t)site->place.column - indent);
     hash_add_string(&hash, site->mutant->mutator->name);
-    hash_add_string(&hash, site->mutant->key);
+    hash_add_string(&hash, site->key);
     return hash;
 }
 
@@ -115,17 +116,29 @@ static const char *claim_id(struct arena *arena, const struct source_function *f
                         (unsigned)source_id_claim(taken, &hash, 0, SOURCE_ID_DIGITS));
 }
 
+// One that no copy has.
+static const char *claim_other_id(struct arena *arena, const struct source_function *function,
+                                  struct placed *site, const char *sort, struct id_claims *taken,
+                                  const struct map *of_copies) {
+    const char *id;
+    hash_add_string(&site->of_code, sort);
+    do {
+        id = claim_id(arena, function, site->mutant, taken, site->of_code);
+    } while (map_find(of_copies, hash_text(id).low, NULL));
+    return id;
+}
+
 // In the order of their places.
 static struct placed *place_sites(struct arena *scratch, const struct source_function *function,
-                                  mutant_list mutants) {
+                                  mutant_list mutants, bool by_name) {
     struct placed *sites = ARENA_NEW(scratch, struct placed, mutants.count + 1);
     for (size_t i = 0; i < mutants.count; i++) {
         struct mutant *mutant = mutants.items[i];
-        sites[i] = (struct placed){mutant,
-                                   source_id_has_line(mutant)
-                                       ? place_of(scratch, mutant->subject, mutant->location)
+        sites[i] = (struct placed){
+            mutant,
+            source_id_has_line(mutant) ? place_of(scratch, mutant->subject, mutant->location)
                                        : function->start,
-                                   .position = i};
+            .position = i, .key = by_name ? mutant->source_name : mutant->key};
     }
     qsort(sites, mutants.count, sizeof *sites, by_place);
     hash_sites(scratch, sites, mutants.count);
@@ -140,7 +153,7 @@ void source_id_assign(struct arena *arena, const struct source_function *functio
     struct id_claims aliases = {0};
     struct id_claims merged_ids = {0};
     struct map of_copies = {0};
-    struct placed *sites = place_sites(&scratch, function, copies);
+    struct placed *sites = place_sites(&scratch, function, copies, false);
     for (const struct placed *site = sites; site < sites + copies.count; site++) {
         struct mutant *mutant = site->mutant;
         mutant->source_id = claim_id(arena, function, mutant, &ids, site->of_code);
@@ -149,16 +162,20 @@ void source_id_assign(struct arena *arena, const struct source_function *functio
         map_add(&of_copies, hash_text(mutant->source_id).low);
         map_add(&of_copies, hash_text(alias).low);
     }
-    sites = place_sites(&scratch, function, merged);
+    mutant_list named = {0};
+    sites = place_sites(&scratch, function, merged, false);
     for (struct placed *site = sites; site < sites + merged.count; site++) {
         struct mutant *mutant = site->mutant;
-        hash_add_string(&site->of_code, "merged");
-        if (mutant->is_split && mutant->source_name) {
-            hash_add_string(&site->of_code, mutant->source_name);
+        mutant->source_id =
+            claim_other_id(arena, function, site, "merged", &merged_ids, &of_copies);
+        if (mutant->source_name && strcmp(mutant->source_name, mutant->key) != 0) {
+            LIST_ADD(&scratch, named, mutant);
         }
-        do {
-            mutant->source_id = claim_id(arena, function, mutant, &merged_ids, site->of_code);
-        } while (map_find(&of_copies, hash_text(mutant->source_id).low, NULL));
+    }
+    sites = place_sites(&scratch, function, named, true);
+    for (struct placed *site = sites; site < sites + named.count; site++) {
+        site->mutant->named_id =
+            claim_other_id(arena, function, site, "named", &merged_ids, &of_copies);
     }
     source_id_free_claims(&ids);
     source_id_free_claims(&aliases);

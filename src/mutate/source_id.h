@@ -19,9 +19,9 @@ struct source_function {
 // Whether the mutant lies at an op that has a line.
 bool source_id_has_line(const struct mutant *mutant);
 
-// Sets the `source_id` and the `source_alias` of each copy, and the `source_id` of each merged
-// mutant, which is none of those. Mutants that look alike are told apart by the order of their
-// places, so give all of a function's at once.
+// Sets the `source_id` and the `source_alias` of each copy, and the `source_id` and `named_id` of
+// each merged mutant, which are none of those. Mutants that look alike are told apart by the order
+// of their places, so give all of a function's at once.
 void source_id_assign(struct arena *arena, const struct source_function *function,
                       mutant_list copies, mutant_list merged);
 

@@ -203,3 +203,7 @@ def test_each_narrower_type_is_a_mutant_and_their_one_old_id_waives_both(tmp_pat
     assert old not in (id for _, id in apart.values())
     project.write("pytest.ini", f"[pytest]\ntileref_waivers = {old} nothing is checked")
     assert judge('"fe"', 1) == {name: ("waived", id) for name, (_, id) in apart.items()}
+    project.tests(tests.format('"fe"', 1e-2))
+    assert "not needed" not in project.mutate("result-narrowed").text
+    project.write("pytest.ini", f"[pytest]\ntileref_waivers = {apart['bfloat16'][1]} too fine")
+    assert judge('"f"', 1e-2) == {"bfloat16": ("waived", old)}

@@ -558,7 +558,7 @@ def test_a_mutant_changes_the_same_variable_in_every_specialisation(project):
         """
         @triton.jit
         def total(x, out, extra, checked_scale, unchecked_scale):
-            checked, unchecked = 0.0, 0.0
+            checked, unchecked = 1.0, 2.0
             for i in range(3):
                 if extra is not None:
                     checked += tl.load(extra + i)
@@ -571,13 +571,18 @@ def test_a_mutant_changes_the_same_variable_in_every_specialisation(project):
         def test_total(has_extra, n):
             out = data(2)
             total[(1,)](data(), out, data() if has_extra else None, n, n + 5)
-            assert out[0] == 6 * n * has_extra
+            assert out[0] == (6 * has_extra + 1) * n
         """,
     )
-    run = project.mutate("loop-carry-dropped", "scalar-frozen")
-    assert sorted((each["description"].split()[0], each["status"]) for each in run.mutants()) == [
-        ("checked", "killed"),
+    run = project.mutate("loop-carry-dropped", "scalar-frozen", "constant-perturbed")
+    changed = [
+        (found[0], each["status"])
+        for each in run.mutants()
+        if (found := re.search(r"\w*checked\w*", each["description"]))
+    ]
+    assert sorted(changed) == [
+        *[("checked", "killed")] * 2,
         ("checked_scale", "killed"),
-        ("unchecked", "survived"),
+        *[("unchecked", "survived")] * 2,
         ("unchecked_scale", "survived"),
     ]
