@@ -6,6 +6,7 @@ from numbers import Real
 from typing import Any
 
 PRECISIONS = {"float64": 2**-52, "float32": 2**-23, "float16": 2**-10, "bfloat16": 2**-7}
+SINGLE = PRECISIONS["float32"]  # in which kernels compute, whatever they are given
 COARSEST = 2**-2  # of the floats of 8 bits
 LARGEST = {"float64": sys.float_info.max, "float32": 3.4e38, "float16": 65504, "bfloat16": 3.3e38}
 LEAST_LARGEST = 448  # likewise

@@ -62,7 +62,12 @@ EXTREMES = (
     Extreme("{} times 200", lambda x: x * 200),
     Extreme("{} times 0.001", lambda x: x * 1e-3),
     Extreme("{} less 200", lambda x: x - 200),
-    Extreme("{} plus 10000", lambda x: x + 10000),
+    # In a narrower type that leaves one value, and only the reference's own rounding to compare.
+    Extreme(
+        "{} plus 10000",
+        lambda x: x + 10000,
+        suits=lambda array: 0 < array.precision <= elements.SINGLE and array.rank > 0,
+    ),
     Extreme("200 added to the first column of {}", _raising(0)),
     Extreme("200 added to the last column of {}", _raising(-1)),
     Extreme("{} modulo 3", lambda x: x % 3, suits=lambda array: not array.is_float),

@@ -44,6 +44,7 @@ class Array(NamedTuple):
     needs_gradient: bool
     is_launched: bool  # a kernel was given it, or a view of it
     is_kept: bool  # it was the same at the end of the test
+    precision: float = 0  # the unit in the last place of 1
     is_result: bool = False  # of what autograd follows
     is_module: bool = False  # no array, but a PyTorch module whose parameters are all floats
     visits: tuple[Visit, ...] = ()  # the other fields are of the last

@@ -130,6 +130,7 @@ class Probe:
                 needs_gradient=getattr(value, "requires_grad", False),
                 is_launched=site in self._launched,
                 is_kept=is_same,
+                precision=elements.precision(view.type),
                 is_result=not getattr(value, "is_leaf", True),
                 visits=tuple(
                     Visit(v.shape, self._holders[v.address], c) for v, c in self._views[site]

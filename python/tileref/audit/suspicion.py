@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from tileref.audit import elements, extremes, mismatch
 from tileref.audit.candidates import Candidate
+from tileref.audit.elements import SINGLE
 from tileref.audit.extremes import Sort
 from tileref.audit.messages import NUDGE, Comparison, Defect, Launches, VariantReply
 from tileref.audit.mismatch import Mismatch
@@ -18,7 +19,6 @@ from tileref.audit.variant import Change, Variant
 BEYOND_ROUNDING = 16  # for a test that fails, and times what its own case needs
 FAR_BEYOND_ROUNDING = 64  # for one that passes, and times the square root of its sums' length
 SHORT_SUM = 64  # which that leaves out
-SINGLE = elements.precision("float32")  # in which kernels compute, whatever they are given
 FEWEST_ELEMENTS = 8  # a test that compares fewer may be comparing statistics
 
 
