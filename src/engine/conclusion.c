@@ -146,8 +146,10 @@ struct verdict table_verdict(const struct table *table, const struct row *row) {
 static bool is_needed_by_another(const struct table *table, const struct row *row) {
     bool is_needed = false;
     LIST_EACH (other, table->rows) {
-        is_needed |= other->waiver == row->waiver && other->is_ours &&
-                     table_verdict(table, other).status == STATUS_WAIVED;
+        if (other->waiver == row->waiver && other->is_ours) {
+            struct verdict verdict = table_verdict(table, other);
+            is_needed |= verdict.status == STATUS_WAIVED && verdict.waiver == WAIVER_HOLDS;
+        }
     }
     return is_needed;
 }
