@@ -29,8 +29,8 @@ void mutate_loop_carry_dropped(struct site *site) {
             continue;
         }
         const char *name = alignment_value(site->alignment, argument).name;
-        site_name_offers(site, name);
         name = name ? name : phrase_value(site, match_is_constant(next) ? argument : next);
+        site_name_offers(site, name);
         const char *start = phrase_value(site, carry_initial(carry));
         if (site_offer(site, phrase_key(site, i), "%s starts again from %s on every trip", name,
                        strcmp(name, start) != 0 ? start : "its first value")) {

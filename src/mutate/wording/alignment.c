@@ -479,7 +479,10 @@ static void name_merged_values(const struct alignment *alignment, int count) {
         }
         for (int i = 0; i < carry_count(op); i++) {
             struct carry carry = {op, i};
-            share_name(alignment, carry_argument(carry), carry_next(carry));
+            bool is_left_alone =
+                ir_is(op, IR_FOR) && ir_same(carry_next(carry), carry_argument(carry));
+            share_name(alignment, carry_argument(carry),
+                       is_left_alone ? ir_result(op, i) : carry_next(carry));
             if (ir_is(op, IR_FOR)) {
                 share_name(alignment, ir_result(op, i), carry_argument(carry));
             }

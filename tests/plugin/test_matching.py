@@ -1,0 +1,62 @@
+"""One mutant makes the same change to the source in every specialisation of its function."""
+
+import pytest
+
+# Without EXTRA the first sum stays as it starts, and is not even carried unless it is stored.
+SUMS = """
+@ct.kernel
+def sums(x, out, EXTRA: ct.Constant[bool], STORES: ct.Constant[bool]):
+    {both} = ct.full((8,), 1.0, ct.float32), ct.full((8,), 2.0, ct.float32)
+    for i in range(3):
+        tile = ct.load(x, (i,), (8,))
+        {update}
+    if STORES:
+        ct.store(out, (0,), {first})
+    ct.store(out, (1,), {second})
+
+def run_sums(extra, stores):
+    out = np.zeros(16, np.float32)
+    ct.launch(None, (1,), sums, (np.ones(24, np.float32), out, extra, stores))
+    return out[::8]
+"""
+VARIABLES = SUMS.format(
+    both="a, b",
+    first="a",
+    second="b",
+    update="if EXTRA:\n            a = a - tile\n        b = b + tile",
+)
+TUPLE = SUMS.format(
+    both="s", first="s[0]", second="s[1]", update="s = s[0] - tile if EXTRA else s[0], s[1] + tile"
+)
+
+
+def statuses(run, words):
+    return [each["status"] for each in run.mutants() if words in each["description"]]
+
+
+@pytest.mark.parametrize("kernel", [VARIABLES, TUPLE], ids=["variables", "tuple"])
+def test_a_check_of_one_sum_kills_no_mutant_of_another(project, kernel):
+    tests = """
+def test_second():
+    assert run_sums(False, False)[1] == 5
+
+def test_blind():
+    run_sums(True, True)
+"""
+    project.tests(kernel + tests)
+    run = project.mutate("loop-carry-dropped", "constant-perturbed")
+    assert statuses(run, "again from 1") == statuses(run, "1 becomes 1.01") == ["survived"]
+    assert statuses(run, "again from 2") == statuses(run, "2 becomes 2.02") == ["killed"]
+
+
+@pytest.mark.parametrize("kernel", [VARIABLES, TUPLE], ids=["variables", "tuple"])
+def test_a_first_value_is_one_mutant_even_where_the_loop_leaves_it_alone(project, kernel):
+    tests = """
+def test_first():
+    assert run_sums(True, True)[0] == -2
+
+def test_blind():
+    run_sums(False, True)
+"""
+    project.tests(kernel + tests)
+    assert statuses(project.mutate("constant-perturbed"), "1 becomes 1.01") == ["killed"]
