@@ -7,7 +7,14 @@ import sys
 from pathlib import Path
 
 MOST_CACHED_BYTES = 1 << 30  # on a GPU
-LEAST_KEPT_BYTES = 1 << 30
+# A worker makes the same arrays again and again, so its heap keeps freed memory for that. Larger
+# arrays are mapped apart, in huge pages, which are quick to fill. In the heap they would leave
+# holes just too small for the next aligned array of that size, and it would grow with every rerun.
+MALLOC_SETTINGS = {
+    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(1 << 30),
+    "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",
+}
 # Of a container, in each version of cgroups.
 LIMIT_FILES = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
@@ -19,14 +26,6 @@ def share(workers: int) -> int:
         with contextlib.suppress(OSError, ValueError):  # it may say "max"
             total = min(total, int(Path(name).read_text()))
     return total // max(workers, len(os.sched_getaffinity(0)))
-
-
-def malloc_settings(workers: int) -> dict[str, str]:
-    """A worker makes the same large arrays again and again, so freed memory is kept for that."""
-    return {
-        "MALLOC_MMAP_MAX_": "0",
-        "MALLOC_TRIM_THRESHOLD_": str(max(LEAST_KEPT_BYTES, share(workers) // 2)),
-    }
 
 
 def freeze_imports() -> int:

@@ -152,7 +152,7 @@ class Workers:
     def __init__(self, invocation: Invocation, folder: Path, count: int) -> None:
         self.stop = threading.Event()
         self.are_kept = False  # for an audit, once the schedule is done
-        environment = TUNING | heap.malloc_settings(count) | invocation.environment
+        environment = TUNING | heap.MALLOC_SETTINGS | invocation.environment
         invocation = replace(invocation, environment=environment)
         self.all = [WorkerProcess(invocation, folder / f"{i}.log", self.stop) for i in range(count)]
 

@@ -270,6 +270,25 @@ def test_a_lack_of_memory_is_no_kill(project):
     assert mutant["status"] == "skipped" and "out of memory" in mutant["evidence"]
 
 
+def test_a_worker_gives_back_a_large_array_that_is_freed_below_another(project):
+    project.tests("""
+        import mmap
+        from pathlib import Path
+
+        def resident_megabytes():
+            return int(Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE >> 20
+
+        def test_it():
+            first, second = np.ones(64 << 20, np.uint8), np.ones(64 << 20, np.uint8)
+            before = resident_megabytes()
+            del first
+            assert before - resident_megabytes() > 48
+            run(np.ones(16), out := np.zeros(16))
+            assert (out == 2).all()
+    """)
+    assert project.mutate("store-dropped").only("store-dropped")["status"] == "killed"
+
+
 def test_a_check_of_one_input_kills_no_mutant_that_clobbers_another(project):
     project.tests("""
         @ct.kernel
