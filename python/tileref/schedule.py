@@ -66,6 +66,8 @@ class Schedule:
         needed = self._workers.all[: progress.total - progress.recalled]
         if needed:
             self._recorder.precompiler.release()
+            if display:
+                display.update(progress)
         self._steer_precompiler()
         with ThreadPoolExecutor(len(self._workers.all)) as threads:
             servers = [threads.submit(self._serve, *each) for each in enumerate(needed)]
