@@ -90,9 +90,10 @@ static const char *carried_name(const struct site *site, int position) {
     const char *name = alignment_value(site->alignment, carry_argument(carry)).name;
     const struct ir_location *start = ir_location_of(loop);
     const struct ir_location *place = ir_location_of(match_op(site_operand(site, position)));
-    return name || !start || !place ? name
-                                    : arena_format(site->arena, "%d:%u",
-                                                   (int)(place->line - start->line), place->column);
+    if (name || !start || !place) {
+        return name;
+    }
+    return arena_format(site->arena, "%d:%u", (int)(place->line - start->line), place->column);
 }
 
 // A constant is changed at one use, since front ends share and hoist them.

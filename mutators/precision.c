@@ -244,8 +244,8 @@ void mutate_float_format_confused(struct site *site) {
     MlirValue value = loads ? site_result(site) : ir_operand(site->op, IR_VALUE);
     enum format format = ir_type_of(value)->format;
     enum format other = lookalike(format);
-    // A store chooses a format only where the kernel converts for it.
     site_name_offers(site, format_table[format].name);
+    // A store chooses a format only where the kernel converts for it.
     if (other == FORMAT_COUNT || (!loads && ir_type_of(match_source(value))->format == format) ||
         !site_offer(site, "", "%s is %s as %s, not as %s",
                     phrase_memory(site, access_target(site->op)), loads ? "read" : "written",

@@ -13,38 +13,31 @@ static mutant_list copies_of(const struct table *table, const struct row *row) {
 }
 
 // A copy's id goes by its offer's key and a row by its name, so rows may share an id, which release
-// 0.1 gave to them all as one mutant. Returns a copy of each row for each id that it shares.
-static mutant_list mark_split_rows(struct table *table) {
-    struct map first_of = {0}; // the place in `all` of the first copy with a key
-    mutant_list all = {0};     // one for each key of each row
-    mutant_list owners = {0};
-    mutant_list shared = {0};
+// 0.1 gave to them all as one mutant. Each row's first copy with a key gets the ids of the one in
+// `firsts`, and rows that share a key are marked as split.
+static void share_ids(const struct table *table, mutant_list firsts, const struct map *index_of) {
+    struct map holders = {0}; // for each of `firsts`, the mutant of the latest row with its key
     LIST_EACH (row, table->rows) {
-        struct map own = {0};
+        struct mutant *own = row_mutant(row);
         mutant_list copies = copies_of(table, row);
         LIST_EACH (copy, copies) {
-            uint64_t key = (*copy)->source_key.low;
-            uint64_t first;
-            if (!map_add(&own, key)) {
+            uint64_t index = 0;
+            map_find(index_of, (*copy)->source_key.low, &index);
+            const struct mutant *first = firsts.items[index];
+            struct mutant *holder = map_pointer(&holders, first);
+            if (holder == own) {
                 continue;
             }
-            if (map_find(&first_of, key, &first)) {
-                owners.items[first]->is_split = row_mutant(row)->is_split = true;
-                LIST_PUSH(shared, all.items[first]);
-                LIST_PUSH(shared, *copy);
-            } else {
-                map_put(&first_of, key, all.count);
+            if (holder) {
+                holder->is_split = own->is_split = true;
             }
-            LIST_PUSH(all, *copy);
-            LIST_PUSH(owners, row_mutant(row));
+            map_put_pointer(&holders, first, own);
+            (*copy)->source_id = first->source_id;
+            (*copy)->source_alias = first->source_alias;
         }
         free(copies.items);
-        map_free(&own);
     }
-    map_free(&first_of);
-    free(all.items);
-    free(owners.items);
-    return shared;
+    map_free(&holders);
 }
 
 // A copy's id is that of its first specialisation.
@@ -63,16 +56,9 @@ static void assign_source_ids(struct table *table) {
     LIST_EACH (row, table->rows) {
         LIST_PUSH(merged, row_mutant(row));
     }
-    mutant_list shared = mark_split_rows(table);
     source_id_assign(&table->result->arena, &table->function, copies, merged);
-    LIST_EACH (copy, shared) {
-        uint64_t first = 0;
-        map_find(&index_of, (*copy)->source_key.low, &first);
-        (*copy)->source_id = copies.items[first]->source_id;
-        (*copy)->source_alias = copies.items[first]->source_alias;
-    }
+    share_ids(table, copies, &index_of);
     map_free(&index_of);
-    free(shared.items);
     free(copies.items);
     free(merged.items);
 }

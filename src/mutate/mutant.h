@@ -13,7 +13,7 @@ struct mutant {
     const char *id;           // CASE/MUTATOR/SITE
     const char *source_id;    // as pytest names it (see source_id.h); NULL if that is not known
     const char *source_alias; // the id of its whole line, which release 0.1 gave; NULL if the same
-    const char *named_id;     // likewise, by its `source_name`; NULL if that is only its key
+    const char *named_id;     // an id made from its `source_name`; NULL if that is only its key
     bool is_split;            // its copies' ids are also those of another mutant's copies
     struct hash source_key;   // the same for this change in every specialisation of its function
     const char *key;          // tells it from its mutator's other offers at the site

@@ -3,16 +3,13 @@
 import json
 
 from harness import BUILD
+from stored import statuses
 
 CACHED = ("cases/clamp.yaml", "--backend", "cuda", "--mutator", "compare-negated")
 
 
 def old_report(old):
     return json.loads((old.folder / "run/report.json").read_text())
-
-
-def statuses(report):
-    return {m["id"]: m["status"] for case in report["cases"] for m in case["mutants"]}
 
 
 def lost_fields(then, now, path=""):

@@ -6,12 +6,9 @@ from pathlib import Path
 
 import pytest
 from project import Project
+from stored import statuses
 
 OLD = Path(__file__).parent / "release-0.2"
-
-
-def statuses(report):
-    return {m["id"]: m["status"] for case in report["cases"] for m in case["mutants"]}
 
 
 @pytest.fixture

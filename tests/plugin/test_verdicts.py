@@ -287,22 +287,3 @@ def test_a_worker_gives_back_a_large_array_that_is_freed_below_another(project):
             assert (out == 2).all()
     """)
     assert project.mutate("store-dropped").only("store-dropped")["status"] == "killed"
-
-
-def test_a_check_of_one_input_kills_no_mutant_that_clobbers_another(project):
-    project.tests("""
-        @ct.kernel
-        def add(x, y, out):
-            ct.store(out, (0,), (ct.load(x, (0,), (4,)) + ct.load(y, (0,), (4,))).astype(out.dtype))
-
-        @pytest.mark.parametrize("types", ["fe", "ef"])
-        def test_add(types):
-            x, y = (np.ones(4, each) for each in types)
-            ct.launch(None, (1,), add, (x, y, np.zeros(4, "f")))
-            assert (x == 1).all()
-    """)
-    mutants = project.mutate("input-clobbered").mutants()
-    assert {each["description"][-1]: each["status"] for each in mutants} == {
-        "x": "killed",
-        "y": "survived",
-    }

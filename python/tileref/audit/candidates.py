@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from tileref.audit import extremes, sizes
+from tileref.audit import elements, extremes, sizes
 from tileref.audit.extremes import Extreme, Sort
 from tileref.audit.messages import EDIT, MOST_BYTES, Launches
 from tileref.audit.sites import Kind, Site
@@ -21,7 +21,6 @@ from tileref.audit.variant import Base, Change, Variant
 from tileref.audit.wording import listed
 
 MOST_ARRAYS = 8  # that are changed one at a time
-ROUNDING = 2**-7  # of bfloat16
 
 
 class Made(NamedTuple):
@@ -61,7 +60,8 @@ class Candidate(NamedTuple):
         return Change.of("sentinel", {site: str(index) for site, _ in self.change.texts})
 
     def without(self, base: Base, made: Made) -> "Candidate":
-        rest = tuple(each for each in self.arrays if each not in _twins(base, made, self.arrays))
+        twins = _twins(base, made, self.arrays)
+        rest = tuple(each for each in self.arrays if each not in twins)
         return of_data(base, self.extreme, rest) if self.extreme else self
 
     def words(self, base: Base) -> list[str]:
@@ -89,11 +89,12 @@ def _twins(base: Base, made: Made, arrays: Iterable[Made]) -> tuple[Made, ...]:
     """Those that equal it but for rounding. A test may draw one for its kernel, and the same for
     its reference, perhaps in a wider type."""
     own = base.arrays[made.site].visits[made.visit]
+    rounding = elements.precision("bfloat16")
 
     def is_twin(each: Made) -> bool:
         other = base.arrays[each.site].visits[each.visit]
         pairs = zip(own.start, other.start, strict=False)
-        return other.shape == own.shape and all(math.isclose(*x, rel_tol=ROUNDING) for x in pairs)
+        return other.shape == own.shape and all(math.isclose(*x, rel_tol=rounding) for x in pairs)
 
     return tuple(each for each in arrays if each == made or is_twin(each))
 
