@@ -16,6 +16,8 @@ struct tileref_device;
 // Cubins are kept under `cache`, which may be NULL. It makes no context before the first launch.
 struct tileref_device *tileref_device_open(int ordinal, const char *cache,
                                            struct tileref_error *error);
+// Starts CUDA on it, which takes a second or so and is otherwise left to the first launch.
+bool tileref_device_prepare(struct tileref_device *device, struct tileref_error *error);
 void tileref_device_close(struct tileref_device *device);
 // Gives back the GPU memory that a large launch took, which is otherwise kept for the next.
 bool tileref_device_trim(struct tileref_device *device, struct tileref_error *error);

@@ -4,3 +4,5 @@
 WORKER_VARIABLE = "TILEREF_WORKER"
 # Set in a worker too. It holds the contracts as JSON, since pyproject.toml may change meanwhile.
 CONTRACTS_VARIABLE = "TILEREF_CONTRACTS"
+# The library's choice of tileiras.
+COMPILER_VARIABLE = "TILEREF_TILEIRAS"

@@ -1,5 +1,6 @@
 """The mutation run: it follows the ordinary one, and adds its findings to pytest's summary."""
 
+import gc
 import math
 import os
 import time
@@ -9,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tileref import heap, interruptible, library, omissions
+from tileref import interruptible, library, omissions
 from tileref.audit.audit import Audit
 from tileref.audit.layout import Layout
 from tileref.keys import Keys
@@ -72,9 +73,10 @@ class Campaign:
                 self._workers.start_early()
             if not needs_workers:
                 self._recorder.precompiler.hold()
-            heap.freeze_imports()
+            gc.freeze()  # so that the imports cost nothing to a test that collects garbage
             result = yield
             start = time.monotonic()
+            self._workers.start_cuda(list(self._recorder.devices))
             self._plan(start + self._budget)
             self._judge(start + self._budget, stamp)
             if self._config.option.tileref_audit:

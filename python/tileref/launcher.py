@@ -15,7 +15,7 @@ from typing import Any, ClassVar
 import pytest
 from _pytest.outcomes import Failed, Skipped
 
-from tileref import library
+from tileref import COMPILER_VARIABLE, library
 from tileref.call import (
     Attempt,
     Call,
@@ -304,7 +304,7 @@ class Launcher(ABC):
 
     def open_device(self, ordinal: int) -> int:
         if ordinal not in self.devices:
-            if self.find_compiler and "TILEREF_TILEIRAS" not in os.environ:
-                self._patches.setenv("TILEREF_TILEIRAS", self.find_compiler())
+            if self.find_compiler and COMPILER_VARIABLE not in os.environ:
+                self._patches.setenv(COMPILER_VARIABLE, self.find_compiler())
             self.devices[ordinal] = library.call("device_open", ordinal, self.cubins)
         return self.devices[ordinal]

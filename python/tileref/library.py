@@ -263,6 +263,7 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "mutator_check": (c_bool, c_char_p, _ERROR),
     "grid_check": (c_bool, POINTER(c_uint32), _ERROR),
     "device_open": (c_void_p, c_int, c_char_p, _ERROR),
+    "device_prepare": (c_bool, c_void_p, _ERROR),
     "device_close": (None, c_void_p),
     "device_trim": (c_bool, c_void_p, _ERROR),
     "device_arch": (c_char_p, c_void_p),

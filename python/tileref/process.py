@@ -13,8 +13,8 @@ from dataclasses import dataclass, replace
 from multiprocessing import Pipe
 from pathlib import Path
 
-from tileref import WORKER_VARIABLE, heap
-from tileref.protocol import Reply, Request
+from tileref import COMPILER_VARIABLE, WORKER_VARIABLE, heap
+from tileref.protocol import Gpus, Reply, Request
 
 START_SECONDS = 600
 DYING_SECONDS = 10  # even a killed process does not end inside a driver that has hung
@@ -79,6 +79,12 @@ class WorkerProcess:
         if reply.is_last:
             self.end()
         return reply
+
+    def tell(self, gpus: Gpus) -> None:
+        """Only if it has been started."""
+        if self._process:
+            with contextlib.suppress(OSError):
+                self._connection.send(gpus)
 
     def renew(self) -> None:
         """The next request goes to a process that has run no test."""
@@ -161,6 +167,12 @@ class Workers:
         pytest processes may run at once."""
         for worker in self.all if len(self.all) > 1 else []:
             worker.start()
+
+    def start_cuda(self, ordinals: list[int]) -> None:
+        """That takes seconds too. It waits for the ordinary run's end, as it takes GPU memory."""
+        gpus = Gpus(ordinals, Gpus.numbering_here(), os.environ.get(COMPILER_VARIABLE))
+        for worker in self.all if ordinals else []:
+            worker.tell(gpus)
 
     def end(self) -> None:
         for worker in self.all:

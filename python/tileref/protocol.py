@@ -1,5 +1,6 @@
 """What the pytest run and its workers say to each other."""
 
+import os
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -38,6 +39,19 @@ class Request:
     terms: Terms
     exports: dict[Signature, Path]  # so that a worker need not make them again
     first_scalars: Scalars
+
+
+@dataclass(frozen=True)
+class Gpus:
+    """Those that the ordinary run used, for a worker to start CUDA on. It sends no reply."""
+
+    ordinals: list[int]
+    numbering: list[str | None]  # what their ordinals depend on
+    compiler: str | None
+
+    @staticmethod
+    def numbering_here() -> list[str | None]:
+        return [os.environ.get(name) for name in ("CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER")]
 
 
 @dataclass

@@ -14,13 +14,13 @@ from typing import Any, NoReturn
 
 import pytest
 
-from tileref import empties, heap, library
+from tileref import COMPILER_VARIABLE, empties, heap, library
 from tileref.call import Attempt, Problem
 from tileref.draws import Draws
 from tileref.journal import Journal
 from tileref.launcher import Launcher, UnsupportedError
 from tileref.names import name_test
-from tileref.protocol import Reply, Request
+from tileref.protocol import Gpus, Reply, Request
 from tileref.state import Saved, State
 from tileref.watchdog import Effort, Watchdog
 
@@ -195,12 +195,27 @@ class Worker(Launcher):
             self._connection.send(reply)
             while not reply.is_last:
                 request = self._connection.recv()
+                if isinstance(request, Gpus):
+                    self._start_cuda(request)
+                    continue
                 reply = self._serve(request)
                 self._connection.send(reply)
                 if len(sys.modules) > module_count:
                     module_count = heap.freeze_imports()
         finally:
             os._exit(0)  # so that no plugin writes its reports
+
+    def _start_cuda(self, gpus: Gpus) -> None:
+        """Not if a test has yet to choose the GPUs. A failure is left for a launch to meet."""
+        if gpus.numbering != Gpus.numbering_here():
+            return
+        if gpus.compiler:
+            os.environ.setdefault(COMPILER_VARIABLE, gpus.compiler)
+        for ordinal in gpus.ordinals:
+            try:
+                library.call("device_prepare", self.open_device(ordinal))
+            except library.LibraryError:
+                library.call("device_close", self.devices.pop(ordinal, None))
 
     def _serve(self, request: Request) -> Reply:
         if any(start.test not in self._items for start in request.script.starts):

@@ -46,6 +46,11 @@ struct tileref_device *tileref_device_open(int ordinal, const char *cache,
     return NULL;
 }
 
+bool tileref_device_prepare(struct tileref_device *device, struct tileref_error *error) {
+    struct error cause = {0};
+    return export_error(resident_prepare(&device->gpu, &cause), &cause, error);
+}
+
 void tileref_device_close(struct tileref_device *device) {
     if (device) {
         resident_close(&device->gpu);

@@ -21,6 +21,12 @@ bool resident_open(struct resident *gpu, int ordinal, const char *cache, struct 
     return gpu->compiler;
 }
 
+bool resident_prepare(struct resident *gpu, struct error *error) {
+    bool ok = runner_resume(&gpu->runner, error) && runner_open_stage(&gpu->runner, error);
+    runner_leave(&gpu->runner);
+    return ok;
+}
+
 void resident_close(struct resident *gpu) {
     if (gpu->window) {
         if (runner_enter(&gpu->runner, &(struct error){0})) {
@@ -147,7 +153,7 @@ bool resident_load(struct resident *gpu, const struct oracle *oracle, struct err
     layout_create(&gpu->layout, oracle);
     uint64_t layout = hash_layout(&gpu->layout);
     bool is_known = map_find(&gpu->inputs, layout, &gpu->input);
-    bool ok = runner_enter(&gpu->runner, error) &&
+    bool ok = runner_enter(&gpu->runner, error) && runner_open_stage(&gpu->runner, error) &&
               (((is_known || add_input(gpu, layout)) &&
                 copy_storages(gpu, stage->inputs.items[gpu->input].address, is_known)) ||
                driver_explain(&gpu->runner.driver, error));
@@ -209,7 +215,7 @@ bool resident_run(struct resident *gpu, struct gpu_run run, struct outcome *outc
         return false;
     }
     struct gpu_answer answer = {0};
-    bool ok = runner_enter(&gpu->runner, error) &&
+    bool ok = runner_resume(&gpu->runner, error) &&
               load(gpu, run.cubins[0], &run.first_module, error) &&
               perform(gpu, &run, &answer, error);
     runner_leave(&gpu->runner);
@@ -230,7 +236,7 @@ bool resident_run(struct resident *gpu, struct gpu_run run, struct outcome *outc
 
 bool resident_keeps_value(struct resident *gpu, size_t storage, bool *keeps, struct error *error) {
     const struct image_storage *own = &gpu->layout.oracle->workload->initial.storages[storage];
-    bool ok = runner_enter(&gpu->runner, error) &&
+    bool ok = runner_resume(&gpu->runner, error) &&
               (stage_keeps_value(&gpu->runner.stage, gpu->layout.offsets[storage], own->size,
                                  format_size(own->format), keeps) ||
                driver_explain(&gpu->runner.driver, error));
@@ -254,7 +260,7 @@ bool resident_commit(struct resident *gpu, const bool *is_wanted, bool takes_kep
     struct driver *driver = &gpu->runner.driver;
     device_address from = takes_kept ? gpu->runner.stage.kept.address : gpu->runner.stage.base;
     const struct image *home = &gpu->layout.oracle->workload->initial;
-    bool is_entered = runner_enter(&gpu->runner, error);
+    bool is_entered = runner_resume(&gpu->runner, error);
     bool ok = is_entered;
     for (size_t i = 0; ok && i < home->count; i++) {
         ok = !is_wanted[i] || DRIVER_CALL(driver, copy, home->storages[i].device_address,

@@ -27,6 +27,8 @@ struct resident {
 
 // Cubins are kept under `cache`, which may be NULL. The caller closes it either way.
 bool resident_open(struct resident *gpu, int ordinal, const char *cache, struct error *error);
+// Makes the context and the stage, which the first run would otherwise do.
+bool resident_prepare(struct resident *gpu, struct error *error);
 void resident_close(struct resident *gpu);
 
 // Instruments the variant's module and compiles it. The caller frees the cubin's bytes either way.

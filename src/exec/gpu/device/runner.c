@@ -75,9 +75,21 @@ bool runner_enter(struct runner *runner, struct error *error) {
             driver->failure == DRIVER_SUCCESS &&
             (!runner->callers_context || driver_wait(driver)) &&
             driver_select(driver, runner->ordinal) &&
-            (runner->callers_context == driver->context || driver_wait(driver)) &&
-            (runner->stage.driver || stage_open(&runner->stage, driver))) ||
+            (runner->callers_context == driver->context || driver_wait(driver))) ||
            driver_explain(driver, error);
+}
+
+bool runner_resume(struct runner *runner, struct error *error) {
+    struct driver *driver = &runner->driver;
+    runner->callers_context = NULL;
+    return (DRIVER_CALL(driver, context_get, &runner->callers_context) &&
+            driver->failure == DRIVER_SUCCESS && driver_select(driver, runner->ordinal)) ||
+           driver_explain(driver, error);
+}
+
+bool runner_open_stage(struct runner *runner, struct error *error) {
+    return runner->stage.driver || stage_open(&runner->stage, &runner->driver) ||
+           driver_explain(&runner->driver, error);
 }
 
 void runner_leave(struct runner *runner) {

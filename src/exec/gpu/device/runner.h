@@ -22,10 +22,14 @@ struct runner {
 bool runner_open(struct runner *runner, int ordinal, struct greeting *greeting,
                  struct error *error);
 // Makes the GPU's context current, and waits for the work in it and in the one that the thread had.
-// The first call also sets up the stage. Even after a failure, runner_leave must follow: it gives
-// the thread its own context back.
+// Even after a failure, runner_leave must follow: it gives the thread its own context back.
 bool runner_enter(struct runner *runner, struct error *error);
+// The same without the wait, for work that follows only the runner's own. Where processes share a
+// GPU, each wait costs a turn of them all.
+bool runner_resume(struct runner *runner, struct error *error);
 void runner_leave(struct runner *runner);
+// Sets up the stage unless there is one. The runner must have been entered.
+bool runner_open_stage(struct runner *runner, struct error *error);
 void runner_close(struct runner *runner);
 
 // The steps in `body` are used up. After any reply but REPLY_DONE, the context is lost.

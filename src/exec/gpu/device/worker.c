@@ -75,7 +75,8 @@ int cuda_worker_main(void) {
         return EXIT_FAILURE;
     }
     bool ok = runner_open(&worker.runner, ordinal, &greeting, &error) &&
-              runner_enter(&worker.runner, &error) && capture_output(&worker, &error);
+              runner_enter(&worker.runner, &error) && runner_open_stage(&worker.runner, &error) &&
+              capture_output(&worker, &error);
     COPY_TEXT(greeting.failure, error.message);
     ok = transmit(&worker, &greeting, sizeof greeting) && ok;
     struct request request;
