@@ -50,7 +50,9 @@ void arrays_find_stores(const struct capture *capture, const struct image *after
                         struct harm_list *harm) {
     for (size_t i = 0; i < after->count; i++) {
         const struct image_storage *storage = &after->storages[i];
-        if (storage->bytes == capture->workload.initial.storages[i].bytes && !storage->guards) {
+        const uint8_t *before = capture->workload.initial.storages[i].bytes;
+        if (!storage->guards &&
+            (storage->bytes == before || memcmp(storage->bytes, before, storage->size) == 0)) {
             continue;
         }
         uint8_t *bytes =
@@ -63,8 +65,7 @@ void arrays_find_stores(const struct capture *capture, const struct image *after
         } else if (input) {
             harm_add(harm, HARM_INPUT_CHANGED, STORE_INTO "%s", input->argument->name);
         }
-        if (storage->guards ||
-            memcmp(bytes, capture->workload.initial.storages[i].bytes, storage->size) != 0) {
+        if (storage->guards || memcmp(bytes, before, storage->size) != 0) {
             harm_add(harm, HARM_STRAY_WRITE, "a store outside %s", storage->name);
         }
         free(bytes);
@@ -75,30 +76,50 @@ const char *arrays_changed_input(const struct harm_instance *harm) {
     return harm->evidence.text + strlen(STORE_INTO);
 }
 
+// Every value of a narrow type, by its bits. It is NULL unless the array has more elements.
+static double *list_values(const struct capture_array *array) {
+    size_t size = format_size(array->type.format);
+    size_t count = size <= 2 ? (size_t)1 << 8 * size : SIZE_MAX;
+    double *values = (size_t)array->count > count ? heap_alloc(count, sizeof *values) : NULL;
+    for (size_t bits = 0; values && bits < count; bits++) {
+        values[bits] = number_real(element_value(array->type, bits));
+    }
+    return values;
+}
+
+static double value_at(const struct capture_array *array, const double *values, const uint8_t *at) {
+    size_t size = format_size(array->type.format);
+    return values ? values[size == 1 ? at[0] : at[0] | at[1] << 8]
+                  : number_real(element_value(array->type, format_load(array->type.format, at, 0)));
+}
+
 static struct change measure(const struct capture_array *array, const uint8_t *wanted,
                              const uint8_t *got) {
     enum format format = array->type.format;
-    struct change change = {
-        .precision = format_is_float(format) ? ldexp(0.5, -format_table[format].fraction_bits) : 0};
+    bool is_float = format_is_float(format);
+    size_t size = format_size(format);
+    struct change change = {.precision =
+                                is_float ? ldexp(0.5, -format_table[format].fraction_bits) : 0};
+    double *values = list_values(array);
     int64_t length = run_length(array);
     size_t at = 0;
     for (int64_t i = 0, left = 0; i < array->count; i++, left--) {
-        at = left ? at + format_size(format) : capture_locate(array, i);
+        at = left ? at + size : capture_locate(array, i);
         left = left ? left : length;
-        uint64_t bits = format_load(format, wanted + at, 0);
-        uint64_t other_bits = format_load(format, got + at, 0);
-        double value = number_real(element_value(array->type, bits));
-        change.magnitude = isfinite(value) ? fmax(change.magnitude, fabs(value)) : change.magnitude;
-        if (bits == other_bits) {
-            continue;
+        double value = value_at(array, values, wanted + at);
+        double other = value_at(array, values, got + at);
+        if (isfinite(value) && fabs(value) > change.magnitude) {
+            change.magnitude = fabs(value);
         }
-        double other = number_real(element_value(array->type, other_bits));
-        double distance =
-            format_is_float(format) ? fabs(value - other) : fmax(fabs(value - other), 1);
-        if (!(isnan(value) && isnan(other))) {
-            change.largest = fmax(change.largest, isnan(distance) ? INFINITY : distance);
+        double distance = fabs(value - other);
+        if (isnan(distance)) {
+            distance = value == other || (isnan(value) && isnan(other)) ? 0 : INFINITY;
+        } else if (!is_float && distance < 1) {
+            distance = memcmp(wanted + at, got + at, size) != 0; // a double may not tell them apart
         }
+        change.largest = distance > change.largest ? distance : change.largest;
     }
+    free(values);
     snprintf(change.output, sizeof change.output, "%s", array->argument->name);
     return change;
 }
