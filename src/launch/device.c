@@ -4,6 +4,10 @@
 
 #include <stdlib.h>
 
+enum {
+    SPARING_FUEL_FACTOR = 4,
+};
+
 static struct resident *gpu_of(const struct device_launch *launch) {
     return &launch->capture->launch->device->gpu;
 }
@@ -26,17 +30,24 @@ static bool run_executable(const struct device_launch *launch, struct executable
            resident_run(gpu_of(launch), run, outcome, error);
 }
 
-// Of the launch without its data, and of the cubin that the original runs in.
-static uint64_t hash_form(const struct device_launch *launch) {
-    struct hash hash = plan_hash_step(&launch->capture->workload.plan.steps.items[0]);
-    hash_add(&hash, launch->schema.cubin.key);
-    return hash.low;
+// Of the launch without its data.
+static struct hash hash_form(const struct device_launch *launch) {
+    return plan_hash_step(&launch->capture->workload.plan.steps.items[0]);
 }
 
-// Returns whether any was measured.
+// Of that, and of the cubin that the original runs in.
+static struct hash hash_form_and_cubin(const struct device_launch *launch) {
+    struct hash hash = hash_form(launch);
+    hash_add(&hash, launch->schema.cubin.key);
+    return hash;
+}
+
+// Returns whether any was measured in this cubin. What another needed is only a start.
 static bool recall_fuel(struct device_launch *launch) {
+    const struct map *known = &launch->kernel->fuel;
     launch->fuel = gpu_fuel_start(NULL);
-    return map_find(&launch->kernel->fuel, hash_form(launch), &launch->fuel.amount);
+    map_find(known, hash_form(launch).low, &launch->fuel.amount);
+    return map_find(known, hash_form_and_cubin(launch).low, &launch->fuel.amount);
 }
 
 static bool run_original(struct device_launch *launch, struct gpu_run run, struct outcome *outcome,
@@ -47,7 +58,8 @@ static bool run_original(struct device_launch *launch, struct gpu_run run, struc
         ok = run_executable(launch, &launch->kernel->original, run, outcome, error);
     } while (ok && outcome->finding == FINDING_TIMEOUT && gpu_fuel_raise(&launch->fuel));
     if (ok && outcome->finding == FINDING_ACCEPTED) {
-        map_put(&launch->kernel->fuel, hash_form(launch), launch->fuel.amount);
+        map_put(&launch->kernel->fuel, hash_form(launch).low, launch->fuel.amount);
+        map_put(&launch->kernel->fuel, hash_form_and_cubin(launch).low, launch->fuel.amount);
     }
     return ok;
 }
@@ -96,7 +108,9 @@ bool device_keep_original(struct device_launch *launch, struct image *after,
 bool device_compare(struct device_launch *launch, struct executable *mutant,
                     struct image_difference *difference, struct image *after,
                     struct outcome *outcome, struct error *error) {
-    struct gpu_run run = {.fuel = gpu_fuel_of_mutant(launch->fuel),
+    struct gpu_run run = {.fuel = launch->is_sparing
+                                      ? SPARING_FUEL_FACTOR * gpu_fuel_of_original(launch->fuel)
+                                      : gpu_fuel_of_mutant(launch->fuel),
                           .after = after,
                           .difference = difference,
                           .element_size = capture_least_element(launch->capture)};

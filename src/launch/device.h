@@ -17,6 +17,7 @@ struct device_launch {
     const struct capture *capture;
     // The caller may change this between runs. With a selector of 0, each runs from its own cubin.
     struct schema_place schema;
+    bool is_sparing; // likewise: device_compare gives only a few times the original's fuel
 
     struct gpu_fuel fuel;
     bool has_kept;         // what the original left

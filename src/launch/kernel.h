@@ -53,7 +53,7 @@ struct tileref_kernel {
 
     struct executable original;
     struct executable latest; // the mutant that ran last
-    struct map fuel;          // that sufficed on a GPU, for each form of launch
+    struct map fuel;          // that sufficed on a GPU, for each form of launch and each cubin
     char *printed;            // in the last run on the interpreter
 };
 

@@ -255,12 +255,29 @@ void tileref_precompiler_add(struct tileref_precompiler *precompiler,
     announce_and_unlock(precompiler);
 }
 
+// Every specialisation starts at once, or a mutant that passes its tests would wait for each.
+static void compile_slow_mutants_alone(const struct map *open_sites, struct unit *unit) {
+    LIST_EACH (item, unit->items) {
+        uint64_t is_slow = false;
+        map_find(open_sites, item->site, &is_slow);
+        if (is_slow && !item->is_alone && item->progress != PROGRESS_TAKEN) {
+            item->is_alone = true;
+            item->progress = PROGRESS_URGENT;
+        }
+    }
+}
+
 void tileref_precompiler_follow(struct tileref_precompiler *precompiler,
                                 const struct tileref_schedule *schedule) {
     pthread_mutex_lock(&precompiler->lock);
     precompiler->follows_schedule = true;
     map_free(&precompiler->open_sites);
     schedule_find_open_sites(schedule, &precompiler->open_sites);
+    LIST_EACH (unit, precompiler->units) {
+        if ((*unit)->progress == PROGRESS_DONE) {
+            compile_slow_mutants_alone(&precompiler->open_sites, *unit);
+        }
+    }
     announce_and_unlock(precompiler);
 }
 

@@ -101,8 +101,12 @@ static bool compare_on_device(struct tileref_kernel *kernel, const struct captur
         if (!ok || outcome->finding != FINDING_ACCEPTED) {
             return ok;
         }
+        // A schema is not optimised, and a product takes a hundred times as long there. A mutant
+        // that multiplies that again is better compiled alone.
+        launch.is_sparing = launch.schema.selector && capture->bytes > CAPTURE_SPARING_BYTES;
         struct image_difference difference = {0};
         bool has_run = device_compare(&launch, mutant, &difference, NULL, outcome, error);
+        log->is_slow |= has_run && launch.is_sparing && outcome->finding == FINDING_TIMEOUT;
         note(log, has_run && outcome->finding == FINDING_ACCEPTED, difference);
         if (resident_is_lost(&capture->launch->device->gpu)) {
             log->is_fatal = true;

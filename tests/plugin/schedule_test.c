@@ -350,6 +350,30 @@ static void trouble_after_a_replay_calls_for_the_control(void **state) {
     play(rig, "A quick", PASSES);
 }
 
+static void start_three_workers(struct rig *rig, uint64_t bytes) {
+    struct tileref_use use = {.launches = 1, .bytes = bytes, .seconds = 1};
+    rig->schedule = tileref_schedule_create(&rig->study, 1, &use, 1, 3, 0);
+    tileref_schedule_allow_replays(rig->schedule);
+    play_replay(rig, "replay of 2 slow", PASSES);
+}
+
+static void idle_workers_share_the_examinations_of_a_large_test(void **state) {
+    struct rig *rig = *state;
+    start_three_workers(rig, 8 << 20);
+    assert_true(tileref_schedule_next(rig->schedule, 1, &rig->job));
+    play_replay(rig, "examine replay of 1 slow", PASSES);
+}
+
+static void one_worker_checks_the_original_while_the_rest_run_mutants(void **state) {
+    struct rig *rig = *state;
+    rig->memory[0][0] = rig->memory[1][0] = 1;
+    rig->arguments[2].value = 0x40000000; // so that both mutants differ
+    start_three_workers(rig, 32);
+    assert_true(tileref_schedule_next(rig->schedule, 1, &rig->job));
+    assert_true(!rig->job.site && rig->job.examines);
+    expect_job(rig, "A slow");
+}
+
 // The mutants in the first replay of sixteen tables, whose first cohorts have four each.
 static size_t first_replay(struct rig *rig, double budget, size_t *live) {
     struct tileref_error error;
@@ -402,6 +426,8 @@ int main(void) {
         TEST(a_test_that_fails_its_replay_is_run_with_each_mutant),
         TEST(a_replay_stands_for_a_large_tests_first_control_and_for_no_other),
         TEST(trouble_after_a_replay_calls_for_the_control),
+        TEST(idle_workers_share_the_examinations_of_a_large_test),
+        TEST(one_worker_checks_the_original_while_the_rest_run_mutants),
         TEST(cohorts_share_a_replay_unless_the_budget_is_short),
     };
     return cmocka_run_group_tests(all, NULL, NULL);

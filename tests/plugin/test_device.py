@@ -140,6 +140,54 @@ def test_mutants_share_a_schema_and_a_survivor_is_not_compiled_again(project):
     assert compiles(project) == 3  # the original, a schema of no mutants, and one of them all
 
 
+@pytest.mark.parametrize(("size", "is_alone"), [(1 << 10, False), (1 << 23, True)])
+def test_a_mutant_that_multiplies_the_work_of_a_large_launch_leaves_its_schema(
+    project, size, is_alone
+):
+    project.environment["DOUBLE_LOG"] = str(project.folder / "log")
+    project.tests(f"""
+        from pretend_gpu import DeviceArray
+
+        @ct.kernel
+        def double(x, out):
+            for i in range(ct.cdiv(min(x.shape[0], 128), 64)):
+                ct.store(out, (i % 2,), 2 * ct.load(x, (i % 2,), (64,)))
+
+        def test_double():
+            x, out = np.ones({size}, np.float32), np.empty({size}, np.float32)
+            ct.launch(0, (1,), double, (DeviceArray(x), DeviceArray(out)))
+            assert (out[:128] == 2).all()
+    """)
+    run = project.mutate("operand-dropped", jobs=2)
+    [slow] = [m for m in run.mutants() if m["after"] == "min(x.shape[0], 128)"]
+    assert slow["status"] == "survived"
+    assert (compiles(project) > 3) == is_alone
+    alone = project.mutate("operand-dropped", options=["--tileref-no-schemata"])
+    assert [m["reason"] for m in alone.mutants()] == [m["reason"] for m in run.mutants()]
+
+
+@pytest.mark.parametrize(("chosen", "early"), [("UNUSED", 2), ("CUDA_VISIBLE_DEVICES", 0)])
+def test_workers_start_cuda_before_a_job_unless_a_test_chose_the_gpus(project, chosen, early):
+    project.environment["DOUBLE_LOG"] = str(project.folder / "log")
+    project.tests(f"""
+        import os
+        from pretend_gpu import DeviceArray
+
+        RUNS = []
+
+        def test_double():
+            log = os.environ["DOUBLE_LOG"]
+            if not RUNS and os.path.exists(log) and f"worker {{os.getpid()}}\\n" in open(log):
+                open(f"early-{{os.getpid()}}", "w").close()
+            RUNS.append(1)
+            os.environ["{chosen}"] = "7"
+            run(DeviceArray(np.ones(16)), DeviceArray(out := np.zeros(16)))
+            assert (out == 2).all()
+    """)
+    assert project.mutate(jobs=2).only("store-dropped")["status"] == "killed"
+    assert len(list(project.folder.glob("early-*"))) == early
+
+
 def test_mutants_that_the_cache_was_expected_to_settle_still_share_a_schema(project):
     project.environment["DOUBLE_LOG"] = str(project.folder / "log")
     project.tests(TOTAL)

@@ -32,9 +32,20 @@ bool controls_check_original(const struct judge *judge) {
     return !judge->is_controlled && judge->use.bytes <= MOST_CHECKED_BYTES;
 }
 
+static bool is_being_controlled(const struct tileref_schedule *schedule,
+                                const struct judge *judge) {
+    for (size_t i = 0; i < schedule->worker_count; i++) {
+        if (schedule->workers[i].judge == judge && schedule->workers[i].step == STEP_CONTROL) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // A replay is a rerun with the original too. It stands in until a mutant's run meets trouble.
-bool controls_come_first(const struct judge *judge) {
-    return controls_check_original(judge) || !(judge->is_controlled || judge->is_replayed);
+bool controls_come_first(const struct tileref_schedule *schedule, const struct judge *judge) {
+    return !(judge->is_controlled || judge->is_replayed) ||
+           (controls_check_original(judge) && !is_being_controlled(schedule, judge));
 }
 
 static void distrust(struct tileref_schedule *schedule, const char *test, const char *complaint) {

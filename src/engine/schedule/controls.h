@@ -4,7 +4,7 @@
 #include "engine/schedule/state.h"
 
 // Whether the test needs a control before it is run with a mutant.
-bool controls_come_first(const struct judge *judge);
+bool controls_come_first(const struct tileref_schedule *schedule, const struct judge *judge);
 
 // Whether the test's next control also checks the original for harm.
 bool controls_check_original(const struct judge *judge);

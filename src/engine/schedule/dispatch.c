@@ -16,6 +16,9 @@ enum {
     // The launches of a larger test outweigh the rest of it, so idle workers share its replays.
     LIGHT_TEST_BYTES = 2 << 20,
     MOST_HEAVY_REPLAYS = 12,
+    // Examining a mutant costs many times its launch, and takes only a processor.
+    MOST_LIGHT_EXAMINATIONS = 4,
+    MOST_HEAVY_EXAMINATIONS = 1,
     // In the launches of all the heavy tests that run at once. A test holds many times as much.
     MOST_BYTES_AT_ONCE = 3 << 29,
     // The budget is ample if one open task in so many could have every test to itself.
@@ -43,11 +46,12 @@ static void hand_over(struct worker *worker, struct task *task) {
 
 static void start_run(const struct tileref_schedule *schedule, struct worker *worker,
                       struct task *task) {
-    hand_over(worker, task);
     worker->poisons = task_needs_poison(schedule, task);
-    worker->step = task_is_in_second_round(task)      ? STEP_DIAGNOSE
-                   : controls_come_first(task->judge) ? STEP_CONTROL
-                                                      : STEP_MUTANT;
+    worker->runs_alone = task->is_slow;
+    worker->step = task_is_in_second_round(task)                ? STEP_DIAGNOSE
+                   : controls_come_first(schedule, task->judge) ? STEP_CONTROL
+                                                                : STEP_MUTANT;
+    hand_over(worker, task);
 }
 
 // Schemata are filled in this order, and each that a replay enters costs a run of the original.
@@ -61,15 +65,27 @@ static bool awaits_replay(const struct task *task, size_t progress) {
     return task->state == TASK_AWAITS_REPLAY && task->progress == progress;
 }
 
-// How many replays those tasks are to be shared among.
-static size_t count_replays(const struct tileref_schedule *schedule, const struct judge *judge,
+// The most mutants in a replay, while other workers are idle.
+static size_t share_of(const struct task *task) {
+    if (task_is_in_second_round(task)) {
+        return is_heavy(task->judge) ? MOST_HEAVY_EXAMINATIONS : MOST_LIGHT_EXAMINATIONS;
+    }
+    // A worker's first test is slow however small, so they all have theirs at once.
+    return is_heavy(task->judge) || task->progress == 1 ? MOST_HEAVY_REPLAYS : TILEREF_MAX_REPLAYS;
+}
+
+// How many replays so many tasks like this one are to be shared among.
+static size_t count_replays(const struct tileref_schedule *schedule, const struct task *task,
                             size_t waiting) {
     size_t idle = 0;
     for (size_t i = 0; i < schedule->worker_count; i++) {
         idle += !schedule->workers[i].judge;
     }
+    // A large share of these would still be running long after the busy workers were done.
+    bool is_long = task_is_in_second_round(task) && is_heavy(task->judge);
+    idle = is_long && idle < schedule->worker_count / 2 ? schedule->worker_count / 2 : idle;
     size_t fewest = (waiting + TILEREF_MAX_REPLAYS - 1) / TILEREF_MAX_REPLAYS;
-    size_t wanted = is_heavy(judge) ? (waiting + MOST_HEAVY_REPLAYS - 1) / MOST_HEAVY_REPLAYS : 1;
+    size_t wanted = (waiting + share_of(task) - 1) / share_of(task);
     wanted = wanted < idle ? wanted : idle;
     return wanted > fewest ? wanted : fewest;
 }
@@ -83,15 +99,15 @@ static void start_replay(const struct tileref_schedule *schedule, struct worker 
                                                                              : least;
     }
     size_t waiting = 0;
-    const struct judge *judge = NULL;
+    const struct task *last = NULL;
     for (size_t i = 0; i < count; i++) {
         waiting += awaits_replay(cohort[i], least);
-        judge = awaits_replay(cohort[i], least) ? cohort[i]->judge : judge;
+        last = awaits_replay(cohort[i], least) ? cohort[i] : last;
     }
-    if (!judge || !has_room(schedule, judge)) {
+    if (!last || !has_room(schedule, last->judge)) {
         return;
     }
-    size_t replays = count_replays(schedule, judge, waiting);
+    size_t replays = count_replays(schedule, last, waiting);
     for (size_t i = 0; worker->task_count * replays < waiting; i++) {
         if (awaits_replay(cohort[i], least)) {
             hand_over(worker, cohort[i]);
@@ -99,7 +115,7 @@ static void start_replay(const struct tileref_schedule *schedule, struct worker 
     }
     qsort(worker->tasks, worker->task_count, sizeof(struct task *), by_ordinal);
     worker->step = STEP_REPLAY;
-    worker->poisons = schedule->may_poison && judge->replay == REPLAY_UNDER_POISON;
+    worker->poisons = schedule->may_poison && last->judge->replay == REPLAY_UNDER_POISON;
 }
 
 // Its test may have been left out while it waited, or have failed a replay.

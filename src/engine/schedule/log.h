@@ -29,5 +29,6 @@ struct launch_log {
     bool meets_poison;
     // Of a mutant that was replayed:
     bool differs;  // it left other bytes than the original, or may have
+    bool is_slow;  // in its schema it would have made many times the original's trips
     bool is_fatal; // it ended CUDA for the process
 };

@@ -52,6 +52,7 @@ void replays_record(struct tileref_schedule *schedule, struct worker *worker,
     enum replay_way next = worker->poisons ? REPLAY_UNDER_ZEROS : REPLAY_NEVER;
     judge->replay = !has_passed && !is_fatal && next > judge->replay ? next : judge->replay;
     for (size_t i = 0; i < worker->task_count; i++) {
+        worker->tasks[i]->is_slow |= replays[i].is_slow;
         if (counts) {
             record_task(schedule, worker, worker->tasks[i], &replays[i]);
         } else if (replays[i].is_fatal || (is_fatal && replays[i].differs)) {

@@ -139,6 +139,8 @@ static bool examines(const struct worker *worker) {
         return task_is_in_second_round(task);
     case STEP_DIAGNOSE:
         return task_may_examine(task);
+    case STEP_MUTANT:
+        return false;
     default:
         return controls_check_original(worker->judge);
     }
@@ -242,7 +244,7 @@ void schedule_record(struct tileref_schedule *schedule, size_t index,
 void schedule_find_open_sites(const struct tileref_schedule *schedule, struct map *sites) {
     LIST_EACH (task, schedule->tasks) {
         if ((*task)->state != TASK_DONE) {
-            map_add(sites, schedule_site_word((*task)->row->key.text));
+            map_put(sites, schedule_site_word((*task)->row->key.text), (*task)->is_slow);
         }
     }
 }

@@ -25,7 +25,8 @@ size_t schedule_replayed_sites(const struct tileref_schedule *schedule, size_t i
 // The logs that those start with.
 void schedule_start_replays(const struct tileref_schedule *schedule, size_t index,
                             struct launch_log *logs);
-// Adds schedule_site_word of each mutant that some test has yet to judge.
+// Maps schedule_site_word of each mutant that some test has yet to judge to whether it is too slow
+// for a schema.
 void schedule_find_open_sites(const struct tileref_schedule *schedule, struct map *sites);
 
 // A key's first digit may be a mark.

@@ -59,6 +59,7 @@ struct task {
     struct judge *judge;  // the last of those
     struct hash key;      // under which that one's word is to be kept
     bool *ignores_poison; // for each test: a replay has shown that poison would change nothing
+    bool is_slow;         // too slow for a schema, as a replay has shown
     const char *trouble;  // why some test said nothing of it
 };
 
@@ -85,7 +86,7 @@ struct worker {
     bool was_doubted; // a run with this mutant said nothing, and is being repeated
     bool was_damaged; // by it
     bool needs_replacing;
-    bool runs_alone; // a run in its schema went wrong
+    bool runs_alone; // a run in its schema went wrong, or would be too slow
 };
 
 struct complaint {

@@ -73,7 +73,7 @@ static bool take_up_next_test(struct task *task) {
 
 // With no schemata, one worker would compile all the mutants of a replay in turn.
 static void await_test(const struct tileref_schedule *schedule, struct task *task) {
-    bool replays = schedule->may_replay && !schedule->forbids_schemata &&
+    bool replays = schedule->may_replay && !schedule->forbids_schemata && !task->is_slow &&
                    task->judge->replay != REPLAY_NEVER && !task_needs_poison(schedule, task);
     task->state = replays ? TASK_AWAITS_REPLAY : TASK_AWAITS_RUN;
     task->key = memo_key(task, task->judge);
