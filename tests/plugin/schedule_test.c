@@ -81,8 +81,7 @@ enum ending {
     IS_LOST,
 };
 
-static void play(struct rig *rig, const char *job, enum ending ending) {
-    expect_job(rig, job);
+static void end_job(struct rig *rig, enum ending ending) {
     struct tileref_result result = {
         .passed = ending == PASSES || ending == AVOIDS_IT,
         .failure = ending == FAILS || ending == FAILS_EARLY ? "wrong" : NULL,
@@ -96,6 +95,11 @@ static void play(struct rig *rig, const char *job, enum ending ending) {
                 tileref_kernel_substitute(rig->kernel, site, rig->job.examines, &rig->launch,
                                           &result.log, &outcome, &error));
     tileref_schedule_record(rig->schedule, 0, &result);
+}
+
+static void play(struct rig *rig, const char *job, enum ending ending) {
+    expect_job(rig, job);
+    end_job(rig, ending);
 }
 
 // From 3 to 20 controls, as the clock allows.
@@ -359,7 +363,7 @@ static void start_three_workers(struct rig *rig, uint64_t bytes) {
 
 static void idle_workers_share_the_examinations_of_a_large_test(void **state) {
     struct rig *rig = *state;
-    start_three_workers(rig, 8 << 20);
+    start_three_workers(rig, 64 << 20);
     assert_true(tileref_schedule_next(rig->schedule, 1, &rig->job));
     play_replay(rig, "examine replay of 1 slow", PASSES);
 }
@@ -372,6 +376,27 @@ static void one_worker_checks_the_original_while_the_rest_run_mutants(void **sta
     assert_true(tileref_schedule_next(rig->schedule, 1, &rig->job));
     assert_true(!rig->job.site && rig->job.examines);
     expect_job(rig, "A slow");
+}
+
+static void another_function_goes_before_more_cases_unless_it_is_far_slower(void **state) {
+    struct rig *rig = *state;
+    const char *names[] = {"weak[1]", "weak[2]", "weak[3]", "strong[1]", "huge"};
+    const double seconds[] = {1, 1.1, 1.2, 1.5, 9};
+    struct tileref_use uses[5];
+    for (size_t i = 0; i < 5; i++) {
+        uses[i] = (struct tileref_use){.test = i, .launches = 1, .seconds = seconds[i]};
+    }
+    tileref_study_destroy(rig->study);
+    rig->study = tileref_study_create(&(struct tileref_study_options){
+        "saxpy", SAXPY, .kernels = &rig->kernel, 1, names, 5, .threads = 1});
+    rig->schedule = tileref_schedule_create(&rig->study, 1, uses, 5, 1, 0);
+    char order[11] = "";
+    for (size_t i = 0; i < 10; i++) {
+        assert_true(tileref_schedule_next(rig->schedule, 0, &rig->job));
+        order[i] = (char)('0' + rig->job.test);
+        end_job(rig, PASSES);
+    }
+    assert_string_equal(order, "0033112244"); // a control, and then the mutant
 }
 
 // The mutants in the first replay of sixteen tables, whose first cohorts have four each.
@@ -428,6 +453,7 @@ int main(void) {
         TEST(trouble_after_a_replay_calls_for_the_control),
         TEST(idle_workers_share_the_examinations_of_a_large_test),
         TEST(one_worker_checks_the_original_while_the_rest_run_mutants),
+        TEST(another_function_goes_before_more_cases_unless_it_is_far_slower),
         TEST(cohorts_share_a_replay_unless_the_budget_is_short),
     };
     return cmocka_run_group_tests(all, NULL, NULL);

@@ -17,7 +17,8 @@
 #include "engine/schedule/task.h"
 
 // A series has at least so many controls, and then as many as fit the time. Workers that are in a
-// series of the same test share the most among them.
+// series of the same test share the most among them, and one that only helps another's has no
+// least.
 enum {
     LEAST_CONTROLS = 3,
     MOST_CONTROLS = 20,
@@ -32,10 +33,11 @@ bool controls_check_original(const struct judge *judge) {
     return !judge->is_controlled && judge->use.bytes <= MOST_CHECKED_BYTES;
 }
 
-static bool is_being_controlled(const struct tileref_schedule *schedule,
-                                const struct judge *judge) {
+// Whether some worker is at that step with the test.
+static bool is_at(const struct tileref_schedule *schedule, const struct judge *judge,
+                  enum step step) {
     for (size_t i = 0; i < schedule->worker_count; i++) {
-        if (schedule->workers[i].judge == judge && schedule->workers[i].step == STEP_CONTROL) {
+        if (schedule->workers[i].judge == judge && schedule->workers[i].step == step) {
             return true;
         }
     }
@@ -45,7 +47,7 @@ static bool is_being_controlled(const struct tileref_schedule *schedule,
 // A replay is a rerun with the original too. It stands in until a mutant's run meets trouble.
 bool controls_come_first(const struct tileref_schedule *schedule, const struct judge *judge) {
     return !(judge->is_controlled || judge->is_replayed) ||
-           (controls_check_original(judge) && !is_being_controlled(schedule, judge));
+           (controls_check_original(judge) && !is_at(schedule, judge, STEP_CONTROL));
 }
 
 static void distrust(struct tileref_schedule *schedule, const char *test, const char *complaint) {
@@ -83,9 +85,10 @@ static const char *complaint_of(struct arena *arena, const struct table *table,
 static bool ends_series(struct worker *worker) {
     worker->judge->series_controls++;
     worker->series_start = ++worker->controls == 1 ? clock_seconds() : worker->series_start;
-    return worker->controls >= LEAST_CONTROLS &&
-           (worker->judge->series_controls >= MOST_CONTROLS ||
-            clock_seconds() - worker->series_start > SERIES_SECONDS);
+    bool has_most = worker->judge->series_controls >= MOST_CONTROLS;
+    return worker->controls >= LEAST_CONTROLS
+               ? has_most || clock_seconds() - worker->series_start > SERIES_SECONDS
+               : has_most && worker->only_helps;
 }
 
 static void record_control(struct tileref_schedule *schedule, struct worker *worker,
@@ -96,6 +99,7 @@ static void record_control(struct tileref_schedule *schedule, struct worker *wor
         bool needs_series = complaint || (worker->has_failed && !judge->is_trusted);
         worker->needs_replacing = complaint;
         worker->was_damaged = complaint && worker->has_failed;
+        worker->only_helps = needs_series && !complaint && is_at(schedule, judge, STEP_SERIES);
         worker->step = needs_series ? STEP_SERIES : STEP_MUTANT;
         worker->controls = 0;
         judge->series_controls = complaint ? 0 : judge->series_controls;
@@ -107,7 +111,7 @@ static void record_control(struct tileref_schedule *schedule, struct worker *wor
         distrust(schedule, judge->name, complaint);
         worker->judge = NULL;
     } else if (ends_series(worker)) {
-        judge->is_trusted = true;
+        judge->is_trusted |= worker->controls >= LEAST_CONTROLS;
         worker->step = STEP_MUTANT;
     }
 }
@@ -155,6 +159,7 @@ static void record_mutant(struct tileref_schedule *schedule, struct worker *work
     if ((may_be_the_tests || (trouble && result->is_worker_lost)) && !worker->was_doubted &&
         !worker->has_failed) {
         worker->was_doubted = true;
+        worker->only_helps = false;
         worker->step = may_be_the_tests ? STEP_SERIES : STEP_MUTANT;
         worker->controls = 0;
         return;

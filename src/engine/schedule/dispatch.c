@@ -16,9 +16,9 @@ enum {
     // The launches of a larger test outweigh the rest of it, so idle workers share its replays.
     LIGHT_TEST_BYTES = 2 << 20,
     MOST_HEAVY_REPLAYS = 12,
-    // Examining a mutant costs many times its launch, and takes only a processor.
-    MOST_LIGHT_EXAMINATIONS = 4,
-    MOST_HEAVY_EXAMINATIONS = 1,
+    // They share examinations too, in parts that outweigh the run of the test.
+    MOST_EXAMINATIONS = 16,
+    MOST_EXAMINED_BYTES = 32 << 20,
     // In the launches of all the heavy tests that run at once. A test holds many times as much.
     MOST_BYTES_AT_ONCE = 3 << 29,
     // The budget is ample if one open task in so many could have every test to itself.
@@ -68,7 +68,8 @@ static bool awaits_replay(const struct task *task, size_t progress) {
 // The most mutants in a replay, while other workers are idle.
 static size_t share_of(const struct task *task) {
     if (task_is_in_second_round(task)) {
-        return is_heavy(task->judge) ? MOST_HEAVY_EXAMINATIONS : MOST_LIGHT_EXAMINATIONS;
+        size_t share = 1 + MOST_EXAMINED_BYTES / (task->judge->use.bytes + 1);
+        return share < MOST_EXAMINATIONS ? share : MOST_EXAMINATIONS;
     }
     // A worker's first test is slow however small, so they all have theirs at once.
     return is_heavy(task->judge) || task->progress == 1 ? MOST_HEAVY_REPLAYS : TILEREF_MAX_REPLAYS;

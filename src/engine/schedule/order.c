@@ -2,6 +2,7 @@
 
 #include "base/die.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum {
@@ -24,8 +25,23 @@ static int by_size(const void *first, const void *second) {
 static int by_cost(const void *first, const void *second) {
     const struct judge *a = *(struct judge *const *)first;
     const struct judge *b = *(struct judge *const *)second;
-    return a->use.seconds == b->use.seconds ? by_size(first, second)
-                                            : compare(a->use.seconds, b->use.seconds, a, b);
+    return a->cost == b->cost ? by_size(first, second) : compare(a->cost, b->cost, a, b);
+}
+
+// The cases of one test function miss much the same faults. So its second cheapest counts double,
+// its third treble, and other functions get an early turn.
+static void order_by_cost(struct judge **judges, size_t count) {
+    struct map cases = {0};
+    qsort(judges, count, sizeof(struct judge *), by_cost);
+    for (size_t i = 0; i < count; i++) {
+        uint64_t function = hash_bytes(judges[i]->name, strcspn(judges[i]->name, "[")).low;
+        uint64_t earlier = 0;
+        map_find(&cases, function, &earlier);
+        map_put(&cases, function, earlier + 1);
+        judges[i]->cost *= (double)(earlier + 1);
+    }
+    qsort(judges, count, sizeof(struct judge *), by_cost);
+    map_free(&cases);
 }
 
 static int by_turn(const void *first, const void *second) {
@@ -58,12 +74,13 @@ static void add_judges(struct arena *arena, struct suite *suite, size_t index,
             judge->use.launches += use->launches;
             judge->use.bytes = use->bytes;
             judge->use.seconds = use->seconds;
+            judge->cost = fmax(use->seconds, 0);
         }
     }
     for (size_t i = 0; i < count; i++) {
         suite->seconds += suite->judges[i].use.seconds;
     }
-    qsort(suite->cheapest_first, count, sizeof(struct judge *), by_cost);
+    order_by_cost(suite->cheapest_first, count);
     qsort(suite->smallest_first, count, sizeof(struct judge *), by_size);
 }
 

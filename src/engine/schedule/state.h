@@ -15,6 +15,7 @@ struct judge {
     const char *name;
     struct tileref_use use; // summed over the specialisations
     bool *launches;         // each of them
+    double cost;            // by which the first round is ordered
     size_t all_launches;    // of this table's kernel or any other
     struct hash test_key;   // under which `lapses` is kept
     uint64_t lapses;        // the runs that have found it unreliable
@@ -80,6 +81,7 @@ struct worker {
     enum step step;
     int controls; // in this series
     double series_start;
+    bool only_helps;  // another worker began that series
     bool poisons;     // each run of the test in hand
     bool has_failed;  // with this mutant, so another failure is a kill
     bool has_hung;    // in that failure
