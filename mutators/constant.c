@@ -79,23 +79,6 @@ static bool perturb_table(struct site *site, int position, struct ir_dense table
     return true;
 }
 
-// Of the variable that a loop carries in that operand; or NULL if it carries none there. A part of
-// a tuple has no name, and goes by where its constant is written, as seen from the loop.
-static const char *carried_name(const struct site *site, int position) {
-    MlirOperation loop = ir_is(site->op, IR_CONTINUE) ? ir_enclosing_loop(site->op) : site->op;
-    if (carry_count(loop) == 0 || ir_role_at(site->op, position) != IR_VALUES) {
-        return NULL;
-    }
-    struct carry carry = {loop, position - ir_operands(site->op, IR_VALUES).first};
-    const char *name = alignment_value(site->alignment, carry_argument(carry)).name;
-    const struct ir_location *start = ir_location_of(loop);
-    const struct ir_location *place = ir_location_of(match_op(site_operand(site, position)));
-    if (name || !start || !place) {
-        return name;
-    }
-    return arena_format(site->arena, "%d:%u", (int)(place->line - start->line), place->column);
-}
-
 // A constant is changed at one use, since front ends share and hoist them.
 void mutate_constant_perturbed(struct site *site) {
     for (int i = 0; i < ir_operand_count(site->op); i++) {
@@ -105,7 +88,7 @@ void mutate_constant_perturbed(struct site *site) {
         if ((!is_splat && !ir_is(ir_definer(operand), IR_CONSTANT)) || !may_perturb(site, i)) {
             continue;
         }
-        site_name_offers(site, carried_name(site, i));
+        site_name_offers_by_operand(site, i);
         if (!is_splat) {
             if (perturb_table(site, i, ir_dense(ir_definer(operand)))) {
                 return;

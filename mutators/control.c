@@ -95,9 +95,13 @@ void mutate_print_args_swapped(struct site *site) {
     for (int i = 1; i < count; i++) {
         MlirValue first = site_operand(site, i - 1);
         MlirValue second = site_operand(site, i);
-        if (ir_type_of(first) == ir_type_of(second) && !match_same(first, second) &&
-            site_offer(site, phrase_key(site, i), "%s and %s are printed in each other's place",
-                       phrase_value(site, first), phrase_value(site, second))) {
+        if (ir_type_of(first) != ir_type_of(second) || match_same(first, second)) {
+            continue;
+        }
+        const char *pair = arena_format(site->arena, "%s and %s", phrase_value(site, first),
+                                        phrase_value(site, second));
+        site_name_offers(site, pair);
+        if (site_offer(site, phrase_key(site, i), "%s are printed in each other's place", pair)) {
             site_swap_operands(site, i - 1, i);
             return;
         }

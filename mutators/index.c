@@ -251,6 +251,7 @@ void mutate_shape_query_swapped(struct site *site) {
     for (int i = 0; i < ir_operand_count(site->op); i++) {
         MlirValue size = site_operand(site, i);
         MlirValue other = other_size(site, match_source(size));
+        site_name_offers_by_operand(site, i);
         if (other.ptr && ir_type_of(other) == ir_type_of(size) &&
             !product_equal(product_of_value(site->subject, site->launch, size),
                            product_of_value(site->subject, site->launch, other)) &&

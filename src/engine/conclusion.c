@@ -142,10 +142,11 @@ struct verdict table_verdict(const struct table *table, const struct row *row) {
     return verdict;
 }
 
-// Rows that were once one mutant share its waiver.
+// Rows that were once one mutant share its waiver. One that is not judged here may need it.
 static bool is_needed_by_another(const struct table *table, const struct row *row) {
     bool is_needed = false;
     LIST_EACH (other, table->rows) {
+        is_needed |= other->waiver == row->waiver && !other->is_ours;
         if (other->waiver == row->waiver && other->is_ours) {
             struct verdict verdict = table_verdict(table, other);
             is_needed |= verdict.status == STATUS_WAIVED && verdict.waiver == WAIVER_HOLDS;

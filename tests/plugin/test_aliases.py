@@ -204,6 +204,8 @@ def test_each_narrower_type_is_a_mutant_and_their_one_old_id_waives_both(tmp_pat
     project.write("pytest.ini", f"[pytest]\ntileref_waivers = {old} nothing is checked")
     assert judge('"fe"', 1) == {name: ("waived", id) for name, (_, id) in apart.items()}
     project.tests(tests.format('"fe"', 1e-2))
-    assert "not needed" not in project.mutate("result-narrowed").text
+    for shard in ("0/1", "0/2", "1/2"):
+        run = project.mutate("result-narrowed", options=[f"--tileref-shard={shard}"])
+        assert run.mutants() and "the waiver of" not in run.text
     project.write("pytest.ini", f"[pytest]\ntileref_waivers = {apart['bfloat16'][1]} too fine")
     assert judge('"f"', 1e-2) == {"bfloat16": ("waived", old)}

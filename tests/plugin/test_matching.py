@@ -79,3 +79,43 @@ def test_a_check_of_one_input_kills_no_mutant_that_clobbers_another(project):
         "x": "killed",
         "y": "survived",
     }
+
+
+def test_a_check_of_two_printed_values_kills_no_mutant_that_swaps_two_others(project):
+    project.tests("""
+        @ct.kernel
+        def show(x, a: int, b: int, c: int, IS_BRIEF: ct.Constant[bool]):
+            ct.print("-" if IS_BRIEF else a, b, c)
+
+        @pytest.mark.parametrize("is_brief", [True, False])
+        def test_show(is_brief, capsys):
+            ct.launch(None, (1,), show, (np.zeros(4), 1, 2, 3, is_brief))
+            assert not is_brief or capsys.readouterr().out.split() == ["-", "2", "3"]
+    """)
+    run = project.mutate("print-args-swapped")
+    assert statuses(run, "b and c") == ["killed"]
+    assert statuses(run, "a and b") == ["survived"]
+
+
+def test_a_check_of_one_variable_of_a_branch_kills_no_mutant_of_another(project):
+    project.tests("""
+        @ct.kernel
+        def pick(x, out, n: int, BOTH: ct.Constant[bool]):
+            if n > 0:
+                a, b = 3.0, 5.0
+                ct.store(x, (0,), 0.0)
+            else:
+                a, b = 7.0, 9.0
+            if BOTH:
+                ct.store(out, (0,), a)
+            ct.store(out, (1,), b)
+
+        @pytest.mark.parametrize("both", [False, True])
+        def test_pick(both):
+            out = np.zeros(2, np.float32)
+            ct.launch(None, (1,), pick, (np.zeros(1, np.float32), out, 1, both))
+            assert out[1] == 5
+    """)
+    run = project.mutate("constant-perturbed")
+    assert statuses(run, "5 becomes") == ["killed"]
+    assert statuses(run, "3 becomes") == ["survived"]
