@@ -162,6 +162,15 @@ static void gather_copies(struct search *search) {
     }
 }
 
+// All the steps of `a * b + c - d` have one place, and a specialisation may fuse or fold some of
+// them. So an inner step goes by the length of its text. This is 0 for any other op.
+static size_t step_of(const struct mutant *mutant) {
+    const struct aligned_op *op = alignment_at(mutant->alignment, mutant->blamed);
+    const struct syntax *node = op->node ? op->node : op->host;
+    bool is_inner = node && node->parent && node->parent->text.start == node->text.start;
+    return is_inner ? (size_t)(node->text.end - node->text.start) : 0;
+}
+
 // A key leaves out types, shapes and constants, which differ between specialisations. One
 // expression may give several ops, and so several mutants that look alike: each gets the next free
 // hash. Copies that were inlined by different calls are told apart by those. A copy's key only
@@ -173,6 +182,7 @@ static void assign_source_keys(struct mutant *mutants, size_t count, bool are_co
         hash_add_string(&mutant->source_key, mutant->mutator->name);
         bool is_named = mutant->source_name && !are_copies;
         hash_add_string(&mutant->source_key, is_named ? mutant->source_name : mutant->key);
+        hash_add_word(&mutant->source_key, are_copies ? 0 : step_of(mutant));
         const struct ir_location *frame = mutant->mutator->at_op ? mutant->location : NULL;
         for (; frame; frame = are_copies ? copies_source_frame(frame)->caller : NULL) {
             copies_hash_place(&mutant->source_key, frame);

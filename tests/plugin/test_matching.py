@@ -119,3 +119,23 @@ def test_a_check_of_one_variable_of_a_branch_kills_no_mutant_of_another(project)
     run = project.mutate("constant-perturbed")
     assert statuses(run, "5 becomes") == ["killed"]
     assert statuses(run, "3 becomes") == ["survived"]
+
+
+def test_a_check_of_one_step_of_an_expression_kills_no_mutant_of_another(project):
+    project.tests("""
+        @ct.kernel
+        def scale(x, out, factor: float, IS_FIXED: ct.Constant[bool]):
+            k = 2.0 if IS_FIXED else factor
+            ct.store(out, (0,), k * 3.0 * ct.load(x, (0,), (4,)))
+
+        @pytest.mark.parametrize("is_fixed", [True, False])
+        def test_scale(is_fixed):
+            out = np.zeros(4, np.float32)
+            ct.launch(None, (1,), scale, (np.full(4, 5, np.float32), out, 7.0, is_fixed))
+            assert not is_fixed or (out == 30).all()
+    """)
+    mutants = project.mutate("float-op-replaced").mutants()
+    assert {each["before"]: each["status"] for each in mutants} == {
+        "k * 3.0": "survived",
+        "k * 3.0 * ct.load(x, (0,), (4,))": "killed",
+    }
