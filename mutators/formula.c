@@ -10,9 +10,16 @@ void mutate_float_op_replaced(struct site *site) {
     };
     if (!ir_is(site->op, IR_FMA)) {
         replacement_offer(site, replacements, COUNT_OF(replacements));
-    } else if (match_number(site_operand(site, 2)) != 0 &&
-               site_offer(site, "", "%s has the wrong sign in %s",
-                          phrase_value(site, site_operand(site, 2)), phrase_op(site, site->op))) {
+        return;
+    }
+    // Where the sum is not fused, it is the second operand whose sign changes.
+    const struct aligned_op *own = alignment_op(site->alignment, site->op);
+    if (!own->product || own->slots[2].node->text.start < own->product->text.start) {
+        site_name_offers(site, "addend");
+    }
+    if (match_number(site_operand(site, 2)) != 0 &&
+        site_offer(site, "", "%s has the wrong sign in %s",
+                   phrase_value(site, site_operand(site, 2)), phrase_op(site, site->op))) {
         site_set_operand(site, 2, ir_make_unary(site->before, IR_NEGF, site_operand(site, 2)));
     }
 }

@@ -91,6 +91,7 @@ void mutate_gather_as_contiguous(struct site *site) {
     MlirValue index = ir_operand_at(use.op, use.position);
     const struct ir_type *type = ir_type_of(index);
     MlirValue target = ir_is(site->op, IR_OFFSET) ? site_result(site) : access_target(site->op);
+    site_name_offers_by_place(site, index); // where one index is constant, the next is found
     if (type->format < FORMAT_I8 ||
         !site_offer(site, "", "%s is indexed by %s, not by %s", phrase_memory(site, target),
                     phrase_words(site)->lane_number, phrase_value(site, index))) {

@@ -119,8 +119,11 @@ void mutate_accumulator_narrowed(struct site *site) {
             continue;
         }
         site_blame(site, match_op(next));
-        if (site_offer(site, phrase_key(site, i), "%s passes through %s on every trip",
-                       phrase_value(site, next), name_narrower(site, "carried", next))) {
+        // A branch may give several sums, which then have one place.
+        const char *name = phrase_value(site, next);
+        const char *role = ir_is(match_op(next), IR_IF) ? name : "carried";
+        if (site_offer(site, phrase_key(site, i), "%s passes through %s on every trip", name,
+                       name_narrower(site, role, next))) {
             site_set_operand(site, i, narrowed(site->before, next));
             return;
         }

@@ -60,6 +60,8 @@ void site_name_offers(struct site *site, const char *name);
 // For offers whose key is that position. It names them if the op takes a list of values there, as
 // a loop or a `yield` does, since another specialisation may leave some of those out.
 void site_name_offers_by_operand(struct site *site, int position);
+// By where the source computes the value.
+void site_name_offers_by_place(struct site *site, MlirValue value);
 
 // Whether the case lists the pin. If not, the site is counted as left out for want of it. Only for
 // a mutator that needs a pin at some sites: otherwise the catalogue names it.

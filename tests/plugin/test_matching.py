@@ -139,3 +139,65 @@ def test_a_check_of_one_step_of_an_expression_kills_no_mutant_of_another(project
         "k * 3.0": "survived",
         "k * 3.0 * ct.load(x, (0,), (4,))": "killed",
     }
+
+
+def test_a_check_of_one_sum_in_a_branch_kills_no_mutant_that_narrows_another(project):
+    project.tests("""
+        @ct.kernel
+        def sums(x, out, n: int, BOTH: ct.Constant[bool]):
+            a, b = ct.zeros((8,), ct.float32), ct.zeros((8,), ct.float32)
+            for i in range(3):
+                if i < n:
+                    tile = ct.load(x, (i,), (8,))
+                    a = a + tile
+                    b = b + tile
+            if BOTH:
+                ct.store(out, (0,), a)
+            ct.store(out, (1,), b)
+
+        @pytest.mark.parametrize("both", [False, True])
+        def test_sums(both):
+            out = np.zeros(16, np.float32)
+            ct.launch(None, (1,), sums, (np.full(24, 1001, np.float32), out, 3, both))
+            assert out[8] == 3003
+    """)
+    run = project.mutate("accumulator-narrowed")
+    assert (statuses(run, "a passes"), statuses(run, "b passes")) == (["survived"], ["killed"])
+
+
+def test_a_check_of_one_index_kills_no_mutant_of_another(project):
+    project.tests("""
+        @ct.kernel
+        def pick(x, out, HAS_ROWS: ct.Constant[bool]):
+            lanes = ct.arange(8, dtype=ct.int32)
+            row = lanes // 4 if HAS_ROWS else 0
+            column = lanes % 4
+            ct.store(out, (0,), ct.gather(x, row * 4 + column))
+
+        @pytest.mark.parametrize("has_rows", [False, True])
+        def test_pick(has_rows):
+            out = np.zeros(8, np.float32)
+            ct.launch(None, (1,), pick, (np.arange(64, dtype=np.float32), out, has_rows))
+            assert has_rows or out[5] == 1
+    """)
+    run = project.mutate("gather-as-contiguous")
+    assert (statuses(run, "by row"), statuses(run, "by column")) == (["survived"], ["killed"])
+
+
+def test_a_check_of_a_plain_sum_kills_no_other_change_to_a_fused_one(project):
+    project.tests("""
+        @ct.kernel
+        def update(x, out, SCALES: ct.Constant[bool]):
+            a = ct.load(x, (0,), (4,))
+            step = a * a if SCALES else ct.exp(a)
+            ct.store(out, (0,), a + step)
+
+        @pytest.mark.parametrize("scales", [False, True])
+        def test_update(scales):
+            out = np.zeros(4, np.float32)
+            ct.launch(None, (1,), update, (np.full(4, 3, np.float32), out, scales))
+            assert scales or out[0] > 20
+    """)
+    run = project.mutate("float-op-replaced")
+    assert statuses(run, "becomes a - ") == ["killed"]
+    assert statuses(run, "a has the wrong sign") == ["survived"]

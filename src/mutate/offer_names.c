@@ -1,4 +1,4 @@
-// Names for the values that a loop, a `yield` or a print lists, which hold in every specialisation.
+// Names for offers, which say the same of one change in every specialisation.
 #include "mutate/carry.h"
 #include "mutate/match.h"
 #include "mutate/site.h"
@@ -19,22 +19,30 @@ static const char *variable_of(const struct site *site, int index) {
     return alignment_value(site->alignment, variable).name;
 }
 
-// A part of a tuple has no name, and goes by where its value is written, as seen from the op's loop
-// or else from the op.
+// Where the value is written, as seen from that op; or NULL.
+static const char *place_from(const struct site *site, MlirOperation op, MlirValue value) {
+    const struct ir_location *start = ir_location_of(op);
+    const struct ir_location *place = match_op(value).ptr ? ir_location_of(match_op(value)) : NULL;
+    return start && place
+               ? arena_format(site->arena, "%d:%u", (int)(place->line - start->line), place->column)
+               : NULL;
+}
+
+// A part of a tuple has no name, and goes by its place.
 static const char *name_listed_value(const struct site *site, int position) {
     MlirOperation op = site->op;
     const char *name = variable_of(site, position - ir_operands(op, IR_VALUES).first);
-    const struct ir_location *start =
-        ir_location_of(ir_is(op, IR_CONTINUE) ? ir_enclosing_loop(op) : op);
-    MlirOperation maker = match_op(site_operand(site, position));
-    const struct ir_location *place = maker.ptr ? ir_location_of(maker) : NULL;
     if (name && ir_is(op, IR_YIELD)) {
         bool is_first_arm = ir_terminator(ir_body(ir_parent(op), 0)).ptr == op.ptr;
         return arena_format(site->arena, "%s %s", is_first_arm ? "then" : "else", name);
     }
-    return name || !start || !place ? name
-                                    : arena_format(site->arena, "%d:%u",
-                                                   (int)(place->line - start->line), place->column);
+    return name ? name
+                : place_from(site, ir_is(op, IR_CONTINUE) ? ir_enclosing_loop(op) : op,
+                             site_operand(site, position));
+}
+
+void site_name_offers_by_place(struct site *site, MlirValue value) {
+    site_name_offers(site, place_from(site, site->op, value));
 }
 
 void site_name_offers_by_operand(struct site *site, int position) {
