@@ -199,8 +199,8 @@ class State:
         yield route, value
         children = self._children(route, value) if len(route) <= DEEPEST_PATH else {}
         for key, child in list(children.items()):
-            if type(child) not in ATOMS and id(child) not in seen and key != "__builtins__":
-                seen.add(id(child))
+            if type(child) not in ATOMS and (at := id(child)) not in seen and key != "__builtins__":
+                seen.add(at)
                 yield from self._walk((*route, key), child, seen)
 
     def _find(self, route: Route) -> object:

@@ -1,4 +1,4 @@
-// A mutant's way through the tests. In its first round it meets them all, the cheapest first, until
+// A mutant's way through the tests. In its first round it meets them all, by their cost, until
 // one kills it. If none does it goes round again, the smallest launches first, to be examined and
 // to meet poison in the tests' uninitialised arrays.
 #pragma once
