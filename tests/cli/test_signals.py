@@ -16,7 +16,9 @@ import numpy as np
 def softmax(x):
     if os.environ.get("HANG_ON") in ("any", str(x.size)):
         subprocess.Popen(["sleep", "600"])
-        pathlib.Path("hanging").write_text(str(os.getpid()))
+        pid = str(os.getpid())
+        pathlib.Path(pid).write_text(pid)
+        os.rename(pid, "hanging")
         time.sleep(600)
     e = np.exp(x - x.max(initial=-np.inf), dtype=float)
     return e / e.sum()
