@@ -215,7 +215,10 @@ static void swap_query(struct site *site) {
         if (site_is_used(site, ir_result(site->op, axis)) && !same_answer(site, axis, other) &&
             site_offer(site, phrase_key(site, axis), "axis %d of %s answers for axis %d", other,
                        phrase_memory(site, site_operand(site, 0)), axis)) {
-            site_replace_value(ir_result(site->op, axis), ir_result(site->op, other));
+            // The results may differ in width.
+            MlirValue answer = ir_result(site->op, axis);
+            site_replace_value(answer, ir_make_convert(site->after, ir_result(site->op, other),
+                                                       ir_type_of(answer)->format));
             return;
         }
     }
