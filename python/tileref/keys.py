@@ -25,7 +25,7 @@ from tileref.call import Function
 from tileref.project import Project, is_installed
 from tileref.record import Test
 from tileref.settings import Clause
-from tileref.syntax import callee, first_line
+from tileref.syntax import callee, decorated_functions, first_line
 
 # The plugin's options that choose mutants or shape the reports. Any other is part of the key.
 HARMLESS_OPTIONS = re.compile(
@@ -87,14 +87,13 @@ def _starts_of_kernels(text: bytes) -> dict[int, int]:
     """The `def` line of each function, by its first. Decorators run on the host, so they are no
     part of a kernel's text, but for a lone one that takes no arguments."""
     try:
-        nodes = ast.walk(ast.parse(text))
+        nodes = decorated_functions(ast.parse(text))
     except (SyntaxError, ValueError):  # it is being edited, so no key is used
         return {}
     return {
         first_line(node): node.lineno
         for node in nodes
-        if isinstance(node, ast.FunctionDef)
-        and (node.decorator_list[1:] or any(map(callee, node.decorator_list)))
+        if node.decorator_list[1:] or any(map(callee, node.decorator_list))
     }
 
 

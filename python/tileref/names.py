@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from tileref.call import Function
+from tileref.syntax import decorated_functions
 
 
 def name_test(item: pytest.Item) -> str:
@@ -70,6 +71,5 @@ def _numbered(name: str, earlier: int) -> str:
 def decorated_in(path: Path) -> Iterator[Function]:
     """The functions that may be kernels, found without running the file."""
     with contextlib.suppress(OSError, SyntaxError, ValueError):
-        for node in ast.walk(ast.parse(path.read_bytes())):
-            if isinstance(node, ast.FunctionDef) and node.decorator_list:
-                yield Function(str(path), node.decorator_list[0].lineno, node.name)
+        for node in decorated_functions(ast.parse(path.read_bytes())):
+            yield Function(str(path), node.decorator_list[0].lineno, node.name)
