@@ -77,6 +77,11 @@ uint64_t tileref_kernel_hash(const struct tileref_kernel *kernel);
 // of those that it reads. It is the same in every process.
 bool tileref_kernel_digest(const struct tileref_kernel *kernel, const struct tileref_launch *launch,
                            uint64_t *digest, struct tileref_error *error);
+// A hash of the rest that it can reach: the arrays that it writes, and what lies around any. It is
+// 0 if the kernel prints, makes up addresses, or has a `loop` that may wait for the host.
+bool tileref_kernel_digest_memory(const struct tileref_kernel *kernel,
+                                  const struct tileref_launch *launch, uint64_t *digest,
+                                  struct tileref_error *error);
 
 // How far a mutant's change gets. Each is further than the one before.
 enum tileref_reach {

@@ -79,6 +79,9 @@ enum tileref_event {
     TILEREF_OTHER_BYTES, // a launch's digest is not the ordinary run's; the result's `trouble` says
                          // so
     TILEREF_HUNG,        // it was ended by the terms; the result's `failure` says how
+    // Of a test's other kernels; see tileref_keys.
+    TILEREF_OTHERS_AS_BEFORE, // each launch of one was given what one was in the ordinary run
+    TILEREF_NO_OTHERS,        // the test failed before it had launched any
 };
 
 void tileref_log_note(struct tileref_log *log, enum tileref_event event);
@@ -89,6 +92,24 @@ void tileref_log_note(struct tileref_log *log, enum tileref_event event);
 // the build of this library. `device` may be NULL.
 void tileref_schedule_use_cache(struct tileref_schedule *schedule, const char *cache,
                                 const struct tileref_device *device, const char *const *keys);
+
+// For a test that launches other kernels than the study's, so that an edit to those costs less.
+// Where tileref_kernel_digest_memory gives 0 for a launch that a key needs, repeat the key above
+// it.
+struct tileref_keys {
+    const char *code;    // as tileref_schedule_use_cache takes it
+    const char *outputs; // as `alone`, with both digests before and after each of their launches
+    const char *alone;   // with nothing of them, but both digests before each of the study's
+};
+
+// As tileref_schedule_use_cache. Some jobs may then be controls under poison that come first.
+void tileref_schedule_use_keys(struct tileref_schedule *schedule, const char *cache,
+                               const struct tileref_device *device,
+                               const struct tileref_keys *keys);
+// With those keys, in a control or replay under poison: call it with both digests before each
+// launch of the study's function that follows another kernel's.
+void tileref_log_note_intake(struct tileref_log *log, uint64_t digest);
+
 // Keeps nothing more, since the keys may no longer be true.
 void tileref_schedule_freeze_cache(struct tileref_schedule *schedule);
 

@@ -25,7 +25,7 @@ from tileref.call import Function
 from tileref.project import Project, is_installed
 from tileref.record import Test
 from tileref.settings import Clause
-from tileref.syntax import callee, decorated_functions, first_line
+from tileref.syntax import callee, decorated_functions, first_line, last_line
 
 # The plugin's options that choose mutants or shape the reports. Any other is part of the key.
 HARMLESS_OPTIONS = re.compile(
@@ -147,16 +147,27 @@ class Keys:
             self._next_look = start + LOOKING_SHARE * (time.monotonic() - start)
         return not self._was_edited
 
-    def of(self, test: Test) -> str:
-        kernels = sorted(
-            (f.name, library.call("kernel_hash", k), n) for (f, k), n in test.launches.items()
-        )
-        digests = sorted(repr((function.name, digest)) for function, digest in test.digests)
-        return hash_of(
-            *(self._of_project, self._of_test_code(test), test.name, kernels, digests),
+    def of(self, test: Test, function: Function) -> tuple[str, str, str]:
+        """For the mutants of that function: the three of the library's `Keys`."""
+        host = hash_of(
+            *(self._of_project, self._of_test_code(test), test.name),
             sorted(map(repr, test.drawn_from())),
             sorted(map(repr, test.arrays.items())),
         )
+        kernels = [(f, library.call("kernel_hash", k), n) for (f, k), n in test.launches.items()]
+        code = hash_of(
+            host,
+            sorted((f.name, kernel, count) for f, kernel, count in kernels),
+            sorted(repr((f.name, digest)) for f, digest in test.digests),
+        )
+        own = sorted((kernel, count) for f, kernel, count in kernels if f == function)
+        given = [each.given for each in test.effects if each.function == function]
+        if len(own) == len(kernels) or len(given) < sum(count for _, count in own):
+            return code, code, code
+        alone = hash_of(host, own, given)
+        if len(test.effects) < test.launches.total():
+            return code, code, alone
+        return code, hash_of(alone, [(f.name, *rest) for f, *rest in test.effects]), alone
 
     def _of_module(self, path: Path, spans: list[tuple[int, int]]) -> str:
         text = _without_lines(self._texts[path], spans + self._kernels[path])
@@ -168,10 +179,7 @@ class Keys:
         if test.file in self._texts and (test.file, name) not in self._of_tests:
             text = self._texts[test.file]
             others = [
-                (
-                    min([node.lineno, *(each.lineno for each in node.decorator_list)]),
-                    node.end_lineno or 0,
-                )
+                (first_line(node), last_line(node))
                 for node in _find_tests(ast.parse(text).body)
                 if node.name != name and len(re.findall(rb"\b%b\b" % node.name.encode(), text)) == 1
             ]

@@ -30,6 +30,7 @@ from tileref.call import (
 from tileref.contracts import Contracts, Sizes
 from tileref.library import Outcome
 from tileref.names import name_test
+from tileref.record import Digest
 
 
 class KernelError(RuntimeError):
@@ -235,12 +236,18 @@ class Launcher(ABC):
     def declare(self, kernel: int, call: Call) -> None:
         self.contracts.declare(kernel, call)
 
-    def digest(self, kernel: int, launch: library.Launch, call: Call) -> Hashable:
+    def digest(self, kernel: int, launch: library.Launch, call: Call) -> Digest:
         """Of what the original is given, its constants included."""
         digest = c_uint64()
         library.call("kernel_digest", kernel, launch, digest)
         constants = [value for value in leaves(call.values) if isinstance(value, int | float | str)]
         return digest.value, repr(constants)
+
+    def digest_memory(self, kernel: int, launch: library.Launch) -> int:
+        """Of the rest that the original can reach, or 0 if that is not all that it depends on."""
+        digest = c_uint64()
+        library.call("kernel_digest_memory", kernel, launch, digest)
+        return digest.value
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_teardown(self) -> Generator[None, object, object]:

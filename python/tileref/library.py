@@ -177,8 +177,12 @@ class Progress(Structure):
     )
 
 
+class Keys(Structure):
+    _fields_ = tuple((name, c_char_p) for name in ("code", "outputs", "alone"))
+
+
 class Log(Structure):
-    OTHER_BYTES, HUNG = range(2)
+    OTHER_BYTES, HUNG, OTHERS_AS_BEFORE, NO_OTHERS = range(4)
     MAX_REPLAYS = 64
     _fields_ = (("is_device_lost", c_bool), ("opaque", c_uint64 * 1024))
 
@@ -285,6 +289,7 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "kernel_record": (c_bool, c_void_p, POINTER(Launch), _ERROR),
     "kernel_hash": (c_uint64, c_void_p),
     "kernel_digest": (c_bool, c_void_p, POINTER(Launch), POINTER(c_uint64), _ERROR),
+    "kernel_digest_memory": (c_bool, c_void_p, POINTER(Launch), POINTER(c_uint64), _ERROR),
     "kernel_save": (c_bool, c_void_p, POINTER(Launch), c_char_p, c_char_p, _ERROR),
     "kernel_declare": (c_bool, c_void_p, c_void_p, POINTER(Sizes), _ERROR),
     "contract_create": (c_void_p,),
@@ -332,12 +337,13 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "schedule_forbid_schemata": (None, c_void_p),
     "schedule_terms": (Terms, c_void_p, c_size_t),
     "log_note": (None, POINTER(Log), c_int),
+    "log_note_intake": (None, POINTER(Log), c_uint64),
     "schedule_allow_waiting": (None, c_void_p),
     "schedule_allow_replays": (None, c_void_p),
     "schedule_is_busy": (c_bool, c_void_p),
     "schedule_replays": (c_size_t, c_void_p, c_size_t, POINTER(c_char_p), POINTER(Log)),
     "schedule_record_replays": (None, c_void_p, c_size_t, POINTER(Result), POINTER(Log), c_size_t),
-    "schedule_use_cache": (None, c_void_p, c_char_p, c_void_p, POINTER(c_char_p)),
+    "schedule_use_keys": (None, c_void_p, c_char_p, c_void_p, POINTER(Keys)),
     "schedule_freeze_cache": (None, c_void_p),
     "schedule_progress": (Progress, c_void_p),
     "schedule_complaint": (c_char_p, c_void_p, c_char_p),

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from tileref.call import Function, Problem, Scalars, Signature
 from tileref.library import Log, Terms
+from tileref.record import Given
 from tileref.state import Route, Saved
 
 
@@ -28,6 +29,8 @@ class Script:
     handed_on: set[Route]  # the arrays that each of them leaves to the next
     digests: set[Hashable]  # of the function's launches in the ordinary run
     tunings: dict[Problem, int]  # the configurations that the autotuner chose there
+    others: set[tuple[Function, Given]]  # what other functions were given there
+    other_launches: int
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,23 @@ from collections import Counter
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from tileref.call import Function, Problem
 from tileref.state import Route, Saved
 
 END = "end"  # the stage at which a test has finished
+
+Digest = tuple[int, str]  # of what a kernel reads, and its constants
+Given = tuple[Digest, int]  # with the digest of the rest of its memory
+
+
+class Effect(NamedTuple):
+    """What one launch did."""
+
+    function: Function
+    given: Given
+    left: int  # the digest of that memory afterwards
 
 
 @dataclass(eq=False)
@@ -17,6 +29,7 @@ class Span:
 
     launches: Counter[tuple[Function, int]] = field(default_factory=Counter)  # of each kernel
     digests: set[tuple[Function, Hashable]] = field(default_factory=set)
+    effects: list[Effect] = field(default_factory=list)  # some launches may have none
     # The address of each allocation that a function was given, and the test that was then running.
     allocations: set[tuple[Function, int, str]] = field(default_factory=set)
     generators: dict[Hashable, Saved] = field(default_factory=dict)  # at each stage
@@ -36,6 +49,7 @@ class Span:
         for fixture in self._with_fixtures({self}):
             self.launches += fixture.launches
             self.digests |= fixture.digests
+            self.effects += fixture.effects
             self.allocations |= fixture.allocations
             self.generators |= fixture.generators
             self.cost += fixture.cost
@@ -57,6 +71,11 @@ class Test(Span):
     @property
     def passes(self) -> bool:
         return self.has_passed and not self.has_failed
+
+    @property
+    def family(self) -> str:
+        """What the cases of one test function have in common."""
+        return self.name.partition("[")[0]
 
     def drawn_from(self) -> Iterator[tuple[Hashable, Route, bytes]]:
         """The states of the generators that have moved on by the end of the test."""

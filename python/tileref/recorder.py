@@ -19,7 +19,7 @@ from tileref.enforcement import Enforcement
 from tileref.launcher import Launcher, UnsupportedError
 from tileref.names import name_test
 from tileref.precompiler import Precompiler
-from tileref.record import END, Span, Test
+from tileref.record import END, Effect, Given, Span, Test
 from tileref.state import State
 from tileref.tolerances import Tolerances
 
@@ -59,6 +59,8 @@ class Recorder(Launcher):
         self._forked = self.folder / "forked"  # a line for each launch in a test's child
         self._forked.touch()
         self._tunings: dict[Problem, int] = {}
+        # Their tests launch one function each, as far as is known, so no key needs their effects.
+        self._lone_families: set[str] = set()
         self._cases = cases
         self._state = state
         self._test = self.outside
@@ -94,7 +96,7 @@ class Recorder(Launcher):
         start = clock.seconds()
         if attempt.is_on_host:
             try:
-                handle, launch = self._note(attempt.read())
+                handle, launch, given = self._note(attempt.read())
                 self._span.cost -= clock.seconds() - start
                 outcome, source = library.Outcome(), self._source(attempt)
                 interruptible.interpret(
@@ -104,9 +106,10 @@ class Recorder(Launcher):
                 self.leave_out(attempt.function, str(error))
                 raise
             self.conclude(handle, outcome)
+            self._note_effect(attempt.function, handle, launch, given)
             return
         try:
-            handle, launch = self._note(attempt.read())
+            handle, launch, given = self._note(attempt.read())
             if not _is_capturing_graph():
                 library.call("inspector_try", self.inspector, handle, launch, self._source(attempt))
         except Exception as error:  # the front end may take it, and the test must go on
@@ -117,6 +120,7 @@ class Recorder(Launcher):
                 self.run(handle, launch)
             else:
                 self.forward(attempt.forward)
+            self._note_effect(attempt.function, handle, launch, given)
         self._span.cost -= clock.seconds() - start
 
     def leave_out(self, function: Function, cause: str) -> None:
@@ -145,14 +149,14 @@ class Recorder(Launcher):
     def _source(self, attempt: Attempt) -> library.Source:
         return attempt.function.as_source(self._test.name)
 
-    def _note(self, call: Call) -> tuple[int, library.Launch]:
+    def _note(self, call: Call) -> tuple[int, library.Launch, Given | None]:
         __tracebackhide__ = True
         handle, launch = self.prepare(call)
         function, span = call.function, self._span
         if os.getpid() != self._process:
             with self._forked.open("a") as file:
                 file.write(json.dumps(function) + "\n")
-            return handle, launch
+            return handle, launch, None
         span.launches[function, handle] += 1
         self.tolerances.note_launch()
         size = sum(view.size for view in call.views)
@@ -161,17 +165,30 @@ class Recorder(Launcher):
         if self._state and launch.device and self.uses_schemata:
             self.precompiler.add(handle, launch.device)
         if call.gpu is not None and _is_capturing_graph():
-            return handle, launch
+            return handle, launch, None
         if self._state:
             library.call("kernel_record", handle, launch)
+        given = None
         if self._state and not self.is_tearing_down:
-            span.digests.add((function, self.digest(handle, launch, call)))
+            digest = self.digest(handle, launch, call)
+            span.digests.add((function, digest))
+            if self.cache and self._test.family not in self._lone_families:
+                given = digest, self.digest_memory(handle, launch)
             span.allocations |= {
                 (function, view.allocation[0], self._test.name) for view in call.views
             }
         if self._cases and handle not in self.saved:
             self._save(function, handle, launch)
-        return handle, launch
+        return handle, launch, given
+
+    def _note_effect(
+        self, function: Function, handle: int, launch: library.Launch, given: Given | None
+    ) -> None:
+        if given and given[1]:
+            with contextlib.suppress(library.LibraryError):  # a fault is for the test to meet
+                self._span.effects.append(
+                    Effect(function, given, self.digest_memory(handle, launch))
+                )
 
     def _save(self, function: Function, handle: int, launch: library.Launch) -> None:
         stem = re.sub(r"\W", "_", function.name, flags=re.ASCII)
@@ -231,6 +248,10 @@ class Recorder(Launcher):
             test.absorb_fixtures()
             if not test.launches:
                 test.generators, test.arrays = {}, {}
+            elif len({function for function, _ in test.launches}) == 1:
+                self._lone_families.add(test.family)
+            else:
+                self._lone_families.discard(test.family)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_fixture_setup(

@@ -54,12 +54,16 @@ class Schedule:
 
     def use_cache(self, folder: bytes, device: int | None, keys: Keys) -> None:
         self._keys = keys
-        texts = [
-            " ".join([study.name, *map(keys.of, study.chain(index))]).encode()
-            for study in self._studies
-            for index in range(len(study.tests))
-        ]
-        self.call("use_cache", folder, device, library.array(c_char_p, texts)[0])
+        joined = []
+        for study in self._studies:
+            for index in range(len(study.tests)):
+                kinds = zip(
+                    *(keys.of(test, study.function) for test in study.chain(index)), strict=True
+                )
+                joined.append(
+                    library.Keys(*(" ".join([study.name, *each]).encode() for each in kinds))
+                )
+        self.call("use_keys", folder, device, library.array(library.Keys, joined)[0])
 
     def run(self, display: Display | None) -> None:
         progress = self.call("progress")

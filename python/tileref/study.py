@@ -65,8 +65,7 @@ def _rerun_costs(tests: list[Test]) -> dict[Test, float]:
     least: dict[str, float] = {}
     costs = {}
     for test in sorted(tests, key=lambda test: (-test.size, test.cost)):
-        name = test.name.partition("[")[0]
-        costs[test] = least[name] = min(test.cost, least.get(name, test.cost))
+        costs[test] = least[test.family] = min(test.cost, least.get(test.family, test.cost))
     return costs
 
 
@@ -121,6 +120,13 @@ class Study:
             {test.routes[address] for address in self._shared_arrays(test)},
             {digest for each in tests for owner, digest in each.digests if owner == function},
             test.tunings,
+            {
+                (e.function, e.given)
+                for each in tests
+                for e in each.effects
+                if e.function != function
+            },
+            sum(n for each in tests for (f, _), n in each.launches.items() if f != function),
         )
 
     def _sites(self) -> list[library.Site]:

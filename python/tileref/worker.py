@@ -2,6 +2,7 @@
 
 import contextlib
 import ctypes
+import functools
 import os
 import signal
 import sys
@@ -15,11 +16,12 @@ from typing import Any, NoReturn
 import pytest
 
 from tileref import COMPILER_VARIABLE, empties, heap, library
-from tileref.call import Attempt, Problem
+from tileref.call import Attempt, Call, Function, Problem
 from tileref.draws import Draws
 from tileref.journal import Journal
 from tileref.launcher import Launcher, UnsupportedError
 from tileref.names import name_test
+from tileref.others import Others
 from tileref.protocol import Gpus, Reply, Request
 from tileref.state import Saved, State
 from tileref.watchdog import Effort, Watchdog
@@ -37,6 +39,10 @@ class Rerun:
     has_substituted: bool = False
     has_run_mutant: bool = False
     digests: set[Hashable] = field(default_factory=set)  # up to the mutant's first launch
+    others: Others = field(default_factory=Others)
+
+    def follows_mutant(self) -> bool:
+        return bool(self.request.site) and self.has_substituted
 
     def is_compared(self) -> bool:
         """With the ordinary run. Poison may change what a launch is given, which only a replay
@@ -68,6 +74,7 @@ class Worker(Launcher):
         self._items: dict[str, pytest.Item] = {}
         self._generators: dict[Hashable, Saved] = {}  # of the test that is running
         self._controls: dict[tuple[str, ...], Effort] = {}  # the latest, by its tests
+        self._others: dict[tuple[Function, tuple[str, ...]], Others] = {}  # in the latest control
         self._journal = Journal()
         self._watchdog = Watchdog(self._give_up)
         Draws(heap.share(options.tileref_jobs) // DRAWS_SHARE).install()
@@ -93,6 +100,8 @@ class Worker(Launcher):
         __tracebackhide__ = True
         rerun = self._rerun
         is_ours = attempt.is_on_host or bool(rerun and rerun.has_substituted)
+        if rerun and attempt.function != rerun.request.script.function:
+            rerun.others.note_attempt(rerun.follows_mutant())
         try:
             call = attempt.read()
             handle, launch = self.prepare(call)
@@ -102,10 +111,8 @@ class Worker(Launcher):
             return False
         if rerun:
             self._journal.note(call.views)
-        if rerun and call.function == rerun.request.script.function:
-            if rerun.is_compared() and not (rerun.has_run_mutant or self.is_tearing_down):
-                rerun.digests.add(self.digest(handle, launch, call))
-            if rerun.substitutes:
+            self._note_given(rerun, handle, launch, call)
+            if rerun.substitutes and call.function == rerun.request.script.function:
                 self._substitute(rerun, handle, launch)
                 return True
         if is_ours or library.call("kernel_has_assertion", handle):
@@ -117,6 +124,19 @@ class Worker(Launcher):
                     rerun.reply.is_last |= log.is_device_lost
             return True
         return False
+
+    def _note_given(self, rerun: Rerun, handle: int, launch: library.Launch, call: Call) -> None:
+        request = rerun.request
+        digest = functools.cache(lambda: self.digest(handle, launch, call))
+        memory = functools.partial(self.digest_memory, handle, launch)
+        if call.function != request.script.function:
+            rerun.others.match(request.script, call.function, lambda: (digest(), memory()))
+            return
+        if rerun.is_compared() and not (rerun.has_run_mutant or self.is_tearing_down):
+            rerun.digests.add(digest())
+        if rerun.others.launches and request.terms.poisons and not request.site:
+            for word in digest()[0], memory():
+                library.call("log_note_intake", rerun.reply.log, word)
 
     def _substitute(self, rerun: Rerun, handle: int, launch: library.Launch) -> None:
         __tracebackhide__ = True
@@ -261,6 +281,11 @@ class Worker(Launcher):
         effort = self._watchdog.stop()
         if not rerun.request.site:
             self._controls[tests] = effort
+            self._others[script.function, tests] = rerun.others
+        else:
+            control = self._others.get((script.function, tests), Others())
+            if event := rerun.others.event(script, control, bool(reply.failure)):
+                library.call("log_note", reply.log, event)
         self._rerun = None
         if not reply.is_last:
             self._journal.restore()

@@ -212,6 +212,13 @@ bool tileref_kernel_digest(const struct tileref_kernel *kernel, const struct til
     return export_error(digest_launch(kernel, launch, digest, &cause), &cause, error);
 }
 
+bool tileref_kernel_digest_memory(const struct tileref_kernel *kernel,
+                                  const struct tileref_launch *launch, uint64_t *digest,
+                                  struct tileref_error *error) {
+    struct error cause = {0};
+    return export_error(digest_memory(kernel, launch, digest, &cause), &cause, error);
+}
+
 bool tileref_kernel_run(struct tileref_kernel *kernel, const char *site,
                         const struct tileref_launch *launch, struct tileref_outcome *outcome,
                         struct tileref_error *error) {

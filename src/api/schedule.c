@@ -20,6 +20,18 @@ struct tileref_schedule *tileref_schedule_create(struct tileref_study *const *st
 
 void tileref_schedule_use_cache(struct tileref_schedule *schedule, const char *cache,
                                 const struct tileref_device *device, const char *const *keys) {
+    size_t count = schedule_key_count(schedule);
+    struct tileref_keys *all = heap_alloc(count + 1, sizeof *all);
+    for (size_t i = 0; i < count; i++) {
+        all[i] = (struct tileref_keys){keys[i], keys[i], keys[i]};
+    }
+    tileref_schedule_use_keys(schedule, cache, device, all);
+    free(all);
+}
+
+void tileref_schedule_use_keys(struct tileref_schedule *schedule, const char *cache,
+                               const struct tileref_device *device,
+                               const struct tileref_keys *keys) {
     struct hash machine = hash_text(TILEREF_VERSION);
     hash_add_word(&machine, sizeof(struct launch_log));
     if (device) {
@@ -43,6 +55,16 @@ void tileref_log_note(struct tileref_log *log, enum tileref_event event) {
     memcpy(&own, log->opaque, sizeof own);
     own.has_other_bytes |= event == TILEREF_OTHER_BYTES;
     own.has_hung |= event == TILEREF_HUNG;
+    own.reliance = event == TILEREF_OTHERS_AS_BEFORE ? RELIES_ON_OUTPUTS
+                   : event == TILEREF_NO_OTHERS      ? RELIES_ON_NONE
+                                                     : own.reliance;
+    memcpy(log->opaque, &own, sizeof own);
+}
+
+void tileref_log_note_intake(struct tileref_log *log, uint64_t digest) {
+    struct launch_log own;
+    memcpy(&own, log->opaque, sizeof own);
+    own.intake = hash_mix(own.intake + digest) | 1;
     memcpy(log->opaque, &own, sizeof own);
 }
 

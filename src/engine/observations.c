@@ -52,6 +52,13 @@ void observations_add_diagnosis(struct observations *seen, size_t input,
     seen->changed_on = diagnosis_merge(&seen->diagnosis, found) ? input : seen->changed_on;
 }
 
+void observations_forget_diagnosis(struct observations *seen, size_t input) {
+    seen->diagnosis = (struct diagnosis){0};
+    seen->harm[input] = 0;
+    seen->had_hazard = false;
+    seen->changed_on = 0;
+}
+
 void observations_skip(struct observations *seen, const char *reason, const char *evidence) {
     set_text(&seen->skip, reason);
     set_text(&seen->evidence, evidence);

@@ -38,4 +38,6 @@ void observations_add_finding(struct observations *seen, size_t input, enum find
 void observations_finish(struct observations *seen);
 void observations_add_diagnosis(struct observations *seen, size_t input,
                                 const struct diagnosis *found);
+// Undoes that, if no other input has added one.
+void observations_forget_diagnosis(struct observations *seen, size_t input);
 void observations_skip(struct observations *seen, const char *reason, const char *evidence);

@@ -1,6 +1,7 @@
 #include "launch/digest.h"
 
 #include "base/heap.h"
+#include "ir/walk.h"
 #include "launch/arrays.h"
 
 #include <stdlib.h>
@@ -82,6 +83,38 @@ bool digest_launch(const struct tileref_kernel *kernel, const struct tileref_lau
         }
     }
     *digest = hash.low;
+    capture_free(&capture);
+    return ok;
+}
+
+static bool is_written(const struct capture *capture, size_t storage) {
+    bool is = false;
+    LIST_EACH (array, capture->arrays) {
+        is |= array->storage == storage && !array->is_input;
+    }
+    return is;
+}
+
+bool digest_memory(const struct tileref_kernel *kernel, const struct tileref_launch *launch,
+                   uint64_t *digest, struct error *error) {
+    *digest = 0;
+    if (kernel_reaches_past_arrays(kernel) ||
+        ir_holds(kernel->subject.modules.items[0]->op, IR_LOOP)) {
+        return true;
+    }
+    struct capture capture;
+    bool ok = capture_create(&capture, &kernel->subject, launch, error);
+    bool has_gaps = ok && capture_has_gaps(&capture);
+    struct hash hash = {0};
+    for (size_t i = 0; ok && i < capture.storages.count; i++) {
+        const struct capture_storage *storage = &capture.storages.items[i];
+        if (!storage->table && (has_gaps || is_written(&capture, i))) {
+            struct capture_array whole = {&(struct tileref_argument){.value = storage->address},
+                                          .storage = i, .span = storage->size};
+            ok = add_span(&hash, &capture, &whole, error);
+        }
+    }
+    *digest = hash.low | 1;
     capture_free(&capture);
     return ok;
 }

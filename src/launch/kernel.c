@@ -1,6 +1,7 @@
 #include "launch/kernel.h"
 
 #include "base/file.h"
+#include "ir/walk.h"
 #include "launch/arguments.h"
 #include "launch/signature.h"
 #include "mutators/catalogue.h"
@@ -163,4 +164,9 @@ bool kernel_compile(struct tileref_kernel *kernel, struct executable *executable
                               : NULL;
     }
     return executable->gpu;
+}
+
+bool kernel_reaches_past_arrays(const struct tileref_kernel *kernel) {
+    MlirOperation module = kernel->subject.modules.items[0]->op;
+    return ir_holds(module, IR_PRINT_TKO) || ir_holds(module, IR_INT_TO_PTR);
 }

@@ -66,6 +66,9 @@ void kernel_close(struct tileref_kernel *kernel);
 bool kernel_record(struct tileref_kernel *kernel, const struct tileref_launch *launch,
                    struct error *error);
 
+// A test may read what a kernel prints, and an address that was an integer may lie anywhere.
+bool kernel_reaches_past_arrays(const struct tileref_kernel *kernel);
+
 // A key from `with_nan` starts with this in place of its first digit, so that a process which has
 // recorded nothing knows where to look.
 #define KERNEL_NAN_MARK 'n'

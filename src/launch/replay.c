@@ -34,20 +34,14 @@ static void give_up(struct launch_log *log) {
     log->differs = log->meets_poison = true;
 }
 
-// A test may read what a kernel prints, and an address that was an integer may lie anywhere.
-static bool reaches_past_arrays(const struct ir_module *module) {
-    return ir_holds(module->op, IR_PRINT_TKO) || ir_holds(module->op, IR_INT_TO_PTR);
-}
-
 // The mutant, if this launch can add to its replay.
 static struct executable *take_up(struct tileref_kernel *kernel, struct launch_log *log) {
     if (log->meets_poison) {
         return NULL;
     }
-    const struct ir_module *original = kernel->subject.modules.items[0];
     struct executable *mutant = kernel_select(kernel, log->site.text, &(struct error){0});
     const struct ir_module *module = mutant ? mutant->variant.module : NULL;
-    if (!mutant || reaches_past_arrays(original) ||
+    if (!mutant || kernel_reaches_past_arrays(kernel) ||
         (module && reads_output(&kernel->subject, module))) {
         give_up(log);
         return NULL;
@@ -134,9 +128,12 @@ static bool compare_on_host(struct tileref_kernel *kernel, const struct capture 
         struct cpu_request request = cpu_request_for_mutant(&result->outcome);
         request.work = MOST_WORK_FACTOR * result->outcome.work + LEAST_WORK;
         request.after = &after;
-        if (kernel_lower(kernel, mutant, &(struct error){0}) &&
-            interpreted_run(&mutant->interpreted, &capture->oracle, request).finding ==
-                FINDING_ACCEPTED) {
+        struct outcome outcome = {0};
+        if (kernel_lower(kernel, mutant, &(struct error){0})) {
+            outcome = interpreted_run(&mutant->interpreted, &capture->oracle, request);
+        }
+        log->outruns |= outcome.is_past_work_limit;
+        if (outcome.finding == FINDING_ACCEPTED) {
             note(log, true,
                  image_compare(&after, &expected, &capture->workload.initial,
                                capture_least_element(capture)));

@@ -52,3 +52,43 @@ def test_a_store_that_the_middle_of_a_large_launch_loses_is_measured(project):
     """)
     mutant = project.mutate("store-dropped").only("store-dropped")
     assert mutant["reason"] == "within-tolerance" and "6" in mutant["diagnosis"]
+
+
+PERSISTENT = """
+@ct.kernel
+def rows(x, out, copied):
+    for row in range(ct.bid(0), x.shape[0], ct.num_blocks(0)):
+        ct.store(out, (row, 0), ct.load(x, (row, 0), (1, 1024)))
+        ct.atomic_add(copied, (0,), 1)
+    if x.shape[0] == {races_at}:
+        ct.store(out, (0, 0), ct.load(x, (ct.bid(0), 0), (1, 1024)))
+
+def copy(count, blocks):
+    x = np.arange(count * 1024, dtype=np.int32).reshape(count, 1024)
+    ct.launch(0, (blocks,), rows, (x, out := np.zeros_like(x), copied := np.zeros(1, np.int32)))
+    assert (out[1:] == x[1:]).all()
+    return copied[0]
+
+def test_small():
+    copy(2, {blocks})
+
+def test_large():
+    assert copy(1024, 1024) == 1024
+"""
+
+
+@pytest.mark.parametrize(
+    "blocks, races_at, reason",
+    [
+        (2, 0, "race"),
+        (1, 0, "mismatch"),  # one block cannot race
+        (2, 1024, "mismatch"),  # a survivor's examination shows that the original races too
+    ],
+)
+def test_a_very_slow_mutant_meets_a_large_test_only_if_a_small_one_shows_no_harm(
+    project, blocks, races_at, reason
+):
+    project.tests(PERSISTENT.format(blocks=blocks, races_at=races_at))
+    first, second = (project.mutate("grid-size-one", "store-dropped") for _ in range(2))
+    assert first.only("grid-size-one")["reason"] == reason
+    assert verdicts(second) == verdicts(first) and runs(second) == 0

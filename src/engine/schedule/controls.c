@@ -13,6 +13,7 @@
 #include "engine/schedule/controls.h"
 
 #include "base/clock.h"
+#include "engine/schedule/early.h"
 #include "engine/schedule/memo.h"
 #include "engine/schedule/task.h"
 
@@ -33,9 +34,8 @@ bool controls_check_original(const struct judge *judge) {
     return !judge->is_controlled && judge->use.bytes <= MOST_CHECKED_BYTES;
 }
 
-// Whether some worker is at that step with the test.
-static bool is_at(const struct tileref_schedule *schedule, const struct judge *judge,
-                  enum step step) {
+bool controls_is_at(const struct tileref_schedule *schedule, const struct judge *judge,
+                    enum step step) {
     for (size_t i = 0; i < schedule->worker_count; i++) {
         if (schedule->workers[i].judge == judge && schedule->workers[i].step == step) {
             return true;
@@ -47,7 +47,7 @@ static bool is_at(const struct tileref_schedule *schedule, const struct judge *j
 // A replay is a rerun with the original too. It stands in until a mutant's run meets trouble.
 bool controls_come_first(const struct tileref_schedule *schedule, const struct judge *judge) {
     return !(judge->is_controlled || judge->is_replayed) ||
-           (controls_check_original(judge) && !is_at(schedule, judge, STEP_CONTROL));
+           (controls_check_original(judge) && !controls_is_at(schedule, judge, STEP_CONTROL));
 }
 
 static void distrust(struct tileref_schedule *schedule, const char *test, const char *complaint) {
@@ -99,7 +99,8 @@ static void record_control(struct tileref_schedule *schedule, struct worker *wor
         bool needs_series = complaint || (worker->has_failed && !judge->is_trusted);
         worker->needs_replacing = complaint;
         worker->was_damaged = complaint && worker->has_failed;
-        worker->only_helps = needs_series && !complaint && is_at(schedule, judge, STEP_SERIES);
+        worker->only_helps =
+            needs_series && !complaint && controls_is_at(schedule, judge, STEP_SERIES);
         worker->step = needs_series ? STEP_SERIES : STEP_MUTANT;
         worker->controls = 0;
         judge->series_controls = complaint ? 0 : judge->series_controls;
@@ -130,6 +131,11 @@ static void guard_against_kept_results(struct worker *worker, const struct launc
         !worker->has_hung) {
         worker->needs_replacing = worker->was_damaged = true;
     }
+}
+
+// A mutant's first launch is given what the original's is, and a trap needs no word from the test.
+static enum reliance reliance_of(const struct launch_log *log) {
+    return log->trap && log->launches == 1 ? RELIES_ON_NONE : log->reliance;
 }
 
 static void record_kill(struct worker *worker, const struct tileref_result *result,
@@ -183,7 +189,7 @@ static void record_mutant(struct tileref_schedule *schedule, struct worker *work
         observations_add_finding(seen, judge->use.test, FINDING_ACCEPTED, NULL);
     }
     if (!trouble) {
-        memo_keep(schedule, worker->tasks[0], &worker->examination);
+        memo_keep(schedule, worker->tasks[0], &worker->examination, reliance_of(log));
     }
     worker->needs_replacing = worker->was_damaged;
     worker->judge = NULL;
@@ -201,7 +207,7 @@ static void record_examination(struct tileref_schedule *schedule, struct worker 
         return;
     }
     if (!result->trouble) {
-        memo_keep(schedule, worker->tasks[0], &worker->examination);
+        memo_keep(schedule, worker->tasks[0], &worker->examination, reliance_of(log));
     }
     worker->judge = NULL;
 }
@@ -222,19 +228,21 @@ static void leave_schema(struct worker *worker) {
     worker->step = task_is_in_second_round(worker->tasks[0]) ? STEP_DIAGNOSE : STEP_MUTANT;
 }
 
-void controls_note_original(struct table *table, const struct judge *judge,
-                            const struct launch_log *log) {
+void controls_note_original(struct tileref_schedule *schedule, const struct suite *suite,
+                            const struct judge *judge, const struct launch_log *log) {
+    struct table *table = suite->table;
     const struct harm_list *harm = &log->diagnosis.original_harm;
     for (size_t i = 0; i < harm->count; i++) {
         table_add_original_harm(table, judge->use.test, harm->items[i].kind,
                                 harm->items[i].evidence.text, table->function.start);
+        early_review(schedule);
     }
 }
 
 void controls_record(struct tileref_schedule *schedule, struct worker *worker,
                      const struct tileref_result *result, const struct launch_log *log) {
     struct table *table = worker->tasks[0]->suite->table;
-    controls_note_original(table, worker->judge, log);
+    controls_note_original(schedule, worker->tasks[0]->suite, worker->judge, log);
     if (tileref_schedule_complaint(schedule, worker->judge->name)) {
         worker->judge = NULL;
     } else if (must_leave_schema(worker, result, log)) {

@@ -3,6 +3,10 @@
 
 #include "engine/schedule/state.h"
 
+// Whether some worker is at that step with the test.
+bool controls_is_at(const struct tileref_schedule *schedule, const struct judge *judge,
+                    enum step step);
+
 // Whether the test needs a control before it is run with a mutant.
 bool controls_come_first(const struct tileref_schedule *schedule, const struct judge *judge);
 
@@ -17,5 +21,5 @@ void controls_record(struct tileref_schedule *schedule, struct worker *worker,
 void controls_count_calls(struct judge *judge, const struct launch_log *log);
 
 // Takes from a log what it says of the original.
-void controls_note_original(struct table *table, const struct judge *judge,
-                            const struct launch_log *log);
+void controls_note_original(struct tileref_schedule *schedule, const struct suite *suite,
+                            const struct judge *judge, const struct launch_log *log);

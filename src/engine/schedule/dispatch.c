@@ -8,6 +8,7 @@
 
 #include "base/clock.h"
 #include "engine/schedule/controls.h"
+#include "engine/schedule/memo.h"
 #include "engine/schedule/task.h"
 
 #include <stdlib.h>
@@ -126,11 +127,35 @@ static bool is_outdated(const struct tileref_schedule *schedule, const struct ta
             tileref_schedule_complaint(schedule, task->judge->name));
 }
 
+// Returns whether the task must wait for the vetting of some test, which the worker may then have.
+static bool start_vetting(const struct tileref_schedule *schedule, struct worker *worker,
+                          struct task *task) {
+    bool waits = false;
+    for (size_t i = 0; i < task->suite->table->result->inputs.count && !worker->judge; i++) {
+        struct judge *judge = task->suite->cheapest_first[i];
+        waits |= memo_awaits_vetting(judge);
+        if (memo_awaits_vetting(judge) && !controls_is_at(schedule, judge, STEP_VETTING) &&
+            has_room(schedule, judge)) {
+            worker->tasks[0] = task;
+            worker->judge = judge;
+            worker->step = STEP_VETTING;
+            worker->poisons = true;
+        }
+    }
+    return waits;
+}
+
 static void serve_cohort(struct tileref_schedule *schedule, struct worker *worker,
                          struct task **cohort, size_t count) {
     for (size_t i = 0; i < count; i++) {
         if (cohort[i]->state == TASK_NEW) {
+            if (start_vetting(schedule, worker, cohort[i])) {
+                return;
+            }
             task_start(schedule, cohort[i]);
+            schedule->recalled_later += cohort[i]->state == TASK_DONE &&
+                                        !cohort[i]->row->facts.seen.skip &&
+                                        cohort[i]->cohort != SIZE_MAX;
         } else if (is_outdated(schedule, cohort[i])) {
             task_reconsider(schedule, cohort[i]);
         }

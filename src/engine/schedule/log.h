@@ -5,6 +5,14 @@
 #include "base/hash.h"
 #include "engine/diagnosis.h"
 
+// How much a run of a test owes to its other kernels. Each is less than the one before.
+enum reliance {
+    RELIES_ON_CODE,
+    RELIES_ON_OUTPUTS, // they were given what they were in the ordinary run
+    RELIES_ON_NONE,
+    RELIANCE_COUNT,
+};
+
 struct launch_log {
     // Set by the schedule:
     struct hash_hex site;   // of the mutant that the run is about, be it as its control
@@ -23,6 +31,8 @@ struct launch_log {
     enum finding trap;    // how the mutant first ended, where the original finishes
     struct incident trap_evidence;
     struct diagnosis diagnosis;
+    enum reliance reliance;
+    uint64_t intake; // a hash of what the original was given after other kernels had run, or 0
 
     // Of a replay. Zeros in the place of poison may change what this one does, or hide a
     // difference.
@@ -30,5 +40,6 @@ struct launch_log {
     // Of a mutant that was replayed:
     bool differs;  // it left other bytes than the original, or may have
     bool is_slow;  // in its schema it would have made many times the original's trips
+    bool outruns;  // on the interpreter it took many times the original's work
     bool is_fatal; // it ended CUDA for the process
 };

@@ -19,19 +19,19 @@ static void record_task(struct tileref_schedule *schedule, const struct worker *
     struct observations *seen = &task->row->facts.seen;
     size_t test = worker->judge->use.test;
     if (task_is_in_second_round(task)) {
-        controls_note_original(task->suite->table, worker->judge, log);
+        controls_note_original(schedule, task->suite, worker->judge, log);
         observations_add_diagnosis(seen, test, &log->diagnosis);
     } else {
         // Once it has differed, later launches were not given what they would be in its own run.
         task->ignores_poison[test] = worker->poisons && log->launches && !log->meets_poison &&
                                      (!log->differs || log->launches == 1);
         if (log->differs || !log->launches) {
-            task->state = TASK_AWAITS_RUN;
+            task_await_run(task, log->outruns);
             return;
         }
         observations_add_finding(seen, test, FINDING_ACCEPTED, NULL);
     }
-    memo_keep(schedule, task, log);
+    memo_keep(schedule, task, log, RELIES_ON_NONE);
     task_go_on(schedule, task);
 }
 
@@ -42,6 +42,10 @@ void replays_record(struct tileref_schedule *schedule, struct worker *worker,
     bool has_passed = is_sound(worker, result, log);
     bool counts = has_passed && !tileref_schedule_complaint(schedule, judge->name);
     judge->is_replayed |= counts;
+    if (counts && worker->poisons) {
+        judge->intake = log->intake;
+        judge->has_intake = true;
+    }
     bool is_fatal = false;
     for (size_t i = 0; i < worker->task_count; i++) {
         is_fatal |= replays[i].is_fatal;
@@ -56,7 +60,7 @@ void replays_record(struct tileref_schedule *schedule, struct worker *worker,
         if (counts) {
             record_task(schedule, worker, worker->tasks[i], &replays[i]);
         } else if (replays[i].is_fatal || (is_fatal && replays[i].differs)) {
-            worker->tasks[i]->state = TASK_AWAITS_RUN;
+            task_await_run(worker->tasks[i], false);
         } else {
             task_reconsider(schedule, worker->tasks[i]);
         }

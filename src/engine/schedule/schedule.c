@@ -68,7 +68,7 @@ const char *tileref_schedule_complaint(const struct tileref_schedule *schedule, 
 }
 
 struct tileref_progress tileref_schedule_progress(const struct tileref_schedule *schedule) {
-    struct tileref_progress progress = {.recalled = schedule->recalled};
+    struct tileref_progress progress = {.recalled = schedule->recalled + schedule->recalled_later};
     for (size_t t = 0; t < schedule->suite_count; t++) {
         const struct table *table = schedule->suites[t].table;
         LIST_EACH (row, table->rows) {
@@ -93,9 +93,11 @@ size_t tileref_schedule_remaining(const struct tileref_schedule *schedule) {
 // The tasks that need no run move to the front.
 static void settle_from_cache(struct tileref_schedule *schedule) {
     LIST(struct task *) open = {0};
+    LIST_EACH (task, schedule->tasks) {
+        task_start(schedule, *task);
+    }
     LIST_EACH (each, schedule->tasks) {
         struct task *task = *each;
-        task_start(schedule, task);
         if (task->state == TASK_DONE) {
             schedule->tasks.items[schedule->recalled++] = task;
         } else {
@@ -109,15 +111,26 @@ static void settle_from_cache(struct tileref_schedule *schedule) {
     }
 }
 
+size_t schedule_key_count(const struct tileref_schedule *schedule) {
+    size_t count = 0;
+    for (size_t t = 0; t < schedule->suite_count; t++) {
+        count += schedule->suites[t].table->result->inputs.count;
+    }
+    return count;
+}
+
 void schedule_use_cache(struct tileref_schedule *schedule, const char *cache, struct hash machine,
-                        const char *const *keys) {
+                        const struct tileref_keys *keys) {
     REQUIRE(!schedule->cache && !schedule->has_begun);
     schedule->cache = arena_format(&schedule->arena, "%s/" VERDICT_STORE, cache);
     for (struct suite *suite = schedule->suites; suite < schedule->suites + schedule->suite_count;
          suite++) {
         for (size_t i = 0; i < suite->table->result->inputs.count; i++) {
-            struct hash test = machine;
-            hash_add_string(&test, *keys++);
+            struct hash test[RELIANCE_COUNT] = {machine, machine, machine};
+            hash_add_string(&test[RELIES_ON_CODE], keys->code);
+            hash_add_string(&test[RELIES_ON_OUTPUTS], keys->outputs);
+            hash_add_string(&test[RELIES_ON_NONE], keys->alone);
+            keys++;
             memo_open_judge(schedule, suite, &suite->judges[i], test);
         }
     }
@@ -139,6 +152,7 @@ static bool examines(const struct worker *worker) {
         return task_is_in_second_round(task);
     case STEP_DIAGNOSE:
         return task_may_examine(task);
+    case STEP_VETTING:
     case STEP_MUTANT:
         return false;
     default:
@@ -236,6 +250,9 @@ void schedule_record(struct tileref_schedule *schedule, size_t index,
     REQUIRE(count == replay_count(worker));
     if (count) {
         replays_record(schedule, worker, result, log, replays);
+    } else if (worker->step == STEP_VETTING) {
+        memo_record_vetting(schedule, worker->judge, result, log);
+        worker->judge = NULL;
     } else {
         controls_record(schedule, worker, result, log);
     }

@@ -12,9 +12,11 @@
 struct tileref_schedule *schedule_create(struct table *const *tables, size_t table_count,
                                          const struct tileref_use *uses, size_t use_count,
                                          size_t workers, double seconds);
-// As tileref_schedule_use_cache. `machine` is a hash of what runs the kernels.
+// The tests of all the tables.
+size_t schedule_key_count(const struct tileref_schedule *schedule);
+// As tileref_schedule_use_keys. `machine` is a hash of what runs the kernels.
 void schedule_use_cache(struct tileref_schedule *schedule, const char *cache, struct hash machine,
-                        const char *const *keys);
+                        const struct tileref_keys *keys);
 // As tileref_schedule_terms, but for the log.
 struct tileref_terms schedule_terms(const struct tileref_schedule *schedule, size_t index);
 // The log that the worker's job starts with.

@@ -17,9 +17,6 @@ struct judge {
     bool *launches;         // each of them
     double cost;            // by which the first round is ordered
     size_t all_launches;    // of this table's kernel or any other
-    struct hash test_key;   // under which `lapses` is kept
-    uint64_t lapses;        // the runs that have found it unreliable
-    struct hash key;        // of both
     size_t control_calls;   // of the function, in its latest control
     int series_controls;    // that it has passed on all workers, since it was last in doubt
     bool keeps_results;     // that number of calls has changed
@@ -28,6 +25,14 @@ struct judge {
     bool is_trusted;      // it has passed a series
     bool fails_on_poison; // even with the original
     enum replay_way replay;
+
+    struct {
+        struct hash test; // under which `lapses` is kept
+        uint64_t lapses;  // the runs that have found it unreliable
+    } keys[RELIANCE_COUNT];
+    uint64_t intake; // of its runs under poison, as a log has it
+    bool has_intake;
+    bool needs_vetting; // see memo.h
 };
 
 // The tests of one table.
@@ -58,15 +63,18 @@ struct task {
     enum task_state state;
     size_t progress;      // the tests that it has taken up, in both rounds
     struct judge *judge;  // the last of those
-    struct hash key;      // under which that one's word is to be kept
+    struct hash key;      // its own part of that under which that one's word is to be kept
     bool *ignores_poison; // for each test: a replay has shown that poison would change nothing
     bool is_slow;         // too slow for a schema, as a replay has shown
+    bool is_early;        // its `judge` is out of turn: see early.h
+    bool was_early;       // which happens only once
     const char *trouble;  // why some test said nothing of it
 };
 
 enum step {
     STEP_CONTROL,
     STEP_SERIES,
+    STEP_VETTING,
     STEP_REPLAY,
     STEP_MUTANT,
     STEP_DIAGNOSE,
@@ -109,8 +117,10 @@ struct tileref_schedule {
     struct suite *suites;
     size_t suite_count;
     LIST(struct task *) tasks;
-    size_t recalled; // so many of the first were settled by the cache
-    size_t finished; // likewise, are done
+    size_t recalled;                 // so many of the first were settled by the cache
+    size_t finished;                 // likewise, are done
+    size_t recalled_later;           // once their tests were vetted
+    LIST(struct task *) ended_early; // by harm
     struct worker *workers;
     size_t worker_count;
     LIST(struct complaint) complaints;

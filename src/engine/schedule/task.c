@@ -1,5 +1,6 @@
 #include "engine/schedule/task.h"
 
+#include "engine/schedule/early.h"
 #include "engine/schedule/memo.h"
 
 enum {
@@ -79,9 +80,22 @@ static void await_test(const struct tileref_schedule *schedule, struct task *tas
     task->key = memo_key(task, task->judge);
 }
 
+void task_await_run(struct task *task, bool outruns) {
+    if (outruns) {
+        early_begin(task);
+    }
+    task->state = TASK_AWAITS_RUN;
+    task->key = memo_key(task, task->judge);
+}
+
 void task_go_on(struct tileref_schedule *schedule, struct task *task) {
+    if (task->is_early) {
+        early_end(schedule, task);
+        task->key = memo_key(task, task->judge);
+        return;
+    }
     while (take_up_next_test(task)) {
-        if (has_part(schedule, task) && !memo_recall(schedule, task, task->judge, false)) {
+        if (has_part(schedule, task) && !memo_recall(schedule, task, false)) {
             await_test(schedule, task);
             return;
         }
@@ -97,16 +111,18 @@ void task_reconsider(struct tileref_schedule *schedule, struct task *task) {
     }
 }
 
-// A test that is known to kill it goes first, whichever is now the cheapest.
+// A test that is known to detect it goes first, whichever is now the cheapest.
 void task_start(struct tileref_schedule *schedule, struct task *task) {
     struct observations *seen = &task->row->facts.seen;
     observations_start(seen, test_count(task));
     task->progress = 0;
     task->ignores_poison = ARENA_NEW(&schedule->arena, bool, test_count(task) + 1);
-    for (size_t i = 0; i < test_count(task) && !finding_detects(seen->finding); i++) {
-        const struct judge *judge = &task->suite->judges[i];
-        if (!tileref_schedule_complaint(schedule, judge->name)) {
-            memo_recall(schedule, task, judge, true);
+    for (size_t i = 0; i < test_count(task); i++) {
+        task->judge = &task->suite->judges[i];
+        if (!tileref_schedule_complaint(schedule, task->judge->name) &&
+            memo_recall(schedule, task, true)) {
+            task->state = TASK_DONE;
+            return;
         }
     }
     task_go_on(schedule, task);

@@ -11,9 +11,11 @@ void task_start(struct tileref_schedule *schedule, struct task *task);
 void task_go_on(struct tileref_schedule *schedule, struct task *task);
 // Call it when that test has said nothing, and may since have been left out or changed its ways.
 void task_reconsider(struct tileref_schedule *schedule, struct task *task);
+// Call it when a replay has not settled its test. With `outruns`, it may turn to another first.
+void task_await_run(struct task *task, bool outruns);
 
 static inline bool task_is_in_second_round(const struct task *task) {
-    return task->row->facts.seen.finding == FINDING_ACCEPTED;
+    return task->row->facts.seen.finding == FINDING_ACCEPTED || task->is_early;
 }
 
 // Whether the mutant has work left for a diagnosis.
