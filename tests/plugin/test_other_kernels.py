@@ -9,7 +9,7 @@ OTHER = """
 @ct.kernel
 def other(x, out):
     tile = ct.load(x, (0,), (16,))
-    ct.store(out, (0,), {})
+    ct.store(out, ({},), {})
 """
 TEST = """
 import functools
@@ -36,10 +36,10 @@ SAME = "tile * 0.0", "tile - tile"
 CHANGED = "tile * 0.0", "tile + tile"
 
 
-def judge(project, body, stored, wrapper="", mutator="store-dropped", options=()):
+def judge(project, body, stored, wrapper="", mutator="store-dropped", options=(), tile=0):
     """The statuses of the mutants of `double`, and the number of verdicts that were recalled."""
     kernels = (project.folder / "kernels.py").read_text().partition("\n\n@ct.kernel\ndef other")[0]
-    project.write("kernels.py", kernels + OTHER.format(stored))
+    project.write("kernels.py", kernels + OTHER.format(tile, stored))
     project.use_doubles()
     project.tests(TEST.format(body=body, wrapper=wrapper))
     run = project.mutate(mutator, options=options)
@@ -91,12 +91,10 @@ def test_an_edit_that_blinds_the_test_is_noticed(project, body, edit):
     assert judge(project, body, edit[1], options=only)[0] == ["survived"]
 
 
-def test_an_edit_that_only_poison_shows_is_noticed(project):
+@pytest.mark.parametrize("tiles", [(0, 1), (1, 0)])
+def test_an_edit_that_only_poison_shows_is_noticed(project, tiles):
+    """The second tile lies outside the array, so a store there leaves it as it was."""
     body = "assert not double(x * 0, then(x, b)).any()"
-    assert judge(project, body, "tile * 0.0")[0] == ["survived"]
-    project.write(
-        "kernels.py",
-        (project.folder / "kernels.py").read_text().replace("(0,), tile *", "(1,), tile *"),
-    )
-    [mutant] = project.mutate("store-dropped").mutants(line=7)
-    assert mutant["status"] == "killed"
+    for tile in tiles:
+        statuses, _ = judge(project, body, "tile * 0.0", tile=tile)
+        assert statuses == ["killed" if tile else "survived"]

@@ -140,14 +140,15 @@ void memo_keep(const struct tileref_schedule *schedule, const struct task *task,
     struct entry entry = {
         .finding = seen->cells[test].finding,
         .needed_poison = seen->needed_poison,
-        .ignores_poison = task->ignores_poison[test],
+        .ignores_poison = task->ignores_poison[test] && !finding_detects(seen->finding),
         .is_early = task->is_early,
         .line = task->row->record.place.line,
         .intake = task->judge->intake,
         .log = *examination,
     };
     // Any kernel may have had a part in what poison did, or in the test's failing under it.
-    if (task_is_in_second_round(task) && schedule->may_poison && !entry.ignores_poison) {
+    if (seen->needed_poison ||
+        (task_is_in_second_round(task) && schedule->may_poison && !entry.ignores_poison)) {
         reliance = RELIES_ON_CODE;
     }
     struct buffer bytes = {0};
