@@ -16,12 +16,12 @@ from typing import Any, NoReturn
 import pytest
 
 from tileref import COMPILER_VARIABLE, empties, heap, library
-from tileref.call import Attempt, Call, Function, Problem
+from tileref.call import Attempt, Call, Problem
 from tileref.draws import Draws
 from tileref.journal import Journal
 from tileref.launcher import Launcher, UnsupportedError
 from tileref.names import name_test
-from tileref.others import Others
+from tileref.others import Others, Tally
 from tileref.protocol import Gpus, Reply, Request
 from tileref.state import Saved, State
 from tileref.watchdog import Effort, Watchdog
@@ -74,7 +74,7 @@ class Worker(Launcher):
         self._items: dict[str, pytest.Item] = {}
         self._generators: dict[Hashable, Saved] = {}  # of the test that is running
         self._controls: dict[tuple[str, ...], Effort] = {}  # the latest, by its tests
-        self._others: dict[tuple[Function, tuple[str, ...]], Others] = {}  # in the latest control
+        self._tally = Tally()
         self._journal = Journal()
         self._watchdog = Watchdog(self._give_up)
         Draws(heap.share(options.tileref_jobs) // DRAWS_SHARE).install()
@@ -281,11 +281,6 @@ class Worker(Launcher):
         effort = self._watchdog.stop()
         if not rerun.request.site:
             self._controls[tests] = effort
-            self._others[script.function, tests] = rerun.others
-        else:
-            control = self._others.get((script.function, tests), Others())
-            if event := rerun.others.event(script, control, bool(reply.failure)):
-                library.call("log_note", reply.log, event)
         self._rerun = None
         if not reply.is_last:
             self._journal.restore()
@@ -293,6 +288,8 @@ class Worker(Launcher):
             for device in self.devices.values():
                 library.call("device_trim", device)
         reply.passed &= not reply.failure
+        if event := self._tally.add(rerun.request, rerun.others, reply):
+            library.call("log_note", reply.log, event)
         return rerun
 
 

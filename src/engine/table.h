@@ -77,6 +77,7 @@ struct table {
     const char *other_name; // that the function's ids also answer to, or NULL
     struct policy policy;
     bool lacks_inputs; // only some of the tests ran, so there may be more specialisations
+    bool has_defect;   // the tests' own launches have shown one in the original
     const char *cache; // the folder that keeps what building and proving find, or NULL
     struct hash tool;  // of this build, which is part of every key there
     // If not NULL, gives each specialisation's bench in place of its `bench`, so that one which is

@@ -242,6 +242,9 @@ bool function_open_table(struct tileref_study *study, const struct tileref_study
     if (settings && !apply_settings(table, settings, error)) {
         return false;
     }
+    for (size_t k = 0; k < options->kernel_count; k++) {
+        table->has_defect |= options->kernels[k]->has_defect;
+    }
     table_find(table, share_of(settings));
     for (size_t i = 0; reads_nan(options) && i < table->rows.count; i++) {
         table->rows.items[i].key.text[0] = KERNEL_NAN_MARK;

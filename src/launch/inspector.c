@@ -46,6 +46,7 @@ void inspector_add(struct tileref_inspector *inspector, const struct tileref_sou
 // After a stop, the runs that were to narrow a defect down have not been made.
 void inspection_add(const struct inspection *inspection, struct defect defect) {
     defect.is_sampled = inspection->is_sampled;
+    inspection->kernel->has_defect = true;
     if (!stop_is_set(&inspection->kernel->is_stopped)) {
         inspector_add(inspection->inspector, inspection->source, defect);
     }

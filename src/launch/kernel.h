@@ -34,6 +34,7 @@ struct tileref_kernel {
     atomic_bool is_stopped;  // the bench's stop
     bool spares_device;      // see tileref_kernel_spare_device
     uint64_t inspected_work; // spent on finding defects in small launches that a GPU ran
+    bool has_defect;         // as an inspector has found
 
     const struct contract *contract; // the caller's, or NULL
     struct bindings constants;       // that were compiled in, if they have been declared

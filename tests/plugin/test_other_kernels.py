@@ -54,6 +54,7 @@ def judge(project, body, stored, wrapper="", mutator="store-dropped", options=()
         # It writes what it did before, whichever comes first.
         ("double(x, a), then(x, b); assert a[0] == 2", SAME, "DeviceArray"),
         ("then(x, b), double(x, a); assert a[0] == 2", SAME, ""),
+        ("then(x, a); assert not double(x * 0, b).any()", SAME, ""),  # only poison kills it
         # It writes something else, but only once the test has judged the mutant.
         ("assert double(x, a)[0] == 2; then(a, b)", CHANGED, ""),
     ],

@@ -56,16 +56,17 @@ def test_a_store_that_the_middle_of_a_large_launch_loses_is_measured(project):
 
 PERSISTENT = """
 @ct.kernel
-def rows(x, out, copied):
+def rows(x, out, copied, races):
     for row in range(ct.bid(0), x.shape[0], ct.num_blocks(0)):
         ct.store(out, (row, 0), ct.load(x, (row, 0), (1, 1024)))
         ct.atomic_add(copied, (0,), 1)
-    if x.shape[0] == {races_at}:
+    if races:
         ct.store(out, (0, 0), ct.load(x, (ct.bid(0), 0), (1, 1024)))
 
-def copy(count, blocks):
+def copy(count, blocks, races=0):
     x = np.arange(count * 1024, dtype=np.int32).reshape(count, 1024)
-    ct.launch(0, (blocks,), rows, (x, out := np.zeros_like(x), copied := np.zeros(1, np.int32)))
+    out, copied = np.zeros_like(x), np.zeros(1, np.int32)
+    ct.launch(0, (blocks,), rows, (x, out, copied, races))
     assert (out[1:] == x[1:]).all()
     return copied[0]
 
@@ -73,22 +74,26 @@ def test_small():
     copy(2, {blocks})
 
 def test_large():
-    assert copy(1024, 1024) == 1024
+    for _ in range({unsearched} * 2):  # few launches of one size are searched for defects
+        copy(1024, 1)
+    assert copy(1024, 1024, {races}) == 1024
 """
 
 
 @pytest.mark.parametrize(
-    "blocks, races_at, reason",
+    "blocks, races, unsearched, reason",
     [
-        (2, 0, "race"),
-        (1, 0, "mismatch"),  # one block cannot race
-        (2, 1024, "mismatch"),  # a survivor's examination shows that the original races too
+        (2, 0, 0, "race"),
+        (1, 0, 0, "mismatch"),  # one block cannot race
+        (2, 1, 0, "mismatch"),  # the original races too
+        (2, 1, 1, "mismatch"),  # which only the examination of a survivor shows
     ],
 )
 def test_a_very_slow_mutant_meets_a_large_test_only_if_a_small_one_shows_no_harm(
-    project, blocks, races_at, reason
+    project, blocks, races, unsearched, reason
 ):
-    project.tests(PERSISTENT.format(blocks=blocks, races_at=races_at))
-    first, second = (project.mutate("grid-size-one", "store-dropped") for _ in range(2))
+    project.tests(PERSISTENT.format(blocks=blocks, races=races, unsearched=unsearched))
+    mutators = ["grid-size-one", *["store-dropped"] * unsearched]
+    first, second = (project.mutate(*mutators) for _ in range(2))
     assert first.only("grid-size-one")["reason"] == reason
     assert verdicts(second) == verdicts(first) and runs(second) == 0

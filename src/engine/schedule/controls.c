@@ -133,11 +133,6 @@ static void guard_against_kept_results(struct worker *worker, const struct launc
     }
 }
 
-// A mutant's first launch is given what the original's is, and a trap needs no word from the test.
-static enum reliance reliance_of(const struct launch_log *log) {
-    return log->trap && log->launches == 1 ? RELIES_ON_NONE : log->reliance;
-}
-
 static void record_kill(struct worker *worker, const struct tileref_result *result,
                         const struct launch_log *log) {
     struct observations *seen = &worker->tasks[0]->row->facts.seen;
@@ -181,15 +176,15 @@ static void record_mutant(struct tileref_schedule *schedule, struct worker *work
         worker->step = STEP_CONTROL;
         return;
     }
-    if (trouble) {
-        worker->tasks[0]->trouble = arena_format(&schedule->arena, "%s: %s", judge->name, trouble);
-    } else if (result->failure) {
+    if (!trouble && result->failure) {
         record_kill(worker, result, log);
-    } else {
+    } else if (!trouble) {
         observations_add_finding(seen, judge->use.test, FINDING_ACCEPTED, NULL);
+    } else if (!worker->tasks[0]->is_early) {
+        worker->tasks[0]->trouble = arena_format(&schedule->arena, "%s: %s", judge->name, trouble);
     }
     if (!trouble) {
-        memo_keep(schedule, worker->tasks[0], &worker->examination, reliance_of(log));
+        memo_keep(schedule, worker->tasks[0], &worker->examination, log->reliance);
     }
     worker->needs_replacing = worker->was_damaged;
     worker->judge = NULL;
@@ -207,7 +202,7 @@ static void record_examination(struct tileref_schedule *schedule, struct worker 
         return;
     }
     if (!result->trouble) {
-        memo_keep(schedule, worker->tasks[0], &worker->examination, reliance_of(log));
+        memo_keep(schedule, worker->tasks[0], &worker->examination, log->reliance);
     }
     worker->judge = NULL;
 }
@@ -256,6 +251,9 @@ void controls_record(struct tileref_schedule *schedule, struct worker *worker,
             memo_keep_control(schedule, worker->judge, log);
         }
         const char *complaint = complaint_of(&schedule->arena, table, result, log);
+        if (worker->poisons && !complaint) {
+            memo_note_intake(worker->judge, log->intake);
+        }
         record_control(schedule, worker, complaint);
         if (!complaint) {
             guard_against_kept_results(worker, log);

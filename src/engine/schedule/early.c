@@ -2,6 +2,9 @@
 
 void early_begin(struct task *task) {
     const struct suite *suite = task->suite;
+    if (suite->table->has_defect) {
+        return; // a test that it would skip may be the one to show that harm proves nothing
+    }
     for (size_t i = 0; !task->was_early && i < suite->table->result->inputs.count; i++) {
         struct judge *judge = suite->smallest_first[i];
         if (task->row->facts.seen.cells[judge->use.test].finding == FINDING_ACCEPTED) {

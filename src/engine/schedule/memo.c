@@ -10,9 +10,10 @@ struct entry {
     enum finding finding;
     bool needed_poison;
     bool ignores_poison;
-    bool is_early;   // it is of the first round, and yet has the examination that ended the task
-    int line;        // of the mutant, since the evidence of a race names a line
-    uint64_t intake; // of its judge, if it ignores poison
+    bool is_early;      // it is of the first round, and yet has the examination that ended the task
+    bool needs_vetting; // if it is found under another key than that of all the code
+    int line;           // of the mutant, since the evidence of a race names a line
+    uint64_t intake;    // of its judge
     struct launch_log log;
 };
 
@@ -105,10 +106,9 @@ void memo_forget_test(const struct tileref_schedule *schedule, const char *test)
 
 void memo_record_vetting(const struct tileref_schedule *schedule, struct judge *judge,
                          const struct tileref_result *result, const struct launch_log *log) {
-    bool has_passed = result->passed && !result->failure && !result->trouble;
-    judge->has_intake = true;
-    judge->intake = has_passed ? log->intake : 0;
-    if (has_passed) {
+    judge->is_vetted = true;
+    if (result->passed && !result->failure && !result->trouble) {
+        memo_note_intake(judge, log->intake);
         put(schedule, judge, RELIES_ON_CODE, of_intake, &judge->intake, sizeof judge->intake);
     }
 }
@@ -146,11 +146,14 @@ void memo_keep(const struct tileref_schedule *schedule, const struct task *task,
         .intake = task->judge->intake,
         .log = *examination,
     };
-    // Any kernel may have had a part in what poison did, or in the test's failing under it.
-    if (seen->needed_poison ||
-        (task_is_in_second_round(task) && schedule->may_poison && !entry.ignores_poison)) {
-        reliance = RELIES_ON_CODE;
+    if (seen->needed_poison || task_needs_poison(schedule, task)) {
+        entry.needs_vetting = true;
+    } else if (task_is_in_second_round(task) && schedule->may_poison && !entry.ignores_poison) {
+        reliance = RELIES_ON_CODE; // any kernel may be why the test fails under poison
+    } else {
+        entry.needs_vetting = entry.ignores_poison && (entry.intake || !task->judge->has_intake);
     }
+    reliance = entry.needs_vetting && !task->judge->has_intake ? RELIES_ON_CODE : reliance;
     struct buffer bytes = {0};
     buffer_append(&bytes, &entry, sizeof entry);
     buffer_text(&bytes, seen->evidence ? seen->evidence : "");
@@ -161,7 +164,7 @@ void memo_keep(const struct tileref_schedule *schedule, const struct task *task,
 // Whether an entry that was found under that key still says the truth. It may ask for a vetting.
 static bool holds(const struct task *task, const struct entry *entry, enum reliance key) {
     struct judge *judge = task->judge;
-    if (entry->ignores_poison && entry->intake && key != RELIES_ON_CODE &&
+    if (entry->needs_vetting && key != RELIES_ON_CODE &&
         !(judge->has_intake && judge->intake == entry->intake)) {
         judge->needs_vetting = true;
         return false;
@@ -181,10 +184,6 @@ static void take(struct tileref_schedule *schedule, struct task *task, const str
     observations_add_finding(seen, judge->use.test, entry->finding, evidence);
     seen->needed_poison = entry->needed_poison;
     task->ignores_poison[judge->use.test] = entry->ignores_poison;
-    if (entry->ignores_poison && !judge->has_intake) {
-        judge->intake = entry->intake;
-        judge->has_intake = true;
-    }
     if (ends_early) {
         early_conclude(schedule, task);
     }
@@ -197,6 +196,7 @@ bool memo_recall(struct tileref_schedule *schedule, struct task *task, bool only
         get(schedule, task->judge, memo_key(task, task->judge), &entry, sizeof entry, &bytes);
     bool is_known = key != RELIANCE_COUNT && holds(task, &entry, key);
     bool ends_early = is_known && only_detection && entry.is_early &&
+                      !task->suite->table->has_defect &&
                       early_detects(task, entry.finding, &entry.log.diagnosis);
     is_known = is_known && (!only_detection || ends_early || finding_detects(entry.finding));
     if (is_known) {

@@ -17,11 +17,18 @@ void memo_keep_control(const struct tileref_schedule *schedule, const struct jud
 void memo_forget_test(const struct tileref_schedule *schedule, const char *test);
 
 // Under poison, an edited kernel may hand on other bytes than before, although it does not in the
-// ordinary run. So where another kernel comes first, an entry which says that poison changes
-// nothing waits for one run of the original under poison, which is the test's vetting.
+// ordinary run. So an entry that speaks of poison may wait for its test's vetting: one run with the
+// original under poison, which must pass and show the same intake.
 static inline bool memo_awaits_vetting(const struct judge *judge) {
-    return judge->needs_vetting && !judge->has_intake;
+    return judge->needs_vetting && !judge->has_intake && !judge->is_vetted;
 }
+
+// Call it when the test has passed with the original under poison.
+static inline void memo_note_intake(struct judge *judge, uint64_t intake) {
+    judge->intake = intake;
+    judge->has_intake = true;
+}
+
 void memo_record_vetting(const struct tileref_schedule *schedule, struct judge *judge,
                          const struct tileref_result *result, const struct launch_log *log);
 

@@ -43,8 +43,7 @@ void replays_record(struct tileref_schedule *schedule, struct worker *worker,
     bool counts = has_passed && !tileref_schedule_complaint(schedule, judge->name);
     judge->is_replayed |= counts;
     if (counts && worker->poisons) {
-        judge->intake = log->intake;
-        judge->has_intake = true;
+        memo_note_intake(judge, log->intake);
     }
     bool is_fatal = false;
     for (size_t i = 0; i < worker->task_count; i++) {

@@ -33,6 +33,7 @@ struct judge {
     uint64_t intake; // of its runs under poison, as a log has it
     bool has_intake;
     bool needs_vetting; // see memo.h
+    bool is_vetted;     // to any avail or not
 };
 
 // The tests of one table.
