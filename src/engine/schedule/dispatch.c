@@ -17,6 +17,9 @@ enum {
     // The launches of a larger test outweigh the rest of it, so idle workers share its replays.
     LIGHT_TEST_BYTES = 2 << 20,
     MOST_HEAVY_REPLAYS = 12,
+    // So do the workers that are busy with a much lighter test, if it is as large as this.
+    HUGE_TEST_BYTES = 128 << 20,
+    MUCH_LIGHTER = 4,
     // They share examinations too, in parts that outweigh the run of the test.
     MOST_EXAMINATIONS = 16,
     MOST_EXAMINED_BYTES = 32 << 20,
@@ -76,12 +79,18 @@ static size_t share_of(const struct task *task) {
     return is_heavy(task->judge) || task->progress == 1 ? MOST_HEAVY_REPLAYS : TILEREF_MAX_REPLAYS;
 }
 
+// Compared with the time that a replay of that test takes.
+static bool is_soon_idle(const struct worker *worker, const struct judge *judge) {
+    return !worker->judge || (judge->use.bytes > HUGE_TEST_BYTES &&
+                              worker->judge->use.bytes < judge->use.bytes / MUCH_LIGHTER);
+}
+
 // How many replays so many tasks like this one are to be shared among.
 static size_t count_replays(const struct tileref_schedule *schedule, const struct task *task,
                             size_t waiting) {
     size_t idle = 0;
     for (size_t i = 0; i < schedule->worker_count; i++) {
-        idle += !schedule->workers[i].judge;
+        idle += is_soon_idle(&schedule->workers[i], task->judge);
     }
     // A large share of these would still be running long after the busy workers were done.
     bool is_long = task_is_in_second_round(task) && is_heavy(task->judge);
